@@ -1,0 +1,215 @@
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use crate::error::{Error, require};
+use crate::skeleton::{Skeleton, unit_rotation};
+
+/// What a [`Channel`] animates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Property {
+    /// Three numbers a value.
+    Translation,
+    /// Four numbers a value: a quaternion's x, y, z and w.
+    Rotation,
+    /// Three numbers a value.
+    Scale,
+    /// One number a value: the weight of the morph target with this index.
+    MorphWeight(usize),
+}
+
+impl Property {
+    /// The numbers in one value.
+    pub fn width(self) -> usize {
+        match self {
+            Self::Translation | Self::Scale => 3,
+            Self::Rotation => 4,
+            Self::MorphWeight(_) => 1,
+        }
+    }
+}
+
+/// How a [`Channel`] passes from one key to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// Holds each key until the next.
+    Step,
+    /// In a straight line; rotations turn at a steady rate along the short arc.
+    #[default]
+    Linear,
+    /// Along a Hermite spline. Each key has three values: the slope into it (per second), the
+    /// value itself, and the slope out of it.
+    CubicSpline,
+}
+
+impl Interpolation {
+    pub(crate) fn values_per_key(self) -> usize {
+        if self == Self::CubicSpline { 3 } else { 1 }
+    }
+}
+
+/// The keys of one property of one node, from which a [`Clip`](crate::Clip) is built.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Channel {
+    /// The node that is animated.
+    pub node: usize,
+    /// What about it is animated.
+    pub property: Property,
+    /// How it passes between keys.
+    pub interpolation: Interpolation,
+    /// Each key's time in seconds, never falling. Two keys at one time make a step.
+    pub times: Arc<[f32]>,
+    /// The numbers of each key's values, one after another.
+    pub values: Vec<f32>,
+}
+
+impl Channel {
+    /// A linear channel, from key times and the numbers of their values.
+    pub fn new(
+        node: usize,
+        property: Property,
+        times: impl Into<Arc<[f32]>>,
+        values: Vec<f32>,
+    ) -> Self {
+        Self {
+            node,
+            property,
+            interpolation: Interpolation::Linear,
+            times: times.into(),
+            values,
+        }
+    }
+
+    /// A linear channel of translations, from pairs of time and value.
+    pub fn translations(node: usize, keys: impl IntoIterator<Item = (f32, Vec3)>) -> Self {
+        Self::from_keys::<3>(node, Property::Translation, keys)
+    }
+
+    /// A linear channel of rotations, from pairs of time and value.
+    pub fn rotations(node: usize, keys: impl IntoIterator<Item = (f32, Quat)>) -> Self {
+        Self::from_keys::<4>(node, Property::Rotation, keys)
+    }
+
+    /// A linear channel of scales, from pairs of time and value.
+    pub fn scales(node: usize, keys: impl IntoIterator<Item = (f32, Vec3)>) -> Self {
+        Self::from_keys::<3>(node, Property::Scale, keys)
+    }
+
+    /// The same channel with another interpolation.
+    #[must_use]
+    pub fn with_interpolation(self, interpolation: Interpolation) -> Self {
+        Self {
+            interpolation,
+            ..self
+        }
+    }
+
+    fn from_keys<const N: usize>(
+        node: usize,
+        property: Property,
+        keys: impl IntoIterator<Item = (f32, impl Into<[f32; N]>)>,
+    ) -> Self {
+        let (times, values): (Vec<f32>, Vec<[f32; N]>) = keys
+            .into_iter()
+            .map(|(time, value)| (time, value.into()))
+            .unzip();
+        Self::new(node, property, times, values.into_flattened())
+    }
+
+    pub(super) fn check(&self, index: usize, skeleton: &Skeleton) -> Result<(), Error> {
+        let Self {
+            node,
+            times,
+            values,
+            ..
+        } = self;
+        let place = |field: &str| format!("channels[{index}].{field}");
+        require!(
+            *node < skeleton.node_count(),
+            place("node"),
+            "there is no node {node}"
+        );
+        if let Property::MorphWeight(target) = self.property {
+            let exists = target < skeleton.morph_range(*node).len();
+            require!(
+                exists,
+                place("property"),
+                "node {node} has no morph weight {target}"
+            );
+        }
+        require!(!times.is_empty(), place("times"), "there are no keys");
+        require!(
+            times.iter().all(|t| t.is_finite()),
+            place("times"),
+            "a time is not finite"
+        );
+        require!(times.is_sorted(), place("times"), "the times fall");
+        let needed = times.len() * self.interpolation.values_per_key() * self.property.width();
+        require!(
+            values.len() == needed,
+            place("values"),
+            "{} numbers where the keys need {needed}",
+            values.len()
+        );
+        require!(
+            values.iter().all(|v| v.is_finite()),
+            place("values"),
+            "a value is not finite"
+        );
+        Ok(())
+    }
+
+    /// Normalises rotation keys and, unless they lie on a spline, gives neighbours the same sign.
+    pub(super) fn tidy_rotations(&mut self) {
+        if self.property != Property::Rotation {
+            return;
+        }
+        let keys = self.values.as_chunks_mut::<4>().0;
+        if self.interpolation == Interpolation::CubicSpline {
+            for key in keys.iter_mut().skip(1).step_by(3) {
+                *key = unit_rotation(*key).to_array();
+            }
+            return;
+        }
+        let mut previous = Quat::IDENTITY;
+        for key in keys {
+            let rotation = unit_rotation(*key);
+            previous = if rotation.dot(previous) < 0.0 {
+                -rotation
+            } else {
+                rotation
+            };
+            *key = previous.to_array();
+        }
+    }
+
+    /// The channel's one value, if it never changes by more than rounding.
+    pub(super) fn constant(&self) -> Option<&[f32]> {
+        let mut values = self.values.chunks_exact(self.property.width());
+        let spline = self.interpolation == Interpolation::CubicSpline;
+        let first = values.clone().nth(usize::from(spline))?;
+        let steady = match spline {
+            false => values.all(|value| within_rounding(value, first)),
+            true => {
+                self.times.len() == 1
+                    || values.enumerate().all(|(index, value)| match index % 3 {
+                        1 => within_rounding(value, first),
+                        _ => value.iter().all(|&slope| slope == 0.0),
+                    })
+            }
+        };
+        steady.then_some(first)
+    }
+}
+
+/// Whether two values differ by no more than the noise that exporters leave in unmoving keys:
+/// a few units in the last place of the largest component.
+pub(super) fn within_rounding(a: &[f32], b: &[f32]) -> bool {
+    let largest = a.iter().fold(0.0, |largest: f32, x| largest.max(x.abs()));
+    a.iter()
+        .zip(b)
+        .all(|(a, b)| (a - b).abs() <= 4.0 * f32::EPSILON * largest)
+}

@@ -1,0 +1,253 @@
+//! Keyframes, and sampling them into a pose.
+
+mod channel;
+mod sample;
+mod timeline;
+mod track;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::sync::Arc;
+
+use channel::within_rounding;
+pub use channel::{Channel, Interpolation, Property};
+use track::Track;
+
+use crate::error::Error;
+use crate::locals::{Locals, slot_owner, translation_slot};
+use crate::pose::{Pose, with_scratch};
+use crate::simd::{LANES, Quad, vectorized};
+use crate::skeleton::Skeleton;
+
+/// An animation of one skeleton, from time 0 to its [`duration`](Self::duration).
+///
+/// Sampling keeps no state, so a seek costs what playing does and any number of characters can
+/// share a clip. Clones share their data.
+#[derive(Clone)]
+pub struct Clip {
+    name: Arc<str>,
+    duration: f32,
+    keys: Arc<Keys>,
+}
+
+/// A sample is the rest pose, overwritten by the constants and then by the tracks.
+struct Keys {
+    skeleton: Skeleton,
+    /// Channels that only repeat the rest pose, which cost nothing to sample.
+    resting: Vec<Target>,
+    constant_quads: Vec<(u32, Quad)>,
+    constant_weights: Vec<(u32, f32)>,
+    tracks: Vec<Track>,
+}
+
+impl Clip {
+    /// Builds a clip that lasts until its last key. Of two channels for one property, the later
+    /// counts. Rotations are normalised.
+    ///
+    /// # Errors
+    /// If a channel's node or morph target does not exist, its times fall, its values do not
+    /// match its times, or a number is not finite.
+    pub fn new(
+        name: &str,
+        skeleton: &Skeleton,
+        channels: impl IntoIterator<Item = Channel>,
+    ) -> Result<Self, Error> {
+        let mut duration: f32 = 0.0;
+        let mut by_target = BTreeMap::new();
+        for (index, mut channel) in channels.into_iter().enumerate() {
+            channel.check(index, skeleton)?;
+            channel.tidy_rotations();
+            duration = duration.max(channel.times[channel.times.len() - 1]);
+            by_target.insert((channel.node, channel.property), channel);
+        }
+        Ok(Self {
+            name: name.into(),
+            duration,
+            keys: Arc::new(Keys::new(skeleton, by_target.values())),
+        })
+    }
+
+    /// The clip's name, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The clip's length in seconds, which may be 0.
+    #[inline]
+    pub fn duration(&self) -> f32 {
+        self.duration
+    }
+
+    /// The skeleton that the clip animates.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.keys.skeleton
+    }
+
+    /// Overwrites `pose` with the clip at `time`. Each channel holds its first and last key beyond
+    /// its ends, and whatever has no channel takes its rest value.
+    ///
+    /// # Panics
+    /// If `pose` is for a skeleton of another shape.
+    pub fn sample(&self, time: f32, pose: &mut Pose) {
+        self.skeleton().check_fits(pose.skeleton());
+        self.sample_locals(time, &mut pose.locals);
+    }
+
+    /// Moves `pose` by `weight` of the way to the clip at `time`, as [`Pose::blend`] does.
+    ///
+    /// # Panics
+    /// If `pose` is for a skeleton of another shape.
+    pub fn blend_into(&self, time: f32, weight: f32, pose: &mut Pose) {
+        self.skeleton().check_fits(pose.skeleton());
+        with_scratch(|sampled| {
+            self.sample_locals(time, sampled);
+            pose.locals.blend(sampled, weight, None);
+        });
+    }
+
+    /// The clip's channels, in order of node. One that never changes has a single key.
+    pub fn channels(&self) -> Vec<Channel> {
+        let Keys {
+            skeleton,
+            resting,
+            constant_quads,
+            constant_weights,
+            tracks,
+        } = &*self.keys;
+        let single_key = |target: Target, value: &[f32]| {
+            let (node, property) = target.owner(skeleton);
+            Channel::new(node, property, [0.0], value[..property.width()].to_vec())
+        };
+        let mut channels: Vec<Channel> = (tracks.iter().flat_map(|track| track.channels(skeleton)))
+            .chain(
+                resting
+                    .iter()
+                    .map(|&target| single_key(target, target.rest(skeleton))),
+            )
+            .chain(
+                constant_quads
+                    .iter()
+                    .map(|(slot, quad)| single_key(Target::Quad(*slot), quad)),
+            )
+            .chain(
+                constant_weights
+                    .iter()
+                    .map(|&(slot, w)| single_key(Target::Weight(slot), &[w])),
+            )
+            .collect();
+        channels.sort_by_key(|channel| (channel.node, channel.property));
+        channels
+    }
+
+    pub(crate) fn sample_locals(&self, time: f32, locals: &mut Locals) {
+        let keys = &*self.keys;
+        locals.copy_from(keys.skeleton.rest_locals());
+        let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut locals.blocks);
+        for &(slot, quad) in &keys.constant_quads {
+            quads[slot as usize] = quad;
+        }
+        for &(slot, weight) in &keys.constant_weights {
+            locals.weights[slot as usize] = weight;
+        }
+        vectorized!(simd => sample::sample_tracks(simd, &keys.tracks, time, quads, &mut locals.weights));
+    }
+}
+
+impl fmt::Debug for Clip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Clip")
+            .field("name", &self.name)
+            .field("duration", &self.duration)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Keys {
+    fn new<'a>(skeleton: &Skeleton, channels: impl Iterator<Item = &'a Channel>) -> Self {
+        let (mut resting, mut constant_quads, mut constant_weights) = (vec![], vec![], vec![]);
+        let mut groups: Vec<Vec<&Channel>> = Vec::new();
+        let mut group_of_timeline: HashMap<(&[u32], Interpolation), usize> = HashMap::new();
+        for channel in channels {
+            let target = Target::of(channel, skeleton);
+            match (channel.constant(), target) {
+                (Some(value), _) if within_rounding(value, target.rest(skeleton)) => {
+                    resting.push(target)
+                }
+                (Some(value), Target::Weight(slot)) => constant_weights.push((slot, value[0])),
+                (Some(value), Target::Quad(slot)) => {
+                    let quad = std::array::from_fn(|i| value.get(i).copied().unwrap_or(0.0));
+                    constant_quads.push((slot, quad));
+                }
+                (None, _) => {
+                    let timeline = (bytemuck::cast_slice(&channel.times), channel.interpolation);
+                    let group = *group_of_timeline.entry(timeline).or_insert_with(|| {
+                        groups.push(Vec::new());
+                        groups.len() - 1
+                    });
+                    groups[group].push(channel);
+                }
+            }
+        }
+        let tracks = groups
+            .iter()
+            .map(|group| Track::new(group, skeleton))
+            .collect();
+        Self {
+            skeleton: skeleton.clone(),
+            resting,
+            constant_quads,
+            constant_weights,
+            tracks,
+        }
+    }
+}
+
+/// Where in a pose's memory a channel writes.
+#[derive(Clone, Copy)]
+enum Target {
+    Quad(u32),
+    Weight(u32),
+}
+
+impl Target {
+    fn of(channel: &Channel, skeleton: &Skeleton) -> Self {
+        let quad = |part: usize| Self::Quad((translation_slot(channel.node) + part * LANES) as u32);
+        match channel.property {
+            Property::Translation => quad(0),
+            Property::Rotation => quad(1),
+            Property::Scale => quad(2),
+            Property::MorphWeight(target) => {
+                Self::Weight((skeleton.morph_range(channel.node).start + target) as u32)
+            }
+        }
+    }
+
+    fn slot(self) -> u32 {
+        let (Self::Quad(slot) | Self::Weight(slot)) = self;
+        slot
+    }
+
+    fn owner(self, skeleton: &Skeleton) -> (usize, Property) {
+        match self {
+            Self::Quad(slot) => {
+                let (node, part) = slot_owner(slot as usize);
+                (
+                    node,
+                    [Property::Translation, Property::Rotation, Property::Scale][part],
+                )
+            }
+            Self::Weight(slot) => {
+                let (node, target) = skeleton.morph_owner(slot as usize);
+                (node, Property::MorphWeight(target))
+            }
+        }
+    }
+
+    fn rest(self, skeleton: &Skeleton) -> &[f32] {
+        let rest = skeleton.rest_locals();
+        match self {
+            Self::Quad(slot) => &rest.quads()[slot as usize],
+            Self::Weight(slot) => std::slice::from_ref(&rest.weights[slot as usize]),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Skeletal animation for wgpu games.
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+
+mod clip;
+mod error;
+mod locals;
+mod math;
+mod mesh;
+mod model;
+mod pose;
+mod simd;
+mod skeleton;
+mod skin;
+
+pub use clip::{Channel, Clip, Interpolation, Property};
+pub use error::Error;
+pub use glam;
+pub use math::{Bounds, Matrix3x4, Transform, Transform2D};
+pub use mesh::{
+    AlphaMode, Filter, Image, Influences, Material, Mesh, MeshData, MorphDelta, MorphTarget,
+    SkinnedVertices, Texture, Topology, Wrap,
+};
+pub use model::{Model, Part};
+pub use pose::{Mask, ModelPose, Pose};
+pub use simd::InstructionSet;
+pub use skeleton::{Node, Skeleton};
+pub use skin::{Batch, Skin};

@@ -1,0 +1,11 @@
+//! Transforms and bounds, over [`glam`].
+
+mod bounds;
+mod matrix;
+mod transform;
+mod transform_2d;
+
+pub use bounds::Bounds;
+pub use matrix::Matrix3x4;
+pub use transform::Transform;
+pub use transform_2d::Transform2D;

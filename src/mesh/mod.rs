@@ -1,0 +1,121 @@
+//! Vertices, morph targets and materials, and skinning them on the CPU.
+
+mod data;
+mod material;
+mod skinning;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+pub use data::{Influences, MeshData, MorphDelta, MorphTarget, Topology};
+pub use material::{AlphaMode, Filter, Image, Material, Texture, Wrap};
+pub use skinning::SkinnedVertices;
+
+use crate::error::Error;
+use crate::math::{Bounds, Matrix3x4};
+
+/// Checked vertices with one material: what glTF calls a primitive. Clones share their data.
+#[derive(Clone, Debug)]
+pub struct Mesh(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    data: MeshData,
+    /// For each joint in use, in rising order, the box of the vertices that it moves.
+    joint_bounds: Vec<(u32, Bounds)>,
+    /// For each morph target, the box of its position deltas and of zero.
+    morph_bounds: Vec<Bounds>,
+}
+
+impl Mesh {
+    /// Builds a mesh. Each vertex's weights are scaled to sum to 1, with negative ones dropped,
+    /// and a vertex without weight follows its first joint. Indices past the last whole triangle
+    /// or line are dropped.
+    ///
+    /// # Errors
+    /// If a list has the wrong length, an index is out of range, or a number is not finite.
+    pub fn new(mut data: MeshData) -> Result<Self, Error> {
+        data.check()?;
+        data.tidy_influences();
+        if data.indices.is_empty() {
+            data.indices = (0..data.positions.len() as u32).collect();
+        }
+        data.indices
+            .truncate(data.indices.len() - data.indices.len() % data.topology.corners());
+        let reach = |target: &MorphTarget| {
+            target
+                .deltas
+                .iter()
+                .map(|d| d.position)
+                .chain([Vec3::ZERO])
+                .collect()
+        };
+        let morph_bounds = data.morph_targets.iter().map(reach).collect();
+        Ok(Self(Arc::new(Shared {
+            joint_bounds: joint_bounds(&data),
+            morph_bounds,
+            data,
+        })))
+    }
+
+    /// The vertices. Indices are filled in, and influences are sorted heaviest first.
+    #[inline]
+    pub fn data(&self) -> &MeshData {
+        &self.0.data
+    }
+
+    /// A box that holds every vertex that [`skin`](Self::skin) would give, found from one box per
+    /// joint without touching the vertices.
+    ///
+    /// # Panics
+    /// If `palette` lacks a joint that the mesh uses.
+    pub fn bounds(&self, palette: &[Matrix3x4], morph_weights: &[f32]) -> Bounds {
+        let (mut low, mut high) = (Vec3::ZERO, Vec3::ZERO);
+        for (reach, &weight) in self.0.morph_bounds.iter().zip(morph_weights) {
+            let (a, b) = (reach.min * weight, reach.max * weight);
+            (low, high) = (low + a.min(b), high + a.max(b));
+        }
+        let posed = self
+            .0
+            .joint_bounds
+            .iter()
+            .map(|&(joint, Bounds { min, max })| {
+                Bounds {
+                    min: min + low,
+                    max: max + high,
+                }
+                .transformed(palette[joint as usize].into())
+            });
+        posed.fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// The shortest palette that covers the joints in use.
+    pub(crate) fn palette_length(&self) -> usize {
+        self.0
+            .joint_bounds
+            .last()
+            .map_or(0, |&(joint, _)| joint as usize + 1)
+    }
+}
+
+fn joint_bounds(data: &MeshData) -> Vec<(u32, Bounds)> {
+    if data.influences.is_empty() {
+        return vec![(0, data.positions.iter().copied().collect())];
+    }
+    let mut boxes: BTreeMap<u32, Bounds> = BTreeMap::new();
+    for (influences, &position) in data
+        .influences
+        .iter()
+        .flat_map(|set| set.iter().zip(&data.positions))
+    {
+        for (joint, weight) in influences.joints.into_iter().zip(influences.weights) {
+            if weight > 0.0 {
+                let bounds = boxes.entry(joint).or_default();
+                *bounds = bounds.including(position);
+            }
+        }
+    }
+    boxes.into_iter().collect()
+}

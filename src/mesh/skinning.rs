@@ -1,0 +1,98 @@
+//! Morphing and skinning on the CPU; `shaders/skinning.wgsl` computes the same.
+
+use glam::{Affine3A, Mat3A, Vec3, Vec4};
+
+use super::{Mesh, MeshData};
+use crate::math::Matrix3x4;
+
+/// A mesh's vertices after morphing and skinning, in model space. Reuse one to avoid allocating.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SkinnedVertices {
+    /// One for each vertex.
+    pub positions: Vec<Vec3>,
+    /// Of unit length; empty if the mesh has none.
+    pub normals: Vec<Vec3>,
+    /// Of unit length, with the bitangent's side in w; empty if the mesh has none.
+    pub tangents: Vec<Vec4>,
+}
+
+impl Mesh {
+    /// Morphs the vertices, then moves each by the weighted sum of its joints' matrices. A mesh
+    /// without influences follows the palette's first matrix. Missing morph weights count as 0.
+    ///
+    /// # Panics
+    /// If `palette` lacks a joint that the mesh uses.
+    pub fn skin(&self, palette: &[Matrix3x4], morph_weights: &[f32], out: &mut SkinnedVertices) {
+        let data = self.data();
+        assert!(
+            palette.len() >= self.palette_length(),
+            "the palette is too short for the mesh"
+        );
+        morph(data, morph_weights, out);
+        for (vertex, position) in out.positions.iter_mut().enumerate() {
+            let matrix = blended_matrix(data, vertex, palette);
+            *position = matrix.transform_point3(*position);
+            let Mat3A {
+                x_axis: x,
+                y_axis: y,
+                z_axis: z,
+            } = matrix.matrix3;
+            // The cofactors are the inverse transpose times the determinant, and need no division.
+            let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+            let side = if x.dot(cofactors.x_axis) < 0.0 {
+                -1.0
+            } else {
+                1.0
+            };
+            if let Some(normal) = out.normals.get_mut(vertex) {
+                *normal = (cofactors * *normal * side).normalize_or(Vec3::Y);
+            }
+            if let Some(tangent) = out.tangents.get_mut(vertex) {
+                let along = (matrix.matrix3 * tangent.truncate()).normalize_or(Vec3::X);
+                *tangent = along.extend(tangent.w * side);
+            }
+        }
+    }
+}
+
+fn morph(data: &MeshData, weights: &[f32], out: &mut SkinnedVertices) {
+    out.positions.clone_from(&data.positions);
+    out.normals.clone_from(&data.normals);
+    out.tangents.clone_from(&data.tangents);
+    for (target, &weight) in data
+        .morph_targets
+        .iter()
+        .zip(weights)
+        .filter(|&(_, &w)| w != 0.0)
+    {
+        for delta in &target.deltas {
+            let vertex = delta.vertex as usize;
+            out.positions[vertex] += delta.position * weight;
+            if let Some(normal) = out.normals.get_mut(vertex) {
+                *normal += delta.normal * weight;
+            }
+            if let Some(tangent) = out.tangents.get_mut(vertex) {
+                *tangent += (delta.tangent * weight).extend(0.0);
+            }
+        }
+    }
+}
+
+fn blended_matrix(data: &MeshData, vertex: usize, palette: &[Matrix3x4]) -> Affine3A {
+    if data.influences.is_empty() {
+        return palette[0].into();
+    }
+    let mut rows = [Vec4::ZERO; 3];
+    for set in &data.influences {
+        for (joint, weight) in set[vertex].joints.into_iter().zip(set[vertex].weights) {
+            for (sum, row) in rows.iter_mut().zip(palette[joint as usize].rows) {
+                *sum += Vec4::from(row) * weight;
+            }
+        }
+    }
+    Matrix3x4 {
+        rows: rows.map(Into::into),
+    }
+    .into()
+}

@@ -1,0 +1,230 @@
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+use crate::clip::Clip;
+use crate::error::{Error, find_name, require};
+use crate::math::Bounds;
+use crate::mesh::{Mesh, SkinnedVertices};
+use crate::pose::{ModelPose, Pose};
+use crate::skeleton::Skeleton;
+use crate::skin::Skin;
+
+/// A mesh on a node: one thing to draw.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    /// The node that gives the morph weights, and that carries the mesh if it has no skin.
+    pub node: usize,
+    /// Which of the node's meshes this is: in a glTF file, the primitive's index.
+    pub primitive: usize,
+    /// The vertices.
+    pub mesh: Mesh,
+    /// The index of the model's skin that moves the mesh. The node's own transform is then ignored.
+    pub skin: Option<usize>,
+}
+
+impl Part {
+    /// A mesh without influences, carried by a node.
+    pub fn rigid(node: usize, mesh: Mesh) -> Self {
+        Self {
+            node,
+            primitive: 0,
+            mesh,
+            skin: None,
+        }
+    }
+
+    /// A mesh with influences, moved by the model's skin with this index.
+    pub fn skinned(node: usize, mesh: Mesh, skin: usize) -> Self {
+        Self {
+            skin: Some(skin),
+            ..Self::rigid(node, mesh)
+        }
+    }
+}
+
+/// A character's unchanging data: its skeleton, meshes, skins and clips. Clones share their data,
+/// and can be sent between threads.
+#[derive(Clone, Debug)]
+pub struct Model {
+    body: Arc<Body>,
+    clips: Arc<[Clip]>,
+}
+
+#[derive(Debug)]
+struct Body {
+    skins: Vec<Skin>,
+    parts: Vec<Part>,
+    whole_skin: Skin,
+    palette_ranges: Vec<Range<usize>>,
+}
+
+impl Model {
+    /// Builds a model without clips.
+    ///
+    /// # Errors
+    /// If a skin is for another skeleton, or a part's node, skin, joints or morph weights do not
+    /// exist, or a part has a skin without influences or influences without a skin.
+    pub fn new(skeleton: &Skeleton, skins: Vec<Skin>, parts: Vec<Part>) -> Result<Self, Error> {
+        for (index, skin) in skins.iter().enumerate() {
+            require!(
+                skin.skeleton.fits(skeleton),
+                format!("skins[{index}]"),
+                "it is for another skeleton"
+            );
+        }
+        let mut whole_skin = Skin::new(skeleton, [])?;
+        let mut placed = HashMap::new();
+        let mut palette_ranges = Vec::with_capacity(parts.len());
+        for (index, part) in parts.iter().enumerate() {
+            check_part(index, part, skeleton, &skins)?;
+            let range = placed.entry(part.skin.ok_or(part.node)).or_insert_with(|| {
+                let start = whole_skin.nodes.len();
+                if let Some(skin) = part.skin {
+                    whole_skin.nodes.extend(&skins[skin].nodes);
+                    whole_skin.offsets.extend(&skins[skin].offsets);
+                } else {
+                    whole_skin.nodes.push(part.node);
+                    whole_skin.offsets.push(Affine3A::IDENTITY.into());
+                }
+                start..whole_skin.nodes.len()
+            });
+            palette_ranges.push(range.clone());
+        }
+        Ok(Self {
+            body: Arc::new(Body {
+                skins,
+                parts,
+                whole_skin,
+                palette_ranges,
+            }),
+            clips: Arc::new([]),
+        })
+    }
+
+    /// The same model with these clips in place of its own.
+    ///
+    /// # Errors
+    /// If a clip is for another skeleton.
+    pub fn with_clips(self, clips: impl IntoIterator<Item = Clip>) -> Result<Self, Error> {
+        let clips: Arc<[Clip]> = clips.into_iter().collect();
+        for (index, clip) in clips.iter().enumerate() {
+            require!(
+                clip.skeleton().fits(self.skeleton()),
+                format!("clips[{index}]"),
+                "it is for another skeleton"
+            );
+        }
+        Ok(Self { clips, ..self })
+    }
+
+    /// The node tree.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.body.whole_skin.skeleton
+    }
+
+    /// The skins that parts refer to.
+    pub fn skins(&self) -> &[Skin] {
+        &self.body.skins
+    }
+
+    /// Everything to draw.
+    pub fn parts(&self) -> &[Part] {
+        &self.body.parts
+    }
+
+    /// The animations.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// The first clip with this name.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    pub fn clip(&self, name: &str) -> Result<&Clip, Error> {
+        Ok(&self.clips[find_name("clip", name, self.clips.iter().map(Clip::name))?])
+    }
+
+    /// The skin whose palette moves the whole model: the joints of every skin in use, and one
+    /// joint for each node that carries a rigid mesh.
+    pub fn whole_skin(&self) -> &Skin {
+        &self.body.whole_skin
+    }
+
+    /// The run of [`whole_skin`](Self::whole_skin)'s palette that moves a part.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    pub fn palette_range(&self, part: usize) -> Range<usize> {
+        self.body.palette_ranges[part].clone()
+    }
+
+    /// Skins every part on the CPU, one after another. This allocates; [`Mesh::skin`] need not.
+    ///
+    /// # Panics
+    /// If `pose` is for a skeleton of another shape.
+    pub fn skin(&self, pose: &Pose) -> impl Iterator<Item = SkinnedVertices> {
+        let palette = self.whole_skin().palette(&ModelPose::new(pose));
+        self.parts().iter().enumerate().map(move |(index, part)| {
+            let mut vertices = SkinnedVertices::default();
+            part.mesh.skin(
+                &palette[self.palette_range(index)],
+                pose.morph_weights(part.node),
+                &mut vertices,
+            );
+            vertices
+        })
+    }
+
+    /// The smallest box around the skinned vertices. [`Mesh::bounds`] is looser and far cheaper.
+    ///
+    /// # Panics
+    /// If `pose` is for a skeleton of another shape.
+    pub fn exact_bounds(&self, pose: &Pose) -> Bounds {
+        self.skin(pose)
+            .flat_map(|vertices| vertices.positions)
+            .collect()
+    }
+}
+
+fn check_part(index: usize, part: &Part, skeleton: &Skeleton, skins: &[Skin]) -> Result<(), Error> {
+    let (node, data) = (part.node, part.mesh.data());
+    let place = || format!("parts[{index}]");
+    require!(
+        node < skeleton.node_count(),
+        place(),
+        "there is no node {node}"
+    );
+    let (targets, weights) = (data.morph_targets.len(), skeleton.morph_range(node).len());
+    require!(
+        targets <= weights,
+        place(),
+        "the mesh has {targets} morph targets and its node {weights} weights"
+    );
+    let Some(skin) = part.skin else {
+        require!(
+            data.influences.is_empty(),
+            place(),
+            "the mesh has influences but no skin"
+        );
+        return Ok(());
+    };
+    require!(skin < skins.len(), place(), "there is no skin {skin}");
+    require!(
+        !data.influences.is_empty(),
+        place(),
+        "the mesh has a skin but no influences"
+    );
+    let (needed, joints) = (part.mesh.palette_length(), skins[skin].nodes.len());
+    require!(
+        needed <= joints,
+        place(),
+        "the mesh uses joint {} and its skin has {joints}",
+        needed - 1
+    );
+    Ok(())
+}

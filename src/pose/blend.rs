@@ -1,0 +1,104 @@
+//! Blending one pose into another.
+
+use super::{Mask, Pose};
+use crate::locals::{Block, Locals};
+use crate::simd::*;
+
+/// Holds a weight between 0 and 1; NaN counts as 0.
+#[inline]
+pub(crate) fn unit_weight(weight: f32) -> f32 {
+    if weight > 0.0 { weight.min(1.0) } else { 0.0 }
+}
+
+impl Pose {
+    /// Moves `weight` of the way to `other`. The weight is held between 0 and 1; NaN counts as 0.
+    ///
+    /// Rotations take the short arc, by normalised linear interpolation.
+    pub fn blend(&mut self, other: &Self, weight: f32) {
+        self.skeleton.check_fits(&other.skeleton);
+        self.locals.blend(&other.locals, weight, None);
+    }
+
+    /// As [`blend`](Self::blend), with each node's weight scaled by `mask`.
+    pub fn blend_masked(&mut self, other: &Self, weight: f32, mask: &Mask) {
+        self.skeleton.check_fits(&other.skeleton);
+        self.skeleton.check_fits(&mask.skeleton);
+        self.locals.blend(&other.locals, weight, Some(mask));
+    }
+}
+
+impl Locals {
+    pub(crate) fn blend(&mut self, other: &Self, weight: f32, mask: Option<&Mask>) {
+        let weight = unit_weight(weight);
+        if weight == 0.0 {
+            return;
+        }
+        vectorized!(simd => blend_blocks(simd, &mut self.blocks, &other.blocks, weight, mask));
+        for (index, (value, goal)) in self.weights.iter_mut().zip(&other.weights).enumerate() {
+            *value += (goal - *value) * weight * mask.map_or(1.0, |mask| mask.morphs[index]);
+        }
+    }
+}
+
+/// One block's weights, arranged to match [`load_pairs`] and [`load_wide`].
+#[derive(Clone, Copy)]
+struct Shares<S: Simd> {
+    pairs: [f32x8<S>; 4],
+    lanes: f32x8<S>,
+}
+
+impl<S: Simd> Shares<S> {
+    #[inline(always)]
+    fn new(simd: S, weight: f32, mask: Option<&Mask>, block: usize) -> Self {
+        let weight = splat(simd, weight);
+        match mask {
+            None => Self {
+                pairs: [weight; 4],
+                lanes: weight,
+            },
+            Some(mask) => Self {
+                pairs: scaled(load_pairs(simd, &mask.blocks[block]), weight),
+                lanes: load_wide(simd, &mask.blocks[block])[0] * weight,
+            },
+        }
+    }
+}
+
+#[inline(always)]
+fn blend_blocks<S: Simd>(
+    simd: S,
+    pose: &mut [Block],
+    goal: &[Block],
+    weight: f32,
+    mask: Option<&Mask>,
+) {
+    for (index, (block, goal)) in pose.iter_mut().zip(goal).enumerate() {
+        let shares = Shares::new(simd, weight, mask, index);
+        lerp(simd, &mut block.translations, &goal.translations, shares);
+        lerp(simd, &mut block.scales, &goal.scales, shares);
+        let (from, to) = (
+            load_wide(simd, &block.rotations),
+            load_wide(simd, &goal.rotations),
+        );
+        store_wide(
+            simd,
+            nlerp(simd, from, to, shares.lanes),
+            &mut block.rotations,
+        );
+    }
+}
+
+#[inline(always)]
+fn lerp<S: Simd>(simd: S, values: &mut [Quad; LANES], goals: &[Quad; LANES], shares: Shares<S>) {
+    let (mut pairs, goals) = (load_pairs(simd, values), load_pairs(simd, goals));
+    for i in 0..4 {
+        pairs[i] = (goals[i] - pairs[i]).mul_add(shares.pairs[i], pairs[i]);
+    }
+    store_pairs(pairs, values);
+}
+
+#[inline(always)]
+fn nlerp<S: Simd>(simd: S, from: Wide<S>, to: Wide<S>, weight: f32x8<S>) -> Wide<S> {
+    let kept = scaled(from, splat(simd, 1.0) - weight);
+    normalized(simd, scaled_sum(to, weight.copysign(dot(from, to)), kept))
+}

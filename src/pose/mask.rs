@@ -1,0 +1,69 @@
+use crate::error::Error;
+use crate::simd::{LANES, Quad};
+use crate::skeleton::Skeleton;
+
+/// How much of a blend each node takes, from 0 to 1. A node's morph weights take the same share.
+///
+/// ```
+/// # use sinew::{Mask, Node, Skeleton, Transform};
+/// # let skeleton = Skeleton::new([
+/// #     Node::new("spine", None, Transform::IDENTITY),
+/// #     Node::new("neck", Some(0), Transform::IDENTITY),
+/// # ])?;
+/// let upper_body = Mask::none(&skeleton).with_subtree("spine", 1.0)?.with_subtree("neck", 0.5)?;
+/// assert_eq!(upper_body.weight(skeleton.find("neck")?), 0.5);
+/// # Ok::<(), sinew::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Mask {
+    pub(crate) skeleton: Skeleton,
+    /// Laid out like a pose's translations, each weight four times, so kernels load it as it is.
+    pub(super) blocks: Vec<[Quad; LANES]>,
+    pub(super) morphs: Vec<f32>,
+}
+
+impl Mask {
+    /// Weight 0 on every node.
+    pub fn none(skeleton: &Skeleton) -> Self {
+        Self::filled(skeleton, 0.0)
+    }
+
+    /// Weight 1 on every node.
+    pub fn all(skeleton: &Skeleton) -> Self {
+        Self::filled(skeleton, 1.0)
+    }
+
+    fn filled(skeleton: &Skeleton, weight: f32) -> Self {
+        let rest = skeleton.rest_locals();
+        Self {
+            skeleton: skeleton.clone(),
+            blocks: vec![[[weight; 4]; LANES]; rest.blocks.len()],
+            morphs: vec![weight; rest.weights.len()],
+        }
+    }
+
+    /// Sets the weight of the named node and of everything below it.
+    ///
+    /// # Errors
+    /// If no node has that name.
+    pub fn with_subtree(mut self, name: &str, weight: f32) -> Result<Self, Error> {
+        let skeleton = self.skeleton.clone();
+        for node in skeleton.subtree(skeleton.find(name)?) {
+            self.set_weight(node, weight);
+        }
+        Ok(self)
+    }
+
+    /// A node's weight.
+    pub fn weight(&self, node: usize) -> f32 {
+        self.skeleton.check_node(node);
+        self.blocks[node / LANES][node % LANES][0]
+    }
+
+    /// Sets one node's weight, held between 0 and 1; NaN counts as 0.
+    pub fn set_weight(&mut self, node: usize, weight: f32) {
+        let weight = super::blend::unit_weight(weight);
+        self.morphs[self.skeleton.morph_range(node)].fill(weight);
+        self.blocks[node / LANES][node % LANES] = [weight; 4];
+    }
+}

@@ -1,0 +1,96 @@
+//! Poses, relative to each node's parent and in model space.
+
+mod blend;
+mod mask;
+mod model_pose;
+mod scratch;
+
+use std::fmt;
+
+pub use mask::Mask;
+pub use model_pose::ModelPose;
+pub(crate) use scratch::with_scratch;
+
+use crate::locals::Locals;
+use crate::math::Transform;
+use crate::skeleton::Skeleton;
+
+/// Each node's transform relative to its parent, and its morph weights.
+///
+/// Methods panic on a node that does not exist, and on a pose or mask made for a skeleton of
+/// another shape.
+#[derive(Clone)]
+pub struct Pose {
+    skeleton: Skeleton,
+    pub(crate) locals: Locals,
+}
+
+impl Pose {
+    /// The skeleton's rest pose.
+    pub fn new(skeleton: &Skeleton) -> Self {
+        Self {
+            skeleton: skeleton.clone(),
+            locals: skeleton.rest_locals().clone(),
+        }
+    }
+
+    /// The skeleton that is posed.
+    #[inline]
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// Returns to the rest pose.
+    pub fn reset(&mut self) {
+        self.locals.copy_from(self.skeleton.rest_locals());
+    }
+
+    /// Becomes a copy of `other` without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.skeleton.check_fits(&other.skeleton);
+        self.locals.copy_from(&other.locals);
+    }
+
+    /// A node's transform, relative to its parent.
+    #[inline]
+    pub fn local(&self, node: usize) -> Transform {
+        self.skeleton.check_node(node);
+        self.locals.get(node)
+    }
+
+    /// Sets a node's transform, relative to its parent.
+    #[inline]
+    pub fn set_local(&mut self, node: usize, transform: Transform) {
+        self.skeleton.check_node(node);
+        self.locals.set(node, transform);
+    }
+
+    /// The weight of each morph target of a node's meshes.
+    pub fn morph_weights(&self, node: usize) -> &[f32] {
+        &self.locals.weights[self.skeleton.morph_range(node)]
+    }
+
+    /// The same weights, to edit.
+    pub fn morph_weights_mut(&mut self, node: usize) -> &mut [f32] {
+        &mut self.locals.weights[self.skeleton.morph_range(node)]
+    }
+
+    fn transforms(&self) -> impl Iterator<Item = Transform> {
+        (0..self.skeleton.node_count()).map(|node| self.locals.get(node))
+    }
+}
+
+impl PartialEq for Pose {
+    fn eq(&self, other: &Self) -> bool {
+        self.transforms().eq(other.transforms()) && self.locals.weights == other.locals.weights
+    }
+}
+
+impl fmt::Debug for Pose {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pose")
+            .field("locals", &self.transforms().collect::<Vec<_>>())
+            .field("morph_weights", &self.locals.weights)
+            .finish()
+    }
+}

@@ -1,0 +1,72 @@
+use glam::Affine3A;
+
+use super::Pose;
+use crate::locals::Block;
+use crate::math::Matrix3x4;
+use crate::simd::*;
+use crate::skeleton::Skeleton;
+
+/// Each node's transform in model space: its own, after all its ancestors'.
+///
+/// These are affine matrices, since a non-uniform scale above a rotation shears.
+#[derive(Clone, Debug)]
+pub struct ModelPose {
+    pub(crate) skeleton: Skeleton,
+    /// Padded to a whole number of blocks.
+    pub(crate) matrices: Vec<Matrix3x4>,
+}
+
+impl ModelPose {
+    /// Composes the hierarchy of `pose`.
+    pub fn new(pose: &Pose) -> Self {
+        let matrices = vec![Matrix3x4::IDENTITY; pose.locals.blocks.len() * LANES];
+        let mut model_pose = Self {
+            skeleton: pose.skeleton.clone(),
+            matrices,
+        };
+        model_pose.update(pose);
+        model_pose
+    }
+
+    /// Composes the hierarchy again, without allocating.
+    ///
+    /// # Panics
+    /// If `pose` is for a skeleton of another shape.
+    pub fn update(&mut self, pose: &Pose) {
+        self.skeleton.check_fits(&pose.skeleton);
+        vectorized!(simd => compose(simd, &self.skeleton, &pose.locals.blocks, &mut self.matrices));
+    }
+
+    /// A node's transform in model space: where to put a prop or a hit box.
+    ///
+    /// # Panics
+    /// If there is no such node.
+    #[inline]
+    pub fn transform(&self, node: usize) -> Affine3A {
+        self.skeleton.check_node(node);
+        self.matrices[node].into()
+    }
+}
+
+#[inline(always)]
+fn compose<S: Simd>(simd: S, skeleton: &Skeleton, blocks: &[Block], matrices: &mut [Matrix3x4]) {
+    for (block, matrices) in blocks.iter().zip(matrices.as_chunks_mut::<LANES>().0) {
+        let rows = affine_rows(
+            simd,
+            load_wide(simd, &block.translations),
+            load_wide(simd, &block.rotations),
+            load_wide(simd, &block.scales),
+        );
+        for (row, wide) in rows.into_iter().enumerate() {
+            for (quad, node) in scatter(simd, wide).into_iter().zip(LANE_ORDER) {
+                quad.store_array(&mut matrices[node].rows[row]);
+            }
+        }
+    }
+    for node in skeleton.depth_first() {
+        if let Some(parent) = skeleton.parent(node) {
+            matrices[node].rows =
+                affine_product(simd, &matrices[parent].rows, &matrices[node].rows);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Quat, Vec4};
+
+use crate::error::{Error, find_name, require};
+use crate::locals::Locals;
+use crate::math::Transform;
+
+/// The description of one node, from which a [`Skeleton`] is built.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Node {
+    /// May be empty, and may repeat.
+    pub name: String,
+    /// The index of the parent, which may come before or after this node.
+    pub parent: Option<usize>,
+    /// The transform, relative to the parent, while nothing animates the node.
+    pub rest: Transform,
+    /// The rest weight of each morph target of the node's meshes.
+    pub morph_weights: Vec<f32>,
+}
+
+impl Node {
+    /// A node without morph weights.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
+        Self {
+            name: name.into(),
+            parent,
+            rest,
+            morph_weights: Vec::new(),
+        }
+    }
+}
+
+/// A tree of nodes, or several, with a rest pose. Joints are nodes like any other.
+///
+/// A node is known by its index: its place in the list it was built from, which for a glTF file is
+/// the file's own node index. Methods panic on an index that is out of range.
+/// Clones share their data.
+#[derive(Clone)]
+pub struct Skeleton(Arc<Tree>);
+
+struct Tree {
+    names: Vec<String>,
+    parents: Vec<Option<u32>>,
+    /// Depth first, so that parents come first and each subtree is one run.
+    order: Vec<u32>,
+    /// Each node's run in `order`.
+    subtrees: Vec<Range<usize>>,
+    /// Each node's run in a pose's morph weights.
+    morphs: Vec<Range<usize>>,
+    rest: Locals,
+}
+
+impl Skeleton {
+    /// Builds a skeleton, normalising the rotations.
+    ///
+    /// # Errors
+    /// If a parent does not exist, a node is its own ancestor, or a number is not finite.
+    pub fn new(nodes: impl IntoIterator<Item = Node>) -> Result<Self, Error> {
+        let nodes: Vec<Node> = nodes.into_iter().collect();
+        let mut rest = Locals::identity(nodes.len(), Vec::new());
+        let mut morphs = Vec::with_capacity(nodes.len());
+        for (index, node) in nodes.iter().enumerate() {
+            let parent = node.parent.unwrap_or(index);
+            require!(
+                parent < nodes.len(),
+                format!("nodes[{index}].parent"),
+                "there is no node {parent}"
+            );
+            require!(
+                node.rest.is_finite() && node.morph_weights.iter().all(|w| w.is_finite()),
+                format!("nodes[{index}]"),
+                "a number is not finite"
+            );
+            let rotation = unit_rotation(node.rest.rotation.to_array());
+            rest.set(
+                index,
+                Transform {
+                    rotation,
+                    ..node.rest
+                },
+            );
+            morphs.push(rest.append_weights(&node.morph_weights));
+        }
+        let parents: Vec<_> = nodes
+            .iter()
+            .map(|node| node.parent.map(|p| p as u32))
+            .collect();
+        let order = depth_first(&parents)?;
+        let subtrees = subtree_runs(&parents, &order);
+        let names = nodes.into_iter().map(|node| node.name).collect();
+        Ok(Self(Arc::new(Tree {
+            names,
+            parents,
+            order,
+            subtrees,
+            morphs,
+            rest,
+        })))
+    }
+
+    /// The number of nodes.
+    #[inline]
+    pub fn node_count(&self) -> usize {
+        self.0.parents.len()
+    }
+
+    /// The index of the first node with this name.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    pub fn find(&self, name: &str) -> Result<usize, Error> {
+        find_name("node", name, self.0.names.iter().map(String::as_str))
+    }
+
+    /// A node's name, which may be empty.
+    pub fn name(&self, node: usize) -> &str {
+        &self.0.names[node]
+    }
+
+    /// A node's parent, unless it is a root.
+    #[inline]
+    pub fn parent(&self, node: usize) -> Option<usize> {
+        self.0.parents[node].map(|parent| parent as usize)
+    }
+
+    /// A node's parent, its parent's parent, and so on up to the root.
+    pub fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(self.parent(node), |&node| self.parent(node))
+    }
+
+    /// A node's children, in index order.
+    pub fn children(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
+        let Tree {
+            order, subtrees, ..
+        } = &*self.0;
+        let end = subtrees[node].end;
+        let at = move |place: usize| (place < end).then(|| order[place] as usize);
+        std::iter::successors(at(subtrees[node].start + 1), move |&child| {
+            at(subtrees[child].end)
+        })
+    }
+
+    /// A node and everything below it, depth first.
+    pub fn subtree(&self, node: usize) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        self.0.order[self.0.subtrees[node].clone()]
+            .iter()
+            .map(|&node| node as usize)
+    }
+
+    /// Every node, depth first, so that each comes after its parent.
+    #[inline]
+    pub fn depth_first(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        self.0.order.iter().map(|&node| node as usize)
+    }
+
+    /// A node's rest transform, relative to its parent.
+    pub fn rest(&self, node: usize) -> Transform {
+        self.check_node(node);
+        self.0.rest.get(node)
+    }
+
+    #[inline]
+    pub(crate) fn rest_locals(&self) -> &Locals {
+        &self.0.rest
+    }
+
+    pub(crate) fn morph_range(&self, node: usize) -> Range<usize> {
+        self.0.morphs[node].clone()
+    }
+
+    /// The node and target of one of a pose's morph weights.
+    pub(crate) fn morph_owner(&self, weight: usize) -> (usize, usize) {
+        let node = self.0.morphs.partition_point(|range| range.end <= weight);
+        (node, weight - self.0.morphs[node].start)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn check_node(&self, node: usize) {
+        let count = self.node_count();
+        assert!(
+            node < count,
+            "there is no node {node} in a skeleton of {count}"
+        );
+    }
+
+    /// Skeletons of one shape are interchangeable, so that a file loaded twice works with itself.
+    #[inline]
+    pub(crate) fn fits(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.0.parents == other.0.parents && self.0.morphs == other.0.morphs)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn check_fits(&self, other: &Self) {
+        assert!(self.fits(other), "these were made for different skeletons");
+    }
+}
+
+impl fmt::Debug for Skeleton {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Skeleton")
+            .field("nodes", &self.0.names)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Normalises a finite quaternion of any length; zero becomes the identity.
+pub(crate) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
+    let unit = Vec4::from(xyzw).as_dvec4().try_normalize();
+    unit.map_or(Quat::IDENTITY, |unit| Quat::from_vec4(unit.as_vec4()))
+}
+
+fn depth_first(parents: &[Option<u32>]) -> Result<Vec<u32>, Error> {
+    let mut children = vec![Vec::new(); parents.len()];
+    let mut pending = Vec::new();
+    for (node, parent) in parents.iter().enumerate().rev() {
+        parent
+            .map_or(&mut pending, |parent| &mut children[parent as usize])
+            .push(node as u32);
+    }
+    let mut order = Vec::with_capacity(parents.len());
+    while let Some(node) = pending.pop() {
+        order.push(node);
+        pending.append(&mut children[node as usize]);
+    }
+    // A node that still has its children was never reached, so a cycle lies at or above it.
+    let Some(unreached) = children.iter().position(|children| !children.is_empty()) else {
+        return Ok(order);
+    };
+    let climb = |node: usize, _| parents[node].map_or(node, |parent| parent as usize);
+    let on_cycle = (0..parents.len()).fold(unreached, climb);
+    Err(Error::invalid(
+        format!("nodes[{on_cycle}]"),
+        "the node is its own ancestor (a cycle)",
+    ))
+}
+
+fn subtree_runs(parents: &[Option<u32>], order: &[u32]) -> Vec<Range<usize>> {
+    let mut runs = vec![0..0; parents.len()];
+    for (place, &node) in order.iter().enumerate().rev() {
+        let end = runs[node as usize].end.max(place + 1);
+        runs[node as usize] = place..end;
+        if let Some(parent) = parents[node as usize] {
+            let run = &mut runs[parent as usize];
+            run.end = run.end.max(end);
+        }
+    }
+    runs
+}

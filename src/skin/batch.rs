@@ -1,0 +1,152 @@
+use super::Skin;
+use super::plan::{Plan, WideMatrix};
+use crate::math::Matrix3x4;
+use crate::pose::{ModelPose, Pose};
+use crate::simd::LANES;
+
+/// Writes the palettes of many characters that share a skin, eight at a time.
+///
+/// It lends each character a pose in turn, so a character needs none of its own:
+///
+/// ```
+/// # use sinew::{glam::Affine3A, *};
+/// # let skeleton = Skeleton::new([Node::default()])?;
+/// # let skin = Skin::new(&skeleton, [(0, Affine3A::IDENTITY)])?;
+/// # let walk = Clip::new("walk", &skeleton, [])?;
+/// let mut times = vec![0.0; 1000];
+/// let mut palettes = vec![Matrix3x4::IDENTITY; times.len() * skin.joints().len()];
+/// let mut batch = Batch::new(&skin);
+///
+/// // Each frame:
+/// batch.run(&mut times, &mut palettes, |time, pose| {
+///     *time += 1.0 / 60.0;
+///     walk.sample(*time, pose);
+/// });
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Batch {
+    skin: Skin,
+    plan: Plan,
+    workers: Vec<Worker>,
+}
+
+/// One thread's buffers.
+#[derive(Debug)]
+struct Worker {
+    poses: [Pose; LANES],
+    stack: Vec<WideMatrix>,
+    model_pose: ModelPose,
+}
+
+impl Batch {
+    /// Prepares to write palettes for `skin`.
+    pub fn new(skin: &Skin) -> Self {
+        let plan = Plan::new(skin);
+        Self {
+            workers: vec![Worker::new(skin, &plan)],
+            skin: skin.clone(),
+            plan,
+        }
+    }
+
+    /// Calls `animate` for each character, and writes their palettes one after another.
+    ///
+    /// The pose that `animate` gets holds what another character left there, so it must overwrite
+    /// all of it, as [`Clip::sample`](crate::Clip::sample) and [`Pose::reset`] do.
+    ///
+    /// # Panics
+    /// If `palettes` does not hold one palette for each character.
+    pub fn run<C>(
+        &mut self,
+        characters: &mut [C],
+        palettes: &mut [Matrix3x4],
+        animate: impl FnMut(&mut C, &mut Pose),
+    ) {
+        self.check_lengths(characters.len(), palettes.len());
+        self.workers[0].run(&self.skin, &self.plan, characters, palettes, animate);
+    }
+
+    /// As [`run`](Self::run), on the threads of the current rayon pool, with the same results.
+    ///
+    /// Sinew allocates only on the first call. Rayon's queue allocates now and then for work that
+    /// comes from outside its pool; a loop inside `ThreadPool::install` avoids that.
+    #[cfg(feature = "parallel")]
+    pub fn run_parallel<C: Send>(
+        &mut self,
+        characters: &mut [C],
+        palettes: &mut [Matrix3x4],
+        animate: impl Fn(&mut C, &mut Pose) + Sync,
+    ) {
+        use rayon::prelude::*;
+
+        /// The characters that a thread takes at once.
+        const SHARE: usize = 8 * LANES;
+
+        self.check_lengths(characters.len(), palettes.len());
+        let Self {
+            skin,
+            plan,
+            workers,
+        } = self;
+        let threads = rayon::current_num_threads().min(characters.len().div_ceil(SHARE));
+        if threads < 2 || palettes.is_empty() {
+            return workers[0].run(skin, plan, characters, palettes, animate);
+        }
+        workers.resize_with(threads.max(workers.len()), || Worker::new(skin, plan));
+        let shares = characters
+            .chunks_mut(SHARE)
+            .zip(palettes.chunks_mut(SHARE * skin.nodes.len()));
+        let shares = std::sync::Mutex::new(shares);
+        let next_share = || shares.lock().ok()?.next();
+        workers[..threads].par_iter_mut().for_each(|worker| {
+            while let Some((characters, palettes)) = next_share() {
+                worker.run(skin, plan, characters, palettes, &animate);
+            }
+        });
+    }
+
+    fn check_lengths(&self, characters: usize, matrices: usize) {
+        assert_eq!(
+            matrices,
+            characters * self.skin.nodes.len(),
+            "each character needs one palette"
+        );
+    }
+}
+
+impl Worker {
+    fn new(skin: &Skin, plan: &Plan) -> Self {
+        let rest = Pose::new(&skin.skeleton);
+        Self {
+            poses: std::array::from_fn(|_| rest.clone()),
+            stack: vec![WideMatrix::default(); plan.depth],
+            model_pose: ModelPose::new(&rest),
+        }
+    }
+
+    fn run<C>(
+        &mut self,
+        skin: &Skin,
+        plan: &Plan,
+        characters: &mut [C],
+        palettes: &mut [Matrix3x4],
+        mut animate: impl FnMut(&mut C, &mut Pose),
+    ) {
+        let length = skin.nodes.len();
+        let (groups, remainder) = characters.as_chunks_mut::<LANES>();
+        let (grouped, single) = palettes.split_at_mut(groups.len() * LANES * length);
+        for (index, group) in groups.iter_mut().enumerate() {
+            for (character, pose) in group.iter_mut().zip(&mut self.poses) {
+                animate(character, pose);
+            }
+            let palettes = &mut grouped[index * LANES * length..][..LANES * length];
+            plan.run(&self.poses, &mut self.stack, palettes);
+        }
+        for (index, character) in remainder.iter_mut().enumerate() {
+            animate(character, &mut self.poses[0]);
+            self.model_pose.update(&self.poses[0]);
+            skin.write_palette(&self.model_pose, &mut single[index * length..][..length]);
+        }
+    }
+}

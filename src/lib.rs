@@ -4,6 +4,8 @@
 
 mod clip;
 mod error;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod locals;
 mod math;
 mod mesh;
@@ -26,3 +28,5 @@ pub use pose::{Mask, ModelPose, Pose};
 pub use simd::InstructionSet;
 pub use skeleton::{Node, Skeleton};
 pub use skin::{Batch, Skin};
+#[cfg(feature = "gpu")]
+pub use wgpu;

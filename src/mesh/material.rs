@@ -161,6 +161,14 @@ impl Image {
         Ok(Self { size, rgba })
     }
 
+    /// One white pixel, which changes nothing that it multiplies.
+    pub fn white() -> Self {
+        Self {
+            size: [1, 1],
+            rgba: vec![255; 4],
+        }
+    }
+
     /// `[width, height]`.
     pub fn size(&self) -> [u32; 2] {
         self.size

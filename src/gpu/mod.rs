@@ -1,0 +1,31 @@
+//! Skinning and drawing with wgpu.
+//!
+//! A [`Renderer`] draws lit characters into the caller's pass. It is built on a [`Skinner`], which
+//! serves the caller's own shaders just as well. The caller owns the device, the queue, the pass
+//! and the submit. Everything works within wgpu's default limits, with no optional feature.
+
+mod buffer;
+mod camera;
+mod renderer;
+mod skinner;
+
+pub use camera::Camera;
+pub use renderer::{Attachments, Renderer, Studio, Target};
+pub use skinner::{Draw, GpuModel, Instance, Skinner};
+
+/// Why the device cannot take something.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// The data is larger than one of the device's buffers may be.
+    #[error("{what} needs a buffer of {bytes} bytes, and the device's limit is {limit}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What did not fit.
+        what: String,
+        /// Its size.
+        bytes: u64,
+        /// The most that the device allows.
+        limit: u64,
+    },
+}

@@ -1,0 +1,240 @@
+//! The built-in renderer's pipelines, compiled when a model that needs them is uploaded.
+
+use std::collections::HashMap;
+
+use super::Target;
+use crate::gpu::Skinner;
+use crate::mesh::{AlphaMode, MeshData, Topology};
+
+pub(super) const STUDIO_GROUP: u32 = 0;
+pub(super) const SKINNING_GROUP: u32 = 1;
+pub(super) const MATERIAL_GROUP: u32 = 2;
+pub(super) const SHADOW_GROUP: u32 = 3;
+pub(super) const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// What about a mesh a pipeline is specialised for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    topology: Topology,
+    double_sided: bool,
+    masked: bool,
+    blended: bool,
+}
+
+impl Variant {
+    pub fn of(mesh: &MeshData) -> Self {
+        Self {
+            topology: mesh.topology,
+            double_sided: mesh.material.double_sided,
+            masked: matches!(mesh.material.alpha_mode, AlphaMode::Mask(_)),
+            blended: mesh.material.alpha_mode == AlphaMode::Blend,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Pipelines {
+    compiler: Compiler,
+    surface_layout: wgpu::PipelineLayout,
+    surfaces: HashMap<(Variant, wgpu::FrontFace), wgpu::RenderPipeline>,
+    /// For opaque surfaces, and for those with holes.
+    shadows: [wgpu::RenderPipeline; 2],
+    pub backdrop: wgpu::RenderPipeline,
+    pub ground: wgpu::RenderPipeline,
+}
+
+impl Pipelines {
+    /// `groups` are in the order of their indices.
+    pub fn new(device: &wgpu::Device, target: Target, groups: [&wgpu::BindGroupLayout; 4]) -> Self {
+        let source = Skinner::wgsl(SKINNING_GROUP)
+            + include_str!("../../../shaders/studio.wgsl")
+            + include_str!("../../../shaders/surface.wgsl");
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("sinew renderer"),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+        let compiler = Compiler {
+            device: device.clone(),
+            module,
+            target,
+        };
+        let layout = |bind_group_layouts: &[Option<&wgpu::BindGroupLayout>]| {
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts,
+                ..Default::default()
+            })
+        };
+        let [studio, skinning, material, shadow] = groups.map(Some);
+        let (scenery, casting) = (
+            layout(&[studio, None, None, shadow]),
+            layout(&[studio, skinning, material]),
+        );
+        let quad = |name: &str, depth_compare: wgpu::CompareFunction| {
+            let primitive = wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                cull_mode: Some(wgpu::Face::Back),
+                ..Default::default()
+            };
+            compiler.color(name, &scenery, primitive, Some(depth_compare), &[])
+        };
+        Self {
+            surface_layout: layout(&[studio, skinning, material, shadow]),
+            surfaces: HashMap::new(),
+            shadows: [false, true].map(|holes| compiler.shadow(&casting, holes)),
+            backdrop: quad("backdrop", wgpu::CompareFunction::Always),
+            ground: quad("ground", target.depth_compare),
+            compiler,
+        }
+    }
+
+    /// Compiles both windings, since any frame may mirror a character.
+    pub fn compile(&mut self, variant: Variant) {
+        let Variant {
+            topology,
+            double_sided,
+            masked,
+            blended,
+        } = variant;
+        let constants = [
+            ("MASKED", masked),
+            ("BLENDED", blended),
+            ("TRIANGLES", topology == Topology::Triangles),
+        ]
+        .map(|(name, on)| (name, f64::from(on)));
+        for front_face in [wgpu::FrontFace::Ccw, wgpu::FrontFace::Cw] {
+            let primitive = wgpu::PrimitiveState {
+                topology: match topology {
+                    Topology::Points => wgpu::PrimitiveTopology::PointList,
+                    Topology::Lines => wgpu::PrimitiveTopology::LineList,
+                    Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
+                },
+                front_face,
+                cull_mode: (!double_sided).then_some(wgpu::Face::Back),
+                ..Default::default()
+            };
+            self.surfaces
+                .entry((variant, front_face))
+                .or_insert_with(|| {
+                    let see_through = blended.then_some(self.compiler.target.depth_compare);
+                    self.compiler.color(
+                        "surface",
+                        &self.surface_layout,
+                        primitive,
+                        see_through,
+                        &constants,
+                    )
+                });
+        }
+    }
+
+    pub fn surface(&self, variant: Variant, front_face: wgpu::FrontFace) -> &wgpu::RenderPipeline {
+        &self.surfaces[&(variant, front_face)]
+    }
+
+    /// Only triangles cast shadows.
+    pub fn shadow(&self, variant: Variant) -> Option<&wgpu::RenderPipeline> {
+        (variant.topology == Topology::Triangles)
+            .then(|| &self.shadows[usize::from(variant.masked || variant.blended)])
+    }
+}
+
+#[derive(Debug)]
+struct Compiler {
+    device: wgpu::Device,
+    module: wgpu::ShaderModule,
+    target: Target,
+}
+
+impl Compiler {
+    /// A pipeline of `{name}_vertex` and `{name}_fragment`. With `see_through`, it blends, tests
+    /// depth that way, and writes none.
+    fn color(
+        &self,
+        name: &str,
+        layout: &wgpu::PipelineLayout,
+        primitive: wgpu::PrimitiveState,
+        see_through: Option<wgpu::CompareFunction>,
+        constants: &[(&str, f64)],
+    ) -> wgpu::RenderPipeline {
+        let target = self.target;
+        let blend = see_through.map(|_| wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let depth_compare = see_through.unwrap_or(target.depth_compare);
+        self.device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(name),
+                layout: Some(layout),
+                vertex: self.vertex(&format!("{name}_vertex")),
+                primitive,
+                depth_stencil: Some(depth_state(
+                    target.depth_format,
+                    depth_compare,
+                    see_through.is_none(),
+                )),
+                multisample: wgpu::MultisampleState {
+                    count: target.sample_count,
+                    ..Default::default()
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &self.module,
+                    entry_point: Some(&format!("{name}_fragment")),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants,
+                        ..Default::default()
+                    },
+                    targets: &[Some(wgpu::ColorTargetState {
+                        blend,
+                        ..target.color_format.into()
+                    })],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+    }
+
+    fn shadow(&self, layout: &wgpu::PipelineLayout, holes: bool) -> wgpu::RenderPipeline {
+        self.device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some("shadow"),
+                layout: Some(layout),
+                vertex: self.vertex("shadow_vertex"),
+                primitive: Default::default(),
+                depth_stencil: Some(depth_state(
+                    SHADOW_FORMAT,
+                    wgpu::CompareFunction::LessEqual,
+                    true,
+                )),
+                multisample: Default::default(),
+                fragment: holes.then(|| wgpu::FragmentState {
+                    module: &self.module,
+                    entry_point: Some("shadow_fragment"),
+                    compilation_options: Default::default(),
+                    targets: &[],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+    }
+
+    fn vertex<'a>(&'a self, entry_point: &'a str) -> wgpu::VertexState<'a> {
+        wgpu::VertexState {
+            module: &self.module,
+            entry_point: Some(entry_point),
+            compilation_options: Default::default(),
+            buffers: &[],
+        }
+    }
+}
+
+fn depth_state(
+    format: wgpu::TextureFormat,
+    compare: wgpu::CompareFunction,
+    write: bool,
+) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: Some(write),
+        depth_compare: Some(compare),
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
+}

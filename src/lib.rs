@@ -6,6 +6,8 @@ mod clip;
 mod error;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+#[cfg(feature = "gltf")]
+pub mod import;
 mod locals;
 mod math;
 mod mesh;

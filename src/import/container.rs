@@ -1,0 +1,155 @@
+//! Tells a file's format from its bytes, never its name, and finds the JSON and binary data in it.
+
+use std::borrow::Cow;
+
+use super::error::{ErrorKind, ImportError, Result};
+use super::fault;
+use super::problem::{Problems, WHOLE_FILE};
+
+pub(super) struct Container<'a> {
+    pub json: Cow<'a, str>,
+    pub binary: Option<&'a [u8]>,
+}
+
+impl<'a> Container<'a> {
+    pub fn open(bytes: &'a [u8], problems: &mut Problems) -> Result<Self> {
+        let (json, binary) = match bytes.starts_with(b"glTF") {
+            true => glb_chunks(bytes, problems)?,
+            false => (bytes, None),
+        };
+        let json = decode_text(json, problems).ok_or_else(|| not_gltf(bytes))?;
+        Ok(Self { json, binary })
+    }
+}
+
+fn glb_chunks<'a>(
+    bytes: &'a [u8],
+    problems: &mut Problems,
+) -> Result<(&'a [u8], Option<&'a [u8]>)> {
+    const HEADER: usize = 12;
+    const CHUNK_HEADER: usize = 8;
+    let length = bytes.len();
+    let cut_short = || {
+        let message = format!("the file is truncated: it ends after {length} bytes; copy it again");
+        ImportError::new(ErrorKind::Truncated, message)
+    };
+    let word = |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk::<4>);
+    let number = |at| word(at).map(|word| u32::from_le_bytes(*word) as usize);
+    let (version, declared) = number(4).zip(number(8)).ok_or_else(cut_short)?;
+    if version != 2 {
+        return Err(other_version(&format!("{version}.0")));
+    }
+    let (mut json, mut binary) = (None, None);
+    let mut at = HEADER;
+    while let (Some(size), Some(tag), None) = (number(at), word(at + 4), json.and(binary)) {
+        let data = bytes[at + CHUNK_HEADER..].get(..size);
+        match tag {
+            b"JSON" if json.is_none() => json = Some(data.ok_or_else(cut_short)?),
+            b"BIN\0" => binary = Some(data.ok_or_else(cut_short)?),
+            _ if data.is_none() => break,
+            _ => {}
+        }
+        at += CHUNK_HEADER + size;
+        // Some writers pad a chunk and leave the padding out of its length.
+        if word(at.next_multiple_of(4) + 4) == Some(b"BIN\0") {
+            at = at.next_multiple_of(4);
+        }
+    }
+    if declared > length && binary.is_none() {
+        return Err(cut_short());
+    }
+    if declared != length {
+        let message = format!("the header says {declared} bytes, and the file has {length}");
+        problems.add(&fault::CONTAINER, WHOLE_FILE, message);
+    }
+    let no_json = || ImportError::new(ErrorKind::Invalid, "the file has no JSON chunk");
+    Ok((json.ok_or_else(no_json)?, binary))
+}
+
+/// The text, if it opens a JSON object.
+fn decode_text<'a>(bytes: &'a [u8], problems: &mut Problems) -> Option<Cow<'a, str>> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+        let characters = char::decode_utf16(units);
+        Cow::Owned(characters.map(|c| c.unwrap_or('\u{fffd}')).collect())
+    };
+    let opens_object = |bytes: &[u8]| bytes.trim_ascii_start().starts_with(b"{");
+    let (text, fault) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (utf16(rest, u16::from_le_bytes), Some("is UTF-16")),
+        [0xfe, 0xff, rest @ ..] => (utf16(rest, u16::from_be_bytes), Some("is UTF-16")),
+        [0xef, 0xbb, 0xbf, rest @ ..] => (
+            String::from_utf8_lossy(rest),
+            Some("starts with a byte order mark"),
+        ),
+        _ if !opens_object(bytes) => return None,
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => (text.into(), None),
+            Err(_) => (
+                String::from_utf8_lossy(bytes),
+                Some("is not UTF-8, so some letters in names are lost"),
+            ),
+        },
+    };
+    if let Some(fault) = fault {
+        problems.add(&fault::ENCODING, WHOLE_FILE, format!("the text {fault}"));
+    }
+    opens_object(text.as_bytes()).then_some(text)
+}
+
+pub(super) fn other_version(version: &str) -> ImportError {
+    let message = format!("this is glTF {version}, and Sinew reads 2.0; export or convert it anew");
+    ImportError::new(ErrorKind::Unsupported, message)
+}
+
+/// Fails for the note that Git leaves in place of a large file that was not fetched.
+pub(super) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
+    if !bytes.starts_with(b"version https://git-lfs") {
+        return Ok(());
+    }
+    let message = "this is a Git LFS pointer, not the file itself; run `git lfs pull`";
+    Err(ImportError::new(ErrorKind::NotGltf, message))
+}
+
+fn not_gltf(bytes: &[u8]) -> ImportError {
+    const EXPORT: &str = "export it as glTF 2.0, for instance from Blender";
+    const UNPACK: &str = "unpack it first";
+    const WRONG_FILE: &str = "open the .gltf or .glb file that uses it";
+    const FORMATS: [(&[&[u8]], &str, &str); 12] = [
+        (&[b"Kaydara FBX", b"; FBX"], "an FBX file", EXPORT),
+        (&[b"BLENDER"], "a Blender project", EXPORT),
+        (&[b"PXR-USDC", b"#usda"], "a USD file", EXPORT),
+        (&[b"PMX ", b"Pmd"], "a MikuMikuDance model", EXPORT),
+        (&[b"HIERARCHY"], "a BVH file", EXPORT),
+        (
+            &[b"ply\n", b"ply\r", b"solid "],
+            "a PLY or STL file",
+            EXPORT,
+        ),
+        (&[b"mtllib ", b"v ", b"o "], "an OBJ file", EXPORT),
+        (&[b"PK\x03\x04"], "a ZIP archive", UNPACK),
+        (&[b"\x1f\x8b"], "a gzip archive", UNPACK),
+        (&[b"7z\xbc\xaf", b"Rar!"], "a 7z or RAR archive", UNPACK),
+        (&[b"\x89PNG", b"\xff\xd8\xff"], "an image", WRONG_FILE),
+        (
+            &[b"<"],
+            "HTML or XML, such as a web page or COLLADA",
+            "download the raw file, or export it as glTF 2.0",
+        ),
+    ];
+    if let Err(pointer) = refuse_lfs_pointer(bytes) {
+        return pointer;
+    }
+    let start = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    let start = start.trim_ascii_start();
+    let known = FORMATS
+        .iter()
+        .find(|(marks, ..)| marks.iter().any(|mark| start.starts_with(mark)));
+    let message = match known {
+        Some((_, format, remedy)) => format!("this is {format}, not glTF; {remedy}"),
+        None if start.is_empty() => "the file is empty".to_owned(),
+        None => {
+            "this is not glTF: it starts with neither a GLB header nor a JSON object".to_owned()
+        }
+    };
+    ImportError::new(ErrorKind::NotGltf, message)
+}

@@ -1,0 +1,309 @@
+//! Looks through a loaded model for what is legal but likely to disappoint.
+
+use glam::{Vec3, Vec4};
+
+use super::Import;
+use super::error::quoted;
+use super::extensions::is_supported;
+use super::fault;
+use super::problem::{Problems, Subject};
+use super::shear::shear_of;
+use crate::clip::{Channel, Clip, Property};
+use crate::math::Matrix3x4;
+use crate::mesh::MeshData;
+use crate::model::Model;
+use crate::pose::{ModelPose, Pose};
+
+const POSES_PER_CLIP: usize = 8;
+/// Roughly the most nodes and vertices that are posed in all, which bounds the time taken.
+const MOST_WORK: usize = 20_000_000;
+/// The cosine between axes that are half a degree from square.
+const VISIBLE_SHEAR: f32 = 0.009;
+/// The least gap between a loop's ends that shows: in radians, in scale or morph weight, or as a
+/// share of the skeleton's size.
+const VISIBLE_GAP: f32 = 0.01;
+/// Words in the names of clips that are surely meant to loop, which are reported first.
+const LOOP_WORDS: [&str; 7] = ["idle", "walk", "run", "loop", "cycle", "swim", "fly"];
+
+pub(super) fn diagnose(import: &Import) -> Problems {
+    let mut problems = import.warnings.clone();
+    ignored_extensions(import, &mut problems);
+    many_influences(import, &mut problems);
+    unused_joints(&import.model, &mut problems);
+    shear(import, &mut problems);
+    open_loops(&import.model, &mut problems);
+    problems
+}
+
+fn ignored_extensions(import: &Import, problems: &mut Problems) {
+    for (index, name) in import.extensions.iter().enumerate() {
+        let name = Some(name)
+            .filter(|name| !is_supported(name))
+            .map(|name| quoted(name));
+        let is_new = |name: &String| !import.warnings().iter().any(|w| w.message().contains(name));
+        if let Some(name) = name.filter(is_new) {
+            let place = format_args!("extensionsUsed[{index}]");
+            let message = format_args!("Sinew does not read the extension {name}");
+            problems.add(&fault::IGNORED_EXTENSION, place, message);
+        }
+    }
+}
+
+/// The rest pose, then moments spread over the clips: as many as fit if each costs `work`.
+fn sample_poses(
+    model: &Model,
+    work: usize,
+) -> impl Iterator<Item = (Option<(usize, f32)>, ModelPose)> {
+    let affordable = (MOST_WORK / (work + model.skeleton().node_count() + 1)).max(1);
+    let total = model.clips().len() * POSES_PER_CLIP;
+    let moments = (0..total)
+        .step_by(total.div_ceil(affordable).max(1))
+        .map(|at| {
+            let clip = at / POSES_PER_CLIP;
+            let share = (at % POSES_PER_CLIP + 1) as f32 / POSES_PER_CLIP as f32;
+            Some((clip, share * model.clips()[clip].duration()))
+        });
+    let mut pose = Pose::new(model.skeleton());
+    [None].into_iter().chain(moments).map(move |moment| {
+        if let Some((clip, time)) = moment {
+            model.clips()[clip].sample(time, &mut pose);
+        }
+        (moment, ModelPose::new(&pose))
+    })
+}
+
+fn many_influences(import: &Import, problems: &mut Problems) {
+    let model = &import.model;
+    let mut crowded = Vec::new();
+    for (part, data) in model
+        .parts()
+        .iter()
+        .map(|part| part.mesh.data())
+        .enumerate()
+    {
+        let fifths = data.influences.get(1).into_iter().flatten().enumerate();
+        crowded.extend(
+            fifths
+                .filter(|(_, set)| set.weights[0] > 0.0)
+                .map(|(vertex, _)| (part, vertex)),
+        );
+    }
+    let Some(&first) = crowded.first() else {
+        return;
+    };
+    let sets = |part: usize| model.parts()[part].mesh.data().influences.len();
+    let work = crowded.iter().map(|&(part, _)| sets(part)).sum::<usize>();
+    let (mut farthest, mut worst, mut when) = (0.0, first, None);
+    for (moment, pose) in sample_poses(model, work + model.whole_skin().joints().len()) {
+        let palette = model.whole_skin().palette(&pose);
+        for &(part, vertex) in &crowded {
+            let data = model.parts()[part].mesh.data();
+            let posed = |sets| posed_with(data, vertex, sets, &palette[model.palette_range(part)]);
+            let distance = posed(1).distance(posed(usize::MAX));
+            if distance > farthest {
+                (farthest, worst, when) = (distance, (part, vertex), moment);
+            }
+        }
+    }
+    let (part, vertex) = worst;
+    let influences = model.parts()[part].mesh.data().influences.iter();
+    let weights = influences.flat_map(|set| set[vertex].weights);
+    let count = weights.filter(|&weight| weight > 0.0).count();
+    let size = model
+        .exact_bounds(&Pose::new(model.skeleton()))
+        .size()
+        .max_element();
+    let message = format!(
+        "vertex {vertex} has {count} influences; an engine that keeps four would move it by \
+         {farthest:.4} units ({:.2}% of the model's size) {}, the most of any",
+        100.0 * farthest / size.max(f32::MIN_POSITIVE),
+        describe(model, when),
+    );
+    let (mesh, primitive) = (import.part_meshes[part], model.parts()[part].primitive);
+    let place = format_args!("meshes[{mesh}].primitives[{primitive}]");
+    let subject = Subject::Vertex { part, vertex };
+    problems.add_about(
+        subject,
+        crowded.len(),
+        &fault::MANY_INFLUENCES,
+        place,
+        message,
+    );
+}
+
+/// Where a vertex goes under its heaviest `sets` of four influences, renormalised.
+fn posed_with(data: &MeshData, vertex: usize, sets: usize, palette: &[Matrix3x4]) -> Vec3 {
+    let mut sum = Vec4::ZERO;
+    for set in data.influences.iter().take(sets) {
+        for (joint, weight) in set[vertex].joints.into_iter().zip(set[vertex].weights) {
+            let matrix = glam::Affine3A::from(palette[joint as usize]);
+            sum += matrix.transform_point3(data.positions[vertex]).extend(1.0) * weight;
+        }
+    }
+    sum.truncate() / sum.w
+}
+
+/// Joints that move no vertex, by their own weights or through anything below them.
+fn unused_joints(model: &Model, problems: &mut Problems) {
+    let skeleton = model.skeleton();
+    let mut moves = vec![false; skeleton.node_count()];
+    let mut in_use = vec![false; model.skins().len()];
+    for part in model.parts() {
+        let Some(skin) = part.skin else {
+            moves[part.node] = true;
+            continue;
+        };
+        in_use[skin] = true;
+        // A mesh repeats a vertex's heaviest joint in the places that it does not use.
+        let joints = part
+            .mesh
+            .data()
+            .influences
+            .iter()
+            .flatten()
+            .flat_map(|set| set.joints);
+        joints.for_each(|joint| moves[model.skins()[skin].joints()[joint as usize]] = true);
+    }
+    for node in skeleton.depth_first().rev() {
+        if let Some(parent) = skeleton.parent(node) {
+            moves[parent] |= moves[node];
+        }
+    }
+    for (index, skin) in model
+        .skins()
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| in_use[index])
+    {
+        for (joint, &node) in skin.joints().iter().enumerate() {
+            if !std::mem::replace(&mut moves[node], true) {
+                let place = format_args!("skins[{index}].joints[{joint}]");
+                let message = format!(
+                    "the joint {} is unused: it moves no vertex",
+                    quoted(skeleton.name(node))
+                );
+                problems.add_about(
+                    Subject::Node(node),
+                    1,
+                    &fault::UNUSED_JOINTS,
+                    place,
+                    message,
+                );
+            }
+        }
+    }
+}
+
+/// Nodes whose axes an uneven scale above them pulls out of square.
+fn shear(import: &Import, problems: &mut Problems) {
+    let model = &import.model;
+    let mut square = import.scene_nodes.clone();
+    for (moment, pose) in sample_poses(model, 0) {
+        square.retain(|&node| {
+            let cosine = shear_of(pose.transform(node).matrix3);
+            if cosine > VISIBLE_SHEAR {
+                let message = format!(
+                    "{} has {:.1} degrees of shear {}, which engines that keep only translation, \
+                     rotation and scale will lose",
+                    quoted(model.skeleton().name(node)),
+                    cosine.min(1.0).asin().to_degrees(),
+                    describe(model, moment),
+                );
+                let subject = moment.map_or(Subject::Node(node), |(clip, time)| Subject::Key {
+                    clip,
+                    node,
+                    time,
+                });
+                problems.add_about(
+                    subject,
+                    1,
+                    &fault::SHEAR,
+                    format_args!("nodes[{node}]"),
+                    message,
+                );
+            }
+            cosine <= VISIBLE_SHEAR
+        });
+    }
+}
+
+fn describe(model: &Model, moment: Option<(usize, f32)>) -> String {
+    moment.map_or("in the rest pose".to_owned(), |(clip, time)| {
+        format!(
+            "at {time:.2} s of clip {clip} {}",
+            quoted(model.clips()[clip].name())
+        )
+    })
+}
+
+fn open_loops(model: &Model, problems: &mut Problems) {
+    let skeleton = model.skeleton();
+    let rest = ModelPose::new(&Pose::new(skeleton));
+    let origins = (0..skeleton.node_count()).map(|node| rest.transform(node).translation.into());
+    let size = origins
+        .collect::<crate::math::Bounds>()
+        .size()
+        .max_element();
+    let size = if size > 0.0 { size } else { 1.0 };
+    let mut clips: Vec<(usize, &Clip)> = model.clips().iter().enumerate().collect();
+    clips.sort_by_cached_key(|(_, clip)| {
+        let name = clip.name().to_lowercase();
+        !LOOP_WORDS.iter().any(|word| name.contains(word))
+    });
+    for (index, clip) in clips {
+        let gaps = clip.channels().into_iter().map(|channel| {
+            let (node, (first, last)) = (channel.node, ends(&channel));
+            let (gap, how) = match channel.property {
+                Property::Rotation => {
+                    let angle = 2.0 * first.dot(last).abs().min(1.0).acos();
+                    (angle, (angle.to_degrees(), "degrees"))
+                }
+                Property::Translation => {
+                    let parent = skeleton.parent(node).map(|parent| rest.transform(parent));
+                    let moved = parent
+                        .unwrap_or_default()
+                        .transform_vector3((last - first).truncate());
+                    (moved.length() / size, (moved.length(), "units"))
+                }
+                Property::Scale => (first.distance(last), (first.distance(last), "in scale")),
+                _ => (
+                    first.distance(last),
+                    (first.distance(last), "in a morph weight"),
+                ),
+            };
+            (gap, node, how)
+        });
+        let widest = gaps
+            .filter(|gap| gap.0 > VISIBLE_GAP)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, node, (amount, unit))) = widest {
+            let message = format!(
+                "the ends of the clip {} do not meet, so it jumps if it loops: {} is off by {amount:.2} {unit}",
+                quoted(clip.name()),
+                quoted(skeleton.name(node)),
+            );
+            let (place, time) = (format_args!("animations[{index}]"), clip.duration());
+            let subject = Subject::Key {
+                clip: index,
+                node,
+                time,
+            };
+            problems.add_about(subject, 1, &fault::OPEN_LOOP, place, message);
+        }
+    }
+}
+
+/// A channel's first and last value, padded with zeros.
+fn ends(channel: &Channel) -> (Vec4, Vec4) {
+    let (width, per_key) = (
+        channel.property.width(),
+        channel.interpolation.values_per_key(),
+    );
+    let value = |key: usize| {
+        let mut padded = [0.0; 4];
+        padded[..width]
+            .copy_from_slice(&channel.values[(key * per_key + per_key / 2) * width..][..width]);
+        Vec4::from(padded)
+    };
+    (value(0), value(channel.times.len() - 1))
+}

@@ -1,0 +1,113 @@
+use std::fmt;
+
+/// Why a file cannot be used. It displays as one line: the place, if there is one, and the cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ImportError {
+    kind: ErrorKind,
+    place: String,
+    message: String,
+}
+
+/// The sorts of [`ImportError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file, or one that it needs, could not be read.
+    Io(std::io::ErrorKind),
+    /// The file is empty or in another format.
+    NotGltf,
+    /// The file, or one that it needs, ends early.
+    Truncated,
+    /// The JSON is not well formed.
+    Syntax,
+    /// The file breaks a rule of glTF, and what was meant cannot be told.
+    Invalid,
+    /// The file needs a version of glTF, or an extension, that Sinew does not read.
+    Unsupported,
+    /// The file needs the cargo feature with this name, which is off.
+    MissingFeature(&'static str),
+    /// The file is past one of the loader's [`Limits`](super::Limits).
+    Limit,
+    /// A path leads to the network, out of the permitted folder, or to what is not a regular file.
+    Forbidden,
+}
+
+impl ImportError {
+    pub(super) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self {
+            kind,
+            place: String::new(),
+            message: printable(message),
+        }
+    }
+
+    /// Gives the error a place, unless it has one.
+    pub(super) fn at(mut self, place: impl fmt::Display) -> Self {
+        if self.place.is_empty() {
+            self.place = printable(place);
+        }
+        self
+    }
+
+    /// The sort of fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The JSON value at fault, such as `skins[0].joints[3]`, unless it is the file as a whole.
+    pub fn place(&self) -> Option<&str> {
+        Some(self.place.as_str()).filter(|place| !place.is_empty())
+    }
+
+    /// The cause, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for ImportError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = self.place() {
+            write!(f, "{place}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for ImportError {}
+
+impl From<crate::Error> for ImportError {
+    fn from(error: crate::Error) -> Self {
+        match error {
+            crate::Error::Invalid { place, reason } => {
+                Self::new(ErrorKind::Invalid, reason).at(place)
+            }
+            other => Self::new(ErrorKind::Invalid, other),
+        }
+    }
+}
+
+pub(super) type Result<T, E = ImportError> = std::result::Result<T, E>;
+
+/// Escapes whatever a terminal would act on. Every message and place passes through here.
+pub(super) fn printable(text: impl fmt::Display) -> String {
+    let mut escaped = String::new();
+    for character in text.to_string().chars() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+/// Text from a file, in quotes and cut to a length that fits a message.
+pub(super) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 160;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("\"{}...\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}

@@ -1,0 +1,227 @@
+//! JSON as one flat list of tokens. Against `serde_json::Value` it takes a fraction of the time and
+//! memory, stops at a limit, and knows each value's place.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use crate::import::error::{ErrorKind, ImportError, Result};
+use crate::import::limits::{Allowance, Limits, allowance};
+
+pub(in crate::import) struct Tree {
+    /// Depth first, from the root.
+    pub(super) tokens: Vec<Token>,
+    /// Every key and string, end to end.
+    text: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token {
+    pub parent: u32,
+    /// For an item of a list, `start` is its index.
+    pub key: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Span {
+    pub start: u32,
+    end: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Value {
+    Null,
+    Flag(bool),
+    /// An `f64`, without the alignment that would make every token a third larger.
+    Number([u8; 8]),
+    Text(Span),
+    /// `end` is the first token after all that the list or object holds.
+    List {
+        end: u32,
+    },
+    Object {
+        end: u32,
+    },
+}
+
+impl Tree {
+    pub fn parse(json: &str, limits: &Limits) -> Result<Self> {
+        Allowance::new("file_bytes", u32::MAX.into()).spend(json.len() as u64)?;
+        let mut parser = Parser {
+            tree: Self {
+                tokens: Vec::new(),
+                text: String::new(),
+            },
+            values: allowance!(limits, json_values),
+            limits,
+            refusal: None,
+        };
+        // Binary files pad their JSON with zeros as often as with the spaces that are asked for.
+        let json = json.trim_end_matches(['\0', ' ', '\n', '\r']);
+        let mut reader = serde_json::Deserializer::from_str(json);
+        let root = Slot {
+            parser: &mut parser,
+            parent: 0,
+            key: Span::default(),
+            depth: 1,
+        };
+        match root.deserialize(&mut reader).and_then(|()| reader.end()) {
+            Ok(()) => Ok(parser.tree),
+            Err(error) => Err(parser.refusal.unwrap_or_else(|| {
+                let (kind, fault) = match error.is_eof() {
+                    true => (ErrorKind::Truncated, "truncated"),
+                    false => (ErrorKind::Syntax, "not well formed"),
+                };
+                ImportError::new(kind, format_args!("the JSON is {fault}: {error}"))
+            })),
+        }
+    }
+
+    #[inline]
+    pub(super) fn text(&self, span: Span) -> &str {
+        &self.text[span.start as usize..span.end as usize]
+    }
+
+    #[inline]
+    pub(super) fn text_is(&self, span: Span, text: &str) -> bool {
+        (span.end - span.start) as usize == text.len() && self.text(span) == text
+    }
+
+    fn keep(&mut self, text: &str) -> Span {
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        let end = self.text.len() as u32;
+        Span { start, end }
+    }
+}
+
+struct Parser<'a> {
+    tree: Tree,
+    values: Allowance,
+    limits: &'a Limits,
+    /// Carries a typed error past serde's.
+    refusal: Option<ImportError>,
+}
+
+/// Where the next value belongs.
+struct Slot<'p, 'a> {
+    parser: &'p mut Parser<'a>,
+    parent: u32,
+    key: Span,
+    depth: u64,
+}
+
+impl<'a> Slot<'_, 'a> {
+    #[inline]
+    fn fill<E: de::Error>(&mut self, value: Value) -> Result<(), E> {
+        let Parser { values, limits, .. } = &self.parser;
+        let nesting = || allowance!(limits, nesting).spend(self.depth);
+        if let Err(refusal) = values.spend(1).and_then(|()| nesting()) {
+            self.parser.refusal = Some(refusal);
+            return Err(E::custom("past a limit"));
+        }
+        let Self { parent, key, .. } = *self;
+        self.parser.tree.tokens.push(Token { parent, key, value });
+        Ok(())
+    }
+
+    fn next_token(&self) -> u32 {
+        self.parser.tree.tokens.len() as u32
+    }
+
+    fn child(&mut self, parent: u32, key: Span) -> Slot<'_, 'a> {
+        Slot {
+            parser: self.parser,
+            parent,
+            key,
+            depth: self.depth + 1,
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
+        reader.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Slot<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_unit<E: de::Error>(mut self) -> Result<(), E> {
+        self.fill(Value::Null)
+    }
+
+    fn visit_bool<E: de::Error>(mut self, flag: bool) -> Result<(), E> {
+        self.fill(Value::Flag(flag))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<(), E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<(), E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_f64<E: de::Error>(mut self, number: f64) -> Result<(), E> {
+        self.fill(Value::Number(number.to_ne_bytes()))
+    }
+
+    fn visit_str<E: de::Error>(mut self, text: &str) -> Result<(), E> {
+        let span = self.parser.tree.keep(text);
+        self.fill(Value::Text(span))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+        let at = self.next_token();
+        self.fill(Value::Null)?;
+        let mut key = Span::default();
+        while items.next_element_seed(self.child(at, key))?.is_some() {
+            key.start += 1;
+        }
+        let end = self.next_token();
+        self.parser.tree.tokens[at as usize].value = Value::List { end };
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<(), A::Error> {
+        let at = self.next_token();
+        self.fill(Value::Null)?;
+        while let Some(key) = members.next_key_seed(Key(&mut self.parser.tree))? {
+            members.next_value_seed(self.child(at, key))?;
+        }
+        let end = self.next_token();
+        self.parser.tree.tokens[at as usize].value = Value::Object { end };
+        Ok(())
+    }
+}
+
+struct Key<'p>(&'p mut Tree);
+
+impl<'de> DeserializeSeed<'de> for Key<'_> {
+    type Value = Span;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Span, D::Error> {
+        reader.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for Key<'_> {
+    type Value = Span;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    fn visit_str<E: de::Error>(self, key: &str) -> Result<Span, E> {
+        Ok(self.0.keep(key))
+    }
+}

@@ -1,0 +1,120 @@
+//! Loads glTF 2.0: `.gltf`, `.glb`, `.vrm` and `.vrma`.
+//!
+//! ```no_run
+//! let import = sinew::import::load("knight.glb")?;
+//! for warning in import.warnings() {
+//!     eprintln!("warning: {warning}");
+//! }
+//! let model = import.into_model();
+//! # Ok::<(), sinew::import::ImportError>(())
+//! ```
+//!
+//! Nodes, skins and clips keep the file's indices, and vertices its order. Helper nodes, for a
+//! matrix with shear or for GPU instances, come after the file's own. Small faults are repaired and
+//! returned as warnings; any other gives an [`ImportError`], never a panic. `docs/gltf.md` lists
+//! what is supported, repaired and refused.
+
+mod accessor;
+mod animation;
+mod codec;
+mod container;
+mod diagnosis;
+mod disk;
+mod document;
+mod error;
+mod extensions;
+mod fault;
+mod geometry;
+mod json;
+mod limits;
+mod loader;
+mod look;
+mod nodes;
+mod problem;
+mod scene;
+mod shear;
+mod skins;
+mod survey;
+mod uri;
+
+use std::path::{Path, PathBuf};
+
+pub use error::{ErrorKind, ImportError};
+pub use limits::Limits;
+pub use loader::Loader;
+pub use problem::{Problem, Severity, Subject};
+
+use crate::model::Model;
+use problem::Problems;
+
+/// Loads a file's default scene, under the default [`Limits`]. A [`Loader`] has other settings.
+///
+/// # Errors
+/// If the file cannot be read, is not usable glTF 2.0, or is past a limit.
+pub fn load(path: impl AsRef<Path>) -> Result<Import, ImportError> {
+    Loader::new().load(path)
+}
+
+/// A loaded model, and what was learnt about its file.
+///
+/// Names, the generator and the extensions are the file's own text: escape them before printing.
+#[derive(Clone, Debug)]
+pub struct Import {
+    model: Model,
+    warnings: Problems,
+    generator: Option<String>,
+    extensions: Vec<String>,
+    scene_count: usize,
+    scene_nodes: Vec<usize>,
+    files: Vec<PathBuf>,
+    /// For each part, the index of its mesh in the file.
+    part_meshes: Vec<usize>,
+}
+
+impl Import {
+    /// The model: every node, skin and clip of the file, and the parts of one scene.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model alone.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// What was repaired or ignored.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings.0
+    }
+
+    /// The warnings, then what a slower analysis finds: vertices with more than four influences,
+    /// unused joints, shear, loops whose ends do not meet, and extensions that were passed over.
+    pub fn diagnose(&self) -> Vec<Problem> {
+        diagnosis::diagnose(self).0
+    }
+
+    /// The program that wrote the file, if it says.
+    pub fn generator(&self) -> Option<&str> {
+        self.generator.as_deref()
+    }
+
+    /// The extensions that the file says it uses.
+    pub fn extensions(&self) -> &[String] {
+        &self.extensions
+    }
+
+    /// How many scenes the file has.
+    pub fn scene_count(&self) -> usize {
+        self.scene_count
+    }
+
+    /// The file's nodes that are in the loaded scene, in rising order.
+    pub fn scene_nodes(&self) -> &[usize] {
+        &self.scene_nodes
+    }
+
+    /// The canonical path of every file read from disk, the model's own first.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+}

@@ -34,10 +34,10 @@ pub struct Clip {
 struct Keys {
     skeleton: Skeleton,
     /// Channels that only repeat the rest pose, which cost nothing to sample.
-    resting: Vec<Target>,
-    constant_quads: Vec<(u32, Quad)>,
-    constant_weights: Vec<(u32, f32)>,
-    tracks: Vec<Track>,
+    resting: Box<[Target]>,
+    constant_quads: Box<[(u32, Quad)]>,
+    constant_weights: Box<[(u32, f32)]>,
+    tracks: Box<[Track]>,
 }
 
 impl Clip {
@@ -139,6 +139,18 @@ impl Clip {
         channels
     }
 
+    /// The bytes that the clip occupies, apart from its skeleton.
+    pub fn memory_size(&self) -> usize {
+        let keys = &*self.keys;
+        size_of::<Self>()
+            + self.name.len()
+            + size_of::<Keys>()
+            + size_of_val(&*keys.resting)
+            + size_of_val(&*keys.constant_quads)
+            + size_of_val(&*keys.constant_weights)
+            + keys.tracks.iter().map(Track::memory_size).sum::<usize>()
+    }
+
     pub(crate) fn sample_locals(&self, time: f32, locals: &mut Locals) {
         let keys = &*self.keys;
         locals.copy_from(keys.skeleton.rest_locals());
@@ -194,9 +206,9 @@ impl Keys {
             .collect();
         Self {
             skeleton: skeleton.clone(),
-            resting,
-            constant_quads,
-            constant_weights,
+            resting: resting.into(),
+            constant_quads: constant_quads.into(),
+            constant_weights: constant_weights.into(),
             tracks,
         }
     }

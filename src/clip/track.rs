@@ -89,6 +89,15 @@ impl Track {
         }
     }
 
+    pub fn memory_size(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(&*self.timeline.times)
+            + size_of_val(&*self.rotation_slots)
+            + size_of_val(&*self.vector_slots)
+            + size_of_val(&*self.weight_slots)
+            + size_of_val(&*self.rows)
+    }
+
     /// Takes the rows apart again.
     pub fn channels(&self, skeleton: &Skeleton) -> impl Iterator<Item = Channel> {
         let count = self.rotation_count;

@@ -1,0 +1,186 @@
+//! `sinew bench`: whole frames of many characters, through the public API.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use sinew::{Batch, Clip, InstructionSet, Matrix3x4, Model, Pose};
+
+use crate::input::{self, Input};
+use crate::output;
+
+const FRAME_SECONDS: f32 = 1.0 / 60.0;
+const SECOND_CLIP_WEIGHT: f32 = 0.4;
+const WARM_UP_FRAMES: usize = 3;
+const MEASURED_FRAMES: std::ops::Range<usize> = 10..100_000;
+const MEASURED_TIME: Duration = Duration::from_secs(1);
+/// Frames of fewer characters than this are timed several at once, to outlast the clock's cost.
+const CHARACTERS_PER_TIMING: usize = 200;
+const MOST_PALETTE_BYTES: usize = 2_000_000_000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The clip, by name or index; give two to blend them 60:40 [default: the first clip]
+    #[arg(long = "clip", value_name = "CLIP")]
+    clips: Vec<String>,
+    /// How many characters to pose in each frame
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    characters: u32,
+    /// How many threads share the work
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: u16,
+    /// Jump to an unrelated time in every frame
+    #[arg(long)]
+    seek: bool,
+    /// The vector instructions to use, such as avx2 [default: the best available]
+    #[arg(long, value_parser = parse_instruction_set)]
+    simd: Option<InstructionSet>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    characters: u32,
+    threads: u16,
+    simd: &'static str,
+    palette_matrices: usize,
+    ns_per_character: Timing,
+}
+
+#[derive(Serialize)]
+struct Timing {
+    min: f64,
+    median: f64,
+}
+
+fn parse_instruction_set(name: &str) -> Result<InstructionSet, String> {
+    InstructionSet::available()
+        .find(|set| set.name() == name)
+        .ok_or_else(|| {
+            let names: Vec<_> = InstructionSet::available()
+                .map(InstructionSet::name)
+                .collect();
+            format!("this processor has {}", names.join(", "))
+        })
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    ensure!(
+        arguments.clips.len() <= 2,
+        "give --clip once, or twice for a blend"
+    );
+    let import = arguments.input.load()?;
+    let model = import.model();
+    let mut clips: Vec<&Clip> = arguments
+        .clips
+        .iter()
+        .map(|wanted| input::find_clip(model, wanted))
+        .collect::<Result<_>>()?;
+    if clips.is_empty() {
+        clips.push(
+            &model.clips()
+                [input::default_clip_index(model).context("the file has no clips to play")?],
+        );
+    }
+    if let Some(set) = arguments.simd {
+        set.activate();
+    }
+
+    // Steps of the golden ratio spread the phases evenly, with no two neighbours alike.
+    let phase = |index: u32| (f64::from(index) * 0.618_033_988_749_895).fract() as f32;
+    let step = if arguments.seek {
+        0.381_966
+    } else {
+        (FRAME_SECONDS / clips[0].duration()).min(1.0)
+    };
+    let timing = measure(
+        arguments,
+        model,
+        phase,
+        |phase: &mut f32, pose: &mut Pose| {
+            *phase += step;
+            *phase -= f32::from(*phase >= 1.0);
+            clips[0].sample(*phase * clips[0].duration(), pose);
+            if let Some(second) = clips.get(1) {
+                second.blend_into(*phase * second.duration(), SECOND_CLIP_WEIGHT, pose);
+            }
+        },
+    )?;
+
+    let report = Report {
+        characters: arguments.characters,
+        threads: arguments.threads,
+        simd: InstructionSet::active().name(),
+        palette_matrices: model.whole_skin().joints().len(),
+        ns_per_character: timing,
+    };
+    if arguments.json {
+        return output::print_json(&report);
+    }
+    let Report {
+        characters,
+        threads,
+        simd,
+        palette_matrices,
+        ns_per_character: Timing { min, median },
+    } = report;
+    output::print(format_args!(
+        "characters {characters}, matrices each {palette_matrices}, threads {threads}, {simd}\n\
+         {min:.0} ns a character at best, {median:.0} ns median; {:.3} ms a frame",
+        median * f64::from(characters) / 1e6
+    ))
+}
+
+/// Times frames in which `animate` poses each of the characters that `spawn` makes.
+fn measure<C: Send>(
+    arguments: &Arguments,
+    model: &Model,
+    spawn: impl Fn(u32) -> C,
+    animate: impl Fn(&mut C, &mut Pose) + Sync,
+) -> Result<Timing> {
+    let count = arguments.characters as usize;
+    let matrices = model.whole_skin().joints().len();
+    let most = MOST_PALETTE_BYTES / (matrices.max(1) * size_of::<Matrix3x4>());
+    ensure!(
+        count <= most,
+        "the palettes of {count} characters need over 2 GB; this model allows {most}"
+    );
+    let mut characters: Vec<C> = (0..arguments.characters).map(spawn).collect();
+    let mut palettes = vec![Matrix3x4::IDENTITY; count * matrices];
+    let mut batch = Batch::new(model.whole_skin());
+    let repeats = CHARACTERS_PER_TIMING.div_ceil(count);
+    let mut time_frames = || {
+        let start = Instant::now();
+        for _ in 0..repeats {
+            batch.run_parallel(&mut characters, &mut palettes, &animate);
+            black_box(&mut palettes);
+        }
+        start.elapsed().as_secs_f64() * 1e9 / (repeats * count) as f64
+    };
+
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.threads.into())
+        .build()?;
+    let mut times = Vec::with_capacity(MEASURED_FRAMES.end);
+    pool.install(|| {
+        for _ in 0..WARM_UP_FRAMES {
+            time_frames();
+        }
+        let start = Instant::now();
+        while times.len() < MEASURED_FRAMES.start
+            || (MEASURED_FRAMES.contains(&times.len()) && start.elapsed() < MEASURED_TIME)
+        {
+            times.push(time_frames());
+        }
+    });
+    times.sort_by(f64::total_cmp);
+    Ok(Timing {
+        min: times[0],
+        median: times[times.len() / 2],
+    })
+}

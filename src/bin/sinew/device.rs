@@ -1,0 +1,137 @@
+//! Finding a graphics adapter, and reading results back from it.
+
+use anyhow::{Context, Result, anyhow};
+use sinew::wgpu;
+
+const NO_ADAPTER: &str = "no graphics adapter was found. Install your graphics card's driver, or \
+software Vulkan: `sudo apt install mesa-vulkan-drivers libvulkan1` on Debian and Ubuntu, \
+`sudo dnf install mesa-vulkan-drivers` on Fedora";
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    pub fn instance() -> wgpu::Instance {
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    }
+
+    pub fn headless() -> Result<Self> {
+        Self::new(&Self::instance(), None)
+    }
+
+    /// Opens the fastest adapter, with the largest buffers and textures that it allows.
+    pub fn new(
+        instance: &wgpu::Instance,
+        compatible_surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions {
+            power_preference,
+            compatible_surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|_| anyhow!(NO_ADAPTER))?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .with_context(|| format!("cannot open {}", adapter.get_info().name))?;
+        // Running out of GPU memory ends here, where wgpu would panic.
+        device.on_uncaptured_error(std::sync::Arc::new(|error: wgpu::Error| {
+            crate::output::report("error", format_args!("the graphics device failed: {error}"));
+            std::process::exit(1);
+        }));
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+        })
+    }
+
+    /// A texture to draw into and then [`read`](Self::read).
+    pub fn canvas(
+        &self,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+    ) -> Result<wgpu::TextureView> {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        anyhow::ensure!(
+            width.max(height) <= limit,
+            "{width}x{height} pixels is past the device's limit of {limit} a side"
+        );
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("canvas"),
+            size: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        Ok(texture.create_view(&Default::default()))
+    }
+
+    /// A canvas's pixels, row by row, once the work submitted so far is done.
+    pub fn read(&self, canvas: &wgpu::TextureView) -> Result<Vec<u8>> {
+        let texture = canvas.texture();
+        let row = texture.width()
+            * texture
+                .format()
+                .block_copy_size(None)
+                .context("the format cannot be read")?;
+        let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let bytes = self.read_with(
+            u64::from(padded) * u64::from(texture.height()),
+            |encoder, buffer| {
+                let layout = wgpu::TexelCopyBufferLayout {
+                    bytes_per_row: Some(padded),
+                    ..Default::default()
+                };
+                encoder.copy_texture_to_buffer(
+                    texture.as_image_copy(),
+                    wgpu::TexelCopyBufferInfo { buffer, layout },
+                    texture.size(),
+                );
+            },
+        )?;
+        Ok(bytes
+            .chunks(padded as usize)
+            .flat_map(|padded| &padded[..row as usize])
+            .copied()
+            .collect())
+    }
+
+    /// The `size` bytes that `copy` puts in a buffer.
+    pub fn read_with(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>> {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("readback"),
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        copy(&mut encoder, &buffer);
+        self.queue.submit([encoder.finish()]);
+        // A mapping that failed shows in `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(buffer.get_mapped_range(..)?.to_vec())
+    }
+}

@@ -1,0 +1,215 @@
+//! `sinew info`: what a file holds.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Serialize;
+use sinew::import::Import;
+use sinew::{Part, Pose, Topology};
+
+use crate::input::Input;
+use crate::output::{self, printable};
+use crate::staging;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Info<'a> {
+    generator: Option<&'a str>,
+    extensions: &'a [String],
+    scenes: usize,
+    nodes: usize,
+    /// Of the rest pose.
+    size: [f32; 3],
+    vertices: usize,
+    triangles: usize,
+    materials: usize,
+    palette_matrices: usize,
+    skins: Vec<SkinInfo>,
+    primitives: Vec<PrimitiveInfo<'a>>,
+    clips: Vec<ClipInfo<'a>>,
+}
+
+#[derive(Serialize)]
+struct SkinInfo {
+    joints: usize,
+}
+
+#[derive(Serialize)]
+struct PrimitiveInfo<'a> {
+    node: usize,
+    name: &'a str,
+    primitive: usize,
+    skin: Option<usize>,
+    vertices: usize,
+    triangles: usize,
+    material: &'a str,
+    morph_targets: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ClipInfo<'a> {
+    index: usize,
+    name: &'a str,
+    duration: f32,
+    channels: usize,
+    bytes: usize,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let import = arguments.input.load()?;
+    let info = Info::new(&import);
+    if arguments.json {
+        output::print_json(&info)
+    } else {
+        output::print(info.to_string().trim_end())
+    }
+}
+
+impl<'a> Info<'a> {
+    fn new(import: &'a Import) -> Self {
+        let model = import.model();
+        let primitive = |part: &'a Part| {
+            let mesh = part.mesh.data();
+            PrimitiveInfo {
+                node: part.node,
+                name: model.skeleton().name(part.node),
+                primitive: part.primitive,
+                skin: part.skin,
+                vertices: mesh.positions.len(),
+                triangles: if mesh.topology == Topology::Triangles {
+                    mesh.indices.len() / 3
+                } else {
+                    0
+                },
+                material: &mesh.material.name,
+                morph_targets: mesh
+                    .morph_targets
+                    .iter()
+                    .map(|target| target.name.as_str())
+                    .collect(),
+            }
+        };
+        let primitives: Vec<_> = model.parts().iter().map(primitive).collect();
+        let materials: HashSet<_> = model
+            .parts()
+            .iter()
+            .map(|part| Arc::as_ptr(&part.mesh.data().material))
+            .collect();
+        let clips = model
+            .clips()
+            .iter()
+            .enumerate()
+            .map(|(index, clip)| ClipInfo {
+                index,
+                name: clip.name(),
+                duration: clip.duration(),
+                channels: clip.channels().len(),
+                bytes: clip.memory_size(),
+            });
+        Self {
+            generator: import.generator(),
+            extensions: import.extensions(),
+            scenes: import.scene_count(),
+            nodes: import.scene_nodes().len(),
+            size: staging::pose_bounds(model, &Pose::new(model.skeleton()))
+                .size()
+                .into(),
+            vertices: primitives.iter().map(|primitive| primitive.vertices).sum(),
+            triangles: primitives.iter().map(|primitive| primitive.triangles).sum(),
+            materials: materials.len(),
+            palette_matrices: model.whole_skin().joints().len(),
+            skins: model
+                .skins()
+                .iter()
+                .map(|skin| SkinInfo {
+                    joints: skin.joints().len(),
+                })
+                .collect(),
+            primitives,
+            clips: clips.collect(),
+        }
+    }
+}
+
+impl fmt::Display for Info<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [width, height, depth] = self.size;
+        let joints: Vec<String> = self
+            .skins
+            .iter()
+            .map(|skin| skin.joints.to_string())
+            .collect();
+        let rows = [
+            ("generator", self.generator.unwrap_or_default().to_owned()),
+            ("extensions", self.extensions.join(", ")),
+            ("scenes", self.scenes.to_string()),
+            ("nodes", self.nodes.to_string()),
+            ("joints", joints.join(" + ")),
+            (
+                "size",
+                format!("{width:.3} wide, {height:.3} high, {depth:.3} deep"),
+            ),
+            ("vertices", self.vertices.to_string()),
+            ("triangles", self.triangles.to_string()),
+            ("materials", self.materials.to_string()),
+        ];
+        for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
+            writeln!(f, "{label:<11}{}", printable(value))?;
+        }
+        if !self.primitives.is_empty() {
+            writeln!(f, "\n node  vertices  skin  morphs  mesh (material)")?;
+        }
+        for PrimitiveInfo {
+            node,
+            name,
+            skin,
+            vertices,
+            material,
+            morph_targets,
+            ..
+        } in &self.primitives
+        {
+            let skin = skin.map_or_else(|| "-".to_owned(), |skin| skin.to_string());
+            let (morphs, name, material) =
+                (morph_targets.len(), printable(name), printable(material));
+            writeln!(
+                f,
+                "{node:>5}{vertices:>10}{skin:>6}{morphs:>8}  {name} ({material})"
+            )?;
+        }
+        writeln!(
+            f,
+            "\n{}",
+            if self.clips.is_empty() {
+                "no clips"
+            } else {
+                " clip   seconds  channels     bytes  name"
+            }
+        )?;
+        for ClipInfo {
+            index,
+            name,
+            duration,
+            channels,
+            bytes,
+        } in &self.clips
+        {
+            writeln!(
+                f,
+                "{index:>5}{duration:>10.3}{channels:>10}{bytes:>10}  {}",
+                printable(name)
+            )?;
+        }
+        Ok(())
+    }
+}

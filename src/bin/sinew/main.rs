@@ -1,0 +1,59 @@
+//! The `sinew` command: a viewer, and tools around it. It uses only the library's public API.
+
+mod bench;
+mod device;
+mod info;
+mod input;
+mod offscreen;
+mod output;
+mod pose;
+mod readback;
+mod render;
+mod staging;
+mod viewer;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Shows, renders and inspects animated glTF characters.
+///
+/// Without a command, opens FILE in a window. Without FILE, uses the built-in mannequin.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    viewer: viewer::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a pose to a PNG, or a whole clip to a GIF
+    Render(render::Arguments),
+    /// List a file's meshes, skins and clips
+    Info(info::Arguments),
+    /// Print posed nodes and vertices as JSON
+    Pose(pose::Arguments),
+    /// Time the posing of many characters
+    Bench(bench::Arguments),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        None => viewer::run(&arguments.viewer),
+        Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(Command::Info(arguments)) => info::run(&arguments),
+        Some(Command::Pose(arguments)) => pose::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::report("error", format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! `sinew pose`: posed nodes and vertices as JSON.
+
+use anyhow::Result;
+use serde::Serialize;
+use sinew::ModelPose;
+use sinew::glam::{Mat4, Vec3};
+
+use crate::device::Gpu;
+use crate::input::{self, Input};
+use crate::{output, readback};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The clip, by name or index [default: the rest pose]
+    #[arg(long)]
+    clip: Option<String>,
+    /// The time in seconds; the clip does not loop
+    #[arg(long, default_value_t = 0.0, value_parser = input::finite, allow_negative_numbers = true)]
+    time: f32,
+    /// Where the vertices are skinned
+    #[arg(long, value_enum, default_value_t = Skinning::Cpu)]
+    skinning: Skinning,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Skinning {
+    /// On the processor; needs no graphics adapter
+    Cpu,
+    /// In the vertex shader
+    Vertex,
+}
+
+#[derive(Serialize)]
+struct Posed<'a> {
+    nodes: Vec<PosedNode<'a>>,
+    primitives: Vec<PosedPrimitive>,
+}
+
+#[derive(Serialize)]
+struct PosedNode<'a> {
+    node: usize,
+    name: &'a str,
+    world: [f32; 16],
+}
+
+#[derive(Serialize)]
+struct PosedPrimitive {
+    node: usize,
+    primitive: usize,
+    positions: Vec<[f32; 3]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    normals: Vec<[f32; 3]>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let import = arguments.input.load()?;
+    let model = import.model();
+    let clip = arguments
+        .clip
+        .as_deref()
+        .map(|wanted| input::find_clip(model, wanted))
+        .transpose()?;
+    let pose = input::posed(model, clip, arguments.time);
+    let skinned = match arguments.skinning {
+        Skinning::Cpu => model.skin(&pose).collect(),
+        Skinning::Vertex => readback::from_vertex_stage(&Gpu::headless()?, model, &pose)?,
+    };
+
+    let model_pose = ModelPose::new(&pose);
+    let nodes = import.scene_nodes().iter().map(|&node| PosedNode {
+        node,
+        name: model.skeleton().name(node),
+        world: Mat4::from(model_pose.transform(node)).to_cols_array(),
+    });
+    let arrays = |vectors: Vec<Vec3>| vectors.into_iter().map(Vec3::into).collect();
+    let primitives = model
+        .parts()
+        .iter()
+        .zip(skinned)
+        .map(|(part, vertices)| PosedPrimitive {
+            node: part.node,
+            primitive: part.primitive,
+            positions: arrays(vertices.positions),
+            normals: arrays(vertices.normals),
+        });
+    output::print_json(&Posed {
+        nodes: nodes.collect(),
+        primitives: primitives.collect(),
+    })
+}

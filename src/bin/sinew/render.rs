@@ -1,0 +1,160 @@
+//! `sinew render`: a pose as a PNG, or a clip as a GIF.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use image::codecs::gif::{GifEncoder, Repeat};
+use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
+use sinew::Clip;
+use sinew::gpu::Camera;
+use sinew::import::Import;
+
+use crate::device::Gpu;
+use crate::input::{self, Input, posed};
+use crate::offscreen::Offscreen;
+use crate::{output, staging};
+
+pub const GIF_SIZE: [u32; 2] = [480, 480];
+const PNG_SIZE: [u32; 2] = [1024, 1024];
+const LARGEST_SIDE: u32 = 8192;
+/// GIF delays are whole hundredths of a second, which this rate meets exactly.
+const GIF_FRAMES_PER_SECOND: f32 = 25.0;
+/// A clip longer than this allows for is drawn at a lower rate.
+const MOST_GIF_FRAMES: f32 = 750.0;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The clip, by name or index [default: the rest pose; the first clip for a GIF or with --time]
+    #[arg(long)]
+    clip: Option<String>,
+    /// The moment that a PNG shows, in seconds [default: 0]
+    #[arg(long, value_parser = input::finite, allow_negative_numbers = true)]
+    time: Option<f32>,
+    /// Width and height in pixels [default: 1024x1024, or 480x480 for a GIF]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// The file to write: a .png of one pose, or a .gif of the whole clip
+    #[arg(short, long)]
+    output: PathBuf,
+}
+
+pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| {
+        text.parse()
+            .ok()
+            .filter(|side| (1..=LARGEST_SIDE).contains(side))
+    };
+    let size = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| {
+        format!("expected WIDTHxHEIGHT, each from 1 to {LARGEST_SIDE}, such as 800x600")
+    })
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments {
+        input,
+        clip,
+        time,
+        size,
+        output,
+    } = arguments;
+    let animated = match output
+        .extension()
+        .map(|extension| extension.to_ascii_lowercase())
+    {
+        Some(extension) if extension == "png" => false,
+        Some(extension) if extension == "gif" => true,
+        _ => bail!(
+            "cannot write {}: the name must end in .png or .gif",
+            output.display()
+        ),
+    };
+    let import = input.load()?;
+    let model = import.model();
+    let clip = match clip {
+        Some(wanted) => Some(input::clip_index(model, wanted)?),
+        None => input::default_clip_index(model).filter(|_| animated || time.is_some()),
+    };
+    let clip = clip.map(|index| &model.clips()[index]);
+    match animated {
+        true => write_gif(&import, clip, size.unwrap_or(GIF_SIZE), output),
+        false => write_png(
+            &import,
+            clip,
+            time.unwrap_or(0.0),
+            size.unwrap_or(PNG_SIZE),
+            output,
+        ),
+    }
+}
+
+fn aspect([width, height]: [u32; 2]) -> f32 {
+    width as f32 / height as f32
+}
+
+fn write_png(
+    import: &Import,
+    clip: Option<&Clip>,
+    time: f32,
+    size: [u32; 2],
+    path: &Path,
+) -> Result<()> {
+    let model = import.model();
+    let pose = posed(model, clip, time);
+    let camera = Camera::framing(
+        staging::pose_bounds(model, &pose),
+        staging::first_view(import),
+        aspect(size),
+    );
+    let studio = staging::studio(
+        &camera,
+        staging::ground_under(staging::clip_bounds(model, clip)),
+    );
+    let image = Offscreen::new(Gpu::headless()?, model, size)?.draw(&pose, &camera, studio)?;
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png)?;
+    output::write_whole(path, import.files(), png.get_ref())
+}
+
+pub fn write_gif(import: &Import, clip: Option<&Clip>, size: [u32; 2], path: &Path) -> Result<()> {
+    output::check_destination(path, import.files())?;
+    let model = import.model();
+    let bounds = staging::clip_bounds(model, clip);
+    let camera = Camera::framing(bounds, staging::first_view(import), aspect(size));
+    let mut studio = staging::studio(&camera, staging::ground_under(bounds));
+    // A gradient would spend the GIF's 256 colours, and still show bands.
+    studio.backdrop = Some([staging::BACKDROP[0]; 2]);
+    let mut offscreen = Offscreen::new(Gpu::headless()?, model, size)?;
+
+    let duration = clip.map_or(0.0, Clip::duration);
+    let frames = (duration * GIF_FRAMES_PER_SECOND)
+        .round()
+        .clamp(1.0, MOST_GIF_FRAMES);
+    let hundredths = (100.0 * duration / frames)
+        .round()
+        .clamp(2.0, f32::from(u16::MAX));
+    let delay =
+        image::Delay::from_saturating_duration(Duration::from_millis(10 * hundredths as u64));
+    let style = ProgressStyle::with_template("rendering {bar:30} {pos}/{len} frames, {eta} left")?;
+    let progress = ProgressBar::new(frames as u64).with_style(style);
+
+    let mut gif = Vec::new();
+    let mut encoder = GifEncoder::new_with_speed(&mut gif, 8);
+    encoder.set_repeat(Repeat::Infinite)?;
+    for frame in (0..frames as u32).progress_with(progress) {
+        let image = offscreen.draw(
+            &posed(model, clip, duration * (frame as f32 / frames)),
+            &camera,
+            studio,
+        )?;
+        encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?;
+    }
+    drop(encoder);
+    output::write_whole(path, import.files(), &gif)
+}

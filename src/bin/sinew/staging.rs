@@ -1,0 +1,66 @@
+//! Where the camera, the light and the ground go, so that any character looks its best.
+
+use sinew::glam::{Quat, Vec3};
+use sinew::gpu::{Camera, Studio};
+use sinew::import::Import;
+use sinew::{Bounds, Clip, Model, ModelPose, Pose};
+
+use crate::input::posed;
+
+/// In the middle and at the edge: light enough to show dark characters and their shadows.
+pub const BACKDROP: [Vec3; 2] = [Vec3::new(0.175, 0.19, 0.225), Vec3::new(0.075, 0.082, 0.1)];
+
+/// The side that a character is first seen from: the front, a little to its left and above.
+pub fn first_view(import: &Import) -> Vec3 {
+    // VRM 0.x characters face the other way from glTF's.
+    let facing = if import.extensions().iter().any(|name| name == "VRM") {
+        -1.0
+    } else {
+        1.0
+    };
+    Vec3::new(0.5 * facing, 0.24, facing)
+}
+
+/// The box around the skinned vertices or, for a model without any, around its nodes.
+pub fn pose_bounds(model: &Model, pose: &Pose) -> Bounds {
+    let bounds = model.exact_bounds(pose);
+    if !bounds.is_empty() {
+        return bounds;
+    }
+    let model_pose = ModelPose::new(pose);
+    model
+        .skeleton()
+        .depth_first()
+        .map(|node| model_pose.transform(node).translation.into())
+        .collect()
+}
+
+/// The box around the character over a whole clip, or at rest.
+pub fn clip_bounds(model: &Model, clip: Option<&Clip>) -> Bounds {
+    let duration = clip.map_or(0.0, Clip::duration);
+    let steps: u8 = if duration > 0.0 { 12 } else { 0 };
+    let at = |step: u8| {
+        pose_bounds(
+            model,
+            &posed(model, clip, duration * f32::from(step) / 12.0),
+        )
+    };
+    (0..=steps).map(at).fold(Bounds::EMPTY, Bounds::union)
+}
+
+/// The height of the ground: 0 if the character is about there, and otherwise its lowest point.
+pub fn ground_under(bounds: Bounds) -> f32 {
+    let near_zero = bounds.is_empty() || bounds.min.y.abs() < 0.04 * bounds.size().y;
+    if near_zero { 0.0 } else { bounds.min.y }
+}
+
+/// Lighting that turns with the camera, so that the side in view is always lit.
+pub fn studio(camera: &Camera, ground: f32) -> Studio {
+    let right = camera.rotation * Vec3::X;
+    let mut studio = Studio::default();
+    studio.light_direction =
+        Quat::from_rotation_y((-right.z).atan2(right.x)) * Vec3::new(-0.55, 0.95, 0.6);
+    studio.ground = Some(ground);
+    studio.backdrop = Some(BACKDROP);
+    studio
+}

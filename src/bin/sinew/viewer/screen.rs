@@ -1,0 +1,85 @@
+//! A window's surface, through resizing, minimising and loss.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use sinew::wgpu::{self, CurrentSurfaceTexture};
+use winit::window::Window;
+
+use crate::device::Gpu;
+
+pub struct Screen {
+    instance: wgpu::Instance,
+    /// None between losing a surface and making the next.
+    surface: Option<wgpu::Surface<'static>>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+    pub gpu: Gpu,
+    pub window: Arc<Window>,
+}
+
+impl Screen {
+    pub fn new(window: Window) -> Result<Self> {
+        let (window, instance) = (Arc::new(window), Gpu::instance());
+        // Without a driver there is no surface either, and the missing driver is the thing to report.
+        let surface = instance.create_surface(window.clone());
+        let gpu = Gpu::new(&instance, surface.as_ref().ok())?;
+        let surface = surface?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .context("the graphics adapter cannot draw to this window")?;
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format = formats
+            .into_iter()
+            .find(wgpu::TextureFormat::is_srgb)
+            .unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        Ok(Self {
+            instance,
+            surface: Some(surface),
+            config,
+            configured: false,
+            gpu,
+            window,
+        })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format
+    }
+
+    /// The texture for the next frame, or none while the window cannot be seen.
+    pub fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
+            return Ok(None);
+        }
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            lost => lost.insert(self.instance.create_surface(self.window.clone())?),
+        };
+        let limit = self.gpu.device.limits().max_texture_dimension_2d;
+        let size = (size.width.min(limit), size.height.min(limit));
+        if !self.configured || size != (self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = size;
+            surface.configure(&self.gpu.device, &self.config);
+        }
+        let outcome = surface.get_current_texture();
+        self.configured = matches!(outcome, CurrentSurfaceTexture::Success(_));
+        match outcome {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
+                return Ok(Some(frame));
+            }
+            CurrentSurfaceTexture::Occluded => return Ok(None),
+            CurrentSurfaceTexture::Lost => self.surface = None,
+            _ => {}
+        }
+        self.window.request_redraw();
+        Ok(None)
+    }
+
+    pub fn present(&self, frame: wgpu::SurfaceTexture) {
+        self.window.pre_present_notify();
+        self.gpu.queue.present(frame);
+    }
+}

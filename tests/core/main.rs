@@ -1,0 +1,11 @@
+//! The CPU core, through its public API.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod allocation;
+mod building;
+mod clips;
+mod fast_paths;
+mod skinning;
+mod transforms;

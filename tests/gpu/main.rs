@@ -1,0 +1,9 @@
+//! The real shaders, on whatever adapter there is. Without one, these tests fail.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod harness;
+mod limits;
+mod materials;
+mod scene;

@@ -1,0 +1,39 @@
+//! An allocator that counts each thread's allocations.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// How often this thread has allocated so far.
+pub fn allocations() -> usize {
+    ALLOCATIONS.get()
+}
+
+/// Runs frame 0, which may allocate, and asserts that the following `frames` do not.
+#[track_caller]
+pub fn assert_steady(frames: usize, mut frame: impl FnMut(usize)) {
+    frame(0);
+    let before = allocations();
+    (1..=frames).for_each(&mut frame);
+    assert_eq!(allocations() - before, 0, "steady frames allocated");
+}

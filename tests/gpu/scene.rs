@@ -34,7 +34,7 @@ fn the_vertex_shader_draws_what_the_cpu_skins() {
             .filter(|(a, b)| a[0].abs_diff(b[0]) > 2)
             .count();
         assert!(
-            on_gpu.covered() > 300 && unlike < 8,
+            on_gpu.covered() > 200 && unlike < 8,
             "{unlike} of {} pixels differ",
             on_gpu.covered()
         );

@@ -1,6 +1,7 @@
 //! The built-in renderer.
 
 mod materials;
+mod mipmaps;
 mod pipelines;
 mod studio;
 mod target;
@@ -88,8 +89,8 @@ impl Renderer {
         &self.skinner
     }
 
-    /// Uploads a model's meshes and materials, and compiles any pipeline that they need. Making
-    /// mipmaps submits to the queue. An image past the device's limit is reduced to fit.
+    /// Uploads a model's meshes and materials, and compiles any pipeline that they need. An image
+    /// past the device's limit is reduced to fit.
     ///
     /// # Errors
     /// If a mesh or the palette is past the device's limits.

@@ -1,11 +1,11 @@
 //! Images and samplers on the GPU.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
+use wgpu::util::DeviceExt;
 
+use super::mipmaps;
 use crate::mesh::{Filter, Image, Texture, Wrap};
 
 type SamplerKey = ([Wrap; 2], Filter, Filter, Option<Filter>);
@@ -16,7 +16,6 @@ pub(super) struct TextureLoader<'a> {
     queue: &'a wgpu::Queue,
     views: HashMap<(*const Image, wgpu::TextureFormat), wgpu::TextureView>,
     samplers: HashMap<SamplerKey, wgpu::Sampler>,
-    halvers: HashMap<wgpu::TextureFormat, TextureBlitter>,
 }
 
 impl<'a> TextureLoader<'a> {
@@ -26,7 +25,6 @@ impl<'a> TextureLoader<'a> {
             queue,
             views: HashMap::new(),
             samplers: HashMap::new(),
-            halvers: HashMap::new(),
         }
     }
 
@@ -53,85 +51,40 @@ impl<'a> TextureLoader<'a> {
         (self.views[&key].clone(), sampler.clone())
     }
 
-    fn upload(&mut self, image: &Image, format: wgpu::TextureFormat) -> wgpu::TextureView {
-        let ([width, height], rgba) = fitted(image, self.device.limits().max_texture_dimension_2d);
-        let size = wgpu::Extent3d {
-            width,
-            height,
-            depth_or_array_layers: 1,
-        };
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+    /// Levels that are larger than the device allows are left out.
+    fn upload(&self, image: &Image, format: wgpu::TextureFormat) -> wgpu::TextureView {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        let levels = mipmaps::chain(image, format.is_srgb());
+        let levels =
+            &levels[levels.partition_point(|level| level.size[0].max(level.size[1]) > limit)..];
+        let [width, height] = levels[0].size;
+        let descriptor = wgpu::TextureDescriptor {
             label: Some("sinew texture"),
-            size,
-            mip_level_count: size.max_mips(wgpu::TextureDimension::D2),
+            size: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: levels.len() as u32,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING
-                | wgpu::TextureUsages::COPY_DST
-                | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
-        });
-        let rows = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(4 * width),
-            ..Default::default()
         };
-        self.queue
-            .write_texture(texture.as_image_copy(), &rgba, rows, size);
-        if texture.mip_level_count() > 1 {
-            self.fill_mipmaps(&texture);
-        }
+        let pixels = levels
+            .iter()
+            .map(|level| level.pixels.as_flattened())
+            .collect::<Vec<_>>()
+            .concat();
+        let texture = self.device.create_texture_with_data(
+            self.queue,
+            &descriptor,
+            Default::default(),
+            &pixels,
+        );
         texture.create_view(&Default::default())
     }
-
-    /// Drawing each level from the one above averages sRGB images in linear light.
-    fn fill_mipmaps(&mut self, texture: &wgpu::Texture) {
-        let halver = self.halvers.entry(texture.format()).or_insert_with(|| {
-            TextureBlitterBuilder::new(self.device, texture.format())
-                .sample_type(wgpu::FilterMode::Linear)
-                .build()
-        });
-        let level = |base_mip_level: u32| {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                base_mip_level,
-                mip_level_count: Some(1),
-                ..Default::default()
-            })
-        };
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        for smaller in 1..texture.mip_level_count() {
-            halver.copy(
-                self.device,
-                &mut encoder,
-                &level(smaller - 1),
-                &level(smaller),
-            );
-        }
-        self.queue.submit([encoder.finish()]);
-    }
-}
-
-/// The image, with rows and columns left out if it is larger than the device allows.
-fn fitted(image: &Image, limit: u32) -> ([u32; 2], Cow<'_, [u8]>) {
-    let [width, height] = image.size();
-    let [across, down] = [width.div_ceil(limit), height.div_ceil(limit)];
-    if [across, down] == [1, 1] {
-        return (image.size(), image.rgba().into());
-    }
-    let rows = image
-        .rgba()
-        .as_chunks::<4>()
-        .0
-        .chunks(width as usize)
-        .step_by(down as usize);
-    let kept = rows
-        .flat_map(|row| row.iter().step_by(across as usize))
-        .flatten()
-        .copied();
-    (
-        [width.div_ceil(across), height.div_ceil(down)],
-        kept.collect(),
-    )
 }
 
 fn sampler(device: &wgpu::Device, (wrap, mag, min, mipmap): SamplerKey) -> wgpu::Sampler {

@@ -16,6 +16,7 @@ use crate::input::{self, Input};
 use crate::{output, render};
 
 #[derive(clap::Args)]
+#[group(id = "viewer")]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,

@@ -1,1 +1,10 @@
-//! x
+//! The `sinew` program and the examples, run as a user runs them.
+
+mod commands;
+#[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
+mod examples;
+mod run;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,183 @@
+use std::fs;
+
+use image::AnimationDecoder;
+use serde_json::{Value, json};
+
+use crate::run::*;
+
+fn numbers(value: &Value) -> Vec<f64> {
+    value.as_array().map_or_else(
+        || vec![value.as_f64().unwrap()],
+        |items| items.iter().flat_map(numbers).collect(),
+    )
+}
+
+#[test]
+fn info_describes_the_mannequin() {
+    let info = Folder::new().json("info --json");
+    let clips: Vec<_> = info["clips"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|clip| &clip["name"])
+        .collect();
+    assert_eq!(
+        clips,
+        [
+            "Idle",
+            "Walk",
+            "Run",
+            "Jump",
+            "Wave",
+            "WalkTravel",
+            "RunTravel"
+        ]
+    );
+    assert_eq!(info["skins"], json!([{"joints": 23}]));
+    assert!((info["size"][1].as_f64().unwrap() - 1.8).abs() < 0.02);
+    assert!(Folder::new().succeed("info").contains("WalkTravel"));
+}
+
+#[test]
+fn pose_is_the_same_wherever_it_is_skinned() {
+    let pose =
+        |skinning| Folder::new().json(&format!("pose --clip 0 --time 1.3 --skinning {skinning}"));
+    let on_cpu = pose("cpu");
+    for skinning in ["vertex"] {
+        let on_gpu = pose(skinning);
+        for (part, key) in (0..3).flat_map(|part| [(part, "positions"), (part, "normals")]) {
+            let [expected, actual] =
+                [&on_cpu, &on_gpu].map(|pose| numbers(&pose["primitives"][part][key]));
+            assert!(expected.len() > 1000 && expected.len() == actual.len());
+            assert!(
+                expected
+                    .iter()
+                    .zip(actual)
+                    .all(|(a, b)| (a - b).abs() < 1e-5),
+                "{skinning} {key}"
+            );
+        }
+    }
+}
+
+#[test]
+fn pose_holds_the_end_of_a_clip() {
+    let pose = Folder::new().json("pose --clip WalkTravel --time 99");
+    let root = pose["nodes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|node| node["name"] == "root")
+        .unwrap();
+    assert!((root["world"][14].as_f64().unwrap() - 4.0 / 3.0).abs() < 1e-4);
+}
+
+#[test]
+fn an_unknown_clip_lists_the_clips() {
+    for clip in ["Wlak", "7"] {
+        let message = Folder::new().fail(&format!("pose --clip {clip}"));
+        assert!(
+            message.contains("1  Walk") && message.contains("6  RunTravel"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn render_draws_a_png_and_a_gif() {
+    let folder = Folder::new();
+    folder.succeed("render --clip Run --time 0.2 --size 201x150 -o run.png");
+    let picture = folder.image("run.png");
+    assert_eq!(picture.dimensions(), (201, 150));
+    assert!(picture.pixels().filter(|pixel| is_orange(pixel.0)).count() > 30);
+
+    folder.succeed("render --clip Run --size 64x64 -o run.gif");
+    let gif = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(
+        fs::read(folder.path("run.gif")).unwrap(),
+    ))
+    .unwrap();
+    let frames = gif.into_frames().collect_frames().unwrap();
+    assert_eq!(frames.len(), 18);
+    assert!(frames[0].buffer() != frames[5].buffer());
+    assert_eq!(folder.names(), ["run.gif", "run.png"]);
+}
+
+#[test]
+fn render_never_overwrites_its_input() {
+    let folder = Folder::new();
+    fs::copy(MANNEQUIN, folder.path("odd.png")).unwrap();
+    assert!(
+        folder
+            .fail("render odd.png --size 8x8 -o ./odd.png")
+            .contains("input")
+    );
+    assert!(
+        folder
+            .fail("render --size 8x8 -o absent/out.png")
+            .contains("folder")
+    );
+    assert!(folder.fail("render -o out.jpg").contains(".png or .gif"));
+    assert!(fs::read(folder.path("odd.png")).unwrap() == fs::read(MANNEQUIN).unwrap());
+    assert_eq!(folder.names(), ["odd.png"]);
+}
+
+#[test]
+fn names_cannot_reach_the_terminal_as_control_codes() {
+    let folder = Folder::new();
+    let name = "a\u{1b}[2J\u{9b}\u{202e}";
+    let file = json!({
+        "asset": {"version": "2.0", "generator": name},
+        "nodes": [{"name": name}],
+        "animations": [{"name": name, "channels": [], "samplers": []}],
+    });
+    fs::write(folder.path("hostile.gltf"), file.to_string()).unwrap();
+    let outputs = ["info", "info --json", "pose"]
+        .map(|command| folder.succeed(&format!("{command} hostile.gltf")));
+    for text in outputs
+        .into_iter()
+        .chain([folder.fail("pose hostile.gltf --clip x")])
+    {
+        assert!(
+            text.contains("[2J") && text.chars().all(|c| c == '\n' || (' '..='~').contains(&c)),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn bench_reports_its_settings() {
+    let report = Folder::new()
+        .json("bench --clip Walk --clip Run --characters 130 --threads 2 --seek --json");
+    assert_eq!([&report["characters"], &report["threads"]], [130, 2]);
+    let [min, median] =
+        ["min", "median"].map(|key| report["ns_per_character"][key].as_f64().unwrap());
+    assert!(0.0 < min && min <= median);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_an_adapter_it_says_what_to_install() {
+    let folder = Folder::new();
+    let message = failure(
+        folder
+            .command("render -o out.png")
+            .env("VK_DRIVER_FILES", "none")
+            .env("VK_ICD_FILENAMES", "none"),
+    );
+    assert!(message.contains("mesa-vulkan-drivers"), "{message}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_it_renders_to_a_new_file() {
+    let folder = Folder::new();
+    fs::write(folder.path("mannequin.gif"), "mine").unwrap();
+    assert!(folder.succeed("--clip Run").contains("mannequin-2.gif"));
+    assert_eq!(fs::read(folder.path("mannequin.gif")).unwrap(), b"mine");
+    assert!(
+        folder
+            .image("mannequin-2.gif")
+            .pixels()
+            .any(|pixel| is_orange(pixel.0))
+    );
+}

@@ -13,10 +13,9 @@ use super::error::{Result, quoted};
 use super::extensions::POINTER;
 use super::fault::{self, Fault};
 use super::json::{Json, Table};
-use super::nodes::ROTATION_SLACK;
+use super::nodes::{Nodes, ROTATION_SLACK};
 use super::problem::Subject;
 use crate::clip::{Channel, Clip, Interpolation, Property};
-use crate::skeleton::Skeleton;
 
 /// What about a node one of the file's channels animates.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -69,10 +68,10 @@ pub(super) fn channel_target(document: &Document, channel: Json) -> Result<Optio
 }
 
 /// Every animation of the file, under its own index.
-pub(super) fn read_clips(document: &Document, skeleton: &Skeleton) -> Result<Vec<Clip>> {
+pub(super) fn read_clips(document: &Document, nodes: &Nodes) -> Result<Vec<Clip>> {
     let mut reader = ClipReader {
         document,
-        skeleton,
+        nodes,
         timelines: HashMap::new(),
     };
     (0..document.animations.len())
@@ -82,7 +81,7 @@ pub(super) fn read_clips(document: &Document, skeleton: &Skeleton) -> Result<Vec
 
 struct ClipReader<'d, 'a, 'f> {
     document: &'d Document<'a, 'f>,
-    skeleton: &'d Skeleton,
+    nodes: &'d Nodes,
     /// By accessor, since most channels share their times.
     timelines: HashMap<usize, Timeline>,
 }
@@ -127,9 +126,13 @@ impl ClipReader<'_, '_, '_> {
                 let message = "an earlier channel has the same target; the later one counts";
                 self.warn(source, 0.0, &fault::BAD_CHANNEL, message);
             }
+            let start = channels.len();
             self.read_channel(source, &mut channels)?;
+            if !matches!(aim, Aim::Transform(_)) {
+                self.copy_to_instances(node, start, &mut channels);
+            }
         }
-        Ok(Clip::new(animation.name(), self.skeleton, channels)?)
+        Ok(Clip::new(animation.name(), &self.nodes.skeleton, channels)?)
     }
 
     fn read_channel(&mut self, source: Source, channels: &mut Vec<Channel>) -> Result<()> {
@@ -137,7 +140,7 @@ impl ClipReader<'_, '_, '_> {
             sampler, node, aim, ..
         } = source;
         let Timeline { times, order } = self.timeline(source)?;
-        let targets = self.skeleton.morph_range(node).len();
+        let targets = self.nodes.skeleton.morph_range(node).len();
         let shape = match aim {
             _ if times.is_empty() => {
                 self.warn(source, 0.0, &fault::BAD_CHANNEL, "the channel has no keys");
@@ -196,6 +199,18 @@ impl ClipReader<'_, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Gives a node's GPU instances its morph channels, which begin at `start`.
+    fn copy_to_instances(&self, node: usize, start: usize, channels: &mut Vec<Channel>) {
+        let own = start..channels.len();
+        for instance in self.nodes.instances.get(&node).cloned().unwrap_or_default() {
+            let copies = channels.len()..;
+            channels.extend_from_within(own.clone());
+            channels[copies]
+                .iter_mut()
+                .for_each(|copy| copy.node = instance);
+        }
     }
 
     fn timeline(&mut self, source: Source) -> Result<Timeline> {

@@ -43,7 +43,7 @@ fn ignored_extensions(import: &Import, problems: &mut Problems) {
         let is_new = |name: &String| !import.warnings().iter().any(|w| w.message().contains(name));
         if let Some(name) = name.filter(is_new) {
             let place = format_args!("extensionsUsed[{index}]");
-            let message = format_args!("Sinew does not read the extension {name}");
+            let message = format_args!("the extension {name} is ignored, or only approximated");
             problems.add(&fault::IGNORED_EXTENSION, place, message);
         }
     }

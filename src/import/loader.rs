@@ -134,17 +134,13 @@ impl Loader {
         check_version(root)?;
         check_required(root, textures, &mut problems)?;
         let document = Document::new(root, container.binary, fetcher, problems)?;
-        let node_count = document.nodes.len() as u64;
-        allowance!(limits, nodes)
-            .spend(node_count)
-            .map_err(|error| error.at("nodes"))?;
         let scene = Scene::read(&document, self.scene)?;
         let survey = Survey::take(&document, &scene, limits)?;
         let nodes = Nodes::read(&document, &scene, &survey)?;
         let materials = Materials::read(&document, &survey.materials, limits, textures)?;
         let skins = read_skins(&document, &nodes.skeleton)?;
         let (parts, part_meshes) = read_parts(&document, &scene, &nodes, &skins, &materials)?;
-        let clips = read_clips(&document, &nodes.skeleton)?;
+        let clips = read_clips(&document, &nodes)?;
         let scene_count = document.scenes.len();
         let used = document.tolerate(root.get("extensionsUsed").items());
         let (warnings, files) = document.finish();

@@ -1,5 +1,7 @@
 //! Adds up what a file would expand to, from its JSON alone, before anything large is allocated.
 
+use std::collections::HashMap;
+
 use super::accessor::Extent;
 use super::animation::{Aim, channel_target};
 use super::codec::meshopt;
@@ -12,8 +14,8 @@ use super::nodes::instancing;
 use super::scene::Scene;
 
 const NUMBER_BYTES: u64 = 4;
-/// Roughly what a morph target takes before it has any deltas, in its mesh and in its node.
-const TARGET_BYTES: u64 = 128;
+/// What a morph target can take before it has any deltas, its name included.
+const TARGET_BYTES: u64 = 256;
 
 /// What the survey learns on its way.
 pub(super) struct Survey {
@@ -36,6 +38,8 @@ struct MeshSize {
 struct Surveyor<'d, 'a, 'f> {
     document: &'d Document<'a, 'f>,
     decoded_bytes: Allowance,
+    /// For each node of the scene that has GPU instances.
+    instance_counts: HashMap<usize, u64>,
     survey: Survey,
 }
 
@@ -44,6 +48,7 @@ impl Survey {
         let mut surveyor = Surveyor {
             document,
             decoded_bytes: allowance!(limits, decoded_bytes),
+            instance_counts: HashMap::new(),
             survey: Self {
                 morph_counts: Vec::new(),
                 animated: vec![false; document.nodes.len()],
@@ -96,9 +101,11 @@ impl Surveyor<'_, '_, '_> {
         let document = self.document;
         let (parts, vertices) = (allowance!(limits, parts), allowance!(limits, vertices));
         let nodes = allowance!(limits, nodes);
-        nodes.spend(document.nodes.len() as u64)?;
+        let own_nodes = nodes.spend(document.nodes.len() as u64);
+        own_nodes.map_err(|error| error.at("nodes"))?;
         let mut sizes = vec![None; document.meshes.len()];
-        for node in scene.nodes.iter().map(|&node| document.nodes.at(node)) {
+        for &index in &scene.nodes {
+            let node = document.nodes.at(index);
             let Some(reference) = node.get("mesh").present() else {
                 continue;
             };
@@ -108,13 +115,19 @@ impl Surveyor<'_, '_, '_> {
                 None => *sizes[mesh].insert(self.mesh(document.meshes.at(mesh))?),
             };
             let instances = self.instance_count(node)?;
+            self.instance_counts
+                .extend(instances.map(|count| (index, count)));
             let uses = instances.unwrap_or(1);
             nodes
                 .spend(instances.unwrap_or(0))
                 .and_then(|()| parts.spend(size.parts.saturating_mul(uses)))
                 .and_then(|()| vertices.spend(size.vertices.saturating_mul(uses)))
                 .map_err(|error| error.at(reference))?;
-            self.spend(size.bytes.saturating_mul(uses), reference)?;
+            let weights = self.survey.morph_counts[index] as u64 * NUMBER_BYTES;
+            self.spend(
+                size.bytes.saturating_add(weights).saturating_mul(uses),
+                reference,
+            )?;
         }
         Ok(())
     }
@@ -188,11 +201,19 @@ impl Surveyor<'_, '_, '_> {
                     Aim::AllWeights => self.survey.morph_counts[node].max(1),
                     _ => 1,
                 };
-                channels.spend(tracks as u64).map_err(|e| e.at(channel))?;
+                let copies = match aim {
+                    Aim::Transform(_) => 1,
+                    _ => 1 + self.instance_counts.get(&node).unwrap_or(&0),
+                };
+                let added = copies.saturating_mul(tracks as u64);
+                channels.spend(added).map_err(|error| error.at(channel))?;
                 let sampler = samplers.follow(channel.get("sampler"))?;
                 let keys = self.extent(sampler.get("input"))?.numbers;
                 let values = self.extent(sampler.get("output"))?.numbers;
-                self.spend((keys + values) * NUMBER_BYTES, channel)?;
+                self.spend(
+                    copies.saturating_mul((keys + values) * NUMBER_BYTES),
+                    channel,
+                )?;
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! The `sinew` command: a viewer, and tools around it. It uses only the library's public API.
 
 mod bench;
+mod check;
 mod device;
 mod info;
 mod input;
@@ -34,6 +35,8 @@ enum Command {
     Render(render::Arguments),
     /// List a file's meshes, skins and clips
     Info(info::Arguments),
+    /// List the problems of files, and what to do about them in the exporter
+    Check(check::Arguments),
     /// Print posed nodes and vertices as JSON
     Pose(pose::Arguments),
     /// Time the posing of many characters
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         None => viewer::run(&arguments.viewer),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Pose(arguments)) => pose::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
     };

@@ -9,8 +9,8 @@ use crate::import::error::Result;
 use crate::import::json::Json;
 use crate::mesh::{MeshData, MorphDelta, MorphTarget};
 
-/// Each primitive holds its own copy of the names, so their length must be bounded.
-const LONGEST_NAME: usize = 256;
+/// Each primitive holds its own copy of the names, so their bytes must be bounded.
+const LONGEST_NAME: usize = 200;
 
 impl Primitive<'_, '_, '_> {
     pub fn read_morphs(&self, data: &MeshData) -> Result<Vec<MorphTarget>> {
@@ -24,7 +24,7 @@ impl Primitive<'_, '_, '_> {
         let targets = self.json.get("targets").items()?.map(|target| {
             let name = names.next().and_then(Json::text).unwrap_or_default();
             Ok(MorphTarget {
-                name: name.chars().take(LONGEST_NAME).collect(),
+                name: name[..name.floor_char_boundary(LONGEST_NAME)].to_owned(),
                 deltas: self.read_deltas(target, data)?,
             })
         });

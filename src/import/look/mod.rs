@@ -12,7 +12,7 @@ use glam::{Vec3, Vec4};
 
 use super::document::Document;
 use super::error::Result;
-use super::extensions::SPECULAR_GLOSSINESS;
+use super::extensions::{SPECULAR_GLOSSINESS, UNLIT};
 use super::fault;
 use super::json::Json;
 use super::limits::Limits;
@@ -117,7 +117,7 @@ struct Reader<'d, 'a, 'f> {
 
 impl<'a> Reader<'_, 'a, '_> {
     fn plan(&mut self, json: Json<'a>) -> Result<Plan<'a>> {
-        let unlit = json.extension(super::extensions::UNLIT).exists();
+        let unlit = json.extension(UNLIT).exists();
         let pbr = json.get("pbrMetallicRoughness");
         let specular = json
             .extension(SPECULAR_GLOSSINESS)

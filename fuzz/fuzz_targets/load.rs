@@ -1,0 +1,22 @@
+//! Loads, diagnoses, samples and skins whatever it is given. `docs/gltf.md` says how to run it.
+#![no_main]
+
+#[path = "../../tests/import/support/abuse.rs"]
+mod abuse;
+
+use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+
+fuzz_target!(|file: &[u8]| abuse::exercise(file));
+
+// Changed bytes seldom leave JSON well formed, so half of the mutations swap whole values.
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    let mut random = fastrand::Rng::with_seed(seed.into());
+    if random.bool() {
+        let changed = abuse::swap_value(&data[..size], &mut random);
+        if changed.len() <= max_size {
+            data[..changed.len()].copy_from_slice(&changed);
+            return changed.len();
+        }
+    }
+    fuzzer_mutate(data, size, max_size)
+});

@@ -1,0 +1,157 @@
+//! `sinew check`: what is wrong with files, and what to do about it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use sinew::import::{self, Problem, Severity};
+
+use crate::output::{self, printable};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// .gltf, .glb, .vrm or .vrma files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Exit with status 1 if a file breaks the glTF specification, even though it loads
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Serialize)]
+struct Reports {
+    files: Vec<Report>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    file: String,
+    passed: bool,
+    error: Option<Refusal>,
+    problems: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+struct Refusal {
+    place: Option<String>,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    kind: &'static str,
+    severity: String,
+    place: String,
+    places: Vec<String>,
+    message: String,
+    remedy: &'static str,
+    count: usize,
+    #[serde(skip)]
+    line: String,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let mut files = Vec::new();
+    for path in &arguments.files {
+        let report = Report::new(path, arguments.strict);
+        if !arguments.json {
+            output::print(&report)?;
+        }
+        files.push(report);
+    }
+    let (failed, total) = (
+        files.iter().filter(|file| !file.passed).count(),
+        files.len(),
+    );
+    if arguments.json {
+        output::print_json(&Reports { files })?;
+    }
+    ensure!(failed == 0, "{failed} of {total} files failed the check");
+    Ok(())
+}
+
+impl Report {
+    fn new(path: &Path, strict: bool) -> Self {
+        let (problems, error) = match import::load(path) {
+            Ok(import) => (import.diagnose(), None),
+            Err(error) => (Vec::new(), Some(error)),
+        };
+        let violates = problems
+            .iter()
+            .any(|problem| problem.severity() == Severity::Violation);
+        Self {
+            file: path.display().to_string(),
+            passed: error.is_none() && !(strict && violates),
+            error: error.map(|error| Refusal {
+                place: error.place().map(str::to_owned),
+                message: error.message().to_owned(),
+            }),
+            problems: problems.iter().map(Finding::new).collect(),
+        }
+    }
+}
+
+impl Finding {
+    fn new(problem: &Problem) -> Self {
+        Self {
+            kind: problem.kind(),
+            severity: problem.severity().to_string(),
+            place: problem.place().to_owned(),
+            places: problem.places().to_vec(),
+            message: problem.message().to_owned(),
+            remedy: problem.remedy(),
+            count: problem.count(),
+            line: problem.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_OTHER_PLACES: usize = 4;
+        write!(f, "{}: ", printable(&self.file))?;
+        match (&self.error, self.problems.len()) {
+            (Some(Refusal { place, message }), _) => {
+                let place = place
+                    .as_ref()
+                    .map_or(String::new(), |place| format!("{place}: "));
+                write!(f, "error: {place}{message}")?;
+            }
+            (None, 0) => write!(f, "no problems")?,
+            (None, 1) => write!(f, "1 problem")?,
+            (None, count) => write!(f, "{count} problems")?,
+        }
+        for (index, finding) in self.problems.iter().enumerate() {
+            let Finding {
+                severity,
+                kind,
+                line,
+                remedy,
+                ..
+            } = finding;
+            write!(f, "\n  {severity} [{kind}] {line}")?;
+            let others = &finding.places[1..];
+            if !others.is_empty() {
+                let shown = &others[..others.len().min(MOST_OTHER_PLACES)];
+                let more = if shown.len() < others.len() {
+                    ", ..."
+                } else {
+                    ""
+                };
+                write!(f, "\n      also at {}{more}", shown.join(", "))?;
+            }
+            if self
+                .problems
+                .get(index + 1)
+                .is_none_or(|next| next.kind != *kind)
+            {
+                write!(f, "\n      {remedy}")?;
+            }
+        }
+        Ok(())
+    }
+}

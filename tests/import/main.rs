@@ -1,0 +1,16 @@
+//! The glTF importer, on files that the tests build.
+
+mod animation;
+mod codecs;
+#[cfg(feature = "program")]
+mod command;
+mod diagnosis;
+mod forms;
+mod geometry;
+mod limits;
+mod materials;
+mod mutation;
+mod nodes;
+mod refusals;
+mod support;
+mod uris;

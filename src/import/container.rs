@@ -114,7 +114,12 @@ fn not_gltf(bytes: &[u8]) -> ImportError {
     const EXPORT: &str = "export it as glTF 2.0, for instance from Blender";
     const UNPACK: &str = "unpack it first";
     const WRONG_FILE: &str = "open the .gltf or .glb file that uses it";
-    const FORMATS: [(&[&[u8]], &str, &str); 12] = [
+    const FORMATS: [(&[&[u8]], &str, &str); 13] = [
+        (
+            &[b"//", b"/*", b"```"],
+            "text that starts with a comment or fence",
+            "remove what comes before the JSON",
+        ),
         (&[b"Kaydara FBX", b"; FBX"], "an FBX file", EXPORT),
         (&[b"BLENDER"], "a Blender project", EXPORT),
         (&[b"PXR-USDC", b"#usda"], "a USD file", EXPORT),

@@ -8,36 +8,6 @@ use crate::support::{Gltf, encode, first_mesh, kinds};
 
 const ORANGE: [u8; 4] = [250, 120, 10, 255];
 
-/// One block of UASTC in its solid-colour mode.
-#[cfg(feature = "ktx2")]
-fn ktx2(rgba: [u8; 4]) -> Vec<u8> {
-    const SOLID_MODE: u128 = 0b10111;
-    let header = [0, 1, 4, 4, 0, 0, 1, 1, 0];
-    let index = [104, 44, 0, 0, 0, 0, 0, 0];
-    let level = [160, 0, 16, 0, 16, 0];
-    let format = [
-        44,
-        0,
-        2 | 40 << 16,
-        166 | 1 << 8 | 2 << 16,
-        3 | 3 << 8,
-        16,
-        0,
-        127 << 16,
-        0,
-        0,
-        u32::MAX,
-    ];
-    let words = [&header[..], &index, &level, &format, &[0; 3]].concat();
-    let block = SOLID_MODE | u128::from(u32::from_le_bytes(rgba)) << 5;
-    [
-        b"\xabKTX 20\xbb\r\n\x1a\n",
-        bytemuck::cast_slice(&words),
-        &block.to_le_bytes(),
-    ]
-    .concat()
-}
-
 /// A textured file for each image format, and the buffer view of its image.
 pub fn image_files() -> Vec<(Gltf, usize)> {
     let images = [
@@ -48,7 +18,10 @@ pub fn image_files() -> Vec<(Gltf, usize)> {
             Some("EXT_texture_webp"),
         ),
         #[cfg(feature = "ktx2")]
-        (ktx2(ORANGE), Some("KHR_texture_basisu")),
+        (
+            crate::support::ktx2::uastc(ORANGE),
+            Some("KHR_texture_basisu"),
+        ),
     ];
     let files = images.map(|(image, extension)| {
         let mut file = Gltf::textured(&image);
@@ -94,6 +67,17 @@ fn images_decode_whole_and_are_only_a_warning_cut_off() {
             assert_eq!(kinds(import.warnings()) == ["missing-texture"], is_lost);
         }
     }
+}
+
+#[cfg(feature = "ktx2")]
+#[test]
+fn etc1s_decodes() {
+    let import = Gltf::textured(&crate::support::ktx2::etc1s(3, &[0])).load();
+    let texture = first_mesh(&import).material.base_color_texture.as_ref();
+    assert_eq!(
+        texture.unwrap().image.rgba(),
+        [124, 124, 124, 255].repeat(16)
+    );
 }
 
 #[cfg(feature = "meshopt")]

@@ -25,6 +25,18 @@ fn a_sound_character_has_no_problems() {
 }
 
 #[test]
+fn a_cycle_that_travels_along_the_ground_is_not_an_open_loop() {
+    let mut file = Gltf::rig();
+    file.animate(
+        1,
+        "scale",
+        &[0.0, 0.5, 1.0],
+        [[1.0; 3], [2.0; 3], [1.0; 3]].as_flattened(),
+    );
+    assert_eq!(problem(&file, "open-loop"), None);
+}
+
+#[test]
 fn a_fifth_influence_is_measured_by_what_dropping_it_does() {
     let mut file = Gltf::rig();
     file.attribute("JOINTS_0", "VEC4", &[0_u8; 12]);

@@ -25,6 +25,8 @@ fn seeds() -> Vec<Gltf> {
     let seeds = [
         rig,
         shiny,
+        #[cfg(feature = "ktx2")]
+        Gltf::textured(&crate::support::ktx2::etc1s(3, &[0])),
         #[cfg(feature = "meshopt")]
         codecs::meshopt_streams::triangle(),
         #[cfg(feature = "draco")]
@@ -56,4 +58,17 @@ fn mutated_and_cut_files_never_panic() {
             exercise(&file);
         }
     }
+}
+
+/// With overflow checks on, the decoder panics on adding to a run length of `u32::MAX`.
+#[cfg(feature = "ktx2")]
+#[test]
+fn an_endless_etc1s_run_costs_only_its_texture() {
+    const REPEAT_LAST: u32 = 256;
+    let image = crate::support::ktx2::etc1s(REPEAT_LAST, &[0xfe, 0xff, 0xff, 0xff, 0xff, 0xff]);
+    let import = Gltf::textured(&image).load();
+    assert_eq!(
+        crate::support::kinds(import.warnings()),
+        ["missing-texture"]
+    );
 }

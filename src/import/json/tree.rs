@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use crate::import::error::{ErrorKind, ImportError, Result};
+use crate::import::error::{ErrorKind, ImportError, Result, quoted};
 use crate::import::limits::{Allowance, Limits, allowance};
 
 pub(in crate::import) struct Tree {
@@ -73,7 +73,11 @@ impl Tree {
                     true => (ErrorKind::Truncated, "truncated"),
                     false => (ErrorKind::Syntax, "not well formed"),
                 };
-                ImportError::new(kind, format_args!("the JSON is {fault}: {error}"))
+                let near = quoted(excerpt(json, &error));
+                ImportError::new(
+                    kind,
+                    format_args!("the JSON is {fault}: {error}, near {near}"),
+                )
             })),
         }
     }
@@ -94,6 +98,17 @@ impl Tree {
         let end = self.text.len() as u32;
         Span { start, end }
     }
+}
+
+/// The text around an error, since a column is little help in a file of one line.
+fn excerpt<'a>(json: &'a str, error: &serde_json::Error) -> &'a str {
+    const REACH: usize = 20;
+    let line = json
+        .lines()
+        .nth(error.line().saturating_sub(1))
+        .unwrap_or_default();
+    let [start, end] = [error.column().saturating_sub(REACH), error.column() + REACH];
+    line[line.floor_char_boundary(start)..line.floor_char_boundary(end)].trim()
 }
 
 struct Parser<'a> {

@@ -10,7 +10,7 @@ use sinew::import::{Limits, Loader};
 pub fn exercise(file: &[u8]) {
     let mut limits = Limits::default();
     (limits.decoded_bytes, limits.vertices) = (4 << 20, 50_000);
-    (limits.image_pixels, limits.image_bytes) = (1 << 20, 16 << 20);
+    (limits.image_pixels, limits.image_bytes) = (1 << 16, 1 << 20);
     (limits.nodes, limits.parts) = (10_000, 10_000);
     let import = match Loader::new().with_limits(limits).load_bytes(file) {
         Ok(import) => import,

@@ -1,6 +1,8 @@
 pub mod abuse;
 pub mod bombs;
 pub mod builder;
+#[cfg(feature = "ktx2")]
+pub mod ktx2;
 
 use std::io::Cursor;
 

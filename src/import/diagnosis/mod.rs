@@ -1,5 +1,7 @@
 //! Looks through a loaded model for what is legal but likely to disappoint.
 
+mod loops;
+
 use glam::{Vec3, Vec4};
 
 use super::Import;
@@ -8,7 +10,6 @@ use super::extensions::is_supported;
 use super::fault;
 use super::problem::{Problems, Subject};
 use super::shear::shear_of;
-use crate::clip::{Channel, Clip, Property};
 use crate::math::Matrix3x4;
 use crate::mesh::MeshData;
 use crate::model::Model;
@@ -19,11 +20,6 @@ const POSES_PER_CLIP: usize = 8;
 const MOST_WORK: usize = 20_000_000;
 /// The cosine between axes that are half a degree from square.
 const VISIBLE_SHEAR: f32 = 0.009;
-/// The least gap between a loop's ends that shows: in radians, in scale or morph weight, or as a
-/// share of the skeleton's size.
-const VISIBLE_GAP: f32 = 0.01;
-/// Words in the names of clips that are surely meant to loop, which are reported first.
-const LOOP_WORDS: [&str; 7] = ["idle", "walk", "run", "loop", "cycle", "swim", "fly"];
 
 pub(super) fn diagnose(import: &Import) -> Problems {
     let mut problems = import.warnings.clone();
@@ -31,7 +27,7 @@ pub(super) fn diagnose(import: &Import) -> Problems {
     many_influences(import, &mut problems);
     unused_joints(&import.model, &mut problems);
     shear(import, &mut problems);
-    open_loops(&import.model, &mut problems);
+    loops::open_loops(&import.model, &mut problems);
     problems
 }
 
@@ -234,76 +230,4 @@ fn describe(model: &Model, moment: Option<(usize, f32)>) -> String {
             quoted(model.clips()[clip].name())
         )
     })
-}
-
-fn open_loops(model: &Model, problems: &mut Problems) {
-    let skeleton = model.skeleton();
-    let rest = ModelPose::new(&Pose::new(skeleton));
-    let origins = (0..skeleton.node_count()).map(|node| rest.transform(node).translation.into());
-    let size = origins
-        .collect::<crate::math::Bounds>()
-        .size()
-        .max_element();
-    let size = if size > 0.0 { size } else { 1.0 };
-    let mut clips: Vec<(usize, &Clip)> = model.clips().iter().enumerate().collect();
-    clips.sort_by_cached_key(|(_, clip)| {
-        let name = clip.name().to_lowercase();
-        !LOOP_WORDS.iter().any(|word| name.contains(word))
-    });
-    for (index, clip) in clips {
-        let gaps = clip.channels().into_iter().map(|channel| {
-            let (node, (first, last)) = (channel.node, ends(&channel));
-            let (gap, how) = match channel.property {
-                Property::Rotation => {
-                    let angle = 2.0 * first.dot(last).abs().min(1.0).acos();
-                    (angle, (angle.to_degrees(), "degrees"))
-                }
-                Property::Translation => {
-                    let parent = skeleton.parent(node).map(|parent| rest.transform(parent));
-                    let moved = parent
-                        .unwrap_or_default()
-                        .transform_vector3((last - first).truncate());
-                    (moved.length() / size, (moved.length(), "units"))
-                }
-                Property::Scale => (first.distance(last), (first.distance(last), "in scale")),
-                _ => (
-                    first.distance(last),
-                    (first.distance(last), "in a morph weight"),
-                ),
-            };
-            (gap, node, how)
-        });
-        let widest = gaps
-            .filter(|gap| gap.0 > VISIBLE_GAP)
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, node, (amount, unit))) = widest {
-            let message = format!(
-                "the ends of the clip {} do not meet, so it jumps if it loops: {} is off by {amount:.2} {unit}",
-                quoted(clip.name()),
-                quoted(skeleton.name(node)),
-            );
-            let (place, time) = (format_args!("animations[{index}]"), clip.duration());
-            let subject = Subject::Key {
-                clip: index,
-                node,
-                time,
-            };
-            problems.add_about(subject, 1, &fault::OPEN_LOOP, place, message);
-        }
-    }
-}
-
-/// A channel's first and last value, padded with zeros.
-fn ends(channel: &Channel) -> (Vec4, Vec4) {
-    let (width, per_key) = (
-        channel.property.width(),
-        channel.interpolation.values_per_key(),
-    );
-    let value = |key: usize| {
-        let mut padded = [0.0; 4];
-        padded[..width]
-            .copy_from_slice(&channel.values[(key * per_key + per_key / 2) * width..][..width]);
-        Vec4::from(padded)
-    };
-    (value(0), value(channel.times.len() - 1))
 }

@@ -2,7 +2,11 @@ use std::fmt;
 
 /// Why a file cannot be used. It displays as one line: the place, if there is one, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ImportError {
+pub struct ImportError(Box<Details>);
+
+/// Boxed, which keeps the results of the many small reads small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
     kind: ErrorKind,
     place: String,
     message: String,
@@ -33,35 +37,37 @@ pub enum ErrorKind {
 }
 
 impl ImportError {
+    #[cold]
     pub(super) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self {
+        Self(Box::new(Details {
             kind,
             place: String::new(),
             message: printable(message),
-        }
+        }))
     }
 
     /// Gives the error a place, unless it has one.
+    #[cold]
     pub(super) fn at(mut self, place: impl fmt::Display) -> Self {
-        if self.place.is_empty() {
-            self.place = printable(place);
+        if self.0.place.is_empty() {
+            self.0.place = printable(place);
         }
         self
     }
 
     /// The sort of fault.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// The JSON value at fault, such as `skins[0].joints[3]`, unless it is the file as a whole.
     pub fn place(&self) -> Option<&str> {
-        Some(self.place.as_str()).filter(|place| !place.is_empty())
+        Some(self.0.place.as_str()).filter(|place| !place.is_empty())
     }
 
     /// The cause, without the place.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 }
 
@@ -70,7 +76,7 @@ impl fmt::Display for ImportError {
         if let Some(place) = self.place() {
             write!(f, "{place}: ")?;
         }
-        f.write_str(&self.message)
+        f.write_str(&self.0.message)
     }
 }
 

@@ -81,13 +81,15 @@ impl Allowance {
     pub fn spend(&self, amount: u64) -> Result<()> {
         let total = self.spent.get().saturating_add(amount);
         self.spent.set(total);
-        if total <= self.limit {
-            return Ok(());
+        match total <= self.limit {
+            true => Ok(()),
+            false => Err(refusal(self.name, self.limit, total)),
         }
-        let Self { name, limit, .. } = self;
-        Err(ImportError::new(
-            ErrorKind::Limit,
-            format_args!("past the limit `{name}`: at least {total}, where {limit} is allowed"),
-        ))
     }
+}
+
+#[cold]
+fn refusal(name: &str, limit: u64, total: u64) -> ImportError {
+    let message = format!("past the limit `{name}`: at least {total}, where {limit} is allowed");
+    ImportError::new(ErrorKind::Limit, message)
 }

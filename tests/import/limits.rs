@@ -59,3 +59,14 @@ fn external_files_count_towards_the_file_limit() {
         (ErrorKind::Limit, Some("buffers[0].uri"))
     );
 }
+
+#[test]
+fn a_png_is_weighed_by_its_header_alone() {
+    let mut image = png([0; 4]);
+    image[16..24].fill(0x7f);
+    let error = Gltf::textured(&image[..24]).refusal();
+    assert_eq!(
+        (error.kind(), error.place()),
+        (ErrorKind::Limit, Some("images[0]"))
+    );
+}

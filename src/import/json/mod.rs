@@ -9,24 +9,21 @@ use gltf::json::validation::Checked;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 pub(super) use tree::Tree;
-use tree::{Token, Value};
+use tree::{MOST_MEMBERS, Token, Value};
 
 use super::error::{ErrorKind, ImportError, Result, quoted};
-
-/// No glTF object comes near this many members. It keeps a look-up's time constant.
-const MOST_MEMBERS: usize = 1024;
 
 /// A value that may be absent; `null` counts as absent. It displays as its place.
 #[derive(Clone, Copy)]
 pub(super) struct Json<'a> {
-    tree: &'a Tree,
+    tree: &'a Tree<'a>,
     at: u32,
     /// If set, the value is this member, which the token `at` lacks.
     absent: Option<&'static str>,
 }
 
 impl<'a> Json<'a> {
-    pub fn root(tree: &'a Tree) -> Self {
+    pub fn root(tree: &'a Tree<'a>) -> Self {
         Self {
             tree,
             at: 0,
@@ -44,24 +41,31 @@ impl<'a> Json<'a> {
     }
 
     /// As [`get`](Self::get), for a key made at run time.
+    #[inline]
     pub fn find(self, key: &str) -> Option<Self> {
-        let has_key = |member: &Self| self.tree.text_is(member.token().key, key);
-        self.members().filter(has_key).last()
+        let Value::Object { end } = self.value() else {
+            return None;
+        };
+        let at = self.tree.member(self.at, end, key)?;
+        Some(Self { at, ..self })
     }
 
     pub fn extension(self, name: &'static str) -> Self {
         self.get("extensions").get(name)
     }
 
+    #[inline]
     pub fn exists(self) -> bool {
         !matches!(self.value(), Value::Null)
     }
 
+    #[inline]
     pub fn present(self) -> Option<Self> {
         self.exists().then_some(self)
     }
 
     /// An index, unless it is absent or the -1 that early VRM exporters wrote for none.
+    #[inline]
     pub fn set(self) -> Option<Self> {
         self.present().filter(|json| json.number() != Some(-1.0))
     }
@@ -90,6 +94,7 @@ impl<'a> Json<'a> {
         }
     }
 
+    #[inline]
     pub fn text(self) -> Option<&'a str> {
         match self.value() {
             Value::Text(span) => Some(self.tree.text(span)),
@@ -211,10 +216,7 @@ impl<'a> Json<'a> {
     fn children(self, end: u32) -> impl Iterator<Item = Self> + Clone {
         let within = move |at| (at < end).then_some(Self { at, ..self });
         std::iter::successors(within(self.at + 1), move |child| {
-            within(match child.token().value {
-                Value::List { end } | Value::Object { end } => end,
-                _ => child.at + 1,
-            })
+            within(child.token().next_sibling(child.at))
         })
     }
 }

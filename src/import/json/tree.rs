@@ -8,11 +8,15 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use crate::import::error::{ErrorKind, ImportError, Result, quoted};
 use crate::import::limits::{Allowance, Limits, allowance};
 
-pub(in crate::import) struct Tree {
+/// No glTF object comes near this many members. It keeps a look-up's time constant.
+pub(super) const MOST_MEMBERS: usize = 1024;
+
+pub(in crate::import) struct Tree<'a> {
     /// Depth first, from the root.
     pub(super) tokens: Vec<Token>,
-    /// Every key and string, end to end.
-    text: String,
+    source: &'a str,
+    /// The strings that had escapes, end to end. Spans count it as following `source`.
+    unescaped: String,
 }
 
 #[derive(Clone, Copy)]
@@ -26,7 +30,7 @@ pub(super) struct Token {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Span {
     pub start: u32,
-    end: u32,
+    length: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -45,16 +49,28 @@ pub(super) enum Value {
     },
 }
 
-impl Tree {
-    pub fn parse(json: &str, limits: &Limits) -> Result<Self> {
-        Allowance::new("file_bytes", u32::MAX.into()).spend(json.len() as u64)?;
+impl Token {
+    /// The index after this token, whose own is `at`, and all that it holds.
+    #[inline]
+    pub fn next_sibling(&self, at: u32) -> u32 {
+        match self.value {
+            Value::List { end } | Value::Object { end } => end,
+            _ => at + 1,
+        }
+    }
+}
+
+impl<'a> Tree<'a> {
+    pub fn parse(json: &'a str, limits: &Limits) -> Result<Self> {
+        Allowance::new("file_bytes", (u32::MAX / 2).into()).spend(json.len() as u64)?;
         let mut parser = Parser {
             tree: Self {
                 tokens: Vec::new(),
-                text: String::new(),
+                source: json,
+                unescaped: String::new(),
             },
             values: allowance!(limits, json_values),
-            limits,
+            limits: *limits,
             refusal: None,
         };
         // Binary files pad their JSON with zeros as often as with the spaces that are asked for.
@@ -84,19 +100,45 @@ impl Tree {
 
     #[inline]
     pub(super) fn text(&self, span: Span) -> &str {
-        &self.text[span.start as usize..span.end as usize]
+        let (start, length) = (span.start as usize, span.length as usize);
+        match start.checked_sub(self.source.len()) {
+            None => &self.source[start..start + length],
+            Some(start) => &self.unescaped[start..start + length],
+        }
     }
 
+    /// The last member with this key of the object whose tokens run from `object` to `end`.
     #[inline]
-    pub(super) fn text_is(&self, span: Span, text: &str) -> bool {
-        (span.end - span.start) as usize == text.len() && self.text(span) == text
+    pub(super) fn member(&self, object: u32, end: u32, key: &str) -> Option<u32> {
+        let (mut at, mut found) = (object + 1, None);
+        for _ in 0..MOST_MEMBERS {
+            if at >= end {
+                break;
+            }
+            let token = &self.tokens[at as usize];
+            if token.key.length as usize == key.len() && self.text(token.key) == key {
+                found = Some(at);
+            }
+            at = token.next_sibling(at);
+        }
+        found
     }
 
+    /// The parser lends a string straight from the source, unless it had to unescape it.
+    #[inline]
     fn keep(&mut self, text: &str) -> Span {
-        let start = self.text.len() as u32;
-        self.text.push_str(text);
-        let end = self.text.len() as u32;
-        Span { start, end }
+        let mut start = text
+            .as_ptr()
+            .addr()
+            .wrapping_sub(self.source.as_ptr().addr());
+        if start >= self.source.len() {
+            start = self.source.len() + self.unescaped.len();
+            self.unescaped.push_str(text);
+        }
+        Span {
+            start: start as u32,
+            length: text.len() as u32,
+        }
     }
 }
 
@@ -112,9 +154,9 @@ fn excerpt<'a>(json: &'a str, error: &serde_json::Error) -> &'a str {
 }
 
 struct Parser<'a> {
-    tree: Tree,
+    tree: Tree<'a>,
     values: Allowance,
-    limits: &'a Limits,
+    limits: Limits,
     /// Carries a typed error past serde's.
     refusal: Option<ImportError>,
 }
@@ -128,7 +170,7 @@ struct Slot<'p, 'a> {
 }
 
 impl<'a> Slot<'_, 'a> {
-    #[inline]
+    #[inline(always)]
     fn fill<E: de::Error>(&mut self, value: Value) -> Result<(), E> {
         let Parser { values, limits, .. } = &self.parser;
         let nesting = || allowance!(limits, nesting).spend(self.depth);
@@ -219,9 +261,9 @@ impl<'de> Visitor<'de> for Slot<'_, '_> {
     }
 }
 
-struct Key<'p>(&'p mut Tree);
+struct Key<'p, 'a>(&'p mut Tree<'a>);
 
-impl<'de> DeserializeSeed<'de> for Key<'_> {
+impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
     type Value = Span;
 
     fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Span, D::Error> {
@@ -229,7 +271,7 @@ impl<'de> DeserializeSeed<'de> for Key<'_> {
     }
 }
 
-impl Visitor<'_> for Key<'_> {
+impl Visitor<'_> for Key<'_, '_> {
     type Value = Span;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

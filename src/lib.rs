@@ -2,6 +2,7 @@
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
+pub mod animator;
 mod clip;
 mod error;
 #[cfg(feature = "gpu")]
@@ -12,11 +13,13 @@ mod locals;
 mod math;
 mod mesh;
 mod model;
+mod names;
 mod pose;
 mod simd;
 mod skeleton;
 mod skin;
 
+pub use animator::Animator;
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use error::Error;
 pub use glam;
@@ -32,3 +35,10 @@ pub use skeleton::{Node, Skeleton};
 pub use skin::{Batch, Skin};
 #[cfg(feature = "gpu")]
 pub use wgpu;
+
+/// The manual's examples, run as tests.
+#[cfg(all(doctest, feature = "program"))]
+mod manual {
+    #[doc = include_str!("../docs/animation.md")]
+    struct Animation;
+}

@@ -42,6 +42,7 @@ impl Node {
 #[derive(Clone)]
 pub struct Skeleton(Arc<Tree>);
 
+#[derive(Clone)]
 struct Tree {
     names: Vec<String>,
     parents: Vec<Option<u32>>,
@@ -166,6 +167,13 @@ impl Skeleton {
     #[inline]
     pub(crate) fn rest_locals(&self) -> &Locals {
         &self.0.rest
+    }
+
+    pub(crate) fn with_rest(&self, rest: Locals) -> Self {
+        Self(Arc::new(Tree {
+            rest,
+            ..Tree::clone(&self.0)
+        }))
     }
 
     pub(crate) fn morph_range(&self, node: usize) -> Range<usize> {

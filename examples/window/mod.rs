@@ -1,5 +1,7 @@
-//! The winit loop that the examples share. Nothing here is particular to Sinew.
+//! The winit loop that the examples share.
 #![allow(dead_code, reason = "each example uses its own share")]
+
+pub mod stage;
 
 use std::collections::HashSet;
 use std::sync::Arc;

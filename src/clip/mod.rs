@@ -1,6 +1,8 @@
 //! Keyframes, and sampling them into a pose.
 
+mod additive;
 mod channel;
+mod contacts;
 mod sample;
 mod timeline;
 mod track;
@@ -27,6 +29,7 @@ use crate::skeleton::Skeleton;
 pub struct Clip {
     name: Arc<str>,
     duration: f32,
+    additive: bool,
     keys: Arc<Keys>,
 }
 
@@ -63,6 +66,7 @@ impl Clip {
         Ok(Self {
             name: name.into(),
             duration,
+            additive: false,
             keys: Arc::new(Keys::new(skeleton, by_target.values())),
         })
     }
@@ -99,7 +103,7 @@ impl Clip {
     /// If `pose` is for a skeleton of another shape.
     pub fn blend_into(&self, time: f32, weight: f32, pose: &mut Pose) {
         self.skeleton().check_fits(pose.skeleton());
-        with_scratch(|sampled| {
+        with_scratch(self.skeleton(), |[sampled, ..]| {
             self.sample_locals(time, sampled);
             pose.locals.blend(sampled, weight, None);
         });
@@ -149,6 +153,14 @@ impl Clip {
             + size_of_val(&*keys.constant_quads)
             + size_of_val(&*keys.constant_weights)
             + keys.tracks.iter().map(Track::memory_size).sum::<usize>()
+    }
+
+    /// A clip of the same name and length with other channels.
+    pub(crate) fn with_channels(&self, channels: Vec<Channel>) -> Result<Self, Error> {
+        Ok(Self {
+            keys: Self::new("", self.skeleton(), channels)?.keys,
+            ..self.clone()
+        })
     }
 
     pub(crate) fn sample_locals(&self, time: f32, locals: &mut Locals) {

@@ -29,7 +29,7 @@ impl Mesh {
             palette.len() >= self.palette_length(),
             "the palette is too short for the mesh"
         );
-        morph(data, morph_weights, out);
+        self.morph(morph_weights, out);
         for (vertex, position) in out.positions.iter_mut().enumerate() {
             let matrix = blended_matrix(data, vertex, palette);
             *position = matrix.transform_point3(*position);
@@ -54,26 +54,27 @@ impl Mesh {
             }
         }
     }
-}
 
-fn morph(data: &MeshData, weights: &[f32], out: &mut SkinnedVertices) {
-    out.positions.clone_from(&data.positions);
-    out.normals.clone_from(&data.normals);
-    out.tangents.clone_from(&data.tangents);
-    for (target, &weight) in data
-        .morph_targets
-        .iter()
-        .zip(weights)
-        .filter(|&(_, &w)| w != 0.0)
-    {
-        for delta in &target.deltas {
-            let vertex = delta.vertex as usize;
-            out.positions[vertex] += delta.position * weight;
-            if let Some(normal) = out.normals.get_mut(vertex) {
-                *normal += delta.normal * weight;
-            }
-            if let Some(tangent) = out.tangents.get_mut(vertex) {
-                *tangent += (delta.tangent * weight).extend(0.0);
+    pub(crate) fn morph(&self, weights: &[f32], out: &mut SkinnedVertices) {
+        let data = self.data();
+        out.positions.clone_from(&data.positions);
+        out.normals.clone_from(&data.normals);
+        out.tangents.clone_from(&data.tangents);
+        for (target, &weight) in data
+            .morph_targets
+            .iter()
+            .zip(weights)
+            .filter(|&(_, &w)| w != 0.0)
+        {
+            for delta in &target.deltas {
+                let vertex = delta.vertex as usize;
+                out.positions[vertex] += delta.position * weight;
+                if let Some(normal) = out.normals.get_mut(vertex) {
+                    *normal += delta.normal * weight;
+                }
+                if let Some(tangent) = out.tangents.get_mut(vertex) {
+                    *tangent += (delta.tangent * weight).extend(0.0);
+                }
             }
         }
     }

@@ -1,7 +1,10 @@
 //! Blending one pose into another.
 
+use glam::Vec4;
+
 use super::{Mask, Pose};
 use crate::locals::{Block, Locals};
+use crate::math::Transform;
 use crate::simd::*;
 
 /// Holds a weight between 0 and 1; NaN counts as 0.
@@ -25,6 +28,13 @@ impl Pose {
         self.skeleton.check_fits(&mask.skeleton);
         self.locals.blend(&other.locals, weight, Some(mask));
     }
+
+    /// Adds `weight` of a pose of an [additive](crate::Clip::additive) clip. The weight is held
+    /// between 0 and 1; NaN counts as 0.
+    pub fn add(&mut self, difference: &Self, weight: f32) {
+        self.skeleton.check_fits(&difference.skeleton);
+        self.locals.add(&difference.locals, weight, None);
+    }
 }
 
 impl Locals {
@@ -36,6 +46,55 @@ impl Locals {
         vectorized!(simd => blend_blocks(simd, &mut self.blocks, &other.blocks, weight, mask));
         for (index, (value, goal)) in self.weights.iter_mut().zip(&other.weights).enumerate() {
             *value += (goal - *value) * weight * mask.map_or(1.0, |mask| mask.morphs[index]);
+        }
+    }
+
+    /// Undoes [`subtract`](Self::subtract), by `weight`.
+    pub(crate) fn add(&mut self, difference: &Self, weight: f32, mask: Option<&Mask>) {
+        let weight = unit_weight(weight);
+        if weight == 0.0 {
+            return;
+        }
+        vectorized!(simd => add_blocks(simd, &mut self.blocks, &difference.blocks, weight, mask));
+        for (index, (value, change)) in self.weights.iter_mut().zip(&difference.weights).enumerate()
+        {
+            *value += change * weight * mask.map_or(1.0, |mask| mask.morphs[index]);
+        }
+    }
+
+    /// Becomes the difference from `reference`: for rotations, the turn that comes before it.
+    pub(crate) fn subtract(&mut self, reference: &Self) {
+        for node in 0..self.blocks.len() * LANES {
+            let (own, base) = (self.get(node), reference.get(node));
+            let rotation = base.rotation.conjugate() * own.rotation;
+            let rotation = if rotation.w < 0.0 {
+                -rotation
+            } else {
+                rotation
+            };
+            self.set(
+                node,
+                Transform::new(
+                    own.translation - base.translation,
+                    rotation,
+                    own.scale - base.scale,
+                ),
+            );
+        }
+        self.weights
+            .iter_mut()
+            .zip(&reference.weights)
+            .for_each(|(own, base)| *own -= base);
+    }
+
+    /// Gives each rotation the sign that is nearer to the same node's in `other`.
+    pub(crate) fn align_rotations(&mut self, other: &Self) {
+        for (block, other) in self.blocks.iter_mut().zip(&other.blocks) {
+            for (own, other) in block.rotations.iter_mut().zip(other.rotations) {
+                if Vec4::from(*own).dot(other.into()) < 0.0 {
+                    *own = own.map(|number| -number);
+                }
+            }
         }
     }
 }
@@ -101,4 +160,43 @@ fn lerp<S: Simd>(simd: S, values: &mut [Quad; LANES], goals: &[Quad; LANES], sha
 fn nlerp<S: Simd>(simd: S, from: Wide<S>, to: Wide<S>, weight: f32x8<S>) -> Wide<S> {
     let kept = scaled(from, splat(simd, 1.0) - weight);
     normalized(simd, scaled_sum(to, weight.copysign(dot(from, to)), kept))
+}
+
+#[inline(always)]
+fn add_blocks<S: Simd>(
+    simd: S,
+    pose: &mut [Block],
+    differences: &[Block],
+    weight: f32,
+    mask: Option<&Mask>,
+) {
+    let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
+    for (index, (block, difference)) in pose.iter_mut().zip(differences).enumerate() {
+        let shares = Shares::new(simd, weight, mask, index);
+        for (values, changes) in [
+            (&mut block.translations, &difference.translations),
+            (&mut block.scales, &difference.scales),
+        ] {
+            let (mut pairs, changes) = (load_pairs(simd, values), load_pairs(simd, changes));
+            for i in 0..4 {
+                pairs[i] = changes[i].mul_add(shares.pairs[i], pairs[i]);
+            }
+            store_pairs(pairs, values);
+        }
+        let turn = nlerp(
+            simd,
+            [zero, zero, zero, one],
+            load_wide(simd, &difference.rotations),
+            shares.lanes,
+        );
+        let [x, y, z, w] = load_wide(simd, &block.rotations);
+        // The quaternion product, as a sum of its right side's components.
+        let product = scaled_sum([w, z, -y, -x], turn[0], scaled([x, y, z, w], turn[3]));
+        let product = scaled_sum(
+            [y, -x, w, -z],
+            turn[2],
+            scaled_sum([-z, w, x, -y], turn[1], product),
+        );
+        store_wide(simd, product, &mut block.rotations);
+    }
 }

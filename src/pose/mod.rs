@@ -7,6 +7,8 @@ mod scratch;
 
 use std::fmt;
 
+pub(crate) use blend::unit_weight;
+use glam::Affine3A;
 pub use mask::Mask;
 pub use model_pose::ModelPose;
 pub(crate) use scratch::with_scratch;
@@ -63,6 +65,15 @@ impl Pose {
     pub fn set_local(&mut self, node: usize, transform: Transform) {
         self.skeleton.check_node(node);
         self.locals.set(node, transform);
+    }
+
+    /// A node's transform in model space, found from its ancestors alone. For many nodes, a
+    /// [`ModelPose`] is faster.
+    pub fn model_transform(&self, node: usize) -> Affine3A {
+        let ancestors = self.skeleton.ancestors(node);
+        ancestors.fold(self.local(node).to_affine(), |below, above| {
+            self.locals.get(above).to_affine() * below
+        })
     }
 
     /// The weight of each morph target of a node's meshes.

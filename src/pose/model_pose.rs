@@ -1,6 +1,7 @@
 use glam::Affine3A;
 
 use super::Pose;
+use crate::error::Error;
 use crate::locals::Block;
 use crate::math::Matrix3x4;
 use crate::simd::*;
@@ -45,6 +46,14 @@ impl ModelPose {
     pub fn transform(&self, node: usize) -> Affine3A {
         self.skeleton.check_node(node);
         self.matrices[node].into()
+    }
+
+    /// As [`transform`](Self::transform), for the first node with this name.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    pub fn socket(&self, name: &str) -> Result<Affine3A, Error> {
+        Ok(self.transform(self.skeleton.find(name)?))
     }
 }
 

@@ -1,19 +1,30 @@
 //! Spare poses kept per thread, so that blending needs no buffer from its caller.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use crate::locals::Locals;
+use crate::skeleton::Skeleton;
+
+/// As many as an inertialized transition needs, which is the most of any user.
+type Scratch = [Locals; 5];
 
 thread_local! {
-    static SPARE: RefCell<Vec<Locals>> = const { RefCell::new(Vec::new()) };
+    static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
-/// Lends `work` a pose of unspecified size and content. Calls may nest.
+/// Lends `work` poses of unspecified content, which can all take on the skeleton's size without
+/// allocating. Only a thread's first call, or its first for a larger skeleton, allocates.
 #[inline]
-pub(crate) fn with_scratch<R>(work: impl FnOnce(&mut Locals) -> R) -> R {
-    let spare = SPARE.with_borrow_mut(Vec::pop);
-    let mut scratch = spare.unwrap_or_else(|| Locals::identity(0, Vec::new()));
+pub(crate) fn with_scratch<R>(skeleton: &Skeleton, work: impl FnOnce(&mut Scratch) -> R) -> R {
+    let rest = skeleton.rest_locals();
+    let mut scratch = SPARE
+        .take()
+        .unwrap_or_else(|| Box::new(std::array::from_fn(|_| rest.clone())));
+    let Locals { blocks, weights } = &scratch[0];
+    if blocks.capacity() < rest.blocks.len() || weights.capacity() < rest.weights.len() {
+        scratch.iter_mut().for_each(|locals| locals.copy_from(rest));
+    }
     let result = work(&mut scratch);
-    SPARE.with_borrow_mut(|spare| spare.push(scratch));
+    SPARE.set(Some(scratch));
     result
 }

@@ -128,3 +128,34 @@ fn a_shadow_falls_on_the_ground_away_from_the_light() {
     assert_color(picture.at(0.0, 0.4), [0, 0, 0, 128]);
     assert_eq!(picture.at(0.0, -0.4), [0; 4]);
 }
+
+#[test]
+fn each_character_hides_its_own_meshes() {
+    let mut rig = Rig::new();
+    let model = rig
+        .renderer
+        .upload(&rigid([square(0.1, |_| {}), square(0.4, |_| {})]))
+        .unwrap();
+    let pose = Pose::new(model.model().skeleton());
+    let picture = rig.draw(|renderer| {
+        renderer.add(
+            &model,
+            Instance::new(&pose).at(Affine3A::from_translation(Vec3::X * 0.5)),
+        );
+        renderer.add(
+            &model,
+            Instance::new(&pose)
+                .at(Affine3A::from_translation(Vec3::X * -0.5))
+                .hiding(&[1]),
+        );
+    });
+    assert_eq!(
+        [
+            picture.at(0.5, 0.3),
+            picture.at(-0.5, 0.3),
+            picture.at(-0.5, 0.0)
+        ]
+        .map(|pixel| pixel[3]),
+        [255, 0, 255]
+    );
+}

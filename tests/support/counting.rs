@@ -10,12 +10,14 @@ static ALLOCATOR: Counting = Counting;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
 // SAFETY: every call goes on to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size());
         unsafe { System.alloc(layout) }
     }
 
@@ -27,6 +29,11 @@ unsafe impl GlobalAlloc for Counting {
 /// How often this thread has allocated so far.
 pub fn allocations() -> usize {
     ALLOCATIONS.get()
+}
+
+/// How many bytes this thread has asked for so far.
+pub fn allocated_bytes() -> usize {
+    BYTES.get()
 }
 
 /// Runs frame 0, which may allocate, and asserts that the following `frames` do not.

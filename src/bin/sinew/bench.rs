@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use sinew::{Batch, Clip, InstructionSet, Matrix3x4, Model, Pose};
+use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
+use sinew::{Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, Pose};
 
 use crate::input::{self, Input};
 use crate::output;
@@ -35,6 +36,9 @@ pub struct Arguments {
     /// Jump to an unrelated time in every frame
     #[arg(long)]
     seek: bool,
+    /// Time an animator: a state machine with a blend space of the two clips, under a masked layer
+    #[arg(long, conflicts_with = "seek")]
+    graph: bool,
     /// The vector instructions to use, such as avx2 [default: the best available]
     #[arg(long, value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
@@ -98,19 +102,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     } else {
         (FRAME_SECONDS / clips[0].duration()).min(1.0)
     };
-    let timing = measure(
-        arguments,
-        model,
-        phase,
-        |phase: &mut f32, pose: &mut Pose| {
-            *phase += step;
-            *phase -= f32::from(*phase >= 1.0);
-            clips[0].sample(*phase * clips[0].duration(), pose);
-            if let Some(second) = clips.get(1) {
-                second.blend_into(*phase * second.duration(), SECOND_CLIP_WEIGHT, pose);
-            }
-        },
-    )?;
+    let play_clips = |phase: &mut f32, pose: &mut Pose| {
+        *phase += step;
+        *phase -= f32::from(*phase >= 1.0);
+        clips[0].sample(*phase * clips[0].duration(), pose);
+        if let Some(second) = clips.get(1) {
+            second.blend_into(*phase * second.duration(), SECOND_CLIP_WEIGHT, pose);
+        }
+    };
+    let timing = if arguments.graph {
+        let graph = typical_graph(model, [clips[0], clips[clips.len() - 1]])?;
+        let spawn = |index: u32| {
+            let mut animator = Animator::new(&graph);
+            animator.seek(phase(index) * animator.duration());
+            animator
+        };
+        measure(arguments, model, spawn, |animator, pose| {
+            animator.advance(FRAME_SECONDS);
+            animator.evaluate(pose);
+        })?
+    } else {
+        measure(arguments, model, phase, play_clips)?
+    };
 
     let report = Report {
         characters: arguments.characters,
@@ -134,6 +147,37 @@ pub fn run(arguments: &Arguments) -> Result<()> {
          {min:.0} ns a character at best, {median:.0} ns median; {:.3} ms a frame",
         median * f64::from(characters) / 1e6
     ))
+}
+
+/// A machine that stays in its 60:40 blend space while it tests its transitions, and a layer that
+/// plays the second clip on half of the nodes.
+fn typical_graph(model: &Model, [first, second]: [&Clip; 2]) -> Result<Graph> {
+    let body = Machine::new()
+        .state(
+            "move",
+            Motion::blend_1d("speed", [(0.0, first), (1.0, second)]),
+        )
+        .state("rest", first)
+        .state("act", Motion::from(second).once())
+        .transition(Transition::from_any("act").on("act"))
+        .transition(Transition::new("move", "rest").when_below("speed", 0.1))
+        .transition(Transition::new("rest", "move").when_above("speed", 0.1))
+        .transition(Transition::new("act", "move"));
+    let mut mask = Mask::none(model.skeleton());
+    for node in model
+        .skeleton()
+        .depth_first()
+        .take(model.skeleton().node_count() / 2)
+    {
+        mask.set_weight(node, 1.0);
+    }
+    let graph = Graph::builder(model)
+        .float("speed", SECOND_CLIP_WEIGHT)
+        .trigger("act");
+    Ok(graph
+        .layer(Layer::new("body", body))
+        .layer(Layer::new("upper", second).masked(mask))
+        .build()?)
 }
 
 /// Times frames in which `animate` poses each of the characters that `spawn` makes.

@@ -1,3 +1,7 @@
+//! The data that makes up a character.
+
+mod rebinding;
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -37,7 +41,7 @@ impl Part {
         }
     }
 
-    /// A mesh with influences, moved by the model's skin with this index.
+    /// A mesh moved by the model's skin with this index; without influences, by its first joint.
     pub fn skinned(node: usize, mesh: Mesh, skin: usize) -> Self {
         Self {
             skin: Some(skin),
@@ -67,7 +71,7 @@ impl Model {
     ///
     /// # Errors
     /// If a skin is for another skeleton, or a part's node, skin, joints or morph weights do not
-    /// exist, or a part has a skin without influences or influences without a skin.
+    /// exist, or a part has influences but no skin.
     pub fn new(skeleton: &Skeleton, skins: Vec<Skin>, parts: Vec<Part>) -> Result<Self, Error> {
         for (index, skin) in skins.iter().enumerate() {
             require!(
@@ -214,11 +218,7 @@ fn check_part(index: usize, part: &Part, skeleton: &Skeleton, skins: &[Skin]) ->
         return Ok(());
     };
     require!(skin < skins.len(), place(), "there is no skin {skin}");
-    require!(
-        !data.influences.is_empty(),
-        place(),
-        "the mesh has a skin but no influences"
-    );
+
     let (needed, joints) = (part.mesh.palette_length(), skins[skin].nodes.len());
     require!(
         needed <= joints,

@@ -1,0 +1,116 @@
+//! The weights of a blend space's clips.
+
+use glam::{DVec2, Vec2};
+
+/// Up to three members, with weights that sum to 1.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::animator) struct Shares([(u32, f32); 3]);
+
+impl Shares {
+    #[inline]
+    pub fn new(shares: [(u32, f32); 3]) -> Self {
+        Self(shares)
+    }
+
+    /// Leaves out those without weight.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> + use<> {
+        self.0
+            .into_iter()
+            .filter(|&(_, weight)| weight > 0.0)
+            .map(|(member, weight)| (member as usize, weight))
+    }
+}
+
+/// A 1D space is a 2D one whose points lie on a line, and so has an outline but no triangles.
+#[derive(Debug)]
+pub(in crate::animator) struct Space {
+    parameters: Vec<usize>,
+    points: Vec<DVec2>,
+    triangles: Vec<[u32; 3]>,
+    outline: Vec<[u32; 2]>,
+}
+
+impl Space {
+    pub fn new(parameters: Vec<usize>, points: Vec<Vec2>) -> Result<Self, &'static str> {
+        if points.is_empty() {
+            return Err("the blend space has no clips");
+        }
+        if !points.iter().all(|point| point.is_finite()) {
+            return Err("a clip's place is not finite");
+        }
+        if points
+            .iter()
+            .enumerate()
+            .any(|(index, point)| points[..index].contains(point))
+        {
+            return Err("two clips have the same place");
+        }
+        let points: Vec<DVec2> = points.into_iter().map(Vec2::as_dvec2).collect();
+        let corners: Vec<_> = points
+            .iter()
+            .map(|&DVec2 { x, y }| delaunator::Point { x, y })
+            .collect();
+        let delaunator::Triangulation {
+            triangles,
+            mut hull,
+            ..
+        } = delaunator::triangulate(&corners);
+        // The outline of triangles is closed, and a single point is an edge to itself.
+        if !triangles.is_empty() || hull.len() == 1 {
+            hull.push(hull[0]);
+        }
+        Ok(Self {
+            parameters,
+            points,
+            triangles: triangles
+                .as_chunks::<3>()
+                .0
+                .iter()
+                .map(|corners| corners.map(|i| i as u32))
+                .collect(),
+            outline: hull
+                .windows(2)
+                .map(|ends| [ends[0] as u32, ends[1] as u32])
+                .collect(),
+        })
+    }
+
+    pub fn shares(&self, parameters: &[f32]) -> Shares {
+        let coordinate = |axis: usize| {
+            self.parameters
+                .get(axis)
+                .map_or(0.0, |&index| parameters[index].into())
+        };
+        let point = DVec2::new(coordinate(0), coordinate(1));
+        for &[i, j, k] in &self.triangles {
+            let [a, b, c] = [i, j, k].map(|corner| self.points[corner as usize] - point);
+            let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)];
+            let total: f64 = areas.iter().sum();
+            let [u, v, w] = areas.map(|area| (area / total) as f32);
+            if [u, v, w]
+                .iter()
+                .all(|weight| (-1e-6..=1.01).contains(weight))
+            {
+                return Shares([(i, u), (j, v), (k, w)]);
+            }
+        }
+        let (mut best, mut nearest) = (Shares([(0, 1.0), (0, 0.0), (0, 0.0)]), f64::INFINITY);
+        for &[i, j] in &self.outline {
+            let (from, to) = (self.points[i as usize], self.points[j as usize]);
+            let along = ((point - from).dot(to - from)
+                / from.distance_squared(to).max(f64::MIN_POSITIVE))
+            .clamp(0.0, 1.0);
+            // The squared distance less the point's own square, which would swamp it far away.
+            let on_edge = from.lerp(to, along);
+            let distance = on_edge.dot(on_edge - 2.0 * point);
+            if distance < nearest {
+                (best, nearest) = (
+                    Shares([(i, 1.0 - along as f32), (j, along as f32), (0, 0.0)]),
+                    distance,
+                );
+            }
+        }
+        best
+    }
+}

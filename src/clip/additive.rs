@@ -1,0 +1,69 @@
+use glam::{Quat, Vec3};
+
+use super::{Channel, Clip, Property};
+use crate::error::{Error, require};
+use crate::pose::Pose;
+
+impl Clip {
+    /// The clip's difference from `reference`, for an additive layer or [`Pose::add`]. Added to
+    /// `reference`, it gives this clip again. The reference is often the clip's own first pose.
+    ///
+    /// # Errors
+    /// If the clip is additive already, or `reference` is for another skeleton or is not finite.
+    pub fn additive(&self, reference: &Pose) -> Result<Self, Error> {
+        let place = format!("clip {:?}", self.name());
+        require!(!self.additive, place, "it is additive already");
+        require!(
+            self.skeleton().fits(reference.skeleton()),
+            place,
+            "the reference is for another skeleton"
+        );
+        // What has no channel takes its rest value, so that must become a difference too.
+        let mut rest = self.skeleton().rest_locals().clone();
+        rest.subtract(&reference.locals);
+        let channels = self
+            .channels()
+            .into_iter()
+            .map(|channel| difference(channel, reference));
+        let clip = Self::new(self.name(), &self.skeleton().with_rest(rest), channels)?;
+        Ok(Self {
+            duration: self.duration,
+            additive: true,
+            ..clip
+        })
+    }
+
+    /// Whether the clip was made by [`additive`](Self::additive).
+    pub fn is_additive(&self) -> bool {
+        self.additive
+    }
+}
+
+fn difference(mut channel: Channel, reference: &Pose) -> Channel {
+    let local = reference.local(channel.node);
+    let base = match channel.property {
+        Property::Translation => local.translation,
+        Property::Scale => local.scale,
+        Property::MorphWeight(target) => Vec3::splat(reference.morph_weights(channel.node)[target]),
+        Property::Rotation => {
+            // The product is linear in the key, so it serves for a spline's slopes as well.
+            for key in channel.values.as_chunks_mut::<4>().0 {
+                *key = (local.rotation.conjugate() * Quat::from_array(*key)).to_array();
+            }
+            return channel;
+        }
+    };
+    let per_key = channel.interpolation.values_per_key();
+    for value in channel
+        .values
+        .chunks_mut(channel.property.width())
+        .skip(per_key / 2)
+        .step_by(per_key)
+    {
+        value
+            .iter_mut()
+            .zip(base.to_array())
+            .for_each(|(number, base)| *number -= base);
+    }
+    channel
+}

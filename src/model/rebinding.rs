@@ -1,0 +1,129 @@
+//! Moving a model's meshes onto another skeleton, so that one pose drives several files.
+
+use glam::Affine3A;
+
+use super::{Model, Part};
+use crate::error::{Error, require};
+use crate::mesh::{Mesh, SkinnedVertices};
+use crate::names::match_nodes;
+use crate::pose::{ModelPose, Pose};
+use crate::skeleton::Skeleton;
+use crate::skin::Skin;
+
+impl Model {
+    /// The meshes of this model, such as clothes or hair, as a model of `skeleton`, so that they
+    /// can be drawn with a pose of it. Clips are left behind.
+    ///
+    /// Joints are matched by name, whatever their order, letter case or prefix. One that has no
+    /// match moves with its nearest ancestor that has. A mesh's morph targets follow the node of
+    /// the same name if it has weights for them, and are otherwise fixed at rest.
+    ///
+    /// # Errors
+    /// If neither a joint nor any of its ancestors has a match.
+    pub fn worn_by(&self, skeleton: &Skeleton) -> Result<Self, Error> {
+        let own = self.skeleton();
+        let (matches, rest) = (match_nodes(own, skeleton), ModelPose::new(&Pose::new(own)));
+        let anchor = |node: usize| {
+            let found = [node]
+                .into_iter()
+                .chain(own.ancestors(node))
+                .find_map(|above| Some((above, matches[above]?)));
+            let Some((above, anchor)) = found else {
+                return Err(skeleton.find(own.name(node)).err().unwrap_or_else(|| {
+                    Error::invalid(
+                        format!("nodes[{node}]"),
+                        "the other skeleton has no node to match it",
+                    )
+                }));
+            };
+            let relative = rest.transform(above).inverse() * rest.transform(node);
+            Ok((
+                anchor,
+                if above == node {
+                    Affine3A::IDENTITY
+                } else {
+                    relative
+                },
+            ))
+        };
+        self.rebound(skeleton, anchor, &matches)
+    }
+
+    /// This model at rest, such as a sword or a hat, as a model of `skeleton` that `node` carries.
+    /// `grip` places it relative to that node.
+    ///
+    /// # Errors
+    /// If there is no such node, or `grip` is not finite.
+    pub fn carried_by(
+        &self,
+        skeleton: &Skeleton,
+        node: usize,
+        grip: impl Into<Affine3A>,
+    ) -> Result<Self, Error> {
+        require!(
+            node < skeleton.node_count(),
+            "node",
+            "there is no node {node}"
+        );
+        let (grip, rest) = (grip.into(), ModelPose::new(&Pose::new(self.skeleton())));
+        self.rebound(skeleton, |own| Ok((node, grip * rest.transform(own))), &[])
+    }
+
+    /// `anchor` gives, for one of this model's nodes, the new node and its place relative to that.
+    fn rebound(
+        &self,
+        skeleton: &Skeleton,
+        anchor: impl Fn(usize) -> Result<(usize, Affine3A), Error>,
+        matches: &[Option<usize>],
+    ) -> Result<Self, Error> {
+        let (whole, rest) = (self.whole_skin(), Pose::new(self.skeleton()));
+        let (mut skins, mut ranges, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, part) in self.parts().iter().enumerate() {
+            let range = self.palette_range(index);
+            if !ranges.contains(&range) {
+                let joint = |joint: usize| {
+                    anchor(whole.joints()[joint])
+                        .map(|(node, place)| (node, place * whole.offset(joint)))
+                };
+                skins.push(Skin::new(
+                    skeleton,
+                    range.clone().map(joint).collect::<Result<Vec<_>, _>>()?,
+                )?);
+                ranges.push(range.clone());
+            }
+            let skin = ranges.iter().take_while(|known| **known != range).count();
+            let targets = part.mesh.data().morph_targets.len();
+            let holder = matches
+                .get(part.node)
+                .copied()
+                .flatten()
+                .filter(|&node| skeleton.morph_range(node).len() >= targets);
+            let (node, mesh) = match holder {
+                Some(node) => (node, part.mesh.clone()),
+                None => (
+                    skins[skin].joints().first().copied().unwrap_or(0),
+                    frozen(&part.mesh, rest.morph_weights(part.node))?,
+                ),
+            };
+            parts.push(Part {
+                primitive: part.primitive,
+                ..Part::skinned(node, mesh, skin)
+            });
+        }
+        Self::new(skeleton, skins, parts)
+    }
+}
+
+/// The mesh with its morph targets applied for good.
+fn frozen(mesh: &Mesh, weights: &[f32]) -> Result<Mesh, Error> {
+    if mesh.data().morph_targets.is_empty() {
+        return Ok(mesh.clone());
+    }
+    let mut morphed = SkinnedVertices::default();
+    mesh.morph(weights, &mut morphed);
+    let mut data = mesh.data().clone();
+    (data.positions, data.normals, data.tangents) =
+        (morphed.positions, morphed.normals, morphed.tangents);
+    data.morph_targets.clear();
+    Mesh::new(data)
+}

@@ -47,8 +47,8 @@ impl Stage {
         add: impl FnOnce(&mut Renderer),
     ) -> Result {
         self.renderer.studio_mut().shadow_bounds = Some(Bounds {
-            min: focus - 2.5,
-            max: focus + 2.5,
+            min: focus - 1.6,
+            max: focus + 1.6,
         });
         self.renderer
             .begin(&Camera::looking_at(focus + offset, focus, frame.aspect));

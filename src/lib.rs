@@ -15,6 +15,7 @@ mod mesh;
 mod model;
 mod names;
 mod pose;
+pub mod retarget;
 mod simd;
 mod skeleton;
 mod skin;
@@ -41,4 +42,6 @@ pub use wgpu;
 mod manual {
     #[doc = include_str!("../docs/animation.md")]
     struct Animation;
+    #[doc = include_str!("../docs/retargeting.md")]
+    struct Retargeting;
 }

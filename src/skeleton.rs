@@ -164,6 +164,30 @@ impl Skeleton {
         self.0.rest.get(node)
     }
 
+    /// Whether `node` is `top` or lies below it.
+    pub(crate) fn is_within(&self, node: usize, top: usize) -> bool {
+        self.0.subtrees[top].contains(&self.0.subtrees[node].start)
+    }
+
+    /// The lowest node that all of `nodes` are within.
+    pub(crate) fn common_ancestor(&self, nodes: &[usize]) -> Option<usize> {
+        let first = *nodes.first()?;
+        [first]
+            .into_iter()
+            .chain(self.ancestors(first))
+            .find(|&top| nodes.iter().all(|&node| self.is_within(node, top)))
+    }
+
+    /// The nodes after `top` on the way down to `end`; none if `end` is not below it.
+    pub(crate) fn path_below(&self, top: usize, end: usize) -> Vec<usize> {
+        let upwards = [end].into_iter().chain(self.ancestors(end));
+        let mut path: Vec<usize> = upwards
+            .take_while(|&node| node != top && self.is_within(node, top))
+            .collect();
+        path.reverse();
+        path
+    }
+
     #[inline]
     pub(crate) fn rest_locals(&self) -> &Locals {
         &self.0.rest

@@ -1,21 +1,18 @@
 //! Taking a node's travel out of a clip, and measuring it between two times.
 
-use std::collections::BTreeSet;
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use glam::{Affine3A, BVec3, DVec3, Quat, Vec3};
 
-use crate::clip::{Channel, Clip, Interpolation, Property};
+use crate::clip::{Channel, Clip, Property, resampling_times};
 use crate::error::Error;
 use crate::math::Transform;
 use crate::pose::Pose;
 use crate::skeleton::Skeleton;
 
-/// Where a curved path is cut into straight pieces: this many a second, and at most so many
-/// between two keys.
+/// How finely a curved path is cut into straight pieces.
 const PIECES_PER_SECOND: f32 = 60.0;
-const MOST_PIECES: f32 = 32.0;
 
 /// How far a character moved in one step, in model units and relative to where it stood and faced
 /// at the start of the step.
@@ -264,41 +261,19 @@ impl Extractor {
                 rotations,
             ));
         }
-        Ok((clip.with_channels(channels)?, Path(path)))
+        Ok((clip.with_channels(skeleton, channels)?, Path(path)))
     }
 
     /// The keys of what moves the node, with more times wherever it does not move in straight lines.
     fn sample_times(&self, skeleton: &Skeleton, channels: &[Channel]) -> Arc<[f32]> {
-        let above: BTreeSet<usize> = skeleton.ancestors(self.node).collect();
         let moves_node = |channel: &&Channel| match channel.property {
             Property::MorphWeight(_) => false,
-            _ if channel.node != self.node => above.contains(&channel.node),
+            _ if channel.node != self.node => skeleton.is_within(self.node, channel.node),
             property => {
                 property == Property::Translation
                     || (property == Property::Rotation && self.turning)
             }
         };
-        let mut times = vec![0.0];
-        for channel in channels.iter().filter(moves_node) {
-            let straight = channel.property == Property::Translation
-                && channel.interpolation != Interpolation::CubicSpline;
-            times.extend(&*channel.times);
-            for pair in channel.times.windows(2) {
-                let seconds = pair[1] - pair[0];
-                if channel.interpolation == Interpolation::Step || seconds == 0.0 {
-                    times.push(pair[1].next_down());
-                } else if !straight {
-                    let pieces = (seconds * PIECES_PER_SECOND).round().min(MOST_PIECES);
-                    times.extend(
-                        (1..pieces as u8)
-                            .map(|piece| pair[0] + seconds * f32::from(piece) / pieces),
-                    );
-                }
-            }
-        }
-        times.retain(|time| (0.0..f32::INFINITY).contains(time));
-        times.sort_by(f32::total_cmp);
-        times.dedup();
-        times.into()
+        resampling_times(channels.iter().filter(moves_node), PIECES_PER_SECOND)
     }
 }

@@ -3,6 +3,7 @@
 mod additive;
 mod channel;
 mod contacts;
+mod resampling;
 mod sample;
 mod timeline;
 mod track;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use channel::within_rounding;
 pub use channel::{Channel, Interpolation, Property};
+pub(crate) use resampling::resampling_times;
 use track::Track;
 
 use crate::error::Error;
@@ -74,6 +76,15 @@ impl Clip {
     /// The clip's name, which may be empty.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The same clip under another name.
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..self
+        }
     }
 
     /// The clip's length in seconds, which may be 0.
@@ -156,9 +167,13 @@ impl Clip {
     }
 
     /// A clip of the same name and length with other channels.
-    pub(crate) fn with_channels(&self, channels: Vec<Channel>) -> Result<Self, Error> {
+    pub(crate) fn with_channels(
+        &self,
+        skeleton: &Skeleton,
+        channels: Vec<Channel>,
+    ) -> Result<Self, Error> {
         Ok(Self {
-            keys: Self::new("", self.skeleton(), channels)?.keys,
+            keys: Self::new("", skeleton, channels)?.keys,
             ..self.clone()
         })
     }

@@ -154,6 +154,7 @@ impl Loader {
             scene_nodes: scene.nodes,
             files,
             part_meshes,
+            humanoid_bones: super::humanoid::read_bones(root),
         })
     }
 }

@@ -25,6 +25,7 @@ mod error;
 mod extensions;
 mod fault;
 mod geometry;
+mod humanoid;
 mod json;
 mod limits;
 mod loader;
@@ -69,6 +70,7 @@ pub struct Import {
     files: Vec<PathBuf>,
     /// For each part, the index of its mesh in the file.
     part_meshes: Vec<usize>,
+    humanoid_bones: Vec<(String, usize)>,
 }
 
 impl Import {

@@ -91,6 +91,11 @@ impl Mesh {
         posed.fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// The joints in use, in rising order.
+    pub(crate) fn joints(&self) -> impl Iterator<Item = usize> {
+        self.0.joint_bounds.iter().map(|&(joint, _)| joint as usize)
+    }
+
     /// The shortest palette that covers the joints in use.
     pub(crate) fn palette_length(&self) -> usize {
         self.0

@@ -2,7 +2,7 @@
 
 mod rebinding;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -165,6 +165,19 @@ impl Model {
     /// If there is no such part.
     pub fn palette_range(&self, part: usize) -> Range<usize> {
         self.body.palette_ranges[part].clone()
+    }
+
+    /// The nodes that move vertices, in rising order.
+    pub(crate) fn deformers(&self) -> Vec<usize> {
+        let of_part = |(index, part): (usize, &Part)| {
+            let nodes = &self.whole_skin().joints()[self.palette_range(index)];
+            part.mesh
+                .joints()
+                .map(|joint| nodes[joint])
+                .collect::<Vec<_>>()
+        };
+        let nodes: BTreeSet<usize> = self.parts().iter().enumerate().flat_map(of_part).collect();
+        nodes.into_iter().collect()
     }
 
     /// Skins every part on the CPU, one after another. This allocates; [`Mesh::skin`] need not.

@@ -181,3 +181,22 @@ fn without_a_display_it_renders_to_a_new_file() {
             .any(|pixel| is_orange(pixel.0))
     );
 }
+
+#[test]
+fn added_clips_come_after_the_files_own() {
+    let folder = Folder::new();
+    fs::copy(MANNEQUIN, folder.path("more.glb")).unwrap();
+    let info = folder.json("info --json --animations more.glb --animations more.glb");
+    assert_eq!(info["clips"][15]["name"], "Walk");
+    fs::write(folder.path("none.gltf"), r#"{"asset": {"version": "2.0"}}"#).unwrap();
+    assert!(
+        folder
+            .fail("pose --animations none.gltf")
+            .contains("none.gltf: the file has no clips")
+    );
+    assert!(
+        folder
+            .fail("pose none.gltf --animations more.glb")
+            .contains("leftUpperArm")
+    );
+}

@@ -8,7 +8,7 @@ use serde::Serialize;
 use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
 use sinew::{Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, Pose};
 
-use crate::input::{self, Input};
+use crate::input::Input;
 use crate::output;
 
 const FRAME_SECONDS: f32 = 1.0 / 60.0;
@@ -78,17 +78,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         arguments.clips.len() <= 2,
         "give --clip once, or twice for a blend"
     );
-    let import = arguments.input.load()?;
-    let model = import.model();
+    let character = arguments.input.load()?;
+    let model = &character.model;
     let mut clips: Vec<&Clip> = arguments
         .clips
         .iter()
-        .map(|wanted| input::find_clip(model, wanted))
+        .map(|wanted| character.clip(wanted))
         .collect::<Result<_>>()?;
     if clips.is_empty() {
         clips.push(
-            &model.clips()
-                [input::default_clip_index(model).context("the file has no clips to play")?],
+            &model.clips()[character
+                .default_clip_index()
+                .context("the file has no clips to play")?],
         );
     }
     if let Some(set) = arguments.simd {

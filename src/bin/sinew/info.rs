@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
-use sinew::import::Import;
 use sinew::{Part, Pose, Topology};
 
+use crate::character::Character;
 use crate::input::Input;
 use crate::output::{self, printable};
 use crate::staging;
@@ -66,8 +66,8 @@ struct ClipInfo<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let import = arguments.input.load()?;
-    let info = Info::new(&import);
+    let character = arguments.input.load()?;
+    let info = Info::new(&character);
     if arguments.json {
         output::print_json(&info)
     } else {
@@ -76,8 +76,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 impl<'a> Info<'a> {
-    fn new(import: &'a Import) -> Self {
-        let model = import.model();
+    fn new(character: &'a Character) -> Self {
+        let model = &character.model;
         let primitive = |part: &'a Part| {
             let mesh = part.mesh.data();
             PrimitiveInfo {
@@ -117,10 +117,10 @@ impl<'a> Info<'a> {
                 bytes: clip.memory_size(),
             });
         Self {
-            generator: import.generator(),
-            extensions: import.extensions(),
-            scenes: import.scene_count(),
-            nodes: import.scene_nodes().len(),
+            generator: character.import.generator(),
+            extensions: character.import.extensions(),
+            scenes: character.import.scene_count(),
+            nodes: character.import.scene_nodes().len(),
             size: staging::pose_bounds(model, &Pose::new(model.skeleton()))
                 .size()
                 .into(),

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use sinew::import::{Import, Loader};
+use anyhow::{Context, Result};
+use sinew::import::Loader;
 use sinew::{Clip, Model, Pose};
 
+use crate::character::Character;
 use crate::output;
 
 const MANNEQUIN: &[u8] = include_bytes!("../../../assets/mannequin.glb");
@@ -17,25 +18,36 @@ pub struct Input {
     /// The scene to use, by index [default: the file's default scene]
     #[arg(long)]
     scene: Option<usize>,
+    /// Add the clips of another file, retargeted if its rig differs; may be repeated
+    #[arg(long, value_name = "OTHER")]
+    pub animations: Vec<PathBuf>,
 }
 
 impl Input {
-    /// Loads the character, and prints what was repaired.
-    pub fn load(&self) -> Result<Import> {
+    pub fn read(&self) -> Result<Character> {
         let mut loader = Loader::new();
         if let Some(scene) = self.scene {
             loader = loader.with_scene(scene);
         }
-        let import = match &self.file {
+        let mut character = Character::new(match &self.file {
             Some(file) => loader
                 .load(file)
                 .with_context(|| file.display().to_string())?,
             None => loader.load_bytes(MANNEQUIN)?,
-        };
-        for warning in import.warnings() {
-            output::report("warning", warning);
+        });
+        self.animations
+            .iter()
+            .try_for_each(|file| character.add_clips(file))?;
+        Ok(character)
+    }
+
+    /// Reads the character, and prints its warnings.
+    pub fn load(&self) -> Result<Character> {
+        let character = self.read()?;
+        for warning in &character.warnings {
+            output::report("warning", output::printable(warning));
         }
-        Ok(import)
+        Ok(character)
     }
 
     /// The file's name without its folder or extension.
@@ -46,49 +58,6 @@ impl Input {
             |stem| stem.to_string_lossy().into_owned(),
         )
     }
-}
-
-/// The index of the clip that `wanted` names. An integer is an index.
-pub fn clip_index(model: &Model, wanted: &str) -> Result<usize> {
-    let clips = model.clips();
-    ensure!(
-        !clips.is_empty(),
-        "there is no clip {wanted:?}: the file has no clips"
-    );
-    let found = match wanted.parse::<usize>() {
-        Ok(index) => (index < clips.len())
-            .then_some(index)
-            .ok_or_else(|| format!("there is no clip {index}")),
-        Err(_) => match model.clip(wanted) {
-            Ok(_) => Ok(clips
-                .iter()
-                .take_while(|clip| clip.name() != wanted)
-                .count()),
-            Err(error) => Err(error.to_string()),
-        },
-    };
-    found.map_err(|reason| {
-        let line = |(index, clip): (usize, &Clip)| {
-            format!("\n  {index:>3}  {}", output::printable(clip.name()))
-        };
-        anyhow!(
-            "{reason}. The clips are:{}",
-            clips.iter().enumerate().map(line).collect::<String>()
-        )
-    })
-}
-
-pub fn find_clip<'a>(model: &'a Model, wanted: &str) -> Result<&'a Clip> {
-    Ok(&model.clips()[clip_index(model, wanted)?])
-}
-
-/// The clip to play when none is named: the first that has a length, or else the first.
-pub fn default_clip_index(model: &Model) -> Option<usize> {
-    let clips = model.clips();
-    clips
-        .iter()
-        .position(|clip| clip.duration() > 0.0)
-        .or((!clips.is_empty()).then_some(0))
 }
 
 /// The clip at `time`, or the rest pose without a clip.

@@ -55,12 +55,12 @@ struct PosedPrimitive {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let import = arguments.input.load()?;
-    let model = import.model();
+    let character = arguments.input.load()?;
+    let model = &character.model;
     let clip = arguments
         .clip
         .as_deref()
-        .map(|wanted| input::find_clip(model, wanted))
+        .map(|wanted| character.clip(wanted))
         .transpose()?;
     let pose = input::posed(model, clip, arguments.time);
     let skinned = match arguments.skinning {
@@ -69,11 +69,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
 
     let model_pose = ModelPose::new(&pose);
-    let nodes = import.scene_nodes().iter().map(|&node| PosedNode {
-        node,
-        name: model.skeleton().name(node),
-        world: Mat4::from(model_pose.transform(node)).to_cols_array(),
-    });
+    let nodes = character
+        .import
+        .scene_nodes()
+        .iter()
+        .map(|&node| PosedNode {
+            node,
+            name: model.skeleton().name(node),
+            world: Mat4::from(model_pose.transform(node)).to_cols_array(),
+        });
     let arrays = |vectors: Vec<Vec3>| vectors.into_iter().map(Vec3::into).collect();
     let primitives = model
         .parts()

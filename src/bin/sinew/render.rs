@@ -9,8 +9,8 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
 use sinew::Clip;
 use sinew::gpu::Camera;
-use sinew::import::Import;
 
+use crate::character::Character;
 use crate::device::Gpu;
 use crate::input::{self, Input, posed};
 use crate::offscreen::Offscreen;
@@ -75,17 +75,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             output.display()
         ),
     };
-    let import = input.load()?;
-    let model = import.model();
+    let character = input.load()?;
+    let model = &character.model;
     let clip = match clip {
-        Some(wanted) => Some(input::clip_index(model, wanted)?),
-        None => input::default_clip_index(model).filter(|_| animated || time.is_some()),
+        Some(wanted) => Some(character.clip_index(wanted)?),
+        None => character
+            .default_clip_index()
+            .filter(|_| animated || time.is_some()),
     };
     let clip = clip.map(|index| &model.clips()[index]);
     match animated {
-        true => write_gif(&import, clip, size.unwrap_or(GIF_SIZE), output),
+        true => write_gif(&character, clip, size.unwrap_or(GIF_SIZE), output),
         false => write_png(
-            &import,
+            &character,
             clip,
             time.unwrap_or(0.0),
             size.unwrap_or(PNG_SIZE),
@@ -99,17 +101,17 @@ fn aspect([width, height]: [u32; 2]) -> f32 {
 }
 
 fn write_png(
-    import: &Import,
+    character: &Character,
     clip: Option<&Clip>,
     time: f32,
     size: [u32; 2],
     path: &Path,
 ) -> Result<()> {
-    let model = import.model();
+    let model = &character.model;
     let pose = posed(model, clip, time);
     let camera = Camera::framing(
         staging::pose_bounds(model, &pose),
-        staging::first_view(import),
+        staging::first_view(character),
         aspect(size),
     );
     let studio = staging::studio(
@@ -119,14 +121,19 @@ fn write_png(
     let image = Offscreen::new(Gpu::headless()?, model, size)?.draw(&pose, &camera, studio)?;
     let mut png = Cursor::new(Vec::new());
     image.write_to(&mut png, image::ImageFormat::Png)?;
-    output::write_whole(path, import.files(), png.get_ref())
+    output::write_whole(path, &character.files, png.get_ref())
 }
 
-pub fn write_gif(import: &Import, clip: Option<&Clip>, size: [u32; 2], path: &Path) -> Result<()> {
-    output::check_destination(path, import.files())?;
-    let model = import.model();
+pub fn write_gif(
+    character: &Character,
+    clip: Option<&Clip>,
+    size: [u32; 2],
+    path: &Path,
+) -> Result<()> {
+    output::check_destination(path, &character.files)?;
+    let model = &character.model;
     let bounds = staging::clip_bounds(model, clip);
-    let camera = Camera::framing(bounds, staging::first_view(import), aspect(size));
+    let camera = Camera::framing(bounds, staging::first_view(character), aspect(size));
     let mut studio = staging::studio(&camera, staging::ground_under(bounds));
     // A gradient would spend the GIF's 256 colours, and still show bands.
     studio.backdrop = Some([staging::BACKDROP[0]; 2]);
@@ -156,5 +163,5 @@ pub fn write_gif(import: &Import, clip: Option<&Clip>, size: [u32; 2], path: &Pa
         encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?;
     }
     drop(encoder);
-    output::write_whole(path, import.files(), &gif)
+    output::write_whole(path, &character.files, &gif)
 }

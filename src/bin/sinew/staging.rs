@@ -2,18 +2,23 @@
 
 use sinew::glam::{Quat, Vec3};
 use sinew::gpu::{Camera, Studio};
-use sinew::import::Import;
 use sinew::{Bounds, Clip, Model, ModelPose, Pose};
 
+use crate::character::Character;
 use crate::input::posed;
 
 /// In the middle and at the edge: light enough to show dark characters and their shadows.
 pub const BACKDROP: [Vec3; 2] = [Vec3::new(0.175, 0.19, 0.225), Vec3::new(0.075, 0.082, 0.1)];
 
 /// The side that a character is first seen from: the front, a little to its left and above.
-pub fn first_view(import: &Import) -> Vec3 {
+pub fn first_view(character: &Character) -> Vec3 {
     // VRM 0.x characters face the other way from glTF's.
-    let facing = if import.extensions().iter().any(|name| name == "VRM") {
+    let facing = if character
+        .import
+        .extensions()
+        .iter()
+        .any(|name| name == "VRM")
+    {
         -1.0
     } else {
         1.0

@@ -5,14 +5,14 @@ mod screen;
 mod view;
 
 use anyhow::Result;
-use sinew::import::Import;
 use view::View;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
-use crate::input::{self, Input};
+use crate::character::Character;
+use crate::input::Input;
 use crate::{output, render};
 
 #[derive(clap::Args)]
@@ -26,17 +26,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let import = arguments.input.load()?;
+    let character = arguments.input.load()?;
     let clip = match &arguments.clip {
-        Some(wanted) => Some(input::clip_index(import.model(), wanted)?),
-        None => input::default_clip_index(import.model()),
+        Some(wanted) => Some(character.clip_index(wanted)?),
+        None => character.default_clip_index(),
     };
     let name = arguments.input.stem();
     let Ok(event_loop) = EventLoop::new() else {
         let path = output::unused_name(&name, "gif");
         render::write_gif(
-            &import,
-            clip.map(|clip| &import.model().clips()[clip]),
+            &character,
+            clip.map(|clip| &character.model.clips()[clip]),
             render::GIF_SIZE,
             &path,
         )?;
@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     output::print(view::CONTROLS)?;
     let mut application = Application {
-        import,
+        character,
         name,
         clip,
         view: None,
@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 struct Application {
-    import: Import,
+    character: Character,
     name: String,
     clip: Option<usize>,
     view: Option<View>,
@@ -77,7 +77,7 @@ impl Application {
 impl ApplicationHandler for Application {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.view.is_none() {
-            let opened = View::open(event_loop, &self.import, &self.name, self.clip)
+            let opened = View::open(event_loop, &self.character, &self.name, self.clip)
                 .map(|view| self.view = Some(view));
             self.stop_on_error(event_loop, opened);
         }

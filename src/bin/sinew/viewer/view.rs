@@ -5,7 +5,6 @@ use std::time::Instant;
 use anyhow::Result;
 use sinew::glam::Vec2;
 use sinew::gpu::{Attachments, GpuModel, Renderer, Target};
-use sinew::import::Import;
 use sinew::{Bounds, Clip, Pose, wgpu};
 use winit::dpi::LogicalSize;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
@@ -15,6 +14,7 @@ use winit::window::Window;
 
 use super::orbit::Orbit;
 use super::screen::Screen;
+use crate::character::Character;
 use crate::{output, staging};
 
 pub const CONTROLS: &str = "drag: orbit   right-drag: pan   wheel: zoom   F: frame   \
@@ -40,7 +40,7 @@ pub struct View {
 impl View {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        import: &Import,
+        character: &Character,
         name: &str,
         clip: Option<usize>,
     ) -> Result<Self> {
@@ -48,7 +48,7 @@ impl View {
             .with_title("Sinew")
             .with_inner_size(LogicalSize::new(1280, 720));
         let screen = Screen::new(event_loop.create_window(attributes)?)?;
-        let (model, target) = (import.model(), Target::new(screen.format()));
+        let (model, target) = (&character.model, Target::new(screen.format()));
         let mut renderer = Renderer::new(&screen.gpu.device, &screen.gpu.queue, target);
         let mut view = Self {
             model: renderer.upload(model)?,
@@ -61,7 +61,7 @@ impl View {
             paused: false,
             last_frame: Instant::now(),
             bounds: Bounds::EMPTY,
-            orbit: Orbit::framing(Bounds::EMPTY, staging::first_view(import), 1.0),
+            orbit: Orbit::framing(Bounds::EMPTY, staging::first_view(character), 1.0),
             pointer: Vec2::ZERO,
             held: None,
             screen,

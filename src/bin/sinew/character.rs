@@ -1,0 +1,142 @@
+//! A loaded file, with the clips that other files have added to it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use sinew::import::{Import, Loader};
+use sinew::{Clip, Model};
+
+use crate::output::printable;
+
+/// How many unmatched nodes a warning names.
+const NAMES_SHOWN: usize = 6;
+
+#[derive(Clone)]
+pub struct Character {
+    pub import: Import,
+    /// The file's own clips, and then the added ones.
+    pub model: Model,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+    /// What was repaired, and what did not match.
+    pub warnings: Vec<String>,
+}
+
+impl Character {
+    pub fn new(import: Import) -> Self {
+        Self {
+            model: import.model().clone(),
+            files: import.files().to_vec(),
+            warnings: import.warnings().iter().map(ToString::to_string).collect(),
+            import,
+        }
+    }
+
+    /// Adds another file's clips, bound by name or retargeted.
+    pub fn add_clips(&mut self, path: &Path) -> Result<()> {
+        let name = path.display();
+        let source = Loader::new()
+            .with_textures(false)
+            .load(path)
+            .with_context(|| name.to_string())?;
+        ensure!(
+            !source.model().clips().is_empty(),
+            "{name}: the file has no clips"
+        );
+        let retargeter = source
+            .retargeter_to(&self.import)
+            .with_context(|| name.to_string())?;
+
+        let (mut clips, mut unmatched) = (self.model.clips().to_vec(), Vec::new());
+        for clip in source.model().clips() {
+            let added = retargeter
+                .retarget(clip)
+                .with_context(|| name.to_string())?;
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            clips.push(if clip.name().is_empty() {
+                added.with_name(&stem)
+            } else {
+                added
+            });
+            unmatched.extend(retargeter.unmatched(clip));
+        }
+        self.model = self.model.clone().with_clips(clips)?;
+        self.files.extend_from_slice(source.files());
+        self.warnings.extend(
+            source
+                .warnings()
+                .iter()
+                .map(|warning| format!("{name}: {warning}")),
+        );
+
+        unmatched.sort_unstable();
+        unmatched.dedup();
+        if !unmatched.is_empty() {
+            let names: Vec<_> = unmatched
+                .iter()
+                .take(NAMES_SHOWN)
+                .map(|&node| source.model().skeleton().name(node))
+                .collect();
+            let more = if unmatched.len() > NAMES_SHOWN {
+                format!(" and {} more", unmatched.len() - NAMES_SHOWN)
+            } else {
+                String::new()
+            };
+            self.warnings.push(format!(
+                "{name}: nothing in the character matches {}{more}",
+                names.join(", ")
+            ));
+        }
+        Ok(())
+    }
+
+    /// The clips' indices in the order that names are looked up in: added ones first.
+    fn by_precedence(&self) -> impl Iterator<Item = usize> + Clone {
+        let own = self.import.model().clips().len();
+        (own..self.model.clips().len()).chain(0..own)
+    }
+
+    /// The index of the clip that `wanted` names. An integer is an index.
+    pub fn clip_index(&self, wanted: &str) -> Result<usize> {
+        let clips = self.model.clips();
+        ensure!(
+            !clips.is_empty(),
+            "there is no clip {wanted:?}: the file has no clips"
+        );
+        let found = match wanted.parse::<usize>() {
+            Ok(index) => (index < clips.len()).then_some(index),
+            Err(_) => self
+                .by_precedence()
+                .find(|&index| clips[index].name() == wanted),
+        };
+        found.ok_or_else(|| {
+            let named = self
+                .model
+                .clip(wanted)
+                .err()
+                .filter(|_| wanted.parse::<usize>().is_err());
+            let reason = named.map_or_else(
+                || format!("there is no clip {wanted}"),
+                |error| error.to_string(),
+            );
+            let line = |(index, clip): (usize, &Clip)| {
+                format!("\n  {index:>3}  {}", printable(clip.name()))
+            };
+            anyhow!(
+                "{reason}. The clips are:{}",
+                clips.iter().enumerate().map(line).collect::<String>()
+            )
+        })
+    }
+
+    pub fn clip(&self, wanted: &str) -> Result<&Clip> {
+        Ok(&self.model.clips()[self.clip_index(wanted)?])
+    }
+
+    /// The clip to play when none is named: the first that has a length, or else the first.
+    pub fn default_clip_index(&self) -> Option<usize> {
+        self.by_precedence()
+            .find(|&index| self.model.clips()[index].duration() > 0.0)
+            .or(self.by_precedence().next())
+    }
+}

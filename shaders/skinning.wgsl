@@ -19,14 +19,22 @@ struct SinewInfluences {
 
 struct sinew_private_Character {
     placement: mat3x4f,
+    previous_placement: mat3x4f,
     palette: u32,
+    previous_palette: u32,
+}
+
+// A run of `sinew_private_morphs`.
+struct sinew_private_Run {
+    first: u32,
+    count: u32,
 }
 
 // One part of one character.
 struct sinew_private_Instance {
     character: u32,
-    first_morph: u32,
-    morph_count: u32,
+    morphs: sinew_private_Run,
+    previous_morphs: sinew_private_Run,
 }
 
 struct sinew_private_Morph {
@@ -45,6 +53,11 @@ struct sinew_private_Part {
     second_uvs: u32,
     morph_index: u32,
     delta_stride: u32,
+    dual_quaternion: u32,
+    // A crowd's parts share their instances, and add these to them.
+    first_instance: u32,
+    first_morph: u32,
+    morph_count: u32,
 }
 
 @group(SINEW_GROUP) @binding(0) var<uniform> sinew_private_part: sinew_private_Part;
@@ -99,10 +112,13 @@ fn sinew_private_find_delta(vertex: u32, morph_target: u32) -> u32 {
     return select(0u, entry.z + before * part.delta_stride, (bits & bit) != 0u);
 }
 
-fn sinew_private_morphed(vertex: u32, first_morph: u32, morph_count: u32) -> SinewVertex {
+fn sinew_private_morphed(vertex: u32, run: sinew_private_Run) -> SinewVertex {
     var v = sinew_bind_pose(vertex);
-    for (var i = 0u; i < morph_count; i++) {
-        let morph = sinew_private_morphs[first_morph + i];
+    for (var i = 0u; i < run.count + sinew_private_part.morph_count; i++) {
+        let morph = sinew_private_morphs[run.first + sinew_private_part.first_morph + i];
+        if morph.weight == 0.0 {
+            continue;
+        }
         let at = sinew_private_find_delta(vertex, morph.index);
         if at == 0u {
             continue;
@@ -124,9 +140,12 @@ fn sinew_private_blend_four(palette: u32, four: SinewInfluences) -> mat3x4f {
         + sinew_private_palettes[at.z] * four.weights.z + sinew_private_palettes[at.w] * four.weights.w;
 }
 
-fn sinew_private_blend(vertex: u32, palette: u32) -> mat3x4f {
+fn sinew_private_blend(vertex: u32, position: vec3f, palette: u32) -> mat3x4f {
     if sinew_influence_sets() == 0u {
         return sinew_private_palettes[palette];
+    }
+    if sinew_private_part.dual_quaternion != 0u {
+        return sinew_private_blend_dual(vertex, position, palette);
     }
     var sum = sinew_private_blend_four(palette, sinew_influences(vertex, 0u));
     for (var i = 1u; i < sinew_influence_sets(); i++) {
@@ -141,6 +160,62 @@ fn sinew_private_unit(v: vec3f, fallback: vec3f) -> vec3f {
         return normalize(v / largest);
     }
     return fallback;
+}
+
+fn sinew_private_product(a: vec4f, b: vec4f) -> vec4f {
+    return vec4f(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
+fn sinew_private_turned(q: vec4f, v: vec3f) -> vec3f {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+// Each candidate is the quaternion times one of its components; the longest is the most exact.
+fn sinew_private_quaternion(m: mat3x3f) -> vec4f {
+    let sums = vec3f(m[1].z + m[2].y, m[2].x + m[0].z, m[0].y + m[1].x);
+    let differences = vec3f(m[1].z - m[2].y, m[2].x - m[0].z, m[0].y - m[1].x);
+    let trace = m[0].x + m[1].y + m[2].z;
+    let squares = vec4f(1.0 - trace + 2.0 * vec3f(m[0].x, m[1].y, m[2].z), 1.0 + trace);
+    let largest = max(max(squares.x, squares.y), max(squares.z, squares.w));
+    var q = vec4f(differences, squares.w);
+    q = select(q, vec4f(squares.x, sums.z, sums.y, differences.x), squares.x == largest);
+    q = select(q, vec4f(sums.z, squares.y, sums.x, differences.y), squares.y == largest);
+    q = select(q, vec4f(sums.y, sums.x, squares.z, differences.z), squares.z == largest);
+    return normalize(q);
+}
+
+// `src/mesh/dual_quaternion.rs` explains the method.
+fn sinew_private_blend_dual(vertex: u32, position: vec3f, palette: u32) -> mat3x4f {
+    var real = vec4f(0.0);
+    var dual = vec4f(0.0);
+    var stretch = mat3x3f();
+    var leading = vec4f(0.0);
+    var origin = vec3f(0.0);
+    for (var i = 0u; i < 4u * sinew_influence_sets(); i++) {
+        let four = sinew_influences(vertex, i / 4u);
+        let weight = four.weights[i % 4u];
+        if weight == 0.0 {
+            break;
+        }
+        let m = sinew_private_palettes[palette + four.joints[i % 4u]];
+        let linear = transpose(mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz));
+        let x = sinew_private_unit(linear[0], vec3f(1.0, 0.0, 0.0));
+        let spare = normalize(cross(x, select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), abs(x.y) < 0.9)));
+        let z = sinew_private_unit(cross(x, linear[1]), spare);
+        let axes = mat3x3f(x, cross(z, x), z);
+        let rotation = sinew_private_quaternion(axes);
+        let moved = vec4f(position, 1.0) * m;
+        leading = select(leading, rotation, i == 0u);
+        origin = select(origin, moved, i == 0u);
+        let share = rotation * select(weight, -weight, dot(rotation, leading) < 0.0);
+        real += share;
+        dual += sinew_private_product(vec4f(moved - origin, 0.0), share);
+        stretch += transpose(axes) * linear * weight;
+    }
+    let shift = sinew_private_product(dual, vec4f(-real.xyz, real.w)).xyz / dot(real, real);
+    let q = normalize(real);
+    let linear = mat3x3f(sinew_private_turned(q, stretch[0]), sinew_private_turned(q, stretch[1]), sinew_private_turned(q, stretch[2]));
+    return transpose(mat4x3f(linear[0], linear[1], linear[2], origin + shift - linear * position));
 }
 
 // Applies an affine matrix, given by rows.
@@ -159,17 +234,31 @@ fn sinew_transform(vertex: SinewVertex, m: mat3x4f) -> SinewVertex {
     return v;
 }
 
+fn sinew_private_instance(instance_index: u32) -> sinew_private_Instance {
+    return sinew_private_instances[sinew_private_part.first_instance + instance_index];
+}
+
 // The vertex morphed and skinned, in model space.
 fn sinew_skinned(vertex: u32, instance_index: u32) -> SinewVertex {
-    let instance = sinew_private_instances[instance_index];
+    let instance = sinew_private_instance(instance_index);
     let palette = sinew_private_characters[instance.character].palette + sinew_private_part.palette;
-    let morphed = sinew_private_morphed(vertex, instance.first_morph, instance.morph_count);
-    return sinew_transform(morphed, sinew_private_blend(vertex, palette));
+    let morphed = sinew_private_morphed(vertex, instance.morphs);
+    return sinew_transform(morphed, sinew_private_blend(vertex, morphed.position, palette));
 }
 
 // The character's placement, relative to the frame's origin.
 fn sinew_placement(instance_index: u32) -> mat3x4f {
-    return sinew_private_characters[sinew_private_instances[instance_index].character].placement;
+    return sinew_private_characters[sinew_private_instance(instance_index).character].placement;
+}
+
+// Where the vertex was in the last frame, relative to that frame's origin. For a character that is
+// new, has no id or was teleported, it is where the vertex is now.
+fn sinew_previous_position(vertex: u32, instance_index: u32) -> vec3f {
+    let instance = sinew_private_instance(instance_index);
+    let character = sinew_private_characters[instance.character];
+    let morphed = sinew_private_morphed(vertex, instance.previous_morphs).position;
+    let skinned = vec4f(morphed, 1.0) * sinew_private_blend(vertex, morphed, character.previous_palette + sinew_private_part.palette);
+    return vec4f(skinned, 1.0) * character.previous_placement;
 }
 
 // The vertex morphed, skinned and placed, relative to the frame's origin.

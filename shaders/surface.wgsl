@@ -65,6 +65,26 @@ fn shadow_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) in
     return project(sinew_vertex(vertex, instance), studio.shadow_from_world);
 }
 
+// The same, for vertices that a compute pass has skinned.
+struct Skinned {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) tangent: vec4f,
+    @location(3) uv0: vec2f,
+    @location(4) uv1: vec2f,
+    @location(5) color: vec4f,
+}
+
+@vertex
+fn surface_static_vertex(v: Skinned) -> Fragment {
+    return project(SinewVertex(v.position, v.normal, v.tangent, v.uv0, v.uv1, v.color), studio.clip_from_world);
+}
+
+@vertex
+fn shadow_static_vertex(v: Skinned) -> Fragment {
+    return project(SinewVertex(v.position, v.normal, v.tangent, v.uv0, v.uv1, v.color), studio.shadow_from_world);
+}
+
 fn has_texture(slot: u32) -> bool {
     return material.mappings[slot].v.w != 0.0;
 }

@@ -26,10 +26,10 @@ pub use error::Error;
 pub use glam;
 pub use math::{Bounds, Matrix3x4, Transform, Transform2D};
 pub use mesh::{
-    AlphaMode, Filter, Image, Influences, Material, Mesh, MeshData, MorphDelta, MorphTarget,
-    SkinnedVertices, Texture, Topology, Wrap,
+    AlphaMode, Blending, Filter, Image, Influences, Material, Mesh, MeshData, MorphDelta,
+    MorphTarget, SkinnedVertices, Texture, Topology, Wrap,
 };
-pub use model::{Model, Part};
+pub use model::{Model, Part, RayHit};
 pub use pose::{Mask, ModelPose, Pose};
 pub use simd::InstructionSet;
 pub use skeleton::{Node, Skeleton};

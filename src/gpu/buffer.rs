@@ -1,4 +1,4 @@
-//! Buffers that respect the device's limits, and short forms of wgpu's binding descriptors.
+//! Buffers that respect the device's limits, and short forms of wgpu's descriptors.
 
 use std::fmt::Display;
 
@@ -42,6 +42,20 @@ pub(super) fn filled<T: Pod>(
     })
 }
 
+pub(super) fn empty(
+    device: &wgpu::Device,
+    label: &str,
+    usage: wgpu::BufferUsages,
+    size: u64,
+) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some(label),
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
 /// A storage buffer that is rewritten every frame, and replaced by a larger one when need be.
 #[derive(Debug)]
 pub(super) struct FrameBuffer {
@@ -58,40 +72,47 @@ impl FrameBuffer {
         Self {
             label,
             limit: size_limit(device, Self::USAGE),
-            buffer: Self::allocate(device, label, 256),
+            buffer: empty(device, label, Self::USAGE, 256),
         }
     }
 
-    /// Sets `replaced` if bind groups that hold the buffer must be made again.
-    pub fn write<T: Pod>(
+    /// Makes room for `bytes`. Sets `replaced` if that loses the content, and bind groups that
+    /// hold the buffer must be made again.
+    pub fn reserve(
         &mut self,
         device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        items: &[T],
+        bytes: u64,
         replaced: &mut bool,
     ) -> Result<(), GpuError> {
-        let bytes = size_of_val(items) as u64;
         if bytes > self.buffer.size() {
             check_size(self.label, bytes, self.limit)?;
-            let roomy = (bytes + bytes / 2).min(self.limit) & !3;
-            self.buffer = Self::allocate(device, self.label, roomy);
+            self.buffer = empty(
+                device,
+                self.label,
+                Self::USAGE,
+                (bytes + bytes / 2).min(self.limit) & !3,
+            );
             *replaced = true;
         }
-        queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(items));
         Ok(())
     }
 
-    fn allocate(device: &wgpu::Device, label: &str, size: u64) -> wgpu::Buffer {
-        let usage = Self::USAGE;
-        device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+    /// Reserves, and then writes from the start.
+    pub fn write(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        bytes: &[u8],
+        replaced: &mut bool,
+    ) -> Result<(), GpuError> {
+        self.reserve(device, bytes.len() as u64, replaced)?;
+        queue.write_buffer(&self.buffer, 0, bytes);
+        Ok(())
     }
 }
 
+pub(super) const WRITABLE: wgpu::BindingType =
+    buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
 pub(super) const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
 pub(super) const STORAGE: wgpu::BindingType =
     buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
@@ -144,5 +165,32 @@ pub(super) fn bind<'a>(
         label: None,
         layout,
         entries: &entries,
+    })
+}
+
+/// A pipeline for each entry point of one shader.
+pub(super) fn compute_pipelines<const N: usize>(
+    device: &wgpu::Device,
+    source: String,
+    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+    entry_points: [&str; N],
+) -> [wgpu::ComputePipeline; N] {
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: Some(entry_points[0]),
+        source: wgpu::ShaderSource::Wgsl(source.into()),
+    });
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts,
+        ..Default::default()
+    });
+    entry_points.map(|entry_point| {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry_point),
+            layout: Some(&layout),
+            module: &module,
+            entry_point: Some(entry_point),
+            compilation_options: Default::default(),
+            cache: None,
+        })
     })
 }

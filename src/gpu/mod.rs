@@ -6,10 +6,13 @@
 
 mod buffer;
 mod camera;
+mod crowd;
 mod renderer;
 mod skinner;
+mod view;
 
 pub use camera::Camera;
+pub use crowd::{Crowd, CrowdOptions, GpuCrowd, Playback};
 pub use renderer::{Attachments, Renderer, Studio, Target};
 pub use skinner::{Draw, GpuModel, Instance, Skinner};
 
@@ -27,5 +30,12 @@ pub enum GpuError {
         bytes: u64,
         /// The most that the device allows.
         limit: u64,
+    },
+    /// A [`GpuCrowd`]'s skeleton has more branches within branches than its shader has room for.
+    #[error("the skeleton has branches within branches more than {limit} deep")]
+    #[non_exhaustive]
+    TooManyBranches {
+        /// The most that it may have.
+        limit: u32,
     },
 }

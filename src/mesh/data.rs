@@ -27,6 +27,8 @@ pub struct MeshData {
     pub colors: Vec<Vec4>,
     /// Any number of sets of four influences. A rigid mesh has none.
     pub influences: Vec<Vec<Influences>>,
+    /// How a vertex's joints are blended.
+    pub blending: Blending,
     /// Blend shapes, weighted by the node that holds the mesh.
     pub morph_targets: Vec<MorphTarget>,
     /// Meshes that share an `Arc` share one copy on the GPU.
@@ -54,6 +56,17 @@ impl Topology {
             Self::Triangles => 3,
         }
     }
+}
+
+/// How the matrices of a vertex's joints are blended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blending {
+    /// As glTF specifies. It is the fastest, but a joint that twists far pinches its limb.
+    #[default]
+    Linear,
+    /// Keeps a limb's thickness when it twists, and bulges a little where it bends.
+    DualQuaternion,
 }
 
 /// Four of the joints that move a vertex.

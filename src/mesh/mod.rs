@@ -1,6 +1,7 @@
 //! Vertices, morph targets and materials, and skinning them on the CPU.
 
 mod data;
+mod dual_quaternion;
 mod material;
 mod skinning;
 
@@ -9,7 +10,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-pub use data::{Influences, MeshData, MorphDelta, MorphTarget, Topology};
+pub use data::{Blending, Influences, MeshData, MorphDelta, MorphTarget, Topology};
 pub use material::{AlphaMode, Filter, Image, Material, Texture, Wrap};
 pub use skinning::SkinnedVertices;
 
@@ -27,6 +28,8 @@ struct Shared {
     joint_bounds: Vec<(u32, Bounds)>,
     /// For each morph target, the box of its position deltas and of zero.
     morph_bounds: Vec<Bounds>,
+    /// The least weight that any vertex gives its heaviest joint.
+    least_lead: f32,
 }
 
 impl Mesh {
@@ -55,6 +58,13 @@ impl Mesh {
         let morph_bounds = data.morph_targets.iter().map(reach).collect();
         Ok(Self(Arc::new(Shared {
             joint_bounds: joint_bounds(&data),
+            least_lead: data
+                .influences
+                .iter()
+                .take(1)
+                .flatten()
+                .map(|four| four.weights[0])
+                .fold(1.0, f32::min),
             morph_bounds,
             data,
         })))
@@ -72,6 +82,23 @@ impl Mesh {
     /// # Panics
     /// If `palette` lacks a joint that the mesh uses.
     pub fn bounds(&self, palette: &[Matrix3x4], morph_weights: &[f32]) -> Bounds {
+        self.widened(self.linear_bounds(palette, morph_weights))
+    }
+
+    /// Turns a box that holds where each joint alone would put each vertex into one that holds the
+    /// blend. Dual quaternions swing out of it, by at most its radius over the heaviest weight.
+    pub(crate) fn widened(&self, bounds: Bounds) -> Bounds {
+        if self.data().blending == Blending::Linear || bounds.is_empty() {
+            return bounds;
+        }
+        let radius = 0.5 * bounds.size().length() / self.0.least_lead;
+        Bounds {
+            min: bounds.center() - radius,
+            max: bounds.center() + radius,
+        }
+    }
+
+    pub(crate) fn linear_bounds(&self, palette: &[Matrix3x4], morph_weights: &[f32]) -> Bounds {
         let (mut low, mut high) = (Vec3::ZERO, Vec3::ZERO);
         for (reach, &weight) in self.0.morph_bounds.iter().zip(morph_weights) {
             let (a, b) = (reach.min * weight, reach.max * weight);

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
-use super::{Mesh, MeshData};
+use super::{Blending, Mesh, MeshData, dual_quaternion};
 use crate::math::Matrix3x4;
 
 /// A mesh's vertices after morphing and skinning, in model space. Reuse one to avoid allocating.
@@ -31,7 +31,7 @@ impl Mesh {
         );
         self.morph(morph_weights, out);
         for (vertex, position) in out.positions.iter_mut().enumerate() {
-            let matrix = blended_matrix(data, vertex, palette);
+            let matrix = blended_matrix(data, vertex, *position, palette);
             *position = matrix.transform_point3(*position);
             let Mat3A {
                 x_axis: x,
@@ -80,9 +80,24 @@ impl Mesh {
     }
 }
 
-fn blended_matrix(data: &MeshData, vertex: usize, palette: &[Matrix3x4]) -> Affine3A {
+fn blended_matrix(
+    data: &MeshData,
+    vertex: usize,
+    position: Vec3,
+    palette: &[Matrix3x4],
+) -> Affine3A {
     if data.influences.is_empty() {
         return palette[0].into();
+    }
+    if data.blending == Blending::DualQuaternion {
+        let influences = data
+            .influences
+            .iter()
+            .flat_map(|set| set[vertex].joints.into_iter().zip(set[vertex].weights));
+        return dual_quaternion::blend(
+            position,
+            influences.map(|(joint, weight)| (palette[joint as usize].into(), weight)),
+        );
     }
     let mut rows = [Vec4::ZERO; 3];
     for set in &data.influences {

@@ -1,5 +1,6 @@
 //! The data that makes up a character.
 
+mod raycast;
 mod rebinding;
 
 use std::collections::{BTreeSet, HashMap};
@@ -7,11 +8,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Affine3A;
+pub use raycast::RayHit;
 
 use crate::clip::Clip;
 use crate::error::{Error, find_name, require};
 use crate::math::Bounds;
-use crate::mesh::{Mesh, SkinnedVertices};
+use crate::mesh::{Mesh, MeshData, SkinnedVertices};
 use crate::pose::{ModelPose, Pose};
 use crate::skeleton::Skeleton;
 use crate::skin::Skin;
@@ -123,6 +125,31 @@ impl Model {
             );
         }
         Ok(Self { clips, ..self })
+    }
+
+    /// The same model with each part's vertices changed by `edit`: to set their
+    /// [`Blending`](crate::Blending), for one.
+    ///
+    /// # Errors
+    /// As for [`Mesh::new`] and [`new`](Self::new).
+    pub fn with_meshes(&self, mut edit: impl FnMut(&Part, &mut MeshData)) -> Result<Self, Error> {
+        let edited = |part: &Part| {
+            let mut data = part.mesh.data().clone();
+            edit(part, &mut data);
+            Ok(Part {
+                mesh: Mesh::new(data)?,
+                ..part.clone()
+            })
+        };
+        let parts = self
+            .parts()
+            .iter()
+            .map(edited)
+            .collect::<Result<_, Error>>()?;
+        Ok(Self {
+            clips: self.clips.clone(),
+            ..Self::new(self.skeleton(), self.skins().to_vec(), parts)?
+        })
     }
 
     /// The node tree.

@@ -31,12 +31,38 @@ pub struct Batch {
     workers: Vec<Worker>,
 }
 
+/// The characters that a thread takes at once.
+#[cfg(feature = "parallel")]
+const SHARE: usize = 8 * LANES;
+
+/// Memory that palettes are written to, from front to back.
+pub(crate) trait PaletteSink: Send {
+    /// Splits off the front.
+    fn take(&mut self, matrices: usize) -> Self;
+
+    /// Has `write` fill all of it, in place or by way of `spare`.
+    fn fill(self, spare: &mut [Matrix3x4], write: impl FnOnce(&mut [Matrix3x4]));
+}
+
+impl PaletteSink for &mut [Matrix3x4] {
+    fn take(&mut self, matrices: usize) -> Self {
+        let front;
+        (front, *self) = std::mem::take(self).split_at_mut(matrices);
+        front
+    }
+
+    fn fill(self, _: &mut [Matrix3x4], write: impl FnOnce(&mut [Matrix3x4])) {
+        write(self);
+    }
+}
+
 /// One thread's buffers.
 #[derive(Debug)]
 struct Worker {
     poses: [Pose; LANES],
     stack: Vec<WideMatrix>,
     model_pose: ModelPose,
+    spare: Vec<Matrix3x4>,
 }
 
 impl Batch {
@@ -78,32 +104,41 @@ impl Batch {
         palettes: &mut [Matrix3x4],
         animate: impl Fn(&mut C, &mut Pose) + Sync,
     ) {
-        use rayon::prelude::*;
-
-        /// The characters that a thread takes at once.
-        const SHARE: usize = 8 * LANES;
-
         self.check_lengths(characters.len(), palettes.len());
+        self.run_shared(characters, palettes, animate);
+    }
+
+    /// Shares the characters among threads, if the `parallel` feature is on.
+    #[cfg(any(feature = "parallel", feature = "gpu"))]
+    pub(crate) fn run_shared<C: Send>(
+        &mut self,
+        characters: &mut [C],
+        palettes: impl PaletteSink,
+        animate: impl Fn(&mut C, &mut Pose) + Sync,
+    ) {
         let Self {
             skin,
             plan,
             workers,
         } = self;
-        let threads = rayon::current_num_threads().min(characters.len().div_ceil(SHARE));
-        if threads < 2 || palettes.is_empty() {
-            return workers[0].run(skin, plan, characters, palettes, animate);
+        #[cfg(feature = "parallel")]
+        if let threads @ 2.. = rayon::current_num_threads().min(characters.len().div_ceil(SHARE)) {
+            use rayon::prelude::*;
+
+            workers.resize_with(threads.max(workers.len()), || Worker::new(skin, plan));
+            let mut palettes = palettes;
+            let shares = characters
+                .chunks_mut(SHARE)
+                .map(|share| (palettes.take(share.len() * skin.nodes.len()), share));
+            let shares = std::sync::Mutex::new(shares);
+            let next_share = || shares.lock().ok()?.next();
+            return workers[..threads].par_iter_mut().for_each(|worker| {
+                while let Some((palettes, characters)) = next_share() {
+                    worker.run(skin, plan, characters, palettes, &animate);
+                }
+            });
         }
-        workers.resize_with(threads.max(workers.len()), || Worker::new(skin, plan));
-        let shares = characters
-            .chunks_mut(SHARE)
-            .zip(palettes.chunks_mut(SHARE * skin.nodes.len()));
-        let shares = std::sync::Mutex::new(shares);
-        let next_share = || shares.lock().ok()?.next();
-        workers[..threads].par_iter_mut().for_each(|worker| {
-            while let Some((characters, palettes)) = next_share() {
-                worker.run(skin, plan, characters, palettes, &animate);
-            }
-        });
+        workers[0].run(skin, plan, characters, palettes, animate);
     }
 
     fn check_lengths(&self, characters: usize, matrices: usize) {
@@ -122,6 +157,7 @@ impl Worker {
             poses: std::array::from_fn(|_| rest.clone()),
             stack: vec![WideMatrix::default(); plan.depth],
             model_pose: ModelPose::new(&rest),
+            spare: vec![Matrix3x4::IDENTITY; LANES * skin.nodes.len()],
         }
     }
 
@@ -130,23 +166,30 @@ impl Worker {
         skin: &Skin,
         plan: &Plan,
         characters: &mut [C],
-        palettes: &mut [Matrix3x4],
+        mut palettes: impl PaletteSink,
         mut animate: impl FnMut(&mut C, &mut Pose),
     ) {
-        let length = skin.nodes.len();
+        let Self {
+            poses,
+            stack,
+            model_pose,
+            spare,
+        } = self;
         let (groups, remainder) = characters.as_chunks_mut::<LANES>();
-        let (grouped, single) = palettes.split_at_mut(groups.len() * LANES * length);
-        for (index, group) in groups.iter_mut().enumerate() {
-            for (character, pose) in group.iter_mut().zip(&mut self.poses) {
+        for group in groups {
+            for (character, pose) in group.iter_mut().zip(&mut *poses) {
                 animate(character, pose);
             }
-            let palettes = &mut grouped[index * LANES * length..][..LANES * length];
-            plan.run(&self.poses, &mut self.stack, palettes);
+            palettes
+                .take(LANES * skin.nodes.len())
+                .fill(spare, |palettes| plan.run(poses, stack, palettes));
         }
-        for (index, character) in remainder.iter_mut().enumerate() {
-            animate(character, &mut self.poses[0]);
-            self.model_pose.update(&self.poses[0]);
-            skin.write_palette(&self.model_pose, &mut single[index * length..][..length]);
+        for character in remainder {
+            animate(character, &mut poses[0]);
+            model_pose.update(&poses[0]);
+            palettes
+                .take(skin.nodes.len())
+                .fill(spare, |palette| skin.write_palette(model_pose, palette));
         }
     }
 }

@@ -6,6 +6,8 @@ mod plan;
 use glam::Affine3A;
 
 pub use batch::Batch;
+#[cfg(feature = "gpu")]
+pub(crate) use batch::PaletteSink;
 
 use crate::error::{Error, require};
 use crate::math::Matrix3x4;
@@ -97,6 +99,27 @@ impl Skin {
         let mut palette = vec![Matrix3x4::IDENTITY; self.nodes.len()];
         self.write_palette(pose, &mut palette);
         palette
+    }
+
+    /// The joints' nodes and their ancestors, depth first, each with the joints that it is.
+    pub(crate) fn walk(&self) -> Vec<(usize, Vec<usize>)> {
+        let mut joints_of: Vec<Option<Vec<usize>>> = vec![None; self.skeleton.node_count()];
+        for (joint, &node) in self.nodes.iter().enumerate() {
+            joints_of[node].get_or_insert_default().push(joint);
+        }
+        for node in self.skeleton.depth_first().rev() {
+            if let Some(parent) = self
+                .skeleton
+                .parent(node)
+                .filter(|_| joints_of[node].is_some())
+            {
+                joints_of[parent].get_or_insert_default();
+            }
+        }
+        self.skeleton
+            .depth_first()
+            .filter_map(|node| Some((node, joints_of[node].take()?)))
+            .collect()
     }
 
     #[inline(always)]

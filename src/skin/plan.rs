@@ -31,31 +31,22 @@ struct Step {
 impl Plan {
     pub fn new(skin: &Skin) -> Self {
         let skeleton = &skin.skeleton;
-        let mut joints_of = vec![Vec::new(); skeleton.node_count()];
-        for (joint, (&node, &offset)) in skin.nodes.iter().zip(&skin.offsets).enumerate() {
-            joints_of[node].push((joint, offset));
-        }
-        let mut needed: Vec<bool> = joints_of.iter().map(|joints| !joints.is_empty()).collect();
-        for node in skeleton.depth_first().rev() {
-            if let Some(parent) = skeleton.parent(node) {
-                needed[parent] |= needed[node];
-            }
-        }
         let mut plan = Self {
             steps: Vec::new(),
             joints: Vec::new(),
             depth: 0,
         };
         let mut depths = vec![0; skeleton.node_count()];
-        for node in skeleton.depth_first().filter(|&node| needed[node]) {
+        for (node, joints) in skin.walk() {
             depths[node] = skeleton.parent(node).map_or(0, |parent| depths[parent] + 1);
             plan.depth = plan.depth.max(depths[node] + 1);
             plan.steps.push(Step {
                 slot: translation_slot(node) as u32,
                 depth: depths[node] as u32,
-                joint_count: joints_of[node].len() as u32,
+                joint_count: joints.len() as u32,
             });
-            plan.joints.append(&mut joints_of[node]);
+            plan.joints
+                .extend(joints.into_iter().map(|joint| (joint, skin.offsets[joint])));
         }
         plan
     }

@@ -15,7 +15,7 @@ const ROWS: u32 = 64;
 pub fn from_vertex_stage(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Vec<SkinnedVertices>> {
     let mut skinner = Skinner::new(&gpu.device, &gpu.queue);
     let uploaded = skinner.upload(model)?;
-    skinner.begin(Vec3::ZERO);
+    skinner.begin_unculled(Vec3::ZERO);
     skinner.add(&uploaded, pose);
     skinner.prepare()?;
     let pipeline = point_pipeline(&gpu.device, &skinner);

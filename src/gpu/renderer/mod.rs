@@ -8,14 +8,16 @@ mod target;
 mod textures;
 
 use bytemuck::Zeroable;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use pipelines::{MATERIAL_GROUP, Pipelines, SHADOW_GROUP, SKINNING_GROUP, STUDIO_GROUP, Variant};
 pub use studio::Studio;
 use studio::{ShadowMap, StudioUniform};
 pub use target::{Attachments, Target};
 
-use super::{Camera, Draw, GpuError, GpuModel, Instance, Skinner, buffer};
+use super::view::View;
+use super::{Camera, Crowd, Draw, GpuCrowd, GpuError, GpuModel, Instance, Skinner, buffer};
 use crate::model::Model;
+use crate::pose::Pose;
 
 /// Draws characters with glTF's metallic-roughness materials, in studio lighting.
 ///
@@ -38,6 +40,7 @@ pub struct Renderer {
     studio: Studio,
     camera: Camera,
     shadowed: bool,
+    compute_skinning: bool,
 }
 
 impl Renderer {
@@ -76,12 +79,22 @@ impl Renderer {
             studio: Studio::default(),
             camera: Camera::looking_at(Vec3::Z, Vec3::ZERO, 1.0),
             shadowed: false,
+            compute_skinning: false,
         }
     }
 
-    /// The lighting, to change before [`prepare`](Self::prepare).
+    /// The lighting, to change before [`begin`](Self::begin).
     pub fn studio_mut(&mut self) -> &mut Studio {
         &mut self.studio
+    }
+
+    /// Whether characters are skinned once in a compute pass, and not in each pass's vertex shader.
+    /// Crowds always use the vertex shader. Turning this on compiles pipelines.
+    pub fn set_compute_skinning(&mut self, on: bool) {
+        if on && !self.compute_skinning {
+            self.pipelines.compile_static();
+        }
+        self.compute_skinning = on;
     }
 
     /// The skinner underneath, to draw the same characters again with another shader.
@@ -97,7 +110,10 @@ impl Renderer {
     pub fn upload(&mut self, model: &Model) -> Result<GpuModel, GpuError> {
         let uploaded = self.skinner.upload(model)?;
         for part in model.parts() {
-            self.pipelines.compile(Variant::of(part.mesh.data()));
+            for is_static in [false, self.compute_skinning] {
+                self.pipelines
+                    .compile(Variant::of(part.mesh.data(), is_static));
+            }
         }
         self.materials
             .resize(self.materials.len().max(uploaded.slot() + 1), Vec::new());
@@ -106,10 +122,12 @@ impl Renderer {
         Ok(uploaded)
     }
 
-    /// Starts a frame without characters.
+    /// Starts a frame without characters. Those that neither show nor cast a shadow into view are culled.
     pub fn begin(&mut self, camera: &Camera) {
         self.camera = *camera;
-        self.skinner.begin(camera.position);
+        let shadow =
+            -self.studio.light_direction.normalize_or_zero() * f32::from(self.studio.shadows);
+        self.skinner.begin_view(View::of(camera, shadow));
         for (slot, materials) in self.materials.iter_mut().enumerate() {
             if !self.skinner.holds(slot) {
                 materials.clear();
@@ -125,13 +143,33 @@ impl Renderer {
         self.skinner.add(model, instance);
     }
 
-    /// Uploads the frame, and records its shadow pass.
+    /// As [`Skinner::add_crowd`]. Give the studio `shadow_bounds` for a crowd to cast shadows.
+    pub fn add_crowd<C: Sync>(
+        &mut self,
+        crowd: &mut Crowd,
+        characters: &[C],
+        placement: impl Fn(&C) -> Affine3A,
+        animate: impl Fn(&C, &mut Pose) + Sync,
+    ) -> Result<(), GpuError> {
+        self.skinner
+            .add_crowd(crowd, characters, placement, animate)
+    }
+
+    /// As [`Skinner::add_gpu_crowd`]. Give the studio `shadow_bounds` for a crowd to cast shadows.
+    pub fn add_gpu_crowd(&mut self, crowd: &mut GpuCrowd, encoder: &mut wgpu::CommandEncoder) {
+        self.skinner.add_gpu_crowd(crowd, encoder);
+    }
+
+    /// Uploads the frame, and records its skinning and shadow passes.
     ///
     /// # Errors
     /// If the frame's palettes are past the device's limits. No character is drawn then.
     pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), GpuError> {
         self.shadowed = false;
         self.skinner.prepare()?;
+        if self.compute_skinning {
+            self.skinner.skin(encoder)?;
+        }
         let uniform = StudioUniform::new(
             &self.studio,
             &self.camera,
@@ -144,9 +182,8 @@ impl Renderer {
         if self.shadowed {
             let mut pass = self.shadow_map.begin_pass(encoder);
             pass.set_bind_group(STUDIO_GROUP, &self.bind_group, &[]);
-            for draw in self.skinner.draws() {
-                if let Some(pipeline) = self.pipelines.shadow(Variant::of(draw.part().mesh.data()))
-                {
+            for draw in self.skinner.draws().filter(|draw| draw.call().casts_shadow) {
+                if let Some(pipeline) = self.pipelines.shadow(variant(&draw)) {
                     self.record(&mut pass, pipeline, &draw);
                 }
             }
@@ -172,8 +209,7 @@ impl Renderer {
         for draw in self.skinner.draws() {
             self.record(
                 pass,
-                self.pipelines
-                    .surface(Variant::of(draw.part().mesh.data()), draw.front_face()),
+                self.pipelines.surface(variant(&draw), draw.front_face()),
                 &draw,
             );
         }
@@ -188,9 +224,17 @@ impl Renderer {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(
             MATERIAL_GROUP,
-            &self.materials[draw.slot()][draw.part_index()],
+            &self.materials[draw.call().key.slot][draw.part_index()],
             &[],
         );
-        draw.record(pass, SKINNING_GROUP);
+        if draw.is_skinned() {
+            draw.record_skinned(pass, 0)
+        } else {
+            draw.record(pass, SKINNING_GROUP)
+        }
     }
+}
+
+fn variant(draw: &Draw<'_>) -> Variant {
+    Variant::of(draw.part().mesh.data(), draw.is_skinned())
 }

@@ -19,15 +19,18 @@ pub(super) struct Variant {
     double_sided: bool,
     masked: bool,
     blended: bool,
+    /// Whether its vertices come skinned from a buffer.
+    pub is_static: bool,
 }
 
 impl Variant {
-    pub fn of(mesh: &MeshData) -> Self {
+    pub fn of(mesh: &MeshData, is_static: bool) -> Self {
         Self {
             topology: mesh.topology,
             double_sided: mesh.material.double_sided,
             masked: matches!(mesh.material.alpha_mode, AlphaMode::Mask(_)),
             blended: mesh.material.alpha_mode == AlphaMode::Blend,
+            is_static,
         }
     }
 }
@@ -35,10 +38,11 @@ impl Variant {
 #[derive(Debug)]
 pub(super) struct Pipelines {
     compiler: Compiler,
-    surface_layout: wgpu::PipelineLayout,
+    /// For surfaces and for shadows; each with the skinning group, and without it.
+    layouts: [[wgpu::PipelineLayout; 2]; 2],
     surfaces: HashMap<(Variant, wgpu::FrontFace), wgpu::RenderPipeline>,
-    /// For opaque surfaces, and for those with holes.
-    shadows: [wgpu::RenderPipeline; 2],
+    /// By whether the surface has holes, and whether it is static.
+    shadows: HashMap<(bool, bool), wgpu::RenderPipeline>,
     pub backdrop: wgpu::RenderPipeline,
     pub ground: wgpu::RenderPipeline,
 }
@@ -65,22 +69,21 @@ impl Pipelines {
             })
         };
         let [studio, skinning, material, shadow] = groups.map(Some);
-        let (scenery, casting) = (
-            layout(&[studio, None, None, shadow]),
-            layout(&[studio, skinning, material]),
-        );
+        let scenery = layout(&[studio, None, None, shadow]);
         let quad = |name: &str, depth_compare: wgpu::CompareFunction| {
             let primitive = wgpu::PrimitiveState {
                 topology: wgpu::PrimitiveTopology::TriangleStrip,
                 cull_mode: Some(wgpu::Face::Back),
                 ..Default::default()
             };
-            compiler.color(name, &scenery, primitive, Some(depth_compare), &[])
+            compiler.color((name, false), &scenery, primitive, Some(depth_compare), &[])
         };
         Self {
-            surface_layout: layout(&[studio, skinning, material, shadow]),
+            layouts: [shadow, None].map(|shadow| {
+                [skinning, None].map(|skinning| layout(&[studio, skinning, material, shadow]))
+            }),
             surfaces: HashMap::new(),
-            shadows: [false, true].map(|holes| compiler.shadow(&casting, holes)),
+            shadows: HashMap::new(),
             backdrop: quad("backdrop", wgpu::CompareFunction::Always),
             ground: quad("ground", target.depth_compare),
             compiler,
@@ -94,7 +97,16 @@ impl Pipelines {
             double_sided,
             masked,
             blended,
+            is_static,
         } = variant;
+        let [surface_layout, shadow_layout] = self
+            .layouts
+            .each_ref()
+            .map(|layouts| &layouts[usize::from(is_static)]);
+        let holes = masked || blended;
+        self.shadows
+            .entry((holes, is_static))
+            .or_insert_with(|| self.compiler.shadow(shadow_layout, holes, is_static));
         let constants = [
             ("MASKED", masked),
             ("BLENDED", blended),
@@ -117,14 +129,25 @@ impl Pipelines {
                 .or_insert_with(|| {
                     let see_through = blended.then_some(self.compiler.target.depth_compare);
                     self.compiler.color(
-                        "surface",
-                        &self.surface_layout,
+                        ("surface", is_static),
+                        surface_layout,
                         primitive,
                         see_through,
                         &constants,
                     )
                 });
         }
+    }
+
+    /// Compiles the static form of every variant so far.
+    pub fn compile_static(&mut self) {
+        let variants: Vec<Variant> = self.surfaces.keys().map(|&(variant, _)| variant).collect();
+        variants.into_iter().for_each(|variant| {
+            self.compile(Variant {
+                is_static: true,
+                ..variant
+            })
+        });
     }
 
     pub fn surface(&self, variant: Variant, front_face: wgpu::FrontFace) -> &wgpu::RenderPipeline {
@@ -134,7 +157,7 @@ impl Pipelines {
     /// Only triangles cast shadows.
     pub fn shadow(&self, variant: Variant) -> Option<&wgpu::RenderPipeline> {
         (variant.topology == Topology::Triangles)
-            .then(|| &self.shadows[usize::from(variant.masked || variant.blended)])
+            .then(|| &self.shadows[&(variant.masked || variant.blended, variant.is_static)])
     }
 }
 
@@ -150,7 +173,7 @@ impl Compiler {
     /// depth that way, and writes none.
     fn color(
         &self,
-        name: &str,
+        (name, is_static): (&str, bool),
         layout: &wgpu::PipelineLayout,
         primitive: wgpu::PrimitiveState,
         see_through: Option<wgpu::CompareFunction>,
@@ -163,7 +186,10 @@ impl Compiler {
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
                 layout: Some(layout),
-                vertex: self.vertex(&format!("{name}_vertex")),
+                vertex: self.vertex(
+                    &format!("{name}{}_vertex", if is_static { "_static" } else { "" }),
+                    is_static,
+                ),
                 primitive,
                 depth_stencil: Some(depth_state(
                     target.depth_format,
@@ -191,12 +217,24 @@ impl Compiler {
             })
     }
 
-    fn shadow(&self, layout: &wgpu::PipelineLayout, holes: bool) -> wgpu::RenderPipeline {
+    fn shadow(
+        &self,
+        layout: &wgpu::PipelineLayout,
+        holes: bool,
+        is_static: bool,
+    ) -> wgpu::RenderPipeline {
         self.device
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("shadow"),
                 layout: Some(layout),
-                vertex: self.vertex("shadow_vertex"),
+                vertex: self.vertex(
+                    if is_static {
+                        "shadow_static_vertex"
+                    } else {
+                        "shadow_vertex"
+                    },
+                    is_static,
+                ),
                 primitive: Default::default(),
                 depth_stencil: Some(depth_state(
                     SHADOW_FORMAT,
@@ -215,12 +253,16 @@ impl Compiler {
             })
     }
 
-    fn vertex<'a>(&'a self, entry_point: &'a str) -> wgpu::VertexState<'a> {
+    fn vertex<'a>(&'a self, entry_point: &'a str, is_static: bool) -> wgpu::VertexState<'a> {
         wgpu::VertexState {
             module: &self.module,
             entry_point: Some(entry_point),
             compilation_options: Default::default(),
-            buffers: &[],
+            buffers: if is_static {
+                &[Some(Skinner::VERTEX_LAYOUT)]
+            } else {
+                &[]
+            },
         }
     }
 }

@@ -1,44 +1,20 @@
 //! The lists that a frame's characters are gathered into before they are uploaded.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::Affine3A;
 
 use super::Instance;
 use super::model::Uploaded;
+use super::records::{CharacterRecord, InstanceRecord, MorphRecord};
+use crate::gpu::view::View;
 use crate::math::{Bounds, Matrix3x4};
 use crate::mesh::AlphaMode;
 
-/// `sinew_private_Character`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct CharacterRecord {
-    placement: Matrix3x4,
-    palette: u32,
-    padding: [u32; 3],
-}
-
-/// `sinew_private_Instance`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct InstanceRecord {
-    character: u32,
-    first_morph: u32,
-    morph_count: u32,
-}
-
-/// `sinew_private_Morph`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct MorphRecord {
-    index: u32,
-    weight: f32,
-}
-
 /// What the instances of one draw call share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct DrawKey {
+pub(in crate::gpu) struct DrawKey {
     pub slot: usize,
     pub part: usize,
     pub mirrored: bool,
@@ -46,8 +22,8 @@ pub(super) struct DrawKey {
 
 #[derive(Debug, Default)]
 pub(super) struct Frame {
-    pub origin: Vec3,
-    /// Around everything added, relative to the origin.
+    pub view: View,
+    /// Around everything in view, relative to the origin.
     pub bounds: Bounds,
     pub palettes: Vec<Matrix3x4>,
     pub characters: Vec<CharacterRecord>,
@@ -56,16 +32,43 @@ pub(super) struct Frame {
     blended: Vec<(f32, DrawKey, InstanceRecord)>,
     pub instances: Vec<InstanceRecord>,
     pub draws: Vec<(DrawKey, Range<u32>)>,
+    /// This frame's, then last frame's.
+    histories: [History; 2],
+}
+
+/// How the characters that have an id were posed in one frame.
+#[derive(Debug, Default)]
+struct History {
+    /// By the model's serial number and the character's id: its placement, and where its palette
+    /// and its morph weights start.
+    characters: HashMap<(u64, u64), (Affine3A, usize, usize)>,
+    palettes: Vec<Matrix3x4>,
+    weights: Vec<f32>,
 }
 
 impl Frame {
-    pub fn clear(&mut self, origin: Vec3) {
-        (self.origin, self.bounds) = (origin, Bounds::EMPTY);
+    pub fn clear(&mut self, view: View) {
+        (self.view, self.bounds) = (
+            View {
+                previous_origin: self.view.origin,
+                ..view
+            },
+            Bounds::EMPTY,
+        );
         self.palettes.clear();
         self.characters.clear();
         self.morphs.clear();
         self.blended.clear();
         self.draws.clear();
+        self.histories.swap(0, 1);
+        let History {
+            characters,
+            palettes,
+            weights,
+        } = &mut self.histories[0];
+        characters.clear();
+        palettes.clear();
+        weights.clear();
     }
 
     pub fn add(&mut self, slot: usize, uploaded: &mut Uploaded, instance: Instance<'_>) {
@@ -73,26 +76,38 @@ impl Frame {
             model,
             model_pose,
             parts,
+            serial,
             ..
         } = uploaded;
-        let start = self.palettes.len();
-        self.palettes.resize(
-            start + model.whole_skin().joints().len(),
-            Matrix3x4::IDENTITY,
-        );
+        let (start, length) = (self.palettes.len(), model.whole_skin().joints().len());
+        self.palettes.resize(start + length, Matrix3x4::IDENTITY);
         model_pose.update(instance.pose);
         model
             .whole_skin()
             .write_palette(model_pose, &mut self.palettes[start..]);
 
-        let mut placement = instance.placement;
-        placement.translation -= Vec3A::from(self.origin);
+        let weights = &instance.pose.locals.weights[..];
+        let (mut last_placement, mut last_start, mut last_weights) =
+            (instance.placement, start, weights);
+        if let Some(key) = instance.id.map(|id| (*serial, id)) {
+            let [now, last] = &mut self.histories;
+            now.characters.insert(
+                key,
+                (instance.placement, now.palettes.len(), now.weights.len()),
+            );
+            now.palettes.extend(&self.palettes[start..]);
+            now.weights.extend(weights);
+            if let Some(&(placement, palette, first_weight)) =
+                last.characters.get(&key).filter(|_| !instance.teleported)
+            {
+                (last_placement, last_start, last_weights) =
+                    (placement, start + length, &last.weights[first_weight..]);
+                self.palettes.extend(&last.palettes[palette..][..length]);
+            }
+        }
+        let placement = View::relative(instance.placement, self.view.origin);
         let character = self.characters.len() as u32;
-        self.characters.push(CharacterRecord {
-            placement: placement.into(),
-            palette: start as u32,
-            padding: [0; 3],
-        });
+        let mut is_drawn = false;
 
         for (index, (part, uploaded)) in model.parts().iter().zip(parts).enumerate() {
             let Some(uploaded) = uploaded
@@ -101,21 +116,34 @@ impl Frame {
             else {
                 continue;
             };
-            let mesh = part.mesh.data();
-            let weights = &instance.pose.morph_weights(part.node)[..mesh.morph_targets.len()];
-            let first_morph = self.morphs.len() as u32;
-            let active = (0..).zip(weights).filter(|&(_, &weight)| weight != 0.0);
-            self.morphs
-                .extend(active.map(|(index, &weight)| MorphRecord { index, weight }));
+            let (mesh, palette) = (
+                part.mesh.data(),
+                &self.palettes[start..][model.palette_range(index)],
+            );
+            let targets = model.skeleton().morph_range(part.node).start..;
+            let [weights, last_weights] = [weights, last_weights]
+                .map(|all| &all[targets.clone()][..mesh.morph_targets.len()]);
+            let blended_bounds = part.mesh.linear_bounds(palette, weights);
+            let bounds = part.mesh.widened(blended_bounds).transformed(placement);
+            if !self
+                .view
+                .sees(bounds.center(), 0.5 * bounds.size().length())
+            {
+                continue;
+            }
+            self.bounds = self.bounds.union(blended_bounds.transformed(placement));
+            is_drawn = true;
+
+            let morphs = list_morphs(&mut self.morphs, weights);
+            let last_morphs = if last_weights == weights {
+                morphs
+            } else {
+                list_morphs(&mut self.morphs, last_weights)
+            };
             let record = InstanceRecord {
                 character,
-                first_morph,
-                morph_count: self.morphs.len() as u32 - first_morph,
+                morphs: [morphs, last_morphs],
             };
-
-            let palette = &self.palettes[start..][model.palette_range(index)];
-            let bounds = part.mesh.bounds(palette, weights).transformed(placement);
-            self.bounds = self.bounds.union(bounds);
             let mirrored = mirrors(placement) != mirrors(palette[uploaded.leading_joint].into());
             if mesh.material.alpha_mode == AlphaMode::Blend {
                 self.blended.push((
@@ -130,6 +158,16 @@ impl Frame {
             } else {
                 uploaded.instances[usize::from(mirrored)].push(record);
             }
+        }
+        if is_drawn {
+            let placements = [
+                placement,
+                View::relative(last_placement, self.view.previous_origin),
+            ];
+            self.characters
+                .push(CharacterRecord::new(placements, [start, last_start]));
+        } else {
+            self.palettes.truncate(start);
         }
     }
 
@@ -179,13 +217,21 @@ impl Frame {
     }
 }
 
-fn present<T>(slots: &[Option<T>]) -> impl Iterator<Item = (usize, &T)> {
+/// Appends the targets that have weight, and gives the first's place and their count.
+fn list_morphs(morphs: &mut Vec<MorphRecord>, weights: &[f32]) -> [u32; 2] {
+    let first = morphs.len();
+    let active = (0..).zip(weights).filter(|&(_, &weight)| weight != 0.0);
+    morphs.extend(active.map(|(index, &weight)| MorphRecord { index, weight }));
+    [first as u32, (morphs.len() - first) as u32]
+}
+
+pub(in crate::gpu) fn present<T>(slots: &[Option<T>]) -> impl Iterator<Item = (usize, &T)> {
     slots
         .iter()
         .enumerate()
         .filter_map(|(index, slot)| Some((index, slot.as_ref()?)))
 }
 
-fn mirrors(transform: Affine3A) -> bool {
+pub(in crate::gpu) fn mirrors(transform: Affine3A) -> bool {
     transform.matrix3.determinant() < 0.0
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use crate::gpu::{GpuError, buffer};
-use crate::mesh::{MeshData, MorphDelta};
+use crate::mesh::{Blending, MeshData, MorphDelta};
 
 /// The vertices that one entry of the morph index covers.
 const MORPH_GROUP: usize = 64;
@@ -12,7 +12,7 @@ const MORPH_GROUP: usize = 64;
 /// `sinew_private_Part`. Places count 16-byte words from the start of the mesh's buffer.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct PartLayout {
+pub(in crate::gpu) struct PartLayout {
     pub palette: u32,
     pub vertex_count: u32,
     influence_sets: u32,
@@ -22,13 +22,17 @@ pub(super) struct PartLayout {
     second_uvs: u32,
     morph_index: u32,
     delta_stride: u32,
+    dual_quaternion: u32,
+    pub first_instance: u32,
+    pub morphs: [u32; 2],
     padding: [u32; 3],
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Geometry {
+pub(in crate::gpu) struct Geometry {
     pub words: wgpu::Buffer,
     pub indices: wgpu::Buffer,
+    pub index_count: u32,
     pub layout: PartLayout,
 }
 
@@ -60,14 +64,15 @@ impl Geometry {
                 wgpu::BufferUsages::INDEX,
                 bytemuck::cast_slice(&mesh.indices),
             )?,
+            index_count: mesh.indices.len() as u32,
             layout,
         })
     }
 }
 
-type Word = [u32; 4];
+pub(in crate::gpu) type Word = [u32; 4];
 
-fn word(numbers: impl Into<[f32; 4]>) -> Word {
+pub(in crate::gpu) fn word(numbers: impl Into<[f32; 4]>) -> Word {
     numbers.into().map(f32::to_bits)
 }
 
@@ -104,6 +109,7 @@ fn pack(mesh: &MeshData) -> (Vec<Word>, PartLayout) {
             &mut words,
             mesh.uvs[1].iter().map(|uv| word([uv.x, uv.y, 0.0, 0.0])),
         ),
+        dual_quaternion: (mesh.blending == Blending::DualQuaternion).into(),
         ..PartLayout::default()
     };
     pack_morphs(mesh, &mut words, &mut layout);

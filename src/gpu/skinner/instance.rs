@@ -8,6 +8,8 @@ pub struct Instance<'a> {
     pub(super) pose: &'a Pose,
     pub(super) placement: Affine3A,
     pub(super) hidden: &'a [usize],
+    pub(super) id: Option<u64>,
+    pub(super) teleported: bool,
 }
 
 impl<'a> Instance<'a> {
@@ -17,6 +19,8 @@ impl<'a> Instance<'a> {
             pose,
             placement: Affine3A::IDENTITY,
             hidden: &[],
+            id: None,
+            teleported: false,
         }
     }
 
@@ -27,6 +31,22 @@ impl<'a> Instance<'a> {
             placement: placement.into(),
             ..self
         }
+    }
+
+    /// Says which character this is from frame to frame, so that shaders get last frame's positions
+    /// for motion vectors. Ids need differ only among the characters of one model.
+    #[must_use]
+    pub fn id(self, id: u64) -> Self {
+        Self {
+            id: Some(id),
+            ..self
+        }
+    }
+
+    /// If `teleported`, the character shows no motion since the last frame.
+    #[must_use]
+    pub fn teleported(self, teleported: bool) -> Self {
+        Self { teleported, ..self }
     }
 
     /// Hides the meshes that these nodes hold.

@@ -1,47 +1,73 @@
 //! Meshes and palettes on the GPU, for any shader to skin.
 
-mod frame;
-mod geometry;
+mod compute;
+pub(super) mod draw;
+pub(super) mod frame;
+pub(super) mod geometry;
 mod instance;
-mod model;
+pub(super) mod model;
+pub(super) mod records;
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use frame::{DrawKey, Frame};
+use compute::Compute;
+pub use draw::Draw;
+use draw::{DrawCall, Instances};
+use frame::Frame;
 use glam::Vec3;
 pub use instance::Instance;
 pub use model::GpuModel;
-use model::{Handle, Uploaded, UploadedPart};
+use model::{Handle, Uploaded};
 
-use super::GpuError;
 use super::buffer::{self, FrameBuffer, STORAGE, UNIFORM};
+use super::view::View;
+use super::{Camera, GpuError};
 use crate::math::Bounds;
+use crate::mesh::AlphaMode;
 use crate::model::{Model, Part};
 
-/// Uploads meshes once and palettes every frame, for shaders that include [`wgsl`](Self::wgsl).
+/// Uploads meshes once and palettes every frame, for shaders that include [`wgsl`](Self::wgsl) or
+/// that draw what [`skin`](Self::skin) writes.
 ///
 /// A frame is [`begin`](Self::begin), [`add`](Self::add) for each character,
 /// [`prepare`](Self::prepare), and then [`draws`](Self::draws) in any number of passes. Submit one
 /// frame before preparing the next: they share their buffers.
 #[derive(Debug)]
 pub struct Skinner {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
     layout: wgpu::BindGroupLayout,
     models: Vec<Option<Uploaded>>,
+    uploads: u64,
     frame: Frame,
-    palettes: FrameBuffer,
-    characters: FrameBuffer,
-    instances: FrameBuffer,
-    morphs: FrameBuffer,
+    /// The palettes, characters, instances and morphs, in the order of their bindings.
+    buffers: [FrameBuffer; 4],
     buffers_replaced: bool,
+    calls: Vec<DrawCall>,
+    crowd_calls: Vec<DrawCall>,
+    compute: Option<Compute>,
+    bytes_uploaded: u64,
 }
 
 impl Skinner {
+    /// The vertices that [`skin`](Self::skin) writes, placed relative to the frame's origin. By
+    /// location: position, normal, tangent, the two sets of texture coordinates, colour, and last
+    /// frame's position. A pipeline may leave any of them out.
+    pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: 84,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2, 4 => Float32x2, 5 => Float32x4, 6 => Float32x3],
+    };
+
     /// A skinner without models.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let stages = wgpu::ShaderStages::VERTEX | wgpu::ShaderStages::COMPUTE;
+        let labels = [
+            "the frame's palettes",
+            "the frame's characters",
+            "the frame's instances",
+            "the frame's morph weights",
+        ];
         Self {
             device: device.clone(),
             queue: queue.clone(),
@@ -52,19 +78,21 @@ impl Skinner {
                 [UNIFORM].into_iter().chain([STORAGE; 5]),
             ),
             models: Vec::new(),
+            uploads: 0,
             frame: Frame::default(),
-            palettes: FrameBuffer::new(device, "the frame's palettes"),
-            characters: FrameBuffer::new(device, "the frame's characters"),
-            instances: FrameBuffer::new(device, "the frame's instances"),
-            morphs: FrameBuffer::new(device, "the frame's morph weights"),
+            buffers: labels.map(|label| FrameBuffer::new(device, label)),
             buffers_replaced: false,
+            calls: Vec::new(),
+            crowd_calls: Vec::new(),
+            compute: None,
+            bytes_uploaded: 0,
         }
     }
 
     /// The WGSL to join to a shader that has [`layout`](Self::layout) as its group `group`.
     ///
     /// It defines `sinew_vertex(vertex_index, instance_index) -> SinewVertex`, and needs no vertex
-    /// buffer.
+    /// buffer. `docs/rendering.md` lists the rest.
     pub fn wgsl(group: u32) -> String {
         format!(
             "const SINEW_GROUP = {group}u;\n{}",
@@ -91,17 +119,34 @@ impl Skinner {
             slot,
             model: model.clone(),
         }));
-        let uploaded = Uploaded::new(&self.device, &handle)?;
+        self.uploads += 1;
+        let uploaded = Uploaded::new(&self.device, &handle, self.uploads)?;
         self.models
             .resize_with(self.models.len().max(slot + 1), || None);
         self.models[slot] = Some(uploaded);
         Ok(handle)
     }
 
-    /// Starts a frame without characters. Shaders get positions relative to `origin`, and blended
-    /// parts are sorted by their distance from it, so pass the camera's position.
-    pub fn begin(&mut self, origin: Vec3) {
-        self.frame.clear(origin);
+    /// Starts a frame without characters. Its origin, which shaders get positions relative to, is
+    /// the camera's position, and what the camera cannot see is not drawn.
+    pub fn begin(&mut self, camera: &Camera) {
+        self.begin_view(View::of(camera, Vec3::ZERO));
+    }
+
+    /// As [`begin`](Self::begin), but draws everything in full detail: for frames that several
+    /// cameras or lights look at. Blended parts are sorted by their distance from `origin`.
+    pub fn begin_unculled(&mut self, origin: Vec3) {
+        self.begin_view(View {
+            origin,
+            ..View::default()
+        });
+    }
+
+    pub(super) fn begin_view(&mut self, view: View) {
+        self.frame.clear(view);
+        self.calls.clear();
+        self.crowd_calls.clear();
+        self.bytes_uploaded = 0;
         for slot in &mut self.models {
             slot.take_if(|uploaded| uploaded.handle.strong_count() == 0);
             for part in slot
@@ -119,84 +164,146 @@ impl Skinner {
     /// # Panics
     /// If `model` was uploaded to another skinner, or the pose is for another skeleton.
     pub fn add<'a>(&mut self, model: &GpuModel, instance: impl Into<Instance<'a>>) {
-        let uploaded = (self.models.get_mut(model.slot()).and_then(Option::as_mut))
-            .filter(|uploaded| uploaded.handle.as_ptr() == Arc::as_ptr(&model.0))
-            .expect("the model was uploaded to another skinner or renderer");
-        self.frame.add(model.slot(), uploaded, instance.into());
+        self.uploaded(model);
+        if let Some(uploaded) = &mut self.models[model.slot()] {
+            self.frame.add(model.slot(), uploaded, instance.into());
+        }
     }
 
     /// Uploads the frame.
     ///
     /// # Errors
-    /// If the frame's palettes are past the device's limits. Nothing is drawn then.
+    /// If the frame's palettes are past the device's limits. Only crowds are drawn then.
     pub fn prepare(&mut self) -> Result<(), GpuError> {
-        self.frame.list_draws(&self.models);
-        self.write_frame()
-            .inspect_err(|_| self.frame.draws.clear())?;
-        let rebind = std::mem::take(&mut self.buffers_replaced);
-        let shared = [
-            &self.palettes,
-            &self.characters,
-            &self.instances,
-            &self.morphs,
-        ]
-        .map(|frame| &frame.buffer);
-        for part in self
-            .models
+        self.calls.clear();
+        self.compute
             .iter_mut()
-            .flatten()
-            .flat_map(|uploaded| &mut uploaded.parts)
-            .flatten()
-        {
-            if rebind || part.bind_group.is_none() {
-                let buffers = [&part.uniform, &part.geometry.words]
-                    .into_iter()
-                    .chain(shared);
-                part.bind_group = Some(buffer::bind(
+            .for_each(|compute| compute.runs_of_call.clear());
+        self.frame.list_draws(&self.models);
+        let Frame {
+            palettes,
+            characters,
+            instances,
+            morphs,
+            draws,
+            ..
+        } = &self.frame;
+        let lists: [&[u8]; 4] = [
+            bytemuck::cast_slice(palettes),
+            bytemuck::cast_slice(characters),
+            bytemuck::cast_slice(instances),
+            bytemuck::cast_slice(morphs),
+        ];
+        for (buffer, bytes) in self.buffers.iter_mut().zip(lists) {
+            buffer.write(&self.device, &self.queue, bytes, &mut self.buffers_replaced)?;
+            self.bytes_uploaded += bytes.len() as u64;
+        }
+        if std::mem::take(&mut self.buffers_replaced) {
+            let parts = self
+                .models
+                .iter_mut()
+                .flatten()
+                .flat_map(|uploaded| &mut uploaded.parts);
+            parts.flatten().for_each(|part| part.bind_group = None);
+        }
+        for (key, instances) in draws {
+            let Some(part) = self.models[key.slot]
+                .as_mut()
+                .and_then(|uploaded| uploaded.parts[key.part].as_mut())
+            else {
+                continue;
+            };
+            let buffers = [&part.uniform, &part.geometry.words]
+                .into_iter()
+                .chain(self.buffers.iter().map(|frame| &frame.buffer));
+            let bind = || {
+                buffer::bind(
                     &self.device,
                     &self.layout,
                     buffers.map(wgpu::Buffer::as_entire_binding),
-                ));
-            }
+                )
+            };
+            self.calls.push(DrawCall {
+                key: *key,
+                bind_group: part.bind_group.get_or_insert_with(bind).clone(),
+                indices: part.geometry.indices.clone(),
+                index_count: part.geometry.index_count,
+                instances: Instances::Counted(instances.clone()),
+                casts_shadow: true,
+            });
         }
         Ok(())
     }
 
-    fn write_frame(&mut self) -> Result<(), GpuError> {
-        let Self {
-            device,
-            queue,
-            frame,
-            buffers_replaced: replaced,
-            ..
-        } = self;
-        self.palettes
-            .write(device, queue, &frame.palettes, replaced)?;
-        self.characters
-            .write(device, queue, &frame.characters, replaced)?;
-        self.instances
-            .write(device, queue, &frame.instances, replaced)?;
-        self.morphs.write(device, queue, &frame.morphs, replaced)
+    /// Skins the prepared frame's characters, but not its crowds, in a compute pass. Any number of
+    /// passes can then draw them as static meshes, with [`Draw::record_skinned`]. The first call
+    /// compiles a pipeline.
+    ///
+    /// # Errors
+    /// If one skinned mesh is larger than a buffer may be.
+    pub fn skin(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), GpuError> {
+        let compute = self
+            .compute
+            .get_or_insert_with(|| Compute::new(&self.device, &self.layout));
+        let vertex_count = |call: &DrawCall| {
+            part_of(&self.models, call).map_or(1, |part| part.mesh.data().positions.len())
+        };
+        compute.skin(&self.queue, encoder, &self.calls, vertex_count)
     }
 
     /// The prepared frame's draw calls: one for each opaque part, however many characters have it,
-    /// and then the blended parts from far to near.
+    /// and then the blended parts from far to near. A crowd has one for each level of detail.
     pub fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
-        self.frame.draws.iter().filter_map(|(key, instances)| {
-            let model = self.models[key.slot].as_ref()?;
-            let uploaded = model.parts[key.part].as_ref()?;
+        let draw = |(index, call)| {
+            let skinned = self.compute.as_ref().filter(|_| index < self.calls.len());
+            let skinned = skinned.and_then(|compute| Some((compute, compute.runs(index)?)));
             Some(Draw {
-                key: *key,
-                model: &model.model,
-                uploaded,
-                instances: instances.clone(),
+                call,
+                part: part_of(&self.models, call)?,
+                skinned,
             })
-        })
+        };
+        let all = self
+            .calls
+            .iter()
+            .chain(&self.crowd_calls)
+            .enumerate()
+            .filter_map(draw);
+        let is_blended =
+            |draw: &Draw<'_>| draw.part.mesh.data().material.alpha_mode == AlphaMode::Blend;
+        all.clone()
+            .filter(move |draw| !is_blended(draw))
+            .chain(all.filter(is_blended))
     }
 
-    /// A box around the frame's characters, relative to its origin.
+    /// A box around the frame's characters, relative to its origin. Crowds do not count.
     pub fn bounds(&self) -> Bounds {
         self.frame.bounds
+    }
+
+    /// How many bytes the frame has sent to the GPU so far.
+    pub fn bytes_uploaded(&self) -> u64 {
+        self.bytes_uploaded
+    }
+
+    pub(super) fn view(&self) -> &View {
+        &self.frame.view
+    }
+
+    pub(super) fn add_crowd_calls(
+        &mut self,
+        calls: impl Iterator<Item = DrawCall>,
+        bytes_uploaded: u64,
+    ) {
+        self.crowd_calls.extend(calls);
+        self.bytes_uploaded += bytes_uploaded;
+    }
+
+    #[track_caller]
+    pub(super) fn uploaded(&self, model: &GpuModel) -> &Uploaded {
+        (self.models.get(model.slot()).and_then(Option::as_ref))
+            .filter(|uploaded| uploaded.handle.as_ptr() == Arc::as_ptr(&model.0))
+            .expect("the model was uploaded to another skinner or renderer")
     }
 
     pub(super) fn holds(&self, slot: usize) -> bool {
@@ -204,66 +311,6 @@ impl Skinner {
     }
 }
 
-/// One instanced draw call: a part of a model, for all the characters that show it.
-#[derive(Debug)]
-pub struct Draw<'a> {
-    key: DrawKey,
-    model: &'a Model,
-    uploaded: &'a UploadedPart,
-    instances: Range<u32>,
-}
-
-impl<'a> Draw<'a> {
-    /// Whether this draws a part of `model`.
-    pub fn is_of(&self, model: &GpuModel) -> bool {
-        self.key.slot == model.slot()
-    }
-
-    /// The index of the part in its model.
-    pub fn part_index(&self) -> usize {
-        self.key.part
-    }
-
-    /// The part, whose mesh has the topology and the material.
-    pub fn part(&self) -> &'a Part {
-        &self.model.parts()[self.key.part]
-    }
-
-    /// Clockwise for characters that are mirrored, and anticlockwise for the rest.
-    pub fn front_face(&self) -> wgpu::FrontFace {
-        if self.key.mirrored {
-            wgpu::FrontFace::Cw
-        } else {
-            wgpu::FrontFace::Ccw
-        }
-    }
-
-    /// Binds the part as `group` and draws its indices with the pass's current pipeline.
-    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>, group: u32) {
-        let count = self.part().mesh.data().indices.len() as u32;
-        if count > 0 {
-            pass.set_bind_group(group, &self.uploaded.bind_group, &[]);
-            pass.set_index_buffer(
-                self.uploaded.geometry.indices.slice(..),
-                wgpu::IndexFormat::Uint32,
-            );
-            pass.draw_indexed(0..count, 0, self.instances.clone());
-        }
-    }
-
-    /// As [`record`](Self::record), but draws `vertices` without indices: for shaders that make
-    /// points or lines of their own from the mesh's vertices.
-    pub fn record_unindexed(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        group: u32,
-        vertices: Range<u32>,
-    ) {
-        pass.set_bind_group(group, &self.uploaded.bind_group, &[]);
-        pass.draw(vertices, self.instances.clone());
-    }
-
-    pub(super) fn slot(&self) -> usize {
-        self.key.slot
-    }
+fn part_of<'a>(models: &'a [Option<Uploaded>], call: &DrawCall) -> Option<&'a Part> {
+    Some(&models[call.key.slot].as_ref()?.model.parts()[call.key.part])
 }

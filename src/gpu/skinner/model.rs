@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use super::frame::InstanceRecord;
 use super::geometry::{Geometry, PartLayout};
+use super::records::InstanceRecord;
 use crate::gpu::{GpuError, buffer};
 use crate::math::Matrix3x4;
 use crate::mesh::MeshData;
@@ -17,7 +17,7 @@ use crate::pose::{ModelPose, Pose};
 pub struct GpuModel(pub(super) Arc<Handle>);
 
 #[derive(Debug)]
-pub(super) struct Handle {
+pub(in crate::gpu) struct Handle {
     pub slot: usize,
     pub model: Model,
 }
@@ -34,8 +34,10 @@ impl GpuModel {
 }
 
 #[derive(Debug)]
-pub(super) struct Uploaded {
+pub(in crate::gpu) struct Uploaded {
     pub handle: Weak<Handle>,
+    /// Tells it from the models that had its slot before.
+    pub serial: u64,
     pub model: Model,
     pub model_pose: ModelPose,
     /// None for a part with nothing to draw.
@@ -43,7 +45,7 @@ pub(super) struct Uploaded {
 }
 
 #[derive(Debug)]
-pub(super) struct UploadedPart {
+pub(in crate::gpu) struct UploadedPart {
     pub geometry: Geometry,
     pub uniform: wgpu::Buffer,
     pub bind_group: Option<wgpu::BindGroup>,
@@ -54,7 +56,7 @@ pub(super) struct UploadedPart {
 }
 
 impl Uploaded {
-    pub fn new(device: &wgpu::Device, handle: &GpuModel) -> Result<Self, GpuError> {
+    pub fn new(device: &wgpu::Device, handle: &GpuModel, serial: u64) -> Result<Self, GpuError> {
         let model = handle.model();
         let palette_bytes = size_of::<Matrix3x4>() * model.whole_skin().joints().len();
         let limit = buffer::size_limit(device, wgpu::BufferUsages::STORAGE);
@@ -88,6 +90,7 @@ impl Uploaded {
         }
         Ok(Self {
             handle: Arc::downgrade(&handle.0),
+            serial,
             model: model.clone(),
             model_pose: ModelPose::new(&Pose::new(model.skeleton())),
             parts,

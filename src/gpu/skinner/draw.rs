@@ -1,0 +1,128 @@
+use std::ops::Range;
+
+use super::compute::{Compute, Run};
+use super::frame::DrawKey;
+use super::{GpuModel, Skinner};
+use crate::model::Part;
+
+/// What one draw call needs.
+#[derive(Clone, Debug)]
+pub(in crate::gpu) struct DrawCall {
+    pub key: DrawKey,
+    pub bind_group: wgpu::BindGroup,
+    pub indices: wgpu::Buffer,
+    pub index_count: u32,
+    pub instances: Instances,
+    /// False for the coarsest levels of a crowd, whose shadows are too small to see.
+    pub casts_shadow: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::gpu) enum Instances {
+    Counted(Range<u32>),
+    /// A buffer of indirect arguments, and the offset of this draw's.
+    Indirect(wgpu::Buffer, u64),
+}
+
+/// One instanced draw call: a part of a model, for all the characters that show it.
+#[derive(Debug)]
+pub struct Draw<'a> {
+    pub(super) call: &'a DrawCall,
+    pub(super) part: &'a Part,
+    /// Where [`Skinner::skin`] has put the vertices, if it has.
+    pub(super) skinned: Option<(&'a Compute, &'a [Run])>,
+}
+
+impl<'a> Draw<'a> {
+    /// Whether this draws a part of `model`.
+    pub fn is_of(&self, model: &GpuModel) -> bool {
+        self.call.key.slot == model.slot()
+    }
+
+    /// The index of the part in its model.
+    pub fn part_index(&self) -> usize {
+        self.call.key.part
+    }
+
+    /// The part, whose mesh has the topology and the material.
+    pub fn part(&self) -> &'a Part {
+        self.part
+    }
+
+    /// Clockwise for characters that are mirrored, and anticlockwise for the rest.
+    pub fn front_face(&self) -> wgpu::FrontFace {
+        if self.call.key.mirrored {
+            wgpu::FrontFace::Cw
+        } else {
+            wgpu::FrontFace::Ccw
+        }
+    }
+
+    /// Binds the part as `group` and draws its indices, with a pipeline that includes
+    /// [`Skinner::wgsl`].
+    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>, group: u32) {
+        if self.bind_indices(pass) {
+            pass.set_bind_group(group, &self.call.bind_group, &[]);
+            match &self.call.instances {
+                Instances::Counted(instances) => {
+                    pass.draw_indexed(0..self.call.index_count, 0, instances.clone())
+                }
+                Instances::Indirect(arguments, offset) => {
+                    pass.draw_indexed_indirect(arguments, *offset)
+                }
+            }
+        }
+    }
+
+    /// As [`record`](Self::record), but draws `vertices` without indices: for shaders that make
+    /// points or lines of their own from the mesh's vertices. Of a [`GpuCrowd`](crate::gpu::GpuCrowd)
+    /// it draws nothing, since only the GPU knows the number of instances.
+    pub fn record_unindexed(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        group: u32,
+        vertices: Range<u32>,
+    ) {
+        if let Instances::Counted(instances) = &self.call.instances {
+            pass.set_bind_group(group, &self.call.bind_group, &[]);
+            pass.draw(vertices, instances.clone());
+        }
+    }
+
+    /// Each character's vertices, as [`Skinner::skin`] has written them in
+    /// [`Skinner::VERTEX_LAYOUT`]. There are none before that call, and none for a crowd.
+    pub fn skinned_vertices(&self) -> impl Iterator<Item = wgpu::BufferSlice<'a>> + use<'a> {
+        let bytes =
+            self.part.mesh.data().positions.len() as u64 * Skinner::VERTEX_LAYOUT.array_stride;
+        self.skinned.into_iter().flat_map(move |(compute, runs)| {
+            runs.iter().flat_map(move |run| compute.slices(run, bytes))
+        })
+    }
+
+    /// Draws the [`skinned_vertices`](Self::skinned_vertices) from vertex buffer `slot`, with a
+    /// pipeline for static meshes.
+    pub fn record_skinned(&self, pass: &mut wgpu::RenderPass<'_>, slot: u32) {
+        if self.bind_indices(pass) {
+            for vertices in self.skinned_vertices() {
+                pass.set_vertex_buffer(slot, vertices);
+                pass.draw_indexed(0..self.call.index_count, 0, 0..1);
+            }
+        }
+    }
+
+    /// False if there is nothing to draw.
+    fn bind_indices(&self, pass: &mut wgpu::RenderPass<'_>) -> bool {
+        if self.call.index_count > 0 {
+            pass.set_index_buffer(self.call.indices.slice(..), wgpu::IndexFormat::Uint32);
+        }
+        self.call.index_count > 0
+    }
+
+    pub(in crate::gpu) fn call(&self) -> &'a DrawCall {
+        self.call
+    }
+
+    pub(in crate::gpu) fn is_skinned(&self) -> bool {
+        self.skinned.is_some()
+    }
+}

@@ -1,0 +1,69 @@
+//! What a frame's camera can see, and how large.
+
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
+
+use super::Camera;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct View {
+    pub origin: Vec3,
+    pub previous_origin: Vec3,
+    /// Relative to the origin. A sphere is out of view if it is more than its radius behind one.
+    /// All zeros cull nothing.
+    pub planes: [Vec4; 6],
+    /// A length at a point covers `length / shrink.dot(point)` of the picture's height.
+    pub shrink: Vec4,
+}
+
+impl View {
+    /// `shadow` is the way that shadows fall, or zero. What is out of view but may cast a shadow
+    /// into it is kept.
+    pub fn of(camera: &Camera, shadow: Vec3) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| camera.clip_from_relative().row(row));
+        let planes = [w + x, w - x, w + y, w - y, z, w - z].map(|plane| {
+            // An infinite projection has no far plane.
+            let unit = Some(plane / plane.truncate().length())
+                .filter(|unit| unit.is_finite())
+                .unwrap_or_default();
+            unit / (1.0 + 3.0 * unit.truncate().dot(shadow).max(0.0))
+        });
+        Self {
+            origin: camera.position,
+            previous_origin: camera.position,
+            planes,
+            shrink: w * 2.0 / y.truncate().length(),
+        }
+    }
+
+    pub fn relative(placement: Affine3A, origin: Vec3) -> Affine3A {
+        Affine3A {
+            translation: placement.translation - Vec3A::from(origin),
+            ..placement
+        }
+    }
+
+    /// `center` is relative to the origin.
+    #[inline]
+    pub fn sees(&self, center: Vec3, radius: f32) -> bool {
+        !self
+            .planes
+            .iter()
+            .any(|plane| plane.dot(center.extend(1.0)) < -radius)
+    }
+
+    /// The level of detail of a character that `sphere` holds, or none if it is out of view.
+    /// `level_of` in `shaders/crowd.wgsl` does the same.
+    #[inline]
+    pub fn level(&self, placement: Affine3A, sphere: Vec4, errors: Vec4) -> Option<usize> {
+        let center = placement.transform_point3(sphere.truncate());
+        let linear = placement.matrix3;
+        let scale = [linear.x_axis, linear.y_axis, linear.z_axis]
+            .map(Vec3A::length_squared)
+            .into_iter()
+            .fold(0.0, f32::max)
+            .sqrt();
+        let allowed = (errors * scale).cmple(Vec4::splat(self.shrink.dot(center.extend(1.0))));
+        self.sees(center, sphere.w * scale)
+            .then(|| (allowed.bitmask() >> 1).count_ones() as usize)
+    }
+}

@@ -44,4 +44,6 @@ mod manual {
     struct Animation;
     #[doc = include_str!("../docs/retargeting.md")]
     struct Retargeting;
+    #[doc = include_str!("../docs/rendering.md")]
+    struct Rendering;
 }

@@ -1,6 +1,7 @@
 //! The winit loop that the examples share.
 #![allow(dead_code, reason = "each example uses its own share")]
 
+pub mod own_renderer;
 pub mod stage;
 
 use std::collections::HashSet;

@@ -130,8 +130,9 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn no_skinned_vertex_lies_outside_the_bounds(seed: u64, time in 0.0f32..2.0) {
-        let model = rigs::model(&mut Rng::with_seed(seed));
+    fn no_skinned_vertex_lies_outside_the_bounds(seed: u64, time in 0.0f32..2.0, dual: bool) {
+        let blending = if dual { Blending::DualQuaternion } else { Blending::Linear };
+        let model = rigs::model(&mut Rng::with_seed(seed)).with_meshes(|_, mesh| mesh.blending = blending).unwrap();
         let pose = sampled(&model.clips()[0], time);
         let palette = model.whole_skin().palette(&ModelPose::new(&pose));
         for (index, (part, skinned)) in model.parts().iter().zip(model.skin(&pose)).enumerate() {
@@ -141,4 +142,38 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_ray_meets_the_nearest_posed_triangle() {
+    let skeleton = chain(2);
+    let triangle = Mesh::new(MeshData::new(
+        vec![Vec3::ZERO, Vec3::X * 4.0, Vec3::Z * 4.0],
+        Vec::new(),
+    ))
+    .unwrap();
+    let model = Model::new(
+        &skeleton,
+        Vec::new(),
+        [0, 1]
+            .map(|node| Part::rigid(node, triangle.clone()))
+            .into(),
+    )
+    .unwrap();
+    let mut pose = Pose::new(&skeleton);
+    pose.set_local(1, Transform::from_translation(Vec3::Y * 3.0));
+    let cast = |x: f32, direction: f32, hidden: &[usize]| {
+        let hit = model.raycast(&pose, Vec3::new(x, 5.0, 2.0), Vec3::Y * direction, hidden)?;
+        Some((hit.part, hit.distance, hit.shares))
+    };
+    assert_eq!(cast(1.0, -2.0, &[]), Some((1, 1.0, [0.25, 0.25, 0.5])));
+    assert_eq!(cast(1.0, -1.0, &[1]), Some((0, 5.0, [0.25, 0.25, 0.5])));
+    assert_eq!(
+        [
+            cast(1.0, 1.0, &[]),
+            cast(3.0, -1.0, &[]),
+            cast(1.0, 0.0, &[])
+        ],
+        [None; 3]
+    );
 }

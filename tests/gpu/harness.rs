@@ -63,6 +63,13 @@ impl Rig {
     }
 
     pub fn draw(&mut self, add: impl FnOnce(&mut Renderer)) -> Picture {
+        self.draw_with(|renderer, _| add(renderer))
+    }
+
+    pub fn draw_with(
+        &mut self,
+        add: impl FnOnce(&mut Renderer, &mut wgpu::CommandEncoder),
+    ) -> Picture {
         let size = wgpu::Extent3d {
             width: SIZE,
             height: SIZE,
@@ -80,7 +87,7 @@ impl Rig {
         });
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.renderer.begin(&self.camera);
-        add(&mut self.renderer);
+        add(&mut self.renderer, &mut encoder);
         self.renderer.prepare(&mut encoder).unwrap();
         let view = texture.create_view(&Default::default());
         self.renderer
@@ -102,7 +109,16 @@ impl Rig {
         Picture(self.finish(encoder, buffer))
     }
 
-    pub fn readable(&self, size: u64) -> wgpu::Buffer {
+    pub fn read<T: bytemuck::Pod>(&self, slice: wgpu::BufferSlice) -> Vec<T> {
+        let (mut encoder, buffer) = (
+            self.device.create_command_encoder(&Default::default()),
+            self.readable(slice.size()),
+        );
+        encoder.copy_buffer_to_buffer(slice.buffer(), slice.offset(), &buffer, 0, slice.size());
+        self.finish(encoder, &buffer)
+    }
+
+    fn readable(&self, size: u64) -> wgpu::Buffer {
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -143,6 +159,15 @@ impl Picture {
 
     pub fn covered(&self) -> usize {
         self.0.iter().filter(|pixel| pixel[3] > 0).count()
+    }
+
+    /// How many pixels clearly differ. Rounding may move an edge across a sample here and there.
+    pub fn unlike(&self, other: &Self) -> usize {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .filter(|(a, b)| a[0].abs_diff(b[0]) > 2)
+            .count()
     }
 
     /// The most that any channel of any pixel differs by.

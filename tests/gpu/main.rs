@@ -3,7 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod crowds;
 mod harness;
 mod limits;
 mod materials;
+mod own_renderer;
 mod scene;

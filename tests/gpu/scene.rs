@@ -26,13 +26,7 @@ fn the_vertex_shader_draws_what_the_cpu_skins() {
                 let uploaded = rig.renderer.upload(model).unwrap();
                 rig.draw(|renderer| renderer.add(&uploaded, pose))
             });
-        // Rounding may move an edge across a sample here and there.
-        let unlike = on_gpu
-            .0
-            .iter()
-            .zip(&on_cpu.0)
-            .filter(|(a, b)| a[0].abs_diff(b[0]) > 2)
-            .count();
+        let unlike = on_gpu.unlike(&on_cpu);
         assert!(
             on_gpu.covered() > 200 && unlike < 8,
             "{unlike} of {} pixels differ",
@@ -158,4 +152,49 @@ fn each_character_hides_its_own_meshes() {
         .map(|pixel| pixel[3]),
         [255, 0, 255]
     );
+}
+
+#[test]
+fn characters_out_of_view_are_culled_unless_their_shadow_falls_into_it() {
+    let mut rig = Rig::new();
+    rig.renderer.studio_mut().light_direction = Vec3::X;
+    let model = rig.renderer.upload(&rigid([square(0.5, |_| {})])).unwrap();
+    let mut pose = Pose::new(model.model().skeleton());
+    for (x, draws) in [(-1.4, 1), (-2.5, 0), (2.5, 1), (9.0, 0)] {
+        pose.set_local(0, Transform::from_translation(Vec3::X * x));
+        rig.draw(|renderer| renderer.add(&model, &pose));
+        assert_eq!(rig.renderer.skinner().draws().count(), draws, "at {x}");
+    }
+}
+
+#[test]
+fn a_character_100_km_away_is_drawn_as_at_the_origin() {
+    let mut rig = Rig::new();
+    rig.renderer.studio_mut().ground = Some(0.0);
+    let model = import::load("assets/mannequin.glb").unwrap().into_model();
+    let (uploaded, pose) = (
+        rig.renderer.upload(&model).unwrap(),
+        rigs::sampled(model.clip("Run").unwrap(), 0.2),
+    );
+    let [near, far] = [Vec3::ZERO, Vec3::new(1e5, 0.0, -1e5)].map(|place| {
+        rig.camera = Camera::looking_at(place + Vec3::new(1.0, 1.5, 3.0), place + Vec3::Y, 1.0);
+        rig.draw(|renderer| {
+            renderer.add(
+                &uploaded,
+                Instance::new(&pose).at(Affine3A::from_translation(place)),
+            )
+        })
+    });
+    assert!(near.covered() > 300 && near == far);
+}
+
+#[test]
+fn a_dropped_model_is_freed_at_the_next_frame() {
+    let mut rig = Rig::new();
+    let mesh = square(1.0, |_| {});
+    let material = Arc::downgrade(&mesh.material);
+    rig.shoot(mesh);
+    assert_eq!(material.strong_count(), 1);
+    rig.draw(|_| {});
+    assert_eq!(material.strong_count(), 0);
 }

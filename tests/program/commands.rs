@@ -43,7 +43,7 @@ fn pose_is_the_same_wherever_it_is_skinned() {
     let pose =
         |skinning| Folder::new().json(&format!("pose --clip 0 --time 1.3 --skinning {skinning}"));
     let on_cpu = pose("cpu");
-    for skinning in ["vertex"] {
+    for skinning in ["vertex", "compute"] {
         let on_gpu = pose(skinning);
         for (part, key) in (0..3).flat_map(|part| [(part, "positions"), (part, "normals")]) {
             let [expected, actual] =
@@ -198,5 +198,50 @@ fn added_clips_come_after_the_files_own() {
         folder
             .fail("pose none.gltf --animations more.glb")
             .contains("leftUpperArm")
+    );
+}
+
+#[test]
+fn render_draws_the_same_with_compute_skinning_and_more_with_a_crowd() {
+    let folder = Folder::new();
+    let [vertex, compute, crowd] = ["", "--skinning compute", "--crowd 30"].map(|option| {
+        folder.succeed(&format!(
+            "render --clip Walk --size 120x120 {option} -o out.png"
+        ));
+        folder.image("out.png")
+    });
+    assert!(
+        vertex
+            .iter()
+            .zip(compute.iter())
+            .all(|(a, b)| a.abs_diff(*b) <= 2)
+    );
+    let width = |image: &image::RgbaImage| {
+        (0..120)
+            .filter(|&x| (0..120).any(|y| image[(x, y)][0] > 170))
+            .count()
+    };
+    assert!(width(&crowd) > width(&vertex) + 20);
+}
+
+#[test]
+fn bench_times_a_graph_and_each_gpu_path() {
+    assert!(
+        Folder::new().json("bench --graph --characters 9 --json")["ns_per_character"]["min"]
+            .as_f64()
+            .unwrap()
+            > 0.0
+    );
+    let report = Folder::new().json("bench --gpu --characters 4 --json");
+    let paths = report["paths"].as_array().unwrap();
+    assert_eq!(
+        paths.iter().map(|path| &path["path"]).collect::<Vec<_>>(),
+        ["vertex", "compute", "crowd", "gpu-crowd"]
+    );
+    assert!(
+        report["adapter"].is_string()
+            && paths
+                .iter()
+                .all(|path| path["bytes_uploaded"].as_u64().unwrap() > 0)
     );
 }

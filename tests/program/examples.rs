@@ -16,7 +16,14 @@ fn command(example: &str) -> Command {
 
 #[test]
 fn the_examples_draw_a_moving_character() {
-    for example in ["minimal", "cross_fade", "layers"] {
+    for example in [
+        "minimal",
+        "custom_shader",
+        "compute_skinning",
+        "crowd",
+        "cross_fade",
+        "layers",
+    ] {
         let mut desktop = Desktop::open(&mut command(example));
         desktop.change("sleep 0");
         desktop.close();

@@ -39,6 +39,7 @@ impl Gpu {
             .map_err(|_| anyhow!(NO_ADAPTER))?;
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))

@@ -3,14 +3,15 @@
 mod bench;
 mod character;
 mod check;
+mod crowd;
 mod device;
 mod info;
 mod input;
-mod offscreen;
 mod output;
 mod pose;
 mod readback;
 mod render;
+mod scene;
 mod staging;
 mod viewer;
 

@@ -30,6 +30,8 @@ enum Skinning {
     Cpu,
     /// In the vertex shader
     Vertex,
+    /// In a compute pass
+    Compute,
 }
 
 #[derive(Serialize)]
@@ -66,6 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let skinned = match arguments.skinning {
         Skinning::Cpu => model.skin(&pose).collect(),
         Skinning::Vertex => readback::from_vertex_stage(&Gpu::headless()?, model, &pose)?,
+        Skinning::Compute => readback::from_compute_pass(&Gpu::headless()?, model, &pose)?,
     };
 
     let model_pose = ModelPose::new(&pose);

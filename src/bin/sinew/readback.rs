@@ -13,11 +13,7 @@ const ROWS: u32 = 64;
 
 /// Each part's positions and normals, as the vertex stage computes them.
 pub fn from_vertex_stage(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Vec<SkinnedVertices>> {
-    let mut skinner = Skinner::new(&gpu.device, &gpu.queue);
-    let uploaded = skinner.upload(model)?;
-    skinner.begin_unculled(Vec3::ZERO);
-    skinner.add(&uploaded, pose);
-    skinner.prepare()?;
+    let skinner = prepared(gpu, model, pose)?;
     let pipeline = point_pipeline(&gpu.device, &skinner);
     let canvases = [
         gpu.canvas([COLUMNS, ROWS], FORMAT)?,
@@ -58,6 +54,44 @@ pub fn from_vertex_stage(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Vec<Sk
         part.normals.truncate(mesh.normals.len());
     }
     Ok(parts)
+}
+
+/// Each part's positions and normals, as the compute pass writes them.
+pub fn from_compute_pass(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Vec<SkinnedVertices>> {
+    let mut skinner = prepared(gpu, model, pose)?;
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    skinner.skin(&mut encoder)?;
+    gpu.queue.submit([encoder.finish()]);
+
+    let mut parts = vec![SkinnedVertices::default(); model.parts().len()];
+    for (slice, draw) in skinner
+        .draws()
+        .filter_map(|draw| Some((draw.skinned_vertices().next()?, draw)))
+    {
+        let bytes = gpu.read_with(slice.size(), |encoder, buffer| {
+            encoder.copy_buffer_to_buffer(slice.buffer(), slice.offset(), buffer, 0, slice.size())
+        })?;
+        let attribute = |location: usize| -> Vec<Vec3> {
+            let offset = Skinner::VERTEX_LAYOUT.attributes[location].offset as usize;
+            let vertices = bytes.chunks(Skinner::VERTEX_LAYOUT.array_stride as usize);
+            vertices
+                .map(|vertex| bytemuck::pod_read_unaligned(&vertex[offset..][..size_of::<Vec3>()]))
+                .collect()
+        };
+        let part = &mut parts[draw.part_index()];
+        (part.positions, part.normals) = (attribute(0), attribute(1));
+        part.normals.truncate(draw.part().mesh.data().normals.len());
+    }
+    Ok(parts)
+}
+
+fn prepared(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Skinner> {
+    let mut skinner = Skinner::new(&gpu.device, &gpu.queue);
+    let uploaded = skinner.upload(model)?;
+    skinner.begin_unculled(Vec3::ZERO);
+    skinner.add(&uploaded, pose);
+    skinner.prepare()?;
+    Ok(skinner)
 }
 
 fn point_pipeline(device: &wgpu::Device, skinner: &Skinner) -> wgpu::RenderPipeline {

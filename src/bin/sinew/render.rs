@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use image::codecs::gif::{GifEncoder, Repeat};
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
-use sinew::Clip;
-use sinew::gpu::Camera;
+use sinew::gpu::{Camera, Studio};
+use sinew::{Bounds, Clip, Pose};
 
 use crate::character::Character;
+use crate::crowd::Formation;
 use crate::device::Gpu;
 use crate::input::{self, Input, posed};
-use crate::offscreen::Offscreen;
+use crate::scene::{Drawing, IMAGE_FORMAT, Scene};
 use crate::{output, staging};
 
 pub const GIF_SIZE: [u32; 2] = [480, 480];
@@ -37,6 +38,8 @@ pub struct Arguments {
     /// Width and height in pixels [default: 1024x1024, or 480x480 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
+    #[command(flatten)]
+    drawing: Drawing,
     /// The file to write: a .png of one pose, or a .gif of the whole clip
     #[arg(short, long)]
     output: PathBuf,
@@ -62,6 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         clip,
         time,
         size,
+        drawing,
         output,
     } = arguments;
     let animated = match output
@@ -76,68 +80,118 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ),
     };
     let character = input.load()?;
-    let model = &character.model;
-    let clip = match clip {
-        Some(wanted) => Some(character.clip_index(wanted)?),
-        None => character
-            .default_clip_index()
-            .filter(|_| animated || time.is_some()),
-    };
-    let clip = clip.map(|index| &model.clips()[index]);
-    match animated {
-        true => write_gif(&character, clip, size.unwrap_or(GIF_SIZE), output),
-        false => write_png(
+    let named = clip
+        .as_deref()
+        .map(|wanted| character.clip_index(wanted))
+        .transpose()?;
+    if animated {
+        return write_gif(
             &character,
-            clip,
-            time.unwrap_or(0.0),
-            size.unwrap_or(PNG_SIZE),
+            named,
+            *drawing,
+            size.unwrap_or(GIF_SIZE),
             output,
-        ),
+        );
     }
-}
-
-fn aspect([width, height]: [u32; 2]) -> f32 {
-    width as f32 / height as f32
-}
-
-fn write_png(
-    character: &Character,
-    clip: Option<&Clip>,
-    time: f32,
-    size: [u32; 2],
-    path: &Path,
-) -> Result<()> {
-    let model = &character.model;
-    let pose = posed(model, clip, time);
-    let camera = Camera::framing(
-        staging::pose_bounds(model, &pose),
-        staging::first_view(character),
-        aspect(size),
-    );
-    let studio = staging::studio(
-        &camera,
-        staging::ground_under(staging::clip_bounds(model, clip)),
-    );
-    let image = Offscreen::new(Gpu::headless()?, model, size)?.draw(&pose, &camera, studio)?;
+    let clip = named
+        .or(time.and(character.default_clip_index()))
+        .map(|index| &character.model.clips()[index]);
+    let (time, size) = (time.unwrap_or(0.0), size.unwrap_or(PNG_SIZE));
+    let pose = posed(&character.model, clip, time);
+    let mut shot = Shot::new(
+        &character,
+        named,
+        *drawing,
+        size,
+        staging::pose_bounds(&character.model, &pose),
+    )?;
+    shot.studio.ground = Some(staging::ground_under(staging::clip_bounds(
+        &character.model,
+        clip,
+    )));
     let mut png = Cursor::new(Vec::new());
-    image.write_to(&mut png, image::ImageFormat::Png)?;
-    output::write_whole(path, &character.files, png.get_ref())
+    shot.take(&pose, time)?
+        .write_to(&mut png, image::ImageFormat::Png)?;
+    output::write_whole(output, &character.files, png.get_ref())
+}
+
+/// A scene, with a camera and lights that stay where they are.
+struct Shot {
+    scene: Scene,
+    camera: Camera,
+    studio: Studio,
+    size: [u32; 2],
+}
+
+impl Shot {
+    /// Frames `bounds`, or the front of the crowd, which plays the `named` clip if there is one.
+    fn new(
+        character: &Character,
+        named: Option<usize>,
+        drawing: Drawing,
+        size: [u32; 2],
+        bounds: Bounds,
+    ) -> Result<Self> {
+        let aspect = size[0] as f32 / size[1] as f32;
+        let formation = drawing
+            .crowd
+            .map(|count| Formation::new(&character.model, count, named))
+            .transpose()?;
+        let camera = formation.as_ref().map_or_else(
+            || Camera::framing(bounds, staging::first_view(character), aspect),
+            |formation| formation.camera(aspect),
+        );
+        let mut studio = staging::studio(&camera, staging::ground_under(bounds));
+        studio.shadow_bounds = formation.as_ref().map(Formation::shadow_bounds);
+        let mut scene = Scene::new(
+            Gpu::headless()?,
+            IMAGE_FORMAT,
+            &character.model,
+            drawing.skinning,
+        )?;
+        formation
+            .iter()
+            .try_for_each(|formation| scene.show_crowd(formation))?;
+        Ok(Self {
+            scene,
+            camera,
+            studio,
+            size,
+        })
+    }
+
+    /// A crowd is first played on by `seconds`.
+    fn take(&mut self, pose: &Pose, seconds: f32) -> Result<image::RgbaImage> {
+        self.scene
+            .crowd
+            .iter_mut()
+            .for_each(|crowd| crowd.advance(seconds));
+        self.scene
+            .photograph(self.size, pose.into(), &self.camera, self.studio)
+    }
 }
 
 pub fn write_gif(
     character: &Character,
-    clip: Option<&Clip>,
+    named: Option<usize>,
+    drawing: Drawing,
     size: [u32; 2],
     path: &Path,
 ) -> Result<()> {
     output::check_destination(path, &character.files)?;
     let model = &character.model;
-    let bounds = staging::clip_bounds(model, clip);
-    let camera = Camera::framing(bounds, staging::first_view(character), aspect(size));
-    let mut studio = staging::studio(&camera, staging::ground_under(bounds));
+    let clip = named
+        .or(character.default_clip_index())
+        .map(|index| &model.clips()[index]);
+    let mut shot = Shot::new(
+        character,
+        named,
+        drawing,
+        size,
+        staging::clip_bounds(model, clip),
+    )?;
     // A gradient would spend the GIF's 256 colours, and still show bands.
-    studio.backdrop = Some([staging::BACKDROP[0]; 2]);
-    let mut offscreen = Offscreen::new(Gpu::headless()?, model, size)?;
+    shot.studio.backdrop = Some([staging::BACKDROP[0]; 2]);
 
     let duration = clip.map_or(0.0, Clip::duration);
     let frames = (duration * GIF_FRAMES_PER_SECOND)
@@ -155,10 +209,9 @@ pub fn write_gif(
     let mut encoder = GifEncoder::new_with_speed(&mut gif, 8);
     encoder.set_repeat(Repeat::Infinite)?;
     for frame in (0..frames as u32).progress_with(progress) {
-        let image = offscreen.draw(
+        let image = shot.take(
             &posed(model, clip, duration * (frame as f32 / frames)),
-            &camera,
-            studio,
+            duration / frames,
         )?;
         encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?;
     }

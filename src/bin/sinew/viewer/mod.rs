@@ -13,6 +13,7 @@ use winit::window::WindowId;
 
 use crate::character::Character;
 use crate::input::Input;
+use crate::scene::Drawing;
 use crate::{output, render};
 
 #[derive(clap::Args)]
@@ -23,23 +24,21 @@ pub struct Arguments {
     /// The clip to start with, by name or index
     #[arg(long)]
     clip: Option<String>,
+    #[command(flatten)]
+    drawing: Drawing,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let character = arguments.input.load()?;
-    let clip = match &arguments.clip {
-        Some(wanted) => Some(character.clip_index(wanted)?),
-        None => character.default_clip_index(),
-    };
+    let clip = arguments
+        .clip
+        .as_deref()
+        .map(|wanted| character.clip_index(wanted))
+        .transpose()?;
     let name = arguments.input.stem();
     let Ok(event_loop) = EventLoop::new() else {
         let path = output::unused_name(&name, "gif");
-        render::write_gif(
-            &character,
-            clip.map(|clip| &character.model.clips()[clip]),
-            render::GIF_SIZE,
-            &path,
-        )?;
+        render::write_gif(&character, clip, arguments.drawing, render::GIF_SIZE, &path)?;
         let path = output::printable(&std::path::absolute(path)?.to_string_lossy());
         return output::print(format_args!(
             "There is no display, so the animation is in {path}"
@@ -50,6 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         character,
         name,
         clip,
+        drawing: arguments.drawing,
         view: None,
         outcome: Ok(()),
     };
@@ -61,6 +61,7 @@ struct Application {
     character: Character,
     name: String,
     clip: Option<usize>,
+    drawing: Drawing,
     view: Option<View>,
     outcome: Result<()>,
 }
@@ -77,8 +78,14 @@ impl Application {
 impl ApplicationHandler for Application {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.view.is_none() {
-            let opened = View::open(event_loop, &self.character, &self.name, self.clip)
-                .map(|view| self.view = Some(view));
+            let opened = View::open(
+                event_loop,
+                &self.character,
+                &self.name,
+                self.clip,
+                self.drawing,
+            )
+            .map(|view| self.view = Some(view));
             self.stop_on_error(event_loop, opened);
         }
     }

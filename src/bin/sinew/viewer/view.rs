@@ -4,8 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use sinew::glam::Vec2;
-use sinew::gpu::{Attachments, GpuModel, Renderer, Target};
-use sinew::{Bounds, Clip, Pose, wgpu};
+use sinew::{Bounds, Clip, Pose};
 use winit::dpi::LogicalSize;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
@@ -15,15 +14,16 @@ use winit::window::Window;
 use super::orbit::Orbit;
 use super::screen::Screen;
 use crate::character::Character;
+use crate::crowd::Formation;
+use crate::scene::{Drawing, Scene};
 use crate::{output, staging};
 
 pub const CONTROLS: &str = "drag: orbit   right-drag: pan   wheel: zoom   F: frame   \
 Space: pause   N, P: next, previous clip   Esc: quit";
 
 pub struct View {
-    renderer: Renderer,
-    attachments: Attachments,
-    model: GpuModel,
+    scene: Scene,
+    formation: Option<Formation>,
     name: String,
     pose: Pose,
     clip: Option<usize>,
@@ -43,20 +43,27 @@ impl View {
         character: &Character,
         name: &str,
         clip: Option<usize>,
+        drawing: Drawing,
     ) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("Sinew")
             .with_inner_size(LogicalSize::new(1280, 720));
         let screen = Screen::new(event_loop.create_window(attributes)?)?;
-        let (model, target) = (&character.model, Target::new(screen.format()));
-        let mut renderer = Renderer::new(&screen.gpu.device, &screen.gpu.queue, target);
+        let model = &character.model;
+        let formation = drawing
+            .crowd
+            .map(|count| Formation::new(model, count, clip))
+            .transpose()?;
+        let mut scene = Scene::new(screen.gpu.clone(), screen.format(), model, drawing.skinning)?;
+        formation
+            .iter()
+            .try_for_each(|formation| scene.show_crowd(formation))?;
         let mut view = Self {
-            model: renderer.upload(model)?,
-            renderer,
-            attachments: Attachments::new(&screen.gpu.device, target),
+            scene,
+            formation,
             name: name.to_owned(),
             pose: Pose::new(model.skeleton()),
-            clip,
+            clip: clip.or(character.default_clip_index()),
             time: 0.0,
             paused: false,
             last_frame: Instant::now(),
@@ -115,23 +122,29 @@ impl View {
     }
 
     fn current_clip(&self) -> Option<&Clip> {
-        Some(&self.model.model().clips()[self.clip?])
+        Some(&self.scene.model.model().clips()[self.clip?])
     }
 
     fn step_clip(&mut self, step: isize) {
-        let count = self.model.model().clips().len() as isize;
+        let count = self.scene.model.model().clips().len() as isize;
         self.clip = self
             .clip
             .map(|clip| (clip as isize + step).rem_euclid(count) as usize);
         self.time = 0.0;
-        self.bounds = staging::clip_bounds(self.model.model(), self.current_clip());
+        self.bounds = staging::clip_bounds(self.scene.model.model(), self.current_clip());
         self.frame();
         self.show_title();
     }
 
     fn frame(&mut self) {
         let size = self.size();
-        self.orbit = Orbit::framing(self.bounds, self.orbit.direction(), size.x / size.y);
+        self.orbit = Orbit::framing(
+            self.formation
+                .as_ref()
+                .map_or(self.bounds, Formation::front),
+            self.orbit.direction(),
+            size.x / size.y,
+        );
     }
 
     fn show_title(&self) {
@@ -156,28 +169,24 @@ impl View {
         if let Some(clip) = self.current_clip().cloned() {
             if !self.paused && clip.duration() > 0.0 {
                 self.time = (self.time + elapsed.as_secs_f32()) % clip.duration();
+                self.scene
+                    .crowd
+                    .iter_mut()
+                    .for_each(|crowd| crowd.advance(elapsed.as_secs_f32()));
                 self.screen.window.request_redraw();
             }
             clip.sample(self.time, &mut self.pose);
         }
         let size = self.size();
         let camera = self.orbit.camera(size.x / size.y);
-        let mut encoder = self
-            .screen
-            .gpu
-            .device
-            .create_command_encoder(&Default::default());
-        *self.renderer.studio_mut() = staging::studio(&camera, staging::ground_under(self.bounds));
-        self.renderer.begin(&camera);
-        self.renderer.add(&self.model, &self.pose);
-        self.renderer.prepare(&mut encoder)?;
-        let output = frame.texture.create_view(&Default::default());
-        self.renderer.render(&mut self.attachments.begin_pass(
-            &mut encoder,
-            &output,
-            wgpu::Color::BLACK,
-        ));
-        self.screen.gpu.queue.submit([encoder.finish()]);
+        let mut studio = staging::studio(&camera, staging::ground_under(self.bounds));
+        studio.shadow_bounds = self.formation.as_ref().map(Formation::shadow_bounds);
+        self.scene.draw(
+            &frame.texture.create_view(&Default::default()),
+            (&self.pose).into(),
+            &camera,
+            studio,
+        )?;
         self.screen.present(frame);
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! `sinew bench`: whole frames of many characters, through the public API.
 
+mod gpu;
+
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -8,6 +10,7 @@ use serde::Serialize;
 use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
 use sinew::{Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, Pose};
 
+use crate::crowd::Formation;
 use crate::input::Input;
 use crate::output;
 
@@ -39,6 +42,9 @@ pub struct Arguments {
     /// Time an animator: a state machine with a blend space of the two clips, under a masked layer
     #[arg(long, conflicts_with = "seek")]
     graph: bool,
+    /// Time whole rendered frames on each GPU path, with all threads
+    #[arg(long, conflicts_with_all = ["seek", "graph", "threads"])]
+    gpu: bool,
     /// The vector instructions to use, such as avx2 [default: the best available]
     #[arg(long, value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
@@ -94,6 +100,25 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if let Some(set) = arguments.simd {
         set.activate();
+    }
+
+    if arguments.gpu {
+        let clip = arguments
+            .clips
+            .first()
+            .map(|wanted| character.clip_index(wanted))
+            .transpose()?;
+        ensure!(
+            i64::from(arguments.characters) <= Formation::MOST,
+            "a crowd has at most {} characters",
+            Formation::MOST
+        );
+        let report = gpu::measure(model, arguments.characters, clip)?;
+        return if arguments.json {
+            output::print_json(&report)
+        } else {
+            output::print(report)
+        };
     }
 
     // Steps of the golden ratio spread the phases evenly, with no two neighbours alike.

@@ -1,0 +1,289 @@
+//! `sinew bench --gpu`: what a frame costs the CPU and the GPU on each path.
+
+use std::fmt;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde::Serialize;
+use sinew::glam::Affine3A;
+use sinew::gpu::{
+    Attachments, Crowd, CrowdOptions, GpuCrowd, Instance, Playback, Renderer, Target,
+};
+use sinew::{Model, Pose, wgpu};
+
+use super::FRAME_SECONDS;
+use crate::crowd::Formation;
+use crate::device::Gpu;
+use crate::scene::IMAGE_FORMAT;
+
+const SIZE: [u32; 2] = [1920, 1080];
+const WARM_UP_FRAMES: usize = 2;
+/// Each path runs for this many seconds, within these numbers of frames.
+const SECONDS: f32 = 2.0;
+const FRAMES: std::ops::Range<usize> = 3..240;
+/// Without levels of detail, larger crowds take minutes a frame or gigabytes of vertices.
+const MOST_FULL_VERTICES: usize = 12_000_000;
+const PASSES: usize = 3;
+
+#[derive(Serialize)]
+pub struct Report {
+    adapter: String,
+    /// A software adapter's GPU times say nothing about a GPU.
+    software: bool,
+    characters: u32,
+    size: [u32; 2],
+    paths: Vec<PathReport>,
+}
+
+/// Medians over the frames.
+#[derive(Serialize)]
+struct PathReport {
+    path: &'static str,
+    characters: u32,
+    cpu_ms: f64,
+    bytes_uploaded: u64,
+    draw_calls: usize,
+    /// None if the adapter has no timestamp queries.
+    gpu_ms: Option<PassTimes>,
+}
+
+#[derive(Serialize)]
+struct PassTimes {
+    pose: f64,
+    skin: f64,
+    draw: f64,
+}
+
+enum Path {
+    Single(Pose),
+    CpuCrowd(Box<Crowd>),
+    GpuCrowd(Box<GpuCrowd>),
+}
+
+pub fn measure(model: &Model, characters: u32, clip: Option<usize>) -> Result<Report> {
+    let gpu = Gpu::headless()?;
+    let vertices: usize = model
+        .parts()
+        .iter()
+        .map(|part| part.mesh.data().positions.len())
+        .sum();
+    let in_full = characters.min((MOST_FULL_VERTICES / vertices.max(1)).max(1) as u32);
+    let paths = [
+        ("vertex", in_full),
+        ("compute", in_full),
+        ("crowd", characters),
+        ("gpu-crowd", characters),
+    ];
+    let paths = paths
+        .into_iter()
+        .map(|(path, count)| measure_path(&gpu, model, path, count, clip))
+        .collect::<Result<_>>()?;
+    let info = gpu.adapter.get_info();
+    Ok(Report {
+        adapter: info.name,
+        software: info.device_type == wgpu::DeviceType::Cpu,
+        characters,
+        size: SIZE,
+        paths,
+    })
+}
+
+fn measure_path(
+    gpu: &Gpu,
+    model: &Model,
+    name: &'static str,
+    characters: u32,
+    clip: Option<usize>,
+) -> Result<PathReport> {
+    let (formation, target) = (
+        Formation::new(model, characters, clip)?,
+        Target::new(IMAGE_FORMAT),
+    );
+    let (mut renderer, mut attachments) = (
+        Renderer::new(&gpu.device, &gpu.queue, target),
+        Attachments::new(&gpu.device, target),
+    );
+    renderer.studio_mut().shadows = false;
+    renderer.set_compute_skinning(name == "compute");
+    let (uploaded, canvas, clock) = (
+        renderer.upload(model)?,
+        gpu.canvas(SIZE, IMAGE_FORMAT)?,
+        Clock::new(gpu),
+    );
+    let mut path = match name {
+        "crowd" => Path::CpuCrowd(Box::new(Crowd::new(
+            renderer.skinner(),
+            &uploaded,
+            &CrowdOptions::default(),
+        ))),
+        "gpu-crowd" => Path::GpuCrowd(Box::new(formation.on_gpu(renderer.skinner(), &uploaded)?)),
+        _ => Path::Single(Pose::new(model.skeleton())),
+    };
+    let (members, camera): (Vec<_>, _) = (
+        formation.members().collect(),
+        formation.camera(SIZE[0] as f32 / SIZE[1] as f32),
+    );
+
+    let (mut cpu_times, mut gpu_times, started) = (Vec::new(), Vec::new(), Instant::now());
+    for frame in 0..WARM_UP_FRAMES + FRAMES.end {
+        if cpu_times.len() >= FRAMES.start && started.elapsed().as_secs_f32() > SECONDS {
+            break;
+        }
+        let animate = |(_, playback): &(Affine3A, Playback), pose: &mut Pose| {
+            let clip = &model.clips()[playback.clip];
+            clip.sample(
+                (playback.time + frame as f32 * FRAME_SECONDS) % clip.duration(),
+                pose,
+            );
+        };
+        let start = Instant::now();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        clock.mark(&mut encoder, 0);
+        renderer.begin(&camera);
+        match &mut path {
+            Path::Single(pose) => members.iter().for_each(|member| {
+                animate(member, pose);
+                renderer.add(&uploaded, Instance::new(pose).at(member.0));
+            }),
+            Path::CpuCrowd(crowd) => {
+                renderer.add_crowd(crowd, &members, |member| member.0, animate)?
+            }
+            Path::GpuCrowd(crowd) => {
+                crowd.advance(FRAME_SECONDS);
+                renderer.add_gpu_crowd(crowd, &mut encoder);
+            }
+        }
+        clock.mark(&mut encoder, 1);
+        renderer.prepare(&mut encoder)?;
+        clock.mark(&mut encoder, 2);
+        renderer.render(&mut attachments.begin_pass(&mut encoder, &canvas, wgpu::Color::BLACK));
+        clock.mark(&mut encoder, 3);
+        let commands = encoder.finish();
+        // Submitting is left out, since a software adapter does its drawing there.
+        let cpu_time = start.elapsed().as_secs_f64() * 1e3;
+        gpu.queue.submit([commands]);
+        let passes = clock.read(gpu)?;
+        if frame >= WARM_UP_FRAMES {
+            cpu_times.push(cpu_time);
+            gpu_times.extend(passes);
+        }
+    }
+    let [pose, skin, draw] =
+        [0, 1, 2].map(|pass| median(gpu_times.iter().map(|times| times[pass]).collect()));
+    Ok(PathReport {
+        path: name,
+        characters,
+        cpu_ms: median(cpu_times),
+        bytes_uploaded: renderer.skinner().bytes_uploaded(),
+        draw_calls: renderer
+            .skinner()
+            .draws()
+            .map(|draw| draw.skinned_vertices().count().max(1))
+            .sum(),
+        gpu_ms: (!gpu_times.is_empty()).then_some(PassTimes { pose, skin, draw }),
+    })
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or_default()
+}
+
+/// Timestamps between the passes, if the device has them.
+struct Clock(Option<(wgpu::QuerySet, wgpu::Buffer)>);
+
+impl Clock {
+    const MARKS: u32 = PASSES as u32 + 1;
+    const BYTES: u64 = 8 * Self::MARKS as u64;
+
+    fn new(Gpu { device, .. }: &Gpu) -> Self {
+        Self(
+            device
+                .features()
+                .contains(wgpu::Features::TIMESTAMP_QUERY)
+                .then(|| {
+                    let queries = wgpu::QuerySetDescriptor {
+                        label: None,
+                        ty: wgpu::QueryType::Timestamp,
+                        count: Self::MARKS,
+                    };
+                    let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+                    let results = wgpu::BufferDescriptor {
+                        label: None,
+                        size: Self::BYTES,
+                        usage,
+                        mapped_at_creation: false,
+                    };
+                    (
+                        device.create_query_set(&queries),
+                        device.create_buffer(&results),
+                    )
+                }),
+        )
+    }
+
+    /// An empty pass carries the timestamp, which needs no further device feature.
+    fn mark(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
+        if let Some((query_set, _)) = &self.0 {
+            let writes = wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: None,
+                end_of_pass_write_index: Some(index),
+            };
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: None,
+                timestamp_writes: Some(writes),
+            });
+        }
+    }
+
+    /// Waits for the frame, and gives each pass's milliseconds.
+    fn read(&self, gpu: &Gpu) -> Result<Option<[f64; PASSES]>> {
+        gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        let Some((query_set, results)) = &self.0 else {
+            return Ok(None);
+        };
+        let ticks: Vec<u64> =
+            bytemuck::pod_collect_to_vec(&gpu.read_with(Self::BYTES, |encoder, buffer| {
+                encoder.resolve_query_set(query_set, 0..Self::MARKS, results, 0);
+                encoder.copy_buffer_to_buffer(results, 0, buffer, 0, None);
+            })?);
+        let tick_ms = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
+        Ok(Some([0, 1, 2].map(|pass| {
+            ticks[pass + 1].saturating_sub(ticks[pass]) as f64 * tick_ms
+        })))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let caveat = if self.software {
+            " (software: its GPU times say nothing about a GPU)"
+        } else {
+            ""
+        };
+        writeln!(f, "{}{caveat}, {}x{}\n", self.adapter, SIZE[0], SIZE[1])?;
+        write!(
+            f,
+            "path       characters   CPU ms     uploaded  draws   pose ms   skin ms   draw ms"
+        )?;
+        for PathReport {
+            path,
+            characters,
+            cpu_ms,
+            bytes_uploaded,
+            draw_calls,
+            gpu_ms,
+        } in &self.paths
+        {
+            write!(
+                f,
+                "\n{path:<10}{characters:>11}{cpu_ms:>9.3}{bytes_uploaded:>11} B{draw_calls:>7}"
+            )?;
+            if let Some(PassTimes { pose, skin, draw }) = gpu_ms {
+                write!(f, "{pose:>10.2}{skin:>10.2}{draw:>10.2}")?;
+            }
+        }
+        Ok(())
+    }
+}

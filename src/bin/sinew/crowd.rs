@@ -1,0 +1,105 @@
+//! Standing copies of a character in rows.
+
+use anyhow::{Result, ensure};
+use sinew::glam::{Affine3A, Quat, Vec3};
+use sinew::gpu::{Camera, CrowdOptions, GpuCrowd, GpuModel, Playback, Skinner};
+use sinew::{Bounds, Model};
+
+use crate::staging;
+
+/// How many different clips a crowd plays when none is named.
+const VARIETY: usize = 5;
+/// The rows at the front that the camera frames and the shadows cover.
+const FRONT_ROWS: f32 = 9.0;
+
+/// A square, which starts at the origin and runs back along -z.
+pub struct Formation {
+    count: u32,
+    /// Each clip's index and length.
+    clips: Vec<(usize, f32)>,
+    character: Bounds,
+}
+
+impl Formation {
+    pub const MOST: i64 = 2_000_000;
+
+    /// All play `clip`, or else one of the model's first few clips.
+    pub fn new(model: &Model, count: u32, clip: Option<usize>) -> Result<Self> {
+        let all = model.clips().iter().map(sinew::Clip::duration).enumerate();
+        let clips: Vec<_> = all
+            .filter(|&(index, duration)| clip.map_or(duration > 0.0, |clip| clip == index))
+            .take(VARIETY)
+            .collect();
+        ensure!(
+            !clips.is_empty(),
+            "a crowd needs a clip to play, and the file has none"
+        );
+        Ok(Self {
+            count,
+            character: staging::clip_bounds(model, Some(&model.clips()[clips[0].0])),
+            clips,
+        })
+    }
+
+    fn spacing(&self) -> f32 {
+        let size = self.character.size();
+        (1.15 * size.x.max(size.z)).max(0.75 * size.y)
+    }
+
+    fn columns(&self) -> u32 {
+        f64::from(self.count).sqrt().ceil() as u32
+    }
+
+    /// Each character's placement and playback, no two neighbours alike.
+    pub fn members(&self) -> impl Iterator<Item = (Affine3A, Playback)> {
+        let (columns, spacing) = (self.columns(), self.spacing());
+        (0..self.count).map(move |index| {
+            // Multiples of irrational numbers spread evenly, and never repeat.
+            let [phase, pick, turn, shift] =
+                [0.618_033_989, 0.414_213_562, 0.732_050_808, 0.236_067_977]
+                    .map(|step: f64| (f64::from(index) * step).fract() as f32);
+            let across = (index % columns) as f32 - (columns - 1) as f32 / 2.0;
+            let position = Vec3::new(
+                across + 0.3 * (turn - 0.5),
+                0.0,
+                0.3 * (shift - 0.5) - (index / columns) as f32,
+            ) * spacing;
+            let (clip, duration) =
+                self.clips[(pick * self.clips.len() as f32) as usize % self.clips.len()];
+            (
+                Affine3A::from_rotation_translation(Quat::from_rotation_y(turn - 0.5), position),
+                Playback::new(clip, phase * duration),
+            )
+        })
+    }
+
+    pub fn on_gpu(&self, skinner: &Skinner, model: &GpuModel) -> Result<GpuCrowd> {
+        let mut crowd = GpuCrowd::new(skinner, model, &CrowdOptions::default())?;
+        for (placement, playback) in self.members() {
+            crowd.push(placement, playback);
+        }
+        Ok(crowd)
+    }
+
+    /// The box around the middle of the front rows.
+    pub fn front(&self) -> Bounds {
+        let reach = ((self.columns() - 1) as f32).min(FRONT_ROWS) * self.spacing();
+        Bounds {
+            min: self.character.min - Vec3::new(reach / 2.0, 0.0, reach),
+            max: self.character.max + Vec3::X * reach / 2.0,
+        }
+    }
+
+    /// The box in which the crowd casts shadows.
+    pub fn shadow_bounds(&self) -> Bounds {
+        let Bounds { min, max } = self.front();
+        Bounds {
+            min: min.lerp(max, -0.5),
+            max: min.lerp(max, 1.5),
+        }
+    }
+
+    pub fn camera(&self, aspect: f32) -> Camera {
+        Camera::framing(self.front(), Vec3::new(0.12, 0.22, 1.0), aspect)
+    }
+}

@@ -1,0 +1,104 @@
+//! A character, or a crowd of it, drawn into a window or an image.
+
+use anyhow::{Context, Result};
+use image::RgbaImage;
+use sinew::gpu::{Attachments, Camera, GpuCrowd, GpuModel, Instance, Renderer, Studio, Target};
+use sinew::{Model, wgpu};
+
+use crate::crowd::Formation;
+use crate::device::Gpu;
+
+pub const IMAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+
+/// The arguments of every command that draws.
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct Drawing {
+    /// Where the vertices are skinned
+    #[arg(long, value_enum, default_value_t)]
+    pub skinning: GpuSkinning,
+    /// Show this many copies of the character, posed on the GPU
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Formation::MOST))]
+    pub crowd: Option<u32>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum GpuSkinning {
+    /// In each pass's vertex shader
+    #[default]
+    Vertex,
+    /// Once, in a compute pass
+    Compute,
+}
+
+pub struct Scene {
+    pub gpu: Gpu,
+    pub renderer: Renderer,
+    attachments: Attachments,
+    pub model: GpuModel,
+    /// Drawn in place of the one character.
+    pub crowd: Option<GpuCrowd>,
+}
+
+impl Scene {
+    pub fn new(
+        gpu: Gpu,
+        format: wgpu::TextureFormat,
+        model: &Model,
+        skinning: GpuSkinning,
+    ) -> Result<Self> {
+        let target = Target::new(format);
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, target);
+        renderer.set_compute_skinning(skinning == GpuSkinning::Compute);
+        Ok(Self {
+            model: renderer.upload(model)?,
+            attachments: Attachments::new(&gpu.device, target),
+            crowd: None,
+            renderer,
+            gpu,
+        })
+    }
+
+    pub fn show_crowd(&mut self, formation: &Formation) -> Result<()> {
+        self.crowd = Some(formation.on_gpu(self.renderer.skinner(), &self.model)?);
+        Ok(())
+    }
+
+    /// Draws into `output`, and submits.
+    pub fn draw(
+        &mut self,
+        output: &wgpu::TextureView,
+        character: Instance<'_>,
+        camera: &Camera,
+        studio: Studio,
+    ) -> Result<()> {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        *self.renderer.studio_mut() = studio;
+        self.renderer.begin(camera);
+        match &mut self.crowd {
+            Some(crowd) => self.renderer.add_gpu_crowd(crowd, &mut encoder),
+            None => self.renderer.add(&self.model, character),
+        }
+        self.renderer.prepare(&mut encoder)?;
+        self.renderer.render(&mut self.attachments.begin_pass(
+            &mut encoder,
+            output,
+            wgpu::Color::TRANSPARENT,
+        ));
+        self.gpu.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    /// Draws an image, if the scene was made for [`IMAGE_FORMAT`].
+    pub fn photograph(
+        &mut self,
+        size: [u32; 2],
+        character: Instance<'_>,
+        camera: &Camera,
+        studio: Studio,
+    ) -> Result<RgbaImage> {
+        let canvas = self.gpu.canvas(size, IMAGE_FORMAT)?;
+        self.draw(&canvas, character, camera, studio)?;
+        RgbaImage::from_raw(size[0], size[1], self.gpu.read(&canvas)?)
+            .context("the picture came back short")
+    }
+}

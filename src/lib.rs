@@ -16,6 +16,7 @@ mod model;
 mod names;
 mod pose;
 pub mod retarget;
+pub mod rigging;
 mod simd;
 mod skeleton;
 mod skin;
@@ -46,4 +47,6 @@ mod manual {
     struct Retargeting;
     #[doc = include_str!("../docs/rendering.md")]
     struct Rendering;
+    #[doc = include_str!("../docs/rigging.md")]
+    struct Rigging;
 }

@@ -188,6 +188,11 @@ impl Skeleton {
         path
     }
 
+    /// Whether `above` is one of the ancestors of `node`.
+    pub(crate) fn is_above(&self, above: usize, node: usize) -> bool {
+        above != node && self.is_within(node, above)
+    }
+
     #[inline]
     pub(crate) fn rest_locals(&self) -> &Locals {
         &self.0.rest

@@ -16,8 +16,9 @@ pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 pub(super) const UNLIT: &str = "KHR_materials_unlit";
 pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 pub(super) const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+pub(super) const SPRING_BONE: &str = "VRMC_springBone";
 
-const SUPPORTED: [&str; 12] = [
+const SUPPORTED: [&str; 13] = [
     DRACO,
     MESHOPT[0],
     MESHOPT[1],
@@ -29,6 +30,7 @@ const SUPPORTED: [&str; 12] = [
     UNLIT,
     EMISSIVE_STRENGTH,
     SPECULAR_GLOSSINESS,
+    SPRING_BONE,
     "KHR_mesh_quantization",
 ];
 

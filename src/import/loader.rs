@@ -16,6 +16,7 @@ use super::nodes::Nodes;
 use super::problem::Problems;
 use super::scene::Scene;
 use super::skins::read_skins;
+use super::springs::read_springs;
 use super::survey::Survey;
 use super::uri::{Fetcher, Origin};
 use crate::model::Model;
@@ -141,12 +142,14 @@ impl Loader {
         let skins = read_skins(&document, &nodes.skeleton)?;
         let (parts, part_meshes) = read_parts(&document, &scene, &nodes, &skins, &materials)?;
         let clips = read_clips(&document, &nodes)?;
+        let springs = read_springs(&document, &nodes.skeleton)?;
         let scene_count = document.scenes.len();
         let used = document.tolerate(root.get("extensionsUsed").items());
         let (warnings, files) = document.finish();
         let extensions = used.into_iter().flatten().filter_map(Json::text);
         Ok(Import {
             model: Model::new(&nodes.skeleton, skins, parts)?.with_clips(clips)?,
+            springs,
             warnings,
             generator: root.get("asset").get("generator").text().map(str::to_owned),
             extensions: extensions.map(str::to_owned).collect(),

@@ -35,6 +35,7 @@ mod problem;
 mod scene;
 mod shear;
 mod skins;
+mod springs;
 mod survey;
 mod uri;
 
@@ -46,6 +47,7 @@ pub use loader::Loader;
 pub use problem::{Problem, Severity, Subject};
 
 use crate::model::Model;
+use crate::rigging::Springs;
 use problem::Problems;
 
 /// Loads a file's default scene, under the default [`Limits`]. A [`Loader`] has other settings.
@@ -62,6 +64,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Import, ImportError> {
 #[derive(Clone, Debug)]
 pub struct Import {
     model: Model,
+    springs: Springs,
     warnings: Problems,
     generator: Option<String>,
     extensions: Vec<String>,
@@ -82,6 +85,12 @@ impl Import {
     /// The model alone.
     pub fn into_model(self) -> Model {
         self.model
+    }
+
+    /// New springs for one character, from a VRM 0.x or 1.0 file; for any other they are empty.
+    /// Keep them, and [update](Springs::update) them each frame.
+    pub fn springs(&self) -> Springs {
+        self.springs.clone()
     }
 
     /// What was repaired or ignored.

@@ -12,5 +12,6 @@ mod materials;
 mod mutation;
 mod nodes;
 mod refusals;
+mod springs;
 mod support;
 mod uris;

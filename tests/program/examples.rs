@@ -23,6 +23,8 @@ fn the_examples_draw_a_moving_character() {
         "crowd",
         "cross_fade",
         "layers",
+        "uneven_ground",
+        "spring_chain",
     ] {
         let mut desktop = Desktop::open(&mut command(example));
         desktop.change("sleep 0");
@@ -30,21 +32,36 @@ fn the_examples_draw_a_moving_character() {
     }
 }
 
-#[test]
-fn the_game_obeys_its_keys() {
+/// Sends each input to an example, and waits until it has printed the text beside it.
+fn assert_answers(example: &str, script: &[(&str, &str)]) {
     let folder = Folder::new();
     let log = folder.path("log");
-    let mut desktop = Desktop::open(command("game").stdout(std::fs::File::create(&log).unwrap()));
-    for (input, logged) in [
-        ("keydown w", "step foot.R"),
-        ("key e", "arms: wave"),
-        ("keyup w key space", "body: jump"),
-        ("sleep 0", "body: move"),
-    ] {
+    let mut desktop = Desktop::open(command(example).stdout(std::fs::File::create(&log).unwrap()));
+    for (input, logged) in script {
         desktop.input(input);
         desktop.wait_until(logged, |_| {
             std::fs::read_to_string(&log).unwrap().contains(logged)
         });
     }
     desktop.close();
+}
+
+#[test]
+fn the_game_obeys_its_keys() {
+    let script = [
+        ("keydown w", "step foot.R"),
+        ("key e", "arms: wave"),
+        ("keyup w key space", "body: jump"),
+        ("sleep 0", "body: move"),
+    ];
+    assert_answers("game", &script);
+}
+
+#[test]
+fn the_side_scroller_faces_the_pointer() {
+    let script = [
+        ("mousemove --window WINDOW 50 200", "facing left"),
+        ("mousemove --window WINDOW 700 200", "facing right"),
+    ];
+    assert_answers("side_scroller", &script);
 }

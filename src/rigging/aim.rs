@@ -1,0 +1,146 @@
+use std::f64::consts::PI;
+
+use glam::{DAffine3, DQuat, DVec3, Vec3};
+
+use super::space::{self, angle, arc, frame, inverse, parent_frame};
+use crate::error::{Error, require};
+use crate::pose::{Pose, unit_weight};
+use crate::skeleton::Skeleton;
+
+/// Points a head, an eye or a weapon at a target, spreading the turn over a chain of joints.
+#[derive(Clone, Debug)]
+pub struct Aim {
+    skeleton: Skeleton,
+    /// Each joint, with its part of the turn that the joints above it leave.
+    joints: Vec<(usize, f64)>,
+    aimer: usize,
+    /// The line of sight, in the space of `aimer`.
+    origin: DVec3,
+    forward: DVec3,
+}
+
+/// How far an [`Aim`] turns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AimOptions {
+    /// The most that the line of sight turns from where the pose has it, in radians. Under a limit
+    /// the turn also fades as the target passes behind, so that it never jumps from side to side.
+    /// The default is pi: no limit.
+    pub limit: f32,
+    /// How much of the turn is made. The default is 1.
+    pub weight: f32,
+}
+
+impl Default for AimOptions {
+    fn default() -> Self {
+        Self {
+            limit: std::f32::consts::PI,
+            weight: 1.0,
+        }
+    }
+}
+
+impl Aim {
+    /// Takes joints from the top down, each with its share of the turn; the shares need not sum
+    /// to 1. The last joint aims, and `forward` is where it points at rest, in model space.
+    ///
+    /// # Errors
+    /// If there is no joint, one does not exist or is not below the one before, a share is
+    /// negative or not finite, all shares are 0, or `forward` is zero or not finite.
+    pub fn new(
+        skeleton: &Skeleton,
+        joints: impl IntoIterator<Item = (usize, f32)>,
+        forward: Vec3,
+    ) -> Result<Self, Error> {
+        let (nodes, shares): (Vec<usize>, Vec<f32>) = joints.into_iter().unzip();
+        space::check_line(skeleton, &nodes, 1)?;
+        require!(
+            shares
+                .iter()
+                .all(|share| (0.0..f32::INFINITY).contains(share))
+                && shares.iter().any(|&share| share > 0.0),
+            "joints",
+            "the shares must be finite, not negative, and not all 0"
+        );
+        let part = |index: usize| {
+            let left: f64 = shares[index..].iter().copied().map(f64::from).sum();
+            (nodes[index], f64::from(shares[index]) / left)
+        };
+        let aimer = nodes[nodes.len() - 1];
+        Ok(Self {
+            skeleton: skeleton.clone(),
+            joints: (0..nodes.len())
+                .filter(|&index| shares[index] > 0.0)
+                .map(part)
+                .collect(),
+            aimer,
+            origin: DVec3::ZERO,
+            forward: into_rest(skeleton, aimer).matrix3
+                * space::unit_direction("forward", forward)?,
+        })
+    }
+
+    /// Starts the line of sight at an eye or a muzzle, given in model space in the rest pose.
+    /// By default it starts at the last joint.
+    ///
+    /// # Errors
+    /// If the point is not finite.
+    pub fn with_origin(self, origin: Vec3) -> Result<Self, Error> {
+        require!(origin.is_finite(), "origin", "a number is not finite");
+        let origin = into_rest(&self.skeleton, self.aimer).transform_point3(origin.as_dvec3());
+        Ok(Self { origin, ..self })
+    }
+
+    /// Turns the joints so that the line of sight passes through `target`.
+    pub fn solve(&self, pose: &mut Pose, target: Vec3, options: AimOptions) {
+        self.skeleton.check_fits(pose.skeleton());
+        if !target.is_finite() || unit_weight(options.weight) == 0.0 {
+            return;
+        }
+        let home = frame(pose, self.aimer).matrix3 * self.forward;
+        for &(joint, part) in &self.joints {
+            let parent = parent_frame(pose, joint);
+            let Some(into_parent) = inverse(parent) else {
+                return;
+            };
+            let aimer = space::relative(pose, Some(self.aimer), self.skeleton.parent(joint));
+            let pivot = pose.local(joint).translation.as_dvec3();
+            let forward = (aimer.matrix3 * self.forward).normalize_or_zero();
+            let sight = sight_through(
+                aimer.transform_point3(self.origin) - pivot,
+                forward,
+                into_parent.transform_point3(target.as_dvec3()) - pivot,
+            );
+            let wanted = parent.matrix3 * (sight * forward);
+            let allowed = into_parent.matrix3 * restrained(home, wanted, options);
+            let whole = arc(sight * forward, allowed) * sight;
+            space::turn(pose, joint, DQuat::IDENTITY.slerp(whole, part));
+        }
+    }
+}
+
+fn into_rest(skeleton: &Skeleton, node: usize) -> DAffine3 {
+    inverse(frame(&Pose::new(skeleton), node)).unwrap_or_default()
+}
+
+/// The turn about the origin that puts `target` on the line from `eye` along the unit `forward`.
+fn sight_through(eye: DVec3, forward: DVec3, target: DVec3) -> DQuat {
+    let aside = eye.reject_from_normalized(forward);
+    // A target nearer than the eye counts as being as far as the eye.
+    let ahead = target.length_squared().max(eye.length_squared()) - aside.length_squared();
+    arc(aside + forward * ahead.max(0.0).sqrt(), target)
+}
+
+/// The direction that is as far from `home` towards `wanted` as the options allow.
+fn restrained(home: DVec3, wanted: DVec3, options: AimOptions) -> DVec3 {
+    let limit = f64::from(options.limit.max(0.0)).min(PI);
+    let (axis, _) = arc(home, wanted).to_axis_angle();
+    let full = angle(home, wanted);
+    let fade = if full > limit {
+        (2.0 * (PI - full) / (PI - limit)).min(1.0)
+    } else {
+        1.0
+    };
+    let turn = full.min(limit) * fade * f64::from(unit_weight(options.weight));
+    DQuat::from_axis_angle(axis, turn) * home
+}

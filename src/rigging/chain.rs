@@ -1,0 +1,201 @@
+use std::f64::consts::PI;
+
+use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
+
+use super::space::{self, angle, arc, inverse, relative};
+use crate::error::Error;
+use crate::pose::{Pose, unit_weight};
+use crate::skeleton::Skeleton;
+
+/// A miss that counts as none, as a share of the chain's length.
+const CLOSE_ENOUGH: f64 = 1e-5;
+/// An uneven scale within the chain changes its bones' lengths as they turn, so it is solved again.
+const MOST_ROUNDS: usize = 8;
+
+/// Bends a tail, a spine or a tentacle of any length so that its end meets a target.
+///
+/// It iterates by FABRIK, then closes what gap is left by bending one joint at a time.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    skeleton: Skeleton,
+    joints: Vec<usize>,
+    /// Relative to the first joint, in the space of its parent.
+    points: Vec<DVec3>,
+    lengths: Vec<f64>,
+    rotations: Vec<Quat>,
+}
+
+/// How a [`Chain`] meets its target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ChainOptions {
+    /// The most passes along the chain. More spread the bend more evenly. The default is 16.
+    pub iterations: u32,
+    /// How much of the change is kept. The default is 1.
+    pub weight: f32,
+}
+
+impl Default for ChainOptions {
+    fn default() -> Self {
+        Self {
+            iterations: 16,
+            weight: 1.0,
+        }
+    }
+}
+
+impl Chain {
+    /// Takes joints from the top down; the last is the end. Nodes between them are carried along.
+    ///
+    /// # Errors
+    /// If there are fewer than two, or one does not exist or is not below the one before.
+    pub fn new(
+        skeleton: &Skeleton,
+        joints: impl IntoIterator<Item = usize>,
+    ) -> Result<Self, Error> {
+        let joints: Vec<usize> = joints.into_iter().collect();
+        space::check_line(skeleton, &joints, 2)?;
+        Ok(Self {
+            skeleton: skeleton.clone(),
+            points: vec![DVec3::ZERO; joints.len()],
+            lengths: vec![0.0; joints.len() - 1],
+            rotations: vec![Quat::IDENTITY; joints.len() - 1],
+            joints,
+        })
+    }
+
+    /// Puts the end on `target`, or as near as it goes, and returns the distance that is left.
+    /// Nothing is remembered between calls; the solver changes only its working space.
+    pub fn solve(&mut self, pose: &mut Pose, target: Vec3, options: ChainOptions) -> f32 {
+        self.skeleton.check_fits(pose.skeleton());
+        let (root, end) = (self.joints[0], self.lengths.len());
+        let weight = unit_weight(options.weight);
+        if let Some(goal) = space::seen_from_parent(pose, root, target).filter(|_| weight > 0.0) {
+            let goal = goal - pose.local(root).translation.as_dvec3();
+            for (rotation, &joint) in self.rotations.iter_mut().zip(&self.joints) {
+                *rotation = pose.local(joint).rotation;
+            }
+            for round in 0..MOST_ROUNDS {
+                let planned = if round == 0 { goal } else { self.points[end] };
+                let length = self.read(pose);
+                if self.points[end].distance(planned) <= CLOSE_ENOUGH * length {
+                    break;
+                }
+                self.reach(goal, length, options.iterations);
+                self.write(pose);
+            }
+            for (&before, &joint) in self.rotations.iter().zip(&self.joints) {
+                space::weaken(pose, joint, before, weight);
+            }
+        }
+        space::distance(pose, self.joints[end], target)
+    }
+
+    /// Takes the points from the pose, and returns the chain's length.
+    fn read(&mut self, pose: &Pose) -> f64 {
+        let mut frame = space::affine(pose.local(self.joints[0]));
+        frame.translation = DVec3::ZERO;
+        for (bone, pair) in self.joints.windows(2).enumerate() {
+            frame *= relative(pose, Some(pair[1]), Some(pair[0]));
+            self.points[bone + 1] = frame.translation;
+            self.lengths[bone] = frame.translation.distance(self.points[bone]);
+        }
+        self.lengths.iter().sum()
+    }
+
+    fn write(&self, pose: &mut Pose) {
+        let mut above = self.skeleton.parent(self.joints[0]);
+        let mut parent = DAffine3::IDENTITY;
+        for (bone, pair) in self.joints.windows(2).enumerate() {
+            let own_parent = self.skeleton.parent(pair[0]);
+            parent *= relative(pose, own_parent, above);
+            above = own_parent;
+            let Some(into_parent) = inverse(parent) else {
+                return;
+            };
+            let pivot = pose.local(pair[0]).translation.as_dvec3();
+            let from = relative(pose, Some(pair[1]), above).translation - pivot;
+            let to = into_parent.matrix3 * (self.points[bone + 1] - self.points[bone]);
+            if self.lengths[bone] > 0.0 {
+                space::turn(pose, pair[0], arc(from, to));
+            }
+        }
+    }
+
+    fn reach(&mut self, goal: DVec3, length: f64, iterations: u32) {
+        let end = self.lengths.len();
+        if goal.length() >= length {
+            for bone in 0..end {
+                self.points[bone + 1] =
+                    self.points[bone] + goal.normalize_or_zero() * self.lengths[bone];
+            }
+            return;
+        }
+        self.bow_if_in_line(goal, length);
+        for _ in 0..iterations {
+            self.points[end] = goal;
+            for bone in (1..end).rev() {
+                self.pull(bone, bone + 1);
+            }
+            self.restore_lengths();
+            if self.points[end].distance(goal) <= CLOSE_ENOUGH * length {
+                break;
+            }
+        }
+        self.close_gap(goal);
+    }
+
+    /// FABRIK never leaves a line that holds the whole chain and its target.
+    fn bow_if_in_line(&mut self, goal: DVec3, length: f64) {
+        let Some(line) = self.points.iter().find_map(|point| point.try_normalize()) else {
+            return;
+        };
+        let is_on_line = |point: &DVec3| point.cross(line).length() < 1e-4 * length;
+        if self.points.iter().all(is_on_line) && is_on_line(&goal) {
+            let side = line.any_orthonormal_vector() * 0.5 * (length - goal.length());
+            for (index, point) in self.points.iter_mut().enumerate() {
+                *point += side * (PI * index as f64 / self.lengths.len() as f64).sin();
+            }
+            self.restore_lengths();
+        }
+    }
+
+    fn restore_lengths(&mut self) {
+        (0..self.lengths.len()).for_each(|bone| self.pull(bone + 1, bone));
+    }
+
+    /// Puts a point at its bone's length from its neighbour.
+    fn pull(&mut self, point: usize, neighbour: usize) {
+        let direction = (self.points[point] - self.points[neighbour]).normalize_or(DVec3::Y);
+        self.points[point] =
+            self.points[neighbour] + direction * self.lengths[point.min(neighbour)];
+    }
+
+    /// FABRIK slows to a crawl near full reach. Each joint in turn takes a share of the gap, as the
+    /// middle of a two-bone limb; a second sweep gives each all that is left.
+    fn close_gap(&mut self, goal: DVec3) {
+        let end = self.lengths.len();
+        let shared = (1..end).map(|joint| (joint, 1.0 / (end - joint) as f64));
+        for (joint, share) in shared.chain((1..end).map(|joint| (joint, 1.0))) {
+            let (upper, lower) = (self.points[joint], self.points[end] - self.points[joint]);
+            let Some(hinge) = upper.cross(lower).try_normalize() else {
+                continue;
+            };
+            let span = self.points[end].length();
+            let span = span + (goal.length() - span) * share;
+            let bend = space::bend_for(upper.length(), lower.length(), span);
+            self.turn_from(
+                joint,
+                DQuat::from_axis_angle(hinge, bend - angle(upper, lower)),
+            );
+        }
+        self.turn_from(0, arc(self.points[end], goal));
+    }
+
+    fn turn_from(&mut self, joint: usize, turn: DQuat) {
+        let pivot = self.points[joint];
+        for point in &mut self.points[joint..] {
+            *point = pivot + turn * (*point - pivot);
+        }
+    }
+}

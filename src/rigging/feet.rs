@@ -1,0 +1,224 @@
+use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
+
+use super::space::{self, angle, arc, frame, inverse, parent_frame};
+use super::{TwoBone, TwoBoneOptions};
+use crate::error::{Error, require};
+use crate::pose::{Pose, unit_weight};
+use crate::skeleton::Skeleton;
+
+/// A foot that the clip has lifted by this share of its leg's length no longer tilts.
+const LIFTED: f64 = 0.2;
+/// In radians. The ankle's height over a slope grows without bound towards a right angle.
+const STEEPEST_TILT: f32 = 1.4;
+
+/// Where [`FootPlacement`] looks for the ground, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ray {
+    /// Above the foot.
+    pub origin: Vec3,
+    /// The character's down, of unit length.
+    pub direction: Vec3,
+    /// A hit farther than this is ignored.
+    pub length: f32,
+}
+
+/// Where a [`Ray`] met the ground, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GroundHit {
+    point: Vec3,
+    normal: Vec3,
+}
+
+impl GroundHit {
+    /// A point, and the ground's normal there, of any length.
+    pub fn new(point: Vec3, normal: Vec3) -> Self {
+        Self { point, normal }
+    }
+}
+
+/// How [`FootPlacement`] follows the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FootOptions {
+    /// How far above and below the character's floor the ground is sought, as a share of the leg's
+    /// length, up to 1. The default is 0.6.
+    pub reach: f32,
+    /// The most that a foot tilts, in radians, up to 1.4. The default is 0.7.
+    pub tilt_limit: f32,
+    /// The seconds in which a foot closes 63% of a change in the ground. The default is 0.04.
+    pub smoothing: f32,
+    /// How much of the change is made; fade it out for a jump. The default is 1.
+    pub weight: f32,
+}
+
+impl Default for FootOptions {
+    fn default() -> Self {
+        Self {
+            reach: 0.6,
+            tilt_limit: 0.7,
+            smoothing: 0.04,
+            weight: 1.0,
+        }
+    }
+}
+
+/// Stands one character on uneven ground: moves each foot to the ground's height, tilts it to the
+/// slope, and lowers the pelvis so that the lowest foot reaches.
+///
+/// Clips are taken to be made for a level floor at y = 0, on which the rest pose stands.
+#[derive(Clone, Debug)]
+pub struct FootPlacement {
+    skeleton: Skeleton,
+    pelvis: usize,
+    feet: Vec<Foot>,
+    is_settled: bool,
+}
+
+/// Positions and heights are in model space, unless they say otherwise.
+#[derive(Clone, Debug)]
+struct Foot {
+    leg: TwoBone,
+    leg_length: f64,
+    rest_height: f64,
+    /// Where the pose has the ankle.
+    ankle: DVec3,
+    /// The smoothed ground.
+    height: f64,
+    normal: DVec3,
+    /// The same ground in world space, where it stays while the character moves up or down.
+    foothold: Option<DVec3>,
+}
+
+impl FootPlacement {
+    /// Takes any number of legs, and the node above them that is lowered.
+    ///
+    /// # Errors
+    /// If the pelvis does not exist, or a leg is not below it or is for another skeleton.
+    pub fn new(
+        skeleton: &Skeleton,
+        pelvis: usize,
+        legs: impl IntoIterator<Item = TwoBone>,
+    ) -> Result<Self, Error> {
+        space::check_node(skeleton, "pelvis", pelvis)?;
+        let rest = Pose::new(skeleton);
+        let foot = |(index, leg): (usize, TwoBone)| {
+            require!(
+                skeleton.fits(&leg.skeleton) && skeleton.is_above(pelvis, leg.joints()[0]),
+                format!("legs[{index}]"),
+                "the leg is not below the pelvis of this skeleton"
+            );
+            let [hip, knee, ankle] = leg.joints().map(|joint| frame(&rest, joint).translation);
+            Ok(Foot {
+                leg,
+                leg_length: hip.distance(knee) + knee.distance(ankle),
+                rest_height: ankle.y.max(0.0),
+                ankle,
+                height: 0.0,
+                normal: DVec3::Y,
+                foothold: None,
+            })
+        };
+        Ok(Self {
+            skeleton: skeleton.clone(),
+            pelvis,
+            feet: legs
+                .into_iter()
+                .enumerate()
+                .map(foot)
+                .collect::<Result<_, Error>>()?,
+            is_settled: false,
+        })
+    }
+
+    /// Makes the next [`solve`](Self::solve) take the ground as it is, without smoothing.
+    pub fn reset(&mut self) {
+        self.is_settled = false;
+    }
+
+    /// Fits a freshly evaluated pose to the ground, `dt` seconds after the last call. `placement`
+    /// leads from model space to the world. `cast` is called once for each foot; where it finds
+    /// nothing, the foot stays as the clip has it.
+    pub fn solve(
+        &mut self,
+        pose: &mut Pose,
+        placement: impl Into<Affine3A>,
+        dt: f32,
+        options: FootOptions,
+        mut cast: impl FnMut(Ray) -> Option<GroundHit>,
+    ) {
+        self.skeleton.check_fits(pose.skeleton());
+        let to_world = placement.into().as_daffine3();
+        let Some(to_model) = inverse(to_world) else {
+            return;
+        };
+        let kept = match self.is_settled && options.smoothing > 0.0 {
+            true => f64::from(unit_weight((-dt.max(0.0) / options.smoothing).exp())),
+            false => 0.0,
+        };
+        self.is_settled = true;
+        for foot in &mut self.feet {
+            foot.ankle = frame(pose, foot.leg.joints()[2]).translation;
+            let reach = foot.leg_length * f64::from(unit_weight(options.reach));
+            let ground = foot.find_ground([to_world, to_model], reach, &mut cast);
+            if let (Some(foothold), Some(_)) = (foot.foothold, ground) {
+                foot.height = to_model.transform_point3(foothold).y.max(-reach).min(reach);
+            }
+            let (height, normal) = ground.unwrap_or((0.0, DVec3::Y));
+            foot.height = height + (foot.height - height) * kept;
+            foot.normal = normal.lerp(foot.normal, kept);
+            foot.foothold =
+                ground.map(|_| to_world.transform_point3(foot.ankle.with_y(foot.height)));
+        }
+
+        let weight = f64::from(unit_weight(options.weight));
+        if weight == 0.0 {
+            return;
+        }
+        let drop = self.feet.iter().map(|foot| foot.height).fold(0.0, f64::min);
+        let above_pelvis = parent_frame(pose, self.pelvis);
+        space::slide(pose, self.pelvis, above_pelvis, DVec3::Y * drop * weight);
+        for foot in &self.feet {
+            foot.plant(pose, options.tilt_limit, weight);
+        }
+    }
+}
+
+impl Foot {
+    /// The ground's height and unit normal under the ankle, within `reach` of the floor.
+    fn find_ground(
+        &self,
+        [to_world, to_model]: [DAffine3; 2],
+        reach: f64,
+        cast: &mut impl FnMut(Ray) -> Option<GroundHit>,
+    ) -> Option<(f64, DVec3)> {
+        let down = -to_world.matrix3.y_axis;
+        let hit = cast(Ray {
+            origin: to_world
+                .transform_point3(self.ankle.with_y(reach))
+                .as_vec3(),
+            direction: down.normalize().as_vec3(),
+            length: (2.0 * reach * down.length()) as f32,
+        })?;
+        let height = to_model.transform_point3(hit.point.as_dvec3()).y;
+        let normal = (to_world.matrix3.transpose() * hit.normal.as_dvec3()).normalize_or(DVec3::Y);
+        (height.abs() <= reach).then_some((height, normal * normal.y.signum()))
+    }
+
+    fn plant(&self, pose: &mut Pose, tilt_limit: f32, weight: f64) {
+        let lift = (self.ankle.y - self.rest_height) / (LIFTED * self.leg_length);
+        let grounded = f64::from(unit_weight(1.0 - lift as f32));
+        let limit = f64::from(STEEPEST_TILT.min(tilt_limit).max(0.0));
+        let slope = angle(DVec3::Y, self.normal).min(limit) * grounded * weight;
+        let (axis, _) = arc(DVec3::Y, self.normal).to_axis_angle();
+        // The ankle keeps its distance from the slope, which takes more height than on the level.
+        let rise = self.height * weight + self.rest_height * (slope.cos().recip() - 1.0);
+        let options = TwoBoneOptions {
+            holds_end: true,
+            ..Default::default()
+        };
+        let target = (self.ankle + DVec3::Y * rise).as_vec3();
+        self.leg
+            .solve_tilted(pose, target, options, DQuat::from_axis_angle(axis, slope));
+    }
+}

@@ -1,0 +1,22 @@
+//! What a game does to a pose after sampling: IK, plane constraints and spring bones.
+//!
+//! A solver is built once against a [`Skeleton`](crate::Skeleton), and edits a
+//! [`Pose`](crate::Pose) without allocating. Targets are in model space, and one that is not finite
+//! changes nothing. Weights are held between 0 and 1. A solver panics on a pose for a skeleton of
+//! another shape.
+
+mod aim;
+mod chain;
+mod feet;
+mod limb;
+mod plane;
+mod space;
+mod springs;
+mod two_bone;
+
+pub use aim::{Aim, AimOptions};
+pub use chain::{Chain, ChainOptions};
+pub use feet::{FootOptions, FootPlacement, GroundHit, Ray};
+pub use plane::{PlaneConstraint, PlaneRotation};
+pub use springs::{Collider, SpringChain, SpringOptions, Springs};
+pub use two_bone::{TwoBone, TwoBoneOptions};

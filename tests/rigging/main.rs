@@ -1,0 +1,14 @@
+//! IK, planes and springs, on rigs built from a seed. `--nocapture` shows the measured figures.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod aim;
+mod allocation;
+mod chain;
+mod feet;
+mod plane;
+mod rig;
+mod springs;
+mod transform_2d;
+mod two_bone;

@@ -1,4 +1,32 @@
 //! Skeletal animation for wgpu games.
+//!
+//! A [`Model`] holds a character's [`Skeleton`], [`Mesh`]es, [`Skin`]s and [`Clip`]s. It comes from
+//! a glTF file (`import`, with the `gltf` feature) or is built in code. An [`Animator`] or a single
+//! clip writes a [`Pose`], which [`rigging`] may edit. A skin turns that into a palette of
+//! matrices, and `gpu` (with the `gpu` feature) or [`Mesh::skin`] moves the vertices by it.
+//!
+//! ```
+//! use sinew::glam::{Affine3A, Quat, Vec3};
+//! use sinew::{Channel, Clip, ModelPose, Node, Pose, Skeleton, Skin, Transform};
+//!
+//! let skeleton = Skeleton::new([
+//!     Node::new("shoulder", None, Transform::IDENTITY),
+//!     Node::new("hand", Some(0), Transform::from_translation(Vec3::X)),
+//! ])?;
+//! let keys = [(0.0, Quat::IDENTITY), (1.0, Quat::from_rotation_z(2.0))];
+//! let raise = Clip::new("raise", &skeleton, [Channel::rotations(0, keys)])?;
+//! let skin = Skin::new(&skeleton, [(1, Affine3A::from_translation(-Vec3::X))])?;
+//!
+//! let mut pose = Pose::new(&skeleton);
+//! raise.sample(0.5, &mut pose);
+//! let palette = skin.palette(&ModelPose::new(&pose));
+//!
+//! let moved = Affine3A::from(palette[0]).transform_point3(Vec3::X);
+//! assert!(moved.abs_diff_eq(Vec3::X.rotate_z(1.0), 1e-5));
+//! # Ok::<(), sinew::Error>(())
+//! ```
+//!
+//! The manual is in the package's `docs` folder.
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 

@@ -86,12 +86,12 @@ const CUBIC = 2u;
 const NONE = 0xffffffffu;
 const TURN = 4294967296.0;
 
-fn read(at: u32) -> vec4f {
+fn floats(at: u32) -> vec4f {
     return bitcast<vec4f>(rig[at]);
 }
 
 fn key_time(times: u32, key: u32) -> f32 {
-    return read(times + key / 4u)[key % 4u];
+    return floats(times + key / 4u)[key % 4u];
 }
 
 fn ticks_since(start: u32) -> f32 {
@@ -115,21 +115,21 @@ fn moment(playback: Playback) -> Moment {
     }
     // A clip's table starts with its length.
     let table = frame.channels + playback.clip * frame.channels_per_clip;
-    return Moment(table + 1u, phase * read(table).x);
+    return Moment(table + 1u, phase * floats(table).x);
 }
 
 // A channel is its times' place, its values' place, its key count and its interpolation.
 fn sample(at: Moment, index: u32, is_rotation: bool) -> vec4f {
     let channel = rig[at.channels + index];
     if channel.z == 1u {
-        return read(channel.y);
+        return floats(channel.y);
     }
     let last = channel.z - 1u;
     let first_time = key_time(channel.x, 0u);
     let last_time = key_time(channel.x, last);
     let stride = select(1u, 3u, channel.w == CUBIC);
     if at.time < first_time || at.time >= last_time {
-        return read(channel.y + select(0u, last, at.time >= last_time) * stride + stride / 2u);
+        return floats(channel.y + select(0u, last, at.time >= last_time) * stride + stride / 2u);
     }
     // Evenly spaced keys need no search.
     var key = min(u32((at.time - first_time) / (last_time - first_time) * f32(last)), last - 1u);
@@ -144,10 +144,10 @@ fn sample(at: Moment, index: u32, is_rotation: bool) -> vec4f {
     let seconds = key_time(channel.x, key + 1u) - key_time(channel.x, key);
     let t = select((at.time - key_time(channel.x, key)) / seconds, 0.0, channel.w == STEP);
     let place = channel.y + key * stride + stride / 2u;
-    let start = read(place);
-    let end = read(place + stride);
+    let start = floats(place);
+    let end = floats(place + stride);
     if channel.w == CUBIC {
-        let slopes = (read(place + 1u) * (1.0 - t) - read(place + 2u) * t) * seconds * t * (1.0 - t);
+        let slopes = (floats(place + 1u) * (1.0 - t) - floats(place + 2u) * t) * seconds * t * (1.0 - t);
         return mix(start, end, t * t * (3.0 - 2.0 * t)) + slopes;
     }
     if is_rotation {
@@ -268,7 +268,7 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
         }
         stack[step.y] = model;
         for (var joint = 0u; joint < step.z; joint++) {
-            palettes[palette + rig[at].x] = times(model, mat3x4f(read(at + 1u), read(at + 2u), read(at + 3u)));
+            palettes[palette + rig[at].x] = times(model, mat3x4f(floats(at + 1u), floats(at + 2u), floats(at + 3u)));
             at += 4u;
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec4};
 
 use crate::error::{Error, find_name, require};
-use crate::locals::Locals;
+use crate::locals::{Locals, Moved};
 use crate::math::Transform;
 
 /// The description of one node, from which a [`Skeleton`] is built.
@@ -86,6 +86,7 @@ impl Skeleton {
             );
             morphs.push(rest.append_weights(&node.morph_weights));
         }
+        rest.moved = Moved::none();
         let parents: Vec<_> = nodes
             .iter()
             .map(|node| node.parent.map(|p| p as u32))
@@ -198,7 +199,8 @@ impl Skeleton {
         &self.0.rest
     }
 
-    pub(crate) fn with_rest(&self, rest: Locals) -> Self {
+    pub(crate) fn with_rest(&self, mut rest: Locals) -> Self {
+        rest.moved = Moved::none();
         Self(Arc::new(Tree {
             rest,
             ..Tree::clone(&self.0)

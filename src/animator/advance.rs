@@ -37,13 +37,11 @@ impl Animator {
             0.0
         };
         let (mut remaining, mut travel) = (total, Stride::default());
-        self.take_transitions(0.0);
+        let mut until_change = self.take_transitions(0.0);
         for piece in 1.. {
-            let until_change = if piece < MOST_PIECES {
-                self.until_change()
-            } else {
-                f64::INFINITY
-            };
+            if piece >= MOST_PIECES {
+                until_change = f64::INFINITY;
+            }
             let seconds = until_change.min(remaining);
             let first_event = self.events.len();
             travel = travel.then(self.play_on(seconds));
@@ -59,7 +57,7 @@ impl Animator {
             });
             remaining -= seconds;
             if seconds == until_change {
-                self.take_transitions(clock_time(total - remaining));
+                until_change = self.take_transitions(clock_time(total - remaining));
             }
             if remaining <= 0.0 {
                 break;
@@ -71,6 +69,9 @@ impl Animator {
     /// Sorts the events from `first` on, whose times are still shares of their piece of the step.
     fn order_events(&mut self, first: usize, time_at: impl Fn(f32) -> f32) {
         let events = &mut self.events[first..];
+        if events.is_empty() {
+            return;
+        }
         events.sort_by(|a, b| a.time.total_cmp(&b.time));
         events
             .iter_mut()
@@ -92,6 +93,7 @@ impl Animator {
 
     /// The transitions out of a layer's state whose conditions hold, each with the seconds until
     /// its exit time.
+    #[inline]
     fn open_exits(&self, layer: usize) -> impl Iterator<Item = (usize, f64)> {
         let (graph, voices) = (&*self.graph.0, &self.layers[layer]);
         let voice = voices.current();
@@ -124,11 +126,17 @@ impl Animator {
             .fold(f64::INFINITY, f64::min)
     }
 
-    fn take_transitions(&mut self, time: f32) {
+    /// Gives the seconds [until the next change](Self::until_change).
+    fn take_transitions(&mut self, time: f32) -> f64 {
         /// Marks a trigger that was used at this instant, which later layers must still see.
         const USED: f32 = -1.0;
-        let mut any_taken = false;
+        let (mut any_taken, mut until_change) = (false, f64::INFINITY);
         for layer in 0..self.layers.len() {
+            if self.open_exits(layer).next().is_none() {
+                until_change = until_change.min(self.layers[layer].until_fade_ends().into());
+                continue;
+            }
+            until_change = 0.0;
             let Some((index, _)) = self.open_exits(layer).find(|&(_, wait)| wait == 0.0) else {
                 continue;
             };
@@ -149,6 +157,11 @@ impl Animator {
             for (value, _) in triggers.filter(|(_, (_, kind, _))| *kind == ParameterKind::Trigger) {
                 *value = value.max(0.0);
             }
+        }
+        if until_change > 0.0 {
+            until_change
+        } else {
+            self.until_change()
         }
     }
 
@@ -179,7 +192,11 @@ impl Animator {
 
     /// Plays every layer on for a time in which no state changes.
     fn play_on(&mut self, seconds: f64) -> Stride {
-        let travel = self.travel(seconds);
+        let travel = if self.graph.0.has_root_motion {
+            self.travel(seconds)
+        } else {
+            Stride::default()
+        };
         let Self {
             graph,
             layers,
@@ -189,18 +206,17 @@ impl Animator {
             speed,
         } = self;
         for (layer, voices) in (0..).zip(layers) {
-            let before = *voices;
-            let mut lengths_played = 0.0;
-            for (index, voice) in voices.all_mut().iter_mut().enumerate() {
+            for index in 0..voices.all().len() {
+                let mut voice = voices.all()[index];
                 let step = Step::new(
                     &graph.0,
-                    voice,
+                    &voice,
                     parameters,
                     seconds * f64::from(speed.signum()),
                 );
-                step.play(voice, |kind, name, share, time| {
+                step.play(&mut voice, |kind, name, share, time| {
                     let weight =
-                        before.weight * before.weights((seconds * time) as f32)[index] * share;
+                        voices.weight * voices.weights((seconds * time) as f32)[index] * share;
                     events.push(Record {
                         kind,
                         layer,
@@ -209,9 +225,11 @@ impl Animator {
                         time: time as f32,
                     });
                 });
-                lengths_played = step.lengths.abs();
+                voices.all_mut()[index] = voice;
+                if index + 1 == voices.all().len() {
+                    voices.played += step.lengths.abs();
+                }
             }
-            voices.played += lengths_played;
             voices.fade(seconds as f32);
         }
         if let Some(inertia) = inertia {
@@ -224,9 +242,6 @@ impl Animator {
     pub(super) fn travel(&self, seconds: f64) -> Stride {
         let graph = &*self.graph.0;
         let mut travel = Stride::default();
-        if !graph.has_root_motion {
-            return travel;
-        }
         for (layer, voices) in graph
             .layers
             .iter()

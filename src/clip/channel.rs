@@ -205,11 +205,13 @@ impl Channel {
     }
 }
 
-/// Whether two values differ by no more than the noise that exporters leave in unmoving keys:
-/// a few units in the last place of the largest component.
+/// The noise that exporters leave in keys that do not move, as a share of the largest component.
+const ROUNDING: f32 = 2e-6;
+
+/// Whether two values differ by no more than [`ROUNDING`].
 pub(super) fn within_rounding(a: &[f32], b: &[f32]) -> bool {
     let largest = a.iter().fold(0.0, |largest: f32, x| largest.max(x.abs()));
     a.iter()
         .zip(b)
-        .all(|(a, b)| (a - b).abs() <= 4.0 * f32::EPSILON * largest)
+        .all(|(a, b)| (a - b).abs() <= ROUNDING * largest)
 }

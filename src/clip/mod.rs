@@ -3,6 +3,7 @@
 mod additive;
 mod channel;
 mod contacts;
+mod packing;
 mod resampling;
 mod sample;
 mod timeline;
@@ -14,11 +15,13 @@ use std::sync::Arc;
 
 use channel::within_rounding;
 pub use channel::{Channel, Interpolation, Property};
+use packing::LONGEST_PACKED_ROW;
+pub(crate) use packing::Precision;
 pub(crate) use resampling::resampling_times;
 use track::Track;
 
 use crate::error::Error;
-use crate::locals::{Locals, slot_owner, translation_slot};
+use crate::locals::{Locals, Moved, slot_owner, translation_slot};
 use crate::pose::{Pose, with_scratch};
 use crate::simd::{LANES, Quad, vectorized};
 use crate::skeleton::Skeleton;
@@ -43,6 +46,7 @@ struct Keys {
     constant_quads: Box<[(u32, Quad)]>,
     constant_weights: Box<[(u32, f32)]>,
     tracks: Box<[Track]>,
+    moved: Moved,
 }
 
 impl Clip {
@@ -57,13 +61,28 @@ impl Clip {
         skeleton: &Skeleton,
         channels: impl IntoIterator<Item = Channel>,
     ) -> Result<Self, Error> {
+        Self::packed(
+            name,
+            skeleton,
+            channels
+                .into_iter()
+                .map(|channel| (channel, Precision::Exact)),
+        )
+    }
+
+    /// A spline's precision must be exact.
+    fn packed(
+        name: &str,
+        skeleton: &Skeleton,
+        channels: impl Iterator<Item = (Channel, Precision)>,
+    ) -> Result<Self, Error> {
         let mut duration: f32 = 0.0;
         let mut by_target = BTreeMap::new();
-        for (index, mut channel) in channels.into_iter().enumerate() {
+        for (index, (mut channel, precision)) in channels.enumerate() {
             channel.check(index, skeleton)?;
             channel.tidy_rotations();
             duration = duration.max(channel.times[channel.times.len() - 1]);
-            by_target.insert((channel.node, channel.property), channel);
+            by_target.insert((channel.node, channel.property), (channel, precision));
         }
         Ok(Self {
             name: name.into(),
@@ -128,6 +147,7 @@ impl Clip {
             constant_quads,
             constant_weights,
             tracks,
+            ..
         } = &*self.keys;
         let single_key = |target: Target, value: &[f32]| {
             let (node, property) = target.owner(skeleton);
@@ -178,9 +198,21 @@ impl Clip {
         })
     }
 
+    /// As [`with_channels`](Self::with_channels), each with its own precision.
+    pub(crate) fn with_packed_channels(
+        &self,
+        channels: impl Iterator<Item = (Channel, Precision)>,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            keys: Self::packed("", self.skeleton(), channels)?.keys,
+            ..self.clone()
+        })
+    }
+
     pub(crate) fn sample_locals(&self, time: f32, locals: &mut Locals) {
         let keys = &*self.keys;
         locals.copy_from(keys.skeleton.rest_locals());
+        locals.moved = keys.moved;
         let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut locals.blocks);
         for &(slot, quad) in &keys.constant_quads {
             quads[slot as usize] = quad;
@@ -202,41 +234,64 @@ impl fmt::Debug for Clip {
 }
 
 impl Keys {
-    fn new<'a>(skeleton: &Skeleton, channels: impl Iterator<Item = &'a Channel>) -> Self {
+    fn new<'a>(
+        skeleton: &Skeleton,
+        channels: impl Iterator<Item = &'a (Channel, Precision)>,
+    ) -> Self {
         let (mut resting, mut constant_quads, mut constant_weights) = (vec![], vec![], vec![]);
-        let mut groups: Vec<Vec<&Channel>> = Vec::new();
-        let mut group_of_timeline: HashMap<(&[u32], Interpolation), usize> = HashMap::new();
-        for channel in channels {
+        let mut moved = skeleton.rest_locals().moved;
+        let mut groups: Vec<(Vec<&Channel>, Precision)> = Vec::new();
+        let mut group_of_timeline: HashMap<(&[u32], Interpolation, Precision), usize> =
+            HashMap::new();
+        for (channel, precision) in channels {
             let target = Target::of(channel, skeleton);
-            match (channel.constant(), target) {
-                (Some(value), _) if within_rounding(value, target.rest(skeleton)) => {
-                    resting.push(target)
-                }
+            let constant = channel.constant();
+            if constant.is_some_and(|value| within_rounding(value, target.rest(skeleton))) {
+                resting.push(target);
+                continue;
+            }
+            if let Target::Quad(slot) = target {
+                let (node, part) = slot_owner(slot as usize);
+                moved.mark(node, part);
+            }
+            match (constant, target) {
                 (Some(value), Target::Weight(slot)) => constant_weights.push((slot, value[0])),
                 (Some(value), Target::Quad(slot)) => {
                     let quad = std::array::from_fn(|i| value.get(i).copied().unwrap_or(0.0));
                     constant_quads.push((slot, quad));
                 }
                 (None, _) => {
-                    let timeline = (bytemuck::cast_slice(&channel.times), channel.interpolation);
+                    let timeline = (
+                        bytemuck::cast_slice(&channel.times),
+                        channel.interpolation,
+                        *precision,
+                    );
                     let group = *group_of_timeline.entry(timeline).or_insert_with(|| {
-                        groups.push(Vec::new());
+                        groups.push((Vec::new(), *precision));
                         groups.len() - 1
                     });
-                    groups[group].push(channel);
+                    groups[group].0.push(channel);
                 }
             }
         }
-        let tracks = groups
-            .iter()
-            .map(|group| Track::new(group, skeleton))
-            .collect();
+        let tracks = groups.iter().flat_map(|(group, precision)| {
+            let most = if *precision == Precision::Exact {
+                usize::MAX
+            } else {
+                LONGEST_PACKED_ROW / 4
+            };
+            group
+                .chunks(most)
+                .map(|channels| Track::new(channels, skeleton, *precision))
+        });
+        let tracks = tracks.collect();
         Self {
             skeleton: skeleton.clone(),
             resting: resting.into(),
             constant_quads: constant_quads.into(),
             constant_weights: constant_weights.into(),
             tracks,
+            moved,
         }
     }
 }

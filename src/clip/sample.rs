@@ -1,6 +1,7 @@
 //! The kernel that writes a track's values at one time into a pose.
 
 use super::Interpolation;
+use super::packing::{Rows, Unpacked, unpack};
 use super::timeline::Span;
 use super::track::Track;
 use crate::simd::*;
@@ -13,6 +14,7 @@ pub(super) fn sample_tracks<S: Simd>(
     quads: &mut [Quad],
     weights: &mut [f32],
 ) {
+    let mut unpacked: Option<Unpacked> = None;
     for track in tracks {
         let Span {
             from,
@@ -20,24 +22,35 @@ pub(super) fn sample_tracks<S: Simd>(
             amount,
             seconds,
         } = track.timeline.span(time);
-        let row =
-            |index: usize| &track.rows[index * track.row_length..][..track.row_length + LANES];
-        if track.interpolation == Interpolation::CubicSpline {
-            let rows = [
-                row(3 * from + 1),
-                row(3 * from + 2),
-                row(3 * to),
-                row(3 * to + 1),
-            ];
-            sample_spline(simd, track, rows, hermite(amount, seconds), quads, weights);
+        let rows = if let Rows::Exact(numbers) = &track.rows {
+            let row =
+                |index: usize| &numbers[index * track.row_length..][..track.row_length + LANES];
+            if track.interpolation == Interpolation::CubicSpline {
+                let rows = [
+                    row(3 * from + 1),
+                    row(3 * from + 2),
+                    row(3 * to),
+                    row(3 * to + 1),
+                ];
+                sample_spline(simd, track, rows, hermite(amount, seconds), quads, weights);
+                continue;
+            }
+            [row(from), row(to)]
         } else {
-            let amount = if track.interpolation == Interpolation::Step {
-                0.0
-            } else {
-                amount
-            };
-            sample_line(simd, track, [row(from), row(to)], amount, quads, weights);
-        }
+            let unpacked = unpacked.get_or_insert([[0.0; _]; 2]);
+            match &track.rows {
+                Rows::Bytes(codes, ranges) => unpack(simd, codes, ranges, [from, to], unpacked),
+                Rows::Shorts(codes, ranges) => unpack(simd, codes, ranges, [from, to], unpacked),
+                Rows::Exact(_) => {}
+            }
+            [&unpacked[0][..], &unpacked[1][..]]
+        };
+        let amount = if track.interpolation == Interpolation::Step {
+            0.0
+        } else {
+            amount
+        };
+        sample_line(simd, track, rows, amount, quads, weights);
     }
 }
 
@@ -53,12 +66,12 @@ fn sample_line<S: Simd>(
     for (group, slots) in track.rotation_slots.iter().enumerate() {
         let from = load_rotations(simd, track, rows[0], group);
         let to = load_rotations(simd, track, rows[1], group);
-        store_rotations(
-            simd,
-            slerp(simd, from, to, amount, track.halvings),
-            slots,
-            quads,
-        );
+        let mut rotations = slerp(simd, from, to, amount, track.halvings);
+        if !matches!(track.rows, Rows::Exact(_)) {
+            // Quantised keys are close to unit length, where one step of Newton's method is enough.
+            rotations = scaled(rotations, dot(rotations, rotations).mul_add(-0.5, 1.5));
+        }
+        store_rotations(simd, rotations, slots, quads);
     }
     mix_numbers(simd, track, rows, [1.0 - amount, amount], quads, weights);
 }

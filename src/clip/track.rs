@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use super::packing::{Precision, Rows};
 use super::timeline::Timeline;
 use super::{Channel, Interpolation, Property, Target};
 use crate::simd::LANES;
@@ -25,13 +26,12 @@ pub(super) struct Track {
     pub vector_slots: Box<[u32]>,
     pub weight_slots: Box<[u32]>,
     pub row_length: usize,
-    /// Followed by [`LANES`] zeros, so that a whole vector can be loaded from any number.
-    pub rows: Box<[f32]>,
+    pub rows: Rows,
 }
 
 impl Track {
     /// `channels` is not empty, and all have the first one's times and interpolation.
-    pub fn new(channels: &[&Channel], skeleton: &Skeleton) -> Self {
+    pub fn new(channels: &[&Channel], skeleton: &Skeleton, precision: Precision) -> Self {
         let of_width = |width: usize| -> Vec<&Channel> {
             channels
                 .iter()
@@ -53,7 +53,7 @@ impl Track {
         } = channels[0];
         let row_count = times.len() * interpolation.values_per_key();
         let row_length = 4 * rotations.len() + 3 * vectors.len() + weights.len();
-        let mut rows = Vec::with_capacity(row_count * row_length + LANES);
+        let mut rows = Vec::with_capacity(row_count * row_length);
         for row in 0..row_count {
             for component in 0..4 {
                 rows.extend(
@@ -69,7 +69,6 @@ impl Track {
             );
             rows.extend(weights.iter().map(|channel| channel.values[row]));
         }
-        rows.extend([0.0; LANES]);
         let padded =
             |group: &[u32]| std::array::from_fn(|lane| *group.get(lane).unwrap_or(&group[0]));
         Self {
@@ -85,7 +84,7 @@ impl Track {
             vector_slots: slots(&vectors),
             weight_slots: slots(&weights),
             row_length,
-            rows: rows.into(),
+            rows: Rows::new(&rows, row_length, precision),
         }
     }
 
@@ -95,7 +94,7 @@ impl Track {
             + size_of_val(&*self.rotation_slots)
             + size_of_val(&*self.vector_slots)
             + size_of_val(&*self.weight_slots)
-            + size_of_val(&*self.rows)
+            + self.rows.memory_size()
     }
 
     /// Takes the rows apart again.
@@ -116,8 +115,11 @@ impl Track {
     }
 
     fn channel(&self, (node, property): (usize, Property), first: usize, step: usize) -> Channel {
-        let rows = self.rows[..self.rows.len() - LANES].chunks_exact(self.row_length);
-        let values = rows.flat_map(|row| (0..property.width()).map(move |i| row[first + i * step]));
+        let rows = 0..self.timeline.times.len() * self.interpolation.values_per_key();
+        let values = rows.flat_map(|row| {
+            (0..property.width())
+                .map(move |i| self.rows.number(row, first + i * step, self.row_length))
+        });
         Channel::new(
             node,
             property,

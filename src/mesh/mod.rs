@@ -2,6 +2,7 @@
 
 mod data;
 mod dual_quaternion;
+mod kernel;
 mod material;
 mod skinning;
 
@@ -116,6 +117,26 @@ impl Mesh {
                 .transformed(palette[joint as usize].into())
             });
         posed.fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// Each joint in use, and a box around its vertices for morph weights of up to these sizes.
+    pub(crate) fn joint_reach(&self, weights: &[f32]) -> impl Iterator<Item = (usize, Bounds)> {
+        let morphs = self.0.morph_bounds.iter().zip(weights);
+        let reach: Vec3 = morphs
+            .map(|(deltas, &weight)| deltas.max.max(-deltas.min) * weight)
+            .sum();
+        self.0
+            .joint_bounds
+            .iter()
+            .map(move |&(joint, Bounds { min, max })| {
+                (
+                    joint as usize,
+                    Bounds {
+                        min: min - reach,
+                        max: max + reach,
+                    },
+                )
+            })
     }
 
     /// The joints in use, in rising order.

@@ -2,8 +2,10 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
+use super::kernel::skin_groups;
 use super::{Blending, Mesh, MeshData, dual_quaternion};
 use crate::math::Matrix3x4;
+use crate::simd::vectorized;
 
 /// A mesh's vertices after morphing and skinning, in model space. Reuse one to avoid allocating.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,7 +32,13 @@ impl Mesh {
             "the palette is too short for the mesh"
         );
         self.morph(morph_weights, out);
-        for (vertex, position) in out.positions.iter_mut().enumerate() {
+        let is_plain = data.blending == Blending::Linear && !data.influences.is_empty();
+        let done = if is_plain {
+            vectorized!(simd => skin_groups(simd, data, palette, out))
+        } else {
+            0
+        };
+        for (vertex, position) in out.positions.iter_mut().enumerate().skip(done) {
             let matrix = blended_matrix(data, vertex, *position, palette);
             *position = matrix.transform_point3(*position);
             let Mat3A {

@@ -1,5 +1,6 @@
 //! The data that makes up a character.
 
+mod compression;
 mod raycast;
 mod rebinding;
 

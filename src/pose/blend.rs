@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::{Mask, Pose};
-use crate::locals::{Block, Locals};
+use crate::locals::{Block, Locals, Moved};
 use crate::math::Transform;
 use crate::simd::*;
 
@@ -43,7 +43,9 @@ impl Locals {
         if weight == 0.0 {
             return;
         }
-        vectorized!(simd => blend_blocks(simd, &mut self.blocks, &other.blocks, weight, mask));
+        let moved = self.moved.union(other.moved);
+        vectorized!(simd => blend_blocks(simd, &mut self.blocks, &other.blocks, moved, weight, mask));
+        self.moved = moved;
         for (index, (value, goal)) in self.weights.iter_mut().zip(&other.weights).enumerate() {
             *value += (goal - *value) * weight * mask.map_or(1.0, |mask| mask.morphs[index]);
         }
@@ -55,6 +57,7 @@ impl Locals {
         if weight == 0.0 {
             return;
         }
+        self.moved = Moved::ALL;
         vectorized!(simd => add_blocks(simd, &mut self.blocks, &difference.blocks, weight, mask));
         for (index, (value, change)) in self.weights.iter_mut().zip(&difference.weights).enumerate()
         {
@@ -128,22 +131,35 @@ fn blend_blocks<S: Simd>(
     simd: S,
     pose: &mut [Block],
     goal: &[Block],
+    moved: Moved,
     weight: f32,
     mask: Option<&Mask>,
 ) {
     for (index, (block, goal)) in pose.iter_mut().zip(goal).enumerate() {
-        let shares = Shares::new(simd, weight, mask, index);
-        lerp(simd, &mut block.translations, &goal.translations, shares);
-        lerp(simd, &mut block.scales, &goal.scales, shares);
-        let (from, to) = (
-            load_wide(simd, &block.rotations),
-            load_wide(simd, &goal.rotations),
+        if mask.is_some_and(|mask| !mask.in_use[index]) {
+            continue;
+        }
+        let (shares, [translations, rotations, scales]) = (
+            Shares::new(simd, weight, mask, index),
+            moved.any(index * LANES, LANES),
         );
-        store_wide(
-            simd,
-            nlerp(simd, from, to, shares.lanes),
-            &mut block.rotations,
-        );
+        if translations {
+            lerp(simd, &mut block.translations, &goal.translations, shares);
+        }
+        if rotations {
+            let (from, to) = (
+                load_wide(simd, &block.rotations),
+                load_wide(simd, &goal.rotations),
+            );
+            store_wide(
+                simd,
+                nlerp(simd, from, to, shares.lanes),
+                &mut block.rotations,
+            );
+        }
+        if scales {
+            lerp(simd, &mut block.scales, &goal.scales, shares);
+        }
     }
 }
 

@@ -19,6 +19,8 @@ pub struct Mask {
     pub(crate) skeleton: Skeleton,
     /// Laid out like a pose's translations, each weight four times, so kernels load it as it is.
     pub(super) blocks: Vec<[Quad; LANES]>,
+    /// Whether each block has any weight.
+    pub(super) in_use: Vec<bool>,
     pub(super) morphs: Vec<f32>,
 }
 
@@ -38,6 +40,7 @@ impl Mask {
         Self {
             skeleton: skeleton.clone(),
             blocks: vec![[[weight; 4]; LANES]; rest.blocks.len()],
+            in_use: vec![weight > 0.0; rest.blocks.len()],
             morphs: vec![weight; rest.weights.len()],
         }
     }
@@ -65,5 +68,6 @@ impl Mask {
         let weight = super::blend::unit_weight(weight);
         self.morphs[self.skeleton.morph_range(node)].fill(weight);
         self.blocks[node / LANES][node % LANES] = [weight; 4];
+        self.in_use[node / LANES] = self.blocks[node / LANES].iter().any(|quad| quad[0] > 0.0);
     }
 }

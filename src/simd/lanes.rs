@@ -204,11 +204,14 @@ pub(crate) fn affine_product<S: Simd>(simd: S, left: &[Quad; 3], right: &[Quad; 
         load_quad(simd, &right[1]),
         load_quad(simd, &right[2]),
     );
+    let w = load_quad(simd, &[0.0, 0.0, 0.0, 1.0]);
     let mut product = [[0.0; 4]; 3];
     for (row, out) in left.iter().zip(&mut product) {
-        let translation = load_quad(simd, &[0.0, 0.0, 0.0, row[3]]);
-        z.mul_add(row[2], y.mul_add(row[1], x.mul_add(row[0], translation)))
-            .store_array(out);
+        z.mul_add(
+            row[2],
+            y.mul_add(row[1], x.mul_add(row[0], w * load_quad(simd, row))),
+        )
+        .store_array(out);
     }
     product
 }

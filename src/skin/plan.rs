@@ -1,7 +1,7 @@
 //! The kernel that turns eight local poses into eight palettes, one character to a lane.
 
 use super::Skin;
-use crate::locals::translation_slot;
+use crate::locals::{Block, Moved, translation_slot};
 use crate::math::Matrix3x4;
 use crate::pose::Pose;
 use crate::simd::*;
@@ -19,31 +19,38 @@ pub(super) struct Plan {
     /// Each step's joints in turn: the place in the palette, and the offset.
     joints: Vec<(usize, Matrix3x4)>,
     pub depth: usize,
+    at_rest: Moved,
 }
 
 #[derive(Debug)]
 struct Step {
-    slot: u32,
-    depth: u32,
-    joint_count: u32,
+    node: usize,
+    depth: usize,
+    joint_count: usize,
+    /// The node's translation, rotation and scale at rest, and their matrix.
+    rest: [Quad; 3],
+    rest_matrix: Matrix3x4,
 }
 
 impl Plan {
     pub fn new(skin: &Skin) -> Self {
-        let skeleton = &skin.skeleton;
+        let (skeleton, rest) = (&skin.skeleton, skin.skeleton.rest_locals());
         let mut plan = Self {
             steps: Vec::new(),
             joints: Vec::new(),
             depth: 0,
+            at_rest: rest.moved,
         };
         let mut depths = vec![0; skeleton.node_count()];
         for (node, joints) in skin.walk() {
             depths[node] = skeleton.parent(node).map_or(0, |parent| depths[parent] + 1);
             plan.depth = plan.depth.max(depths[node] + 1);
             plan.steps.push(Step {
-                slot: translation_slot(node) as u32,
-                depth: depths[node] as u32,
-                joint_count: joints.len() as u32,
+                node,
+                depth: depths[node],
+                joint_count: joints.len(),
+                rest: [0, 1, 2].map(|part| rest.quads()[translation_slot(node) + part * LANES]),
+                rest_matrix: rest.get(node).to_affine().into(),
             });
             plan.joints
                 .extend(joints.into_iter().map(|joint| (joint, skin.offsets[joint])));
@@ -64,32 +71,52 @@ impl Plan {
         stack: &mut [WideMatrix],
         palettes: &mut [Matrix3x4],
     ) {
+        let palette_length = self.joints.len();
+        assert_eq!(palettes.len(), LANES * palette_length);
         // Slices of one known length let the compiler check eight indices with one comparison.
-        let (quad_count, palette_length) = (poses[0].locals.quads().len(), self.joints.len());
-        let quads: [&[Quad]; LANES] =
-            std::array::from_fn(|lane| &poses[lane].locals.quads()[..quad_count]);
-        let mut joints = self.joints.iter();
+        let mut blocks: [&[Block]; LANES] = [&[]; LANES];
+        let mut moved = self.at_rest;
+        for (blocks, pose) in blocks.iter_mut().zip(poses) {
+            *blocks = &pose.locals.blocks[..poses[0].locals.blocks.len()];
+            moved = moved.union(pose.locals.moved);
+        }
+        let mut joints = &self.joints[..];
         for step in &self.steps {
-            let (slot, depth) = (step.slot as usize, step.depth as usize);
-            let local = affine_rows(
-                simd,
-                gather_slot(simd, &quads, slot),
-                gather_slot(simd, &quads, slot + LANES),
-                gather_slot(simd, &quads, slot + 2 * LANES),
-            );
-            for row in 0..3 {
-                let model = match depth {
-                    0 => local[row],
-                    _ => row_times(stack[depth - 1].row(simd, row), &local),
-                };
-                stack[depth].set_row(row, model);
+            let local = match moved.any(step.node, 1) {
+                [false, false, false] => splat_matrix(simd, &step.rest_matrix),
+                [translation, rotation, scale] => affine_rows(
+                    simd,
+                    step.part::<S, 0>(simd, &blocks, translation),
+                    step.part::<S, 1>(simd, &blocks, rotation),
+                    step.part::<S, 2>(simd, &blocks, scale),
+                ),
+            };
+            match &mut stack[..=step.depth] {
+                [.., parent, own] => {
+                    for row in 0..3 {
+                        own.set_row(row, row_times(parent.row(simd, row), &local));
+                    }
+                }
+                root => {
+                    for (row, local) in local.into_iter().enumerate() {
+                        root[0].set_row(row, local);
+                    }
+                }
             }
-            for (joint, offset) in joints.by_ref().take(step.joint_count as usize) {
+            let (own, model);
+            ((own, joints), model) = (joints.split_at(step.joint_count), &stack[step.depth]);
+            for (joint, offset) in own {
+                assert!(*joint < palette_length);
                 let offset = splat_matrix(simd, offset);
                 for row in 0..3 {
-                    let product = scatter(simd, row_times(stack[depth].row(simd, row), &offset));
+                    let product = scatter(simd, row_times(model.row(simd, row), &offset));
                     for (lane, quad) in product.into_iter().enumerate() {
-                        quad.store_array(&mut palettes[lane * palette_length + joint].rows[row]);
+                        // SAFETY: the lane is below `LANES` and the joint below `palette_length`,
+                        // and their product is the slice's length, as asserted above.
+                        #[allow(unsafe_code)]
+                        let matrix =
+                            unsafe { palettes.get_unchecked_mut(lane * palette_length + joint) };
+                        quad.store_array(&mut matrix.rows[row]);
                     }
                 }
             }
@@ -97,15 +124,35 @@ impl Plan {
     }
 }
 
-#[inline(always)]
-fn gather_slot<S: Simd>(simd: S, quads: &[&[Quad]; LANES], slot: usize) -> Wide<S> {
-    let [a, b, c, d, e, f, g, h] = *quads;
-    gather(
-        simd,
-        [
-            &a[slot], &b[slot], &c[slot], &d[slot], &e[slot], &f[slot], &g[slot], &h[slot],
-        ],
-    )
+impl Step {
+    /// The node's translation (0), rotation (1) or scale (2) in each pose.
+    #[inline(always)]
+    fn part<S: Simd, const PART: usize>(
+        &self,
+        simd: S,
+        poses: &[&[Block]; LANES],
+        moved: bool,
+    ) -> Wide<S> {
+        if !moved {
+            let [x, y, z, w] = self.rest[PART];
+            return [
+                splat(simd, x),
+                splat(simd, y),
+                splat(simd, z),
+                splat(simd, w),
+            ];
+        }
+        let mut quads = [&self.rest[PART]; LANES];
+        for (quad, blocks) in quads.iter_mut().zip(poses) {
+            let Block {
+                translations,
+                rotations,
+                scales,
+            } = &blocks[self.node / LANES];
+            *quad = &[translations, rotations, scales][PART][self.node % LANES];
+        }
+        gather(simd, quads)
+    }
 }
 
 #[inline(always)]

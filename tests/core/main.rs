@@ -6,6 +6,7 @@ mod support;
 mod allocation;
 mod building;
 mod clips;
+mod compression;
 mod fast_paths;
 mod skinning;
 mod transforms;

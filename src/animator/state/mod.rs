@@ -113,23 +113,33 @@ impl State {
 
     #[inline]
     pub fn clock(&self, shares: Shares) -> Clock<'_> {
-        // A still pose has no say in how long a cycle takes.
-        let timed = || {
-            shares
-                .iter()
-                .filter(|&(member, _)| self.members[member].seconds > 0.0)
-        };
-        let total: f64 = timed().map(|(_, weight)| f64::from(weight)).sum();
         let mut clock = Clock {
             paces: [(&[], 0.0); 3],
             segments: 1,
             length: 0.0,
+            weighted: 0.0,
         };
-        for (pace, (member, weight)) in clock.paces.iter_mut().zip(timed()) {
-            let member = &self.members[member];
-            *pace = (&member.knots, member.seconds * (f64::from(weight) / total));
-            (clock.segments, clock.length) = (member.knots.len() - 1, clock.length + pace.1);
+        let mut total = 0.0;
+        for (pace, (member, weight)) in clock.paces.iter_mut().zip(shares.all()) {
+            // A still pose has no say in how long a cycle takes.
+            if let Some(member) = self
+                .members
+                .get(member as usize)
+                .filter(|member| weight > 0.0 && member.seconds > 0.0)
+            {
+                *pace = (&member.knots, member.seconds * f64::from(weight));
+                (clock.segments, clock.weighted, total) = (
+                    member.knots.len() - 1,
+                    clock.weighted + pace.1,
+                    total + f64::from(weight),
+                );
+            }
         }
+        clock.length = if total == 0.0 || total == 1.0 {
+            clock.weighted
+        } else {
+            clock.weighted / total
+        };
         clock
     }
 }
@@ -137,8 +147,10 @@ impl State {
 /// Converts between a state's phase and its seconds, for one set of weights. Between two sync
 /// markers, the state takes the weighted mean of the times that its clips take.
 pub(super) struct Clock<'a> {
-    /// Each clip's knots, and its part of the length.
+    /// Each clip's knots, and its seconds times its weight.
     paces: [(&'a [f64], f64); 3],
+    /// The sum of those.
+    weighted: f64,
     segments: usize,
     /// The seconds of one cycle, which may be 0.
     pub length: f64,
@@ -151,7 +163,7 @@ impl Clock<'_> {
         timed
             .map(|(knots, seconds)| (knots[knot] - knots[0]) * seconds)
             .sum::<f64>()
-            / self.length
+            / self.weighted
     }
 
     /// The lengths that have passed at a phase.

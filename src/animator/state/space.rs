@@ -12,6 +12,11 @@ impl Shares {
         Self(shares)
     }
 
+    #[inline]
+    pub fn all(self) -> [(u32, f32); 3] {
+        self.0
+    }
+
     /// Leaves out those without weight.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> + use<> {
@@ -56,6 +61,10 @@ impl Space {
             mut hull,
             ..
         } = delaunator::triangulate(&corners);
+        if parameters.len() == 1 {
+            hull = (0..points.len()).collect();
+            hull.sort_by(|&a, &b| points[a].x.total_cmp(&points[b].x));
+        }
         // The outline of triangles is closed, and a single point is an edge to itself.
         if !triangles.is_empty() || hull.len() == 1 {
             hull.push(hull[0]);
@@ -83,6 +92,9 @@ impl Space {
                 .map_or(0.0, |&index| parameters[index].into())
         };
         let point = DVec2::new(coordinate(0), coordinate(1));
+        if self.parameters.len() == 1 {
+            return self.shares_on_axis(point.x);
+        }
         for &[i, j, k] in &self.triangles {
             let [a, b, c] = [i, j, k].map(|corner| self.points[corner as usize] - point);
             let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)];
@@ -112,5 +124,22 @@ impl Space {
             }
         }
         best
+    }
+
+    /// The same for a 1D space, whose outline runs along rising x.
+    fn shares_on_axis(&self, x: f64) -> Shares {
+        let place = |member: u32| self.points[member as usize].x;
+        let passed = self
+            .outline
+            .iter()
+            .take_while(|&&[_, end]| place(end) < x)
+            .count();
+        let [i, j] = self.outline[passed.min(self.outline.len() - 1)];
+        let along = if i == j {
+            0.0
+        } else {
+            ((x - place(i)) / (place(j) - place(i))).clamp(0.0, 1.0) as f32
+        };
+        Shares([(i, 1.0 - along), (j, along), (0, 0.0)])
     }
 }

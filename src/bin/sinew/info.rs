@@ -9,6 +9,7 @@ use serde::Serialize;
 use sinew::{Part, Pose, Topology};
 
 use crate::character::Character;
+use crate::compression::Compression;
 use crate::input::Input;
 use crate::output::{self, printable};
 use crate::staging;
@@ -17,6 +18,8 @@ use crate::staging;
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    compression: Compression,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -66,7 +69,7 @@ struct ClipInfo<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let character = arguments.input.load()?;
+    let character = arguments.compression.apply(arguments.input.load()?)?;
     let info = Info::new(&character);
     if arguments.json {
         output::print_json(&info)

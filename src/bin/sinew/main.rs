@@ -3,6 +3,7 @@
 mod bench;
 mod character;
 mod check;
+mod compression;
 mod crowd;
 mod device;
 mod info;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use sinew::ModelPose;
 use sinew::glam::{Mat4, Vec3};
 
+use crate::compression::Compression;
 use crate::device::Gpu;
 use crate::input::{self, Input};
 use crate::{output, readback};
@@ -13,6 +14,8 @@ use crate::{output, readback};
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    compression: Compression,
     /// The clip, by name or index [default: the rest pose]
     #[arg(long)]
     clip: Option<String>,
@@ -57,7 +60,7 @@ struct PosedPrimitive {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let character = arguments.input.load()?;
+    let character = arguments.compression.apply(arguments.input.load()?)?;
     let model = &character.model;
     let clip = arguments
         .clip

@@ -8,8 +8,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
-use sinew::{Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, Pose};
+use sinew::{
+    Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, ModelPose, Pose, SkinnedVertices,
+};
 
+use crate::compression::Compression;
 use crate::crowd::Formation;
 use crate::input::Input;
 use crate::output;
@@ -27,6 +30,8 @@ const MOST_PALETTE_BYTES: usize = 2_000_000_000;
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    compression: Compression,
     /// The clip, by name or index; give two to blend them 60:40 [default: the first clip]
     #[arg(long = "clip", value_name = "CLIP")]
     clips: Vec<String>,
@@ -45,6 +50,9 @@ pub struct Arguments {
     /// Time whole rendered frames on each GPU path, with all threads
     #[arg(long, conflicts_with_all = ["seek", "graph", "threads"])]
     gpu: bool,
+    /// Time the skinning of one character's vertices on the CPU, in place of posing
+    #[arg(long, conflicts_with_all = ["graph", "gpu", "seek", "threads", "characters"])]
+    skin: bool,
     /// The vector instructions to use, such as avx2 [default: the best available]
     #[arg(long, value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
@@ -84,7 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         arguments.clips.len() <= 2,
         "give --clip once, or twice for a blend"
     );
-    let character = arguments.input.load()?;
+    let character = arguments.compression.apply(arguments.input.load()?)?;
     let model = &character.model;
     let mut clips: Vec<&Clip> = arguments
         .clips
@@ -147,12 +155,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             animator.advance(FRAME_SECONDS);
             animator.evaluate(pose);
         })?
+    } else if arguments.skin {
+        measure_skinning(model, clips[0])
     } else {
         measure(arguments, model, phase, play_clips)?
     };
 
     let report = Report {
-        characters: arguments.characters,
+        characters: if arguments.skin {
+            1
+        } else {
+            arguments.characters
+        },
         threads: arguments.threads,
         simd: InstructionSet::active().name(),
         palette_matrices: model.whole_skin().joints().len(),
@@ -224,33 +238,51 @@ fn measure<C: Send>(
     let mut palettes = vec![Matrix3x4::IDENTITY; count * matrices];
     let mut batch = Batch::new(model.whole_skin());
     let repeats = CHARACTERS_PER_TIMING.div_ceil(count);
-    let mut time_frames = || {
-        let start = Instant::now();
-        for _ in 0..repeats {
-            batch.run_parallel(&mut characters, &mut palettes, &animate);
-            black_box(&mut palettes);
-        }
-        start.elapsed().as_secs_f64() * 1e9 / (repeats * count) as f64
-    };
-
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(arguments.threads.into())
         .build()?;
-    let mut times = Vec::with_capacity(MEASURED_FRAMES.end);
-    pool.install(|| {
-        for _ in 0..WARM_UP_FRAMES {
-            time_frames();
+    Ok(pool.install(|| {
+        time(repeats * count, || {
+            for _ in 0..repeats {
+                batch.run_parallel(&mut characters, &mut palettes, &animate);
+                black_box(&mut palettes);
+            }
+        })
+    }))
+}
+
+fn measure_skinning(model: &Model, clip: &Clip) -> Timing {
+    let pose = crate::input::posed(model, Some(clip), 0.5 * clip.duration());
+    let (palette, mut skinned) = (
+        model.whole_skin().palette(&ModelPose::new(&pose)),
+        SkinnedVertices::default(),
+    );
+    time(1, || {
+        for (index, part) in model.parts().iter().enumerate() {
+            part.mesh.skin(
+                &palette[model.palette_range(index)],
+                pose.morph_weights(part.node),
+                &mut skinned,
+            );
+            black_box(&mut skinned);
         }
+    })
+}
+
+/// The nanoseconds that `work` takes for each of its `characters`.
+fn time(characters: usize, mut work: impl FnMut()) -> Timing {
+    (0..WARM_UP_FRAMES).for_each(|_| work());
+    let (mut times, began) = (Vec::with_capacity(MEASURED_FRAMES.end), Instant::now());
+    while times.len() < MEASURED_FRAMES.start
+        || (times.len() < MEASURED_FRAMES.end && began.elapsed() < MEASURED_TIME)
+    {
         let start = Instant::now();
-        while times.len() < MEASURED_FRAMES.start
-            || (MEASURED_FRAMES.contains(&times.len()) && start.elapsed() < MEASURED_TIME)
-        {
-            times.push(time_frames());
-        }
-    });
+        work();
+        times.push(start.elapsed().as_secs_f64() * 1e9 / characters as f64);
+    }
     times.sort_by(f64::total_cmp);
-    Ok(Timing {
+    Timing {
         min: times[0],
         median: times[times.len() / 2],
-    })
+    }
 }

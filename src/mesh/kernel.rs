@@ -1,0 +1,168 @@
+//! Linear blend skinning, eight vertices at a time. `skinning.rs` has the plain form.
+
+use super::{MeshData, SkinnedVertices};
+use crate::math::Matrix3x4;
+use crate::simd::*;
+
+type Vectors<S> = [f32x8<S>; 3];
+
+/// Skins the morphed vertices in `out` from the first on, and says how many it did. It leaves at
+/// least one, since a position is loaded and stored with the number after it.
+#[inline(always)]
+pub(super) fn skin_groups<S: Simd>(
+    simd: S,
+    mesh: &MeshData,
+    palette: &[Matrix3x4],
+    out: &mut SkinnedVertices,
+) -> usize {
+    let count = out.positions.len().saturating_sub(1) / LANES * LANES;
+    let (positions, normals): (&mut [f32], &mut [f32]) = (
+        bytemuck::cast_slice_mut(&mut out.positions),
+        bytemuck::cast_slice_mut(&mut out.normals),
+    );
+    let tangents: &mut [f32] = bytemuck::cast_slice_mut(&mut out.tangents);
+    for first in (0..count).step_by(LANES) {
+        let rows = blended_rows(simd, mesh, palette, first);
+        let [x, y, z, next] = load::<S, 3>(simd, positions, first);
+        let moved = times(linear(rows), [x, y, z]);
+        store::<S, 3>(
+            simd,
+            [
+                moved[0] + rows[0][3],
+                moved[1] + rows[1][3],
+                moved[2] + rows[2][3],
+                next,
+            ],
+            positions,
+            first,
+        );
+
+        let [a, b, c] = linear(rows);
+        let cofactors = [cross(b, c), cross(c, a), cross(a, b)];
+        let side = inner(a, cofactors[0])
+            .simd_lt(0.0)
+            .select(splat(simd, -1.0), splat(simd, 1.0));
+        if !normals.is_empty() {
+            let [x, y, z, next] = load::<S, 3>(simd, normals, first);
+            let [x, y, z] = unit(simd, times(cofactors, [x, y, z]), side, 1);
+            store::<S, 3>(simd, [x, y, z, next], normals, first);
+        }
+        if !tangents.is_empty() {
+            let [x, y, z, w] = load::<S, 4>(simd, tangents, first);
+            let [x, y, z] = unit(simd, times([a, b, c], [x, y, z]), splat(simd, 1.0), 0);
+            store::<S, 4>(simd, [x, y, z, w * side], tangents, first);
+        }
+    }
+    count
+}
+
+#[inline(always)]
+fn blended_rows<S: Simd>(
+    simd: S,
+    mesh: &MeshData,
+    palette: &[Matrix3x4],
+    first: usize,
+) -> [Wide<S>; 3] {
+    let mut sums = [Matrix3x4 {
+        rows: [[0.0; 4]; 3],
+    }; LANES];
+    for set in &mesh.influences {
+        for (four, sum) in set[first..first + LANES].iter().zip(&mut sums) {
+            let (upper, lower) = sum.rows.as_flattened_mut().split_at_mut(8);
+            let (mut upper_sum, mut lower_sum) = (
+                f32x8::from_slice(simd, upper),
+                f32x4::from_slice(simd, lower),
+            );
+            for i in 0..4 {
+                let (rows, weight) = (
+                    palette[four.joints[i] as usize].rows.as_flattened(),
+                    splat(simd, four.weights[i]),
+                );
+                upper_sum = f32x8::from_slice(simd, &rows[..8]).mul_add(weight, upper_sum);
+                lower_sum =
+                    f32x4::from_slice(simd, &rows[8..]).mul_add(weight.split().0, lower_sum);
+            }
+            upper_sum.store_slice(upper);
+            lower_sum.store_slice(lower);
+        }
+    }
+    let mut rows = [[splat(simd, 0.0); 4]; 3];
+    for (row, wide) in rows.iter_mut().enumerate() {
+        let [a, b, c, d, e, f, g, h] = &sums;
+        *wide = gather(
+            simd,
+            [
+                &a.rows[row],
+                &b.rows[row],
+                &c.rows[row],
+                &d.rows[row],
+                &e.rows[row],
+                &f.rows[row],
+                &g.rows[row],
+                &h.rows[row],
+            ],
+        );
+    }
+    rows
+}
+
+#[inline(always)]
+fn load<S: Simd, const WIDTH: usize>(simd: S, numbers: &[f32], first: usize) -> Wide<S> {
+    let numbers = &numbers[first * WIDTH..][..(LANES - 1) * WIDTH + 4];
+    let mut quads = [&[0.0; 4]; LANES];
+    for (lane, quad) in quads.iter_mut().enumerate() {
+        *quad = &numbers[lane * WIDTH..].as_chunks().0[0];
+    }
+    gather(simd, quads)
+}
+
+/// Goes forwards, so that each vertex overwrites the fourth number of the one before.
+#[inline(always)]
+fn store<S: Simd, const WIDTH: usize>(simd: S, wide: Wide<S>, numbers: &mut [f32], first: usize) {
+    let numbers = &mut numbers[first * WIDTH..][..(LANES - 1) * WIDTH + 4];
+    for (lane, quad) in scatter(simd, wide).into_iter().enumerate() {
+        quad.store_slice(&mut numbers[lane * WIDTH..][..4]);
+    }
+}
+
+#[inline(always)]
+fn linear<S: Simd>([a, b, c]: [Wide<S>; 3]) -> [Vectors<S>; 3] {
+    [[a[0], a[1], a[2]], [b[0], b[1], b[2]], [c[0], c[1], c[2]]]
+}
+
+#[inline(always)]
+fn inner<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> f32x8<S> {
+    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
+}
+
+#[inline(always)]
+fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
+    [
+        a[1].mul_sub(b[2], a[2] * b[1]),
+        a[2].mul_sub(b[0], a[0] * b[2]),
+        a[0].mul_sub(b[1], a[1] * b[0]),
+    ]
+}
+
+#[inline(always)]
+fn times<S: Simd>(rows: [Vectors<S>; 3], vector: Vectors<S>) -> Vectors<S> {
+    [
+        inner(rows[0], vector),
+        inner(rows[1], vector),
+        inner(rows[2], vector),
+    ]
+}
+
+/// Scales to length `sign`. What has no length becomes the axis with index `fallback`.
+#[inline(always)]
+fn unit<S: Simd>(simd: S, mut vector: Vectors<S>, sign: f32x8<S>, fallback: usize) -> Vectors<S> {
+    let square = inner(vector, vector);
+    let (has_length, factor) = (square.simd_gt(0.0), sign / square.sqrt());
+    for (axis, component) in vector.iter_mut().enumerate() {
+        *component = has_length.select(
+            *component * factor,
+            splat(simd, f32::from(axis == fallback)),
+        );
+    }
+    vector
+}

@@ -1,0 +1,80 @@
+use fastrand::Rng;
+use proptest::prelude::*;
+use sinew::glam::{Quat, Vec3};
+use sinew::*;
+
+use crate::support::rigs::{self, sampled};
+use crate::support::seeded;
+
+/// An unruly model with one smooth clip of many keys, in which some nodes barely move.
+fn swaying(rng: &mut Rng) -> Model {
+    let model = rigs::model(rng);
+    let mut channels = Vec::new();
+    for node in model.skeleton().depth_first() {
+        let (rest, axis, size) = (
+            model.skeleton().rest(node),
+            rigs::vector(rng),
+            rng.f32().powi(6),
+        );
+        let keys = (0..=60)
+            .map(|key| key as f32 / 30.0)
+            .map(|time| (time, axis * size * (3.0 * time).sin()));
+        channels.push(Channel::rotations(
+            node,
+            keys.clone()
+                .map(|(time, turn)| (time, rest.rotation * Quat::from_scaled_axis(turn))),
+        ));
+        channels.push(Channel::translations(
+            node,
+            keys.map(|(time, shift)| (time, rest.translation + shift)),
+        ));
+    }
+    channels.push(Channel::new(
+        0,
+        Property::MorphWeight(1),
+        [0.0, 2.0],
+        vec![-2.0, 2.0],
+    ));
+    model
+        .clone()
+        .with_clips([Clip::new("sway", model.skeleton(), channels).unwrap()])
+        .unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn no_vertex_or_node_strays_past_the_bound(seed: u64, bound in prop::sample::select(vec![1e-3, 1e-2, 0.1]), smooth: bool) {
+        let rng = &mut Rng::with_seed(seed);
+        let exact = if smooth { swaying(rng) } else { rigs::model(rng) };
+        let compressed = exact.compressed(bound).unwrap();
+        let clips = [&exact, &compressed].map(|model| &model.clips()[0]);
+        prop_assert_eq!((clips[0].name(), clips[0].duration()), (clips[1].name(), clips[1].duration()));
+        prop_assert!(clips[1].memory_size() <= clips[0].memory_size() * if smooth { 6 } else { 10 } / 10);
+        for _ in 0..40 {
+            let time = rng.f32() * 2.0;
+            let [before, after] = clips.map(|clip| {
+                let pose = sampled(clip, time);
+                let nodes = exact.skeleton().depth_first().map(|node| Vec3::from(pose.model_transform(node).translation));
+                exact.skin(&pose).flat_map(|skinned| skinned.positions).chain(nodes).collect::<Vec<_>>()
+            });
+            prop_assert!(before.iter().zip(after).all(|(before, after)| before.distance(after) <= bound));
+        }
+    }
+}
+
+#[test]
+fn a_compressed_clip_gives_back_its_channels_and_a_bad_bound_is_refused() {
+    let model = swaying(&mut Rng::with_seed(1)).compressed(0.01).unwrap();
+    let rebuilt = Clip::new("", model.skeleton(), model.clips()[0].channels()).unwrap();
+    let [packed, plain] = [&model.clips()[0], &rebuilt].map(|clip| sampled(clip, 0.77));
+    for node in model.skeleton().depth_first() {
+        crate::assert_near!(
+            packed.local(node).to_affine(),
+            plain.local(node).to_affine(),
+            1e-4
+        );
+    }
+    assert!(model.compressed(f32::NAN).is_err() && model.compressed(-1.0).is_err());
+}

@@ -42,7 +42,8 @@ pub struct Clip {
 struct Keys {
     skeleton: Skeleton,
     /// Channels that only repeat the rest pose, which cost nothing to sample.
-    resting: Box<[Target]>,
+    /// They are kept as runs of adjacent targets: the first, and how many.
+    resting: Box<[(Target, u32)]>,
     constant_quads: Box<[(u32, Quad)]>,
     constant_weights: Box<[(u32, f32)]>,
     tracks: Box<[Track]>,
@@ -157,7 +158,8 @@ impl Clip {
             .chain(
                 resting
                     .iter()
-                    .map(|&target| single_key(target, target.rest(skeleton))),
+                    .flat_map(|&(first, count)| (0..count).map(move |step| first.plus(step)))
+                    .map(|target| single_key(target, target.rest(skeleton))),
             )
             .chain(
                 constant_quads
@@ -285,9 +287,13 @@ impl Keys {
                 .map(|channels| Track::new(channels, skeleton, *precision))
         });
         let tracks = tracks.collect();
+        resting.sort_unstable();
+        let runs = resting
+            .chunk_by(|a: &Target, b| a.plus(1) == *b)
+            .map(|run| (run[0], run.len() as u32));
         Self {
             skeleton: skeleton.clone(),
-            resting: resting.into(),
+            resting: runs.collect(),
             constant_quads: constant_quads.into(),
             constant_weights: constant_weights.into(),
             tracks,
@@ -297,7 +303,7 @@ impl Keys {
 }
 
 /// Where in a pose's memory a channel writes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Target {
     Quad(u32),
     Weight(u32),
@@ -313,6 +319,13 @@ impl Target {
             Property::MorphWeight(target) => {
                 Self::Weight((skeleton.morph_range(channel.node).start + target) as u32)
             }
+        }
+    }
+
+    fn plus(self, steps: u32) -> Self {
+        match self {
+            Self::Quad(slot) => Self::Quad(slot + steps),
+            Self::Weight(slot) => Self::Weight(slot + steps),
         }
     }
 

@@ -1,5 +1,5 @@
 use bytemuck::{Pod, Zeroable};
-use glam::Affine3A;
+use glam::{Affine3A, Mat4, Vec4};
 
 /// An affine matrix as three rows of four numbers: one entry of a palette, ready to upload.
 ///
@@ -31,9 +31,9 @@ impl Default for Matrix3x4 {
 impl From<Affine3A> for Matrix3x4 {
     #[inline]
     fn from(affine: Affine3A) -> Self {
-        let columns = affine.to_cols_array_2d();
+        let rows = Mat4::from(affine).transpose();
         Self {
-            rows: [0, 1, 2].map(|row| columns.map(|column| column[row])),
+            rows: [rows.x_axis.into(), rows.y_axis.into(), rows.z_axis.into()],
         }
     }
 }
@@ -41,6 +41,7 @@ impl From<Affine3A> for Matrix3x4 {
 impl From<Matrix3x4> for Affine3A {
     #[inline]
     fn from(matrix: Matrix3x4) -> Self {
-        Self::from_cols_array_2d(&[0, 1, 2, 3].map(|column| matrix.rows.map(|row| row[column])))
+        let [x, y, z] = matrix.rows;
+        Self::from_mat4(Mat4::from_cols(x.into(), y.into(), z.into(), Vec4::W).transpose())
     }
 }

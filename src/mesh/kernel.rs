@@ -1,6 +1,6 @@
 //! Linear blend skinning, eight vertices at a time. `skinning.rs` has the plain form.
 
-use super::{MeshData, SkinnedVertices};
+use super::{Influences, MeshData, SkinnedVertices};
 use crate::math::Matrix3x4;
 use crate::simd::*;
 
@@ -63,47 +63,51 @@ fn blended_rows<S: Simd>(
     palette: &[Matrix3x4],
     first: usize,
 ) -> [Wide<S>; 3] {
-    let mut sums = [Matrix3x4 {
-        rows: [[0.0; 4]; 3],
-    }; LANES];
-    for set in &mesh.influences {
-        for (four, sum) in set[first..first + LANES].iter().zip(&mut sums) {
-            let (upper, lower) = sum.rows.as_flattened_mut().split_at_mut(8);
-            let (mut upper_sum, mut lower_sum) = (
-                f32x8::from_slice(simd, upper),
-                f32x4::from_slice(simd, lower),
-            );
-            for i in 0..4 {
-                let (rows, weight) = (
-                    palette[four.joints[i] as usize].rows.as_flattened(),
-                    splat(simd, four.weights[i]),
-                );
-                upper_sum = f32x8::from_slice(simd, &rows[..8]).mul_add(weight, upper_sum);
-                lower_sum =
-                    f32x4::from_slice(simd, &rows[8..]).mul_add(weight.split().0, lower_sum);
-            }
-            upper_sum.store_slice(upper);
-            lower_sum.store_slice(lower);
+    if mesh.influences.is_empty() {
+        return splat_matrix(simd, &palette[0].rows);
+    }
+    let mut rows = set_rows(simd, &mesh.influences[0][first..first + LANES], palette);
+    for set in &mesh.influences[1..] {
+        let more = set_rows(simd, &set[first..first + LANES], palette);
+        for (sum, more) in rows.as_flattened_mut().iter_mut().zip(more.as_flattened()) {
+            *sum += *more;
         }
     }
-    let mut rows = [[splat(simd, 0.0); 4]; 3];
-    for (row, wide) in rows.iter_mut().enumerate() {
-        let [a, b, c, d, e, f, g, h] = &sums;
-        *wide = gather(
-            simd,
-            [
-                &a.rows[row],
-                &b.rows[row],
-                &c.rows[row],
-                &d.rows[row],
-                &e.rows[row],
-                &f.rows[row],
-                &g.rows[row],
-                &h.rows[row],
-            ],
-        );
-    }
     rows
+}
+
+/// The weighted sums of one set of influences.
+#[inline(always)]
+fn set_rows<S: Simd>(simd: S, set: &[Influences], palette: &[Matrix3x4]) -> [Wide<S>; 3] {
+    let mut pairs = [[splat(simd, 0.0); 4]; 3];
+    for pair in 0..4 {
+        let (low, high) = (
+            weighted_sum(simd, &set[pair], palette),
+            weighted_sum(simd, &set[pair + 4], palette),
+        );
+        for row in 0..3 {
+            pairs[row][pair] = low[row].combine(high[row]);
+        }
+    }
+    [
+        transpose_halves(simd, pairs[0]),
+        transpose_halves(simd, pairs[1]),
+        transpose_halves(simd, pairs[2]),
+    ]
+}
+
+#[inline(always)]
+fn weighted_sum<S: Simd>(simd: S, four: &Influences, palette: &[Matrix3x4]) -> [f32x4<S>; 3] {
+    let (mut upper, mut lower) = (splat(simd, 0.0), f32x4::splat(simd, 0.0));
+    for i in 0..4 {
+        let (rows, weight) = (
+            palette[four.joints[i] as usize].rows.as_flattened(),
+            splat(simd, four.weights[i]),
+        );
+        upper = f32x8::from_slice(simd, &rows[..8]).mul_add(weight, upper);
+        lower = f32x4::from_slice(simd, &rows[8..]).mul_add(weight.split().0, lower);
+    }
+    [upper.split().0, upper.split().1, lower]
 }
 
 #[inline(always)]

@@ -32,7 +32,7 @@ impl Mesh {
             "the palette is too short for the mesh"
         );
         self.morph(morph_weights, out);
-        let is_plain = data.blending == Blending::Linear && !data.influences.is_empty();
+        let is_plain = data.blending == Blending::Linear;
         let done = if is_plain {
             vectorized!(simd => skin_groups(simd, data, palette, out))
         } else {

@@ -1,6 +1,9 @@
 //! Smaller clips, within a bound on how far anything may move.
 
-use glam::{Affine3A, Vec3};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::Model;
 use crate::clip::{Channel, Clip, Interpolation, Precision, Property};
@@ -15,6 +18,10 @@ const CHECKED_SHARE: f32 = 0.95;
 /// Each attempt gives a channel this share of the last one's tolerance.
 const TIGHTENING: f32 = 0.7;
 const ATTEMPTS: usize = 24;
+/// The shares of that tolerance that dropping keys is tried with.
+const THINNINGS: [f32; 3] = [0.0, 0.3, 1.0];
+/// The most keys that one straight line replaces.
+const LONGEST_SPAN: usize = 16;
 
 impl Model {
     /// The same model with smaller clips, in which no skinned vertex and no node is more than
@@ -44,26 +51,40 @@ impl Model {
         let channels = clip.channels();
         let (probes, times) = (self.probes(&channels), check_times(&channels));
         let leverage = Leverage::new(&Pose::new(self.skeleton()), &probes);
-        for tolerance in
-            std::iter::successors(Some(2.0 * max_error), |last| Some(last * TIGHTENING))
-                .take(ATTEMPTS)
-        {
-            let reduced = channels
-                .iter()
-                .map(|channel| reduce(channel, tolerance / leverage.of(channel)));
-            let candidate = clip.with_packed_channels(reduced)?;
-            if candidate.memory_size() < clip.memory_size()
-                && stays_within(
-                    [clip, &candidate],
-                    &probes,
-                    &times,
-                    CHECKED_SHARE * max_error,
-                )
+        // Dropped keys and fewer bits draw on the same bound, and either may be the better buy.
+        let search = |thinning: f32| {
+            for tolerance in
+                std::iter::successors(Some(2.0 * max_error), |last| Some(last * TIGHTENING))
+                    .take(ATTEMPTS)
             {
-                return Ok(candidate);
+                let allowed = |channel: &Channel| tolerance / leverage.of(channel);
+                let mut reduced: Vec<_> = channels
+                    .iter()
+                    .map(|channel| reduce(channel, allowed(channel)))
+                    .collect();
+                thin(&mut reduced, |channel| thinning * allowed(channel));
+                let candidate = clip.with_packed_channels(reduced.into_iter())?;
+                if candidate.memory_size() < clip.memory_size()
+                    && stays_within(
+                        [clip, &candidate],
+                        &probes,
+                        &times,
+                        CHECKED_SHARE * max_error,
+                    )
+                {
+                    return Ok(candidate);
+                }
             }
-        }
-        Ok(clip.clone())
+            Ok(clip.clone())
+        };
+        let found = THINNINGS
+            .into_iter()
+            .map(search)
+            .collect::<Result<Vec<_>, Error>>()?;
+        Ok(found
+            .into_iter()
+            .min_by_key(Clip::memory_size)
+            .unwrap_or_else(|| clip.clone()))
     }
 
     /// For each node, points in its space whose hull holds its origin and the vertices that it
@@ -197,6 +218,60 @@ fn reduce(channel: &Channel, tolerance: f32) -> (Channel, Precision) {
             .find(fits)
             .unwrap_or(Precision::Exact),
     )
+}
+
+/// Drops the keys that all linear channels of a timeline can do without, so that they still share it.
+fn thin(channels: &mut [(Channel, Precision)], tolerance: impl Fn(&Channel) -> f32) {
+    let mut groups: HashMap<*const f32, Vec<&mut Channel>> = HashMap::new();
+    for (channel, _) in channels.iter_mut().filter(|(channel, _)| {
+        channel.interpolation == Interpolation::Linear && channel.times.len() > 2
+    }) {
+        groups
+            .entry(channel.times.as_ptr())
+            .or_default()
+            .push(channel);
+    }
+    for group in groups.into_values() {
+        let times = group[0].times.clone();
+        let spans = |from: usize, to: usize| {
+            (from + 1..to).all(|key| {
+                let amount = (times[key] - times[from]) / (times[to] - times[from]);
+                group.iter().all(|channel| {
+                    let line = value(channel, from).lerp(value(channel, to), amount);
+                    let line = if channel.property == Property::Rotation {
+                        line.normalize()
+                    } else {
+                        line
+                    };
+                    line.distance(value(channel, key)) <= tolerance(channel)
+                })
+            })
+        };
+        let next = |&from: &usize| {
+            (from + 1..times.len())
+                .take(LONGEST_SPAN)
+                .take_while(|&to| spans(from, to))
+                .last()
+        };
+        let kept: Vec<usize> = std::iter::successors(Some(0), next).collect();
+        let kept_times: Arc<[f32]> = kept.iter().map(|&key| times[key]).collect();
+        for channel in group {
+            let width = channel.property.width();
+            channel.values = kept
+                .iter()
+                .flat_map(|&key| &channel.values[key * width..][..width])
+                .copied()
+                .collect();
+            channel.times = kept_times.clone();
+        }
+    }
+}
+
+fn value(channel: &Channel, key: usize) -> Vec4 {
+    let numbers = &channel.values[key * channel.property.width()..][..channel.property.width()];
+    [0, 1, 2, 3]
+        .map(|index| numbers.get(index).copied().unwrap_or(0.0))
+        .into()
 }
 
 fn check_times(channels: &[Channel]) -> Vec<f32> {

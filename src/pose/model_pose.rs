@@ -72,10 +72,15 @@ fn compose<S: Simd>(simd: S, skeleton: &Skeleton, blocks: &[Block], matrices: &m
             }
         }
     }
+    // A parent is most often the node before, whose matrix is quicker to keep than to load again.
+    let (mut last, mut rows) = (usize::MAX, load_rows(simd, &Matrix3x4::IDENTITY.rows));
     for node in skeleton.depth_first() {
         if let Some(parent) = skeleton.parent(node) {
-            matrices[node].rows =
-                affine_product(simd, &matrices[parent].rows, &matrices[node].rows);
+            if parent != last {
+                rows = load_rows(simd, &matrices[parent].rows);
+            }
+            (last, rows) = (node, affine_product(simd, rows, &matrices[node].rows));
+            store_rows(rows, &mut matrices[node].rows);
         }
     }
 }

@@ -37,7 +37,7 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
 
 /// Transposes the 4x4 matrix in the low halves, and the one in the high halves.
 #[inline(always)]
-fn transpose_halves<S: Simd>(simd: S, [a, b, c, d]: Wide<S>) -> Wide<S> {
+pub(crate) fn transpose_halves<S: Simd>(simd: S, [a, b, c, d]: Wide<S>) -> Wide<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         let [x, y, z, w] = transpose_halves_avx2(avx2, [a.into(), b.into(), c.into(), d.into()]);
@@ -196,22 +196,39 @@ pub(crate) fn row_times<S: Simd>([x, y, z, w]: Wide<S>, right: &[Wide<S>; 3]) ->
     scaled_sum(right[2], z, scaled_sum(right[1], y, first))
 }
 
+/// One matrix, given by rows, in every lane.
+#[inline(always)]
+pub(crate) fn splat_matrix<S: Simd>(simd: S, rows: &[Quad; 3]) -> [Wide<S>; 3] {
+    let mut wide = [[splat(simd, 0.0); 4]; 3];
+    for (wide, &number) in wide.as_flattened_mut().iter_mut().zip(rows.as_flattened()) {
+        *wide = splat(simd, number);
+    }
+    wide
+}
+
+#[inline(always)]
+pub(crate) fn load_rows<S: Simd>(simd: S, [x, y, z]: &[Quad; 3]) -> [f32x4<S>; 3] {
+    [load_quad(simd, x), load_quad(simd, y), load_quad(simd, z)]
+}
+
 /// `left * right` for one pair of affine matrices, given by rows.
 #[inline(always)]
-pub(crate) fn affine_product<S: Simd>(simd: S, left: &[Quad; 3], right: &[Quad; 3]) -> [Quad; 3] {
-    let (x, y, z) = (
-        load_quad(simd, &right[0]),
-        load_quad(simd, &right[1]),
-        load_quad(simd, &right[2]),
+pub(crate) fn affine_product<S: Simd>(
+    simd: S,
+    mut left: [f32x4<S>; 3],
+    right: &[Quad; 3],
+) -> [f32x4<S>; 3] {
+    let ([x, y, z], w) = (
+        load_rows(simd, right),
+        load_quad(simd, &[0.0, 0.0, 0.0, 1.0]),
     );
-    let w = load_quad(simd, &[0.0, 0.0, 0.0, 1.0]);
-    let mut product = [[0.0; 4]; 3];
-    for (row, out) in left.iter().zip(&mut product) {
-        z.mul_add(
-            row[2],
-            y.mul_add(row[1], x.mul_add(row[0], w * load_quad(simd, row))),
-        )
-        .store_array(out);
+    for row in &mut left {
+        *row = z.mul_add(row[2], y * row[1]) + x.mul_add(row[0], w * *row);
     }
-    product
+    left
+}
+
+#[inline(always)]
+pub(crate) fn store_rows<S: Simd>([x, y, z]: [f32x4<S>; 3], rows: &mut [Quad; 3]) {
+    *rows = [x.into(), y.into(), z.into()];
 }

@@ -12,7 +12,7 @@ pub(crate) use batch::PaletteSink;
 use crate::error::{Error, require};
 use crate::math::Matrix3x4;
 use crate::pose::ModelPose;
-use crate::simd::{Simd, affine_product, vectorized};
+use crate::simd::{Simd, affine_product, load_rows, store_rows, vectorized};
 use crate::skeleton::Skeleton;
 
 /// A list of joints, each a node with an offset. Its *palette* holds, for each joint, the node's
@@ -125,7 +125,10 @@ impl Skin {
     #[inline(always)]
     fn apply_offsets<S: Simd>(&self, simd: S, matrices: &[Matrix3x4], palette: &mut [Matrix3x4]) {
         for ((&node, offset), out) in self.nodes.iter().zip(&self.offsets).zip(palette) {
-            out.rows = affine_product(simd, &matrices[node].rows, &offset.rows);
+            store_rows(
+                affine_product(simd, load_rows(simd, &matrices[node].rows), &offset.rows),
+                &mut out.rows,
+            );
         }
     }
 }

@@ -83,7 +83,7 @@ impl Plan {
         let mut joints = &self.joints[..];
         for step in &self.steps {
             let local = match moved.any(step.node, 1) {
-                [false, false, false] => splat_matrix(simd, &step.rest_matrix),
+                [false, false, false] => splat_matrix(simd, &step.rest_matrix.rows),
                 [translation, rotation, scale] => affine_rows(
                     simd,
                     step.part::<S, 0>(simd, &blocks, translation),
@@ -107,7 +107,7 @@ impl Plan {
             ((own, joints), model) = (joints.split_at(step.joint_count), &stack[step.depth]);
             for (joint, offset) in own {
                 assert!(*joint < palette_length);
-                let offset = splat_matrix(simd, offset);
+                let offset = splat_matrix(simd, &offset.rows);
                 for row in 0..3 {
                     let product = scatter(simd, row_times(model.row(simd, row), &offset));
                     for (lane, quad) in product.into_iter().enumerate() {
@@ -153,19 +153,6 @@ impl Step {
         }
         gather(simd, quads)
     }
-}
-
-#[inline(always)]
-fn splat_matrix<S: Simd>(simd: S, matrix: &Matrix3x4) -> [Wide<S>; 3] {
-    let mut rows = [[splat(simd, 0.0); 4]; 3];
-    for (wide, &number) in rows
-        .as_flattened_mut()
-        .iter_mut()
-        .zip(matrix.rows.as_flattened())
-    {
-        *wide = splat(simd, number);
-    }
-    rows
 }
 
 impl WideMatrix {

@@ -9,3 +9,4 @@ mod limits;
 mod materials;
 mod own_renderer;
 mod scene;
+mod soak;

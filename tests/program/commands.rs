@@ -61,6 +61,24 @@ fn pose_is_the_same_wherever_it_is_skinned() {
 }
 
 #[test]
+fn compressed_clips_are_smaller_and_keep_to_their_bound() {
+    let folder = Folder::new();
+    let [exact, small] = ["", "--compress 0.001"].map(|option| {
+        let bytes = folder.json(&format!("info --json {option}"))["clips"][2]["bytes"].as_u64().unwrap();
+        (bytes, numbers(&folder.json(&format!("pose --clip 2 --time 0.21 {option}"))["primitives"][0]["positions"]))
+    });
+    assert!(3 * small.0 < 2 * exact.0);
+    assert!(
+        exact.1 != small.1
+            && exact
+                .1
+                .iter()
+                .zip(small.1)
+                .all(|(a, b)| (a - b).abs() <= 0.001)
+    );
+}
+
+#[test]
 fn pose_holds_the_end_of_a_clip() {
     let pose = Folder::new().json("pose --clip WalkTravel --time 99");
     let root = pose["nodes"]

@@ -10,6 +10,7 @@ static ALLOCATOR: Counting = Counting;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static FREED: Cell<usize> = const { Cell::new(0) };
     static BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -22,6 +23,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        FREED.set(FREED.get() + layout.size());
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -34,6 +36,11 @@ pub fn allocations() -> usize {
 /// How many bytes this thread has asked for so far.
 pub fn allocated_bytes() -> usize {
     BYTES.get()
+}
+
+/// The bytes that this thread has allocated, less those that it has freed.
+pub fn live_bytes() -> isize {
+    BYTES.get() as isize - FREED.get() as isize
 }
 
 /// Runs frame 0, which may allocate, and asserts that the following `frames` do not.

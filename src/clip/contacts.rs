@@ -17,6 +17,8 @@ const DOWN_HEIGHT: f32 = 0.45;
 const DOWN_SLIP: f32 = 0.25;
 /// Contacts and gaps shorter than this many seconds are noise.
 const SHORTEST: f32 = 0.04;
+/// A gap shorter than this share of the longest is the foot rolling or settling, not a step.
+const SHORTEST_SWING: f32 = 0.3;
 
 impl Clip {
     /// The spans of time in which a node, taken as a foot, is on the ground: low, and moving with
@@ -42,15 +44,25 @@ impl Clip {
             LEAST_LIFT * leg,
         );
 
+        let twice_round = [&down[..], &down[..]].concat();
+        let longest_swing = twice_round
+            .split(|&down| down)
+            .map(<[bool]>::len)
+            .max()
+            .unwrap_or(0);
+        let shortest_swing = SHORTEST.max(SHORTEST_SWING * time(longest_swing));
+
         let mut contacts: Vec<Range<f32>> = Vec::new();
         for sample in (0..count).filter(|&sample| down[sample]) {
             match contacts.last_mut() {
-                Some(last) if time(sample) - last.end < SHORTEST => last.end = time(sample + 1),
+                Some(last) if time(sample) - last.end < shortest_swing => {
+                    last.end = time(sample + 1)
+                }
                 _ => contacts.push(time(sample)..time(sample + 1)),
             }
         }
         if let [first, .., last] = &mut contacts[..]
-            && first.start + self.duration - last.end < SHORTEST
+            && first.start + self.duration - last.end < shortest_swing
         {
             last.end = self.duration + first.end;
             contacts.remove(0);

@@ -146,6 +146,23 @@ proptest! {
     }
 }
 
+#[test]
+fn a_foot_that_slips_after_landing_has_one_contact() {
+    let keys = [
+        (0.0, 0.0, 0.0),
+        (0.1, 0.0, 0.0),
+        (0.17, 0.0, 0.1),
+        (0.5, 0.0, 0.1),
+        (0.75, 0.2, 0.6),
+        (1.0, 0.0, 1.1),
+    ];
+    let channel = Channel::translations(1, keys.map(|(time, y, z)| (time, Vec3::new(0.0, y, z))));
+    let contacts = Clip::new("", &rigs::chain(2), [channel])
+        .unwrap()
+        .foot_contacts(1);
+    assert_eq!((contacts.len(), &contacts[0]), (1, &(0.0..0.5)));
+}
+
 #[cfg(feature = "gltf")]
 #[test]
 fn the_mannequins_footfalls_are_found_in_place_and_travelling() {

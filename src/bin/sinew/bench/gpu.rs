@@ -17,12 +17,14 @@ use crate::device::Gpu;
 use crate::scene::IMAGE_FORMAT;
 
 const SIZE: [u32; 2] = [1920, 1080];
-const WARM_UP_FRAMES: usize = 2;
+const WARM_UP_FRAMES: usize = 1;
 /// Each path runs for this many seconds, within these numbers of frames.
 const SECONDS: f32 = 2.0;
 const FRAMES: std::ops::Range<usize> = 3..240;
-/// Without levels of detail, larger crowds take minutes a frame or gigabytes of vertices.
-const MOST_FULL_VERTICES: usize = 12_000_000;
+/// Without levels of detail, a larger crowd takes gigabytes of skinned vertices, and on a software
+/// adapter many seconds a frame.
+const MOST_FULL_VERTICES: usize = 6_000_000;
+const MOST_FULL_VERTICES_IN_SOFTWARE: usize = 300_000;
 const PASSES: usize = 3;
 
 #[derive(Serialize)]
@@ -67,7 +69,14 @@ pub fn measure(model: &Model, characters: u32, clip: Option<usize>) -> Result<Re
         .iter()
         .map(|part| part.mesh.data().positions.len())
         .sum();
-    let in_full = characters.min((MOST_FULL_VERTICES / vertices.max(1)).max(1) as u32);
+    let info = gpu.adapter.get_info();
+    let software = info.device_type == wgpu::DeviceType::Cpu;
+    let most = if software {
+        MOST_FULL_VERTICES_IN_SOFTWARE
+    } else {
+        MOST_FULL_VERTICES
+    };
+    let in_full = characters.min((most / vertices.max(1)).max(1) as u32);
     let paths = [
         ("vertex", in_full),
         ("compute", in_full),
@@ -76,12 +85,14 @@ pub fn measure(model: &Model, characters: u32, clip: Option<usize>) -> Result<Re
     ];
     let paths = paths
         .into_iter()
-        .map(|(path, count)| measure_path(&gpu, model, path, count, clip))
+        .map(|(path, count)| {
+            crate::output::report("timing", format_args!("{path}, {count} characters"));
+            measure_path(&gpu, model, path, count, clip)
+        })
         .collect::<Result<_>>()?;
-    let info = gpu.adapter.get_info();
     Ok(Report {
         adapter: info.name,
-        software: info.device_type == wgpu::DeviceType::Cpu,
+        software,
         characters,
         size: SIZE,
         paths,

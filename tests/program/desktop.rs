@@ -153,6 +153,15 @@ impl Desktop {
         });
     }
 
+    /// The processor time that the program has used, in clock ticks.
+    pub fn processor_ticks(&self) -> u64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id())).unwrap();
+        let user_and_system = stat.split(' ').skip(13).take(2);
+        user_and_system
+            .map(|ticks| ticks.parse::<u64>().unwrap())
+            .sum()
+    }
+
     /// Presses Esc, and asserts a clean exit.
     pub fn close(mut self) {
         self.input("key Escape");

@@ -1,5 +1,5 @@
 use crate::desktop::Desktop;
-use crate::run::Folder;
+use crate::run::{Folder, MANNEQUIN, is_orange};
 
 #[test]
 fn the_viewer_plays_obeys_and_survives_its_window() {
@@ -23,6 +23,46 @@ fn the_viewer_plays_obeys_and_survives_its_window() {
     desktop.wait_until("it is drawn smaller", |desktop| {
         let orange = desktop.screenshot().orange();
         orange.len() > 50 && orange.iter().all(|&[x, y]| x < 900 && y < 600)
+    });
+    desktop.close();
+}
+
+#[test]
+fn the_viewer_takes_clicks_reloads_saves_and_rests() {
+    let folder = Folder::new();
+    let mut file = std::fs::read(MANNEQUIN).unwrap();
+    std::fs::write(folder.path("hero.glb"), &file).unwrap();
+    let mut desktop = Desktop::open(&mut folder.command("hero.glb"));
+    // The second clip in the list, and then the timeline.
+    desktop.input("mousemove 1100 131 click 1");
+    desktop.wait_for_title("hero: Walk - Sinew");
+    desktop.input("mousemove 400 695 click 1");
+    desktop.wait_for_title("hero: Walk (paused) - Sinew");
+    desktop.change("key 2");
+
+    let name = file
+        .windows(6)
+        .position(|text| text == b"\"Walk\"")
+        .unwrap();
+    file[name + 1] = b'T';
+    std::fs::write(folder.path("hero.glb"), &file).unwrap();
+    desktop.wait_for_title("hero: Idle (paused) - Sinew");
+    desktop.input("key n");
+    desktop.wait_for_title("hero: Talk (paused) - Sinew");
+
+    desktop.input("key ctrl+s");
+    desktop.wait_until("a PNG is saved", |_| folder.path("hero.png").exists());
+    assert!(
+        folder
+            .image("hero.png")
+            .pixels()
+            .any(|pixel| is_orange(pixel.0))
+    );
+
+    desktop.wait_until("it rests", |desktop| {
+        let before = desktop.processor_ticks();
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        desktop.processor_ticks() == before
     });
     desktop.close();
 }

@@ -129,6 +129,14 @@ impl Character {
         })
     }
 
+    /// A clip's name as it is safe to show, or its index if it has none.
+    pub fn clip_label(&self, index: usize) -> String {
+        match self.model.clips()[index].name() {
+            "" => format!("clip {index}"),
+            name => printable(name),
+        }
+    }
+
     pub fn clip(&self, wanted: &str) -> Result<&Clip> {
         Ok(&self.model.clips()[self.clip_index(wanted)?])
     }

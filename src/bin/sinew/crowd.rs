@@ -13,8 +13,9 @@ const VARIETY: usize = 5;
 const FRONT_ROWS: f32 = 9.0;
 
 /// A square, which starts at the origin and runs back along -z.
+#[derive(Clone, PartialEq)]
 pub struct Formation {
-    count: u32,
+    pub count: u32,
     /// Each clip's index and length.
     clips: Vec<(usize, f32)>,
     character: Bounds,

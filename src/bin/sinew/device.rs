@@ -56,7 +56,7 @@ impl Gpu {
         })
     }
 
-    /// A texture to draw into and then [`read`](Self::read).
+    /// A texture to draw into and then [`read`](Self::read), or sample as it is stored.
     pub fn canvas(
         &self,
         [width, height]: [u32; 2],
@@ -78,8 +78,10 @@ impl Gpu {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+                | wgpu::TextureUsages::COPY_SRC
+                | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[format.remove_srgb_suffix()],
         });
         Ok(texture.create_view(&Default::default()))
     }

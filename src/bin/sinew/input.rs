@@ -24,6 +24,13 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn of_file(file: PathBuf) -> Self {
+        Self {
+            file: Some(file),
+            ..Default::default()
+        }
+    }
+
     pub fn read(&self) -> Result<Character> {
         let mut loader = Loader::new();
         if let Some(scene) = self.scene {

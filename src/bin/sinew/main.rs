@@ -9,6 +9,8 @@ mod device;
 mod info;
 mod input;
 mod output;
+mod overlay;
+mod painter;
 mod pose;
 mod readback;
 mod render;
@@ -34,7 +36,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draw a pose to a PNG, or a whole clip to a GIF
+    /// Draw a pose or a contact sheet to a PNG, or a whole clip to a GIF
     Render(render::Arguments),
     /// List a file's meshes, skins and clips
     Info(info::Arguments),

@@ -2,11 +2,13 @@
 
 use anyhow::{Context, Result};
 use image::RgbaImage;
+use sinew::glam::Vec2;
 use sinew::gpu::{Attachments, Camera, GpuCrowd, GpuModel, Instance, Renderer, Studio, Target};
 use sinew::{Model, wgpu};
 
 use crate::crowd::Formation;
 use crate::device::Gpu;
+use crate::overlay::{Overlay, OverlayRenderer};
 
 pub const IMAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
@@ -37,6 +39,9 @@ pub struct Scene {
     pub model: GpuModel,
     /// Drawn in place of the one character.
     pub crowd: Option<GpuCrowd>,
+    /// Drawn over the one character.
+    pub overlay: Option<Overlay>,
+    overlay_renderer: OverlayRenderer,
 }
 
 impl Scene {
@@ -53,13 +58,34 @@ impl Scene {
             model: renderer.upload(model)?,
             attachments: Attachments::new(&gpu.device, target),
             crowd: None,
+            overlay: None,
+            overlay_renderer: OverlayRenderer::new(&gpu.device, renderer.skinner(), target),
             renderer,
             gpu,
         })
     }
 
+    /// Replaces the model, and drops the crowd. After an error, nothing has changed.
+    pub fn show_model(&mut self, model: &Model) -> Result<()> {
+        self.model = self.renderer.upload(model)?;
+        self.crowd = None;
+        self.overlay_renderer.forget_meshes();
+        Ok(())
+    }
+
     pub fn show_crowd(&mut self, formation: &Formation) -> Result<()> {
-        self.crowd = Some(formation.on_gpu(self.renderer.skinner(), &self.model)?);
+        match &mut self.crowd {
+            // Making a crowd simplifies its meshes, which is too slow to do as a slider moves.
+            Some(crowd) => {
+                (0..crowd.len())
+                    .rev()
+                    .for_each(|member| crowd.swap_remove(member));
+                for (placement, playback) in formation.members() {
+                    crowd.push(placement, playback);
+                }
+            }
+            None => self.crowd = Some(formation.on_gpu(self.renderer.skinner(), &self.model)?),
+        }
         Ok(())
     }
 
@@ -79,11 +105,25 @@ impl Scene {
             None => self.renderer.add(&self.model, character),
         }
         self.renderer.prepare(&mut encoder)?;
-        self.renderer.render(&mut self.attachments.begin_pass(
-            &mut encoder,
-            output,
-            wgpu::Color::TRANSPARENT,
-        ));
+        let mut pass = self
+            .attachments
+            .begin_pass(&mut encoder, output, wgpu::Color::TRANSPARENT);
+        self.renderer.render(&mut pass);
+        if let (Some(overlay), None) = (&self.overlay, &self.crowd) {
+            let pixels = Vec2::new(
+                output.texture().width() as f32,
+                output.texture().height() as f32,
+            );
+            self.overlay_renderer.render(
+                &mut pass,
+                self.renderer.skinner(),
+                self.model.model(),
+                camera,
+                pixels,
+                overlay,
+            );
+        }
+        drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Where the camera, the light and the ground go, so that any character looks its best.
 
+use sinew::glam::camera::rh::proj::directx;
 use sinew::glam::{Quat, Vec3};
 use sinew::gpu::{Camera, Studio};
 use sinew::{Bounds, Clip, Model, ModelPose, Pose};
@@ -10,20 +11,52 @@ use crate::input::posed;
 /// In the middle and at the edge: light enough to show dark characters and their shadows.
 pub const BACKDROP: [Vec3; 2] = [Vec3::new(0.175, 0.19, 0.225), Vec3::new(0.075, 0.082, 0.1)];
 
-/// The side that a character is first seen from: the front, a little to its left and above.
-pub fn first_view(character: &Character) -> Vec3 {
-    // VRM 0.x characters face the other way from glTF's.
-    let facing = if character
+/// The side of a character that an orthographic view shows.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Side {
+    Front,
+    #[value(name = "side")]
+    Left,
+    Top,
+}
+
+impl Side {
+    /// Towards the camera, for a character that faces +z.
+    pub fn direction(self) -> Vec3 {
+        match self {
+            Self::Front => Vec3::Z,
+            Self::Left => Vec3::X,
+            Self::Top => Vec3::Y,
+        }
+    }
+}
+
+/// The turn from +z to the character's front: VRM 0.x characters face the other way from glTF's.
+pub fn facing(character: &Character) -> Quat {
+    let is_old_vrm = character
         .import
         .extensions()
         .iter()
-        .any(|name| name == "VRM")
-    {
-        -1.0
+        .any(|name| name == "VRM");
+    if is_old_vrm {
+        Quat::from_xyzw(0.0, 1.0, 0.0, 0.0)
     } else {
-        1.0
-    };
-    Vec3::new(0.5 * facing, 0.24, facing)
+        Quat::IDENTITY
+    }
+}
+
+/// The side that a character is first seen from: the front, a little to its left and above.
+pub fn first_view(character: &Character) -> Vec3 {
+    facing(character) * Vec3::new(0.5, 0.24, 1.0)
+}
+
+/// The camera without perspective. What is `distance` away keeps its size.
+pub fn orthographic(mut camera: Camera, distance: f32, aspect: f32) -> Camera {
+    let distance = if distance.is_normal() { distance } else { 1.0 };
+    let top = distance * (Camera::FIELD_OF_VIEW / 2.0).tan();
+    let right = top * aspect;
+    camera.projection = directx::orthographic(-right, right, -top, top, 0.0, 100.0 * distance);
+    camera
 }
 
 /// The box around the skinned vertices or, for a model without any, around its nodes.

@@ -1,20 +1,43 @@
 //! `sinew [FILE]`: the character in a window.
+//!
+//! [`state::State`] and the [`panels`] that edit it know nothing of the GPU. A [`view::View`] runs
+//! them in a window, and a [`stage::Stage`] draws what they ask for.
 
+mod annotations;
+mod document;
+mod files;
+mod mixing;
+mod motion;
 mod orbit;
+mod panels;
+mod playhead;
+mod posing;
 mod screen;
+mod stage;
+mod state;
+#[cfg(test)]
+mod tests;
 mod view;
+mod watch;
+
+use std::time::{Instant, SystemTime};
 
 use anyhow::Result;
+use document::Document;
+use state::State;
 use view::View;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use crate::character::Character;
+use crate::crowd::Formation;
 use crate::input::Input;
-use crate::scene::Drawing;
+use crate::scene::{Drawing, GpuSkinning};
 use crate::{output, render};
+
+const CONTROLS: &str = "drag: orbit   right-drag: pan   wheel: zoom   F: frame   \
+Space: pause   N, P: next, previous clip   H: all keys   Esc: quit";
 
 #[derive(clap::Args)]
 #[group(id = "viewer")]
@@ -29,27 +52,48 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let character = arguments.input.load()?;
+    let Arguments { input, drawing, .. } = arguments;
+    let read_at = SystemTime::now();
+    let character = input.load()?;
     let clip = arguments
         .clip
         .as_deref()
         .map(|wanted| character.clip_index(wanted))
         .transpose()?;
-    let name = arguments.input.stem();
     let Ok(event_loop) = EventLoop::new() else {
-        let path = output::unused_name(&name, "gif");
-        render::write_gif(&character, clip, arguments.drawing, render::GIF_SIZE, &path)?;
+        let path = output::unused_name(&input.stem(), "gif");
+        let look = render::Look {
+            drawing: *drawing,
+            ..Default::default()
+        };
+        render::write_gif(&character, clip, &look, render::GIF_SIZE, &path)?;
         let path = output::printable(&std::path::absolute(path)?.to_string_lossy());
         return output::print(format_args!(
             "There is no display, so the animation is in {path}"
         ));
     };
-    output::print(view::CONTROLS)?;
+    let crowd = drawing
+        .crowd
+        .map(|count| Formation::new(&character.model, count, clip))
+        .transpose()?;
+    output::print(CONTROLS)?;
+
+    let (context, proxy) = (egui::Context::default(), event_loop.create_proxy());
+    // Other threads wake the window through this. Later repaints are left to `about_to_wait`.
+    context.set_request_repaint_callback(move |request| {
+        if request.delay.is_zero() {
+            let _ = proxy.send_event(());
+        }
+    });
+    let mut state = State::new(Document::new(input.clone(), character, read_at), &context);
+    if clip.is_some() {
+        state.play_clip(clip);
+    }
+    state.show_crowd(crowd);
     let mut application = Application {
-        character,
-        name,
-        clip,
-        drawing: arguments.drawing,
+        context,
+        state,
+        skinning: drawing.skinning,
         view: None,
         outcome: Ok(()),
     };
@@ -58,10 +102,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 struct Application {
-    character: Character,
-    name: String,
-    clip: Option<usize>,
-    drawing: Drawing,
+    context: egui::Context,
+    state: State,
+    skinning: GpuSkinning,
     view: Option<View>,
     outcome: Result<()>,
 }
@@ -78,24 +121,38 @@ impl Application {
 impl ApplicationHandler for Application {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.view.is_none() {
-            let opened = View::open(
-                event_loop,
-                &self.character,
-                &self.name,
-                self.clip,
-                self.drawing,
-            )
-            .map(|view| self.view = Some(view));
+            let opened = View::open(event_loop, &self.context, &self.state, self.skinning)
+                .map(|view| self.view = Some(view));
             self.stop_on_error(event_loop, opened);
         }
     }
 
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.view.iter().for_each(View::redraw);
+    }
+
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let handled = self
-            .view
-            .as_mut()
-            .map_or(Ok(()), |view| view.handle(event_loop, event));
+        let Some(view) = &mut self.view else { return };
+        let handled = view.handle(&mut self.state, &event);
         self.stop_on_error(event_loop, handled);
+        if self.state.quitting {
+            event_loop.exit();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(view) = &mut self.view else { return };
+        if view
+            .next_repaint
+            .take_if(|due| *due <= Instant::now())
+            .is_some()
+        {
+            view.redraw();
+        }
+        event_loop.set_control_flow(
+            view.next_repaint
+                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -6,6 +6,8 @@ use sinew::Bounds;
 use sinew::glam::{Quat, Vec2, Vec3};
 use sinew::gpu::Camera;
 
+use crate::staging;
+
 /// Radians for a drag as long as the window is high.
 const TURN_RATE: f32 = 4.0;
 /// How far zooming may go, in or out, from the distance that frames the character.
@@ -13,7 +15,8 @@ const ZOOM_RANGE: f32 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orbit {
-    target: Vec3,
+    pub target: Vec3,
+    pub orthographic: bool,
     yaw: f32,
     pitch: f32,
     distance: f32,
@@ -35,6 +38,7 @@ impl Orbit {
         let (yaw, pitch) = (from.x.atan2(from.z), from.y.atan2(from.x.hypot(from.z)));
         Self {
             target,
+            orthographic: false,
             yaw,
             pitch,
             distance,
@@ -54,11 +58,16 @@ impl Orbit {
             aspect,
         );
         camera.rotation = self.rotation();
-        camera
+        if self.orthographic {
+            staging::orthographic(camera, self.distance, aspect)
+        } else {
+            camera
+        }
     }
 
-    /// `drag` is in window heights, rightwards and downwards.
+    /// `drag` is in window heights, rightwards and downwards. Turning brings perspective back.
     pub fn turn(&mut self, drag: Vec2) {
+        self.orthographic = false;
         self.yaw -= drag.x * TURN_RATE;
         self.pitch = (self.pitch + drag.y * TURN_RATE).clamp(-FRAC_PI_2, FRAC_PI_2);
     }

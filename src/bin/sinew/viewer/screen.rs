@@ -29,9 +29,15 @@ impl Screen {
             .get_default_config(&gpu.adapter, 1, 1)
             .context("the graphics adapter cannot draw to this window")?;
         let formats = surface.get_capabilities(&gpu.adapter).formats;
+        // egui blends in gamma space.
         config.format = formats
             .into_iter()
-            .find(wgpu::TextureFormat::is_srgb)
+            .find(|format| {
+                matches!(
+                    format,
+                    wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm
+                )
+            })
             .unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         Ok(Self {

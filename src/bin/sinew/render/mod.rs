@@ -1,20 +1,24 @@
-//! `sinew render`: a pose as a PNG, or a clip as a GIF.
+//! `sinew render`: a pose or a contact sheet as a PNG, or a clip as a GIF.
+
+mod sheet;
+mod shot;
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use image::codecs::gif::{GifEncoder, Repeat};
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
-use sinew::gpu::{Camera, Studio};
-use sinew::{Bounds, Clip, Pose};
+use shot::Shot;
+pub use shot::{Look, Viewpoint};
+use sinew::Clip;
+use sinew::glam::{Quat, Vec3};
 
 use crate::character::Character;
-use crate::crowd::Formation;
-use crate::device::Gpu;
 use crate::input::{self, Input, posed};
-use crate::scene::{Drawing, IMAGE_FORMAT, Scene};
+use crate::scene::Drawing;
+use crate::staging::Side;
 use crate::{output, staging};
 
 pub const GIF_SIZE: [u32; 2] = [480, 480];
@@ -35,11 +39,32 @@ pub struct Arguments {
     /// The moment that a PNG shows, in seconds [default: 0]
     #[arg(long, value_parser = input::finite, allow_negative_numbers = true)]
     time: Option<f32>,
-    /// Width and height in pixels [default: 1024x1024, or 480x480 for a GIF]
+    /// Width and height in pixels [default: 1024x1024, 480x480 for a GIF, 200x200 for each cell of a sheet]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
     #[command(flatten)]
     drawing: Drawing,
+    /// Draw the bones through the mesh
+    #[arg(long, conflicts_with = "crowd")]
+    skeleton: bool,
+    /// Colour the mesh by this joint's weights, from blue to red
+    #[arg(long, value_name = "JOINT", conflicts_with = "crowd")]
+    weights: Option<String>,
+    /// Draw the triangles' edges
+    #[arg(long, conflicts_with = "crowd")]
+    wireframe: bool,
+    /// Look along an axis, without perspective
+    #[arg(long, value_enum)]
+    view: Option<Side>,
+    /// Look from this many degrees to the character's left, and above it
+    #[arg(long, value_name = "YAW,PITCH", value_parser = parse_angle, allow_hyphen_values = true, conflicts_with = "view")]
+    angle: Option<Quat>,
+    /// Leave the background transparent
+    #[arg(long)]
+    transparent: bool,
+    /// Draw a contact sheet: a row of moments for each clip, or for --clip alone
+    #[arg(long, conflicts_with_all = ["time", "crowd"])]
+    sheet: bool,
     /// The file to write: a .png of one pose, or a .gif of the whole clip
     #[arg(short, long)]
     output: PathBuf,
@@ -59,14 +84,46 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
     })
 }
 
+fn parse_angle(text: &str) -> Result<Quat, String> {
+    let (yaw, pitch) = text
+        .split_once(',')
+        .ok_or("expected YAW,PITCH in degrees, such as 30,15")?;
+    let (yaw, pitch) = (input::finite(yaw)?, input::finite(pitch)?);
+    Ok(Quat::from_rotation_y(yaw.to_radians()) * Quat::from_rotation_x(-pitch.to_radians()))
+}
+
+impl Arguments {
+    fn look(&self, character: &Character) -> Result<Look> {
+        let facing = staging::facing(character);
+        let viewpoint = match (self.view, self.angle) {
+            (Some(side), _) => Viewpoint::Orthographic(facing * side.direction()),
+            (None, Some(angle)) => Viewpoint::Perspective(facing * angle * Vec3::Z),
+            (None, None) => Viewpoint::Usual,
+        };
+        let weights = self
+            .weights
+            .as_ref()
+            .map(|name| character.model.skeleton().find(name));
+        Ok(Look {
+            drawing: self.drawing,
+            viewpoint,
+            skeleton: self.skeleton,
+            weights: weights.transpose()?,
+            wireframe: self.wireframe,
+            transparent: self.transparent,
+            hidden: Vec::new(),
+        })
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments {
         input,
         clip,
         time,
         size,
-        drawing,
         output,
+        ..
     } = arguments;
     let animated = match output
         .extension()
@@ -84,14 +141,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .as_deref()
         .map(|wanted| character.clip_index(wanted))
         .transpose()?;
-    if animated {
-        return write_gif(
-            &character,
-            named,
-            *drawing,
-            size.unwrap_or(GIF_SIZE),
-            output,
+    let look = &arguments.look(&character)?;
+    if arguments.sheet {
+        ensure!(
+            !animated,
+            "a sheet is one picture: its name must end in .png"
         );
+        output::check_destination(output, &character.files)?;
+        let sheet = sheet::draw(&character, named, look, size.unwrap_or(sheet::CELL_SIZE))?;
+        return write_png(&sheet, &character.files, output);
+    }
+    if animated {
+        return write_gif(&character, named, look, size.unwrap_or(GIF_SIZE), output);
     }
     let clip = named
         .or(time.and(character.default_clip_index()))
@@ -101,7 +162,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut shot = Shot::new(
         &character,
         named,
-        *drawing,
+        look,
         size,
         staging::pose_bounds(&character.model, &pose),
     )?;
@@ -109,72 +170,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         &character.model,
         clip,
     )));
+    write_png(&shot.take(&pose, time)?, &character.files, output)
+}
+
+pub fn write_png(image: &image::RgbaImage, inputs: &[PathBuf], path: &Path) -> Result<()> {
     let mut png = Cursor::new(Vec::new());
-    shot.take(&pose, time)?
-        .write_to(&mut png, image::ImageFormat::Png)?;
-    output::write_whole(output, &character.files, png.get_ref())
-}
-
-/// A scene, with a camera and lights that stay where they are.
-struct Shot {
-    scene: Scene,
-    camera: Camera,
-    studio: Studio,
-    size: [u32; 2],
-}
-
-impl Shot {
-    /// Frames `bounds`, or the front of the crowd, which plays the `named` clip if there is one.
-    fn new(
-        character: &Character,
-        named: Option<usize>,
-        drawing: Drawing,
-        size: [u32; 2],
-        bounds: Bounds,
-    ) -> Result<Self> {
-        let aspect = size[0] as f32 / size[1] as f32;
-        let formation = drawing
-            .crowd
-            .map(|count| Formation::new(&character.model, count, named))
-            .transpose()?;
-        let camera = formation.as_ref().map_or_else(
-            || Camera::framing(bounds, staging::first_view(character), aspect),
-            |formation| formation.camera(aspect),
-        );
-        let mut studio = staging::studio(&camera, staging::ground_under(bounds));
-        studio.shadow_bounds = formation.as_ref().map(Formation::shadow_bounds);
-        let mut scene = Scene::new(
-            Gpu::headless()?,
-            IMAGE_FORMAT,
-            &character.model,
-            drawing.skinning,
-        )?;
-        formation
-            .iter()
-            .try_for_each(|formation| scene.show_crowd(formation))?;
-        Ok(Self {
-            scene,
-            camera,
-            studio,
-            size,
-        })
-    }
-
-    /// A crowd is first played on by `seconds`.
-    fn take(&mut self, pose: &Pose, seconds: f32) -> Result<image::RgbaImage> {
-        self.scene
-            .crowd
-            .iter_mut()
-            .for_each(|crowd| crowd.advance(seconds));
-        self.scene
-            .photograph(self.size, pose.into(), &self.camera, self.studio)
-    }
+    image.write_to(&mut png, image::ImageFormat::Png)?;
+    output::write_whole(path, inputs, png.get_ref())
 }
 
 pub fn write_gif(
     character: &Character,
     named: Option<usize>,
-    drawing: Drawing,
+    look: &Look,
     size: [u32; 2],
     path: &Path,
 ) -> Result<()> {
@@ -186,12 +194,11 @@ pub fn write_gif(
     let mut shot = Shot::new(
         character,
         named,
-        drawing,
+        look,
         size,
         staging::clip_bounds(model, clip),
     )?;
-    // A gradient would spend the GIF's 256 colours, and still show bands.
-    shot.studio.backdrop = Some([staging::BACKDROP[0]; 2]);
+    shot.flatten_backdrop();
 
     let duration = clip.map_or(0.0, Clip::duration);
     let frames = (duration * GIF_FRAMES_PER_SECOND)
@@ -209,10 +216,15 @@ pub fn write_gif(
     let mut encoder = GifEncoder::new_with_speed(&mut gif, 8);
     encoder.set_repeat(Repeat::Infinite)?;
     for frame in (0..frames as u32).progress_with(progress) {
-        let image = shot.take(
+        let mut image = shot.take(
             &posed(model, clip, duration * (frame as f32 / frames)),
             duration / frames,
         )?;
+        // A GIF's pixels are either there or not.
+        image
+            .pixels_mut()
+            .filter(|pixel| pixel[3] < 160)
+            .for_each(|pixel| pixel.0 = [0; 4]);
         encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?;
     }
     drop(encoder);

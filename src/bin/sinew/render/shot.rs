@@ -1,0 +1,157 @@
+//! Pictures of a character from one point of view.
+
+use anyhow::Result;
+use egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
+use image::RgbaImage;
+use sinew::glam::Vec3;
+use sinew::gpu::{Camera, Instance, Studio};
+use sinew::{Bounds, ModelPose, Pose};
+
+use crate::character::Character;
+use crate::crowd::Formation;
+use crate::device::Gpu;
+use crate::overlay::{Overlay, sketch};
+use crate::scene::{Drawing, IMAGE_FORMAT, Scene};
+use crate::staging;
+
+/// How a character is pictured.
+#[derive(Clone, Default)]
+pub struct Look {
+    pub drawing: Drawing,
+    pub viewpoint: Viewpoint,
+    pub skeleton: bool,
+    pub weights: Option<usize>,
+    pub wireframe: bool,
+    pub transparent: bool,
+    /// The nodes whose meshes are left out.
+    pub hidden: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Viewpoint {
+    #[default]
+    Usual,
+    /// From the side that this points to.
+    Perspective(Vec3),
+    Orthographic(Vec3),
+    Fixed(Camera),
+}
+
+/// A scene, with a camera and lights that stay where they are.
+pub struct Shot<'a> {
+    character: &'a Character,
+    look: &'a Look,
+    formation: Option<Formation>,
+    camera: Camera,
+    size: [u32; 2],
+    pub scene: Scene,
+    pub studio: Studio,
+}
+
+impl<'a> Shot<'a> {
+    /// Frames `bounds`, or the front of the crowd, which plays the `named` clip if there is one.
+    pub fn new(
+        character: &'a Character,
+        named: Option<usize>,
+        look: &'a Look,
+        size: [u32; 2],
+        bounds: Bounds,
+    ) -> Result<Self> {
+        let formation = look
+            .drawing
+            .crowd
+            .map(|count| Formation::new(&character.model, count, named))
+            .transpose()?;
+        let mut scene = Scene::new(
+            Gpu::headless()?,
+            IMAGE_FORMAT,
+            &character.model,
+            look.drawing.skinning,
+        )?;
+        formation
+            .iter()
+            .try_for_each(|formation| scene.show_crowd(formation))?;
+        let camera = Camera::looking_at(Vec3::Z, Vec3::ZERO, 1.0);
+        let mut shot = Self {
+            character,
+            look,
+            formation,
+            camera,
+            size,
+            scene,
+            studio: Studio::default(),
+        };
+        shot.frame(bounds);
+        Ok(shot)
+    }
+
+    /// Sets up the camera, the lights and the ground again.
+    pub fn frame(&mut self, bounds: Bounds) {
+        let aspect = self.size[0] as f32 / self.size[1] as f32;
+        let subject = self.formation.as_ref().map_or(bounds, Formation::front);
+        let framing = |from| Camera::framing(subject, from, aspect);
+        self.camera = match (self.look.viewpoint, &self.formation) {
+            (Viewpoint::Usual, Some(formation)) => formation.camera(aspect),
+            (Viewpoint::Usual, None) => framing(staging::first_view(self.character)),
+            (Viewpoint::Perspective(from), _) => framing(from),
+            (Viewpoint::Orthographic(from), _) => {
+                let camera = framing(from);
+                staging::orthographic(camera, camera.position.distance(subject.center()), aspect)
+            }
+            (Viewpoint::Fixed(camera), _) => camera,
+        };
+        self.studio = staging::studio(&self.camera, staging::ground_under(bounds));
+        self.studio.shadow_bounds = self.formation.as_ref().map(Formation::shadow_bounds);
+        if self.look.transparent {
+            self.studio.backdrop = None;
+        }
+    }
+
+    /// A gradient would spend a GIF's 256 colours and still show bands, and would chequer a sheet.
+    pub fn flatten_backdrop(&mut self) {
+        self.studio.backdrop = self.studio.backdrop.map(|[middle, _]| [middle; 2]);
+    }
+
+    /// A crowd is first played on by `seconds`.
+    pub fn take(&mut self, pose: &Pose, seconds: f32) -> Result<RgbaImage> {
+        let (look, model) = (self.look, &self.character.model);
+        self.scene
+            .crowd
+            .iter_mut()
+            .for_each(|crowd| crowd.advance(seconds));
+        let mut overlay = Overlay {
+            weights: look.weights,
+            wireframe: look.wireframe,
+            pixels_per_point: self.size[1] as f32 / 700.0,
+            ..Default::default()
+        };
+        if look.skeleton || model.parts().is_empty() {
+            overlay.sketch.skeleton(
+                model,
+                &ModelPose::new(pose),
+                &sketch::joints(model),
+                look.weights,
+            );
+        }
+        self.scene.overlay = Some(overlay);
+        let character = Instance::new(pose).hiding(&look.hidden);
+        let mut image = self
+            .scene
+            .photograph(self.size, character, &self.camera, self.studio)?;
+        straighten_alpha(&mut image);
+        Ok(image)
+    }
+}
+
+/// Blending leaves colours multiplied by alpha, which image files do not expect.
+fn straighten_alpha(image: &mut RgbaImage) {
+    for pixel in image
+        .pixels_mut()
+        .filter(|pixel| (1..255).contains(&pixel[3]))
+    {
+        let alpha = f32::from(pixel[3]) / 255.0;
+        for channel in &mut pixel.0[..3] {
+            *channel = gamma_u8_from_linear_f32(linear_f32_from_gamma_u8(*channel) / alpha);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The tree of nodes, and the selected one's transforms.
+
+use egui::{DragValue, RichText, Ui};
+use sinew::Transform;
+use sinew::glam::{EulerRot, Quat, Vec3};
+
+use super::theme;
+use crate::viewer::posing::Edits;
+use crate::viewer::state::{Base, State};
+
+/// Deeper nodes are indented no further, to leave room for their names.
+const DEEPEST_INDENT: usize = 18;
+
+#[derive(Default)]
+pub struct JointTree {
+    search: String,
+    /// A joint that was selected elsewhere is scrolled to.
+    known: Option<usize>,
+    in_model_space: bool,
+}
+
+impl JointTree {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
+        let mut base = state.base;
+        if theme::choice(
+            ui,
+            &mut base,
+            &[
+                (Base::Animated, "Animated"),
+                (Base::Rest, "Rest pose"),
+                (Base::Bind, "Bind pose"),
+            ],
+        ) {
+            state.set_base(base);
+        }
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut state.show.bones, "Bones");
+            ui.checkbox(&mut state.show.names, "Names");
+            ui.checkbox(&mut state.show.axes, "Axes");
+            if state.edits != Edits::default() && ui.button("Clear edits").clicked() {
+                state.edits = Edits::default();
+            }
+        });
+        if let Some(joint) = state.joint {
+            let frame = egui::Frame::new().inner_margin(egui::vec2(0.0, 4.0));
+            egui::Panel::bottom("joint")
+                .frame(frame)
+                .resizable(false)
+                .exact_size(140.0)
+                .show(ui, |ui| self.details(ui, state, joint));
+        }
+        self.tree(ui, state);
+    }
+
+    fn tree(&mut self, ui: &mut Ui, state: &mut State) {
+        let matches = theme::search(ui, &mut self.search, "Search joints");
+        let document = &state.document;
+        let found: Vec<_> = document
+            .tree
+            .iter()
+            .filter(|(node, _)| matches(&document.node_label(*node)))
+            .collect();
+        let reveal = found
+            .iter()
+            .position(|(node, _)| Some(*node) == state.joint && self.known != state.joint);
+        theme::list(ui, found.len(), reveal, |ui, row| {
+            let &(node, depth) = found[row];
+            ui.horizontal(|ui| {
+                if self.search.is_empty() {
+                    ui.add_space(8.0 * depth.min(DEEPEST_INDENT) as f32);
+                }
+                let selected = state.joint == Some(node);
+                let has_mesh = state.model.parts().iter().any(|part| part.node == node);
+                if theme::row(
+                    ui,
+                    selected,
+                    &document.node_label(node),
+                    if has_mesh { "mesh" } else { "" },
+                )
+                .clicked()
+                {
+                    state.joint = (!selected).then_some(node);
+                }
+            });
+        });
+        self.known = state.joint;
+    }
+
+    fn details(&mut self, ui: &mut Ui, state: &mut State, joint: usize) {
+        theme::choice(
+            ui,
+            &mut self.in_model_space,
+            &[(false, "Local"), (true, "Model")],
+        );
+        let transform = match self.in_model_space {
+            true => Transform::from_affine(state.pose.model_transform(joint)),
+            false => state.pose.local(joint),
+        };
+        egui::Grid::new("transform")
+            .min_col_width(68.0)
+            .show(ui, |ui| {
+                for (label, values) in [
+                    ("Position", transform.translation),
+                    ("Rotation", degrees(transform.rotation)),
+                    ("Scale", transform.scale),
+                ] {
+                    ui.weak(label);
+                    for value in values.to_array() {
+                        ui.label(RichText::new(format!("{value:8.3}")).monospace());
+                    }
+                    ui.end_row();
+                }
+                ui.weak("Turn by");
+                let mut turn = degrees(state.edits.turns.get(&joint).copied().unwrap_or_default());
+                // Past a quarter turn about y, the same rotation reads back as other angles.
+                for (axis, (name, limit)) in [("x", 180.0), ("y", 89.0), ("z", 180.0)]
+                    .into_iter()
+                    .enumerate()
+                {
+                    let field = DragValue::new(&mut turn[axis])
+                        .range(-limit..=limit)
+                        .clamp_existing_to_range(false);
+                    let field = ui.add(field.fixed_decimals(0).suffix("°"));
+                    ui.ctx().accesskit_node_builder(field.id, |node| {
+                        node.set_label(format!("Turn about {name}"))
+                    });
+                    if field.changed() && turn.is_finite() {
+                        let [x, y, z] = turn.to_array().map(f32::to_radians);
+                        state
+                            .edits
+                            .turns
+                            .insert(joint, Quat::from_euler(EulerRot::XYZ, x, y, z));
+                    }
+                }
+            });
+    }
+}
+
+/// Euler angles, in the order x, y, z.
+pub fn degrees(rotation: Quat) -> Vec3 {
+    // Adding zero turns -0 into 0.
+    Vec3::from(rotation.to_euler(EulerRot::XYZ)).map(f32::to_degrees) + 0.0
+}

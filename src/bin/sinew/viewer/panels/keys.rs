@@ -1,0 +1,88 @@
+//! The keyboard's shortcuts, and the overlay that lists them.
+
+use egui::{Event, Key, Ui};
+
+use crate::staging::Side;
+use crate::viewer::files::Purpose;
+use crate::viewer::state::State;
+
+const HELP: [(&str, &str); 16] = [
+    ("Drag", "Orbit"),
+    ("Right-drag", "Pan"),
+    ("Wheel", "Zoom"),
+    ("Click", "Select a joint; on the Skin tab, a vertex"),
+    ("Drag the selected joint", "Move a hand or foot with IK"),
+    ("Drag its ring", "Rotate it"),
+    ("Space", "Play or pause"),
+    ("Left, Right", "Step by a frame; with Shift, by a key"),
+    ("N, P", "Next and previous clip"),
+    ("F", "Frame the character"),
+    ("1, 2, 3, 0", "Front, side, top and perspective views"),
+    ("B, W", "Bones, wireframe"),
+    ("Ctrl+O", "Open a file"),
+    ("Ctrl+S", "Save a PNG"),
+    ("H", "This help"),
+    ("Esc", "Close this help, or quit"),
+];
+
+pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
+    // A widget that was reached with Tab keeps the keys that work it.
+    let has_focus = ui.memory(|memory| memory.focused().is_some());
+    for event in ui.input(|input| input.events.clone()) {
+        let Event::Key {
+            key,
+            pressed: true,
+            modifiers,
+            repeat,
+            ..
+        } = event
+        else {
+            continue;
+        };
+        let duration = state.duration();
+        match key {
+            Key::O if modifiers.command => state.files.choose(Purpose::Open),
+            Key::S if modifiers.command => state.wants_png = true,
+            _ if modifiers.command => {}
+            Key::Escape | Key::Space if repeat => {}
+            Key::Escape if *help => *help = false,
+            Key::Escape => state.quitting = true,
+            Key::Space | Key::ArrowLeft | Key::ArrowRight if has_focus => {}
+            Key::Space => state.playhead.toggle(duration),
+            Key::ArrowLeft | Key::ArrowRight if modifiers.shift => state
+                .playhead
+                .step_key(&state.motion.keys_of(state.joint), key == Key::ArrowRight),
+            Key::ArrowLeft => state.playhead.step_frames(-1.0, duration),
+            Key::ArrowRight => state.playhead.step_frames(1.0, duration),
+            Key::N => state.step_clip(1),
+            Key::P => state.step_clip(-1),
+            Key::F => state.frame(),
+            Key::Num1 => state.look_from(Some(Side::Front)),
+            Key::Num2 => state.look_from(Some(Side::Left)),
+            Key::Num3 => state.look_from(Some(Side::Top)),
+            Key::Num0 => state.look_from(None),
+            Key::B => state.show.bones ^= true,
+            Key::W => state.show.wireframe ^= true,
+            Key::H | Key::F1 | Key::Questionmark => *help ^= true,
+            _ => {}
+        }
+    }
+}
+
+pub fn help(ui: &Ui, open: &mut bool) {
+    let window = egui::Window::new("Mouse and keys")
+        .open(open)
+        .collapsible(false)
+        .resizable(false);
+    window
+        .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
+        .show(ui.ctx(), |ui| {
+            egui::Grid::new("keys").spacing([24.0, 2.0]).show(ui, |ui| {
+                for (keys, effect) in HELP {
+                    ui.strong(keys);
+                    ui.label(effect);
+                    ui.end_row();
+                }
+            });
+        });
+}

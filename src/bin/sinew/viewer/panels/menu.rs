@@ -1,0 +1,87 @@
+//! The bar along the top: menus, progress and notices.
+
+use std::time::Duration;
+
+use egui::{Button, RichText, Ui};
+
+use super::theme;
+use crate::staging::Side;
+use crate::viewer::files::Purpose;
+use crate::viewer::state::State;
+
+pub fn show(ui: &mut Ui, state: &mut State, help: &mut bool) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
+        ui.menu_button("File", |ui| file_menu(ui, state));
+        ui.menu_button("View", |ui| view_menu(ui, state));
+        ui.toggle_value(help, "Help");
+        ui.separator();
+        status(ui, state);
+    });
+}
+
+fn item(ui: &mut Ui, label: &str, keys: &str) -> bool {
+    ui.add(Button::new(label).shortcut_text(keys)).clicked()
+}
+
+fn file_menu(ui: &mut Ui, state: &mut State) {
+    if item(ui, "Open…", "Ctrl+O") {
+        state.files.choose(Purpose::Open);
+    }
+    if item(ui, "Add clips…", "") {
+        state.files.choose(Purpose::AddClips);
+    }
+    ui.separator();
+    state.wants_png |= item(ui, "Save PNG", "Ctrl+S");
+    if item(ui, "Save GIF", "") {
+        state.save_gif();
+    }
+    ui.separator();
+    state.quitting |= item(ui, "Quit", "Esc");
+}
+
+fn view_menu(ui: &mut Ui, state: &mut State) {
+    for (label, key, side) in [
+        ("Front", "1", Some(Side::Front)),
+        ("Side", "2", Some(Side::Left)),
+        ("Top", "3", Some(Side::Top)),
+        ("Perspective", "0", None),
+    ] {
+        if item(ui, label, key) {
+            state.look_from(side);
+        }
+    }
+    ui.separator();
+    if item(ui, "Frame the character", "F") {
+        state.frame();
+    }
+}
+
+fn status(ui: &mut Ui, state: &mut State) {
+    if let Some((label, seconds)) = state.files.progress() {
+        ui.colored_label(theme::ACCENT, format!("{label}… {seconds:.1} s"));
+        ui.ctx().request_repaint_after(Duration::from_millis(100));
+    } else if let Some(notice) = &state.notice {
+        let text = RichText::new(&notice.text).color(if notice.is_error {
+            theme::ERROR
+        } else {
+            theme::ACCENT
+        });
+        if ui.small_button("Dismiss").clicked() {
+            state.notice = None;
+        }
+        ui.add(egui::Label::new(text).truncate());
+    } else {
+        let vertices: usize = state
+            .model
+            .parts()
+            .iter()
+            .map(|part| part.mesh.data().positions.len())
+            .sum();
+        ui.label(crate::output::printable(&state.document.input.stem()));
+        ui.weak(format!(
+            "{} joints, {vertices} vertices",
+            state.document.joints.len()
+        ));
+    }
+}

@@ -1,0 +1,124 @@
+//! Weights, skinning methods, meshes and morphs.
+
+use std::collections::BTreeMap;
+
+use egui::{Slider, Ui};
+
+use super::theme;
+use crate::output::printable;
+use crate::viewer::state::State;
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut state.show.wireframe, "Wireframe");
+        ui.checkbox(&mut state.show.normals, "Normals");
+        ui.checkbox(&mut state.show.bounds, "Bounds");
+    });
+    ui.checkbox(&mut state.show.weights, "Weight heat map");
+    if state.show.weights {
+        ui.weak(match state.joint {
+            Some(joint) => format!(
+                "{}: blue is little, red is all.",
+                state.document.node_label(joint)
+            ),
+            None => "Select a joint, or an influence of a vertex.".into(),
+        });
+    }
+
+    theme::section(ui, "Vertex");
+    vertex(ui, state);
+
+    theme::section(ui, "Skinning");
+    let mut skinning = state.skinning;
+    theme::choice(
+        ui,
+        &mut skinning.dual_quaternion,
+        &[(false, "Linear"), (true, "Dual quaternion")],
+    );
+    theme::choice(
+        ui,
+        &mut skinning.four_influences,
+        &[(false, "All influences"), (true, "Heaviest four")],
+    );
+    if skinning != state.skinning {
+        state.set_skinning(skinning);
+    }
+    if !state.springs.is_empty() {
+        ui.checkbox(&mut state.springs_on, "Spring bones");
+    }
+
+    theme::section(ui, "Meshes");
+    meshes(ui, state);
+}
+
+fn vertex(ui: &mut Ui, state: &mut State) {
+    let Some(vertex) = state.vertex else {
+        ui.weak("Click the mesh to see what moves a vertex.");
+        return;
+    };
+    ui.weak(format!(
+        "Vertex {} of {}",
+        vertex.index,
+        state
+            .document
+            .node_label(state.model.parts()[vertex.part].node)
+    ));
+    for (node, weight) in state.influences(vertex) {
+        if theme::row(
+            ui,
+            state.joint == Some(node),
+            &state.document.node_label(node),
+            &format!("{weight:.3}"),
+        )
+        .clicked()
+        {
+            (state.joint, state.show.weights) = (Some(node), true);
+        }
+    }
+}
+
+fn meshes(ui: &mut Ui, state: &mut State) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+    let by_node: BTreeMap<_, _> = state
+        .model
+        .parts()
+        .iter()
+        .map(|part| (part.node, part))
+        .collect();
+    for (node, part) in by_node {
+        let mut shown = !state.hidden.contains(&node);
+        if ui
+            .checkbox(&mut shown, state.document.node_label(node))
+            .changed()
+        {
+            state.hidden.retain(|&hidden| hidden != node);
+            state.hidden.extend((!shown).then_some(node));
+        }
+        let weights = state.pose.morph_weights(node);
+        if weights.is_empty() {
+            continue;
+        }
+        let header =
+            egui::CollapsingHeader::new(format!("Morphs ({})", weights.len())).id_salt(node);
+        header.default_open(weights.len() <= 8).show(ui, |ui| {
+            for (index, mut weight) in weights.iter().copied().enumerate() {
+                let target = part
+                    .mesh
+                    .data()
+                    .morph_targets
+                    .get(index)
+                    .filter(|target| !target.name.is_empty());
+                let label =
+                    target.map_or(format!("target {index}"), |target| printable(&target.name));
+                let slider =
+                    Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Edits);
+                if ui.add(slider.text(label)).changed() {
+                    state.edits.morphs.insert((node, index), weight);
+                }
+            }
+        });
+    }
+    if !state.edits.morphs.is_empty() && ui.button("Give the morphs back to the clip").clicked() {
+        state.edits.morphs.clear();
+    }
+}

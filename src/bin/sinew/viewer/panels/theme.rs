@@ -1,0 +1,103 @@
+//! The panels' colours, and the widgets that they share.
+
+use egui::{Color32, RichText, Ui, vec2};
+
+pub const PANEL: Color32 = Color32::from_rgb(33, 35, 41);
+pub const WELL: Color32 = Color32::from_rgb(23, 24, 29);
+pub const ACCENT: Color32 = Color32::from_rgb(112, 172, 255);
+pub const KEY: Color32 = Color32::from_rgb(255, 222, 110);
+pub const ERROR: Color32 = Color32::from_rgb(255, 128, 128);
+pub const FAINT: Color32 = Color32::from_rgb(138, 143, 156);
+/// For x, y and z.
+pub const COMPONENTS: [Color32; 3] = [
+    Color32::from_rgb(240, 110, 115),
+    Color32::from_rgb(125, 205, 115),
+    ACCENT,
+];
+pub const ROW_HEIGHT: f32 = 20.0;
+
+pub fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        style.spacing.item_spacing = vec2(6.0, 5.0);
+        style.spacing.button_padding = vec2(6.0, 2.0);
+        style.spacing.interact_size.y = ROW_HEIGHT;
+        style.interaction.selectable_labels = false;
+        let visuals = &mut style.visuals;
+        (
+            visuals.panel_fill,
+            visuals.window_fill,
+            visuals.extreme_bg_color,
+        ) = (PANEL, PANEL, WELL);
+        visuals.selection.bg_fill = Color32::from_rgb(50, 82, 132);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.slider_trailing_fill = true;
+        visuals.weak_text_color = Some(FAINT);
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
+        visuals.widgets.noninteractive.bg_stroke.color = Color32::from_rgb(50, 53, 61);
+        let idle = &mut visuals.widgets.inactive;
+        idle.fg_stroke.color = Color32::from_gray(210);
+        idle.bg_fill = Color32::from_rgb(58, 62, 72);
+        idle.weak_bg_fill = Color32::from_rgb(48, 51, 60);
+    });
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(title).strong());
+}
+
+/// A row of options, of which one is chosen. Gives whether that changed.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) -> bool {
+    let before = *value;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for &(option, label) in options {
+            ui.selectable_value(value, option, label);
+        }
+    });
+    *value != before
+}
+
+/// A search box. Gives the test for a name.
+pub fn search(ui: &mut Ui, text: &mut String, hint: &str) -> impl Fn(&str) -> bool + use<> {
+    let field = ui.add(
+        egui::TextEdit::singleline(text)
+            .hint_text(hint)
+            .desired_width(f32::INFINITY),
+    );
+    ui.ctx()
+        .accesskit_node_builder(field.id, |node| node.set_label(hint));
+    let wanted = text.to_lowercase();
+    move |name| name.to_lowercase().contains(&wanted)
+}
+
+/// A list's row, as wide as the list, with a quiet `detail` on its right.
+pub fn row(ui: &mut Ui, selected: bool, label: &str, detail: &str) -> egui::Response {
+    let button = egui::Button::selectable(selected, label)
+        .right_text(RichText::new(detail).weak())
+        .truncate();
+    let row = ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT)));
+    ui.ctx()
+        .accesskit_node_builder(row.id, |node| node.set_label(label));
+    row
+}
+
+/// A scrolling list that makes only the rows in view, and brings the row `reveal` into view.
+pub fn list(
+    ui: &mut Ui,
+    count: usize,
+    reveal: Option<usize>,
+    mut show_row: impl FnMut(&mut Ui, usize),
+) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let mut area = egui::ScrollArea::vertical().auto_shrink(false);
+    if let Some(row) = reveal {
+        area = area.vertical_scroll_offset(
+            (row as f32 * (ROW_HEIGHT + 1.0) - ui.available_height() / 2.0).max(0.0),
+        );
+    }
+    area.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+        rows.for_each(|row| show_row(ui, row))
+    });
+}

@@ -1,0 +1,224 @@
+//! The transport controls and the scrubber.
+
+use egui::{Align2, Color32, DragValue, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+
+use super::curves::Curves;
+use super::theme;
+use crate::viewer::playhead::{FRAMES_PER_SECOND, Looping};
+use crate::viewer::state::{Base, State};
+
+/// A symbol's convex pieces, pointing right, about its middle.
+type Icon = &'static [&'static [[f32; 2]]];
+
+const PLAY: Icon = &[&[[-4.0, -6.0], [6.0, 0.0], [-4.0, 6.0]]];
+const PAUSE: Icon = &[
+    &[[-4.0, -5.0], [-1.0, -5.0], [-1.0, 5.0], [-4.0, 5.0]],
+    &[[1.0, -5.0], [4.0, -5.0], [4.0, 5.0], [1.0, 5.0]],
+];
+const FRAME: Icon = &[
+    &[[-4.0, -4.0], [2.0, 0.0], [-4.0, 4.0]],
+    &[[2.0, -4.0], [4.0, -4.0], [4.0, 4.0], [2.0, 4.0]],
+];
+const KEY: Icon = &[
+    &[[-7.0, -4.0], [-1.0, 0.0], [-7.0, 4.0]],
+    &[[0.0, 0.0], [4.0, -4.0], [8.0, 0.0], [4.0, 4.0]],
+];
+
+pub fn show(ui: &mut Ui, state: &mut State, curves: &mut Curves) {
+    let keys = state.motion.keys_of(state.joint);
+    ui.add_enabled_ui(state.clip.is_some() && state.base == Base::Animated, |ui| {
+        ui.horizontal(|ui| {
+            transport(ui, state, &keys);
+            ui.separator();
+            playback(ui, state);
+            if state.joint.is_some() {
+                ui.separator();
+                curves.chooser(ui);
+            }
+        });
+        scrubber(ui, state, &keys);
+        curves.show(ui, state);
+    });
+}
+
+/// `direction` is -1 to mirror the icon.
+fn icon_button(ui: &mut Ui, label: &str, icon: Icon, direction: f32) -> bool {
+    let button = ui
+        .add(egui::Button::new("").min_size(vec2(28.0, 22.0)))
+        .on_hover_text(label);
+    ui.ctx()
+        .accesskit_node_builder(button.id, |node| node.set_label(label));
+    let color = ui.style().interact(&button).text_color();
+    for piece in icon {
+        let mut points: Vec<_> = piece
+            .iter()
+            .map(|&[x, y]| button.rect.center() + vec2(x * direction, y))
+            .collect();
+        if direction < 0.0 {
+            points.reverse();
+        }
+        ui.painter()
+            .add(Shape::convex_polygon(points, color, Stroke::NONE));
+    }
+    button.clicked()
+}
+
+fn transport(ui: &mut Ui, state: &mut State, keys: &[f32]) {
+    let (duration, playhead) = (state.duration(), &mut state.playhead);
+    if icon_button(ui, "Previous key", KEY, -1.0) {
+        playhead.step_key(keys, false);
+    }
+    if icon_button(ui, "Previous frame", FRAME, -1.0) {
+        playhead.step_frames(-1.0, duration);
+    }
+    let (label, icon) = if playhead.playing {
+        ("Pause", PAUSE)
+    } else {
+        ("Play", PLAY)
+    };
+    if icon_button(ui, label, icon, 1.0) {
+        playhead.toggle(duration);
+    }
+    if icon_button(ui, "Next frame", FRAME, 1.0) {
+        playhead.step_frames(1.0, duration);
+    }
+    if icon_button(ui, "Next key", KEY, 1.0) {
+        playhead.step_key(keys, true);
+    }
+    ui.monospace(format!(
+        "{:5.2} / {duration:.2} s  frame {:<3.0}",
+        playhead.time,
+        playhead.time * FRAMES_PER_SECOND
+    ));
+}
+
+fn playback(ui: &mut Ui, state: &mut State) {
+    let (duration, playhead) = (state.duration(), &mut state.playhead);
+    let label = ui.weak("Speed");
+    ui.add(
+        DragValue::new(&mut playhead.speed)
+            .range(0.05..=4.0)
+            .speed(0.01)
+            .fixed_decimals(2)
+            .suffix("×"),
+    )
+    .labelled_by(label.id);
+    ui.toggle_value(&mut playhead.reverse, "Reverse");
+    ui.separator();
+    theme::choice(
+        ui,
+        &mut playhead.looping,
+        &[
+            (Looping::Loop, "Loop"),
+            (Looping::Once, "Once"),
+            (Looping::Bounce, "Bounce"),
+        ],
+    );
+    ui.separator();
+    let mut limited = playhead.range.is_some();
+    let toggle = ui.toggle_value(&mut limited, "Range");
+    if toggle.changed() {
+        playhead.range = limited.then_some([0.25 * duration, 0.75 * duration]);
+    }
+    for end in playhead.range.iter_mut().flatten() {
+        ui.add(
+            DragValue::new(end)
+                .range(0.0..=duration)
+                .speed(0.005)
+                .fixed_decimals(2)
+                .suffix(" s"),
+        )
+        .labelled_by(toggle.id);
+    }
+}
+
+fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
+    let duration = state.duration();
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 34.0), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| {
+        egui::WidgetInfo::slider(ui.is_enabled(), state.playhead.time.into(), "Timeline")
+    });
+    let painter = ui.painter_at(rect);
+    painter.rect_filled(rect, 3.0, theme::WELL);
+    let track = rect.x_range().shrink(6.0);
+    if duration <= 0.0 || track.span() <= 0.0 {
+        return;
+    }
+    if let Some(pointer) = response.interact_pointer_pos() {
+        state
+            .playhead
+            .hold(egui::remap_clamp(pointer.x, track, 0.0..=duration));
+    }
+    let x = |time: f32| egui::lerp(track, time / duration);
+    let shade = |[start, end]: [f32; 2], color: Color32| {
+        painter.rect_filled(
+            Rect::from_x_y_ranges(x(start)..=x(end), rect.y_range()),
+            0.0,
+            color.gamma_multiply(0.16),
+        )
+    };
+    if state.playhead.range.is_some() {
+        shade(state.playhead.span(duration), theme::ACCENT);
+    }
+    if let Some(span) = state
+        .current_clip()
+        .and_then(|clip| state.mix.transition(clip))
+    {
+        shade(span, theme::COMPONENTS[1]);
+    }
+
+    let least = duration * 70.0 / track.span();
+    let power = 10_f32.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|factor| factor * power)
+        .into_iter()
+        .find(|step| *step >= least)
+        .unwrap_or(10.0 * power);
+    let decimals = (-step.log10().floor()).clamp(0.0, 6.0) as usize;
+    for time in (0..200_u8)
+        .map(|tick| f32::from(tick) * step)
+        .take_while(|time| *time <= duration)
+    {
+        painter.vline(
+            x(time),
+            rect.top()..=rect.top() + 14.0,
+            Stroke::new(1.0, Color32::from_gray(70)),
+        );
+        painter.text(
+            pos2(x(time) + 4.0, rect.top() + 2.0),
+            Align2::LEFT_TOP,
+            format!("{time:.decimals$}"),
+            FontId::proportional(10.0),
+            theme::FAINT,
+        );
+    }
+
+    let color = if state.joint.is_some() {
+        theme::KEY
+    } else {
+        theme::FAINT
+    };
+    let mut marks: Vec<f32> = keys.iter().map(|&key| x(key)).collect();
+    marks.dedup_by(|next, last| *next - *last < 3.0);
+    for mark in marks {
+        let corners = [
+            vec2(0.0, -3.5),
+            vec2(3.0, 0.0),
+            vec2(0.0, 3.5),
+            vec2(-3.0, 0.0),
+        ];
+        painter.add(Shape::convex_polygon(
+            corners
+                .map(|corner| pos2(mark, rect.bottom() - 9.0) + corner)
+                .to_vec(),
+            color,
+            Stroke::NONE,
+        ));
+    }
+    painter.vline(
+        x(state.playhead.time),
+        rect.y_range(),
+        Stroke::new(2.0, theme::ACCENT),
+    );
+}

@@ -1,0 +1,260 @@
+//! The picture of the character, and what the pointer does in it.
+
+use egui::emath::GuiRounding;
+use egui::{Align2, Color32, Event, FontId, PointerButton, Pos2, Rect, Stroke, Ui, pos2, vec2};
+use sinew::glam::Vec2;
+use sinew::rigging::TwoBone;
+
+use super::theme;
+use crate::viewer::state::State;
+
+/// The ring about the selected joint that rotates it, in points.
+const RING_RADIUS: f32 = 44.0;
+const RING_REACH: f32 = 7.0;
+/// A press that moves less than this is a click.
+const CLICK_SLOP: f32 = 4.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Gesture {
+    Orbit,
+    Pan,
+    Rotate,
+    Reach,
+}
+
+#[derive(Clone, Copy)]
+struct Drag {
+    gesture: Gesture,
+    pointer: Vec2,
+    has_moved: bool,
+}
+
+#[derive(Default)]
+pub struct Viewport {
+    drag: Option<Drag>,
+}
+
+impl Viewport {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        state: &mut State,
+        picture: egui::TextureId,
+        picks_vertices: bool,
+    ) {
+        // On whole pixels, so that the picture is not resampled.
+        let rect = ui
+            .available_rect_before_wrap()
+            .round_to_pixels(ui.pixels_per_point());
+        state.viewport_size = Vec2::new(rect.width(), rect.height()).max(Vec2::ONE);
+        let (context, layer) = (ui.ctx().clone(), ui.layer_id());
+        let is_over =
+            |at: Pos2| rect.contains(at) && context.layer_id_at(at).is_none_or(|top| top == layer);
+        let local = |at: Pos2| Vec2::new(at.x - rect.left(), at.y - rect.top());
+
+        // Event by event, since a whole drag can fall within one slow frame.
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton {
+                    pos,
+                    button,
+                    pressed: true,
+                    ..
+                } if is_over(pos) => {
+                    let gesture = if button == PointerButton::Primary {
+                        gesture_at(state, local(pos))
+                    } else {
+                        Gesture::Pan
+                    };
+                    self.drag = Some(Drag {
+                        gesture,
+                        pointer: local(pos),
+                        has_moved: false,
+                    });
+                }
+                Event::PointerButton {
+                    pressed: false,
+                    button,
+                    ..
+                } => {
+                    if let Some(drag) = self
+                        .drag
+                        .take()
+                        .filter(|drag| !drag.has_moved && button == PointerButton::Primary)
+                    {
+                        pick(state, drag.pointer, picks_vertices);
+                        context.request_repaint();
+                    }
+                }
+                Event::PointerMoved(pos) => self
+                    .drag
+                    .iter_mut()
+                    .for_each(|drag| drag.move_to(state, local(pos))),
+                _ => {}
+            }
+        }
+        let hover = context
+            .pointer_hover_pos()
+            .filter(|&at| is_over(at))
+            .map(local);
+        if hover.is_some() {
+            state.orbit.zoom(
+                ui.input(|input| {
+                    input.zoom_delta() * (input.smooth_scroll_delta().y / 350.0).exp()
+                }),
+            );
+        }
+        state.settle();
+
+        let painter = ui.painter_at(rect);
+        painter.image(
+            picture,
+            rect,
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        if state.crowd.is_none() {
+            let gesture = self
+                .drag
+                .map(|drag| drag.gesture)
+                .or(hover.map(|at| gesture_at(state, at)));
+            if matches!(gesture, Some(Gesture::Rotate | Gesture::Reach)) {
+                context.set_cursor_icon(egui::CursorIcon::Grab);
+            }
+            if let Some(center) = selected_at(state) {
+                let width = if gesture == Some(Gesture::Rotate) {
+                    3.0
+                } else {
+                    1.2
+                };
+                painter.circle_stroke(
+                    rect.min + vec2(center.x, center.y),
+                    RING_RADIUS,
+                    Stroke::new(width, theme::KEY.gamma_multiply(0.8)),
+                );
+            }
+            names(
+                &painter,
+                rect.min,
+                state,
+                hover.and_then(|at| state.joint_at(at)),
+            );
+        }
+        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+            painter.rect_filled(rect, 0.0, Color32::from_black_alpha(150));
+            painter.text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                "Drop a character to open it, or an animation to add its clips",
+                FontId::proportional(18.0),
+                Color32::WHITE,
+            );
+        }
+    }
+}
+
+fn selected_at(state: &State) -> Option<Vec2> {
+    state.project(state.position(state.joint.filter(|_| state.crowd.is_none())?))
+}
+
+fn gesture_at(state: &State, at: Vec2) -> Gesture {
+    let ends_a_limb = || {
+        state
+            .joint
+            .is_some_and(|joint| TwoBone::ending_at(state.model.skeleton(), joint).is_ok())
+    };
+    match selected_at(state).map(|center| center.distance(at)) {
+        Some(distance) if (distance - RING_RADIUS).abs() < RING_REACH => Gesture::Rotate,
+        Some(distance) if distance < 2.0 * RING_REACH && ends_a_limb() => Gesture::Reach,
+        _ => Gesture::Orbit,
+    }
+}
+
+impl Drag {
+    fn move_to(&mut self, state: &mut State, to: Vec2) {
+        self.has_moved |= self.pointer.distance(to) > CLICK_SLOP;
+        if !self.has_moved {
+            return;
+        }
+        let from = std::mem::replace(&mut self.pointer, to);
+        let (step, towards_camera) = ((to - from) / state.viewport_size.y, state.orbit.direction());
+        match (self.gesture, state.joint.zip(selected_at(state))) {
+            (Gesture::Orbit, _) => state.orbit.turn(step),
+            (Gesture::Pan, _) => state.orbit.pan(step),
+            (Gesture::Rotate, Some((joint, center))) => {
+                // The viewport's y runs down, so its angles are clockwise.
+                let (from, to) = (from - center, to - center);
+                state.edits.turn(
+                    &state.pose,
+                    joint,
+                    towards_camera,
+                    -from.perp_dot(to).atan2(from.dot(to)),
+                );
+                state.playhead.playing = false;
+            }
+            (Gesture::Reach, Some((joint, _))) => {
+                let (origin, direction) = state.ray(to);
+                let held = state
+                    .edits
+                    .reaches
+                    .get(&joint)
+                    .copied()
+                    .unwrap_or(state.position(joint));
+                let distance = (held - origin).dot(towards_camera) / direction.dot(towards_camera);
+                state
+                    .edits
+                    .reaches
+                    .insert(joint, origin + direction * distance);
+                state.playhead.playing = false;
+            }
+            (_, None) => {}
+        }
+    }
+}
+
+/// A click on the mesh selects the vertex there, or else the joint that moves it most.
+fn pick(state: &mut State, at: Vec2, picks_vertices: bool) {
+    if state.crowd.is_some() {
+        return;
+    }
+    match (state.joint_at(at), state.vertex_at(at)) {
+        (Some(joint), _) => state.joint = Some(joint),
+        (None, Some(vertex)) if picks_vertices => state.vertex = Some(vertex),
+        (None, Some(vertex)) => {
+            state.joint = state.influences(vertex).first().map(|&(node, _)| node)
+        }
+        (None, None) => (state.joint, state.vertex) = (None, None),
+    }
+}
+
+/// Names the selected and the hovered joint, and then any other whose name has room.
+fn names(painter: &egui::Painter, origin: Pos2, state: &State, hovered: Option<usize>) {
+    let others = if state.show.names {
+        &state.document.joints[..]
+    } else {
+        &[]
+    };
+    let mut taken: Vec<Rect> = Vec::new();
+    for &node in state.joint.iter().chain(&hovered).chain(others) {
+        let Some(at) = state.project(state.position(node)) else {
+            continue;
+        };
+        let color = if Some(node) == state.joint {
+            theme::KEY
+        } else {
+            Color32::from_gray(235)
+        };
+        let text = painter.layout_no_wrap(
+            state.document.node_label(node),
+            FontId::proportional(11.0),
+            color,
+        );
+        let place = Rect::from_min_size(origin + vec2(at.x + 10.0, at.y - 7.0), text.size());
+        let plate = place.expand2(vec2(3.0, 1.0));
+        if !taken.iter().any(|other| other.intersects(plate)) {
+            painter.rect_filled(plate, 3.0, Color32::from_black_alpha(150));
+            painter.galley(place.min, text, color);
+            taken.push(plate);
+        }
+    }
+}

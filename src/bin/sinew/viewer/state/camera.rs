@@ -1,0 +1,107 @@
+//! Pointing the viewer's camera, and going between the viewport and the scene.
+
+use sinew::Bounds;
+use sinew::glam::{Vec2, Vec3, Vec4Swizzles};
+use sinew::gpu::Camera;
+
+use super::{Base, RootMotion, State};
+use crate::input::posed;
+use crate::staging::{self, Side};
+use crate::viewer::orbit::Orbit;
+
+impl State {
+    fn aspect(&self) -> f32 {
+        self.viewport_size.x / self.viewport_size.y
+    }
+
+    /// How far the camera has gone with the character.
+    fn followed(&self) -> Vec3 {
+        if self.follow && self.crowd.is_none() {
+            self.travelled()
+        } else {
+            Vec3::ZERO
+        }
+    }
+
+    pub fn camera(&self) -> Camera {
+        let mut camera = self.orbit.camera(self.aspect());
+        camera.position += self.followed();
+        camera
+    }
+
+    /// Brings the character, or the front of the crowd, into view when the state next settles.
+    pub fn frame(&mut self) {
+        (self.wants_framing, self.playhead.laps) = (true, 0.0);
+    }
+
+    pub(super) fn frame_character(&mut self) {
+        let stays_in_view = self.follow || self.root_motion == RootMotion::InPlace;
+        let bounds = match &self.crowd {
+            Some(crowd) => crowd.front(),
+            None if stays_in_view
+                && self.motion.travel.is_some()
+                && self.base == Base::Animated =>
+            {
+                let start = staging::pose_bounds(
+                    &self.model,
+                    &posed(&self.model, self.current_clip(), 0.0),
+                );
+                let margin = Vec3::new(0.1, 0.0, 0.1) * self.size;
+                Bounds {
+                    min: (start.min - margin).with_y(self.bounds.min.y),
+                    max: (start.max + margin).with_y(self.bounds.max.y),
+                }
+            }
+            None => self.bounds,
+        };
+        self.fit(bounds);
+    }
+
+    /// Moves in on a point of the posed character.
+    pub(super) fn close_in_on(&mut self, point: Vec3) {
+        let center = point - self.followed();
+        self.fit(Bounds {
+            min: center - 0.2 * self.size,
+            max: center + 0.2 * self.size,
+        });
+    }
+
+    fn fit(&mut self, bounds: Bounds) {
+        let orthographic = self.orbit.orthographic;
+        self.orbit = Orbit::framing(bounds, self.orbit.direction(), self.aspect());
+        self.orbit.orthographic = orthographic;
+    }
+
+    /// An orthographic view, or without a side the first one.
+    pub fn look_from(&mut self, side: Option<Side>) {
+        let character = &self.document.character;
+        let from = side.map_or(staging::first_view(character), |side| {
+            staging::facing(character) * side.direction()
+        });
+        self.orbit = Orbit::framing(self.bounds, from, self.aspect());
+        self.orbit.orthographic = side.is_some();
+        self.frame();
+    }
+
+    /// Where a point is in the viewport, from its top left, unless it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let camera = self.camera();
+        let clip = camera.clip_from_relative() * (point - camera.position).extend(1.0);
+        let at = (clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * self.viewport_size;
+        (clip.w > 0.0 && at.is_finite()).then_some(at)
+    }
+
+    /// The origin and direction of the ray through a place in the viewport.
+    pub fn ray(&self, at: Vec2) -> (Vec3, Vec3) {
+        let camera = self.camera();
+        let clip = (at / self.viewport_size - 0.5) * Vec2::new(2.0, -2.0);
+        let across = clip / Vec2::new(camera.projection.x_axis.x, camera.projection.y_axis.y);
+        match self.orbit.orthographic {
+            true => (
+                camera.position + camera.rotation * across.extend(0.0),
+                -self.orbit.direction(),
+            ),
+            false => (camera.position, camera.rotation * across.extend(-1.0)),
+        }
+    }
+}

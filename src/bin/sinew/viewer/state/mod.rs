@@ -1,0 +1,345 @@
+//! Everything that the viewer shows, apart from the GPU and the widgets.
+
+mod camera;
+mod opening;
+mod selection;
+
+use sinew::glam::{Vec2, Vec3};
+use sinew::rigging::Springs;
+use sinew::{Blending, Bounds, Clip, Model, Pose, Transform};
+
+pub use self::selection::Vertex;
+use super::document::Document;
+use super::files::Files;
+use super::mixing::Mix;
+use super::motion::Motion;
+use super::orbit::Orbit;
+use super::playhead::Playhead;
+use super::posing::{self, Edits};
+use crate::crowd::Formation;
+use crate::output::printable;
+use crate::staging;
+
+/// The pose that edits are made over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Base {
+    Animated,
+    Rest,
+    Bind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RootMotion {
+    AsMade,
+    InPlace,
+    /// Each loop starts where the last one ended.
+    Travelling,
+}
+
+#[derive(Default)]
+pub struct Show {
+    pub bones: bool,
+    pub names: bool,
+    pub axes: bool,
+    pub weights: bool,
+    pub wireframe: bool,
+    pub normals: bool,
+    pub bounds: bool,
+    pub trail: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Skinning {
+    pub four_influences: bool,
+    pub dual_quaternion: bool,
+}
+
+#[derive(PartialEq)]
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// Running means, in seconds.
+#[derive(Default)]
+pub struct FrameTimes {
+    /// From one frame to the next, while playing.
+    pub interval: f32,
+    /// Spent by this thread on a frame.
+    pub work: f32,
+}
+
+impl FrameTimes {
+    pub fn note_work(&mut self, seconds: f32) {
+        self.work += 0.2 * (seconds - self.work);
+    }
+}
+
+pub struct State {
+    pub document: Document,
+    pub files: Files,
+    pub notice: Option<Notice>,
+    /// The document's model, as `skinning` has changed it.
+    pub model: Model,
+    /// Changes whenever `model` does.
+    pub model_revision: u64,
+    pub skinning: Skinning,
+    /// The nodes whose meshes are hidden.
+    pub hidden: Vec<usize>,
+    pub show: Show,
+
+    pub clip: Option<usize>,
+    pub motion: Motion,
+    pub playhead: Playhead,
+    pub mix: Mix,
+    pub base: Base,
+    pub root_motion: RootMotion,
+    pub edits: Edits,
+    pub springs: Springs,
+    pub springs_on: bool,
+    /// What all of the above come to.
+    pub pose: Pose,
+    /// Seconds played that the springs have yet to follow.
+    unswung: f32,
+
+    pub joint: Option<usize>,
+    pub vertex: Option<Vertex>,
+    pub crowd: Option<Formation>,
+
+    /// Around the character over the whole clip.
+    pub bounds: Bounds,
+    /// The longest side of the character at rest.
+    pub size: f32,
+    pub orbit: Orbit,
+    pub follow: bool,
+    /// In points.
+    pub viewport_size: Vec2,
+    /// Framing waits until the viewport's shape is known.
+    wants_framing: bool,
+
+    pub frame_times: FrameTimes,
+    pub wants_png: bool,
+    pub quitting: bool,
+}
+
+impl State {
+    /// Other threads wake `context` when they have something to show.
+    pub fn new(document: Document, context: &egui::Context) -> Self {
+        let model = document.character.model.clone();
+        let mut state = Self {
+            files: Files::new(&document, context),
+            notice: None,
+            model_revision: 0,
+            skinning: Skinning::default(),
+            hidden: Vec::new(),
+            show: Show::default(),
+            clip: None,
+            motion: Motion::default(),
+            playhead: Playhead::default(),
+            mix: Mix::default(),
+            base: Base::Animated,
+            root_motion: RootMotion::AsMade,
+            edits: Edits::default(),
+            springs: document.character.import.springs(),
+            springs_on: true,
+            pose: Pose::new(model.skeleton()),
+            unswung: 0.0,
+            joint: None,
+            vertex: None,
+            crowd: None,
+            bounds: Bounds::EMPTY,
+            size: 1.0,
+            orbit: Orbit::framing(Bounds::EMPTY, Vec3::Z, 1.0),
+            follow: true,
+            viewport_size: Vec2::ONE,
+            wants_framing: true,
+            frame_times: FrameTimes::default(),
+            wants_png: false,
+            quitting: false,
+            model,
+            document,
+        };
+        state.adopt_document();
+        state.introduce();
+        state
+    }
+
+    pub fn title(&self) -> String {
+        let clip = self.current_clip().map_or("rest pose", Clip::name);
+        let paused = if self.playhead.playing {
+            ""
+        } else {
+            " (paused)"
+        };
+        printable(&format!(
+            "{}: {clip}{paused} - Sinew",
+            self.document.input.stem()
+        ))
+    }
+
+    pub fn report(&mut self, error: &anyhow::Error) {
+        self.notify(&format!("{error:#}"), true);
+    }
+
+    fn notify(&mut self, text: &str, is_error: bool) {
+        let notice = Some(Notice {
+            text: printable(text),
+            is_error,
+        });
+        if self.notice != notice {
+            self.notice = notice;
+            self.files.wake();
+        }
+    }
+
+    pub fn current_clip(&self) -> Option<&Clip> {
+        Some(&self.model.clips()[self.clip?])
+    }
+
+    /// The length of the timeline.
+    pub fn duration(&self) -> f32 {
+        self.current_clip()
+            .map_or(0.0, |clip| self.mix.duration(&self.model, clip))
+    }
+
+    pub fn play_clip(&mut self, clip: Option<usize>) {
+        (self.clip, self.base) = (clip, Base::Animated);
+        (self.playhead.time, self.playhead.range, self.playhead.laps) = (0.0, None, 0.0);
+        self.measure();
+        self.frame();
+        if let Some(count) = self.crowd.as_ref().map(|crowd| crowd.count) {
+            self.set_crowd_size(count);
+        }
+    }
+
+    pub fn step_clip(&mut self, step: isize) {
+        let count = self.model.clips().len() as isize;
+        self.play_clip(
+            self.clip
+                .map(|clip| (clip as isize + step).rem_euclid(count) as usize),
+        );
+    }
+
+    pub fn set_base(&mut self, base: Base) {
+        self.base = base;
+        self.measure();
+        self.frame();
+    }
+
+    fn measure(&mut self) {
+        let clip = self.current_clip().cloned();
+        self.motion = clip.as_ref().map_or_else(Motion::default, |clip| {
+            Motion::measure(&self.document, clip, self.size)
+        });
+        self.bounds = match self.base {
+            Base::Animated => staging::clip_bounds(&self.model, clip.as_ref()),
+            Base::Rest => staging::clip_bounds(&self.model, None),
+            Base::Bind => staging::pose_bounds(&self.model, &posing::bind_pose(&self.model)),
+        };
+        self.springs.reset();
+    }
+
+    pub fn set_skinning(&mut self, skinning: Skinning) {
+        self.skinning = skinning;
+        self.model = self.document.character.model.clone();
+        self.model_revision += 1;
+        if skinning == Skinning::default() {
+            return;
+        }
+        let changed = self.model.with_meshes(|_, mesh| {
+            if skinning.four_influences {
+                mesh.influences.truncate(1);
+            }
+            if skinning.dual_quaternion {
+                mesh.blending = Blending::DualQuaternion;
+            }
+        });
+        match changed {
+            Ok(model) => self.model = model,
+            Err(error) => self.report(&error.into()),
+        }
+    }
+
+    pub fn show_crowd(&mut self, crowd: Option<Formation>) {
+        self.crowd = crowd;
+        self.frame();
+    }
+
+    /// A crowd that plays the current clip, or the one character for a `count` of 1.
+    pub fn set_crowd_size(&mut self, count: u32) {
+        let crowd = (count > 1).then(|| Formation::new(&self.model, count, self.clip));
+        self.show_crowd(crowd.and_then(Result::ok));
+    }
+
+    /// Whether the picture changes with time.
+    pub fn is_moving(&self) -> bool {
+        self.playhead.playing
+            && (self.crowd.is_some() || (self.base == Base::Animated && self.duration() > 0.0))
+    }
+
+    /// Lets `seconds` pass, and gives how many of the clip's seconds that played.
+    pub fn advance(&mut self, seconds: f32) -> f32 {
+        if !self.is_moving() {
+            return 0.0;
+        }
+        self.frame_times.interval += 0.2 * (seconds - self.frame_times.interval);
+        // A long wait, as while minimised, is not played.
+        let seconds = seconds.min(0.5);
+        self.playhead.advance(seconds, self.duration());
+        self.unswung += seconds * self.playhead.speed;
+        seconds * self.playhead.speed
+    }
+
+    /// Brings the pose and the camera up to date with the settings.
+    pub fn settle(&mut self) {
+        self.playhead.time = self.playhead.time.min(self.duration());
+        let mut pose = Pose::new(self.model.skeleton());
+        self.pose_at(self.playhead.time, &mut pose);
+        let seconds = std::mem::take(&mut self.unswung);
+        if self.springs_on && self.base == Base::Animated {
+            self.springs.update(&mut pose, Transform::IDENTITY, seconds);
+        } else {
+            self.springs.reset();
+        }
+        self.pose = pose;
+        if std::mem::take(&mut self.wants_framing) {
+            self.frame_character();
+        }
+    }
+
+    /// Overwrites `pose` with all that is shown at `time`, but for the springs.
+    pub fn pose_at(&self, time: f32, pose: &mut Pose) {
+        match (self.base, self.current_clip()) {
+            (Base::Animated, Some(clip)) => {
+                self.mix.sample(&self.model, clip, self.joint, time, pose)
+            }
+            (Base::Bind, _) => *pose = posing::bind_pose(&self.model),
+            _ => pose.reset(),
+        }
+        if let Some(travel) = self.motion.travel.filter(|_| self.base == Base::Animated) {
+            let shift = match self.root_motion {
+                RootMotion::AsMade => Vec3::ZERO,
+                RootMotion::InPlace => (travel.start
+                    - Vec3::from(pose.model_transform(travel.root).translation))
+                .with_y(0.0),
+                RootMotion::Travelling => travel.per_lap * self.playhead.laps,
+            };
+            for &(root, _) in self.document.tree.iter().filter(|(_, depth)| *depth == 0) {
+                pose.set_local(root, Transform::from_translation(shift) * pose.local(root));
+            }
+        }
+        self.edits.apply(pose);
+    }
+
+    /// How far the character is from where the clip starts it.
+    pub fn travelled(&self) -> Vec3 {
+        let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
+        travel.map_or(Vec3::ZERO, |travel| {
+            (self.position(travel.root) - travel.start).with_y(0.0)
+        })
+    }
+
+    pub fn position(&self, node: usize) -> Vec3 {
+        self.pose.model_transform(node).translation.into()
+    }
+}

@@ -1,0 +1,141 @@
+//! Selecting joints and vertices, by the pointer or from a problem.
+
+use sinew::glam::{Vec2, Vec3};
+use sinew::import::Subject;
+use sinew::{ModelPose, SkinnedVertices};
+
+use super::State;
+use crate::overlay::moving_nodes;
+
+/// How near the pointer must be to a joint, in points.
+const PICKING_RADIUS: f32 = 10.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    pub part: usize,
+    pub index: usize,
+}
+
+impl State {
+    /// The nearest joint that is drawn at a place in the viewport.
+    pub fn joint_at(&self, at: Vec2) -> Option<usize> {
+        let drawn = if self.show.bones {
+            &self.document.joints[..]
+        } else {
+            self.joint.as_slice()
+        };
+        let pose = ModelPose::new(&self.pose);
+        let distances = drawn.iter().filter_map(|&node| {
+            Some((
+                node,
+                self.project(pose.transform(node).translation.into())?
+                    .distance(at),
+            ))
+        });
+        distances
+            .filter(|(_, distance)| *distance < PICKING_RADIUS)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(node, _)| node)
+    }
+
+    /// The nearest corner of the triangle at a place in the viewport.
+    pub fn vertex_at(&self, at: Vec2) -> Option<Vertex> {
+        let (origin, direction) = self.ray(at);
+        let hit = self
+            .model
+            .raycast(&self.pose, origin, direction, &self.hidden)?;
+        let (index, _) = hit
+            .vertices
+            .into_iter()
+            .zip(hit.shares)
+            .max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Vertex {
+            part: hit.part,
+            index,
+        })
+    }
+
+    /// The nodes that move a vertex and their weights, heaviest first.
+    pub fn influences(&self, vertex: Vertex) -> Vec<(usize, f32)> {
+        let part = &self.model.parts()[vertex.part];
+        let (nodes, sets) = (
+            moving_nodes(&self.model, part),
+            &part.mesh.data().influences,
+        );
+        if sets.is_empty() {
+            return nodes.iter().take(1).map(|&node| (node, 1.0)).collect();
+        }
+        let all = sets.iter().flat_map(|set| {
+            set[vertex.index]
+                .joints
+                .into_iter()
+                .zip(set[vertex.index].weights)
+        });
+        all.filter(|(_, weight)| *weight > 0.0)
+            .filter_map(|(joint, weight)| Some((*nodes.get(joint as usize)?, weight)))
+            .collect()
+    }
+
+    pub fn vertex_position(&self, vertex: Vertex) -> Vec3 {
+        self.skinned(vertex.part)[vertex.index]
+    }
+
+    fn skinned(&self, index: usize) -> Vec<Vec3> {
+        let (part, mut skinned) = (&self.model.parts()[index], SkinnedVertices::default());
+        let palette = self.model.whole_skin().palette(&ModelPose::new(&self.pose));
+        part.mesh.skin(
+            &palette[self.model.palette_range(index)],
+            self.pose.morph_weights(part.node),
+            &mut skinned,
+        );
+        skinned.positions
+    }
+
+    /// Selects and frames what a problem is about. Does nothing for what is not in the scene.
+    pub fn reveal(&mut self, subject: Subject) {
+        let (clips, nodes) = (self.model.clips().len(), self.model.skeleton().node_count());
+        let vertex_count = |part: usize| {
+            self.model
+                .parts()
+                .get(part)
+                .map_or(0, |part| part.mesh.data().positions.len())
+        };
+        match subject {
+            Subject::Clip(clip) if clip < clips => self.play_clip(Some(clip)),
+            Subject::Key { clip, node, time } if clip < clips => {
+                self.play_clip(Some(clip));
+                self.playhead.hold(time.max(0.0));
+                self.reveal(Subject::Node(node));
+            }
+            Subject::Node(node) if node < nodes => {
+                (self.joint, self.show.bones) = (Some(node), true);
+                self.hold_still();
+                self.close_in_on(self.position(node));
+            }
+            Subject::Vertex {
+                part,
+                vertex: index,
+            } if index < vertex_count(part) => {
+                self.vertex = Some(Vertex { part, index });
+                self.hold_still();
+                self.close_in_on(self.skinned(part)[index]);
+            }
+            Subject::Part(part) if vertex_count(part) > 0 => {
+                self.joint = Some(self.model.parts()[part].node);
+                self.hold_still();
+                self.close_in_on(
+                    self.skinned(part)
+                        .into_iter()
+                        .collect::<sinew::Bounds>()
+                        .center(),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn hold_still(&mut self) {
+        (self.playhead.playing, self.crowd) = (false, None);
+        self.settle();
+    }
+}

@@ -70,7 +70,7 @@ fn weigh(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: 
 @fragment
 fn heat(in: Weighted) -> @location(0) vec4f {
     let ramp = saturate(vec3f(4.0 * in.weight - 2.0, 2.0 - abs(4.0 * in.weight - 2.0), 2.0 - 4.0 * in.weight));
-    let color = mix(vec3f(0.3), ramp * ramp, saturate(in.weight * 100.0));
+    let color = mix(vec3f(0.55), ramp * ramp, saturate(in.weight * 100.0));
     let facing = abs(dot(normalize(cross(normalize(dpdx(in.position)), normalize(dpdy(in.position)))), overlay.towards_camera));
     return vec4f(color * (0.3 + 0.7 * saturate(facing)), 1.0);
 }

@@ -18,7 +18,7 @@ pub struct Overlay {
     pub wireframe: bool,
     pub normals: bool,
     pub sketch: Sketch,
-    /// How many pixels a point of the sketch covers; at least 1 is used.
+    /// How many pixels a point of the sketch covers; at least half a pixel is used.
     pub pixels_per_point: f32,
 }
 
@@ -214,7 +214,7 @@ impl OverlayRenderer {
         }
         let mut vertices = overlay
             .sketch
-            .triangles(camera, pixels / overlay.pixels_per_point.max(1.0));
+            .triangles(camera, pixels / overlay.pixels_per_point.max(0.5));
         vertices.truncate(limits.max_buffer_size as usize / size_of::<[Vec4; 2]>());
         if !vertices.is_empty() {
             pass.set_pipeline(&self.stroke);

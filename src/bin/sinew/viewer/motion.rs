@@ -61,10 +61,9 @@ impl Motion {
             channels,
             travel,
             seam_turn: worst(&|node| {
-                first
-                    .local(node)
-                    .rotation
-                    .angle_between(last.local(node).rotation)
+                // An arc cosine would show rounding as a tenth of a degree.
+                let turn = first.local(node).rotation.inverse() * last.local(node).rotation;
+                2.0 * turn.xyz().length().atan2(turn.w.abs())
             }),
             seam_gap: worst(&|node| (at(1, node) - per_lap).distance(at(0, node))),
             slides: document

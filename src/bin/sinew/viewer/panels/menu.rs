@@ -21,6 +21,7 @@ pub fn show(ui: &mut Ui, state: &mut State, help: &mut bool) {
 }
 
 fn item(ui: &mut Ui, label: &str, keys: &str) -> bool {
+    ui.set_min_width(170.0);
     ui.add(Button::new(label).shortcut_text(keys)).clicked()
 }
 

@@ -64,9 +64,11 @@ impl Panels {
         Panel::top("menu")
             .frame(frame.inner_margin(egui::vec2(8.0, 4.0)))
             .show(ui, |ui| menu::show(ui, state, &mut self.help));
-        Panel::bottom("timeline")
-            .frame(frame)
-            .show(ui, |ui| timeline::show(ui, state, &mut self.curves));
+        if state.clip.is_some() {
+            Panel::bottom("timeline")
+                .frame(frame)
+                .show(ui, |ui| timeline::show(ui, state, &mut self.curves));
+        }
         Panel::right("inspector")
             .frame(frame)
             .resizable(false)

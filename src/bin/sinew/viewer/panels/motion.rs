@@ -100,7 +100,7 @@ fn crowd(ui: &mut Ui, state: &mut State) {
     if state.is_moving() {
         let times = &state.frame_times;
         ui.weak(format!(
-            "{:.1} ms a frame, {:.1} ms of it on the CPU",
+            "{:.1} ms a frame, {:.1} ms of it to pose and submit",
             1e3 * times.interval,
             1e3 * times.work
         ));

@@ -26,7 +26,7 @@ const KEY: Icon = &[
 
 pub fn show(ui: &mut Ui, state: &mut State, curves: &mut Curves) {
     let keys = state.motion.keys_of(state.joint);
-    ui.add_enabled_ui(state.clip.is_some() && state.base == Base::Animated, |ui| {
+    ui.add_enabled_ui(state.base == Base::Animated, |ui| {
         ui.horizontal(|ui| {
             transport(ui, state, &keys);
             ui.separator();

@@ -7,6 +7,7 @@ use egui::{Key, Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use sinew::import::Subject;
+use sinew::rigging::{SpringChain, Springs};
 
 use super::document::Document;
 use super::files::Purpose;
@@ -341,6 +342,28 @@ fn the_crowd_slider_and_the_mesh_switches_reach_the_state() {
         .click();
     viewer.0.run_steps(2);
     assert!(viewer.state().crowd.as_ref().unwrap().count > 100);
+}
+
+#[test]
+fn spring_bones_swing_until_they_are_turned_off() {
+    let mut viewer = Viewer::playing("Run");
+    let skeleton = viewer.state().model.skeleton().clone();
+    let arm = ["upper_arm.L", "forearm.L", "hand.L"].map(|name| skeleton.find(name).unwrap());
+    let chain = SpringChain::new(arm, Default::default());
+    viewer.0.state_mut().springs = Springs::new(&skeleton, [chain]).unwrap();
+    let follows_the_clip = |state: &State| {
+        let pose = crate::input::posed(&state.model, state.current_clip(), state.playhead.time);
+        state
+            .position(arm[2])
+            .distance(pose.model_transform(arm[2]).translation.into())
+            < 1e-4
+    };
+    viewer.click(&["Skin", "Play"]);
+    viewer.0.state_mut().advance(0.2);
+    viewer.0.step();
+    assert!(!follows_the_clip(viewer.state()));
+    viewer.click(&["Spring bones"]);
+    assert!(follows_the_clip(viewer.state()));
 }
 
 #[test]

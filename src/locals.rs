@@ -7,141 +7,253 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
 use crate::math::Transform;
-use crate::simd::{LANES, Quad};
+use crate::simd::{MOST_LANES, Quad};
 
-/// The local transforms of eight adjacent nodes.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Block {
-    pub translations: [Quad; LANES],
-    pub rotations: [Quad; LANES],
-    pub scales: [Quad; LANES],
+/// The parts of a transform, in the order that a pose stores them.
+pub(crate) const TRANSLATION: usize = 0;
+pub(crate) const ROTATION: usize = 1;
+pub(crate) const SCALE: usize = 2;
+
+/// A set of transforms' parts: for every 64 nodes, a word of bits for each part.
+#[derive(Clone, Debug)]
+pub(crate) struct PartSet(Vec<[u64; 3]>);
+
+impl PartSet {
+    pub fn empty(nodes: usize) -> Self {
+        Self(vec![[0; 3]; nodes.div_ceil(64)])
+    }
+
+    #[inline]
+    pub fn insert(&mut self, node: usize, part: usize) {
+        self.0[node / 64][part] |= 1 << (node % 64);
+    }
+
+    /// Whether each part of a node is in the set.
+    #[inline(always)]
+    pub fn of_node(&self, node: usize) -> [bool; 3] {
+        let ([a, b, c], bit) = (self.0[node / 64], 1 << (node % 64));
+        [a & bit != 0, b & bit != 0, c & bit != 0]
+    }
+
+    /// For every 64 nodes, the bits of one part.
+    #[inline(always)]
+    pub fn words(&self, part: usize) -> impl Iterator<Item = u64> {
+        self.0.iter().map(move |words| words[part])
+    }
+
+    pub fn memory_size(&self) -> usize {
+        size_of_val(&*self.0)
+    }
 }
 
-const QUADS_PER_BLOCK: usize = 3 * LANES;
-
-/// Where a node's translation is in [`Locals::quads`]. Its rotation is [`LANES`] further on, and
-/// its scale as far again.
-#[inline]
-pub(crate) fn translation_slot(node: usize) -> usize {
-    node / LANES * QUADS_PER_BLOCK + node % LANES
-}
-
-/// A slot's node, and whether it holds the translation (0), rotation (1) or scale (2).
-pub(crate) fn slot_owner(slot: usize) -> (usize, usize) {
-    (
-        slot / QUADS_PER_BLOCK * LANES + slot % LANES,
-        slot % QUADS_PER_BLOCK / LANES,
-    )
-}
-
-/// Which transforms may differ from a skeleton's rest pose, so that kernels can skip the others.
-#[derive(Clone, Copy, Debug)]
+/// Which parts may differ from a skeleton's rest pose, so that kernels can skip the others.
+#[derive(Clone, Debug)]
 pub(crate) struct Moved {
     /// Tells that rest pose from every other.
     rest: u64,
-    /// For translations, rotations and scales, a bit for each node. Every 64th node shares one.
-    nodes: [u64; 3],
+    pub parts: PartSet,
 }
 
 impl Moved {
-    pub const ALL: Self = Self {
-        rest: 0,
-        nodes: [u64::MAX; 3],
-    };
-
-    /// For a new rest pose.
-    pub fn none() -> Self {
-        static REST_POSES: AtomicU64 = AtomicU64::new(1);
-        Self {
-            rest: REST_POSES.fetch_add(1, Ordering::Relaxed),
-            nodes: [0; 3],
-        }
-    }
+    /// Stands for no rest pose; every part then counts as moved.
+    const UNKNOWN: u64 = 0;
 
     #[inline]
-    pub fn mark(&mut self, node: usize, part: usize) {
-        self.nodes[part] |= 1 << (node % 64);
+    fn forget(&mut self) {
+        self.rest = Self::UNKNOWN;
+        self.parts.0.fill([u64::MAX; 3]);
     }
 
     #[inline(always)]
-    pub fn union(self, other: Self) -> Self {
-        let [a, b, c] = other.nodes;
-        let nodes = [self.nodes[0] | a, self.nodes[1] | b, self.nodes[2] | c];
-        if self.rest == other.rest {
-            Self { nodes, ..self }
-        } else {
-            Self::ALL
+    fn include(&mut self, other: &Self) {
+        if self.rest != other.rest {
+            return self.forget();
+        }
+        for (own, &other) in self.parts.0.iter_mut().zip(&other.parts.0) {
+            *own = either(*own, other);
         }
     }
 
-    /// For each part, whether any of `count` nodes from `first`, within one block, has moved.
+    /// Becomes what any of `poses` has moved from `rest`. All are of one size.
     #[inline(always)]
-    pub fn any(self, first: usize, count: usize) -> [bool; 3] {
-        let bits = ((1 << count) - 1) << (first % 64);
-        [
-            self.nodes[0] & bits != 0,
-            self.nodes[1] & bits != 0,
-            self.nodes[2] & bits != 0,
-        ]
+    pub fn become_union<'a>(&mut self, rest: &Self, poses: impl Iterator<Item = &'a Self> + Clone) {
+        if poses.clone().any(|pose| pose.rest != rest.rest) {
+            return self.forget();
+        }
+        self.rest = rest.rest;
+        for (index, word) in self.parts.0.iter_mut().enumerate() {
+            let words = poses.clone().map(|pose| pose.parts.0[index]);
+            *word = words.fold([0; 3], either);
+        }
     }
 }
 
-/// Every node's transform and morph weights. The last block is padded with identities.
+#[inline(always)]
+fn either(a: [u64; 3], b: [u64; 3]) -> [u64; 3] {
+    [a[0] | b[0], a[1] | b[1], a[2] | b[2]]
+}
+
+/// A cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([Quad; 4]);
+
+/// Every node's transform and morph weights.
+///
+/// All translations come first, then the rotations, then the scales, each padded with identities to
+/// a multiple of [`MOST_LANES`] nodes. A *slot* is an index into all of those quads.
 #[derive(Clone)]
 pub(crate) struct Locals {
-    pub blocks: Vec<Block>,
+    lines: Vec<Line>,
+    /// The number of nodes with the padding.
+    stride: u32,
+    moved: Moved,
     pub weights: Vec<f32>,
-    /// Whoever writes to `blocks` keeps this true.
-    pub moved: Moved,
 }
 
 impl Locals {
-    pub fn identity(nodes: usize, weights: Vec<f32>) -> Self {
-        let block = Block {
-            translations: [[0.0; 4]; LANES],
-            rotations: [Quat::IDENTITY.to_array(); LANES],
-            scales: [[1.0; 4]; LANES],
+    pub fn identity(nodes: usize) -> Self {
+        let lines = nodes.next_multiple_of(MOST_LANES) / 4;
+        let parts = [[0.0; 4], Quat::IDENTITY.to_array(), [1.0; 4]];
+        let mut moved = Moved {
+            rest: Moved::UNKNOWN,
+            parts: PartSet::empty(nodes),
         };
+        moved.forget();
         Self {
-            blocks: vec![block; nodes.div_ceil(LANES)],
-            weights,
-            moved: Moved::ALL,
+            lines: (parts.into_iter())
+                .flat_map(|quad| std::iter::repeat_n(Line([quad; 4]), lines))
+                .collect(),
+            stride: 4 * lines as u32,
+            moved,
+            weights: Vec::new(),
         }
     }
 
+    /// Makes this the pose that its copies have moved from.
+    pub fn into_rest(mut self) -> Self {
+        static REST_POSES: AtomicU64 = AtomicU64::new(Moved::UNKNOWN + 1);
+        self.moved.rest = REST_POSES.fetch_add(1, Ordering::Relaxed);
+        self.moved.parts.0.fill([0; 3]);
+        self
+    }
+
+    /// The number of nodes with the padding.
+    #[inline(always)]
+    pub fn stride(&self) -> usize {
+        self.stride as usize
+    }
+
     #[inline]
+    pub fn slot(&self, node: usize, part: usize) -> usize {
+        part * self.stride() + node
+    }
+
+    /// A slot's node and part.
+    pub fn slot_owner(&self, slot: usize) -> (usize, usize) {
+        (slot % self.stride(), slot / self.stride())
+    }
+
+    #[inline(always)]
+    pub fn moved(&self) -> &Moved {
+        &self.moved
+    }
+
+    #[inline(always)]
     pub fn quads(&self) -> &[Quad] {
-        bytemuck::cast_slice(&self.blocks)
+        bytemuck::cast_slice(&self.lines)
+    }
+
+    /// The translations, rotations and scales.
+    #[inline(always)]
+    pub fn parts(&self) -> [&[Quad]; 3] {
+        let (stride, quads) = (self.stride(), self.quads());
+        [
+            &quads[..stride],
+            &quads[stride..][..stride],
+            &quads[2 * stride..][..stride],
+        ]
+    }
+
+    /// Every quad, to change in any way.
+    #[inline]
+    pub fn quads_mut(&mut self) -> &mut [Quad] {
+        self.moved.forget();
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+
+    /// As [`parts`](Self::parts), to change in any way.
+    #[inline]
+    pub fn parts_mut(&mut self) -> [&mut [Quad]; 3] {
+        self.moved.forget();
+        split(&mut self.lines, self.stride)
+    }
+
+    /// What has moved in this pose or in `other`, and the parts. Only those may be changed.
+    #[inline(always)]
+    pub fn parts_to_blend(&mut self, other: &Self) -> (&PartSet, [&mut [Quad]; 3]) {
+        self.moved.include(&other.moved);
+        (&self.moved.parts, split(&mut self.lines, self.stride))
+    }
+
+    /// Returns to `rest`, apart from what is in `moving`, which the caller must overwrite. Gives the
+    /// quads and weights. It allocates only to grow.
+    #[inline(always)]
+    pub fn start_from(&mut self, rest: &Self, moving: &PartSet) -> (&mut [Quad], &mut [f32]) {
+        if self.moved.rest != rest.moved.rest {
+            self.copy_from(rest);
+        } else if !rest.weights.is_empty() {
+            self.weights.copy_from_slice(&rest.weights);
+        }
+        let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut self.lines);
+        let (stride, resting) = (rest.stride(), &rest.quads()[..quads.len()]);
+        for (word, (moved, moving)) in self.moved.parts.0.iter_mut().zip(&moving.0).enumerate() {
+            for part in 0..3 {
+                let mut stale = std::mem::replace(&mut moved[part], moving[part]) & !moving[part];
+                while stale != 0 {
+                    let slot = part * stride + 64 * word + stale.trailing_zeros() as usize;
+                    quads[slot] = resting[slot];
+                    stale &= stale - 1;
+                }
+            }
+        }
+        (quads, &mut self.weights)
     }
 
     #[inline]
     pub fn get(&self, node: usize) -> Transform {
-        let (block, lane) = (&self.blocks[node / LANES], node % LANES);
+        let [translations, rotations, scales] = self.parts();
         Transform::new(
-            Vec3::from_slice(&block.translations[lane]),
-            Quat::from_array(block.rotations[lane]),
-            Vec3::from_slice(&block.scales[lane]),
+            Vec3::from_slice(&translations[node]),
+            Quat::from_array(rotations[node]),
+            Vec3::from_slice(&scales[node]),
         )
     }
 
     #[inline]
     pub fn set(&mut self, node: usize, transform: Transform) {
-        let (block, lane) = (&mut self.blocks[node / LANES], node % LANES);
-        block.translations[lane] = transform.translation.extend(0.0).to_array();
-        block.rotations[lane] = transform.rotation.to_array();
-        block.scales[lane] = transform.scale.extend(1.0).to_array();
-        (0..3).for_each(|part| self.moved.mark(node, part));
+        let [translations, rotations, scales] = split(&mut self.lines, self.stride);
+        translations[node] = transform.translation.extend(0.0).to_array();
+        rotations[node] = transform.rotation.to_array();
+        scales[node] = transform.scale.extend(1.0).to_array();
+        (0..3).for_each(|part| self.moved.parts.insert(node, part));
     }
 
     /// Becomes a copy of `other`, of any size, allocating only to grow.
-    #[inline]
     pub fn copy_from(&mut self, other: &Self) {
-        self.blocks.clone_from(&other.blocks);
-        if !(self.weights.is_empty() && other.weights.is_empty()) {
-            self.weights.clone_from(&other.weights);
-        }
-        self.moved = other.moved;
+        self.lines.clone_from(&other.lines);
+        self.stride = other.stride;
+        self.weights.clone_from(&other.weights);
+        self.moved.rest = other.moved.rest;
+        self.moved.parts.0.clone_from(&other.moved.parts.0);
+    }
+
+    /// Whether [`copy_from`](Self::copy_from) would not allocate.
+    #[inline]
+    pub fn has_room_for(&self, other: &Self) -> bool {
+        self.lines.capacity() >= other.lines.len()
+            && self.weights.capacity() >= other.weights.len()
+            && self.moved.parts.0.capacity() >= other.moved.parts.0.len()
     }
 
     pub fn append_weights(&mut self, weights: &[f32]) -> Range<usize> {
@@ -149,4 +261,12 @@ impl Locals {
         self.weights.extend_from_slice(weights);
         start..self.weights.len()
     }
+}
+
+#[inline(always)]
+fn split(lines: &mut [Line], stride: u32) -> [&mut [Quad]; 3] {
+    let stride = stride as usize;
+    let (translations, rest) = bytemuck::cast_slice_mut(lines).split_at_mut(stride);
+    let (rotations, scales) = rest.split_at_mut(stride);
+    [translations, rotations, &mut scales[..stride]]
 }

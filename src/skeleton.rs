@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec4};
 
 use crate::error::{Error, find_name, require};
-use crate::locals::{Locals, Moved};
+use crate::locals::Locals;
 use crate::math::Transform;
 
 /// The description of one node, from which a [`Skeleton`] is built.
@@ -62,7 +62,7 @@ impl Skeleton {
     /// If a parent does not exist, a node is its own ancestor, or a number is not finite.
     pub fn new(nodes: impl IntoIterator<Item = Node>) -> Result<Self, Error> {
         let nodes: Vec<Node> = nodes.into_iter().collect();
-        let mut rest = Locals::identity(nodes.len(), Vec::new());
+        let mut rest = Locals::identity(nodes.len());
         let mut morphs = Vec::with_capacity(nodes.len());
         for (index, node) in nodes.iter().enumerate() {
             let parent = node.parent.unwrap_or(index);
@@ -86,7 +86,6 @@ impl Skeleton {
             );
             morphs.push(rest.append_weights(&node.morph_weights));
         }
-        rest.moved = Moved::none();
         let parents: Vec<_> = nodes
             .iter()
             .map(|node| node.parent.map(|p| p as u32))
@@ -100,7 +99,7 @@ impl Skeleton {
             order,
             subtrees,
             morphs,
-            rest,
+            rest: rest.into_rest(),
         })))
     }
 
@@ -199,10 +198,9 @@ impl Skeleton {
         &self.0.rest
     }
 
-    pub(crate) fn with_rest(&self, mut rest: Locals) -> Self {
-        rest.moved = Moved::none();
+    pub(crate) fn with_rest(&self, rest: Locals) -> Self {
         Self(Arc::new(Tree {
-            rest,
+            rest: rest.into_rest(),
             ..Tree::clone(&self.0)
         }))
     }
@@ -251,8 +249,16 @@ impl fmt::Debug for Skeleton {
 
 /// Normalises a finite quaternion of any length; zero becomes the identity.
 pub(crate) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
-    let unit = Vec4::from(xyzw).as_dvec4().try_normalize();
-    unit.map_or(Quat::IDENTITY, |unit| Quat::from_vec4(unit.as_vec4()))
+    let Some(unit) = Vec4::from(xyzw).as_dvec4().try_normalize() else {
+        return Quat::IDENTITY;
+    };
+    // Exporters leave specks such as 1e-22. Their products underflow, which doubles a blend's time.
+    let unit = unit.as_vec4();
+    Quat::from_vec4(Vec4::select(
+        unit.abs().cmplt(Vec4::splat(1e-9)),
+        Vec4::ZERO,
+        unit,
+    ))
 }
 
 fn depth_first(parents: &[Option<u32>]) -> Result<Vec<u32>, Error> {

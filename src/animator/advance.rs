@@ -207,14 +207,14 @@ impl Animator {
         } = self;
         for (layer, voices) in (0..).zip(layers) {
             for index in 0..voices.all().len() {
-                let mut voice = voices.all()[index];
+                let voice = &voices.all()[index];
                 let step = Step::new(
                     &graph.0,
-                    &voice,
+                    voice,
                     parameters,
                     seconds * f64::from(speed.signum()),
                 );
-                step.play(&mut voice, |kind, name, share, time| {
+                step.report(voice, |kind, name, share, time| {
                     let weight =
                         voices.weight * voices.weights((seconds * time) as f32)[index] * share;
                     events.push(Record {
@@ -225,7 +225,7 @@ impl Animator {
                         time: time as f32,
                     });
                 });
-                voices.all_mut()[index] = voice;
+                step.finish(&mut voices.all_mut()[index]);
                 if index + 1 == voices.all().len() {
                     voices.played += step.lengths.abs();
                 }

@@ -63,12 +63,12 @@ impl Animator {
         pose: &mut Locals,
         scratch: &mut Locals,
     ) -> f32 {
-        let mut total = 0.0;
-        for (voice, voice_weight) in voices
+        let (mut total, weights) = (0.0, voices.weights(ahead));
+        for (voice, &voice_weight) in voices
             .all()
             .iter()
-            .zip(voices.weights(ahead))
-            .filter(|&(_, weight)| weight > 0.0)
+            .zip(&weights)
+            .filter(|&(_, &weight)| weight > 0.0)
         {
             let state = &self.graph.0.states[voice.state as usize];
             let shares = state.shares(&self.parameters);

@@ -2,9 +2,8 @@
 
 use super::Animator;
 use super::root_motion::Stride;
-use crate::locals::Locals;
+use crate::locals::{Locals, ROTATION};
 use crate::pose::with_scratch;
-use crate::simd::Quad;
 use crate::skeleton::Skeleton;
 
 /// The seconds over which a pose's velocity is measured.
@@ -58,11 +57,7 @@ impl Inertia {
             first * of_value + (second - first) * of_slope
         });
         // What is faded out of a rotation is made up with the identity.
-        for rotation in scratch
-            .blocks
-            .iter_mut()
-            .flat_map(|block| &mut block.rotations)
-        {
+        for rotation in scratch.parts_mut()[ROTATION].iter_mut() {
             rotation[3] += 1.0 - of_value;
         }
         pose.add(scratch, 1.0, None);
@@ -132,13 +127,14 @@ impl Animator {
 
 /// Replaces each number of `pose` with `mix` of it and the same number of `other`.
 fn combine(pose: &mut Locals, other: &Locals, mix: impl Fn(f32, f32) -> f32) {
-    let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut pose.blocks);
-    for (own, others) in [
-        (quads.as_flattened_mut(), other.quads().as_flattened()),
-        (&mut pose.weights, &other.weights),
-    ] {
+    let mix_all = |own: &mut [f32], others: &[f32]| {
         for (own, &other) in own.iter_mut().zip(others) {
             *own = mix(*own, other);
         }
-    }
+    };
+    mix_all(
+        pose.quads_mut().as_flattened_mut(),
+        other.quads().as_flattened(),
+    );
+    mix_all(&mut pose.weights, &other.weights);
 }

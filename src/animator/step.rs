@@ -22,7 +22,7 @@ pub(super) struct Step<'a> {
 
 impl<'a> Step<'a> {
     /// `seconds` is negative for backwards.
-    #[inline]
+    #[inline(always)]
     pub fn new(graph: &'a Compiled, voice: &Voice, parameters: &[f32], seconds: f64) -> Self {
         let state = &graph.states[voice.state as usize];
         let shares = state.shares(parameters);
@@ -58,36 +58,63 @@ impl<'a> Step<'a> {
         })
     }
 
-    /// Moves the voice. `report` gets each event's kind and index, its source's share of the
-    /// voice, and the share of the step's time before it.
+    /// Gives `report` each event's kind and index, its source's share of the voice, and the share
+    /// of the step's time before it.
     #[inline]
-    pub fn play(&self, voice: &mut Voice, mut report: impl FnMut(EventKind, u32, f32, f64)) {
-        let (from, to) = (voice.phase, self.reached);
+    pub fn report(&self, voice: &Voice, mut report: impl FnMut(EventKind, u32, f32, f64)) {
+        let members = &self.state.members;
+        if self
+            .shares
+            .iter()
+            .any(|(member, _)| !members[member].marks.is_empty())
+        {
+            self.report_marks(voice, &mut report);
+        }
+        if voice.repeat == Repeat::Once && self.lengths != 0.0 {
+            let end = f64::from(self.lengths > 0.0);
+            if voice.wrapped(self.reached) == end && voice.phase != end {
+                report(
+                    EventKind::Finished,
+                    voice.state,
+                    1.0,
+                    self.time_at(voice, end),
+                );
+            }
+        }
+    }
+
+    /// Kept apart, since most steps need none of what this prepares.
+    #[inline(never)]
+    fn report_marks(&self, voice: &Voice, report: &mut impl FnMut(EventKind, u32, f32, f64)) {
         let sweep = Sweep {
-            from,
-            to,
+            from: voice.phase,
+            to: self.reached,
             repeat: voice.repeat,
             fresh: voice.fresh,
-        };
-        let time_at = |phase: f64| match self.clock.lengths_at(phase) - self.clock.lengths_at(from)
-        {
-            0.0 => 0.0,
-            lengths => (lengths / self.lengths).min(1.0),
         };
         for (member, share) in self.shares.iter() {
             let marks = &self.state.members[member].marks;
             if !marks.is_empty() {
                 sweep.for_each_mark(marks, |name, phase| {
-                    report(EventKind::Clip, name, share, time_at(phase))
+                    report(EventKind::Clip, name, share, self.time_at(voice, phase))
                 });
             }
         }
-        (voice.phase, voice.fresh) = (voice.wrapped(to), false);
+    }
+
+    fn time_at(&self, voice: &Voice, phase: f64) -> f64 {
+        match self.clock.lengths_at(phase) - self.clock.lengths_at(voice.phase) {
+            0.0 => 0.0,
+            lengths => (lengths / self.lengths).min(1.0),
+        }
+    }
+
+    /// Moves the voice.
+    #[inline]
+    pub fn finish(&self, voice: &mut Voice) {
+        (voice.phase, voice.fresh) = (voice.wrapped(self.reached), false);
         if voice.repeat == Repeat::Once && self.lengths != 0.0 {
-            voice.held = voice.phase != to;
-            if voice.phase == f64::from(self.lengths > 0.0) && voice.phase != from {
-                report(EventKind::Finished, voice.state, 1.0, time_at(voice.phase));
-            }
+            voice.held = voice.phase != self.reached;
         }
     }
 }

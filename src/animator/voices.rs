@@ -55,9 +55,19 @@ impl Voice {
     /// A phase that has run past either end, brought back to what [`phase`](Self::phase) holds.
     #[inline]
     pub fn wrapped(&self, phase: f64) -> f64 {
+        if (0.0..=1.0).contains(&phase) {
+            phase
+        } else {
+            self.wrapped_from_outside(phase)
+        }
+    }
+
+    /// Kept apart, since `floor` is a call that the compiler would otherwise make in every step.
+    #[cold]
+    #[inline(never)]
+    fn wrapped_from_outside(&self, phase: f64) -> f64 {
         match self.repeat {
             Repeat::Once => phase.clamp(0.0, 1.0),
-            Repeat::Loop if (0.0..=1.0).contains(&phase) => phase,
             Repeat::Loop => phase - phase.floor(),
             Repeat::PingPong => phase - 2.0 * (phase / 2.0).floor(),
         }

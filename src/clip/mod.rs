@@ -3,27 +3,28 @@
 mod additive;
 mod channel;
 mod contacts;
+mod keys;
 mod packing;
 mod resampling;
 mod sample;
+mod slerp;
+mod target;
 mod timeline;
 mod track;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use channel::within_rounding;
 pub use channel::{Channel, Interpolation, Property};
-use packing::LONGEST_PACKED_ROW;
-pub(crate) use packing::Precision;
+use keys::Keys;
 pub(crate) use resampling::resampling_times;
-use track::Track;
+use target::Target;
 
 use crate::error::Error;
-use crate::locals::{Locals, Moved, slot_owner, translation_slot};
+use crate::locals::Locals;
 use crate::pose::{Pose, with_scratch};
-use crate::simd::{LANES, Quad, vectorized};
+use crate::simd::vectorized;
 use crate::skeleton::Skeleton;
 
 /// An animation of one skeleton, from time 0 to its [`duration`](Self::duration).
@@ -36,18 +37,6 @@ pub struct Clip {
     duration: f32,
     additive: bool,
     keys: Arc<Keys>,
-}
-
-/// A sample is the rest pose, overwritten by the constants and then by the tracks.
-struct Keys {
-    skeleton: Skeleton,
-    /// Channels that only repeat the rest pose, which cost nothing to sample.
-    /// They are kept as runs of adjacent targets: the first, and how many.
-    resting: Box<[(Target, u32)]>,
-    constant_quads: Box<[(u32, Quad)]>,
-    constant_weights: Box<[(u32, f32)]>,
-    tracks: Box<[Track]>,
-    moved: Moved,
 }
 
 impl Clip {
@@ -65,25 +54,23 @@ impl Clip {
         Self::packed(
             name,
             skeleton,
-            channels
-                .into_iter()
-                .map(|channel| (channel, Precision::Exact)),
+            channels.into_iter().map(|channel| (channel, 0.0)),
         )
     }
 
-    /// A spline's precision must be exact.
+    /// Stores each channel within about its tolerance, or exactly if that is 0.
     fn packed(
         name: &str,
         skeleton: &Skeleton,
-        channels: impl Iterator<Item = (Channel, Precision)>,
+        channels: impl Iterator<Item = (Channel, f32)>,
     ) -> Result<Self, Error> {
         let mut duration: f32 = 0.0;
         let mut by_target = BTreeMap::new();
-        for (index, (mut channel, precision)) in channels.enumerate() {
+        for (index, (mut channel, tolerance)) in channels.enumerate() {
             channel.check(index, skeleton)?;
             channel.tidy_rotations();
             duration = duration.max(channel.times[channel.times.len() - 1]);
-            by_target.insert((channel.node, channel.property), (channel, precision));
+            by_target.insert((channel.node, channel.property), (channel, tolerance));
         }
         Ok(Self {
             name: name.into(),
@@ -142,50 +129,14 @@ impl Clip {
 
     /// The clip's channels, in order of node. One that never changes has a single key.
     pub fn channels(&self) -> Vec<Channel> {
-        let Keys {
-            skeleton,
-            resting,
-            constant_quads,
-            constant_weights,
-            tracks,
-            ..
-        } = &*self.keys;
-        let single_key = |target: Target, value: &[f32]| {
-            let (node, property) = target.owner(skeleton);
-            Channel::new(node, property, [0.0], value[..property.width()].to_vec())
-        };
-        let mut channels: Vec<Channel> = (tracks.iter().flat_map(|track| track.channels(skeleton)))
-            .chain(
-                resting
-                    .iter()
-                    .flat_map(|&(first, count)| (0..count).map(move |step| first.plus(step)))
-                    .map(|target| single_key(target, target.rest(skeleton))),
-            )
-            .chain(
-                constant_quads
-                    .iter()
-                    .map(|(slot, quad)| single_key(Target::Quad(*slot), quad)),
-            )
-            .chain(
-                constant_weights
-                    .iter()
-                    .map(|&(slot, w)| single_key(Target::Weight(slot), &[w])),
-            )
-            .collect();
+        let mut channels = self.keys.channels();
         channels.sort_by_key(|channel| (channel.node, channel.property));
         channels
     }
 
     /// The bytes that the clip occupies, apart from its skeleton.
     pub fn memory_size(&self) -> usize {
-        let keys = &*self.keys;
-        size_of::<Self>()
-            + self.name.len()
-            + size_of::<Keys>()
-            + size_of_val(&*keys.resting)
-            + size_of_val(&*keys.constant_quads)
-            + size_of_val(&*keys.constant_weights)
-            + keys.tracks.iter().map(Track::memory_size).sum::<usize>()
+        size_of::<Self>() + self.name.len() + self.keys.memory_size()
     }
 
     /// A clip of the same name and length with other channels.
@@ -200,10 +151,10 @@ impl Clip {
         })
     }
 
-    /// As [`with_channels`](Self::with_channels), each with its own precision.
+    /// As [`with_channels`](Self::with_channels), each stored within about its tolerance.
     pub(crate) fn with_packed_channels(
         &self,
-        channels: impl Iterator<Item = (Channel, Precision)>,
+        channels: impl Iterator<Item = (Channel, f32)>,
     ) -> Result<Self, Error> {
         Ok(Self {
             keys: Self::packed("", self.skeleton(), channels)?.keys,
@@ -212,17 +163,7 @@ impl Clip {
     }
 
     pub(crate) fn sample_locals(&self, time: f32, locals: &mut Locals) {
-        let keys = &*self.keys;
-        locals.copy_from(keys.skeleton.rest_locals());
-        locals.moved = keys.moved;
-        let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut locals.blocks);
-        for &(slot, quad) in &keys.constant_quads {
-            quads[slot as usize] = quad;
-        }
-        for &(slot, weight) in &keys.constant_weights {
-            locals.weights[slot as usize] = weight;
-        }
-        vectorized!(simd => sample::sample_tracks(simd, &keys.tracks, time, quads, &mut locals.weights));
+        vectorized!(simd => self.keys.sample(simd, time, locals));
     }
 }
 
@@ -232,129 +173,5 @@ impl fmt::Debug for Clip {
             .field("name", &self.name)
             .field("duration", &self.duration)
             .finish_non_exhaustive()
-    }
-}
-
-impl Keys {
-    fn new<'a>(
-        skeleton: &Skeleton,
-        channels: impl Iterator<Item = &'a (Channel, Precision)>,
-    ) -> Self {
-        let (mut resting, mut constant_quads, mut constant_weights) = (vec![], vec![], vec![]);
-        let mut moved = skeleton.rest_locals().moved;
-        let mut groups: Vec<(Vec<&Channel>, Precision)> = Vec::new();
-        let mut group_of_timeline: HashMap<(&[u32], Interpolation, Precision), usize> =
-            HashMap::new();
-        for (channel, precision) in channels {
-            let target = Target::of(channel, skeleton);
-            let constant = channel.constant();
-            if constant.is_some_and(|value| within_rounding(value, target.rest(skeleton))) {
-                resting.push(target);
-                continue;
-            }
-            if let Target::Quad(slot) = target {
-                let (node, part) = slot_owner(slot as usize);
-                moved.mark(node, part);
-            }
-            match (constant, target) {
-                (Some(value), Target::Weight(slot)) => constant_weights.push((slot, value[0])),
-                (Some(value), Target::Quad(slot)) => {
-                    let quad = std::array::from_fn(|i| value.get(i).copied().unwrap_or(0.0));
-                    constant_quads.push((slot, quad));
-                }
-                (None, _) => {
-                    let timeline = (
-                        bytemuck::cast_slice(&channel.times),
-                        channel.interpolation,
-                        *precision,
-                    );
-                    let group = *group_of_timeline.entry(timeline).or_insert_with(|| {
-                        groups.push((Vec::new(), *precision));
-                        groups.len() - 1
-                    });
-                    groups[group].0.push(channel);
-                }
-            }
-        }
-        let tracks = groups.iter().flat_map(|(group, precision)| {
-            let most = if *precision == Precision::Exact {
-                usize::MAX
-            } else {
-                LONGEST_PACKED_ROW / 4
-            };
-            group
-                .chunks(most)
-                .map(|channels| Track::new(channels, skeleton, *precision))
-        });
-        let tracks = tracks.collect();
-        resting.sort_unstable();
-        let runs = resting
-            .chunk_by(|a: &Target, b| a.plus(1) == *b)
-            .map(|run| (run[0], run.len() as u32));
-        Self {
-            skeleton: skeleton.clone(),
-            resting: runs.collect(),
-            constant_quads: constant_quads.into(),
-            constant_weights: constant_weights.into(),
-            tracks,
-            moved,
-        }
-    }
-}
-
-/// Where in a pose's memory a channel writes.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Target {
-    Quad(u32),
-    Weight(u32),
-}
-
-impl Target {
-    fn of(channel: &Channel, skeleton: &Skeleton) -> Self {
-        let quad = |part: usize| Self::Quad((translation_slot(channel.node) + part * LANES) as u32);
-        match channel.property {
-            Property::Translation => quad(0),
-            Property::Rotation => quad(1),
-            Property::Scale => quad(2),
-            Property::MorphWeight(target) => {
-                Self::Weight((skeleton.morph_range(channel.node).start + target) as u32)
-            }
-        }
-    }
-
-    fn plus(self, steps: u32) -> Self {
-        match self {
-            Self::Quad(slot) => Self::Quad(slot + steps),
-            Self::Weight(slot) => Self::Weight(slot + steps),
-        }
-    }
-
-    fn slot(self) -> u32 {
-        let (Self::Quad(slot) | Self::Weight(slot)) = self;
-        slot
-    }
-
-    fn owner(self, skeleton: &Skeleton) -> (usize, Property) {
-        match self {
-            Self::Quad(slot) => {
-                let (node, part) = slot_owner(slot as usize);
-                (
-                    node,
-                    [Property::Translation, Property::Rotation, Property::Scale][part],
-                )
-            }
-            Self::Weight(slot) => {
-                let (node, target) = skeleton.morph_owner(slot as usize);
-                (node, Property::MorphWeight(target))
-            }
-        }
-    }
-
-    fn rest(self, skeleton: &Skeleton) -> &[f32] {
-        let rest = skeleton.rest_locals();
-        match self {
-            Self::Quad(slot) => &rest.quads()[slot as usize],
-            Self::Weight(slot) => std::slice::from_ref(&rest.weights[slot as usize]),
-        }
     }
 }

@@ -1,124 +1,232 @@
-//! A track's rows, as floats or as small integers.
+//! A track's rows as integers, with as few bits for each column as its range needs.
+
+use glam::{Quat, Vec3};
 
 use crate::simd::*;
 
-/// The longest row that may be quantised, so that two fit on the stack once unpacked.
-pub(super) const LONGEST_PACKED_ROW: usize = 128;
+/// Eight codes then fit sixteen bytes wherever they start, which is what AVX2 shuffles at once.
+const MOST_BITS: u32 = 15;
+/// The most columns whose places in a row can be told in one byte.
+pub(super) const MOST_COLUMNS: usize = 255 * 8 / MOST_BITS as usize;
+/// How many low bits of a [`Grid`] give its step.
+const STEP_BITS: u32 = 12;
+const REGISTER_BYTES: usize = 4 * MOST_LANES;
 
-pub(super) type Unpacked = [[f32; LONGEST_PACKED_ROW + LANES]; 2];
+/// The values that a column may take: `origin + code * step`.
+///
+/// One word holds both numbers. Read as a float it is the origin, and its low [`STEP_BITS`] are
+/// the top bits of the step, divided by the code's shift within its byte.
+#[derive(Clone, Copy)]
+struct Grid(u32);
 
-/// How many bits a number takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Precision {
-    Byte,
-    Short,
-    Exact,
-}
-
-impl Precision {
-    /// The steps between a quantised number's least and greatest value.
-    pub fn steps(self) -> f32 {
-        match self {
-            Self::Byte => u8::MAX.into(),
-            Self::Short => u16::MAX.into(),
-            Self::Exact => f32::INFINITY,
+impl Grid {
+    /// The finest grid of `bits` that spans `least` to `most`.
+    fn new([least, most]: [f32; 2], bits: u32, shift: u32) -> Self {
+        if bits == 0 {
+            // Without the lowest bit of its exponent, the unused step is finite.
+            return Self(least.midpoint(most).to_bits() & !(1 << 3));
         }
+        // The highest origin that is not above `least`, whatever its low bits turn out to be.
+        let low_bits = (1 << STEP_BITS) - 1;
+        let (high_bits, lowest) = match least > 1e-20 {
+            true => ((least.to_bits() & !low_bits) - (1 << STEP_BITS), 0),
+            false => ((least.min(-1e-20).to_bits() | low_bits) + 1, low_bits),
+        };
+        let range = most - f32::from_bits(high_bits | lowest);
+        let step = range / (((1 << bits) - 1) << shift) as f32;
+        Self(high_bits | step.max(1e-20).to_bits().div_ceil(1 << (32 - STEP_BITS)))
+    }
+
+    fn origin(self) -> f32 {
+        f32::from_bits(self.0)
+    }
+
+    fn step(self) -> f32 {
+        f32::from_bits(self.0 << (32 - STEP_BITS))
     }
 }
 
-/// Each list is followed by [`LANES`] zeros, so that a whole vector can be loaded from any number.
-#[derive(Clone, Debug)]
-pub(super) enum Rows {
-    Exact(Box<[f32]>),
-    /// With a row of each column's least value, and then a row of its step.
-    Bytes(Box<[u8]>, Box<[f32]>),
-    Shorts(Box<[u16]>, Box<[f32]>),
+/// The bits that keep numbers from `least` to `most` within about `tolerance`, if a code can.
+pub(super) fn bits_needed([least, most]: [f32; 2], tolerance: f32) -> Option<u32> {
+    let steps = (most - least) / (2.0 * tolerance);
+    let bits = if steps <= 1.0 {
+        0.0
+    } else {
+        (steps + 1.0).log2().ceil()
+    };
+    (bits <= MOST_BITS as f32 && least.abs().max(most.abs()) < 1e30).then_some(bits as u32)
 }
 
-impl Rows {
-    pub fn new(numbers: &[f32], row_length: usize, precision: Precision) -> Self {
-        if precision == Precision::Exact {
-            return Self::Exact(numbers.iter().copied().chain([0.0; LANES]).collect());
-        }
-        let column = |index: usize| numbers[index..].iter().copied().step_by(row_length);
-        let least: Vec<f32> = (0..row_length)
-            .map(|index| column(index).fold(f32::INFINITY, f32::min))
-            .collect();
-        let step = |(index, &least): (usize, &f32)| {
-            (column(index).fold(least, f32::max) - least) / precision.steps()
-        };
-        let steps: Vec<f32> = least.iter().enumerate().map(step).collect();
-        let code = |(index, number): (usize, &f32)| {
-            ((number - least[index % row_length]) / steps[index % row_length]).round()
-        };
-        let codes = numbers.iter().enumerate().map(code).chain([0.0; LANES]);
-        let ranges = least
+pub(super) fn range(numbers: impl Iterator<Item = f32>) -> [f32; 2] {
+    numbers.fold(
+        [f32::INFINITY, f32::NEG_INFINITY],
+        |[least, most], number| [least.min(number), most.max(number)],
+    )
+}
+
+/// Three numbers for each rotation, by stereographic projection. Unlike a quaternion without its
+/// w, that is about as precise for a half turn as for none.
+pub(super) fn project(rotations: &[Quad]) -> impl Iterator<Item = [f32; 3]> {
+    // Keeping neighbours' signs alike keeps the range small, unless that leads near the pole.
+    let [least, most] = range(rotations.iter().map(|rotation| rotation[3]));
+    let sign = 1.0_f32.copysign(least + most);
+    let is_clear = (least * sign).min(most * sign) > -0.5;
+    rotations.iter().map(move |&[x, y, z, w]| {
+        let sign = if is_clear { sign } else { 1.0_f32.copysign(w) };
+        [x, y, z].map(|number| number / (sign + w))
+    })
+}
+
+/// Undoes [`project`].
+pub(super) fn unproject(point: Vec3) -> Quat {
+    let scale = 2.0 / (1.0 + point.length_squared());
+    Quat::from_vec4((point * scale).extend(scale - 1.0))
+}
+
+/// As [`unproject`], in each lane.
+#[inline(always)]
+pub(super) fn unproject_wide<S: Simd>(simd: S, [x, y, z]: Vectors<S>) -> Wide<S> {
+    let scale = splat(simd, 2.0) / z.mul_add(z, y.mul_add(y, x.mul_add(x, 1.0)));
+    [x * scale, y * scale, z * scale, scale - 1.0]
+}
+
+/// Rows of codes.
+#[derive(Clone, Debug)]
+pub(super) struct PackedRows {
+    /// For each column a *place*: a word with the byte where its code starts on top, and the mask
+    /// of the code in the next three bytes below. Then each column's [`Grid`]. Then the rows, and
+    /// enough padding to load a register from any of their bytes.
+    bytes: Box<[u8]>,
+    columns: u32,
+    row_bytes: u32,
+}
+
+impl PackedRows {
+    /// Takes at most [`MOST_COLUMNS`] columns of one length, each with its [`bits_needed`].
+    pub fn new(columns: &[(Vec<f32>, u32)]) -> Self {
+        let row_bytes = columns
             .iter()
-            .chain(&steps)
-            .copied()
-            .chain([0.0; LANES])
-            .collect();
-        match precision {
-            Precision::Byte => Self::Bytes(codes.map(|code| code as u8).collect(), ranges),
-            _ => Self::Shorts(codes.map(|code| code as u16).collect(), ranges),
+            .map(|(_, bits)| bits)
+            .sum::<u32>()
+            .div_ceil(8) as usize;
+        let mut rows = vec![0; columns[0].0.len() * row_bytes + REGISTER_BYTES];
+        let (mut places, mut grids, mut next_bit) = (Vec::new(), Vec::new(), 0);
+        for &(ref numbers, bits) in columns {
+            let (byte, shift, most) = (next_bit / 8, next_bit % 8, (1 << bits) - 1);
+            let grid = Grid::new(range(numbers.iter().copied()), bits, shift);
+            let step = grid.step() * (1 << shift) as f32;
+            for (row, number) in numbers.iter().enumerate() {
+                let code = (((number - grid.origin()) / step).round() as u32).min(most);
+                let code_bytes = (code << shift).to_le_bytes();
+                for (old, new) in rows[row * row_bytes + byte as usize..]
+                    .iter_mut()
+                    .zip(code_bytes)
+                {
+                    *old |= new;
+                }
+            }
+            places.extend((byte << 24 | most << shift).to_le_bytes());
+            grids.extend(grid.0.to_le_bytes());
+            next_bit += bits;
+        }
+        Self {
+            bytes: [places, grids, rows].concat().into(),
+            columns: columns.len() as u32,
+            row_bytes: row_bytes as u32,
         }
     }
 
     pub fn memory_size(&self) -> usize {
-        match self {
-            Self::Exact(numbers) => size_of_val(&**numbers),
-            Self::Bytes(codes, ranges) => size_of_val(&**codes) + size_of_val(&**ranges),
-            Self::Shorts(codes, ranges) => size_of_val(&**codes) + size_of_val(&**ranges),
+        self.bytes.len()
+    }
+
+    pub fn number(&self, row: usize, column: usize) -> f32 {
+        let word = |at: usize| u32::from_le_bytes(std::array::from_fn(|i| self.bytes[at + i]));
+        let (place, grid) = (word(4 * column), Grid(word(self.grid_start(column))));
+        let code = word(self.row_start(row) + (place >> 24) as usize) & place & 0xff_ffff;
+        grid.origin() + code as f32 * grid.step()
+    }
+
+    #[inline(always)]
+    pub fn pair(&self, [from, to]: [usize; 2]) -> RowPair<'_> {
+        let (columns, length) = (
+            self.columns as usize,
+            self.row_bytes as usize + REGISTER_BYTES,
+        );
+        RowPair {
+            headers: &self.bytes[..8 * columns + REGISTER_BYTES],
+            columns,
+            rows: [
+                &self.bytes[self.row_start(from)..][..length],
+                &self.bytes[self.row_start(to)..][..length],
+            ],
         }
     }
 
-    pub fn number(&self, row: usize, column: usize, row_length: usize) -> f32 {
-        let at = row * row_length + column;
-        match self {
-            Self::Exact(numbers) => numbers[at],
-            Self::Bytes(codes, ranges) => {
-                ranges[column] + ranges[row_length + column] * f32::from(codes[at])
-            }
-            Self::Shorts(codes, ranges) => {
-                ranges[column] + ranges[row_length + column] * f32::from(codes[at])
-            }
+    #[inline(always)]
+    fn grid_start(&self, column: usize) -> usize {
+        4 * (self.columns as usize + column)
+    }
+
+    #[inline(always)]
+    fn row_start(&self, row: usize) -> usize {
+        8 * self.columns as usize + row * self.row_bytes as usize
+    }
+}
+
+/// Two rows, and the places and grids. Each slice runs on for a register's length.
+pub(super) struct RowPair<'a> {
+    headers: &'a [u8],
+    columns: usize,
+    rows: [&'a [u8]; 2],
+}
+
+impl RowPair<'_> {
+    /// Each row's numbers from `column` on. Lanes past the last column hold anything.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, column: usize) -> [Floats<S>; 2] {
+        const TOP_BYTES: [u8; 16] = [3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15];
+        assert!(column < self.columns);
+        // SAFETY: a column's place and grid lie in the headers, and its code starts within a row or
+        // at its end. All are followed by a register's length.
+        #[allow(unsafe_code)]
+        let (places, grids, first_byte, rows) = unsafe {
+            let from =
+                |bytes: &[u8], at: usize| &*bytes.as_ptr().add(at).cast::<[u8; REGISTER_BYTES]>();
+            let places = from(self.headers, 4 * column);
+            let rows = [
+                from(self.rows[0], places[3].into()),
+                from(self.rows[1], places[3].into()),
+            ];
+            (
+                places,
+                from(self.headers, 4 * (self.columns + column)),
+                places[3],
+                rows,
+            )
+        };
+        let (places, grids) = (register(simd, places), register(simd, grids));
+        let origins = Floats::<S>::from_bytes(grids);
+        let steps = Floats::<S>::from_bits(S::u32s::from_bytes(grids) << (32 - STEP_BITS));
+        let masks = S::i32s::from_bytes(places) & 0xff_ffff;
+        let starts = places
+            .swizzle_dyn_within_blocks(S::u8s::block_splat(u8x16::load_array(simd, TOP_BYTES)));
+        let sources = starts - first_byte + S::u32s::splat(simd, 0x0302_0100).to_bytes();
+        let mut numbers = [origins; 2];
+        for (numbers, row) in numbers.iter_mut().zip(rows) {
+            let words = match lanes::<S>() {
+                ..=8 => S::u8s::block_splat(u8x16::from_slice(simd, &row[..16]))
+                    .swizzle_dyn_within_blocks(sources),
+                _ => register(simd, row).swizzle_dyn(sources),
+            };
+            let codes = S::i32s::from_bytes(words) & masks;
+            *numbers = codes.to_float::<Floats<S>>().mul_add(steps, origins);
         }
+        numbers
     }
 }
 
 #[inline(always)]
-pub(super) fn unpack<S: Simd, C: Copy + Into<f32>>(
-    simd: S,
-    codes: &[C],
-    ranges: &[f32],
-    keys: [usize; 2],
-    out: &mut Unpacked,
-) {
-    let length = (ranges.len() - LANES) / 2;
-    let (least, steps) = (
-        ranges.as_chunks::<LANES>().0,
-        ranges[length..].as_chunks::<LANES>().0,
-    );
-    for (key, out) in keys.into_iter().zip(out) {
-        let codes = codes[key * length..][..length.next_multiple_of(LANES)]
-            .as_chunks::<LANES>()
-            .0;
-        for (((codes, least), step), out) in codes
-            .iter()
-            .zip(least)
-            .zip(steps)
-            .zip(out.as_chunks_mut::<LANES>().0)
-        {
-            let mut numbers = [0.0; LANES];
-            for lane in 0..LANES {
-                numbers[lane] = codes[lane].into();
-            }
-            f32x8::load_array(simd, numbers)
-                .mul_add(
-                    f32x8::load_array_ref(simd, step),
-                    f32x8::load_array_ref(simd, least),
-                )
-                .store_array(out);
-        }
-    }
+fn register<S: Simd>(simd: S, bytes: &[u8; REGISTER_BYTES]) -> S::u8s {
+    S::u8s::from_slice(simd, &bytes[..S::u8s::LEN])
 }

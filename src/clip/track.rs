@@ -1,145 +1,291 @@
 //! The channels that share key times and interpolation, stored key by key.
 
-use glam::Vec4;
+use glam::{Quat, Vec3};
 
-use super::packing::{Precision, Rows};
+use super::packing::{PackedRows, bits_needed, project, range, unproject};
 use super::timeline::Timeline;
 use super::{Channel, Interpolation, Property, Target};
-use crate::simd::LANES;
+use crate::simd::*;
 use crate::skeleton::Skeleton;
 
 /// The smallest cosine between neighbouring quaternions that the slerp series is used for: a turn
 /// of 45°, where it is off by about 1e-6. Wider arcs are halved first.
 const SERIES_COSINE: f32 = 0.923;
 
-/// One row holds one key of every channel: the rotations' x, their y, z and w, then the vectors
-/// one after another, then the morph weights. Sampling reads two adjacent rows.
+/// The bits for each of a packed channel's three columns.
+pub(super) type Bits = [u32; 3];
+
+/// One row holds one key of every channel: the rotations' x, their y, z and w, the vectors' x, y
+/// and z, and then the morph weights. Sampling reads two adjacent rows.
 #[derive(Clone, Debug)]
 pub(super) struct Track {
     pub timeline: Timeline,
     pub interpolation: Interpolation,
     /// How often the widest arc between two keys must be halved to reach [`SERIES_COSINE`].
-    pub halvings: u8,
-    pub rotation_count: usize,
-    /// Where the rotations go. Spare lanes repeat the slot of their group's first lane.
-    pub rotation_slots: Box<[[u32; LANES]]>,
-    pub vector_slots: Box<[u32]>,
-    pub weight_slots: Box<[u32]>,
-    pub row_length: usize,
+    halvings: u8,
+    /// A bit for each key after which an arc is wider than that, or a packed rotation changes its
+    /// sign. Every 64th key shares one.
+    wide_arcs: u64,
+    rotation_count: u32,
+    vector_count: u32,
+    /// How many quads a pose has, which is more than any rotation's or vector's slot.
+    quad_count: u32,
+    /// Where the rotations, the vectors and the weights go.
+    slots: Box<[u32]>,
     pub rows: Rows,
 }
 
-impl Track {
-    /// `channels` is not empty, and all have the first one's times and interpolation.
-    pub fn new(channels: &[&Channel], skeleton: &Skeleton, precision: Precision) -> Self {
-        let of_width = |width: usize| -> Vec<&Channel> {
-            channels
-                .iter()
-                .copied()
-                .filter(|channel| channel.property.width() == width)
-                .collect()
-        };
-        let slots = |channels: &[&Channel]| -> Box<[u32]> {
-            channels
-                .iter()
-                .map(|channel| Target::of(channel, skeleton).slot())
-                .collect()
-        };
-        let (rotations, vectors, weights) = (of_width(4), of_width(3), of_width(1));
-        let Channel {
-            times,
-            interpolation,
-            ..
-        } = channels[0];
-        let row_count = times.len() * interpolation.values_per_key();
-        let row_length = 4 * rotations.len() + 3 * vectors.len() + weights.len();
-        let mut rows = Vec::with_capacity(row_count * row_length);
-        for row in 0..row_count {
-            for component in 0..4 {
-                rows.extend(
-                    rotations
-                        .iter()
-                        .map(|channel| channel.values[4 * row + component]),
-                );
-            }
-            rows.extend(
-                vectors
-                    .iter()
-                    .flat_map(|channel| &channel.values[3 * row..][..3]),
-            );
-            rows.extend(weights.iter().map(|channel| channel.values[row]));
-        }
-        let padded =
-            |group: &[u32]| std::array::from_fn(|lane| *group.get(lane).unwrap_or(&group[0]));
-        Self {
-            timeline: Timeline::new(times.clone()),
-            interpolation: *interpolation,
-            halvings: if *interpolation == Interpolation::Linear {
-                halvings(&rotations)
-            } else {
-                0
-            },
-            rotation_count: rotations.len(),
-            rotation_slots: slots(&rotations).chunks(LANES).map(padded).collect(),
-            vector_slots: slots(&vectors),
-            weight_slots: slots(&weights),
-            row_length,
-            rows: Rows::new(&rows, row_length, precision),
-        }
-    }
+#[derive(Clone, Debug)]
+pub(super) enum Rows {
+    /// Padded, so that a register can be loaded from any number.
+    Exact(Box<[f32]>),
+    /// Of no spline and no weights. A rotation is [projected](project) to three numbers.
+    Packed(PackedRows),
+}
 
-    pub fn memory_size(&self) -> usize {
-        size_of::<Self>()
-            + size_of_val(&*self.timeline.times)
-            + size_of_val(&*self.rotation_slots)
-            + size_of_val(&*self.vector_slots)
-            + size_of_val(&*self.weight_slots)
-            + self.rows.memory_size()
+/// The bits that keep a channel within about `tolerance`, if it can be packed.
+pub(super) fn packed_bits(channel: &Channel, tolerance: f32) -> Option<Bits> {
+    if tolerance == 0.0
+        || channel.interpolation == Interpolation::CubicSpline
+        || channel.property.width() == 1
+    {
+        return None;
     }
+    // A quaternion moves up to twice as far as its projection.
+    let tolerance = if channel.property == Property::Rotation {
+        0.5 * tolerance
+    } else {
+        tolerance
+    };
+    let [x, y, z] = [0, 1, 2]
+        .map(|axis| bits_needed(range(packed_column(channel, axis).into_iter()), tolerance));
+    Some([x?, y?, z?])
+}
 
-    /// Takes the rows apart again.
-    pub fn channels(&self, skeleton: &Skeleton) -> impl Iterator<Item = Channel> {
-        let count = self.rotation_count;
-        let vectors_end = 4 * count + 3 * self.vector_slots.len();
-        let rotations = self.rotation_slots.as_flattened()[..count]
-            .iter()
-            .enumerate();
-        let vectors = self.vector_slots.iter().enumerate();
-        let weights = self.weight_slots.iter().enumerate();
-        // Each channel's target, its first number in a row, and the step to its next.
-        rotations
-            .map(move |(i, &slot)| (Target::Quad(slot), i, count))
-            .chain(vectors.map(move |(i, &slot)| (Target::Quad(slot), 4 * count + 3 * i, 1)))
-            .chain(weights.map(move |(i, &slot)| (Target::Weight(slot), vectors_end + i, 1)))
-            .map(|(target, first, step)| self.channel(target.owner(skeleton), first, step))
-    }
+fn column(channel: &Channel, axis: usize) -> Vec<f32> {
+    channel.values[axis..]
+        .iter()
+        .copied()
+        .step_by(channel.property.width())
+        .collect()
+}
 
-    fn channel(&self, (node, property): (usize, Property), first: usize, step: usize) -> Channel {
-        let rows = 0..self.timeline.times.len() * self.interpolation.values_per_key();
-        let values = rows.flat_map(|row| {
-            (0..property.width())
-                .map(move |i| self.rows.number(row, first + i * step, self.row_length))
-        });
-        Channel::new(
-            node,
-            property,
-            self.timeline.times.clone(),
-            values.collect(),
-        )
-        .with_interpolation(self.interpolation)
+fn packed_column(channel: &Channel, axis: usize) -> Vec<f32> {
+    match channel.property {
+        Property::Rotation => project(channel.values.as_chunks().0)
+            .map(|point| point[axis])
+            .collect(),
+        _ => column(channel, axis),
     }
 }
 
-fn halvings(rotations: &[&Channel]) -> u8 {
-    let mut cosine = rotations
-        .iter()
-        .flat_map(|channel| channel.values.as_chunks::<4>().0.windows(2))
-        .map(|pair| Vec4::from(pair[0]).dot(Vec4::from(pair[1])))
-        .fold(1.0, f32::min);
+impl Track {
+    /// `channels` is not empty, and each has been checked against `skeleton`. All have the first one's times and interpolation, and all or none
+    /// have bits.
+    pub fn new(channels: &[(&Channel, Option<Bits>)], skeleton: &Skeleton) -> Self {
+        let kinds = [4, 3, 1].map(|width| {
+            let of_width = channels
+                .iter()
+                .filter(|(channel, _)| channel.property.width() == width);
+            of_width.copied().collect::<Vec<_>>()
+        });
+        let (first, is_packed) = (channels[0].0, channels[0].1.is_some());
+        let widths = if is_packed { [3, 3, 1] } else { [4, 3, 1] };
+        let columns = kinds.iter().zip(widths).flat_map(|(kind, width)| {
+            (0..width).flat_map(move |axis| {
+                kind.iter()
+                    .map(move |&(channel, bits)| (channel, bits, axis))
+            })
+        });
+        let rows = if is_packed {
+            let packed = columns.filter_map(|(channel, bits, axis)| {
+                Some((packed_column(channel, axis), bits?[axis]))
+            });
+            Rows::Packed(PackedRows::new(&packed.collect::<Vec<_>>()))
+        } else {
+            let row_count = first.times.len() * first.interpolation.values_per_key();
+            let row_length = columns.clone().count();
+            let mut numbers = vec![0.0; row_count * row_length + MOST_LANES - 1];
+            for (index, (channel, _, axis)) in columns.enumerate() {
+                for (row, value) in channel.values.chunks(channel.property.width()).enumerate() {
+                    numbers[row * row_length + index] = value[axis];
+                }
+            }
+            Rows::Exact(numbers.into())
+        };
+        let stored = |&(channel, _): &(&Channel, _)| -> Vec<Quat> {
+            let keys = channel.values.as_chunks().0;
+            match is_packed {
+                true => project(keys).map(|point| unproject(point.into())).collect(),
+                false => keys.iter().copied().map(Quat::from_array).collect(),
+            }
+        };
+        let is_linear = first.interpolation == Interpolation::Linear;
+        let (halvings, wide_arcs) = wide_arcs(kinds[0].iter().filter(|_| is_linear).map(stored));
+        Self {
+            timeline: Timeline::new(first.times.clone()),
+            interpolation: first.interpolation,
+            halvings,
+            wide_arcs,
+            rotation_count: kinds[0].len() as u32,
+            vector_count: kinds[1].len() as u32,
+            quad_count: skeleton.rest_locals().quads().len() as u32,
+            slots: kinds
+                .iter()
+                .flatten()
+                .map(|(channel, _)| Target::of(channel, skeleton).slot())
+                .collect(),
+            rows,
+        }
+    }
+
+    /// The slots of the rotations, the vectors and the weights.
+    #[inline(always)]
+    pub fn slots(&self) -> [&[u32]; 3] {
+        let (rotations, others) = self.slots.split_at(self.rotation_count as usize);
+        let (vectors, weights) = others.split_at(self.vector_count as usize);
+        [rotations, vectors, weights]
+    }
+
+    /// Where the rotations and the vectors go in a pose's `quads`.
+    #[inline(always)]
+    pub fn destination<'a>(&'a self, quads: &'a mut [Quad]) -> Destination<'a> {
+        assert_eq!(quads.len(), self.quad_count as usize);
+        let [rotations, vectors, _] = self.slots();
+        Destination {
+            quads,
+            slots: [rotations, vectors],
+        }
+    }
+
+    /// How often to halve the arcs that follow a key, if they need any care.
+    #[inline(always)]
+    pub fn halvings(&self, key: usize) -> Option<u8> {
+        (self.wide_arcs >> (key % 64) & 1 == 1).then_some(self.halvings)
+    }
+
+    /// The numbers in an exact row.
+    #[inline(always)]
+    pub fn row_length(&self) -> usize {
+        3 * self.rotation_count as usize + 2 * self.vector_count as usize + self.slots.len()
+    }
+
+    pub fn memory_size(&self) -> usize {
+        let rows = match &self.rows {
+            Rows::Exact(numbers) => size_of_val(&**numbers),
+            Rows::Packed(rows) => rows.memory_size(),
+        };
+        size_of::<Self>() + size_of_val(&*self.timeline.times) + size_of_val(&*self.slots) + rows
+    }
+
+    /// Takes the rows apart again.
+    pub fn channels(&self, skeleton: &Skeleton) -> Vec<Channel> {
+        let rotation_width = if matches!(self.rows, Rows::Exact(_)) {
+            4
+        } else {
+            3
+        };
+        let targets: [fn(u32) -> Target; 3] = [Target::Quad, Target::Quad, Target::Weight];
+        let (mut channels, mut first) = (Vec::new(), 0);
+        for ((slots, target), width) in
+            self.slots()
+                .into_iter()
+                .zip(targets)
+                .zip([rotation_width, 3, 1])
+        {
+            for (index, &slot) in slots.iter().enumerate() {
+                channels.push(self.channel(
+                    target(slot).owner(skeleton),
+                    first + index,
+                    slots.len(),
+                ));
+            }
+            first += width * slots.len();
+        }
+        channels
+    }
+
+    /// The channel whose columns are `step` apart from `first` on.
+    fn channel(&self, (node, property): (usize, Property), first: usize, step: usize) -> Channel {
+        let mut values = Vec::new();
+        for row in 0..self.timeline.times.len() * self.interpolation.values_per_key() {
+            match &self.rows {
+                Rows::Exact(numbers) => {
+                    let numbers = numbers[row * self.row_length() + first..].iter();
+                    values.extend(numbers.step_by(step).take(property.width()));
+                }
+                Rows::Packed(rows) => {
+                    let point =
+                        Vec3::from([0, 1, 2].map(|axis| rows.number(row, first + axis * step)));
+                    match property {
+                        Property::Rotation => values.extend(unproject(point).to_array()),
+                        _ => values.extend(point.to_array()),
+                    }
+                }
+            }
+        }
+        Channel::new(node, property, self.timeline.times.clone(), values)
+            .with_interpolation(self.interpolation)
+    }
+}
+
+/// A pose's quads, and slots that are known to lie within them.
+pub(super) struct Destination<'a> {
+    quads: &'a mut [Quad],
+    slots: [&'a [u32]; 2],
+}
+
+impl Destination<'_> {
+    /// Stores the rotations from `first` on, as many as there are lanes or as are left.
+    #[inline(always)]
+    pub fn rotations<S: Simd>(&mut self, simd: S, first: usize, values: Wide<S>) {
+        self.store(simd, 0, first, values);
+    }
+
+    /// The same for the vectors.
+    #[inline(always)]
+    pub fn vectors<S: Simd>(&mut self, simd: S, first: usize, values: Wide<S>) {
+        self.store(simd, 1, first, values);
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, simd: S, kind: usize, first: usize, values: Wide<S>) {
+        let (slots, values) = (&self.slots[kind][first..], scatter(simd, values));
+        let mut put = |lane: usize| {
+            // SAFETY: the slot is below the track's `quad_count`, which is the slice's length.
+            #[allow(unsafe_code)]
+            let quad = unsafe { self.quads.get_unchecked_mut(slots[lane] as usize) };
+            values[lane / 4][lane % 4].store_array(quad);
+        };
+        // Both loops have a known bound, so that they unroll and the values stay in registers.
+        if slots.len() >= lanes::<S>() {
+            for lane in 0..lanes::<S>() {
+                put(lane);
+            }
+            return;
+        }
+        for lane in 0..lanes::<S>() - 1 {
+            if lane < slots.len() {
+                put(lane);
+            }
+        }
+    }
+}
+
+/// Gives a track's `halvings` and `wide_arcs`.
+fn wide_arcs(channels: impl Iterator<Item = Vec<Quat>>) -> (u8, u64) {
+    let (mut cosine, mut keys) = (1.0_f32, 0);
+    for rotations in channels {
+        for (key, pair) in rotations.windows(2).enumerate() {
+            let own = pair[0].dot(pair[1]);
+            keys |= u64::from(own < SERIES_COSINE) << (key % 64);
+            cosine = cosine.min(own.abs());
+        }
+    }
     let mut halvings = 0;
     while cosine < SERIES_COSINE {
         cosine = (0.5 + 0.5 * cosine).sqrt();
         halvings += 1;
     }
-    halvings
+    (halvings, keys)
 }

@@ -1,142 +1,157 @@
-//! Linear blend skinning, eight vertices at a time. `skinning.rs` has the plain form.
+//! Linear blend skinning, one vertex to a lane. `skinning.rs` has the plain form.
 
-use super::{Influences, MeshData, SkinnedVertices};
+use glam::{Vec3, Vec4};
+
+use super::{MeshData, SkinnedVertices};
 use crate::math::Matrix3x4;
 use crate::simd::*;
 
-type Vectors<S> = [f32x8<S>; 3];
+/// The influences of each [`MOST_LANES`] adjacent vertices, joint by joint.
+///
+/// Neighbours mostly share a few joints, so blending each of those into all lanes at once is
+/// quicker than fetching four matrices for each vertex.
+#[derive(Debug)]
+pub(super) struct Groups {
+    /// How many joints each group has.
+    counts: Vec<u32>,
+    joints: Vec<u32>,
+    /// For each of `joints`, its weight on each vertex of the group.
+    weights: Vec<[f32; MOST_LANES]>,
+}
 
-/// Skins the morphed vertices in `out` from the first on, and says how many it did. It leaves at
-/// least one, since a position is loaded and stored with the number after it.
+impl Groups {
+    /// Leaves at least one vertex out, since a position is loaded with the number after it.
+    pub fn new(mesh: &MeshData) -> Self {
+        let (mut counts, mut joints, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+        for group in 0..mesh.positions.len().saturating_sub(1) / MOST_LANES {
+            let start = joints.len();
+            if mesh.influences.is_empty() {
+                joints.push(0);
+                weights.push([1.0; MOST_LANES]);
+            }
+            for set in &mesh.influences {
+                for (lane, four) in set[group * MOST_LANES..][..MOST_LANES].iter().enumerate() {
+                    for (joint, weight) in four.joints.into_iter().zip(four.weights) {
+                        let known = joints[start..].iter().position(|&known| known == joint);
+                        if known.is_none() {
+                            joints.push(joint);
+                            weights.push([0.0; MOST_LANES]);
+                        }
+                        weights[known.map_or(joints.len() - 1, |index| start + index)][lane] +=
+                            weight;
+                    }
+                }
+            }
+            counts.push((joints.len() - start) as u32);
+        }
+        Self {
+            counts,
+            joints,
+            weights,
+        }
+    }
+
+    /// How many vertices, from the first on, are in groups.
+    pub fn vertex_count(&self) -> usize {
+        self.counts.len() * MOST_LANES
+    }
+
+    /// Skins those vertices into `out`, whose lists are as long as the mesh's. They come from
+    /// `source`, or without one from `out` itself.
+    #[inline(always)]
+    pub fn skin<S: Simd>(
+        &self,
+        simd: S,
+        source: Option<&MeshData>,
+        palette: &[Matrix3x4],
+        out: &mut SkinnedVertices,
+    ) {
+        let mut entries = 0..0;
+        for (group, &count) in self.counts.iter().enumerate() {
+            entries = entries.end..entries.end + count as usize;
+            let (joints, weights) = (
+                &self.joints[entries.clone()],
+                &self.weights[entries.clone()],
+            );
+            for lane in (0..MOST_LANES).step_by(lanes::<S>()) {
+                let mut rows = [[splat(simd, 0.0); 4]; 3];
+                for (&joint, weights) in joints.iter().zip(weights) {
+                    let (matrix, weights) =
+                        (&palette[joint as usize], load(simd, &weights[lane..]));
+                    for (sum, row) in rows.iter_mut().zip(&matrix.rows) {
+                        *sum = scaled_sum::<S>(splat_quad(simd, row), weights, *sum);
+                    }
+                }
+                move_vertices(simd, rows, group * MOST_LANES + lane, source, out);
+            }
+        }
+    }
+}
+
 #[inline(always)]
-pub(super) fn skin_groups<S: Simd>(
+fn move_vertices<S: Simd>(
     simd: S,
-    mesh: &MeshData,
-    palette: &[Matrix3x4],
+    rows: [Wide<S>; 3],
+    first: usize,
+    source: Option<&MeshData>,
     out: &mut SkinnedVertices,
-) -> usize {
-    let count = out.positions.len().saturating_sub(1) / LANES * LANES;
-    let (positions, normals): (&mut [f32], &mut [f32]) = (
-        bytemuck::cast_slice_mut(&mut out.positions),
-        bytemuck::cast_slice_mut(&mut out.normals),
+) {
+    let [a, b, c] = [axes::<S>(rows[0]), axes::<S>(rows[1]), axes::<S>(rows[2])];
+    let positions = load_vectors(
+        simd,
+        source.map_or(&out.positions, |mesh| &mesh.positions),
+        first,
     );
-    let tangents: &mut [f32] = bytemuck::cast_slice_mut(&mut out.tangents);
-    for first in (0..count).step_by(LANES) {
-        let rows = blended_rows(simd, mesh, palette, first);
-        let [x, y, z, next] = load::<S, 3>(simd, positions, first);
-        let moved = times(linear(rows), [x, y, z]);
-        store::<S, 3>(
+    let mut moved = times::<S>([a, b, c], positions);
+    for axis in 0..3 {
+        moved[axis] += rows[axis][3];
+    }
+    store_vectors(simd, moved, &mut out.positions, first);
+
+    let cofactors = [cross::<S>(b, c), cross::<S>(c, a), cross::<S>(a, b)];
+    let side = inner::<S>(a, cofactors[0])
+        .simd_lt(0.0)
+        .select(splat(simd, -1.0), splat(simd, 1.0));
+    if !out.normals.is_empty() {
+        let normals = load_vectors(
             simd,
-            [
-                moved[0] + rows[0][3],
-                moved[1] + rows[1][3],
-                moved[2] + rows[2][3],
-                next,
-            ],
-            positions,
+            source.map_or(&out.normals, |mesh| &mesh.normals),
             first,
         );
-
-        let [a, b, c] = linear(rows);
-        let cofactors = [cross(b, c), cross(c, a), cross(a, b)];
-        let side = inner(a, cofactors[0])
-            .simd_lt(0.0)
-            .select(splat(simd, -1.0), splat(simd, 1.0));
-        if !normals.is_empty() {
-            let [x, y, z, next] = load::<S, 3>(simd, normals, first);
-            let [x, y, z] = unit(simd, times(cofactors, [x, y, z]), side, 1);
-            store::<S, 3>(simd, [x, y, z, next], normals, first);
-        }
-        if !tangents.is_empty() {
-            let [x, y, z, w] = load::<S, 4>(simd, tangents, first);
-            let [x, y, z] = unit(simd, times([a, b, c], [x, y, z]), splat(simd, 1.0), 0);
-            store::<S, 4>(simd, [x, y, z, w * side], tangents, first);
+        let turned = unit(simd, times::<S>(cofactors, normals), side, 1);
+        store_vectors(simd, turned, &mut out.normals, first);
+    }
+    if !out.tangents.is_empty() {
+        let tangents: &[Vec4] =
+            &source.map_or(&out.tangents, |mesh| &mesh.tangents)[first..][..lanes::<S>()];
+        let [x, y, z, w] = gather(simd, |lane| tangents[lane].as_ref());
+        let [x, y, z] = unit(simd, times::<S>([a, b, c], [x, y, z]), splat(simd, 1.0), 0);
+        let quads = scatter(simd, [x, y, z, w * side]);
+        for (lane, tangent) in out.tangents[first..][..lanes::<S>()].iter_mut().enumerate() {
+            quads[lane / 4][lane % 4].store_array(tangent.as_mut());
         }
     }
-    count
 }
 
 #[inline(always)]
-fn blended_rows<S: Simd>(
-    simd: S,
-    mesh: &MeshData,
-    palette: &[Matrix3x4],
-    first: usize,
-) -> [Wide<S>; 3] {
-    if mesh.influences.is_empty() {
-        return splat_matrix(simd, &palette[0].rows);
-    }
-    let mut rows = set_rows(simd, &mesh.influences[0][first..first + LANES], palette);
-    for set in &mesh.influences[1..] {
-        let more = set_rows(simd, &set[first..first + LANES], palette);
-        for (sum, more) in rows.as_flattened_mut().iter_mut().zip(more.as_flattened()) {
-            *sum += *more;
-        }
-    }
-    rows
-}
-
-/// The weighted sums of one set of influences.
-#[inline(always)]
-fn set_rows<S: Simd>(simd: S, set: &[Influences], palette: &[Matrix3x4]) -> [Wide<S>; 3] {
-    let mut pairs = [[splat(simd, 0.0); 4]; 3];
-    for pair in 0..4 {
-        let (low, high) = (
-            weighted_sum(simd, &set[pair], palette),
-            weighted_sum(simd, &set[pair + 4], palette),
-        );
-        for row in 0..3 {
-            pairs[row][pair] = low[row].combine(high[row]);
-        }
-    }
-    [
-        transpose_halves(simd, pairs[0]),
-        transpose_halves(simd, pairs[1]),
-        transpose_halves(simd, pairs[2]),
-    ]
-}
-
-#[inline(always)]
-fn weighted_sum<S: Simd>(simd: S, four: &Influences, palette: &[Matrix3x4]) -> [f32x4<S>; 3] {
-    let (mut upper, mut lower) = (splat(simd, 0.0), f32x4::splat(simd, 0.0));
-    for i in 0..4 {
-        let (rows, weight) = (
-            palette[four.joints[i] as usize].rows.as_flattened(),
-            splat(simd, four.weights[i]),
-        );
-        upper = f32x8::from_slice(simd, &rows[..8]).mul_add(weight, upper);
-        lower = f32x4::from_slice(simd, &rows[8..]).mul_add(weight.split().0, lower);
-    }
-    [upper.split().0, upper.split().1, lower]
-}
-
-#[inline(always)]
-fn load<S: Simd, const WIDTH: usize>(simd: S, numbers: &[f32], first: usize) -> Wide<S> {
-    let numbers = &numbers[first * WIDTH..][..(LANES - 1) * WIDTH + 4];
-    let mut quads = [&[0.0; 4]; LANES];
-    for (lane, quad) in quads.iter_mut().enumerate() {
-        *quad = &numbers[lane * WIDTH..].as_chunks().0[0];
-    }
-    gather(simd, quads)
+fn load_vectors<S: Simd>(simd: S, vectors: &[Vec3], first: usize) -> Vectors<S> {
+    let numbers: &[f32] = bytemuck::cast_slice(&vectors[first..][..=lanes::<S>()]);
+    axes::<S>(gather(simd, |lane| &numbers[3 * lane..].as_chunks().0[0]))
 }
 
 /// Goes forwards, so that each vertex overwrites the fourth number of the one before.
 #[inline(always)]
-fn store<S: Simd, const WIDTH: usize>(simd: S, wide: Wide<S>, numbers: &mut [f32], first: usize) {
-    let numbers = &mut numbers[first * WIDTH..][..(LANES - 1) * WIDTH + 4];
-    for (lane, quad) in scatter(simd, wide).into_iter().enumerate() {
-        quad.store_slice(&mut numbers[lane * WIDTH..][..4]);
+fn store_vectors<S: Simd>(simd: S, [x, y, z]: Vectors<S>, vectors: &mut [Vec3], first: usize) {
+    let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut vectors[first..][..=lanes::<S>()]);
+    let quads = scatter(simd, [x, y, z, splat(simd, numbers[3 * lanes::<S>()])]);
+    for lane in 0..lanes::<S>() {
+        quads[lane / 4][lane % 4].store_slice(&mut numbers[3 * lane..][..4]);
     }
 }
 
 #[inline(always)]
-fn linear<S: Simd>([a, b, c]: [Wide<S>; 3]) -> [Vectors<S>; 3] {
-    [[a[0], a[1], a[2]], [b[0], b[1], b[2]], [c[0], c[1], c[2]]]
-}
-
-#[inline(always)]
-fn inner<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> f32x8<S> {
-    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
+fn axes<S: Simd>([x, y, z, _]: Wide<S>) -> Vectors<S> {
+    [x, y, z]
 }
 
 #[inline(always)]
@@ -151,16 +166,16 @@ fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
 #[inline(always)]
 fn times<S: Simd>(rows: [Vectors<S>; 3], vector: Vectors<S>) -> Vectors<S> {
     [
-        inner(rows[0], vector),
-        inner(rows[1], vector),
-        inner(rows[2], vector),
+        inner::<S>(rows[0], vector),
+        inner::<S>(rows[1], vector),
+        inner::<S>(rows[2], vector),
     ]
 }
 
 /// Scales to length `sign`. What has no length becomes the axis with index `fallback`.
 #[inline(always)]
-fn unit<S: Simd>(simd: S, mut vector: Vectors<S>, sign: f32x8<S>, fallback: usize) -> Vectors<S> {
-    let square = inner(vector, vector);
+fn unit<S: Simd>(simd: S, mut vector: Vectors<S>, sign: Floats<S>, fallback: usize) -> Vectors<S> {
+    let square = inner::<S>(vector, vector);
     let (has_length, factor) = (square.simd_gt(0.0), sign / square.sqrt());
     for (axis, component) in vector.iter_mut().enumerate() {
         *component = has_length.select(

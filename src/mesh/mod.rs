@@ -7,7 +7,7 @@ mod material;
 mod skinning;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
@@ -31,6 +31,8 @@ struct Shared {
     morph_bounds: Vec<Bounds>,
     /// The least weight that any vertex gives its heaviest joint.
     least_lead: f32,
+    /// Made when the mesh is first skinned on the CPU, which most never are.
+    groups: OnceLock<kernel::Groups>,
 }
 
 impl Mesh {
@@ -67,6 +69,7 @@ impl Mesh {
                 .map(|four| four.weights[0])
                 .fold(1.0, f32::min),
             morph_bounds,
+            groups: OnceLock::new(),
             data,
         })))
     }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
-use super::kernel::skin_groups;
+use super::kernel::Groups;
 use super::{Blending, Mesh, MeshData, dual_quaternion};
 use crate::math::Matrix3x4;
 use crate::simd::vectorized;
@@ -23,6 +23,8 @@ impl Mesh {
     /// Morphs the vertices, then moves each by the weighted sum of its joints' matrices. A mesh
     /// without influences follows the palette's first matrix. Missing morph weights count as 0.
     ///
+    /// The first call builds a table that the mesh keeps, of about 16 bytes a vertex.
+    ///
     /// # Panics
     /// If `palette` lacks a joint that the mesh uses.
     pub fn skin(&self, palette: &[Matrix3x4], morph_weights: &[f32], out: &mut SkinnedVertices) {
@@ -31,13 +33,23 @@ impl Mesh {
             palette.len() >= self.palette_length(),
             "the palette is too short for the mesh"
         );
-        self.morph(morph_weights, out);
-        let is_plain = data.blending == Blending::Linear;
-        let done = if is_plain {
-            vectorized!(simd => skin_groups(simd, data, palette, out))
+        let mut done = 0;
+        if data.blending == Blending::Linear {
+            let groups = self.0.groups.get_or_init(|| Groups::new(data));
+            done = groups.vertex_count();
+            let is_morphed = morph_weights.iter().any(|&weight| weight != 0.0);
+            if is_morphed {
+                self.morph(morph_weights, out);
+            } else {
+                copy_tail(&data.positions, done, &mut out.positions);
+                copy_tail(&data.normals, done, &mut out.normals);
+                copy_tail(&data.tangents, done, &mut out.tangents);
+            }
+            let source = (!is_morphed).then_some(data);
+            vectorized!(simd => groups.skin(simd, source, palette, out));
         } else {
-            0
-        };
+            self.morph(morph_weights, out);
+        }
         for (vertex, position) in out.positions.iter_mut().enumerate().skip(done) {
             let matrix = blended_matrix(data, vertex, *position, palette);
             *position = matrix.transform_point3(*position);
@@ -86,6 +98,12 @@ impl Mesh {
             }
         }
     }
+}
+
+/// Gives `out` the length of `source`, and its items from `first` on.
+fn copy_tail<T: Copy + Default>(source: &[T], first: usize, out: &mut Vec<T>) {
+    out.resize(first.min(source.len()), T::default());
+    out.extend_from_slice(&source[out.len()..]);
 }
 
 fn blended_matrix(

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::{Mask, Pose};
-use crate::locals::{Block, Locals, Moved};
+use crate::locals::{Locals, PartSet, ROTATION, SCALE, TRANSLATION};
 use crate::math::Transform;
 use crate::simd::*;
 
@@ -43,9 +43,13 @@ impl Locals {
         if weight == 0.0 {
             return;
         }
-        let moved = self.moved.union(other.moved);
-        vectorized!(simd => blend_blocks(simd, &mut self.blocks, &other.blocks, moved, weight, mask));
-        self.moved = moved;
+        // Compiled twice, so that the usual case has no mask to ask about.
+        match mask {
+            None => vectorized!(simd => blend_transforms(simd, self, other, weight, None)),
+            Some(mask) => {
+                vectorized!(simd => blend_transforms(simd, self, other, weight, Some(mask)))
+            }
+        }
         for (index, (value, goal)) in self.weights.iter_mut().zip(&other.weights).enumerate() {
             *value += (goal - *value) * weight * mask.map_or(1.0, |mask| mask.morphs[index]);
         }
@@ -57,8 +61,7 @@ impl Locals {
         if weight == 0.0 {
             return;
         }
-        self.moved = Moved::ALL;
-        vectorized!(simd => add_blocks(simd, &mut self.blocks, &difference.blocks, weight, mask));
+        vectorized!(simd => add_transforms(simd, self, difference, weight, mask));
         for (index, (value, change)) in self.weights.iter_mut().zip(&difference.weights).enumerate()
         {
             *value += change * weight * mask.map_or(1.0, |mask| mask.morphs[index]);
@@ -67,7 +70,7 @@ impl Locals {
 
     /// Becomes the difference from `reference`: for rotations, the turn that comes before it.
     pub(crate) fn subtract(&mut self, reference: &Self) {
-        for node in 0..self.blocks.len() * LANES {
+        for node in 0..self.stride() {
             let (own, base) = (self.get(node), reference.get(node));
             let rotation = base.rotation.conjugate() * own.rotation;
             let rotation = if rotation.w < 0.0 {
@@ -92,127 +95,171 @@ impl Locals {
 
     /// Gives each rotation the sign that is nearer to the same node's in `other`.
     pub(crate) fn align_rotations(&mut self, other: &Self) {
-        for (block, other) in self.blocks.iter_mut().zip(&other.blocks) {
-            for (own, other) in block.rotations.iter_mut().zip(other.rotations) {
-                if Vec4::from(*own).dot(other.into()) < 0.0 {
-                    *own = own.map(|number| -number);
-                }
+        let others = other.parts()[ROTATION];
+        for (own, &other) in self.parts_mut()[ROTATION].iter_mut().zip(others) {
+            if Vec4::from(*own).dot(other.into()) < 0.0 {
+                *own = own.map(|number| -number);
             }
         }
     }
 }
 
-/// One block's weights, arranged to match [`load_pairs`] and [`load_wide`].
+/// The weights of a register's worth of nodes, arranged to match [`load_run`] and [`load_wide`].
 #[derive(Clone, Copy)]
 struct Shares<S: Simd> {
-    pairs: [f32x8<S>; 4],
-    lanes: f32x8<S>,
+    run: [Floats<S>; 4],
+    wide: Floats<S>,
 }
 
 impl<S: Simd> Shares<S> {
     #[inline(always)]
-    fn new(simd: S, weight: f32, mask: Option<&Mask>, block: usize) -> Self {
+    fn new(simd: S, weight: f32, mask: Option<&Mask>, first: usize) -> Self {
         let weight = splat(simd, weight);
-        match mask {
-            None => Self {
-                pairs: [weight; 4],
-                lanes: weight,
-            },
-            Some(mask) => Self {
-                pairs: scaled(load_pairs(simd, &mask.blocks[block]), weight),
-                lanes: load_wide(simd, &mask.blocks[block])[0] * weight,
-            },
+        let Some(mask) = mask else {
+            return Self {
+                run: [weight; 4],
+                wide: weight,
+            };
+        };
+        let run = scaled::<S>(load_run(simd, &mask.nodes[first..]), weight);
+        Self {
+            run,
+            wide: transpose(simd, run)[0],
         }
     }
 }
 
 #[inline(always)]
-fn blend_blocks<S: Simd>(
+fn blend_transforms<S: Simd>(
     simd: S,
-    pose: &mut [Block],
-    goal: &[Block],
-    moved: Moved,
+    pose: &mut Locals,
+    goal: &Locals,
     weight: f32,
     mask: Option<&Mask>,
 ) {
-    for (index, (block, goal)) in pose.iter_mut().zip(goal).enumerate() {
-        if mask.is_some_and(|mask| !mask.in_use[index]) {
-            continue;
-        }
-        let (shares, [translations, rotations, scales]) = (
-            Shares::new(simd, weight, mask, index),
-            moved.any(index * LANES, LANES),
-        );
-        if translations {
-            lerp(simd, &mut block.translations, &goal.translations, shares);
-        }
-        if rotations {
-            let (from, to) = (
-                load_wide(simd, &block.rotations),
-                load_wide(simd, &goal.rotations),
-            );
-            store_wide(
-                simd,
-                nlerp(simd, from, to, shares.lanes),
-                &mut block.rotations,
-            );
-        }
-        if scales {
-            lerp(simd, &mut block.scales, &goal.scales, shares);
-        }
-    }
+    let (moved, [translations, rotations, scales]) = pose.parts_to_blend(goal);
+    let goals = goal.parts();
+    blend_part::<S, ROTATION>(simd, moved, rotations, goals[ROTATION], weight, mask);
+    blend_part::<S, TRANSLATION>(simd, moved, translations, goals[TRANSLATION], weight, mask);
+    blend_part::<S, SCALE>(simd, moved, scales, goals[SCALE], weight, mask);
 }
 
 #[inline(always)]
-fn lerp<S: Simd>(simd: S, values: &mut [Quad; LANES], goals: &[Quad; LANES], shares: Shares<S>) {
-    let (mut pairs, goals) = (load_pairs(simd, values), load_pairs(simd, goals));
-    for i in 0..4 {
-        pairs[i] = (goals[i] - pairs[i]).mul_add(shares.pairs[i], pairs[i]);
-    }
-    store_pairs(pairs, values);
-}
-
-#[inline(always)]
-fn nlerp<S: Simd>(simd: S, from: Wide<S>, to: Wide<S>, weight: f32x8<S>) -> Wide<S> {
-    let kept = scaled(from, splat(simd, 1.0) - weight);
-    normalized(simd, scaled_sum(to, weight.copysign(dot(from, to)), kept))
-}
-
-#[inline(always)]
-fn add_blocks<S: Simd>(
+fn blend_part<S: Simd, const PART: usize>(
     simd: S,
-    pose: &mut [Block],
-    differences: &[Block],
+    moved: &PartSet,
+    values: &mut [Quad],
+    goals: &[Quad],
+    weight: f32,
+    mask: Option<&Mask>,
+) {
+    let goals = &goals[..values.len()];
+    for (word, mut nodes) in moved.words(PART).enumerate() {
+        if let Some(mask) = mask {
+            nodes &= mask.in_use[word];
+        }
+        while nodes != 0 {
+            let place = nodes.trailing_zeros() as usize / lanes::<S>() * lanes::<S>();
+            let moved = (nodes >> place) as u32;
+            nodes &= !(((1 << lanes::<S>()) - 1) << place);
+            let run = 64 * word + place..64 * word + place + lanes::<S>();
+            // A pose that has moved everywhere has bits past its last node.
+            let (Some(values), Some(goals)) = (values.get_mut(run.clone()), goals.get(run.clone()))
+            else {
+                break;
+            };
+            let shares = Shares::new(simd, weight, mask, run.start);
+            match PART {
+                // What rests in both poses must stay exactly so, since nothing will restore it.
+                ROTATION => turn(simd, values, goals, where_set(simd, moved, shares.wide)),
+                _ => lerp(simd, values, goals, shares),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn lerp<S: Simd>(simd: S, values: &mut [Quad], goals: &[Quad], shares: Shares<S>) {
+    let (mut run, goals) = (load_run(simd, values), load_run(simd, goals));
+    for i in 0..4 {
+        run[i] = (goals[i] - run[i]).mul_add(shares.run[i], run[i]);
+    }
+    store_run::<S>(run, values);
+}
+
+/// As [`nlerp`], for unit quaternions, where the result's length follows from their cosine. That
+/// leaves them as they lie in memory, and shortens the chain of steps that wait for one another.
+#[inline(always)]
+fn turn<S: Simd>(simd: S, rotations: &mut [Quad], goals: &[Quad], weight: Floats<S>) {
+    let (mut run, goals) = (load_run(simd, rotations), load_run(simd, goals));
+    let [x, y, z, w] = transpose(
+        simd,
+        [
+            run[0] * goals[0],
+            run[1] * goals[1],
+            run[2] * goals[2],
+            run[3] * goals[3],
+        ],
+    );
+    let (cosine, kept) = ((x + y) + (z + w), splat(simd, 1.0) - weight);
+    let overlap = (weight + weight) * kept;
+    let scale = reciprocal_root(
+        simd,
+        cosine.abs().mul_add(overlap, splat(simd, 1.0) - overlap),
+    );
+    let (kept, taken) = (
+        spread(simd, kept * scale),
+        spread(simd, weight.copysign(cosine) * scale),
+    );
+    for i in 0..4 {
+        run[i] = goals[i].mul_add(taken[i], run[i] * kept[i]);
+    }
+    store_run::<S>(run, rotations);
+}
+
+#[inline(always)]
+fn nlerp<S: Simd>(simd: S, from: Wide<S>, to: Wide<S>, weight: Floats<S>) -> Wide<S> {
+    let kept = scaled::<S>(from, splat(simd, 1.0) - weight);
+    normalized(
+        simd,
+        scaled_sum::<S>(to, weight.copysign(dot::<S>(from, to)), kept),
+    )
+}
+
+#[inline(always)]
+fn add_transforms<S: Simd>(
+    simd: S,
+    pose: &mut Locals,
+    difference: &Locals,
     weight: f32,
     mask: Option<&Mask>,
 ) {
     let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
-    for (index, (block, difference)) in pose.iter_mut().zip(differences).enumerate() {
-        let shares = Shares::new(simd, weight, mask, index);
-        for (values, changes) in [
-            (&mut block.translations, &difference.translations),
-            (&mut block.scales, &difference.scales),
-        ] {
-            let (mut pairs, changes) = (load_pairs(simd, values), load_pairs(simd, changes));
+    let ([translations, rotations, scales], changes) = (pose.parts_mut(), difference.parts());
+    for first in (0..difference.stride()).step_by(lanes::<S>()) {
+        let shares = Shares::new(simd, weight, mask, first);
+        for (values, changes) in [(&mut *translations, changes[0]), (&mut *scales, changes[2])] {
+            let (mut run, changes) = (
+                load_run(simd, &values[first..]),
+                load_run(simd, &changes[first..]),
+            );
             for i in 0..4 {
-                pairs[i] = changes[i].mul_add(shares.pairs[i], pairs[i]);
+                run[i] = changes[i].mul_add(shares.run[i], run[i]);
             }
-            store_pairs(pairs, values);
+            store_run::<S>(run, &mut values[first..]);
         }
         let turn = nlerp(
             simd,
             [zero, zero, zero, one],
-            load_wide(simd, &difference.rotations),
-            shares.lanes,
+            load_wide(simd, &changes[1][first..]),
+            shares.wide,
         );
-        let [x, y, z, w] = load_wide(simd, &block.rotations);
+        let [x, y, z, w] = load_wide(simd, &rotations[first..]);
         // The quaternion product, as a sum of its right side's components.
-        let product = scaled_sum([w, z, -y, -x], turn[0], scaled([x, y, z, w], turn[3]));
-        let product = scaled_sum(
-            [y, -x, w, -z],
-            turn[2],
-            scaled_sum([-z, w, x, -y], turn[1], product),
-        );
-        store_wide(simd, product, &mut block.rotations);
+        let mut product = scaled::<S>([x, y, z, w], turn[3]);
+        product = scaled_sum::<S>([w, z, -y, -x], turn[0], product);
+        product = scaled_sum::<S>([-z, w, x, -y], turn[1], product);
+        product = scaled_sum::<S>([y, -x, w, -z], turn[2], product);
+        store_wide(simd, product, &mut rotations[first..]);
     }
 }

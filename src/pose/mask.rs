@@ -1,5 +1,5 @@
 use crate::error::Error;
-use crate::simd::{LANES, Quad};
+use crate::simd::Quad;
 use crate::skeleton::Skeleton;
 
 /// How much of a blend each node takes, from 0 to 1. A node's morph weights take the same share.
@@ -18,9 +18,9 @@ use crate::skeleton::Skeleton;
 pub struct Mask {
     pub(crate) skeleton: Skeleton,
     /// Laid out like a pose's translations, each weight four times, so kernels load it as it is.
-    pub(super) blocks: Vec<[Quad; LANES]>,
-    /// Whether each block has any weight.
-    pub(super) in_use: Vec<bool>,
+    pub(super) nodes: Vec<Quad>,
+    /// A bit for each node, which is clear if it has no weight.
+    pub(super) in_use: Vec<u64>,
     pub(super) morphs: Vec<f32>,
 }
 
@@ -39,8 +39,11 @@ impl Mask {
         let rest = skeleton.rest_locals();
         Self {
             skeleton: skeleton.clone(),
-            blocks: vec![[[weight; 4]; LANES]; rest.blocks.len()],
-            in_use: vec![weight > 0.0; rest.blocks.len()],
+            nodes: vec![[weight; 4]; rest.stride()],
+            in_use: vec![
+                if weight > 0.0 { u64::MAX } else { 0 };
+                skeleton.node_count().div_ceil(64)
+            ],
             morphs: vec![weight; rest.weights.len()],
         }
     }
@@ -60,14 +63,15 @@ impl Mask {
     /// A node's weight.
     pub fn weight(&self, node: usize) -> f32 {
         self.skeleton.check_node(node);
-        self.blocks[node / LANES][node % LANES][0]
+        self.nodes[node][0]
     }
 
     /// Sets one node's weight, held between 0 and 1; NaN counts as 0.
     pub fn set_weight(&mut self, node: usize, weight: f32) {
         let weight = super::blend::unit_weight(weight);
         self.morphs[self.skeleton.morph_range(node)].fill(weight);
-        self.blocks[node / LANES][node % LANES] = [weight; 4];
-        self.in_use[node / LANES] = self.blocks[node / LANES].iter().any(|quad| quad[0] > 0.0);
+        self.nodes[node] = [weight; 4];
+        let (word, place) = (&mut self.in_use[node / 64], node % 64);
+        *word = *word & !(1 << place) | u64::from(weight > 0.0) << place;
     }
 }

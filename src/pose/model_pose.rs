@@ -2,7 +2,7 @@ use glam::Affine3A;
 
 use super::Pose;
 use crate::error::Error;
-use crate::locals::Block;
+use crate::locals::Locals;
 use crate::math::Matrix3x4;
 use crate::simd::*;
 use crate::skeleton::Skeleton;
@@ -13,14 +13,14 @@ use crate::skeleton::Skeleton;
 #[derive(Clone, Debug)]
 pub struct ModelPose {
     pub(crate) skeleton: Skeleton,
-    /// Padded to a whole number of blocks.
+    /// Padded as a pose is.
     pub(crate) matrices: Vec<Matrix3x4>,
 }
 
 impl ModelPose {
     /// Composes the hierarchy of `pose`.
     pub fn new(pose: &Pose) -> Self {
-        let matrices = vec![Matrix3x4::IDENTITY; pose.locals.blocks.len() * LANES];
+        let matrices = vec![Matrix3x4::IDENTITY; pose.locals.stride()];
         let mut model_pose = Self {
             skeleton: pose.skeleton.clone(),
             matrices,
@@ -35,7 +35,7 @@ impl ModelPose {
     /// If `pose` is for a skeleton of another shape.
     pub fn update(&mut self, pose: &Pose) {
         self.skeleton.check_fits(&pose.skeleton);
-        vectorized!(simd => compose(simd, &self.skeleton, &pose.locals.blocks, &mut self.matrices));
+        vectorized!(simd => compose(simd, &self.skeleton, &pose.locals, &mut self.matrices));
     }
 
     /// A node's transform in model space: where to put a prop or a hit box.
@@ -58,17 +58,21 @@ impl ModelPose {
 }
 
 #[inline(always)]
-fn compose<S: Simd>(simd: S, skeleton: &Skeleton, blocks: &[Block], matrices: &mut [Matrix3x4]) {
-    for (block, matrices) in blocks.iter().zip(matrices.as_chunks_mut::<LANES>().0) {
+fn compose<S: Simd>(simd: S, skeleton: &Skeleton, pose: &Locals, matrices: &mut [Matrix3x4]) {
+    let [translations, rotations, scales] = pose.parts();
+    for (run, matrices) in matrices.chunks_exact_mut(lanes::<S>()).enumerate() {
+        let first = run * lanes::<S>();
         let rows = affine_rows(
             simd,
-            load_wide(simd, &block.translations),
-            load_wide(simd, &block.rotations),
-            load_wide(simd, &block.scales),
+            load_wide(simd, &translations[first..]),
+            load_wide(simd, &rotations[first..]),
+            load_wide(simd, &scales[first..]),
         );
         for (row, wide) in rows.into_iter().enumerate() {
-            for (quad, node) in scatter(simd, wide).into_iter().zip(LANE_ORDER) {
-                quad.store_array(&mut matrices[node].rows[row]);
+            let quads = scatter(simd, wide);
+            for node in 0..lanes::<S>() {
+                quads[node % blocks::<S>()][node / blocks::<S>()]
+                    .store_array(&mut matrices[node].rows[row]);
             }
         }
     }

@@ -20,10 +20,7 @@ pub(crate) fn with_scratch<R>(skeleton: &Skeleton, work: impl FnOnce(&mut Scratc
     let mut scratch = SPARE
         .take()
         .unwrap_or_else(|| Box::new(std::array::from_fn(|_| rest.clone())));
-    let Locals {
-        blocks, weights, ..
-    } = &scratch[0];
-    if blocks.capacity() < rest.blocks.len() || weights.capacity() < rest.weights.len() {
+    if !scratch[0].has_room_for(rest) {
         scratch.iter_mut().for_each(|locals| locals.copy_from(rest));
     }
     let result = work(&mut scratch);

@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
 /// A set of vector instructions that this processor has.
 ///
@@ -60,6 +60,14 @@ impl InstructionSet {
     /// `avx512`, `avx2`, `sse4.2`, `sse2`, `neon`, `simd128` or `scalar`.
     pub fn name(self) -> &'static str {
         AVAILABLE[self.0].0
+    }
+
+    /// How many numbers a register holds.
+    pub(crate) fn lanes(self) -> usize {
+        fn of<S: Simd>(_: S) -> usize {
+            super::lanes::<S>()
+        }
+        super::vectorized!(self, simd => of(simd))
     }
 
     #[inline]

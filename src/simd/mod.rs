@@ -4,17 +4,24 @@
 //! once per instruction set. Whatever it calls must be inlined too, closures included, or that code
 //! is compiled for the baseline and runs many times slower. Kernels therefore use plain loops.
 
+mod algebra;
 mod instruction_set;
 mod lanes;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod x86;
 
-pub(crate) use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
+pub(crate) use algebra::*;
+pub(crate) use fearless_simd::{Simd, f32x4, prelude::*, u8x16};
 pub use instruction_set::InstructionSet;
 pub(crate) use lanes::*;
 
-/// Evaluates an expression with `simd` bound to the active instruction set.
+/// Evaluates an expression with `simd` bound to an instruction set: the active one, unless given.
 macro_rules! vectorized {
     ($simd:ident => $kernel:expr) => {
-        fearless_simd::dispatch!($crate::simd::InstructionSet::active().level(), $simd => $kernel)
+        $crate::simd::vectorized!($crate::simd::InstructionSet::active(), $simd => $kernel)
+    };
+    ($set:expr, $simd:ident => $kernel:expr) => {
+        fearless_simd::dispatch!($set.level(), $simd => $kernel)
     };
 }
 pub(crate) use vectorized;

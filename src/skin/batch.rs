@@ -1,10 +1,10 @@
 use super::Skin;
-use super::plan::{Plan, WideMatrix};
+use super::plan::{Plan, Workspace};
 use crate::math::Matrix3x4;
 use crate::pose::{ModelPose, Pose};
-use crate::simd::LANES;
+use crate::simd::{InstructionSet, MOST_LANES};
 
-/// Writes the palettes of many characters that share a skin, eight at a time.
+/// Writes the palettes of many characters that share a skin, up to sixteen at a time.
 ///
 /// It lends each character a pose in turn, so a character needs none of its own:
 ///
@@ -33,7 +33,7 @@ pub struct Batch {
 
 /// The characters that a thread takes at once.
 #[cfg(feature = "parallel")]
-const SHARE: usize = 8 * LANES;
+const SHARE: usize = 4 * MOST_LANES;
 
 /// Memory that palettes are written to, from front to back.
 pub(crate) trait PaletteSink: Send {
@@ -42,6 +42,9 @@ pub(crate) trait PaletteSink: Send {
 
     /// Has `write` fill all of it, in place or by way of `spare`.
     fn fill(self, spare: &mut [Matrix3x4], write: impl FnOnce(&mut [Matrix3x4]));
+
+    /// Fills all of it.
+    fn copy_from(self, matrices: &[Matrix3x4]);
 }
 
 impl PaletteSink for &mut [Matrix3x4] {
@@ -54,13 +57,17 @@ impl PaletteSink for &mut [Matrix3x4] {
     fn fill(self, _: &mut [Matrix3x4], write: impl FnOnce(&mut [Matrix3x4])) {
         write(self);
     }
+
+    fn copy_from(self, matrices: &[Matrix3x4]) {
+        self.copy_from_slice(matrices);
+    }
 }
 
 /// One thread's buffers.
 #[derive(Debug)]
 struct Worker {
-    poses: [Pose; LANES],
-    stack: Vec<WideMatrix>,
+    poses: [Pose; MOST_LANES],
+    workspace: Workspace,
     model_pose: ModelPose,
     spare: Vec<Matrix3x4>,
 }
@@ -155,9 +162,9 @@ impl Worker {
         let rest = Pose::new(&skin.skeleton);
         Self {
             poses: std::array::from_fn(|_| rest.clone()),
-            stack: vec![WideMatrix::default(); plan.depth],
+            workspace: plan.workspace(),
             model_pose: ModelPose::new(&rest),
-            spare: vec![Matrix3x4::IDENTITY; LANES * skin.nodes.len()],
+            spare: vec![Matrix3x4::IDENTITY; MOST_LANES * skin.nodes.len()],
         }
     }
 
@@ -171,25 +178,33 @@ impl Worker {
     ) {
         let Self {
             poses,
-            stack,
+            workspace,
             model_pose,
             spare,
         } = self;
-        let (groups, remainder) = characters.as_chunks_mut::<LANES>();
-        for group in groups {
+        let set = InstructionSet::active();
+        let lanes = set.lanes();
+        for group in characters.chunks_mut(lanes) {
+            let poses = &mut poses[..group.len()];
             for (character, pose) in group.iter_mut().zip(&mut *poses) {
                 animate(character, pose);
             }
-            palettes
-                .take(LANES * skin.nodes.len())
-                .fill(spare, |palettes| plan.run(poses, stack, palettes));
-        }
-        for character in remainder {
-            animate(character, &mut poses[0]);
-            model_pose.update(&poses[0]);
-            palettes
-                .take(skin.nodes.len())
-                .fill(spare, |palette| skin.write_palette(model_pose, palette));
+            let length = skin.nodes.len();
+            let palettes = palettes.take(poses.len() * length);
+            if poses.len() == lanes {
+                palettes.fill(spare, |palettes| plan.run(set, poses, workspace, palettes));
+            } else if poses.len() > lanes / 4 + 1 {
+                plan.run(set, poses, workspace, &mut spare[..lanes * length]);
+                palettes.copy_from(&spare[..poses.len() * length]);
+            } else {
+                // So few are quicker one by one than with most lanes idle.
+                palettes.fill(spare, |palettes| {
+                    for (index, pose) in poses.iter().enumerate() {
+                        model_pose.update(pose);
+                        skin.write_palette(model_pose, &mut palettes[index * length..][..length]);
+                    }
+                });
+            }
         }
     }
 }

@@ -1,168 +1,247 @@
-//! The kernel that turns eight local poses into eight palettes, one character to a lane.
+//! The kernel that turns local poses into palettes, one character to a lane.
+
+use glam::Affine3A;
 
 use super::Skin;
-use crate::locals::{Block, Moved, translation_slot};
+use crate::locals::{Moved, ROTATION, SCALE, TRANSLATION};
 use crate::math::Matrix3x4;
 use crate::pose::Pose;
 use crate::simd::*;
 
-/// The model matrices of one node of eight characters.
-#[derive(Clone, Copy, Debug, Default)]
+/// The model matrices of one node, for each lane: twelve registers.
+#[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(super) struct WideMatrix([[[f32; LANES]; 4]; 3]);
+struct WideMatrix([Quad; 3 * MOST_LANES]);
 
 /// A depth-first walk over the joints and their ancestors. It keeps one matrix per level of the
 /// tree rather than one per node, which keeps the work inside the first-level cache.
 #[derive(Debug)]
 pub(super) struct Plan {
     steps: Vec<Step>,
-    /// Each step's joints in turn: the place in the palette, and the offset.
-    joints: Vec<(usize, Matrix3x4)>,
-    pub depth: usize,
+    /// Each step's joints in turn.
+    joints: Vec<Joint>,
     at_rest: Moved,
+}
+
+/// What one thread needs to follow a [`Plan`].
+#[derive(Debug)]
+pub(super) struct Workspace {
+    /// The identity, and then a matrix for each level of the tree.
+    stack: Vec<WideMatrix>,
+    moved: Moved,
 }
 
 #[derive(Debug)]
 struct Step {
     node: usize,
+    /// From 1 for a root.
     depth: usize,
+    is_leaf: bool,
     joint_count: usize,
     /// The node's translation, rotation and scale at rest, and their matrix.
     rest: [Quad; 3],
     rest_matrix: Matrix3x4,
 }
 
+#[derive(Debug)]
+struct Joint {
+    /// Its place in the palette.
+    index: usize,
+    offset: Matrix3x4,
+    /// The node's rest matrix times the offset.
+    offset_at_rest: Matrix3x4,
+}
+
 impl Plan {
     pub fn new(skin: &Skin) -> Self {
         let (skeleton, rest) = (&skin.skeleton, skin.skeleton.rest_locals());
-        let mut plan = Self {
-            steps: Vec::new(),
-            joints: Vec::new(),
-            depth: 0,
-            at_rest: rest.moved,
-        };
+        let (mut steps, mut all_joints) = (Vec::<Step>::new(), Vec::new());
         let mut depths = vec![0; skeleton.node_count()];
         for (node, joints) in skin.walk() {
-            depths[node] = skeleton.parent(node).map_or(0, |parent| depths[parent] + 1);
-            plan.depth = plan.depth.max(depths[node] + 1);
-            plan.steps.push(Step {
+            depths[node] = 1 + skeleton.parent(node).map_or(0, |parent| depths[parent]);
+            if let Some(last) = steps.last_mut() {
+                last.is_leaf = last.depth >= depths[node];
+            }
+            let rest_matrix = rest.get(node).to_affine();
+            steps.push(Step {
                 node,
                 depth: depths[node],
+                is_leaf: true,
                 joint_count: joints.len(),
-                rest: [0, 1, 2].map(|part| rest.quads()[translation_slot(node) + part * LANES]),
-                rest_matrix: rest.get(node).to_affine().into(),
+                rest: rest.parts().map(|quads| quads[node]),
+                rest_matrix: rest_matrix.into(),
             });
-            plan.joints
-                .extend(joints.into_iter().map(|joint| (joint, skin.offsets[joint])));
+            all_joints.extend(joints.into_iter().map(|index| Joint {
+                index,
+                offset: skin.offsets[index],
+                offset_at_rest: (rest_matrix * Affine3A::from(skin.offsets[index])).into(),
+            }));
         }
-        plan
+        Self {
+            steps,
+            joints: all_joints,
+            at_rest: rest.moved().clone(),
+        }
     }
 
-    /// `stack` has [`depth`](Self::depth) entries, and `palettes` holds eight palettes.
-    pub fn run(&self, poses: &[Pose; LANES], stack: &mut [WideMatrix], palettes: &mut [Matrix3x4]) {
-        vectorized!(simd => self.walk(simd, poses, stack, palettes));
+    pub fn workspace(&self) -> Workspace {
+        let depth = self.steps.iter().map(|step| step.depth).max().unwrap_or(0);
+        Workspace {
+            stack: vec![WideMatrix([[0.0; 4]; _]); depth + 1],
+            moved: self.at_rest.clone(),
+        }
+    }
+
+    /// Writes a palette for each lane of `set`. Lanes past the last of `poses` repeat it.
+    pub fn run(
+        &self,
+        set: InstructionSet,
+        poses: &[Pose],
+        workspace: &mut Workspace,
+        palettes: &mut [Matrix3x4],
+    ) {
+        vectorized!(set, simd => self.walk(simd, poses, workspace, palettes));
     }
 
     #[inline(always)]
     fn walk<S: Simd>(
         &self,
         simd: S,
-        poses: &[Pose; LANES],
-        stack: &mut [WideMatrix],
+        poses: &[Pose],
+        workspace: &mut Workspace,
         palettes: &mut [Matrix3x4],
     ) {
-        let palette_length = self.joints.len();
-        assert_eq!(palettes.len(), LANES * palette_length);
-        // Slices of one known length let the compiler check eight indices with one comparison.
-        let mut blocks: [&[Block]; LANES] = [&[]; LANES];
-        let mut moved = self.at_rest;
-        for (blocks, pose) in blocks.iter_mut().zip(poses) {
-            *blocks = &pose.locals.blocks[..poses[0].locals.blocks.len()];
-            moved = moved.union(pose.locals.moved);
+        let Workspace { stack, moved } = workspace;
+        let input = Input::new(poses);
+        moved.become_union(&self.at_rest, poses.iter().map(|pose| pose.locals.moved()));
+        let mut output = Output::new::<S>(palettes, self.joints.len());
+        for (row, identity) in Matrix3x4::IDENTITY.rows.iter().enumerate() {
+            stack[0].set_row::<S>(row, splat_quad(simd, identity));
         }
         let mut joints = &self.joints[..];
         for step in &self.steps {
-            let local = match moved.any(step.node, 1) {
+            let own_joints;
+            (own_joints, joints) = joints.split_at(step.joint_count);
+            let [.., parent, own] = &mut stack[..=step.depth] else {
+                unreachable!("a step is below the identity");
+            };
+            let local = match moved.parts.of_node(step.node) {
+                [false, false, false] if step.is_leaf => {
+                    for joint in own_joints {
+                        output.write(simd, joint.index, parent, &joint.offset_at_rest);
+                    }
+                    continue;
+                }
                 [false, false, false] => splat_matrix(simd, &step.rest_matrix.rows),
                 [translation, rotation, scale] => affine_rows(
                     simd,
-                    step.part::<S, 0>(simd, &blocks, translation),
-                    step.part::<S, 1>(simd, &blocks, rotation),
-                    step.part::<S, 2>(simd, &blocks, scale),
+                    step.part(simd, &input, TRANSLATION, translation),
+                    step.part(simd, &input, ROTATION, rotation),
+                    step.part(simd, &input, SCALE, scale),
                 ),
             };
-            match &mut stack[..=step.depth] {
-                [.., parent, own] => {
-                    for row in 0..3 {
-                        own.set_row(row, row_times(parent.row(simd, row), &local));
-                    }
-                }
-                root => {
-                    for (row, local) in local.into_iter().enumerate() {
-                        root[0].set_row(row, local);
-                    }
-                }
+            for row in 0..3 {
+                own.set_row::<S>(row, row_times::<S>(parent.row(simd, row), &local));
             }
-            let (own, model);
-            ((own, joints), model) = (joints.split_at(step.joint_count), &stack[step.depth]);
-            for (joint, offset) in own {
-                assert!(*joint < palette_length);
-                let offset = splat_matrix(simd, &offset.rows);
-                for row in 0..3 {
-                    let product = scatter(simd, row_times(model.row(simd, row), &offset));
-                    for (lane, quad) in product.into_iter().enumerate() {
-                        // SAFETY: the lane is below `LANES` and the joint below `palette_length`,
-                        // and their product is the slice's length, as asserted above.
-                        #[allow(unsafe_code)]
-                        let matrix =
-                            unsafe { palettes.get_unchecked_mut(lane * palette_length + joint) };
-                        quad.store_array(&mut matrix.rows[row]);
-                    }
-                }
+            for joint in own_joints {
+                output.write(simd, joint.index, own, &joint.offset);
             }
         }
     }
 }
 
-impl Step {
-    /// The node's translation (0), rotation (1) or scale (2) in each pose.
+/// A palette for each lane, one after another.
+struct Output<'a> {
+    palettes: &'a mut [Matrix3x4],
+    length: usize,
+    /// The next line to fetch of the memory after these palettes, where the next ones will go.
+    ahead: *const u8,
+}
+
+impl<'a> Output<'a> {
     #[inline(always)]
-    fn part<S: Simd, const PART: usize>(
-        &self,
-        simd: S,
-        poses: &[&[Block]; LANES],
-        moved: bool,
-    ) -> Wide<S> {
-        if !moved {
-            let [x, y, z, w] = self.rest[PART];
-            return [
-                splat(simd, x),
-                splat(simd, y),
-                splat(simd, z),
-                splat(simd, w),
-            ];
+    fn new<S: Simd>(palettes: &'a mut [Matrix3x4], length: usize) -> Self {
+        assert_eq!(palettes.len(), lanes::<S>() * length);
+        Self {
+            ahead: palettes.as_ptr_range().end.cast(),
+            palettes,
+            length,
         }
-        let mut quads = [&self.rest[PART]; LANES];
-        for (quad, blocks) in quads.iter_mut().zip(poses) {
-            let Block {
-                translations,
-                rotations,
-                scales,
-            } = &blocks[self.node / LANES];
-            *quad = &[translations, rotations, scales][PART][self.node % LANES];
+    }
+
+    /// Sets one joint of every palette to `model * offset`.
+    #[inline(always)]
+    fn write<S: Simd>(&mut self, simd: S, joint: usize, model: &WideMatrix, offset: &Matrix3x4) {
+        assert!(joint < self.length);
+        for _ in 0..lanes::<S>() * size_of::<Matrix3x4>() / 64 {
+            prefetch(self.ahead);
+            self.ahead = self.ahead.wrapping_add(64);
         }
-        gather(simd, quads)
+        let offset = splat_matrix(simd, &offset.rows);
+        let rows = [
+            row_times::<S>(model.row(simd, 0), &offset),
+            row_times::<S>(model.row(simd, 1), &offset),
+            row_times::<S>(model.row(simd, 2), &offset),
+        ];
+        let (first, length) = (self.palettes[joint..].as_mut_ptr(), self.length);
+        // SAFETY: a lane is below the number of lanes and the joint below `length`, and their
+        // product is the slice's length, as `new` asserted. Each lane's matrix is lent once.
+        #[allow(unsafe_code)]
+        scatter_matrix(simd, rows, |lane| unsafe {
+            &mut (*first.add(lane * length)).rows
+        });
+    }
+}
+
+/// The quads of a pose for each lane.
+struct Input<'a> {
+    /// Each has three times `stride` quads. One length for all takes one comparison to check.
+    poses: [&'a [Quad]; MOST_LANES],
+    stride: usize,
+}
+
+impl<'a> Input<'a> {
+    #[inline(always)]
+    fn new(poses: &'a [Pose]) -> Self {
+        let stride = poses[0].locals.stride();
+        Self {
+            poses: std::array::from_fn(|lane| {
+                &poses[lane.min(poses.len() - 1)].locals.quads()[..3 * stride]
+            }),
+            stride,
+        }
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, node: usize, part: usize) -> Wide<S> {
+        assert!(node < self.stride && part < 3);
+        // SAFETY: the index is below three times the stride.
+        #[allow(unsafe_code)]
+        gather(simd, |lane| unsafe {
+            self.poses[lane].get_unchecked(part * self.stride + node)
+        })
+    }
+}
+
+impl Step {
+    /// One part of the node's transform in each pose.
+    #[inline(always)]
+    fn part<S: Simd>(&self, simd: S, input: &Input, part: usize, moved: bool) -> Wide<S> {
+        match moved {
+            true => input.gather(simd, self.node, part),
+            false => splat_quad(simd, &self.rest[part]),
+        }
     }
 }
 
 impl WideMatrix {
     #[inline(always)]
     fn row<S: Simd>(&self, simd: S, row: usize) -> Wide<S> {
-        load_pairs(simd, bytemuck::cast_ref(&self.0[row]))
+        load_run(simd, &self.0[row * lanes::<S>()..])
     }
 
     #[inline(always)]
     fn set_row<S: Simd>(&mut self, row: usize, wide: Wide<S>) {
-        store_pairs(wide, bytemuck::cast_mut(&mut self.0[row]));
+        store_run::<S>(wide, &mut self.0[row * lanes::<S>()..]);
     }
 }

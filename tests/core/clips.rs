@@ -125,3 +125,11 @@ fn sampling_into_another_skeletons_pose_panics() {
         .unwrap()
         .sample(0.0, &mut Pose::new(&chain(3)));
 }
+
+#[test]
+fn specks_in_a_rotation_become_zero() {
+    let speckled = Quat::from_xyzw(1e-22, 0.6, -3e-15, 0.8);
+    let skeleton = Skeleton::new([Node::default()]).unwrap();
+    let clip = Clip::new("", &skeleton, [Channel::rotations(0, [(0.0, speckled)])]).unwrap();
+    assert_eq!(clip.channels()[0].values, [0.0, 0.6, 0.0, 0.8]);
+}

@@ -51,7 +51,7 @@ proptest! {
         let compressed = exact.compressed(bound).unwrap();
         let clips = [&exact, &compressed].map(|model| &model.clips()[0]);
         prop_assert_eq!((clips[0].name(), clips[0].duration()), (clips[1].name(), clips[1].duration()));
-        let tenths = if smooth { 6 } else { 10 };
+        let tenths = if smooth { 4 } else { 10 };
         prop_assert!(clips[1].memory_size() <= clips[0].memory_size() * tenths / 10);
         for _ in 0..40 {
             let time = rng.f32() * 2.0;
@@ -78,4 +78,37 @@ fn a_compressed_clip_gives_back_its_channels_and_a_bad_bound_is_refused() {
         );
     }
     assert!(model.compressed(f32::NAN).is_err() && model.compressed(-1.0).is_err());
+}
+
+#[test]
+fn a_far_journey_and_a_node_without_vertices_keep_the_bound() {
+    let skeleton = Skeleton::new([Node::default(), Node::default()]).unwrap();
+    let times = (0..=60).map(|key| key as f32 / 30.0);
+    let turn = |time: f32| Quat::from_rotation_y(time.sin());
+    let channels = [
+        Channel::translations(
+            0,
+            times
+                .clone()
+                .map(|time| (time, Vec3::Z * 400.0 * time * time)),
+        ),
+        Channel::rotations(1, times.clone().map(|time| (time, turn(time)))),
+    ];
+    let exact = Clip::new("", &skeleton, channels).unwrap();
+    let model = Model::new(&skeleton, vec![], vec![])
+        .unwrap()
+        .with_clips([exact.clone()])
+        .unwrap();
+    let model = model.compressed(1e-3).unwrap();
+    for time in times {
+        let [before, after] = [&exact, &model.clips()[0]].map(|clip| sampled(clip, time));
+        assert!(
+            before
+                .local(0)
+                .translation
+                .distance(after.local(0).translation)
+                <= 1e-3
+        );
+        assert!(after.local(1).rotation.angle_between(turn(time)) < 0.03);
+    }
 }

@@ -179,9 +179,13 @@ impl Clock<'_> {
     /// The phase after `lengths` more, which may be negative.
     #[inline]
     pub fn advance(&self, phase: f64, lengths: f64) -> f64 {
-        if self.segments == 1 || lengths == 0.0 {
-            return phase + lengths;
+        match self.segments == 1 || lengths == 0.0 {
+            true => phase + lengths,
+            false => self.advance_over_markers(phase, lengths),
         }
+    }
+
+    fn advance_over_markers(&self, phase: f64, lengths: f64) -> f64 {
         let reached = self.lengths_at(phase) + lengths;
         let advanced = reached.floor()
             + invert(

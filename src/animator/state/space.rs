@@ -19,11 +19,11 @@ impl Shares {
 
     /// Leaves out those without weight.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> + use<> {
+    pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> {
         self.0
-            .into_iter()
-            .filter(|&(_, weight)| weight > 0.0)
-            .map(|(member, weight)| (member as usize, weight))
+            .iter()
+            .filter(|&&(_, weight)| weight > 0.0)
+            .map(|&(member, weight)| (member as usize, weight))
     }
 }
 
@@ -85,16 +85,16 @@ impl Space {
         })
     }
 
+    #[inline]
     pub fn shares(&self, parameters: &[f32]) -> Shares {
-        let coordinate = |axis: usize| {
-            self.parameters
-                .get(axis)
-                .map_or(0.0, |&index| parameters[index].into())
-        };
-        let point = DVec2::new(coordinate(0), coordinate(1));
-        if self.parameters.len() == 1 {
-            return self.shares_on_axis(point.x);
+        let coordinate = |axis: usize| f64::from(parameters[self.parameters[axis]]);
+        match self.parameters.len() {
+            1 => self.shares_on_axis(coordinate(0)),
+            _ => self.shares_in_plane(DVec2::new(coordinate(0), coordinate(1))),
         }
+    }
+
+    fn shares_in_plane(&self, point: DVec2) -> Shares {
         for &[i, j, k] in &self.triangles {
             let [a, b, c] = [i, j, k].map(|corner| self.points[corner as usize] - point);
             let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)];
@@ -127,6 +127,7 @@ impl Space {
     }
 
     /// The same for a 1D space, whose outline runs along rising x.
+    #[inline]
     fn shares_on_axis(&self, x: f64) -> Shares {
         let place = |member: u32| self.points[member as usize].x;
         let passed = self

@@ -1,0 +1,142 @@
+//! A clip's channels, sorted into those that rest, those that are constant, and tracks.
+
+use std::collections::HashMap;
+
+use super::channel::within_rounding;
+use super::packing::MOST_COLUMNS;
+use super::sample::sample_track;
+use super::track::{Bits, Track, packed_bits};
+use super::{Channel, Interpolation, Target};
+use crate::locals::{Locals, PartSet};
+use crate::simd::{Quad, Simd};
+use crate::skeleton::Skeleton;
+
+/// A sample is the rest pose, overwritten by the constants and then by the tracks.
+pub(super) struct Keys {
+    pub skeleton: Skeleton,
+    /// Channels that only repeat the rest pose, which cost nothing to sample.
+    resting_parts: PartSet,
+    resting_weights: Box<[u32]>,
+    constant_quads: Box<[(u32, Quad)]>,
+    constant_weights: Box<[(u32, f32)]>,
+    tracks: Box<[Track]>,
+    /// What the constants and tracks overwrite.
+    moving: PartSet,
+}
+
+impl Keys {
+    /// Takes channels with distinct targets, each with its tolerance.
+    pub fn new<'a>(
+        skeleton: &Skeleton,
+        channels: impl Iterator<Item = &'a (Channel, f32)>,
+    ) -> Self {
+        let [mut resting_parts, mut moving] =
+            [(); 2].map(|()| PartSet::empty(skeleton.node_count()));
+        let (mut resting_weights, mut constant_quads, mut constant_weights) =
+            (vec![], vec![], vec![]);
+        let mut groups: Vec<Vec<(&Channel, Option<Bits>)>> = Vec::new();
+        let mut group_of_timeline: HashMap<(&[u32], Interpolation, bool), usize> = HashMap::new();
+        for (channel, tolerance) in channels {
+            let (target, constant) = (Target::of(channel, skeleton), channel.constant());
+            let rests = constant.is_some_and(|value| within_rounding(value, target.rest(skeleton)));
+            if let Target::Quad(slot) = target {
+                let (node, part) = skeleton.rest_locals().slot_owner(slot as usize);
+                let set = if rests {
+                    &mut resting_parts
+                } else {
+                    &mut moving
+                };
+                set.insert(node, part);
+            }
+            match (constant, target) {
+                (_, Target::Quad(_)) if rests => {}
+                (_, Target::Weight(slot)) if rests => resting_weights.push(slot),
+                (Some(value), Target::Weight(slot)) => constant_weights.push((slot, value[0])),
+                (Some(value), Target::Quad(slot)) => {
+                    let quad = std::array::from_fn(|i| value.get(i).copied().unwrap_or(0.0));
+                    constant_quads.push((slot, quad));
+                }
+                (None, _) => {
+                    let bits = packed_bits(channel, *tolerance);
+                    let timeline = (
+                        bytemuck::cast_slice(&channel.times),
+                        channel.interpolation,
+                        bits.is_some(),
+                    );
+                    let group = *group_of_timeline.entry(timeline).or_insert_with(|| {
+                        groups.push(Vec::new());
+                        groups.len() - 1
+                    });
+                    groups[group].push((channel, bits));
+                }
+            }
+        }
+        let tracks = groups.iter().flat_map(|group| {
+            let most = if group[0].1.is_some() {
+                MOST_COLUMNS / 3
+            } else {
+                usize::MAX
+            };
+            group
+                .chunks(most)
+                .map(|channels| Track::new(channels, skeleton))
+        });
+        Self {
+            skeleton: skeleton.clone(),
+            resting_parts,
+            resting_weights: resting_weights.into(),
+            constant_quads: constant_quads.into(),
+            constant_weights: constant_weights.into(),
+            tracks: tracks.collect(),
+            moving,
+        }
+    }
+
+    #[inline(always)]
+    pub fn sample<S: Simd>(&self, simd: S, time: f32, locals: &mut Locals) {
+        let (quads, weights) = locals.start_from(self.skeleton.rest_locals(), &self.moving);
+        for &(slot, quad) in &self.constant_quads {
+            quads[slot as usize] = quad;
+        }
+        for &(slot, weight) in &self.constant_weights {
+            weights[slot as usize] = weight;
+        }
+        for track in &self.tracks {
+            sample_track(simd, track, time, quads, weights);
+        }
+    }
+
+    /// In no particular order.
+    pub fn channels(&self) -> Vec<Channel> {
+        let (skeleton, rest) = (&self.skeleton, self.skeleton.rest_locals());
+        let single_key = |target: Target, value: &[f32]| {
+            let (node, property) = target.owner(skeleton);
+            Channel::new(node, property, [0.0], value[..property.width()].to_vec())
+        };
+        let resting_quads = (0..rest.quads().len() as u32).filter(|&slot| {
+            let (node, part) = rest.slot_owner(slot as usize);
+            self.resting_parts.of_node(node)[part]
+        });
+        let resting = (resting_quads.map(Target::Quad))
+            .chain(self.resting_weights.iter().copied().map(Target::Weight));
+        let (quads, weights) = (self.constant_quads.iter(), self.constant_weights.iter());
+        (self
+            .tracks
+            .iter()
+            .flat_map(|track| track.channels(skeleton)))
+        .chain(resting.map(|target| single_key(target, target.rest(skeleton))))
+        .chain(quads.map(|(slot, quad)| single_key(Target::Quad(*slot), quad)))
+        .chain(weights.map(|&(slot, weight)| single_key(Target::Weight(slot), &[weight])))
+        .collect()
+    }
+
+    pub fn memory_size(&self) -> usize {
+        size_of::<Self>()
+            + self.resting_parts.memory_size()
+            + self.moving.memory_size()
+            + size_of_val(&*self.resting_weights)
+            + size_of_val(&*self.constant_quads)
+            + size_of_val(&*self.constant_weights)
+            + self.tracks.iter().map(Track::memory_size).sum::<usize>()
+    }
+}

@@ -1,0 +1,53 @@
+use super::{Channel, Property};
+use crate::locals::{ROTATION, SCALE, TRANSLATION};
+use crate::skeleton::Skeleton;
+
+/// Where in a pose's memory a channel writes.
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Quad(u32),
+    Weight(u32),
+}
+
+impl Target {
+    pub fn of(channel: &Channel, skeleton: &Skeleton) -> Self {
+        let quad = |part: usize| Self::Quad(skeleton.rest_locals().slot(channel.node, part) as u32);
+        match channel.property {
+            Property::Translation => quad(TRANSLATION),
+            Property::Rotation => quad(ROTATION),
+            Property::Scale => quad(SCALE),
+            Property::MorphWeight(target) => {
+                Self::Weight((skeleton.morph_range(channel.node).start + target) as u32)
+            }
+        }
+    }
+
+    pub fn slot(self) -> u32 {
+        let (Self::Quad(slot) | Self::Weight(slot)) = self;
+        slot
+    }
+
+    pub fn owner(self, skeleton: &Skeleton) -> (usize, Property) {
+        match self {
+            Self::Quad(slot) => {
+                let (node, part) = skeleton.rest_locals().slot_owner(slot as usize);
+                (
+                    node,
+                    [Property::Translation, Property::Rotation, Property::Scale][part],
+                )
+            }
+            Self::Weight(slot) => {
+                let (node, target) = skeleton.morph_owner(slot as usize);
+                (node, Property::MorphWeight(target))
+            }
+        }
+    }
+
+    pub fn rest(self, skeleton: &Skeleton) -> &[f32] {
+        let rest = skeleton.rest_locals();
+        match self {
+            Self::Quad(slot) => &rest.quads()[slot as usize],
+            Self::Weight(slot) => std::slice::from_ref(&rest.weights[slot as usize]),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Quaternions and matrices, one to a lane.
+
+use fearless_simd::{Simd, f32x4, prelude::*};
+
+use super::lanes::*;
+
+/// A 3-vector in each lane.
+pub(crate) type Vectors<S> = [Floats<S>; 3];
+
+#[inline(always)]
+pub(crate) fn inner<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Floats<S> {
+    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
+}
+
+#[inline(always)]
+pub(crate) fn dot<S: Simd>(a: Wide<S>, b: Wide<S>) -> Floats<S> {
+    a[0].mul_add(b[0], a[1] * b[1]) + a[2].mul_add(b[2], a[3] * b[3])
+}
+
+#[inline(always)]
+pub(crate) fn scaled<S: Simd>([x, y, z, w]: Wide<S>, factor: Floats<S>) -> Wide<S> {
+    [x * factor, y * factor, z * factor, w * factor]
+}
+
+/// `a * factor + b`
+#[inline(always)]
+pub(crate) fn scaled_sum<S: Simd>(a: Wide<S>, factor: Floats<S>, b: Wide<S>) -> Wide<S> {
+    [
+        a[0].mul_add(factor, b[0]),
+        a[1].mul_add(factor, b[1]),
+        a[2].mul_add(factor, b[2]),
+        a[3].mul_add(factor, b[3]),
+    ]
+}
+
+/// Scales to unit length; a zero quaternion stays zero.
+#[inline(always)]
+pub(crate) fn normalized<S: Simd>(simd: S, quats: Wide<S>) -> Wide<S> {
+    scaled::<S>(
+        quats,
+        reciprocal_root(simd, dot::<S>(quats, quats).max(1e-30)),
+    )
+}
+
+/// The root and the reciprocal are both slow, and this way neither waits for the other. The
+/// processors' own estimates differ from one maker to the next.
+#[inline(always)]
+pub(crate) fn reciprocal_root<S: Simd>(simd: S, square: Floats<S>) -> Floats<S> {
+    square.sqrt() * (splat(simd, 1.0) / square)
+}
+
+/// The rows of the matrices that scale, rotate and translate.
+#[inline(always)]
+pub(crate) fn affine_rows<S: Simd>(
+    simd: S,
+    translation: Wide<S>,
+    [x, y, z, w]: Wide<S>,
+    [sx, sy, sz, _]: Wide<S>,
+) -> [Wide<S>; 3] {
+    let one = splat(simd, 1.0);
+    let (x2, y2, z2) = (x + x, y + y, z + z);
+    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+    let (not_xx, not_yy) = ((-x).mul_add(x2, one), (-y).mul_add(y2, one));
+    [
+        [
+            (-z).mul_add(z2, not_yy) * sx,
+            x.mul_sub(y2, wz) * sy,
+            x.mul_add(z2, wy) * sz,
+            translation[0],
+        ],
+        [
+            x.mul_add(y2, wz) * sx,
+            (-z).mul_add(z2, not_xx) * sy,
+            y.mul_sub(z2, wx) * sz,
+            translation[1],
+        ],
+        [
+            x.mul_sub(z2, wy) * sx,
+            y.mul_add(z2, wx) * sy,
+            (-y).mul_add(y2, not_xx) * sz,
+            translation[2],
+        ],
+    ]
+}
+
+/// One row of `left * right`, from that row of `left`.
+#[inline(always)]
+pub(crate) fn row_times<S: Simd>([x, y, z, w]: Wide<S>, right: &[Wide<S>; 3]) -> Wide<S> {
+    let [a, b, c, d] = right[0];
+    let first = [a * x, b * x, c * x, d.mul_add(x, w)];
+    scaled_sum::<S>(right[2], z, scaled_sum::<S>(right[1], y, first))
+}
+
+/// One quad in every lane.
+#[inline(always)]
+pub(crate) fn splat_quad<S: Simd>(simd: S, &[x, y, z, w]: &Quad) -> Wide<S> {
+    [
+        splat(simd, x),
+        splat(simd, y),
+        splat(simd, z),
+        splat(simd, w),
+    ]
+}
+
+/// One matrix, given by rows, in every lane.
+#[inline(always)]
+pub(crate) fn splat_matrix<S: Simd>(simd: S, [x, y, z]: &[Quad; 3]) -> [Wide<S>; 3] {
+    [
+        splat_quad(simd, x),
+        splat_quad(simd, y),
+        splat_quad(simd, z),
+    ]
+}
+
+#[inline(always)]
+pub(crate) fn load_rows<S: Simd>(simd: S, [x, y, z]: &[Quad; 3]) -> [f32x4<S>; 3] {
+    [load_quad(simd, x), load_quad(simd, y), load_quad(simd, z)]
+}
+
+/// `left * right` for one pair of affine matrices, given by rows.
+#[inline(always)]
+pub(crate) fn affine_product<S: Simd>(
+    simd: S,
+    mut left: [f32x4<S>; 3],
+    right: &[Quad; 3],
+) -> [f32x4<S>; 3] {
+    let ([x, y, z], w) = (
+        load_rows(simd, right),
+        load_quad(simd, &[0.0, 0.0, 0.0, 1.0]),
+    );
+    for row in &mut left {
+        *row = z.mul_add(row[2], y * row[1]) + x.mul_add(row[0], w * *row);
+    }
+    left
+}
+
+#[inline(always)]
+pub(crate) fn store_rows<S: Simd>([x, y, z]: [f32x4<S>; 3], rows: &mut [Quad; 3]) {
+    *rows = [x.into(), y.into(), z.into()];
+}

@@ -3,9 +3,8 @@
 
 mod window;
 
-use sinew::animator::Graph;
 use sinew::gpu::{Instance, Skinner};
-use sinew::{Animator, Pose};
+use sinew::{Animator, Graph, Pose};
 use window::own_renderer::{self, OwnRenderer};
 
 const STATIC_MESH: &str = "
@@ -29,7 +28,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 
 fn main() -> window::Result {
     window::run("Compute skinning", |gpu| {
-        let model = sinew::import::load(window::MANNEQUIN)?.into_model();
+        let model = sinew::import::mannequin().into_model();
         let (mut pose, mut animator) = (
             Pose::new(model.skeleton()),
             Animator::new(&Graph::from_clips(&model)),
@@ -53,7 +52,7 @@ fn main() -> window::Result {
             skinner.begin(&camera);
             skinner.add(&character, Instance::new(&pose).id(0));
             skinner.prepare()?;
-            skinner.skin(frame.encoder)?;
+            skinner.compute_vertices(frame.encoder)?;
 
             let mut pass = own.begin_pass(frame, &camera);
             for draw in skinner.draws() {

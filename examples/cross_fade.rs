@@ -3,19 +3,18 @@
 
 mod window;
 
-use sinew::animator::Graph;
 use sinew::glam::Vec3;
 use sinew::gpu::Instance;
-use sinew::{Animator, Pose, Transform};
+use sinew::{Animator, Graph, Pose, Transform};
 use window::KeyCode::{Digit1, Digit2, Digit3, Digit4, Digit5};
 use window::stage::Stage;
 
 fn main() -> window::Result {
     window::run("1 idle, 2 walk, 3 run, 4 jump, 5 wave", |gpu| {
-        let model = sinew::import::load(window::MANNEQUIN)?.into_model();
+        let model = sinew::import::mannequin().into_model();
         let graph = Graph::from_clips(&model);
-        let (mut fading, mut inertial) =
-            (Animator::new(&graph), Animator::new(&graph).with_inertia());
+        let (mut fading, mut inertial) = (Animator::new(&graph), Animator::new(&graph));
+        inertial.reserve_inertia();
         let mut pose = Pose::new(model.skeleton());
         let mut stage = Stage::new(gpu);
         let character = stage.renderer.upload(&model)?;

@@ -4,7 +4,7 @@ mod window;
 
 use sinew::Transform;
 use sinew::glam::Vec3;
-use sinew::gpu::{Attachments, Camera, CrowdOptions, GpuCrowd, Playback, Renderer, Target};
+use sinew::gpu::{Attachments, Camera, CrowdOptions, GpuCrowd, PassFormat, Playback, Renderer};
 
 /// Idle, Walk, Run, Jump and Wave.
 const CLIPS: usize = 5;
@@ -14,11 +14,11 @@ fn main() -> window::Result {
         .nth(1)
         .map_or(Ok(400), |count| count.parse())?;
     window::run("Space changes clips", |gpu| {
-        let model = sinew::import::load(window::MANNEQUIN)?.into_model();
-        let target = Target::new(gpu.format);
+        let model = sinew::import::mannequin().into_model();
+        let pass_format = PassFormat::new(gpu.format);
         let (mut renderer, mut attachments) = (
-            Renderer::new(&gpu.device, &gpu.queue, target),
-            Attachments::new(&gpu.device, target),
+            Renderer::new(&gpu.device, &gpu.queue, pass_format),
+            Attachments::new(&gpu.device, pass_format),
         );
         renderer.studio_mut().shadow_bounds = Some(sinew::Bounds {
             min: Vec3::new(-8.0, 0.0, -14.0),

@@ -2,9 +2,8 @@
 
 mod window;
 
-use sinew::animator::Graph;
 use sinew::gpu::Skinner;
-use sinew::{Animator, Pose};
+use sinew::{Animator, Graph, Pose};
 use window::own_renderer::{self, OwnRenderer};
 
 /// The game chooses where Sinew's bind group goes.
@@ -33,7 +32,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 
 fn main() -> window::Result {
     window::run("Custom shader", |gpu| {
-        let model = sinew::import::load(window::MANNEQUIN)?.into_model();
+        let model = sinew::import::mannequin().into_model();
         let (mut pose, mut animator) = (
             Pose::new(model.skeleton()),
             Animator::new(&Graph::from_clips(&model)),

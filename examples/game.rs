@@ -40,13 +40,21 @@ fn graph(model: &Model) -> Result<Graph> {
     let body = Machine::new()
         .state("move", Motion::blend_1d("speed", gaits).sync_feet(FEET))
         .state("jump", Motion::clip("Jump").range(0.2..1.5).once())
-        .transition(Transition::new("move", "jump").on("jump").inertial(0.35))
-        .transition(Transition::new("jump", "move").after(0.85).fade(0.25));
+        .transition(Transition::new("move", "jump").on("jump").inertialize(0.35))
+        .transition(
+            Transition::new("jump", "move")
+                .after_lengths(0.85)
+                .cross_fade(0.25),
+        );
     let arms = Machine::new()
         .state("rest", Motion::none())
         .state("wave", Motion::clip("Wave").once())
         .transition(Transition::new("rest", "wave").on("wave"))
-        .transition(Transition::new("wave", "rest").after(0.85).fade(0.35));
+        .transition(
+            Transition::new("wave", "rest")
+                .after_lengths(0.85)
+                .cross_fade(0.35),
+        );
     let upper_body = Mask::none(model.skeleton())
         .with_subtree("spine", 0.5)?
         .with_subtree("shoulder.R", 1.0)?;
@@ -79,7 +87,7 @@ fn sword(character: &Model) -> Result<Model> {
         Vec3::ONE,
     );
     let skeleton = character.skeleton();
-    Ok(stage::rigid_model([blade, hilt])?.carried_by(skeleton, skeleton.find("hand.L")?, grip)?)
+    Ok(stage::rigid_model([blade, hilt])?.carried_by(skeleton, "hand.L", grip)?)
 }
 
 struct Player {
@@ -121,11 +129,11 @@ impl Player {
         for event in self.animator.events() {
             match event.kind {
                 // Both gaits of a blend fire each step, so only the heavier counts.
-                EventKind::Clip if event.weight > 0.5 => {
+                EventKind::Custom if event.weight > 0.5 => {
                     let foot = self
                         .pose
-                        .model_transform(self.pose.skeleton().find(event.name)?);
-                    let under_foot = Vec3::from(foot.translation).with_y(0.0);
+                        .model_position(self.pose.skeleton().find(event.name)?);
+                    let under_foot = foot.with_y(0.0);
                     self.footprints.truncate(MOST_FOOTPRINTS - 1);
                     self.footprints
                         .push_front(self.placement * Transform::from_translation(under_foot));
@@ -143,7 +151,7 @@ fn main() -> Result {
     window::run(
         "W walk, Shift run, A and D turn, Space jump, E wave",
         |gpu| {
-            let model = sinew::import::load(window::MANNEQUIN)?.into_model();
+            let model = sinew::import::mannequin().into_model();
             let mut player = Player {
                 animator: Animator::new(&graph(&model)?),
                 pose: Pose::new(model.skeleton()),
@@ -170,9 +178,9 @@ fn main() -> Result {
                     player.placement.translation + Vec3::Y,
                     Vec3::new(4.2, 2.0, 3.2),
                     |renderer| {
-                        renderer.add(&floor.model, &floor.pose);
+                        renderer.add(&floor, Instance::at_rest());
                         for &footprint in &player.footprints {
-                            renderer.add(&print.model, Instance::new(&print.pose).at(footprint));
+                            renderer.add(&print, Instance::at_rest().at(footprint));
                         }
                         for model in &worn {
                             renderer.add(model, Instance::new(&player.pose).at(player.placement));

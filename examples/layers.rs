@@ -10,7 +10,7 @@ use window::stage::Stage;
 
 fn main() -> window::Result {
     window::run("Move the pointer up to wave, right to crouch", |gpu| {
-        let model = sinew::import::load(window::MANNEQUIN)?.into_model();
+        let model = sinew::import::mannequin().into_model();
         let mut pose = Pose::new(model.skeleton());
 
         // The crouch is one moment of the jump, less the stance that the jump starts from.
@@ -28,8 +28,12 @@ fn main() -> window::Result {
         let character = stage.renderer.upload(&model)?;
 
         Ok(move |frame: window::Frame<'_>| {
-            animator.set_layer_weight("crouch", 1.5 * frame.input.pointer.x)?;
-            animator.set_layer_weight("wave", 1.5 * frame.input.pointer.y)?;
+            animator
+                .layer_mut("crouch")?
+                .set_weight(1.5 * frame.input.pointer.x);
+            animator
+                .layer_mut("wave")?
+                .set_weight(1.5 * frame.input.pointer.y);
             animator.advance(frame.dt);
             animator.evaluate(&mut pose);
             stage.draw(frame, Vec3::Y, Vec3::new(-2.0, 0.6, 3.8), |renderer| {

@@ -2,22 +2,21 @@
 
 mod window;
 
-use sinew::animator::Graph;
 use sinew::glam::Vec3;
-use sinew::gpu::{Attachments, Camera, Renderer, Target};
-use sinew::{Animator, Pose};
-use window::{BACKGROUND, MANNEQUIN};
+use sinew::gpu::{Attachments, Camera, PassFormat, Renderer};
+use sinew::{Animator, Graph, Pose};
+use window::BACKGROUND;
 
 fn main() -> window::Result {
     window::run("Minimal", |gpu| {
-        let model = sinew::import::load(MANNEQUIN)?.into_model();
+        let model = sinew::import::mannequin().into_model();
         let mut pose = Pose::new(model.skeleton());
         let mut animator = Animator::new(&Graph::from_clips(&model));
         animator.play("Walk")?;
 
-        let target = Target::new(gpu.format);
-        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, target);
-        let mut attachments = Attachments::new(&gpu.device, target);
+        let format = PassFormat::new(gpu.format);
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, format);
+        let mut attachments = Attachments::new(&gpu.device, format);
         let character = renderer.upload(&model)?;
 
         Ok(move |frame: window::Frame<'_>| {

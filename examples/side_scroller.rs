@@ -18,14 +18,12 @@ const FLOOR_REACH: i8 = 20;
 /// The plane's coordinates under the pointer.
 fn pointed_at(plane: &PlaneConstraint, focus: Vec3, frame: &window::Frame<'_>) -> Option<Vec2> {
     let camera = Camera::looking_at(focus + VIEW, focus, frame.aspect);
-    let relative_from_clip = camera.clip_from_relative().inverse();
-    let direction = relative_from_clip.project_point3(frame.input.pointer.extend(0.5));
-    plane.intersect(camera.position, direction)
+    plane.intersect(camera.ray(frame.input.pointer))
 }
 
 fn main() -> window::Result {
     window::run("A and D walk; the pointer aims", |gpu| {
-        let model = sinew::import::load(window::MANNEQUIN)?.into_model();
+        let model = sinew::import::mannequin().into_model();
         let skeleton = model.skeleton();
         let gaits = Motion::blend_1d("pace", [(0.0, "Idle"), (1.0, "WalkTravel")]);
         let graph = Graph::builder(&model)
@@ -43,14 +41,11 @@ fn main() -> window::Result {
         let mut placement = plane.hold(Transform::IDENTITY);
         let (mut facing, mut pace) = (1.0, 0.0_f32);
 
-        let arm = TwoBone::ending_at(skeleton, skeleton.find("hand.R")?)?;
-        let spine = [
-            (skeleton.find("chest")?, 0.3),
-            (skeleton.find("head")?, 0.7),
-        ];
+        let arm = TwoBone::ending_at(skeleton, "hand.R")?;
+        let spine = [("chest", 0.3), ("head", 0.7)];
         let gaze = Aim::new(skeleton, spine, Vec3::Z)?;
-        let (mut reaching, mut looking) = (TwoBoneOptions::default(), AimOptions::default());
-        (reaching.softness, looking.limit) = (0.1, 0.9);
+        let reaching = TwoBoneOptions::default().with_softness(0.1);
+        let looking = AimOptions::default().with_limit(0.9);
 
         let mut stage = Stage::new(gpu);
         let character = stage.renderer.upload(&model)?;
@@ -84,8 +79,8 @@ fn main() -> window::Result {
 
             let sight_placement = Transform::from_translation(plane.point_at(pointer));
             stage.draw(frame, focus, VIEW, |renderer| {
-                renderer.add(&floor.model, &floor.pose);
-                renderer.add(&sight.model, Instance::new(&sight.pose).at(sight_placement));
+                renderer.add(&floor, Instance::at_rest());
+                renderer.add(&sight, Instance::at_rest().at(sight_placement));
                 renderer.add(&character, Instance::new(&pose).at(placement));
             })
         })

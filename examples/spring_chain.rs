@@ -41,17 +41,14 @@ fn braid(character: &Skeleton) -> Result<(Model, Springs)> {
     }
     let skeleton = Skeleton::new(nodes)?;
 
-    let mut options = SpringOptions::default();
-    (options.stiffness, options.damping, options.radius) = (30.0, 40.0, 0.03);
+    let options = SpringOptions::default()
+        .with_damping(40.0)
+        .with_radius(0.03);
     let chain = SpringChain::new(links, options)
         .with_tip(LINK)
         .with_colliders([
-            Collider::sphere(skeleton.find("head")?, Vec3::Y * 0.08, 0.1),
-            Collider::capsule(
-                skeleton.find("chest")?,
-                [Vec3::Y * -0.25, Vec3::Y * 0.17],
-                0.14,
-            ),
+            Collider::sphere("head", Vec3::Y * 0.08, 0.1),
+            Collider::capsule("chest", [Vec3::Y * -0.25, Vec3::Y * 0.17], 0.14),
         ]);
     let springs = Springs::new(&skeleton, [chain])?;
     Ok((Model::new(&skeleton, Vec::new(), parts)?, springs))
@@ -59,7 +56,7 @@ fn braid(character: &Skeleton) -> Result<(Model, Springs)> {
 
 fn main() -> Result {
     window::run("The pointer turns the runner; Space jumps", |gpu| {
-        let model = sinew::import::load(window::MANNEQUIN)?.into_model();
+        let model = sinew::import::mannequin().into_model();
         let body = Machine::new()
             .state("run", Motion::clip("Run"))
             .state("jump", Motion::clip("Jump").once())

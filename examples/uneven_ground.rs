@@ -6,8 +6,9 @@ mod window;
 use sinew::animator::{Graph, Layer, RootMotionSource};
 use sinew::glam::{Quat, Vec3};
 use sinew::gpu::Instance;
-use sinew::rigging::{Aim, AimOptions, FootOptions, FootPlacement, GroundHit, Ray, TwoBone};
-use sinew::{Animator, MeshData, Pose, Transform};
+use sinew::mesh::MeshData;
+use sinew::rigging::{Aim, AimOptions, FootOptions, FootPlacement, GroundHit, TwoBone};
+use sinew::{Animator, Pose, Ray, Transform};
 use window::KeyCode::Space;
 use window::stage::{Stage, boxes};
 
@@ -47,7 +48,7 @@ fn terrain() -> MeshData {
 
 fn main() -> window::Result {
     window::run("The pointer moves the lamp; Space turns IK off", |gpu| {
-        let model = sinew::import::load(window::MANNEQUIN)?.into_model();
+        let model = sinew::import::mannequin().into_model();
         let skeleton = model.skeleton();
         let graph = Graph::builder(&model)
             .layer(Layer::new("walk", "WalkTravel"))
@@ -56,17 +57,12 @@ fn main() -> window::Result {
         let (mut animator, mut pose) = (Animator::new(&graph), Pose::new(skeleton));
         let mut placement = Transform::from_translation(Vec3::NEG_X * RADIUS);
 
-        let leg = |foot| TwoBone::ending_at(skeleton, skeleton.find(foot)?);
+        let leg = |foot| TwoBone::ending_at(skeleton, foot);
         let legs = [leg("foot.L")?, leg("foot.R")?];
-        let mut feet = FootPlacement::new(skeleton, skeleton.find("hips")?, legs)?;
-        let spine = [
-            (skeleton.find("upper_chest")?, 0.2),
-            (skeleton.find("neck")?, 0.3),
-            (skeleton.find("head")?, 0.5),
-        ];
+        let mut feet = FootPlacement::new(skeleton, "hips", legs)?;
+        let spine = [("upper_chest", 0.2), ("neck", 0.3), ("head", 0.5)];
         let gaze = Aim::new(skeleton, spine, Vec3::Z)?.with_origin(Vec3::new(0.0, 1.69, 0.08))?;
-        let (mut footing, mut looking) = (FootOptions::default(), AimOptions::default());
-        looking.limit = 1.3;
+        let looking = AimOptions::default().with_limit(1.3);
 
         let mut stage = Stage::new(gpu);
         let character = stage.renderer.upload(&model)?;
@@ -81,11 +77,11 @@ fn main() -> window::Result {
             animator.evaluate(&mut pose);
 
             let weight = f32::from(!frame.input.held.contains(&Space));
-            (footing.weight, looking.weight) = (weight, weight);
+            let footing = FootOptions::default().with_weight(weight);
             feet.solve(&mut pose, placement, frame.dt, footing, cast);
             let pointer = frame.input.pointer;
             let target = Vec3::new(1.5 * pointer.x, 1.3 + pointer.y, 0.9);
-            gaze.solve(&mut pose, target, looking);
+            gaze.solve(&mut pose, target, looking.with_weight(weight));
 
             let lamp_placement = placement * Transform::from_translation(target);
             let view = placement.rotation * Vec3::new(-2.6, 0.7, 3.8);
@@ -94,8 +90,8 @@ fn main() -> window::Result {
                 placement.translation + Vec3::Y * 0.9,
                 view,
                 |renderer| {
-                    renderer.add(&hills.model, &hills.pose);
-                    renderer.add(&lamp.model, Instance::new(&lamp.pose).at(lamp_placement));
+                    renderer.add(&hills, Instance::at_rest());
+                    renderer.add(&lamp, Instance::at_rest().at(lamp_placement));
                     renderer.add(&character, Instance::new(&pose).at(placement));
                 },
             )

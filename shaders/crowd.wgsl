@@ -47,6 +47,7 @@ struct Character {
     previous_placement: mat3x4f,
     palette: u32,
     previous_palette: u32,
+    user_data: u32,
 }
 
 struct Instance {
@@ -244,7 +245,7 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
     }
     let palette = index * frame.palette_length;
     let first_morph = index * frame.weight_count;
-    characters[index] = Character(placement, relative(member.placement, frame.previous_origin), palette, palette);
+    characters[index] = Character(placement, relative(member.placement, frame.previous_origin), palette, palette, 0u);
     instances[level * frame.capacity + atomicAdd(&indirect.counts[level], 1u)] = Instance(index, array(first_morph, 0u, first_morph, 0u));
 
     var shown = Mix(moment(member.current), moment(member.fading), 1.0);

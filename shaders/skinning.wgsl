@@ -22,6 +22,7 @@ struct sinew_private_Character {
     previous_placement: mat3x4f,
     palette: u32,
     previous_palette: u32,
+    user_data: u32,
 }
 
 // A run of `sinew_private_morphs`.
@@ -249,6 +250,11 @@ fn sinew_skinned(vertex: u32, instance_index: u32) -> SinewVertex {
 // The character's placement, relative to the frame's origin.
 fn sinew_placement(instance_index: u32) -> mat3x4f {
     return sinew_private_characters[sinew_private_instance(instance_index).character].placement;
+}
+
+// What the game gave as `Instance::user_data`; 0 in a crowd.
+fn sinew_user_data(instance_index: u32) -> u32 {
+    return sinew_private_characters[sinew_private_instance(instance_index).character].user_data;
 }
 
 // Where the vertex was in the last frame, relative to that frame's origin. For a character that is

@@ -10,17 +10,17 @@ pub enum Error {
         kind: &'static str,
         /// The name that was asked for.
         name: String,
-        /// The most similar name that exists.
+        /// The most similar name that exists, if any is at all alike.
         nearest: Option<String>,
     },
     /// The data breaks a rule.
-    #[error("{place}: {reason}")]
+    #[error("{place}: {message}")]
     #[non_exhaustive]
     Invalid {
         /// The value at fault, such as `joints[3]`.
         place: String,
         /// The rule it breaks.
-        reason: String,
+        message: String,
     },
 }
 
@@ -31,10 +31,29 @@ fn suggestion(nearest: &Option<String>) -> String {
 }
 
 impl Error {
+    pub(crate) fn unknown_name<'a>(
+        kind: &'static str,
+        name: &str,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let wanted = name.to_lowercase();
+        let similarity = |n: &str| strsim::jaro_winkler(&wanted, &n.to_lowercase());
+        let nearest = names
+            .filter(|n| !n.is_empty())
+            .map(|n| (similarity(n), n))
+            .filter(|&(similarity, _)| similarity > 0.0)
+            .reduce(|best, next| if next.0 > best.0 { next } else { best });
+        Self::UnknownName {
+            kind,
+            name: name.to_owned(),
+            nearest: nearest.map(|(_, n)| n.to_owned()),
+        }
+    }
+
     pub(crate) fn invalid(place: impl ToString, reason: impl ToString) -> Self {
         Self::Invalid {
             place: place.to_string(),
-            reason: reason.to_string(),
+            message: reason.to_string(),
         }
     }
 }
@@ -45,19 +64,10 @@ pub(crate) fn find_name<'a>(
     name: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize, Error> {
-    names.clone().position(|n| n == name).ok_or_else(|| {
-        let wanted = name.to_lowercase();
-        let similarity = |n: &str| strsim::jaro_winkler(&wanted, &n.to_lowercase());
-        let nearest = names
-            .filter(|n| !n.is_empty())
-            .map(|n| (similarity(n), n))
-            .reduce(|best, next| if next.0 > best.0 { next } else { best });
-        Error::UnknownName {
-            kind,
-            name: name.to_owned(),
-            nearest: nearest.map(|(_, n)| n.to_owned()),
-        }
-    })
+    names
+        .clone()
+        .position(|n| n == name)
+        .ok_or_else(|| Error::unknown_name(kind, name, names))
 }
 
 /// Passes if `holds`; otherwise fails at `place` for `reason`, which are formatted only then.

@@ -1,32 +1,50 @@
 //! Skeletal animation for wgpu games.
 //!
 //! A [`Model`] holds a character's [`Skeleton`], [`Mesh`]es, [`Skin`]s and [`Clip`]s. It comes from
-//! a glTF file (`import`, with the `gltf` feature) or is built in code. An [`Animator`] or a single
-//! clip writes a [`Pose`], which [`rigging`] may edit. A skin turns that into a palette of
-//! matrices, and `gpu` (with the `gpu` feature) or [`Mesh::skin`] moves the vertices by it.
+//! a glTF file, or is built in code. An [`Animator`] or a single clip writes a [`Pose`], which
+//! [`rigging`] may edit. A skin turns that into a palette of matrices, which moves the vertices, on
+//! the GPU or with [`Mesh::skin`].
 //!
 //! ```
-//! use sinew::glam::{Affine3A, Quat, Vec3};
-//! use sinew::{Channel, Clip, ModelPose, Node, Pose, Skeleton, Skin, Transform};
+//! # #[cfg(feature = "gltf")] {
+//! use sinew::{Animator, Graph, Pose};
 //!
-//! let skeleton = Skeleton::new([
-//!     Node::new("shoulder", None, Transform::IDENTITY),
-//!     Node::new("hand", Some(0), Transform::from_translation(Vec3::X)),
-//! ])?;
-//! let keys = [(0.0, Quat::IDENTITY), (1.0, Quat::from_rotation_z(2.0))];
-//! let raise = Clip::new("raise", &skeleton, [Channel::rotations(0, keys)])?;
-//! let skin = Skin::new(&skeleton, [(1, Affine3A::from_translation(-Vec3::X))])?;
+//! let model = sinew::import::mannequin().into_model(); // or `import::load("knight.glb")?`
+//! let hand = model.skeleton().find("hand.R")?;
+//! let mut pose = Pose::new(model.skeleton());
+//! let mut animator = Animator::new(&Graph::from_clips(&model));
+//! animator.play("Wave")?;
 //!
-//! let mut pose = Pose::new(&skeleton);
-//! raise.sample(0.5, &mut pose);
-//! let palette = skin.palette(&ModelPose::new(&pose));
-//!
-//! let moved = Affine3A::from(palette[0]).transform_point3(Vec3::X);
-//! assert!(moved.abs_diff_eq(Vec3::X.rotate_z(1.0), 1e-5));
+//! // Each frame:
+//! animator.advance(1.0);
+//! animator.evaluate(&mut pose);
+//! assert!(pose.model_position(hand).y > 1.5);
+//! # }
 //! # Ok::<(), sinew::Error>(())
 //! ```
 //!
-//! The manual is in the package's `docs` folder.
+//! | To | See | Cargo feature |
+//! |---|---|---|
+//! | Load a character | `import` | `gltf`, and for compressed files `draco`, `meshopt`, `ktx2` |
+//! | Fade, blend and layer clips | [`animator`] | |
+//! | Plant feet, aim, swing hair | [`rigging`] | |
+//! | Play another rig's clips | [`retarget`] | |
+//! | Draw, with Sinew's shaders or yours | `gpu` | `gpu` |
+//! | Pose many characters | [`Batch`] | `parallel` for threads |
+//! | Build or read vertices and materials | [`mesh`] | |
+//!
+//! # Conventions
+//!
+//! - Space is glTF's: right-handed, with y up, and characters face +z. Angles are in radians and
+//!   times in seconds.
+//! - A *node* is a place in the skeleton's tree, and a *joint* is a node that a skin or a solver uses.
+//! - A node's *local* transform is relative to its parent, and its *model* transform to the
+//!   character's origin. A *placement* leads from model space to the world.
+//! - What is built once takes a node by name or by index, as a [`NodeRef`], and gives an [`Error`]
+//!   if that is wrong. What runs in every frame takes the index from [`Skeleton::find`], and panics
+//!   on a caller's bug.
+//! - Structs with public fields may gain more, so start from `default()` or `new` and then set them.
+//! - The versions of [`glam`] and `wgpu` that Sinew uses are part of its API, and are re-exported.
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
@@ -39,9 +57,10 @@ pub mod gpu;
 pub mod import;
 mod locals;
 mod math;
-mod mesh;
+pub mod mesh;
 mod model;
 mod names;
+mod node_ref;
 mod pose;
 pub mod retarget;
 pub mod rigging;
@@ -49,16 +68,14 @@ mod simd;
 mod skeleton;
 mod skin;
 
-pub use animator::Animator;
+pub use animator::{Animator, Graph};
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use error::Error;
 pub use glam;
-pub use math::{Bounds, Matrix3x4, Transform, Transform2D};
-pub use mesh::{
-    AlphaMode, Blending, Filter, Image, Influences, Material, Mesh, MeshData, MorphDelta,
-    MorphTarget, SkinnedVertices, Texture, Topology, Wrap,
-};
+pub use math::{Bounds, Matrix3x4, Ray, Transform, Transform2D};
+pub use mesh::Mesh;
 pub use model::{Model, Part, RayHit};
+pub use node_ref::NodeRef;
 pub use pose::{Mask, ModelPose, Pose};
 pub use simd::InstructionSet;
 pub use skeleton::{Node, Skeleton};
@@ -66,15 +83,7 @@ pub use skin::{Batch, Skin};
 #[cfg(feature = "gpu")]
 pub use wgpu;
 
-/// The manual's examples, run as tests.
-#[cfg(all(doctest, feature = "program"))]
-mod manual {
-    #[doc = include_str!("../docs/animation.md")]
-    struct Animation;
-    #[doc = include_str!("../docs/retargeting.md")]
-    struct Retargeting;
-    #[doc = include_str!("../docs/rendering.md")]
-    struct Rendering;
-    #[doc = include_str!("../docs/rigging.md")]
-    struct Rigging;
-}
+/// The README's examples, run as tests. The manual's other pages are their modules' documentation.
+#[cfg(all(doctest, feature = "gltf", feature = "gpu"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -19,7 +19,6 @@ use winit::window::{Window, WindowId};
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-pub const MANNEQUIN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/mannequin.glb");
 pub const BACKGROUND: wgpu::Color = wgpu::Color {
     r: 0.16,
     g: 0.18,

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use sinew::glam::Vec3;
-use sinew::gpu::{Attachments, Camera, GpuModel, Renderer, Target};
-use sinew::{Bounds, Mesh, MeshData, Model, Node, Part, Pose, Skeleton};
+use sinew::gpu::{Attachments, Camera, GpuModel, PassFormat, Renderer};
+use sinew::mesh::MeshData;
+use sinew::{Bounds, Mesh, Model, Node, Part, Skeleton};
 
 use super::{BACKGROUND, Frame, Gpu, Result};
 
@@ -13,29 +14,20 @@ pub struct Stage {
     attachments: Attachments,
 }
 
-/// Something that never moves, with the one pose that it has.
-pub struct Scenery {
-    pub model: GpuModel,
-    pub pose: Pose,
-}
-
 impl Stage {
     pub fn new(gpu: &Gpu) -> Self {
-        let target = Target::new(gpu.format);
+        let pass_format = PassFormat::new(gpu.format);
         Self {
-            renderer: Renderer::new(&gpu.device, &gpu.queue, target),
-            attachments: Attachments::new(&gpu.device, target),
+            renderer: Renderer::new(&gpu.device, &gpu.queue, pass_format),
+            attachments: Attachments::new(&gpu.device, pass_format),
         }
     }
 
-    pub fn scenery(&mut self, meshes: impl IntoIterator<Item = MeshData>) -> Result<Scenery> {
+    pub fn scenery(&mut self, meshes: impl IntoIterator<Item = MeshData>) -> Result<GpuModel> {
         let model = rigid_model(meshes)?;
         // Scenery catches its own shadows.
         self.renderer.studio_mut().ground = None;
-        Ok(Scenery {
-            model: self.renderer.upload(&model)?,
-            pose: Pose::new(model.skeleton()),
-        })
+        Ok(self.renderer.upload(&model)?)
     }
 
     /// Draws what `add` adds, seen from `focus + offset`, with shadows around `focus`.

@@ -27,8 +27,8 @@ pub struct Event<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// Playback crossed one of a clip's events.
-    Clip,
+    /// Playback crossed a [`Motion::event`](super::Motion::event).
+    Custom,
     /// A state that plays once reached its end.
     Finished,
     /// The layer entered a state.
@@ -56,7 +56,7 @@ impl Record {
             time,
         } = self;
         let name = match kind {
-            EventKind::Clip => &graph.event_names[index as usize],
+            EventKind::Custom => &graph.event_names[index as usize],
             EventKind::Finished | EventKind::StateChanged => &graph.states[index as usize].name,
         };
         Event {

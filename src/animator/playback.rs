@@ -3,16 +3,14 @@ use std::fmt;
 use super::events::Record;
 use super::graph::{Blend, Graph, ParameterKind};
 use super::inertia::Inertia;
-use super::state::{Clock, State};
 use super::voices::{Voice, Voices};
-use super::{Event, Repeat};
+use super::{Event, LayerMut, LayerRef, Repeat};
 use crate::error::Error;
-use crate::pose::unit_weight;
 
 /// One character's playback of a [`Graph`].
 ///
 /// ```
-/// # use sinew::{animator::Graph, *};
+/// # use sinew::*;
 /// # let skeleton = Skeleton::new([Node::default()])?;
 /// # let clips = [Clip::new("Walk", &skeleton, [])?, Clip::new("Run", &skeleton, [])?];
 /// # let model = Model::new(&skeleton, vec![], vec![])?.with_clips(clips)?;
@@ -67,48 +65,30 @@ impl Animator {
 
     /// Makes room for [`inertialize`](Self::inertialize), about 100 bytes a node, so that its first
     /// call does not allocate. With inertial transitions in the graph, the room is there already.
-    #[must_use]
-    pub fn with_inertia(mut self) -> Self {
+    pub fn reserve_inertia(&mut self) {
         self.inertia
             .get_or_insert_with(|| Box::new(Inertia::new(&self.graph.0.skeleton)));
-        self
     }
 
-    /// Cuts to the start of a state, on whichever layer has it.
+    /// The graph that is played.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Cuts to the start of a state, on the lowest layer that has one of this name.
     pub fn play(&mut self, state: &str) -> Result<(), Error> {
-        let (layer, state) = self.graph.0.entry(state)?;
-        self.enter(layer, state, Blend::fade(0.0));
-        Ok(())
+        self.cut(None, state)
     }
 
-    /// Fades to a state, unless its layer is playing it already. Interrupting a fade never pops.
+    /// Fades to a state, unless its layer is playing it already and has not finished. Interrupting
+    /// a fade never pops.
     pub fn cross_fade(&mut self, state: &str, seconds: f32) -> Result<(), Error> {
-        self.change(state, seconds, false)
+        self.change(None, state, seconds, false)
     }
 
-    /// As [`cross_fade`](Self::cross_fade), with an [inertial](super::Transition::inertial) blend.
+    /// As [`cross_fade`](Self::cross_fade), with an [inertial](super::Transition::inertialize) blend.
     pub fn inertialize(&mut self, state: &str, seconds: f32) -> Result<(), Error> {
-        self.change(state, seconds, true)
-    }
-
-    fn change(&mut self, state: &str, seconds: f32, inertial: bool) -> Result<(), Error> {
-        let (layer, state) = self.graph.0.entry(state)?;
-        if self.layers[layer].current().state != state || self.has_finished(layer) {
-            let seconds = if seconds.is_normal() {
-                seconds.max(0.0)
-            } else {
-                0.0
-            };
-            self.enter(
-                layer,
-                state,
-                Blend {
-                    inertial,
-                    ..Blend::fade(seconds)
-                },
-            );
-        }
-        Ok(())
+        self.change(None, state, seconds, true)
     }
 
     /// Sets a float parameter.
@@ -131,12 +111,27 @@ impl Animator {
         self.set(parameter, ParameterKind::Trigger, 0.0)
     }
 
+    /// A float parameter's value.
+    pub fn float(&self, parameter: &str) -> Result<f32, Error> {
+        Ok(self.parameters[self.graph.0.parameter(parameter, ParameterKind::Float)?])
+    }
+
+    /// A bool parameter's value.
+    pub fn bool(&self, parameter: &str) -> Result<bool, Error> {
+        Ok(self.parameters[self.graph.0.parameter(parameter, ParameterKind::Bool)?] != 0.0)
+    }
+
     fn set(&mut self, parameter: &str, kind: ParameterKind, value: f32) -> Result<(), Error> {
         let index = self.graph.0.parameter(parameter, kind)?;
         if value.is_finite() {
             self.parameters[index] = value;
         }
         Ok(())
+    }
+
+    /// How fast all playback runs.
+    pub fn speed(&self) -> f32 {
+        self.speed
     }
 
     /// Scales all playback, fades included. Below 0, states play backwards and start at their end.
@@ -158,101 +153,49 @@ impl Animator {
         self.speed = speed + 0.0;
     }
 
-    /// Changes what happens at the end of the base layer's state, until it is next entered.
+    /// [`LayerMut::set_repeat`] on the first layer.
     pub fn set_repeat(&mut self, repeat: Repeat) {
-        let voice = self.layers[0].current_mut();
-        if voice.repeat != repeat {
-            (voice.phase, voice.repeat, voice.held) = (voice.shown(voice.phase), repeat, false);
-        }
+        self.layer_mut_at(0).set_repeat(repeat);
     }
 
-    /// Jumps to this many seconds into the base layer's state, without events or root motion.
+    /// [`LayerMut::seek`] on the first layer.
     pub fn seek(&mut self, seconds: f32) {
-        self.seek_in(0, seconds);
+        self.layer_mut_at(0).seek(seconds);
     }
 
-    /// The base layer's state; during a transition, the one being entered.
+    /// The first layer's [state](LayerRef::state).
     pub fn state(&self) -> &str {
-        &self.state_of(0).name
+        self.layer_at(0).state()
     }
 
-    /// How many seconds into the base layer's state playback is.
+    /// The first layer's [time](LayerRef::time).
     pub fn time(&self) -> f32 {
-        self.time_in(0)
+        self.layer_at(0).time()
     }
 
-    /// The length of the base layer's state in seconds, at a speed of 1.
+    /// The first layer's [duration](LayerRef::duration).
     pub fn duration(&self) -> f32 {
-        self.clock_of(0).length as f32
+        self.layer_at(0).duration()
     }
 
-    /// Whether the base layer's state plays once, and has reached its end.
+    /// Whether the first layer [is finished](LayerRef::is_finished).
     pub fn is_finished(&self) -> bool {
-        self.has_finished(0)
+        self.layer_at(0).is_finished()
     }
 
-    /// Sets a layer's weight, held between 0 and 1.
-    pub fn set_layer_weight(&mut self, layer: &str, weight: f32) -> Result<(), Error> {
-        let layer = self.graph.0.layer(layer)?;
-        if weight.is_finite() {
-            self.layers[layer].weight = unit_weight(weight);
-        }
-        Ok(())
+    /// One layer's playback, to read.
+    pub fn layer(&self, name: &str) -> Result<LayerRef<'_>, Error> {
+        Ok(self.layer_at(self.graph.0.layer(name)?))
     }
 
-    /// As [`seek`](Self::seek), on any layer.
-    pub fn seek_layer(&mut self, layer: &str, seconds: f32) -> Result<(), Error> {
-        self.seek_in(self.graph.0.layer(layer)?, seconds);
-        Ok(())
-    }
-
-    /// As [`state`](Self::state), of any layer.
-    pub fn layer_state(&self, layer: &str) -> Result<&str, Error> {
-        Ok(&self.state_of(self.graph.0.layer(layer)?).name)
-    }
-
-    /// As [`time`](Self::time), of any layer.
-    pub fn layer_time(&self, layer: &str) -> Result<f32, Error> {
-        Ok(self.time_in(self.graph.0.layer(layer)?))
+    /// One layer's playback, to change.
+    pub fn layer_mut(&mut self, name: &str) -> Result<LayerMut<'_>, Error> {
+        Ok(self.layer_mut_at(self.graph.0.layer(name)?))
     }
 
     /// What happened during the last [`advance`](Self::advance), in order.
     pub fn events(&self) -> impl ExactSizeIterator<Item = Event<'_>> {
         self.events.iter().map(|record| record.named(&self.graph.0))
-    }
-
-    fn state_of(&self, layer: usize) -> &State {
-        &self.graph.0.states[self.layers[layer].current().state as usize]
-    }
-
-    fn clock_of(&self, layer: usize) -> Clock<'_> {
-        let state = self.state_of(layer);
-        state.clock(state.shares(&self.parameters))
-    }
-
-    fn has_finished(&self, layer: usize) -> bool {
-        self.layers[layer]
-            .current()
-            .is_finished(self.state_of(layer), self.speed < 0.0)
-    }
-
-    fn time_in(&self, layer: usize) -> f32 {
-        let (voice, clock) = (self.layers[layer].current(), self.clock_of(layer));
-        (clock.lengths_at(voice.shown(voice.phase)) * clock.length) as f32
-    }
-
-    fn seek_in(&mut self, layer: usize, seconds: f32) {
-        let clock = self.clock_of(layer);
-        let lengths = f64::from(seconds) / clock.length;
-        if !lengths.is_finite() {
-            return;
-        }
-        let phase = clock.advance(0.0, lengths);
-        let backwards = (self.speed < 0.0) != (self.state_of(layer).speed < 0.0);
-        let voices = &mut self.layers[layer];
-        voices.played = if backwards { 1.0 - lengths } else { lengths }.max(0.0);
-        let voice = voices.current_mut();
-        (voice.phase, voice.fresh, voice.held) = (voice.wrapped(phase), false, false);
     }
 }
 
@@ -279,7 +222,8 @@ impl Clone for Animator {
 impl fmt::Debug for Animator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let states: Vec<_> = (0..self.layers.len())
-            .map(|layer| (&self.state_of(layer).name, self.time_in(layer)))
+            .map(|layer| self.layer_at(layer))
+            .map(|layer| (layer.state(), layer.time()))
             .collect();
         f.debug_struct("Animator")
             .field("states", &states)

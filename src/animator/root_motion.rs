@@ -8,6 +8,7 @@ use glam::{Affine3A, BVec3, DVec3, Quat, Vec3};
 use crate::clip::{Channel, Clip, Property, resampling_times};
 use crate::error::Error;
 use crate::math::Transform;
+use crate::node_ref::NodeRef;
 use crate::pose::Pose;
 use crate::skeleton::Skeleton;
 
@@ -38,16 +39,16 @@ impl RootMotion {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RootMotionSource {
-    node: String,
+    node: NodeRef,
     axes: BVec3,
     turning: bool,
 }
 
 impl RootMotionSource {
-    /// The named node's travel along x and z. Its rise and its turning stay in the pose.
-    pub fn new(node: &str) -> Self {
+    /// A node's travel along x and z. Its rise and its turning stay in the pose.
+    pub fn new(node: impl Into<NodeRef>) -> Self {
         Self {
-            node: node.to_owned(),
+            node: node.into(),
             axes: BVec3::new(true, false, true),
             turning: false,
         }
@@ -175,7 +176,7 @@ pub(super) struct Extractor {
 impl Extractor {
     pub fn new(source: &RootMotionSource, skeleton: &Skeleton) -> Result<Self, Error> {
         Ok(Self {
-            node: skeleton.find(&source.node)?,
+            node: source.node.resolve(skeleton, "the root motion")?,
             axes: source.axes,
             turning: source.turning,
         })

@@ -96,7 +96,7 @@ impl<'a> Step<'a> {
             let marks = &self.state.members[member].marks;
             if !marks.is_empty() {
                 sweep.for_each_mark(marks, |name, phase| {
-                    report(EventKind::Clip, name, share, self.time_at(voice, phase))
+                    report(EventKind::Custom, name, share, self.time_at(voice, phase))
                 });
             }
         }

@@ -1,7 +1,7 @@
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec2, Vec3};
 
-use crate::math::Bounds;
+use crate::math::{Bounds, Ray};
 
 /// A point of view. It looks along its own -z, with +y up.
 ///
@@ -72,5 +72,25 @@ impl Camera {
     /// The matrix from world space, relative to the camera's position, to clip space.
     pub fn clip_from_relative(&self) -> Mat4 {
         self.projection * Mat4::from_quat(self.rotation.conjugate())
+    }
+
+    /// The matrix from world space to clip space, for what a game draws without Sinew.
+    pub fn clip_from_world(&self) -> Mat4 {
+        self.clip_from_relative() * Mat4::from_translation(-self.position)
+    }
+
+    /// The ray in world space through a point of the picture, whose x runs right and y up, from -1
+    /// to 1. It starts level with the camera.
+    pub fn ray(&self, point: Vec2) -> Ray {
+        let view_from_clip = self.projection.as_dmat4().inverse();
+        // Depths within the range are finite for reversed and infinite projections too.
+        let [a, b] =
+            [0.25, 0.75].map(|depth| view_from_clip.project_point3(point.as_dvec2().extend(depth)));
+        let direction = (a - b) / (b.z - a.z);
+        let origin = a + direction * a.z;
+        Ray::new(
+            self.position + self.rotation * origin.as_vec3(),
+            self.rotation * direction.as_vec3(),
+        )
     }
 }

@@ -3,9 +3,12 @@
 //! A [`Renderer`] draws lit characters into the caller's pass. It is built on a [`Skinner`], which
 //! serves the caller's own shaders just as well. The caller owns the device, the queue, the pass
 //! and the submit. Everything works within wgpu's default limits, with no optional feature.
+//!
+#![cfg_attr(feature = "gltf", doc = include_str!("../../docs/rendering.md"))]
 
 mod buffer;
 mod camera;
+mod conversions;
 mod crowd;
 mod renderer;
 mod skinner;
@@ -13,8 +16,8 @@ mod view;
 
 pub use camera::Camera;
 pub use crowd::{Crowd, CrowdOptions, GpuCrowd, Playback};
-pub use renderer::{Attachments, Renderer, Studio, Target};
-pub use skinner::{Draw, GpuModel, Instance, Skinner};
+pub use renderer::{Attachments, PassFormat, Renderer, Studio};
+pub use skinner::{Draw, GpuModel, GpuModelId, Instance, Skinner};
 
 /// Why the device cannot take something.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

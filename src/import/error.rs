@@ -85,9 +85,10 @@ impl std::error::Error for ImportError {}
 impl From<crate::Error> for ImportError {
     fn from(error: crate::Error) -> Self {
         match error {
-            crate::Error::Invalid { place, reason } => {
-                Self::new(ErrorKind::Invalid, reason).at(place)
-            }
+            crate::Error::Invalid {
+                place,
+                message: reason,
+            } => Self::new(ErrorKind::Invalid, reason).at(place),
             other => Self::new(ErrorKind::Invalid, other),
         }
     }

@@ -44,7 +44,7 @@ impl Import {
             .humanoid_bones
             .iter()
             .map(|(bone, node)| (bone.as_str(), *node));
-        Humanoid::with_bones(
+        Humanoid::from_bones(
             &self.model,
             declared.filter(|(bone, _)| Humanoid::knows(bone)),
         )

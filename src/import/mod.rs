@@ -58,6 +58,15 @@ pub fn load(path: impl AsRef<Path>) -> Result<Import, ImportError> {
     Loader::new().load(path)
 }
 
+/// Sinew's own character, to try things with: 1.8 m tall, with the clips `Idle`, `Walk`, `Run`,
+/// `Jump`, `Wave`, `WalkTravel` and `RunTravel`. It adds 650 KB to a program that calls this.
+pub fn mannequin() -> Import {
+    let file = include_bytes!("../../assets/mannequin.glb");
+    Loader::new()
+        .load_bytes(file)
+        .expect("the mannequin is valid glTF")
+}
+
 /// A loaded model, and what was learnt about its file.
 ///
 /// Names, the generator and the extensions are the file's own text: escape them before printing.
@@ -82,7 +91,7 @@ impl Import {
         &self.model
     }
 
-    /// The model alone.
+    /// The model alone. Take its [`springs`](Self::springs) and any retargeter first.
     pub fn into_model(self) -> Model {
         self.model
     }

@@ -53,7 +53,7 @@ impl Reader<'_, '_> {
         for group in extension.get("colliderGroups").items()? {
             let members = group.get("colliders").items()?;
             let members =
-                members.filter_map(|index| *document.tolerate(pick(&colliders, index))?);
+                members.filter_map(|index| document.tolerate(pick(&colliders, index))?.clone());
             self.groups.push(members.collect());
         }
         for spring in extension.get("springs").items()? {
@@ -148,16 +148,16 @@ impl Reader<'_, '_> {
                 joints.push(first);
                 last = first;
             }
-            let mut chain = SpringChain::new(joints, options);
+            let mut chain = SpringChain::new(joints.iter().copied(), options);
             if !self.taken[last] {
                 chain = chain.with_tip(self.tip_0(last, rest));
             }
-            let heads = chain.heads().to_vec();
+            let heads = &joints[..chain.head_count()];
             if !heads.is_empty() {
                 self.document.tolerate(self.add(chain, group));
             }
             // Even if the chain is refused, so that no node is walked twice.
-            heads.into_iter().for_each(|head| self.taken[head] = true);
+            heads.iter().for_each(|&head| self.taken[head] = true);
         }
         Ok(())
     }
@@ -181,14 +181,14 @@ impl Reader<'_, '_> {
         for index in owner.get("colliderGroups").items()? {
             let group = self.document.tolerate(pick(&self.groups, index));
             let group = group.map_or(&[][..], Vec::as_slice);
-            let uses = group.len().max(1).saturating_mul(chain.heads().len());
+            let uses = group.len().max(1).saturating_mul(chain.head_count());
             self.collider_uses = self.collider_uses.saturating_add(uses);
             if self.collider_uses > MOST_COLLIDER_USES {
                 let message =
                     format_args!("the springs use colliders over {MOST_COLLIDER_USES} times");
                 return Err(index.invalid(message));
             }
-            chain = chain.with_colliders(group.iter().copied());
+            chain = chain.with_colliders(group.iter().cloned());
         }
         let claimed = chain.claim(self.skeleton, &mut self.taken);
         claimed.map_err(|error| owner.invalid(ImportError::from(error).message()))?;

@@ -2,10 +2,12 @@
 
 mod bounds;
 mod matrix;
+mod ray;
 mod transform;
 mod transform_2d;
 
 pub use bounds::Bounds;
 pub use matrix::Matrix3x4;
+pub use ray::Ray;
 pub use transform::Transform;
 pub use transform_2d::Transform2D;

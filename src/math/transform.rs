@@ -117,11 +117,11 @@ impl Transform {
 
     /// `self` at 0 and `end` at 1, turning at a steady rate along the short arc.
     #[must_use]
-    pub fn interpolate(self, end: Self, amount: f32) -> Self {
+    pub fn interpolate(self, end: Self, weight: f32) -> Self {
         Self::new(
-            self.translation.lerp(end.translation, amount),
-            self.rotation.slerp(end.rotation, amount).normalize(),
-            self.scale.lerp(end.scale, amount),
+            self.translation.lerp(end.translation, weight),
+            self.rotation.slerp(end.rotation, weight).normalize(),
+            self.scale.lerp(end.scale, weight),
         )
     }
 
@@ -167,6 +167,15 @@ impl Mul for Transform {
             self.rotation * child.rotation,
             self.scale * child.scale,
         )
+    }
+}
+
+/// Exact for any scale: `placement * pose.model_transform(node)` is a node's place in the world.
+impl Mul<Affine3A> for Transform {
+    type Output = Affine3A;
+
+    fn mul(self, inner: Affine3A) -> Affine3A {
+        self.to_affine() * inner
     }
 }
 

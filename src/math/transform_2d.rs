@@ -11,9 +11,11 @@ impl Transform2D {
     pub const IDENTITY: Self = Self(Affine2::IDENTITY);
 
     /// Scales, turns by `rotation` radians from +x towards +y, then moves to `position`.
-    pub fn new(position: Vec2, rotation: f32, scale: Vec2) -> Self {
+    pub fn new(translation: Vec2, rotation: f32, scale: Vec2) -> Self {
         Self(Affine2::from_scale_angle_translation(
-            scale, rotation, position,
+            scale,
+            rotation,
+            translation,
         ))
     }
 

@@ -28,7 +28,7 @@ pub struct MeshData {
     /// Any number of sets of four influences. A rigid mesh has none.
     pub influences: Vec<Vec<Influences>>,
     /// How a vertex's joints are blended.
-    pub blending: Blending,
+    pub skinning: SkinningMethod,
     /// Blend shapes, weighted by the node that holds the mesh.
     pub morph_targets: Vec<MorphTarget>,
     /// Meshes that share an `Arc` share one copy on the GPU.
@@ -61,7 +61,7 @@ impl Topology {
 /// How the matrices of a vertex's joints are blended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Blending {
+pub enum SkinningMethod {
     /// As glTF specifies. It is the fastest, but a joint that twists far pinches its limb.
     #[default]
     Linear,

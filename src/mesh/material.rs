@@ -71,7 +71,7 @@ impl Default for Material {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum AlphaMode {
-    /// Nothing.
+    /// It is ignored, and the surface is solid.
     Opaque,
     /// The surface is absent where alpha is below this cutoff.
     Mask(f32),
@@ -162,7 +162,8 @@ impl Image {
     }
 
     /// One white pixel, which changes nothing that it multiplies.
-    pub fn white() -> Self {
+    #[cfg(feature = "gpu")]
+    pub(crate) fn white() -> Self {
         Self {
             size: [1, 1],
             rgba: vec![255; 4],

@@ -7,11 +7,12 @@ mod material;
 mod skinning;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
-pub use data::{Blending, Influences, MeshData, MorphDelta, MorphTarget, Topology};
+pub use data::{Influences, MeshData, MorphDelta, MorphTarget, SkinningMethod, Topology};
 pub use material::{AlphaMode, Filter, Image, Material, Texture, Wrap};
 pub use skinning::SkinnedVertices;
 
@@ -19,10 +20,9 @@ use crate::error::Error;
 use crate::math::{Bounds, Matrix3x4};
 
 /// Checked vertices with one material: what glTF calls a primitive. Clones share their data.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Mesh(Arc<Shared>);
 
-#[derive(Debug)]
 struct Shared {
     data: MeshData,
     /// For each joint in use, in rising order, the box of the vertices that it moves.
@@ -92,7 +92,7 @@ impl Mesh {
     /// Turns a box that holds where each joint alone would put each vertex into one that holds the
     /// blend. Dual quaternions swing out of it, by at most its radius over the heaviest weight.
     pub(crate) fn widened(&self, bounds: Bounds) -> Bounds {
-        if self.data().blending == Blending::Linear || bounds.is_empty() {
+        if self.data().skinning == SkinningMethod::Linear || bounds.is_empty() {
             return bounds;
         }
         let radius = 0.5 * bounds.size().length() / self.0.least_lead;
@@ -153,6 +153,15 @@ impl Mesh {
             .joint_bounds
             .last()
             .map_or(0, |&(joint, _)| joint as usize + 1)
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mesh")
+            .field("vertices", &self.data().positions.len())
+            .field("material", &self.data().material.name)
+            .finish_non_exhaustive()
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
 use super::kernel::Groups;
-use super::{Blending, Mesh, MeshData, dual_quaternion};
+use super::{Mesh, MeshData, SkinningMethod, dual_quaternion};
 use crate::math::Matrix3x4;
 use crate::simd::vectorized;
 
@@ -34,7 +34,7 @@ impl Mesh {
             "the palette is too short for the mesh"
         );
         let mut done = 0;
-        if data.blending == Blending::Linear {
+        if data.skinning == SkinningMethod::Linear {
             let groups = self.0.groups.get_or_init(|| Groups::new(data));
             done = groups.vertex_count();
             let is_morphed = morph_weights.iter().any(|&weight| weight != 0.0);
@@ -115,7 +115,7 @@ fn blended_matrix(
     if data.influences.is_empty() {
         return palette[0].into();
     }
-    if data.blending == Blending::DualQuaternion {
+    if data.skinning == SkinningMethod::DualQuaternion {
         let influences = data
             .influences
             .iter()

@@ -5,6 +5,7 @@ mod raycast;
 mod rebinding;
 
 use std::collections::{BTreeSet, HashMap};
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use crate::error::{Error, find_name, require};
 use crate::math::Bounds;
 use crate::mesh::{Mesh, MeshData, SkinnedVertices};
 use crate::pose::{ModelPose, Pose};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{Node, Skeleton};
 use crate::skin::Skin;
 
 /// A mesh on a node: one thing to draw.
@@ -55,13 +56,12 @@ impl Part {
 
 /// A character's unchanging data: its skeleton, meshes, skins and clips. Clones share their data,
 /// and can be sent between threads.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Model {
     body: Arc<Body>,
     clips: Arc<[Clip]>,
 }
 
-#[derive(Debug)]
 struct Body {
     skins: Vec<Skin>,
     parts: Vec<Part>,
@@ -112,12 +112,25 @@ impl Model {
         })
     }
 
-    /// The same model with these clips in place of its own.
+    /// A model of one node, which carries a mesh without influences: a prop, or scenery.
+    ///
+    /// # Errors
+    /// If the mesh has influences.
+    pub fn from_mesh(mesh: Mesh) -> Result<Self, Error> {
+        let morph_weights = vec![0.0; mesh.data().morph_targets.len()];
+        let skeleton = Skeleton::new([Node {
+            morph_weights,
+            ..Node::default()
+        }])?;
+        Self::new(&skeleton, Vec::new(), vec![Part::rigid(0, mesh)])
+    }
+
+    /// The same model with these clips after its own.
     ///
     /// # Errors
     /// If a clip is for another skeleton.
     pub fn with_clips(self, clips: impl IntoIterator<Item = Clip>) -> Result<Self, Error> {
-        let clips: Arc<[Clip]> = clips.into_iter().collect();
+        let clips: Vec<Clip> = clips.into_iter().collect();
         for (index, clip) in clips.iter().enumerate() {
             require!(
                 clip.skeleton().fits(self.skeleton()),
@@ -125,15 +138,28 @@ impl Model {
                 "it is for another skeleton"
             );
         }
+        let clips = self.clips.iter().cloned().chain(clips).collect();
         Ok(Self { clips, ..self })
     }
 
+    /// The same model with no clips.
+    #[must_use]
+    pub fn without_clips(self) -> Self {
+        Self {
+            clips: Arc::new([]),
+            ..self
+        }
+    }
+
     /// The same model with each part's vertices changed by `edit`: to set their
-    /// [`Blending`](crate::Blending), for one.
+    /// [`SkinningMethod`](crate::mesh::SkinningMethod), for one.
     ///
     /// # Errors
     /// As for [`Mesh::new`] and [`new`](Self::new).
-    pub fn with_meshes(&self, mut edit: impl FnMut(&Part, &mut MeshData)) -> Result<Self, Error> {
+    pub fn with_edited_meshes(
+        &self,
+        mut edit: impl FnMut(&Part, &mut MeshData),
+    ) -> Result<Self, Error> {
         let edited = |part: &Part| {
             let mut data = part.mesh.data().clone();
             edit(part, &mut data);
@@ -181,6 +207,26 @@ impl Model {
         Ok(&self.clips[find_name("clip", name, self.clips.iter().map(Clip::name))?])
     }
 
+    /// Sets the weight of every morph target with this name, such as `"smile"`, in a pose.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    ///
+    /// # Panics
+    /// If `pose` is for a skeleton of another shape.
+    pub fn set_morph_weight(&self, pose: &mut Pose, name: &str, weight: f32) -> Result<(), Error> {
+        self.skeleton().check_fits(pose.skeleton());
+        let targets = self.parts().iter().flat_map(|part| {
+            let own = part.mesh.data().morph_targets.iter().enumerate();
+            own.map(|(index, target)| (target.name.as_str(), part.node, index))
+        });
+        find_name("morph target", name, targets.clone().map(|target| target.0))?;
+        for (_, node, index) in targets.filter(|target| target.0 == name) {
+            pose.morph_weights_mut(node)[index] = weight;
+        }
+        Ok(())
+    }
+
     /// The skin whose palette moves the whole model: the joints of every skin in use, and one
     /// joint for each node that carries a rigid mesh.
     pub fn whole_skin(&self) -> &Skin {
@@ -212,7 +258,7 @@ impl Model {
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
-    pub fn skin(&self, pose: &Pose) -> impl Iterator<Item = SkinnedVertices> {
+    pub fn skinned_vertices(&self, pose: &Pose) -> impl Iterator<Item = SkinnedVertices> {
         let palette = self.whole_skin().palette(&ModelPose::new(pose));
         self.parts().iter().enumerate().map(move |(index, part)| {
             let mut vertices = SkinnedVertices::default();
@@ -230,9 +276,19 @@ impl Model {
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
     pub fn exact_bounds(&self, pose: &Pose) -> Bounds {
-        self.skin(pose)
+        self.skinned_vertices(pose)
             .flat_map(|vertices| vertices.positions)
             .collect()
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Model")
+            .field("skeleton", self.skeleton())
+            .field("parts", &self.parts().len())
+            .field("clips", &self.clips)
+            .finish_non_exhaustive()
     }
 }
 

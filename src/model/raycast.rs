@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Model;
-use crate::math::Bounds;
+use crate::math::{Bounds, Ray};
 use crate::mesh::{SkinnedVertices, Topology};
 use crate::pose::{ModelPose, Pose};
 
@@ -11,7 +11,7 @@ use crate::pose::{ModelPose, Pose};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
-    /// How many times the ray's direction lies between its origin and the hit.
+    /// How far along the ray it is.
     pub distance: f32,
     /// The index of the part.
     pub part: usize,
@@ -27,13 +27,12 @@ impl Model {
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
-    pub fn raycast(
-        &self,
-        pose: &Pose,
-        origin: Vec3,
-        direction: Vec3,
-        hidden: &[usize],
-    ) -> Option<RayHit> {
+    pub fn raycast(&self, pose: &Pose, ray: Ray, hidden: &[usize]) -> Option<RayHit> {
+        let Ray {
+            origin,
+            direction,
+            length,
+        } = ray;
         let palette = self.whole_skin().palette(&ModelPose::new(pose));
         let (mut skinned, mut nearest) = (SkinnedVertices::default(), None::<RayHit>);
         for (index, part) in self.parts().iter().enumerate() {
@@ -53,9 +52,9 @@ impl Model {
                     vertices.map(|vertex| skinned.positions[vertex] - origin),
                     direction,
                 );
-                if let Some((distance, shares)) =
-                    hit.filter(|hit| nearest.is_none_or(|nearest| hit.0 < nearest.distance))
-                {
+                if let Some((distance, shares)) = hit.filter(|hit| {
+                    hit.0 <= length && nearest.is_none_or(|nearest| hit.0 < nearest.distance)
+                }) {
                     nearest = Some(RayHit {
                         distance,
                         part: index,

@@ -3,9 +3,10 @@
 use glam::Affine3A;
 
 use super::{Model, Part};
-use crate::error::{Error, require};
+use crate::error::Error;
 use crate::mesh::{Mesh, SkinnedVertices};
 use crate::names::match_nodes;
+use crate::node_ref::NodeRef;
 use crate::pose::{ModelPose, Pose};
 use crate::skeleton::Skeleton;
 use crate::skin::Skin;
@@ -50,21 +51,18 @@ impl Model {
     }
 
     /// This model at rest, such as a sword or a hat, as a model of `skeleton` that `node` carries.
-    /// `grip` places it relative to that node.
+    /// `grip` places it relative to that node. For a prop that changes hands, draw the prop's own model
+    /// at the node's [transform](Pose::model_transform) instead.
     ///
     /// # Errors
     /// If there is no such node, or `grip` is not finite.
     pub fn carried_by(
         &self,
         skeleton: &Skeleton,
-        node: usize,
+        node: impl Into<NodeRef>,
         grip: impl Into<Affine3A>,
     ) -> Result<Self, Error> {
-        require!(
-            node < skeleton.node_count(),
-            "node",
-            "there is no node {node}"
-        );
+        let node = node.into().resolve(skeleton, "node")?;
         let (grip, rest) = (grip.into(), ModelPose::new(&Pose::new(self.skeleton())));
         self.rebound(skeleton, |own| Ok((node, grip * rest.transform(own))), &[])
     }

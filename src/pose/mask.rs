@@ -1,4 +1,5 @@
 use crate::error::Error;
+use crate::node_ref::NodeRef;
 use crate::simd::Quad;
 use crate::skeleton::Skeleton;
 
@@ -48,13 +49,13 @@ impl Mask {
         }
     }
 
-    /// Sets the weight of the named node and of everything below it.
+    /// Sets the weight of a node and of everything below it.
     ///
     /// # Errors
-    /// If no node has that name.
-    pub fn with_subtree(mut self, name: &str, weight: f32) -> Result<Self, Error> {
+    /// If there is no such node.
+    pub fn with_subtree(mut self, top: impl Into<NodeRef>, weight: f32) -> Result<Self, Error> {
         let skeleton = self.skeleton.clone();
-        for node in skeleton.subtree(skeleton.find(name)?) {
+        for node in skeleton.subtree(top.into().resolve(&skeleton, "top")?) {
             self.set_weight(node, weight);
         }
         Ok(self)

@@ -8,7 +8,7 @@ mod scratch;
 use std::fmt;
 
 pub(crate) use blend::unit_weight;
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 pub use mask::Mask;
 pub use model_pose::ModelPose;
 pub(crate) use scratch::with_scratch;
@@ -74,6 +74,11 @@ impl Pose {
         ancestors.fold(self.local(node).to_affine(), |below, above| {
             self.locals.get(above).to_affine() * below
         })
+    }
+
+    /// Where a node is in model space.
+    pub fn model_position(&self, node: usize) -> Vec3 {
+        self.model_transform(node).translation.into()
     }
 
     /// The weight of each morph target of a node's meshes.

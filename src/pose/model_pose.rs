@@ -52,7 +52,7 @@ impl ModelPose {
     ///
     /// # Errors
     /// If there is none; the error suggests the nearest name.
-    pub fn socket(&self, name: &str) -> Result<Affine3A, Error> {
+    pub fn transform_by_name(&self, name: &str) -> Result<Affine3A, Error> {
         Ok(self.transform(self.skeleton.find(name)?))
     }
 }

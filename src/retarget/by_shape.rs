@@ -7,7 +7,7 @@ use crate::skeleton::Skeleton;
 
 /// The bones of the figure that `joints` form at `positions`, if they form one.
 pub(super) fn find(skeleton: &Skeleton, joints: &[usize], positions: &[Vec3]) -> Option<Nodes> {
-    let extent: crate::Bounds = joints.iter().map(|&joint| positions[joint]).collect();
+    let extent: crate::math::Bounds = joints.iter().map(|&joint| positions[joint]).collect();
     let across = if extent.size().x >= extent.size().z {
         Vec3::X
     } else {

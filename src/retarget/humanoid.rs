@@ -5,6 +5,7 @@ use super::{by_names, by_shape};
 use crate::error::{Error, find_name, require};
 use crate::math::Transform;
 use crate::model::Model;
+use crate::node_ref::NodeRef;
 use crate::pose::{ModelPose, Pose};
 use crate::skeleton::Skeleton;
 
@@ -37,7 +38,7 @@ impl Humanoid {
     /// # Errors
     /// If a required bone is not found. The error lists those that are missing.
     pub fn detect(model: &Model) -> Result<Self, Error> {
-        Self::with_bones(model, [])
+        Self::from_bones(model, None::<(&str, usize)>)
     }
 
     /// Takes these pairs of bone name and node as given, and detects the rest.
@@ -45,18 +46,16 @@ impl Humanoid {
     /// # Errors
     /// If a bone or node does not exist, a required bone is not found, or the limbs do not hang
     /// from the hips in order.
-    pub fn with_bones<'a>(
+    pub fn from_bones<'a>(
         model: &Model,
-        given: impl IntoIterator<Item = (&'a str, usize)>,
+        given: impl IntoIterator<Item = (&'a str, impl Into<NodeRef>)>,
     ) -> Result<Self, Error> {
         let (skeleton, names) = (model.skeleton(), bones::names());
         let mut nodes: Nodes = [None; bones::COUNT];
         for (bone, node) in given {
-            require!(
-                node < skeleton.node_count(),
-                format!("bone {bone:?}"),
-                "there is no node {node}"
-            );
+            let node = node
+                .into()
+                .resolve(skeleton, format_args!("bone {bone:?}"))?;
             nodes[find_name("bone", bone, names.iter().map(String::as_str))?] = Some(node);
         }
         let rest = ModelPose::new(&Pose::new(skeleton));

@@ -1,4 +1,6 @@
 //! Playing one character's clips on another.
+//!
+#![cfg_attr(feature = "gltf", doc = include_str!("../../docs/retargeting.md"))]
 
 mod bones;
 mod by_names;
@@ -101,11 +103,6 @@ impl Retargeter {
             retargeter.transfer = Some(Transfer::new(source, target));
         }
         retargeter
-    }
-
-    /// Whether channels are copied by name, and not retargeted.
-    pub fn is_by_name(&self) -> bool {
-        self.transfer.is_none()
     }
 
     /// The clip for the target.

@@ -4,6 +4,7 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use super::space::{self, angle, arc, frame, inverse, parent_frame};
 use crate::error::{Error, require};
+use crate::node_ref::NodeRef;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::Skeleton;
 
@@ -49,11 +50,11 @@ impl Aim {
     /// negative or not finite, all shares are 0, or `forward` is zero or not finite.
     pub fn new(
         skeleton: &Skeleton,
-        joints: impl IntoIterator<Item = (usize, f32)>,
+        joints: impl IntoIterator<Item = (impl Into<NodeRef>, f32)>,
         forward: Vec3,
     ) -> Result<Self, Error> {
-        let (nodes, shares): (Vec<usize>, Vec<f32>) = joints.into_iter().unzip();
-        space::check_line(skeleton, &nodes, 1)?;
+        let (nodes, shares): (Vec<_>, Vec<f32>) = joints.into_iter().unzip();
+        let nodes = space::line(skeleton, nodes, 1)?;
         require!(
             shares
                 .iter()

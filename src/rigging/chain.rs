@@ -4,6 +4,7 @@ use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
 use super::space::{self, angle, arc, inverse, relative};
 use crate::error::Error;
+use crate::node_ref::NodeRef;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::Skeleton;
 
@@ -51,10 +52,9 @@ impl Chain {
     /// If there are fewer than two, or one does not exist or is not below the one before.
     pub fn new(
         skeleton: &Skeleton,
-        joints: impl IntoIterator<Item = usize>,
+        joints: impl IntoIterator<Item = impl Into<NodeRef>>,
     ) -> Result<Self, Error> {
-        let joints: Vec<usize> = joints.into_iter().collect();
-        space::check_line(skeleton, &joints, 2)?;
+        let joints = space::line(skeleton, joints, 2)?;
         Ok(Self {
             skeleton: skeleton.clone(),
             points: vec![DVec3::ZERO; joints.len()],

@@ -3,6 +3,8 @@ use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
 use super::space::{self, angle, arc, frame, inverse, parent_frame};
 use super::{TwoBone, TwoBoneOptions};
 use crate::error::{Error, require};
+use crate::math::Ray;
+use crate::node_ref::NodeRef;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::Skeleton;
 
@@ -11,17 +13,8 @@ const LIFTED: f64 = 0.2;
 /// In radians. The ankle's height over a slope grows without bound towards a right angle.
 const STEEPEST_TILT: f32 = 1.4;
 
-/// Where [`FootPlacement`] looks for the ground, in world space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Ray {
-    /// Above the foot.
-    pub origin: Vec3,
-    /// The character's down, of unit length.
-    pub direction: Vec3,
-    /// A hit farther than this is ignored.
-    pub length: f32,
-}
+/// A face whose normal points up less than this is the side of a step, not a slope to follow.
+const LEAST_UPRIGHT: f64 = 0.5;
 
 /// Where a [`Ray`] met the ground, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +59,8 @@ impl Default for FootOptions {
 /// Stands one character on uneven ground: moves each foot to the ground's height, tilts it to the
 /// slope, and lowers the pelvis so that the lowest foot reaches.
 ///
-/// Clips are taken to be made for a level floor at y = 0, on which the rest pose stands.
+/// Clips are taken to be made for a level floor at y = 0, on which the rest pose stands. The game
+/// keeps the character's placement on the ground. Feet are not held against sliding.
 #[derive(Clone, Debug)]
 pub struct FootPlacement {
     skeleton: Skeleton,
@@ -97,10 +91,10 @@ impl FootPlacement {
     /// If the pelvis does not exist, or a leg is not below it or is for another skeleton.
     pub fn new(
         skeleton: &Skeleton,
-        pelvis: usize,
+        pelvis: impl Into<NodeRef>,
         legs: impl IntoIterator<Item = TwoBone>,
     ) -> Result<Self, Error> {
-        space::check_node(skeleton, "pelvis", pelvis)?;
+        let pelvis = pelvis.into().resolve(skeleton, "pelvis")?;
         let rest = Pose::new(skeleton);
         let foot = |(index, leg): (usize, TwoBone)| {
             require!(
@@ -137,8 +131,8 @@ impl FootPlacement {
     }
 
     /// Fits a freshly evaluated pose to the ground, `dt` seconds after the last call. `placement`
-    /// leads from model space to the world. `cast` is called once for each foot; where it finds
-    /// nothing, the foot stays as the clip has it.
+    /// leads from model space to the world. `cast` gets a ray down through each foot, in world
+    /// space; where it finds nothing, the foot stays as the clip has it.
     pub fn solve(
         &mut self,
         pose: &mut Pose,
@@ -162,7 +156,11 @@ impl FootPlacement {
             let reach = foot.leg_length * f64::from(unit_weight(options.reach));
             let ground = foot.find_ground([to_world, to_model], reach, &mut cast);
             if let (Some(foothold), Some(_)) = (foot.foothold, ground) {
-                foot.height = to_model.transform_point3(foothold).y.max(-reach).min(reach);
+                // The last foothold's slope is taken to go on, so that only steps are smoothed.
+                let foothold = to_model.transform_point3(foothold);
+                let climb = (foothold - foot.ankle).with_y(0.0).dot(foot.normal)
+                    / foot.normal.y.max(LEAST_UPRIGHT);
+                foot.height = (foothold.y + climb).max(-reach).min(reach);
             }
             let (height, normal) = ground.unwrap_or((0.0, DVec3::Y));
             foot.height = height + (foot.height - height) * kept;

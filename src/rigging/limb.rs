@@ -32,7 +32,7 @@ fn is_twist(skeleton: &Skeleton, node: usize, end: usize) -> bool {
         .is_some_and(|suffix| suffix.starts_with(".0"));
     // A word that the end has too is part of something else, such as `Troll`.
     continues_parent
-        || ["twist", "roll"]
+        || ["twist", "roll", "wrist"]
             .iter()
             .any(|word| has(node, word) && !has(end, word))
 }

@@ -4,11 +4,14 @@
 //! [`Pose`](crate::Pose) without allocating. Targets are in model space, and one that is not finite
 //! changes nothing. Weights are held between 0 and 1. A solver panics on a pose for a skeleton of
 //! another shape.
+//!
+#![cfg_attr(feature = "gltf", doc = include_str!("../../docs/rigging.md"))]
 
 mod aim;
 mod chain;
 mod feet;
 mod limb;
+mod options;
 mod plane;
 mod space;
 mod springs;
@@ -16,7 +19,7 @@ mod two_bone;
 
 pub use aim::{Aim, AimOptions};
 pub use chain::{Chain, ChainOptions};
-pub use feet::{FootOptions, FootPlacement, GroundHit, Ray};
+pub use feet::{FootOptions, FootPlacement, GroundHit};
 pub use plane::{PlaneConstraint, PlaneRotation};
 pub use springs::{Collider, SpringChain, SpringOptions, Springs};
 pub use two_bone::{TwoBone, TwoBoneOptions};

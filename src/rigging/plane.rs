@@ -3,12 +3,14 @@ use glam::{Affine2, Affine3A, DAffine3, DMat3, DQuat, DVec3, Quat, Vec2, Vec3};
 use super::space::{self, inverse, parent_frame};
 use crate::animator::RootMotion;
 use crate::error::{Error, require};
+use crate::math::Ray;
 use crate::math::{Transform, Transform2D};
 use crate::pose::Pose;
 use crate::skeleton::unit_rotation;
 
 /// How something that a [`PlaneConstraint`] holds may turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PlaneRotation {
     /// In any way.
     #[default]
@@ -19,7 +21,7 @@ pub enum PlaneRotation {
     Locked,
 }
 
-/// Holds a character, a joint or a [spring chain](super::SpringChain::in_plane) in a plane, and
+/// Holds a character, a joint or a [spring chain](super::SpringChain::with_plane) in a plane, and
 /// gives the plane 2D coordinates.
 ///
 /// The coordinates start at the plane's point. Seen from the side that the normal points to, x runs
@@ -159,11 +161,11 @@ impl PlaneConstraint {
     }
 
     /// The coordinates at which a ray, such as the pointer's, meets the plane, if it does.
-    pub fn intersect(&self, origin: Vec3, direction: Vec3) -> Option<Vec2> {
-        let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
+    pub fn intersect(&self, ray: Ray) -> Option<Vec2> {
+        let (origin, direction) = (ray.origin.as_dvec3(), ray.direction.as_dvec3());
         let along = (self.point - origin).dot(self.normal) / direction.dot(self.normal);
         let met = self.coordinates((origin + direction * along).as_vec3());
-        (along >= 0.0 && met.is_finite()).then_some(met)
+        ((0.0..=ray.length.into()).contains(&along) && met.is_finite()).then_some(met)
     }
 
     /// A placement as seen in the plane: from the character's own 2D coordinates to the plane's.

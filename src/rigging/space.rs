@@ -7,6 +7,7 @@ use glam::{Affine3A, DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
 
 use crate::error::{Error, require};
 use crate::math::Transform;
+use crate::node_ref::NodeRef;
 use crate::pose::Pose;
 use crate::skeleton::Skeleton;
 
@@ -123,34 +124,27 @@ pub(super) fn weaken(pose: &mut Pose, node: usize, before: Quat, weight: f32) {
     }
 }
 
-pub(super) fn check_node(skeleton: &Skeleton, place: &str, node: usize) -> Result<(), Error> {
-    require!(
-        node < skeleton.node_count(),
-        place,
-        "there is no node {node}"
-    );
-    Ok(())
-}
-
-/// Checks that there are `least` joints or more, each somewhere below the one before.
-pub(super) fn check_line(skeleton: &Skeleton, joints: &[usize], least: usize) -> Result<(), Error> {
-    require!(
-        joints.len() >= least,
-        "joints",
-        "at least {least} are needed"
-    );
-    for (index, &joint) in joints.iter().enumerate() {
+/// The indices of `least` joints or more, each of which must be somewhere below the one before.
+pub(super) fn line(
+    skeleton: &Skeleton,
+    joints: impl IntoIterator<Item = impl Into<NodeRef>>,
+    least: usize,
+) -> Result<Vec<usize>, Error> {
+    let mut line: Vec<usize> = Vec::new();
+    for (index, joint) in joints.into_iter().enumerate() {
         let place = format!("joints[{index}]");
-        check_node(skeleton, &place, joint)?;
-        if let Some(&above) = joints[..index].last() {
+        let joint = joint.into().resolve(skeleton, &place)?;
+        if let Some(&above) = line.last() {
             require!(
                 skeleton.is_above(above, joint),
                 place,
                 "node {joint} is not below node {above}"
             );
         }
+        line.push(joint);
     }
-    Ok(())
+    require!(line.len() >= least, "joints", "at least {least} are needed");
+    Ok(line)
 }
 
 /// A direction of any length as a unit vector.

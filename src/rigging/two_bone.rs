@@ -5,6 +5,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 use super::limb::{self, NEARLY_STRAIGHT};
 use super::space::{self, angle, arc, inverse, parent_frame, relative, seen_from_parent};
 use crate::error::Error;
+use crate::node_ref::NodeRef;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::Skeleton;
 
@@ -50,8 +51,9 @@ impl TwoBone {
     ///
     /// # Errors
     /// If a joint does not exist, or is not below the one before.
-    pub fn new(skeleton: &Skeleton, joints: [usize; 3]) -> Result<Self, Error> {
-        space::check_line(skeleton, &joints, 3)?;
+    pub fn new(skeleton: &Skeleton, joints: [impl Into<NodeRef>; 3]) -> Result<Self, Error> {
+        let line = space::line(skeleton, joints, 3)?;
+        let joints = [line[0], line[1], line[2]];
         let rest = Pose::new(skeleton);
         Ok(Self::bending(
             &rest,
@@ -61,13 +63,13 @@ impl TwoBone {
     }
 
     /// The limb that ends at a hand or foot. Its joints are the next two above, passing over bones
-    /// without length and twist joints: those named `twist` or `roll`, or their parent's name and
-    /// `.001`.
+    /// without length and twist joints: those named `twist`, `roll` or `wrist`, or their parent's
+    /// name and `.001`.
     ///
     /// # Errors
     /// If the node does not exist, or has fewer than two ancestors.
-    pub fn ending_at(skeleton: &Skeleton, end: usize) -> Result<Self, Error> {
-        space::check_node(skeleton, "end", end)?;
+    pub fn ending_at(skeleton: &Skeleton, end: impl Into<NodeRef>) -> Result<Self, Error> {
+        let end = end.into().resolve(skeleton, "end")?;
         let [root, mid] = limb::joints_above(skeleton, end)
             .ok_or_else(|| Error::invalid("end", "a limb needs two joints above its end"))?;
         Self::new(skeleton, [root, mid, end])

@@ -103,7 +103,7 @@ fn a_masked_layer_overrides_by_weight_and_an_empty_state_shows_what_is_below() {
         animator.advance(0.25);
     }
     assert_eq!(
-        (animator.state(), animator.layer_state("top")),
+        (animator.state(), animator.layer("top").map(LayerRef::state)),
         ("base", Ok("C"))
     );
 }
@@ -166,7 +166,7 @@ fn a_foot_that_slips_after_landing_has_one_contact() {
 #[cfg(feature = "gltf")]
 #[test]
 fn the_mannequins_footfalls_are_found_in_place_and_travelling() {
-    let model = import::load("assets/mannequin.glb").unwrap().into_model();
+    let model = import::mannequin().into_model();
     for (name, right_lands) in [
         ("Walk", 0.533),
         ("WalkTravel", 0.533),
@@ -188,4 +188,57 @@ fn the_mannequins_footfalls_are_found_in_place_and_travelling() {
         .unwrap()
         .foot_contacts(model.skeleton().find("foot.L").unwrap());
     assert_eq!((idle.len(), &idle[0]), (1, &(0.0..4.0)));
+}
+
+#[cfg(feature = "gltf")]
+#[test]
+fn a_long_idle_does_not_slow_the_gaits_or_lose_their_events() {
+    let model = import::mannequin().into_model();
+    let walk = Motion::clip("WalkTravel").event(0.1, "step");
+    let gaits = [
+        (0.0, Motion::clip("Idle")),
+        (1.25, walk),
+        (3.5, Motion::clip("RunTravel")),
+    ];
+    let gaits = Motion::blend_1d("speed", gaits).sync_feet(["foot.L", "foot.R"]);
+    let graph = Graph::builder(&model)
+        .float("speed", 0.0)
+        .layer(Layer::new("move", gaits));
+    let graph = graph
+        .root_motion(RootMotionSource::new("root"))
+        .build()
+        .unwrap();
+    assert_eq!(Animator::new(&graph).duration(), 4.0);
+    for speed in [0.3, 0.625, 1.0, 1.25] {
+        let (mut animator, mut distance, mut steps) = (Animator::new(&graph), 0.0, 0);
+        animator.set_float("speed", speed).unwrap();
+        for _ in 0..600 {
+            distance += animator.advance(0.1).translation.z;
+            steps += animator.events().count();
+        }
+        assert!(
+            (distance / 60.0 / speed - 1.0).abs() < 0.06,
+            "{speed}: {distance}"
+        );
+        assert!((56..=60).contains(&steps), "{speed}: {steps}");
+    }
+
+    // Alone, the walk still plays as its clip does, in every loop of the cycle.
+    let mut animator = Animator::new(&graph);
+    animator.set_float("speed", 1.25).unwrap();
+    let (walk, thigh) = (
+        model.clip("Walk").unwrap(),
+        model.skeleton().find("thigh.L").unwrap(),
+    );
+    let [mut played, mut sampled] = [(); 2].map(|()| Pose::new(model.skeleton()));
+    animator.evaluate(&mut played);
+    let first = played.local(thigh).rotation;
+    for _ in 0..5 {
+        animator.advance(0.5 * walk.duration());
+        animator.evaluate(&mut sampled);
+        assert!(sampled.local(thigh).rotation.dot(first).abs() < 0.9999);
+        animator.advance(0.5 * walk.duration());
+        animator.evaluate(&mut played);
+        crate::assert_near!(played.local(thigh).rotation, first, 1e-3);
+    }
 }

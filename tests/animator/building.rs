@@ -59,7 +59,10 @@ fn impossible_transitions_are_refused() {
         with_transition(to_walk().when_above("x", 2.0).when_below("x", 1.0)),
         "can never all hold",
     );
-    assert_refused(with_transition(to_walk().fade(f32::NAN)), "not finite");
+    assert_refused(
+        with_transition(to_walk().cross_fade(f32::NAN)),
+        "not finite",
+    );
     let endless = Machine::new()
         .state("a", "A")
         .state("b", "B")

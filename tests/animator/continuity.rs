@@ -27,7 +27,7 @@ fn steady() -> Animator {
             Clip::new(name, model.skeleton(), [moves, turns]).unwrap()
         });
     Animator::new(&Graph::from_clips(
-        &model.clone().with_clips(clips).unwrap(),
+        &model.clone().without_clips().with_clips(clips).unwrap(),
     ))
 }
 
@@ -102,7 +102,7 @@ fn a_step_in_a_clip_is_not_taken_for_speed() {
     let machine = Machine::new()
         .state("step", Motion::from(&stepped).once())
         .state("A", "A");
-    let mut animator = playing(machine.transition(Transition::new("step", "A").inertial(0.5)));
+    let mut animator = playing(machine.transition(Transition::new("step", "A").inertialize(0.5)));
     animator.advance(1.125);
     assert!((pose(&animator).local(1).translation.y - 10.0).abs() < 1e-3);
 }

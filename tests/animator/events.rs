@@ -76,7 +76,7 @@ fn events_carry_their_sources_weight_and_stop_with_it() {
     );
     let mut animator = playing(space);
     animator.set_float("x", 0.25).unwrap();
-    animator.set_layer_weight("base", 0.5).unwrap();
+    animator.layer_mut("base").unwrap().set_weight(0.5);
     animator.advance(1.0);
     assert_eq!(
         animator

@@ -37,10 +37,10 @@ fn a_trigger_waits_for_its_transition_and_is_used_once_by_all_layers() {
     let top = Machine::new()
         .state("off", Motion::none())
         .state("up", "C")
-        .transition(Transition::new("off", "up").on("go").after(0.0));
+        .transition(Transition::new("off", "up").on("go").after_lengths(0.0));
     let base = abc([
         Transition::new("A", "B").on("go"),
-        Transition::new("B", "A").on("go").after(0.5),
+        Transition::new("B", "A").on("go").after_lengths(0.5),
     ]);
     let mut animator = sinew::Animator::new(
         &builder()
@@ -61,8 +61,8 @@ fn a_trigger_waits_for_its_transition_and_is_used_once_by_all_layers() {
 #[test]
 fn any_state_restarts_its_target_only_on_a_trigger() {
     let mut animator = playing(abc([
-        Transition::from_any("B").on("go").fade(0.0),
-        Transition::from_any("B").when("on", true).fade(0.0),
+        Transition::from_any("B").on("go").cross_fade(0.0),
+        Transition::from_any("B").when("on", true).cross_fade(0.0),
     ]));
     animator.set_bool("on", true).unwrap();
     assert_eq!(
@@ -77,8 +77,8 @@ fn any_state_restarts_its_target_only_on_a_trigger() {
 #[test]
 fn an_uninterruptible_transition_ends_first() {
     for first in [
-        Transition::new("A", "B").fade(0.5),
-        Transition::new("A", "B").inertial(0.5),
+        Transition::new("A", "B").cross_fade(0.5),
+        Transition::new("A", "B").inertialize(0.5),
     ] {
         let mut animator = playing(abc([
             first.on("go").uninterruptible(),
@@ -98,13 +98,17 @@ fn nested() -> Machine {
     let combo = Machine::new()
         .state("first", Motion::clip("C").once().event(0.5, "hit"))
         .state("second", Motion::clip("A").once())
-        .transition(Transition::new("first", "second").inertial(0.1));
+        .transition(Transition::new("first", "second").inertialize(0.1));
     Machine::new()
         .state("idle", "B")
         .state("combo", combo)
-        .transition(Transition::new("idle", "combo").after(0.3).fade(0.7))
+        .transition(
+            Transition::new("idle", "combo")
+                .after_lengths(0.3)
+                .cross_fade(0.7),
+        )
         .transition(Transition::new("combo", "idle").on("go"))
-        .transition(Transition::new("combo", "idle").fade(0.0))
+        .transition(Transition::new("combo", "idle").cross_fade(0.0))
 }
 
 #[test]

@@ -75,8 +75,8 @@ fn busy_graph() -> Graph {
     let machine = Machine::new()
         .state("space", space)
         .state("C", Motion::clip("C").once().event(0.25, "c"))
-        .transition(Transition::from_any("C").on("go").inertial(0.3))
-        .transition(Transition::new("C", "space").fade(0.4));
+        .transition(Transition::from_any("C").on("go").inertialize(0.3))
+        .transition(Transition::new("C", "space").cross_fade(0.4));
     let tip = Mask::none(model().skeleton())
         .with_subtree("tip", 0.5)
         .unwrap();
@@ -133,7 +133,7 @@ fn bad_numbers_are_ignored_and_huge_steps_end() {
         animator.set_speed(bad);
         animator.seek(bad);
         animator.set_float("x", bad).unwrap();
-        animator.set_layer_weight("top", bad).unwrap();
+        animator.layer_mut("top").unwrap().set_weight(bad);
         assert_eq!(animator.advance(bad), RootMotion::default());
         assert_eq!(pose(&animator), before);
     }
@@ -161,4 +161,60 @@ fn playing_one_clip_takes_under_256_bytes() {
     let before = allocated_bytes();
     let animator = Animator::new(&graph);
     assert!(size_of_val(&animator) + allocated_bytes() - before < 256);
+}
+
+#[test]
+fn layers_may_share_state_names_and_each_is_driven_alone() {
+    let machine = |other| Machine::new().state("idle", "A").state("act", other);
+    let graph = builder()
+        .layer(Layer::new("body", machine("B")))
+        .layer(Layer::new("arms", machine("C")).weight(0.5));
+    let mut animator = Animator::new(&graph.build().unwrap());
+    let mut arms = animator.layer_mut("arms").unwrap();
+    arms.play("act").unwrap();
+    arms.set_repeat(Repeat::Once);
+    arms.seek(0.25);
+    arms.set_weight(0.75);
+    assert!(arms.play("body").is_err());
+    let read = |animator: &Animator, name| {
+        let layer = animator.layer(name).unwrap();
+        (
+            layer.state().to_owned(),
+            layer.time(),
+            layer.duration(),
+            layer.weight(),
+            layer.is_finished(),
+        )
+    };
+    assert_eq!(
+        read(&animator, "arms"),
+        ("act".into(), 0.25, 0.5, 0.75, false)
+    );
+    animator.advance(0.5);
+    assert_eq!(
+        read(&animator, "arms"),
+        ("act".into(), 0.5, 0.5, 0.75, true)
+    );
+    assert_eq!(
+        read(&animator, "body"),
+        ("idle".into(), 0.5, 1.0, 1.0, false)
+    );
+
+    animator.play("act").unwrap();
+    assert_eq!((animator.state(), animator.duration()), ("act", 2.0));
+    assert!(animator.layer("legs").is_err());
+}
+
+#[test]
+fn parameters_and_speed_read_back() {
+    let mut animator = playing("A");
+    animator.set_float("x", 2.5).unwrap();
+    animator.set_bool("on", true).unwrap();
+    animator.set_speed(-2.0);
+    assert_eq!(
+        (animator.float("x"), animator.bool("on"), animator.speed()),
+        (Ok(2.5), Ok(true), -2.0)
+    );
+    assert!(animator.float("on").is_err());
+    assert_eq!(Animator::new(animator.graph()).float("x"), Ok(0.0));
 }

@@ -1,4 +1,5 @@
 use sinew::glam::{Affine3A, Vec3};
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::assert_near;
@@ -20,7 +21,7 @@ fn point(joint: Option<u32>) -> Mesh {
 fn a_prop_follows_the_socket_that_carries_it() {
     let character = model();
     let pose = sampled(character.clip("B").unwrap(), 1.0);
-    let socket = ModelPose::new(&pose).socket("tip").unwrap();
+    let socket = ModelPose::new(&pose).transform_by_name("tip").unwrap();
     assert_near!(socket, pose.model_transform(2));
 
     let skeleton =
@@ -60,7 +61,10 @@ fn clothes_from_another_file_follow_the_joints_of_the_same_name() {
     let worn = clothes("mixamorig:Tip")
         .worn_by(character.skeleton())
         .unwrap();
-    for (skinned, in_tip) in worn.skin(&pose).zip([Vec3::X + Vec3::Y, Vec3::X]) {
+    for (skinned, in_tip) in worn
+        .skinned_vertices(&pose)
+        .zip([Vec3::X + Vec3::Y, Vec3::X])
+    {
         assert_near!(
             skinned.positions[0],
             pose.model_transform(2).transform_point3(in_tip)

@@ -1,4 +1,5 @@
 use fastrand::Rng;
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::support::counting::{allocations, assert_steady};

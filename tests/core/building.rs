@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use sinew::glam::{Affine3A, Vec3};
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::support::rigs::chain;
@@ -128,4 +129,36 @@ fn shared_data_can_cross_threads() {
             .unwrap()
     });
     assert_eq!(count, 3);
+}
+
+#[test]
+fn a_prop_is_one_mesh_whose_morphs_are_set_by_name_and_clips_are_added() {
+    let mut data = MeshData::new(vec![Vec3::ZERO; 3], Vec::new());
+    data.morph_targets = ["frown", "smile"]
+        .map(|name| MorphTarget::new(name, [MorphDelta::new(0, Vec3::Y)]))
+        .into();
+    let prop = Model::from_mesh(Mesh::new(data).unwrap()).unwrap();
+    let mut pose = Pose::new(prop.skeleton());
+    prop.set_morph_weight(&mut pose, "smile", 0.5).unwrap();
+    assert_eq!(pose.morph_weights(0), [0.0, 0.5]);
+    assert_eq!(prop.exact_bounds(&pose).max, Vec3::Y * 0.5);
+    let refusal = |name| {
+        prop.set_morph_weight(&mut pose.clone(), name, 1.0)
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(refusal("smil").contains("nearest") && !refusal("zzz").contains("nearest"));
+
+    let clip = |name| [Clip::new(name, prop.skeleton(), []).unwrap()];
+    let both = prop
+        .clone()
+        .with_clips(clip("a"))
+        .unwrap()
+        .with_clips(clip("b"))
+        .unwrap();
+    assert_eq!(
+        both.clips().iter().map(Clip::name).collect::<Vec<_>>(),
+        ["a", "b"]
+    );
+    assert!(both.without_clips().clips().is_empty());
 }

@@ -37,6 +37,7 @@ fn swaying(rng: &mut Rng) -> Model {
     ));
     model
         .clone()
+        .without_clips()
         .with_clips([Clip::new("sway", model.skeleton(), channels).unwrap()])
         .unwrap()
 }
@@ -58,7 +59,7 @@ proptest! {
             let [before, after] = clips.map(|clip| {
                 let pose = sampled(clip, time);
                 let nodes = exact.skeleton().depth_first().map(|node| Vec3::from(pose.model_transform(node).translation));
-                exact.skin(&pose).flat_map(|skinned| skinned.positions).chain(nodes).collect::<Vec<_>>()
+                exact.skinned_vertices(&pose).flat_map(|skinned| skinned.positions).chain(nodes).collect::<Vec<_>>()
             });
             prop_assert!(before.iter().zip(after).all(|(before, after)| before.distance(after) <= bound));
         }

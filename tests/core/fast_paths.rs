@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use sinew::glam::{Affine3A, DAffine3, Quat};
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::assert_near;

@@ -1,6 +1,7 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 use sinew::glam::{Affine3A, Quat, Vec3};
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::assert_near;
@@ -91,7 +92,10 @@ fn a_skinned_part_ignores_its_node_and_a_rigid_one_follows_it() {
     let model = Model::new(&skeleton, vec![skin], parts).unwrap();
     let mut pose = Pose::new(&skeleton);
     pose.set_local(2, Transform::new(Vec3::Z, Quat::IDENTITY, Vec3::splat(5.0)));
-    let positions: Vec<Vec3> = model.skin(&pose).map(|part| part.positions[0]).collect();
+    let positions: Vec<Vec3> = model
+        .skinned_vertices(&pose)
+        .map(|part| part.positions[0])
+        .collect();
     assert_eq!(
         positions,
         [Vec3::new(1.0, 2.0, 0.0), Vec3::new(5.0, 1.0, 1.0)]
@@ -131,11 +135,11 @@ proptest! {
 
     #[test]
     fn no_skinned_vertex_lies_outside_the_bounds(seed: u64, time in 0.0f32..2.0, dual: bool) {
-        let blending = if dual { Blending::DualQuaternion } else { Blending::Linear };
-        let model = rigs::model(&mut Rng::with_seed(seed)).with_meshes(|_, mesh| mesh.blending = blending).unwrap();
+        let blending = if dual { SkinningMethod::DualQuaternion } else { SkinningMethod::Linear };
+        let model = rigs::model(&mut Rng::with_seed(seed)).with_edited_meshes(|_, mesh| mesh.skinning = blending).unwrap();
         let pose = sampled(&model.clips()[0], time);
         let palette = model.whole_skin().palette(&ModelPose::new(&pose));
-        for (index, (part, skinned)) in model.parts().iter().zip(model.skin(&pose)).enumerate() {
+        for (index, (part, skinned)) in model.parts().iter().zip(model.skinned_vertices(&pose)).enumerate() {
             let bounds = part.mesh.bounds(&palette[model.palette_range(index)], pose.morph_weights(part.node));
             for position in skinned.positions {
                 assert_near!(position, position.clamp(bounds.min, bounds.max));
@@ -163,10 +167,25 @@ fn a_ray_meets_the_nearest_posed_triangle() {
     let mut pose = Pose::new(&skeleton);
     pose.set_local(1, Transform::from_translation(Vec3::Y * 3.0));
     let cast = |x: f32, direction: f32, hidden: &[usize]| {
-        let hit = model.raycast(&pose, Vec3::new(x, 5.0, 2.0), Vec3::Y * direction, hidden)?;
+        let hit = model.raycast(
+            &pose,
+            Ray::new(Vec3::new(x, 5.0, 2.0), Vec3::Y * direction),
+            hidden,
+        )?;
         Some((hit.part, hit.distance, hit.shares))
     };
-    assert_eq!(cast(1.0, -2.0, &[]), Some((1, 1.0, [0.25, 0.25, 0.5])));
+    assert_eq!(cast(1.0, -2.0, &[]), Some((1, 2.0, [0.25, 0.25, 0.5])));
+    let mut short = Ray::new(Vec3::new(0.5, 2.5, 1.0), Vec3::NEG_Y);
+    let doubled = Transform::from_scale(Vec3::splat(2.0));
+    for (length, hits) in [(0.9, false), (1.1, true)] {
+        short.length = length;
+        assert_eq!(
+            model
+                .raycast(&pose, short.transformed(doubled), &[])
+                .is_some(),
+            hits
+        );
+    }
     assert_eq!(cast(1.0, -1.0, &[1]), Some((0, 5.0, [0.25, 0.25, 0.5])));
     assert_eq!(
         [

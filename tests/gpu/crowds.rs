@@ -11,7 +11,7 @@ use crate::harness::*;
 use crate::support::rigs::{self, sampled};
 
 fn mannequin() -> Model {
-    import::load("assets/mannequin.glb").unwrap().into_model()
+    import::mannequin().into_model()
 }
 
 fn at(x: f32, z: f32) -> Affine3A {
@@ -33,7 +33,7 @@ fn assert_palette(rig: &Rig, crowd: &GpuCrowd, character: usize, model: &Model, 
 fn gpu_poses_match_the_cpus_for_every_interpolation_repeat_and_fade() {
     // The small binding limit spreads the crowd over several chunks.
     let mut rig = Rig::with(
-        Target::new(FORMAT),
+        PassFormat::new(FORMAT),
         wgpu::Limits {
             max_storage_buffer_binding_size: 24_000,
             ..Default::default()
@@ -187,7 +187,7 @@ fn far_characters_take_turns_and_unseen_ones_are_not_posed() {
 
 #[test]
 fn a_hundred_thousand_mannequins_are_posed_and_drawn_within_default_limits() {
-    let mut target = Target::new(FORMAT);
+    let mut target = PassFormat::new(FORMAT);
     target.sample_count = 1;
     let (mut rig, model) = (Rig::with(target, Default::default()), mannequin());
     rig.camera = Camera::looking_at(Vec3::new(0.0, 800.0, 400.0), Vec3::ZERO, 1.0);

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use sinew::glam::camera::rh::proj::directx;
 use sinew::glam::{Quat, Vec2, Vec3, Vec4};
 use sinew::gpu::*;
+use sinew::mesh::*;
 use sinew::*;
 
 pub const SIZE: u32 = 64;
@@ -29,16 +30,16 @@ pub struct Rig {
     pub queue: wgpu::Queue,
     pub renderer: Renderer,
     pub camera: Camera,
-    target: Target,
+    target: PassFormat,
 }
 
 impl Rig {
     pub fn new() -> Self {
-        Self::with(Target::new(FORMAT), wgpu::Limits::default())
+        Self::with(PassFormat::new(FORMAT), wgpu::Limits::default())
     }
 
     /// The camera looks along -z and sees x and y from -1 to 1. There is no ground.
-    pub fn with(target: Target, limits: wgpu::Limits) -> Self {
+    pub fn with(target: PassFormat, limits: wgpu::Limits) -> Self {
         let (device, queue) = open(limits);
         let mut renderer = Renderer::new(&device, &queue, target);
         renderer.studio_mut().ground = None;
@@ -118,7 +119,7 @@ impl Rig {
         self.finish(encoder, &buffer)
     }
 
-    fn readable(&self, size: u64) -> wgpu::Buffer {
+    pub fn readable(&self, size: u64) -> wgpu::Buffer {
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,

@@ -1,5 +1,6 @@
 use sinew::glam::Vec3;
 use sinew::gpu::*;
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::harness::*;
@@ -10,7 +11,7 @@ fn small_device() -> Rig {
         max_texture_dimension_2d: 2048,
         ..Default::default()
     };
-    Rig::with(Target::new(FORMAT), limits)
+    Rig::with(PassFormat::new(FORMAT), limits)
 }
 
 #[test]

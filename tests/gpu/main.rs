@@ -3,10 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod cameras;
 mod crowds;
 mod harness;
 mod limits;
 mod materials;
 mod own_renderer;
+mod own_shader;
 mod scene;
 mod soak;

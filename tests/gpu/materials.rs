@@ -1,5 +1,6 @@
 use sinew::glam::{Vec2, Vec3, Vec4};
-use sinew::gpu::Target;
+use sinew::gpu::PassFormat;
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::harness::*;
@@ -16,7 +17,7 @@ fn textured(texture: Texture) -> MeshData {
 #[test]
 fn colours_come_out_in_srgb_whatever_the_format_and_samples() {
     for (format, sample_count) in [(FORMAT, 4), (wgpu::TextureFormat::Rgba8Unorm, 1)] {
-        let mut target = Target::new(format);
+        let mut target = PassFormat::new(format);
         target.sample_count = sample_count;
         let mut rig = Rig::with(target, Default::default());
         assert_color(

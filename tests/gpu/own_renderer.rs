@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use fastrand::Rng;
 use sinew::glam::{Affine3A, Quat, Vec3, Vec4};
 use sinew::gpu::*;
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::assert_near;
@@ -28,7 +29,7 @@ struct Bench {
 
 impl Bench {
     fn new(limits: wgpu::Limits) -> Self {
-        let rig = Rig::with(Target::new(FORMAT), limits);
+        let rig = Rig::with(PassFormat::new(FORMAT), limits);
         Self {
             skinner: Skinner::new(&rig.device, &rig.queue),
             rig,
@@ -41,7 +42,7 @@ impl Bench {
         add(&mut self.skinner);
         self.skinner.prepare().unwrap();
         let mut encoder = self.rig.device.create_command_encoder(&Default::default());
-        self.skinner.skin(&mut encoder).unwrap();
+        self.skinner.compute_vertices(&mut encoder).unwrap();
         self.rig.queue.submit([encoder.finish()]);
         self.skinner
             .draws()
@@ -53,7 +54,7 @@ impl Bench {
 
 fn dual(model: &Model) -> Model {
     model
-        .with_meshes(|_, mesh| mesh.blending = Blending::DualQuaternion)
+        .with_edited_meshes(|_, mesh| mesh.skinning = SkinningMethod::DualQuaternion)
         .unwrap()
 }
 
@@ -79,7 +80,7 @@ fn compute_skinning_matches_the_cpu_with_either_blending() {
             assert_eq!(drawn.len(), 3);
             drawn
                 .iter()
-                .zip(model.skin(&pose))
+                .zip(model.skinned_vertices(&pose))
                 .for_each(|(actual, expected)| assert_skinned(actual, &expected));
         }
     }
@@ -108,9 +109,12 @@ fn compute_skinning_works_in_chunks_past_the_dispatch_binding_and_buffer_limits(
         let drawn =
             bench.frame(|skinner| poses.iter().for_each(|pose| skinner.add(&uploaded, pose)));
         for (character, pose) in poses.iter().enumerate() {
-            model.skin(pose).enumerate().for_each(|(part, expected)| {
-                assert_skinned(&drawn[part * poses.len() + character], &expected)
-            });
+            model
+                .skinned_vertices(pose)
+                .enumerate()
+                .for_each(|(part, expected)| {
+                    assert_skinned(&drawn[part * poses.len() + character], &expected)
+                });
         }
     }
 }
@@ -160,7 +164,11 @@ fn a_limb_twisted_half_a_turn_keeps_its_radius_with_dual_quaternions() {
             .remove(0)
             .into_iter()
             .map(|vertex| vertex.position);
-        for position in on_gpu.chain(model.skin(&pose).flat_map(|skinned| skinned.positions)) {
+        for position in on_gpu.chain(
+            model
+                .skinned_vertices(&pose)
+                .flat_map(|skinned| skinned.positions),
+        ) {
             assert!(
                 (position.distance(Vec3::Y * 3.0) - radius).abs() < 1e-4,
                 "{position}"

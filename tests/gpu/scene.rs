@@ -3,6 +3,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use sinew::glam::{Affine3A, Vec3, Vec4};
 use sinew::gpu::*;
+use sinew::mesh::*;
 use sinew::*;
 
 use crate::harness::*;
@@ -15,7 +16,7 @@ fn the_vertex_shader_draws_what_the_cpu_skins() {
     for seed in 0..4 {
         let model = rigs::model(&mut Rng::with_seed(seed));
         let pose = rigs::sampled(&model.clips()[0], 0.8);
-        let baked = rigid(model.skin(&pose).map(|skinned| {
+        let baked = rigid(model.skinned_vertices(&pose).map(|skinned| {
             let mut mesh = MeshData::new(skinned.positions, Vec::new());
             mesh.normals = skinned.normals;
             mesh
@@ -171,7 +172,7 @@ fn characters_out_of_view_are_culled_unless_their_shadow_falls_into_it() {
 fn a_character_100_km_away_is_drawn_as_at_the_origin() {
     let mut rig = Rig::new();
     rig.renderer.studio_mut().ground = Some(0.0);
-    let model = import::load("assets/mannequin.glb").unwrap().into_model();
+    let model = import::mannequin().into_model();
     let (uploaded, pose) = (
         rig.renderer.upload(&model).unwrap(),
         rigs::sampled(model.clip("Run").unwrap(), 0.2),

@@ -1,7 +1,7 @@
 use serde_json::json;
-use sinew::Topology::{Lines, Points, Triangles};
 use sinew::glam::{Mat4, Vec3, Vec4};
 use sinew::import::Subject;
+use sinew::mesh::Topology::{Lines, Points, Triangles};
 
 use crate::support::{Gltf, assert_near, first_mesh, kinds, positions_at};
 

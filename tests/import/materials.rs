@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use sinew::glam::{Vec2, Vec3, Vec4};
 use sinew::import::Loader;
-use sinew::{AlphaMode, Filter, Material, Texture, Wrap};
+use sinew::mesh::{AlphaMode, Filter, Material, Texture, Wrap};
 
 use crate::support::{Gltf, assert_near, first_mesh, kinds, png};
 

@@ -87,7 +87,6 @@ fn one_rig_binds_by_name_whatever_the_order_prefix_and_case() {
     )
     .unwrap();
     let pose = sampled(&retargeter.retarget(&clip).unwrap(), 0.0);
-    assert!(retargeter.is_by_name());
     assert_eq!(
         [0, 1].map(|node| pose.local(node).translation.x),
         [2.0, 1.0]
@@ -127,6 +126,7 @@ fn a_failed_mapping_names_what_is_missing() {
     let source = figure
         .model
         .clone()
+        .without_clips()
         .with_clips([figure.dance(rng)])
         .unwrap();
     let snake = Model::new(&chain(30), Vec::new(), Vec::new()).unwrap();
@@ -140,7 +140,7 @@ fn a_failed_mapping_names_what_is_missing() {
 #[test]
 fn given_bones_override_those_detected() {
     let figure = figure(&mut Rng::with_seed(2), &UNREAL, false);
-    let with = |bone, node| Humanoid::with_bones(&figure.model, [(bone, node)]);
+    let with = |bone, node| Humanoid::from_bones(&figure.model, [(bone, node)]);
     assert_eq!(
         with("leftFoot", figure.toes[0]).unwrap().node("leftFoot"),
         Some(figure.toes[0])

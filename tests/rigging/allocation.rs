@@ -13,7 +13,7 @@ fn a_steady_frame_allocates_nothing() {
     let aim = Aim::new(&skeleton, [(1, 1.0), (2, 1.0)], Vec3::Z).unwrap();
     let mut chain = Chain::new(&skeleton, 1..6).unwrap();
     let plane = PlaneConstraint::new(Vec3::ZERO, Vec3::X).unwrap();
-    let strand = SpringChain::new(6..10, SpringOptions::default()).in_plane(plane);
+    let strand = SpringChain::new(6..10, SpringOptions::default()).with_plane(plane);
     let strand = strand.with_colliders([Collider::sphere(3, Vec3::ZERO, 0.3)]);
     let mut springs = Springs::new(&skeleton, [strand]).unwrap();
     assert_steady(50, |frame| {

@@ -1,8 +1,8 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 use sinew::glam::{Affine3A, Quat, Vec3};
-use sinew::rigging::{FootOptions, FootPlacement, GroundHit, Ray, TwoBone};
-use sinew::{Pose, Transform};
+use sinew::rigging::{FootOptions, FootPlacement, GroundHit, TwoBone};
+use sinew::{Pose, Ray, Transform};
 
 use crate::assert_near;
 use crate::rig::*;
@@ -123,4 +123,22 @@ fn a_leg_must_hang_from_the_pelvis() {
     let skeleton = biped(1.0);
     let leg = TwoBone::ending_at(&skeleton, ANKLES[0]).unwrap();
     assert!(FootPlacement::new(&skeleton, ANKLES[1], [leg]).is_err());
+}
+
+#[test]
+fn a_running_foot_does_not_lag_behind_a_slope() {
+    let (mut feet, mut pose) = walker();
+    let normal = Vec3::new(0.0, 1.0, -0.4).normalize();
+    for frame in 0..20 {
+        pose.reset();
+        let placement = Transform::from_translation(Vec3::new(0.0, 0.4, 1.0) * 0.06 * frame as f32);
+        feet.solve(
+            &mut pose,
+            placement,
+            1.0 / 60.0,
+            FootOptions::default(),
+            ground(Vec3::ZERO, normal),
+        );
+        assert!((pose.model_position(ANKLES[0]).dot(normal) - 0.1).abs() < 1e-4);
+    }
 }

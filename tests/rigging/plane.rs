@@ -65,8 +65,8 @@ proptest! {
         let spot = rigs::vector(rng).truncate();
         assert_near!(plane.coordinates(plane.point_at(spot) + normal), spot);
         let back = normal + rigs::vector(rng) * 0.4;
-        assert_near!(plane.intersect(plane.point_at(spot) + back, -back).unwrap(), spot);
-        assert_eq!(plane.intersect(plane.point_at(spot) + back, back), None);
+        assert_near!(plane.intersect(sinew::Ray::new(plane.point_at(spot) + back, -back)).unwrap(), spot);
+        assert_eq!(plane.intersect(sinew::Ray::new(plane.point_at(spot) + back, back)), None);
         let flat = Transform2D::new(spot, rng.f32() * 6.0, rigs::vector(rng).truncate());
         assert_near!(plane.to_2d(plane.to_3d(flat)).transform_point(spot), flat.transform_point(spot));
     }

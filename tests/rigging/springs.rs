@@ -100,14 +100,12 @@ proptest! {
         let normal = rigs::vector(&mut Rng::with_seed(seed)).with_x(0.0).normalize();
         for mode in [Free, AboutNormal, Locked] {
             let plane = PlaneConstraint::new(Vec3::ZERO, normal).unwrap().with_rotation(mode);
-            let poses = danced(tail(Transform::IDENTITY, chain().in_plane(plane)), 30);
+            let poses = danced(tail(Transform::IDENTITY, chain().with_plane(plane)), 30);
             assert!(widest_gap(&poses, &poses[1..]) > 0.01);
             for pose in poses {
                 assert!((1..=END).all(|node| position(&pose, node).dot(normal).abs() < 1e-5));
                 let kept = match mode {
-                    Free => continue,
-                    AboutNormal => normal,
-                    Locked => Vec3::X,
+                    AboutNormal => normal, Locked => Vec3::X, _ => continue,
                 };
                 assert_near!(pose.model_transform(END).transform_vector3(kept), kept, 1e-4);
             }

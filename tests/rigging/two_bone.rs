@@ -195,3 +195,17 @@ fn joints_that_are_not_a_limb_are_refused() {
     assert_eq!(refusal([0, 1, 9]), "joints[2]: there is no node 9");
     assert!(TwoBone::ending_at(&skeleton, 1).is_err());
 }
+
+#[test]
+fn a_limb_is_found_by_name_and_passes_over_a_wrist() {
+    let names = ["upperarm.l", "lowerarm.l", "wrist.l", "hand.l"];
+    let step = sinew::Transform::from_translation(Vec3::X);
+    let node = |index: usize| sinew::Node::new(names[index], index.checked_sub(1), step);
+    let skeleton = sinew::Skeleton::new((0..4).map(node)).unwrap();
+    assert_eq!(
+        TwoBone::ending_at(&skeleton, "hand.l").unwrap().joints(),
+        [0, 1, 3]
+    );
+    let error = TwoBone::new(&skeleton, ["upperarm.l", "lowerarm.l", "hnd.l"]).unwrap_err();
+    assert!(error.to_string().contains("the nearest is \"hand.l\""));
+}

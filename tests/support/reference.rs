@@ -1,7 +1,8 @@
 //! Sampling, blending, the hierarchy and skinning, written plainly and in double precision.
 
 use sinew::glam::{DAffine3, DQuat, DVec3, DVec4};
-use sinew::{Channel, Interpolation, MeshData, Node, Property};
+use sinew::mesh::MeshData;
+use sinew::{Channel, Interpolation, Node, Property};
 
 #[derive(Clone, Debug)]
 pub struct Local {

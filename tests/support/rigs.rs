@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use sinew::glam::{Affine3A, Quat, Vec3, Vec4};
+use sinew::mesh::*;
 use sinew::*;
 
 /// Nodes named "0", "1" and so on, each 1 above its parent.

@@ -65,7 +65,9 @@ pub(super) fn compile(builder: &GraphBuilder) -> Result<Graph, Error> {
     }
     require_unique("parameter", graph.parameters.iter().map(|(name, ..)| name))?;
     require_unique("layer", graph.layers.iter().map(|layer| &layer.name))?;
-    require_unique("state", graph.entries.iter().map(|(name, ..)| name))?;
+    for layer in graph.entries.chunk_by(|a, b| a.1 == b.1) {
+        require_unique("state", layer.iter().map(|(name, ..)| name))?;
+    }
     Ok(Graph(Arc::new(graph)))
 }
 

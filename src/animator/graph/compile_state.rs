@@ -7,9 +7,13 @@ use crate::animator::state::{Member, Space, State};
 use crate::clip::Clip;
 use crate::error::{Error, require};
 use crate::model::Model;
+use crate::node_ref::NodeRef;
 
 /// A time this little past a clip's end, as a share of its length, is a rounded form of the end.
 const END_TOLERANCE: f32 = 1e-3;
+
+/// The most times that a clip goes round in one cycle of a blend space.
+const MOST_LOOPS: u8 = 16;
 
 /// A moment of a clip, as a share of the part that is played, and its name.
 type Marker = (f64, String);
@@ -86,13 +90,18 @@ impl StateCompiler<'_> {
             markers.push(its_markers);
         }
         if members.len() > 1 && motion.repeat == Repeat::Loop {
+            if !motion.feet.is_empty() {
+                fit_gaits_to_standing(&mut members, &mut markers);
+            }
             align(place, &mut members, &markers)?;
         }
         for (member, part) in members.iter_mut().zip(parts) {
             for (share, name) in moments(place, member, &part.events)? {
-                member
-                    .marks
-                    .push((member.phase_of(share), graph.event_names.len() as u32));
+                for share in in_each_loop(share, member.loops) {
+                    member
+                        .marks
+                        .push((member.phase_of(share), graph.event_names.len() as u32));
+                }
                 graph.event_names.push(name);
             }
             member.marks.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -110,7 +119,7 @@ impl StateCompiler<'_> {
         place: &str,
         motion: &Motion,
         speed: f32,
-        feet: &[String],
+        feet: &[NodeRef],
     ) -> Result<(Member, Vec<Marker>), Error> {
         let clip = match &motion.source {
             Source::Named(name) => self.model.clip(name)?,
@@ -206,10 +215,11 @@ fn moments(place: &str, member: &Member, timed: &[(f32, String)]) -> Result<Vec<
     timed.iter().map(moment).collect()
 }
 
-fn footfalls(clip: &Clip, member: &Member, feet: &[String]) -> Result<Vec<Marker>, Error> {
+fn footfalls(clip: &Clip, member: &Member, feet: &[NodeRef]) -> Result<Vec<Marker>, Error> {
     let mut markers = Vec::new();
     for foot in feet {
-        let contacts = clip.foot_contacts(clip.skeleton().find(foot)?);
+        let foot = foot.resolve(clip.skeleton(), "sync_feet")?;
+        let contacts = clip.foot_contacts(foot);
         let steps = contacts
             .iter()
             .filter(|contact| **contact != (0.0..clip.duration()));
@@ -225,10 +235,52 @@ fn footfalls(clip: &Clip, member: &Member, feet: &[String]) -> Result<Vec<Marker
         markers.extend(
             shares
                 .filter(|share| (0.0..=1.0).contains(share))
-                .map(|share| (share, foot.clone())),
+                .map(|share| (share, clip.skeleton().name(foot).to_owned())),
         );
     }
     Ok(markers)
+}
+
+/// All clips of a blend space take one cycle, so a long standing clip would slow the gaits that it
+/// is blended with, and their feet would skate. This puts enough loops of the shorter clips in a
+/// cycle that all keep about their own pace.
+fn fit_gaits_to_standing(members: &mut [Member], markers: &mut [Vec<Marker>]) {
+    let longest = |stands: bool| {
+        let alike = members
+            .iter()
+            .zip(&*markers)
+            .filter(|(_, markers)| markers.is_empty() == stands);
+        alike.map(|(member, _)| member.seconds).fold(0.0, f64::max)
+    };
+    let (standing, gait) = (longest(true), longest(false));
+    if gait == 0.0 {
+        return;
+    }
+    let loops_in =
+        |cycle: f64, seconds: f64| ((cycle / seconds).round() as u8).clamp(1, MOST_LOOPS);
+    let gait_loops = loops_in(standing, gait);
+    for (member, markers) in members
+        .iter_mut()
+        .zip(markers)
+        .filter(|(member, _)| member.seconds > 0.0)
+    {
+        member.loops = match markers.is_empty() {
+            true => loops_in(gait * f64::from(gait_loops), member.seconds),
+            false => gait_loops,
+        };
+        member.seconds *= f64::from(member.loops);
+        let repeated = |(share, name): &Marker| {
+            let name = name.clone();
+            in_each_loop(*share, member.loops).map(move |share| (share, name.clone()))
+        };
+        *markers = markers.iter().flat_map(repeated).collect();
+        markers.sort_by(|a, b| a.0.total_cmp(&b.0));
+    }
+}
+
+/// A share of one loop, as shares of a cycle of several.
+fn in_each_loop(share: f64, loops: u8) -> impl Iterator<Item = f64> {
+    (0..loops).map(move |index| (share + f64::from(index)) / f64::from(loops))
 }
 
 /// Sets each member's knots, so that all reach the first marked member's markers together. One

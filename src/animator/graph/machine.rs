@@ -34,7 +34,7 @@ impl Machine {
 
 /// A way from one state to another, taken when all its conditions hold.
 ///
-/// One with neither a condition nor an [exit time](Self::after) is taken at the state's end.
+/// One with neither a condition nor an [exit time](Self::after_lengths) is taken at the state's end.
 /// By default it is a cross-fade of 0.2 seconds, which another transition may interrupt.
 #[derive(Clone, Debug)]
 pub struct Transition {
@@ -119,7 +119,7 @@ impl Transition {
     /// Sets the exit time: the state must have played for this many of its lengths, so 1 is its
     /// end. When leaving a machine, only its final states count: those it has no way on from.
     #[must_use]
-    pub fn after(self, lengths: f32) -> Self {
+    pub fn after_lengths(self, lengths: f32) -> Self {
         Self {
             exit_time: Some(lengths),
             ..self
@@ -128,7 +128,7 @@ impl Transition {
 
     /// Cross-fades, with both states playing. 0 is a cut.
     #[must_use]
-    pub fn fade(mut self, seconds: f32) -> Self {
+    pub fn cross_fade(mut self, seconds: f32) -> Self {
         (self.blend.seconds, self.blend.inertial) = (seconds, false);
         self
     }
@@ -136,7 +136,7 @@ impl Transition {
     /// Plays only the new state, and lets the difference from the old pose and its velocity die
     /// away over `seconds`.
     #[must_use]
-    pub fn inertial(mut self, seconds: f32) -> Self {
+    pub fn inertialize(mut self, seconds: f32) -> Self {
         (self.blend.seconds, self.blend.inertial) = (seconds, true);
         self
     }

@@ -35,8 +35,8 @@ impl Graph {
         }
     }
 
-    /// One layer, with a looping state for each of the model's clips, under the clip's name. It
-    /// starts in the first.
+    /// One layer, `"base"`, with a looping state for each of the model's clips, under the clip's
+    /// name. It starts in the first.
     pub fn from_clips(model: &Model) -> Self {
         compile::from_clips(model)
     }
@@ -122,13 +122,19 @@ impl Compiled {
         )
     }
 
-    /// The layer and the state that a name enters.
-    pub fn entry(&self, name: &str) -> Result<(usize, u32), Error> {
-        let (_, layer, state) = self.entries[find_name(
-            "state",
-            name,
-            self.entries.iter().map(|(name, ..)| name.as_str()),
-        )?];
-        Ok((layer, state))
+    /// The layer and the state that a name enters: on `layer`, or else on the lowest that has it.
+    pub fn entry(&self, layer: Option<usize>, name: &str) -> Result<(usize, u32), Error> {
+        let on_layer = self
+            .entries
+            .iter()
+            .filter(|entry| layer.is_none_or(|layer| entry.1 == layer));
+        match on_layer.clone().find(|entry| entry.0 == name) {
+            Some(&(_, layer, state)) => Ok((layer, state)),
+            None => Err(Error::unknown_name(
+                "state",
+                name,
+                on_layer.map(|entry| entry.0.as_str()),
+            )),
+        }
     }
 }

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::Machine;
 use crate::clip::Clip;
+use crate::node_ref::NodeRef;
 
 /// What happens at the end of a motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +31,7 @@ pub struct Motion {
     pub(super) range: Option<Range<f32>>,
     pub(super) events: Vec<(f32, String)>,
     pub(super) markers: Vec<(f32, String)>,
-    pub(super) feet: Vec<String>,
+    pub(super) feet: Vec<NodeRef>,
 }
 
 #[derive(Clone, Debug)]
@@ -136,10 +137,11 @@ impl Motion {
     }
 
     /// Gives each clip of a blend space that has no markers one wherever these nodes touch down,
-    /// as [`Clip::foot_contacts`] finds it.
+    /// as [`Clip::foot_contacts`] finds it, named after the node. A clip in which they never lift,
+    /// such as a long idle, keeps its own pace while the gaits go round several times.
     #[must_use]
-    pub fn sync_feet<'a>(mut self, feet: impl IntoIterator<Item = &'a str>) -> Self {
-        self.feet.extend(feet.into_iter().map(str::to_owned));
+    pub fn sync_feet(mut self, feet: impl IntoIterator<Item = impl Into<NodeRef>>) -> Self {
+        self.feet.extend(feet.into_iter().map(Into::into));
         self
     }
 
@@ -166,9 +168,21 @@ impl From<&str> for Motion {
     }
 }
 
+impl From<&String> for Motion {
+    fn from(name: &String) -> Self {
+        Self::clip(name)
+    }
+}
+
 impl From<&Clip> for Motion {
     fn from(clip: &Clip) -> Self {
         Self::new(Source::Clip(clip.clone()))
+    }
+}
+
+impl From<Clip> for Motion {
+    fn from(clip: Clip) -> Self {
+        Self::new(Source::Clip(clip))
     }
 }
 

@@ -24,9 +24,10 @@ pub(super) struct Member {
     /// The part of the clip that is played. The length is negative if it is played backwards.
     pub start: f64,
     pub length: f64,
-    /// How long that part takes.
+    /// How many times that part goes round in one cycle of the state, and how long they all take.
+    pub loops: u8,
     pub seconds: f64,
-    /// The share of the part that is reached at evenly spaced phases, from 0 to 1. The last is 1
+    /// The share of those loops that is reached at evenly spaced phases, from 0 to 1. The last is 1
     /// more than the first; without sync markers they are just 0 and 1.
     pub knots: Vec<f64>,
     /// Each event's phase, rising, and the index of its name.
@@ -41,6 +42,7 @@ impl Member {
             clip,
             start: 0.0,
             length,
+            loops: 1,
             seconds: length,
             knots: vec![0.0, 1.0],
             marks: Vec::new(),
@@ -51,13 +53,14 @@ impl Member {
     /// The share of the part that is reached at a phase, counting whole loops.
     #[inline]
     fn share_at(&self, phase: f64) -> f64 {
-        match self.knots[..] {
+        let share = match self.knots[..] {
             [first, _] => first + phase,
             _ => interpolate(self.knots.len() - 1, |knot| self.knots[knot], phase),
-        }
+        };
+        share * f64::from(self.loops)
     }
 
-    /// Undoes [`share_at`](Self::share_at), within one loop.
+    /// The phase at which a share of the cycle's loops is reached.
     pub fn phase_of(&self, share: f64) -> f64 {
         let share = if share < self.knots[0] {
             share + 1.0
@@ -71,7 +74,13 @@ impl Member {
     #[inline]
     pub fn time_at(&self, phase: f64) -> f32 {
         let share = self.share_at(phase);
-        (self.start + self.length * if share > 1.0 { share - 1.0 } else { share }) as f32
+        // The end of a loop counts as its end, not as the next one's start.
+        let whole_loops = if share > 1.0 {
+            f64::from(share.next_down() as u8)
+        } else {
+            0.0
+        };
+        (self.start + self.length * (share - whole_loops)) as f32
     }
 
     /// The root motion from one phase to another, either of which may be any number of loops on.

@@ -47,7 +47,7 @@ impl Character {
             .retargeter_to(&self.import)
             .with_context(|| name.to_string())?;
 
-        let (mut clips, mut unmatched) = (self.model.clips().to_vec(), Vec::new());
+        let (mut clips, mut unmatched) = (Vec::new(), Vec::new());
         for clip in source.model().clips() {
             let added = retargeter
                 .retarget(clip)

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
-use sinew::{Part, Pose, Topology};
+use sinew::mesh::Topology;
+use sinew::{Part, Pose};
 
 use crate::character::Character;
 use crate::compression::Compression;

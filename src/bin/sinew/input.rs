@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use sinew::import::Loader;
 use sinew::{Clip, Model, Pose};
 
 use crate::character::Character;
 use crate::output;
-
-const MANNEQUIN: &[u8] = include_bytes!("../../../assets/mannequin.glb");
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Input {
@@ -40,7 +38,10 @@ impl Input {
             Some(file) => loader
                 .load(file)
                 .with_context(|| file.display().to_string())?,
-            None => loader.load_bytes(MANNEQUIN)?,
+            None if self.scene.is_some_and(|scene| scene > 0) => {
+                bail!("the mannequin has only scene 0")
+            }
+            None => sinew::import::mannequin(),
         });
         self.animations
             .iter()

@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .transpose()?;
     let pose = input::posed(model, clip, arguments.time);
     let skinned = match arguments.skinning {
-        Skinning::Cpu => model.skin(&pose).collect(),
+        Skinning::Cpu => model.skinned_vertices(&pose).collect(),
         Skinning::Vertex => readback::from_vertex_stage(&Gpu::headless()?, model, &pose)?,
         Skinning::Compute => readback::from_compute_pass(&Gpu::headless()?, model, &pose)?,
     };

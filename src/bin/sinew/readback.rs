@@ -3,7 +3,8 @@
 use anyhow::Result;
 use sinew::glam::{Vec3, Vec4};
 use sinew::gpu::Skinner;
-use sinew::{Model, Pose, SkinnedVertices, wgpu};
+use sinew::mesh::SkinnedVertices;
+use sinew::{Model, Pose, wgpu};
 
 use crate::device::Gpu;
 
@@ -60,7 +61,7 @@ pub fn from_vertex_stage(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Vec<Sk
 pub fn from_compute_pass(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Vec<SkinnedVertices>> {
     let mut skinner = prepared(gpu, model, pose)?;
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    skinner.skin(&mut encoder)?;
+    skinner.compute_vertices(&mut encoder)?;
     gpu.queue.submit([encoder.finish()]);
 
     let mut parts = vec![SkinnedVertices::default(); model.parts().len()];

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use image::RgbaImage;
 use sinew::glam::Vec2;
-use sinew::gpu::{Attachments, Camera, GpuCrowd, GpuModel, Instance, Renderer, Studio, Target};
+use sinew::gpu::{Attachments, Camera, GpuCrowd, GpuModel, Instance, PassFormat, Renderer, Studio};
 use sinew::{Model, wgpu};
 
 use crate::crowd::Formation;
@@ -51,15 +51,15 @@ impl Scene {
         model: &Model,
         skinning: GpuSkinning,
     ) -> Result<Self> {
-        let target = Target::new(format);
-        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, target);
+        let pass_format = PassFormat::new(format);
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, pass_format);
         renderer.set_compute_skinning(skinning == GpuSkinning::Compute);
         Ok(Self {
             model: renderer.upload(model)?,
-            attachments: Attachments::new(&gpu.device, target),
+            attachments: Attachments::new(&gpu.device, pass_format),
             crowd: None,
             overlay: None,
-            overlay_renderer: OverlayRenderer::new(&gpu.device, renderer.skinner(), target),
+            overlay_renderer: OverlayRenderer::new(&gpu.device, renderer.skinner(), pass_format),
             renderer,
             gpu,
         })

@@ -125,6 +125,7 @@ impl Crowd {
             characters.push(CharacterRecord::new(
                 placements,
                 [palette * self.levels.palette_length(); 2],
+                0,
             ));
             visible.push(index);
         }

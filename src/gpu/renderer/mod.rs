@@ -1,18 +1,18 @@
 //! The built-in renderer.
 
+mod attachments;
 mod materials;
 mod mipmaps;
 mod pipelines;
 mod studio;
-mod target;
 mod textures;
 
+pub use attachments::{Attachments, PassFormat};
 use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3};
 use pipelines::{MATERIAL_GROUP, Pipelines, SHADOW_GROUP, SKINNING_GROUP, STUDIO_GROUP, Variant};
 pub use studio::Studio;
 use studio::{ShadowMap, StudioUniform};
-pub use target::{Attachments, Target};
 
 use super::view::View;
 use super::{Camera, Crowd, Draw, GpuCrowd, GpuError, GpuModel, Instance, Skinner, buffer};
@@ -28,7 +28,7 @@ use crate::pose::Pose;
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    target: Target,
+    pass_format: PassFormat,
     skinner: Skinner,
     pipelines: Pipelines,
     material_layout: wgpu::BindGroupLayout,
@@ -44,8 +44,8 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// A renderer for passes that match `target`.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: Target) -> Self {
+    /// A renderer for passes that match `pass_format`.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, pass_format: PassFormat) -> Self {
         let skinner = Skinner::new(device, queue);
         let (material_layout, shadow_map) = (materials::layout(device), ShadowMap::new(device));
         let layout = buffer::layout(
@@ -59,10 +59,10 @@ impl Renderer {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            target,
+            pass_format,
             pipelines: Pipelines::new(
                 device,
-                target,
+                pass_format,
                 [
                     &layout,
                     skinner.layout(),
@@ -168,13 +168,13 @@ impl Renderer {
         self.shadowed = false;
         self.skinner.prepare()?;
         if self.compute_skinning {
-            self.skinner.skin(encoder)?;
+            self.skinner.compute_vertices(encoder)?;
         }
         let uniform = StudioUniform::new(
             &self.studio,
             &self.camera,
             self.skinner.bounds(),
-            self.target.color_format,
+            self.pass_format.color_format,
         );
         self.queue
             .write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));

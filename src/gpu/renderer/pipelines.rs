@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Target;
+use super::PassFormat;
 use crate::gpu::Skinner;
 use crate::mesh::{AlphaMode, MeshData, Topology};
 
@@ -49,7 +49,11 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     /// `groups` are in the order of their indices.
-    pub fn new(device: &wgpu::Device, target: Target, groups: [&wgpu::BindGroupLayout; 4]) -> Self {
+    pub fn new(
+        device: &wgpu::Device,
+        pass_format: PassFormat,
+        groups: [&wgpu::BindGroupLayout; 4],
+    ) -> Self {
         let source = Skinner::wgsl(SKINNING_GROUP)
             + include_str!("../../../shaders/studio.wgsl")
             + include_str!("../../../shaders/surface.wgsl");
@@ -60,7 +64,7 @@ impl Pipelines {
         let compiler = Compiler {
             device: device.clone(),
             module,
-            target,
+            pass_format,
         };
         let layout = |bind_group_layouts: &[Option<&wgpu::BindGroupLayout>]| {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -85,7 +89,7 @@ impl Pipelines {
             surfaces: HashMap::new(),
             shadows: HashMap::new(),
             backdrop: quad("backdrop", wgpu::CompareFunction::Always),
-            ground: quad("ground", target.depth_compare),
+            ground: quad("ground", pass_format.depth_compare),
             compiler,
         }
     }
@@ -115,11 +119,7 @@ impl Pipelines {
         .map(|(name, on)| (name, f64::from(on)));
         for front_face in [wgpu::FrontFace::Ccw, wgpu::FrontFace::Cw] {
             let primitive = wgpu::PrimitiveState {
-                topology: match topology {
-                    Topology::Points => wgpu::PrimitiveTopology::PointList,
-                    Topology::Lines => wgpu::PrimitiveTopology::LineList,
-                    Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
-                },
+                topology: topology.into(),
                 front_face,
                 cull_mode: (!double_sided).then_some(wgpu::Face::Back),
                 ..Default::default()
@@ -127,7 +127,7 @@ impl Pipelines {
             self.surfaces
                 .entry((variant, front_face))
                 .or_insert_with(|| {
-                    let see_through = blended.then_some(self.compiler.target.depth_compare);
+                    let see_through = blended.then_some(self.compiler.pass_format.depth_compare);
                     self.compiler.color(
                         ("surface", is_static),
                         surface_layout,
@@ -165,7 +165,7 @@ impl Pipelines {
 struct Compiler {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
-    target: Target,
+    pass_format: PassFormat,
 }
 
 impl Compiler {
@@ -179,9 +179,9 @@ impl Compiler {
         see_through: Option<wgpu::CompareFunction>,
         constants: &[(&str, f64)],
     ) -> wgpu::RenderPipeline {
-        let target = self.target;
+        let pass_format = self.pass_format;
         let blend = see_through.map(|_| wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let depth_compare = see_through.unwrap_or(target.depth_compare);
+        let depth_compare = see_through.unwrap_or(pass_format.depth_compare);
         self.device
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
@@ -192,12 +192,12 @@ impl Compiler {
                 ),
                 primitive,
                 depth_stencil: Some(depth_state(
-                    target.depth_format,
+                    pass_format.depth_format,
                     depth_compare,
                     see_through.is_none(),
                 )),
                 multisample: wgpu::MultisampleState {
-                    count: target.sample_count,
+                    count: pass_format.sample_count,
                     ..Default::default()
                 },
                 fragment: Some(wgpu::FragmentState {
@@ -209,7 +209,7 @@ impl Compiler {
                     },
                     targets: &[Some(wgpu::ColorTargetState {
                         blend,
-                        ..target.color_format.into()
+                        ..pass_format.color_format.into()
                     })],
                 }),
                 multiview_mask: None,

@@ -23,7 +23,8 @@ pub struct Studio {
     /// The box in which shadows are drawn. By default it is around all characters, which blurs the
     /// shadows of a widely spread scene.
     pub shadow_bounds: Option<Bounds>,
-    /// The height of an invisible ground that catches shadows.
+    /// The height of an invisible, level ground that catches shadows. The default is 0; take it
+    /// away where the game has terrain of its own.
     pub ground: Option<f32>,
     /// The colours in the middle and at the edge of a backdrop, which covers whatever the pass has
     /// drawn before.
@@ -122,7 +123,8 @@ pub(super) struct ShadowMap {
 impl ShadowMap {
     pub fn new(device: &wgpu::Device) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING;
-        let view = super::target::attachment(device, [SHADOW_SIZE; 2], SHADOW_FORMAT, 1, usage);
+        let view =
+            super::attachments::attachment(device, [SHADOW_SIZE; 2], SHADOW_FORMAT, 1, usage);
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -148,7 +150,7 @@ impl ShadowMap {
     pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("sinew shadow"),
-            depth_stencil_attachment: Some(super::target::cleared_depth(
+            depth_stencil_attachment: Some(super::attachments::cleared_depth(
                 &self.view,
                 1.0,
                 wgpu::StoreOp::Store,

@@ -88,15 +88,8 @@ impl<'a> TextureLoader<'a> {
 }
 
 fn sampler(device: &wgpu::Device, (wrap, mag, min, mipmap): SamplerKey) -> wgpu::Sampler {
-    let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
-        Wrap::Repeat => wgpu::AddressMode::Repeat,
-        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
-    });
-    let [mag_filter, min_filter] = [mag, min].map(|filter| match filter {
-        Filter::Nearest => wgpu::FilterMode::Nearest,
-        Filter::Linear => wgpu::FilterMode::Linear,
-    });
+    let [address_mode_u, address_mode_v] = wrap.map(Into::into);
+    let [mag_filter, min_filter] = [mag, min].map(Into::into);
     device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u,
         address_mode_v,

@@ -2,7 +2,8 @@ use std::ops::Range;
 
 use super::compute::{Compute, Run};
 use super::frame::DrawKey;
-use super::{GpuModel, Skinner};
+use super::{GpuModelId, Skinner};
+use crate::mesh::Material;
 use crate::model::Part;
 
 /// What one draw call needs.
@@ -27,16 +28,17 @@ pub(in crate::gpu) enum Instances {
 /// One instanced draw call: a part of a model, for all the characters that show it.
 #[derive(Debug)]
 pub struct Draw<'a> {
+    pub(super) model: GpuModelId,
     pub(super) call: &'a DrawCall,
     pub(super) part: &'a Part,
-    /// Where [`Skinner::skin`] has put the vertices, if it has.
+    /// Where [`Skinner::compute_vertices`] has put the vertices, if it has.
     pub(super) skinned: Option<(&'a Compute, &'a [Run])>,
 }
 
 impl<'a> Draw<'a> {
-    /// Whether this draws a part of `model`.
-    pub fn is_of(&self, model: &GpuModel) -> bool {
-        self.call.key.slot == model.slot()
+    /// The [id](super::GpuModel::id) of the model that this draws a part of.
+    pub fn model_id(&self) -> GpuModelId {
+        self.model
     }
 
     /// The index of the part in its model.
@@ -47,6 +49,11 @@ impl<'a> Draw<'a> {
     /// The part, whose mesh has the topology and the material.
     pub fn part(&self) -> &'a Part {
         self.part
+    }
+
+    /// The part's material.
+    pub fn material(&self) -> &'a Material {
+        &self.part.mesh.data().material
     }
 
     /// Clockwise for characters that are mirrored, and anticlockwise for the rest.
@@ -89,7 +96,7 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// Each character's vertices, as [`Skinner::skin`] has written them in
+    /// Each character's vertices, as [`Skinner::compute_vertices`] has written them in
     /// [`Skinner::VERTEX_LAYOUT`]. There are none before that call, and none for a crowd.
     pub fn skinned_vertices(&self) -> impl Iterator<Item = wgpu::BufferSlice<'a>> + use<'a> {
         let bytes =

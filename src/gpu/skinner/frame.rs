@@ -76,20 +76,22 @@ impl Frame {
             model,
             model_pose,
             parts,
-            serial,
+            id,
+            rest_pose,
             ..
         } = uploaded;
+        let pose = instance.pose.unwrap_or(rest_pose);
         let (start, length) = (self.palettes.len(), model.whole_skin().joints().len());
         self.palettes.resize(start + length, Matrix3x4::IDENTITY);
-        model_pose.update(instance.pose);
+        model_pose.update(pose);
         model
             .whole_skin()
             .write_palette(model_pose, &mut self.palettes[start..]);
 
-        let weights = &instance.pose.locals.weights[..];
+        let weights = &pose.locals.weights[..];
         let (mut last_placement, mut last_start, mut last_weights) =
             (instance.placement, start, weights);
-        if let Some(key) = instance.id.map(|id| (*serial, id)) {
+        if let Some(key) = instance.id.map(|character| (id.0, character)) {
             let [now, last] = &mut self.histories;
             now.characters.insert(
                 key,
@@ -164,8 +166,11 @@ impl Frame {
                 placement,
                 View::relative(last_placement, self.view.previous_origin),
             ];
-            self.characters
-                .push(CharacterRecord::new(placements, [start, last_start]));
+            self.characters.push(CharacterRecord::new(
+                placements,
+                [start, last_start],
+                instance.user_data,
+            ));
         } else {
             self.palettes.truncate(start);
         }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use crate::gpu::{GpuError, buffer};
-use crate::mesh::{Blending, MeshData, MorphDelta};
+use crate::mesh::{MeshData, MorphDelta, SkinningMethod};
 
 /// The vertices that one entry of the morph index covers.
 const MORPH_GROUP: usize = 64;
@@ -109,7 +109,7 @@ fn pack(mesh: &MeshData) -> (Vec<Word>, PartLayout) {
             &mut words,
             mesh.uvs[1].iter().map(|uv| word([uv.x, uv.y, 0.0, 0.0])),
         ),
-        dual_quaternion: (mesh.blending == Blending::DualQuaternion).into(),
+        dual_quaternion: (mesh.skinning == SkinningMethod::DualQuaternion).into(),
         ..PartLayout::default()
     };
     pack_morphs(mesh, &mut words, &mut layout);

@@ -5,18 +5,29 @@ use crate::pose::Pose;
 /// One character in one frame. A bare `&Pose` converts into one that stands at the origin.
 #[derive(Clone, Copy, Debug)]
 pub struct Instance<'a> {
-    pub(super) pose: &'a Pose,
+    /// None for the rest pose.
+    pub(super) pose: Option<&'a Pose>,
     pub(super) placement: Affine3A,
     pub(super) hidden: &'a [usize],
     pub(super) id: Option<u64>,
     pub(super) teleported: bool,
+    pub(super) user_data: u32,
 }
 
 impl<'a> Instance<'a> {
     /// A character in `pose`, at the origin, with all its parts shown.
     pub fn new(pose: &'a Pose) -> Self {
         Self {
-            pose,
+            pose: Some(pose),
+            ..Self::at_rest()
+        }
+    }
+
+    /// A model in its rest pose, such as a prop or scenery, which then needs no [`Pose`].
+    pub fn at_rest() -> Self {
+        Self {
+            pose: None,
+            user_data: 0,
             placement: Affine3A::IDENTITY,
             hidden: &[],
             id: None,
@@ -49,7 +60,14 @@ impl<'a> Instance<'a> {
         Self { teleported, ..self }
     }
 
-    /// Hides the meshes that these nodes hold.
+    /// A number for the game's shaders to read with `sinew_user_data`: a packed colour, say, or an
+    /// index into a buffer of its own. The default is 0.
+    #[must_use]
+    pub fn user_data(self, user_data: u32) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// Hides the meshes that these nodes hold, but not those of the nodes below them.
     #[must_use]
     pub fn hiding(self, nodes: &'a [usize]) -> Self {
         Self {

@@ -16,7 +16,7 @@ use draw::{DrawCall, Instances};
 use frame::Frame;
 use glam::Vec3;
 pub use instance::Instance;
-pub use model::GpuModel;
+pub use model::{GpuModel, GpuModelId};
 use model::{Handle, Uploaded};
 
 use super::buffer::{self, FrameBuffer, STORAGE, UNIFORM};
@@ -27,7 +27,7 @@ use crate::mesh::AlphaMode;
 use crate::model::{Model, Part};
 
 /// Uploads meshes once and palettes every frame, for shaders that include [`wgsl`](Self::wgsl) or
-/// that draw what [`skin`](Self::skin) writes.
+/// that draw what [`compute_vertices`](Self::compute_vertices) writes.
 ///
 /// A frame is [`begin`](Self::begin), [`add`](Self::add) for each character,
 /// [`prepare`](Self::prepare), and then [`draws`](Self::draws) in any number of passes. Submit one
@@ -38,7 +38,6 @@ pub struct Skinner {
     pub(super) queue: wgpu::Queue,
     layout: wgpu::BindGroupLayout,
     models: Vec<Option<Uploaded>>,
-    uploads: u64,
     frame: Frame,
     /// The palettes, characters, instances and morphs, in the order of their bindings.
     buffers: [FrameBuffer; 4],
@@ -50,7 +49,7 @@ pub struct Skinner {
 }
 
 impl Skinner {
-    /// The vertices that [`skin`](Self::skin) writes, placed relative to the frame's origin. By
+    /// The vertices that [`compute_vertices`](Self::compute_vertices) writes, placed relative to the frame's origin. By
     /// location: position, normal, tangent, the two sets of texture coordinates, colour, and last
     /// frame's position. A pipeline may leave any of them out.
     pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
@@ -78,7 +77,6 @@ impl Skinner {
                 [UNIFORM].into_iter().chain([STORAGE; 5]),
             ),
             models: Vec::new(),
-            uploads: 0,
             frame: Frame::default(),
             buffers: labels.map(|label| FrameBuffer::new(device, label)),
             buffers_replaced: false,
@@ -92,7 +90,7 @@ impl Skinner {
     /// The WGSL to join to a shader that has [`layout`](Self::layout) as its group `group`.
     ///
     /// It defines `sinew_vertex(vertex_index, instance_index) -> SinewVertex`, and needs no vertex
-    /// buffer. `docs/rendering.md` lists the rest.
+    /// buffer. The [module](crate::gpu#the-wgsl-module) lists the rest.
     pub fn wgsl(group: u32) -> String {
         format!(
             "const SINEW_GROUP = {group}u;\n{}",
@@ -105,7 +103,7 @@ impl Skinner {
         &self.layout
     }
 
-    /// Uploads a model's meshes.
+    /// Uploads a model's meshes. Its textures are left to the caller.
     ///
     /// # Errors
     /// If a mesh or the palette is past the device's limits.
@@ -116,11 +114,11 @@ impl Skinner {
             .position(Option::is_none)
             .unwrap_or(self.models.len());
         let handle = GpuModel(Arc::new(Handle {
+            id: GpuModelId::unique(),
             slot,
             model: model.clone(),
         }));
-        self.uploads += 1;
-        let uploaded = Uploaded::new(&self.device, &handle, self.uploads)?;
+        let uploaded = Uploaded::new(&self.device, &handle)?;
         self.models
             .resize_with(self.models.len().max(slot + 1), || None);
         self.models[slot] = Some(uploaded);
@@ -241,7 +239,7 @@ impl Skinner {
     ///
     /// # Errors
     /// If one skinned mesh is larger than a buffer may be.
-    pub fn skin(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), GpuError> {
+    pub fn compute_vertices(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), GpuError> {
         let compute = self
             .compute
             .get_or_insert_with(|| Compute::new(&self.device, &self.layout));
@@ -253,11 +251,13 @@ impl Skinner {
 
     /// The prepared frame's draw calls: one for each opaque part, however many characters have it,
     /// and then the blended parts from far to near. A crowd has one for each level of detail.
-    pub fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
-        let draw = |(index, call)| {
+    /// Before [`prepare`](Self::prepare), the characters that were added have none.
+    pub fn draws<'a>(&'a self) -> impl Iterator<Item = Draw<'a>> {
+        let draw = |(index, call): (usize, &'a DrawCall)| {
             let skinned = self.compute.as_ref().filter(|_| index < self.calls.len());
             let skinned = skinned.and_then(|compute| Some((compute, compute.runs(index)?)));
             Some(Draw {
+                model: self.models[call.key.slot].as_ref()?.id,
                 call,
                 part: part_of(&self.models, call)?,
                 skinned,
@@ -269,8 +269,7 @@ impl Skinner {
             .chain(&self.crowd_calls)
             .enumerate()
             .filter_map(draw);
-        let is_blended =
-            |draw: &Draw<'_>| draw.part.mesh.data().material.alpha_mode == AlphaMode::Blend;
+        let is_blended = |draw: &Draw<'_>| draw.material().alpha_mode == AlphaMode::Blend;
         all.clone()
             .filter(move |draw| !is_blended(draw))
             .chain(all.filter(is_blended))

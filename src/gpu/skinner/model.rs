@@ -1,6 +1,7 @@
 //! What a skinner keeps of each uploaded model.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use super::geometry::{Geometry, PartLayout};
@@ -16,8 +17,20 @@ use crate::pose::{ModelPose, Pose};
 #[derive(Clone, Debug)]
 pub struct GpuModel(pub(super) Arc<Handle>);
 
+/// Tells one upload of a model from every other: a key for the game's own materials and pipelines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GpuModelId(pub(super) u64);
+
+impl GpuModelId {
+    pub(super) fn unique() -> Self {
+        static UPLOADS: AtomicU64 = AtomicU64::new(0);
+        Self(UPLOADS.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 #[derive(Debug)]
 pub(in crate::gpu) struct Handle {
+    pub id: GpuModelId,
     pub slot: usize,
     pub model: Model,
 }
@@ -26,6 +39,11 @@ impl GpuModel {
     /// The model that was uploaded.
     pub fn model(&self) -> &Model {
         &self.0.model
+    }
+
+    /// The id that the model's [draws](super::Draw::model_id) have.
+    pub fn id(&self) -> GpuModelId {
+        self.0.id
     }
 
     pub(in crate::gpu) fn slot(&self) -> usize {
@@ -37,7 +55,8 @@ impl GpuModel {
 pub(in crate::gpu) struct Uploaded {
     pub handle: Weak<Handle>,
     /// Tells it from the models that had its slot before.
-    pub serial: u64,
+    pub id: GpuModelId,
+    pub rest_pose: Pose,
     pub model: Model,
     pub model_pose: ModelPose,
     /// None for a part with nothing to draw.
@@ -56,7 +75,7 @@ pub(in crate::gpu) struct UploadedPart {
 }
 
 impl Uploaded {
-    pub fn new(device: &wgpu::Device, handle: &GpuModel, serial: u64) -> Result<Self, GpuError> {
+    pub fn new(device: &wgpu::Device, handle: &GpuModel) -> Result<Self, GpuError> {
         let model = handle.model();
         let palette_bytes = size_of::<Matrix3x4>() * model.whole_skin().joints().len();
         let limit = buffer::size_limit(device, wgpu::BufferUsages::STORAGE);
@@ -90,7 +109,8 @@ impl Uploaded {
         }
         Ok(Self {
             handle: Arc::downgrade(&handle.0),
-            serial,
+            id: handle.id(),
+            rest_pose: Pose::new(model.skeleton()),
             model: model.clone(),
             model_pose: ModelPose::new(&Pose::new(model.skeleton())),
             parts,

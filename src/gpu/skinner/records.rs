@@ -12,15 +12,17 @@ pub(in crate::gpu) struct CharacterRecord {
     /// This frame's, then last frame's, each relative to its own frame's origin.
     placements: [Matrix3x4; 2],
     palettes: [u32; 2],
-    padding: [u32; 2],
+    user_data: u32,
+    padding: u32,
 }
 
 impl CharacterRecord {
-    pub fn new(placements: [Affine3A; 2], palettes: [usize; 2]) -> Self {
+    pub fn new(placements: [Affine3A; 2], palettes: [usize; 2], user_data: u32) -> Self {
         Self {
             placements: placements.map(Into::into),
             palettes: palettes.map(|start| start as u32),
-            padding: [0; 2],
+            user_data,
+            padding: 0,
         }
     }
 }

@@ -37,6 +37,7 @@ impl Model {
             .iter()
             .map(|clip| self.compress(clip, max_error));
         self.clone()
+            .without_clips()
             .with_clips(clips.collect::<Result<Vec<_>, _>>()?)
     }
 

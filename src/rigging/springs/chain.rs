@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::error::{Error, require};
+use crate::node_ref::NodeRef;
 use crate::rigging::{PlaneConstraint, space};
 use crate::skeleton::Skeleton;
 
@@ -34,22 +35,34 @@ impl Default for SpringOptions {
 
 /// A shape that a node carries, and that keeps spring bones out. Its points are in the node's
 /// space, and its radius is in model units.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Collider {
-    pub(super) node: usize,
-    pub(super) ends: [Vec3; 2],
-    pub(super) radius: f32,
+    node: NodeRef,
+    ends: [Vec3; 2],
+    radius: f32,
+}
+
+/// A [`Collider`] that has been checked.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Capsule {
+    pub node: usize,
+    pub ends: [Vec3; 2],
+    pub radius: f32,
 }
 
 impl Collider {
     /// All within `radius` of a point.
-    pub fn sphere(node: usize, center: Vec3, radius: f32) -> Self {
+    pub fn sphere(node: impl Into<NodeRef>, center: Vec3, radius: f32) -> Self {
         Self::capsule(node, [center; 2], radius)
     }
 
     /// All within `radius` of the line between two points.
-    pub fn capsule(node: usize, ends: [Vec3; 2], radius: f32) -> Self {
-        Self { node, ends, radius }
+    pub fn capsule(node: impl Into<NodeRef>, ends: [Vec3; 2], radius: f32) -> Self {
+        Self {
+            node: node.into(),
+            ends,
+            radius,
+        }
     }
 }
 
@@ -57,23 +70,39 @@ impl Collider {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SpringChain {
+    joints: Vec<NodeRef>,
+    options: Vec<SpringOptions>,
+    tip: Option<Vec3>,
+    colliders: Vec<Collider>,
+    center: Option<NodeRef>,
+    plane: Option<PlaneConstraint>,
+}
+
+/// A [`SpringChain`] that has been checked.
+pub(crate) struct Claimed {
     pub(super) joints: Vec<usize>,
     pub(super) options: Vec<SpringOptions>,
     pub(super) tip: Option<Vec3>,
-    pub(super) colliders: Vec<Collider>,
+    pub(super) colliders: Vec<Capsule>,
     pub(super) center: Option<usize>,
     pub(super) plane: Option<PlaneConstraint>,
 }
 
 impl SpringChain {
     /// Takes joints from the top down. Each swings the next as its tail, so the last does not turn.
-    pub fn new(joints: impl IntoIterator<Item = usize>, options: SpringOptions) -> Self {
+    pub fn new(
+        joints: impl IntoIterator<Item = impl Into<NodeRef>>,
+        options: SpringOptions,
+    ) -> Self {
         Self::varying(joints.into_iter().map(|joint| (joint, options)))
     }
 
     /// As [`new`](Self::new), with options for each joint.
-    pub fn varying(joints: impl IntoIterator<Item = (usize, SpringOptions)>) -> Self {
-        let (joints, options) = joints.into_iter().unzip();
+    pub fn varying(joints: impl IntoIterator<Item = (impl Into<NodeRef>, SpringOptions)>) -> Self {
+        let (joints, options) = joints
+            .into_iter()
+            .map(|(joint, options)| (joint.into(), options))
+            .unzip();
         Self {
             joints,
             options,
@@ -97,29 +126,35 @@ impl SpringChain {
     }
 
     /// Makes the chain feel only movement relative to this node, not its travel through the world.
-    pub fn with_center(self, node: usize) -> Self {
-        let center = Some(node);
+    pub fn with_center(self, node: impl Into<NodeRef>) -> Self {
+        let center = Some(node.into());
         Self { center, ..self }
     }
 
     /// Holds the tails in a plane, which is in model space. Where its rotation is locked, the
     /// joints slide along the plane and do not turn.
-    pub fn in_plane(self, plane: PlaneConstraint) -> Self {
+    pub fn with_plane(self, plane: PlaneConstraint) -> Self {
         let plane = Some(plane);
         Self { plane, ..self }
     }
 
-    /// The joints that turn.
-    pub(crate) fn heads(&self) -> &[usize] {
-        let still = usize::from(self.tip.is_none());
-        &self.joints[..self.joints.len().saturating_sub(still)]
+    /// How many joints, from the first on, turn.
+    pub(crate) fn head_count(&self) -> usize {
+        self.joints
+            .len()
+            .saturating_sub(usize::from(self.tip.is_none()))
     }
 
     /// Checks the chain, and marks its joints in `taken`, which has a flag for each node.
-    pub(crate) fn claim(&self, skeleton: &Skeleton, taken: &mut [bool]) -> Result<(), Error> {
-        space::check_line(skeleton, &self.joints, 2 - usize::from(self.tip.is_some()))?;
+    pub(crate) fn claim(&self, skeleton: &Skeleton, taken: &mut [bool]) -> Result<Claimed, Error> {
+        let joints = space::line(
+            skeleton,
+            self.joints.iter().cloned(),
+            2 - usize::from(self.tip.is_some()),
+        )?;
+        let heads = &joints[..self.head_count()];
         let is_amount = |number: &f32| (0.0..f32::INFINITY).contains(number);
-        for (index, (&joint, options)) in self.heads().iter().zip(&self.options).enumerate() {
+        for (index, (&joint, options)) in heads.iter().zip(&self.options).enumerate() {
             let amounts = [options.stiffness, options.damping, options.radius];
             require!(
                 amounts.iter().all(is_amount) && options.gravity.is_finite(),
@@ -132,24 +167,46 @@ impl SpringChain {
                 "node {joint} is in another chain"
             );
         }
-        for (index, collider) in self.colliders.iter().enumerate() {
+        let mut colliders = Vec::with_capacity(self.colliders.len());
+        for (
+            index,
+            &Collider {
+                ref node,
+                ends,
+                radius,
+            },
+        ) in self.colliders.iter().enumerate()
+        {
+            let place = format_args!("colliders[{index}]");
             require!(
-                collider.node < skeleton.node_count()
-                    && is_amount(&collider.radius)
-                    && collider.ends.iter().all(|end| end.is_finite()),
-                format!("colliders[{index}]"),
-                "the node does not exist, the radius is negative, or a number is not finite"
+                is_amount(&radius) && ends.iter().all(|end| end.is_finite()),
+                place,
+                "the radius is negative, or a number is not finite"
             );
+            colliders.push(Capsule {
+                node: node.resolve(skeleton, place)?,
+                ends,
+                radius,
+            });
         }
         require!(
             self.tip.is_none_or(|tip| tip.is_finite()),
             "tip",
             "a number is not finite"
         );
-        if let Some(center) = self.center {
-            space::check_node(skeleton, "center", center)?;
-        }
-        self.heads().iter().for_each(|&joint| taken[joint] = true);
-        Ok(())
+        let center = self
+            .center
+            .as_ref()
+            .map(|node| node.resolve(skeleton, "center"))
+            .transpose()?;
+        heads.iter().for_each(|&joint| taken[joint] = true);
+        Ok(Claimed {
+            joints,
+            options: self.options.clone(),
+            tip: self.tip,
+            colliders,
+            center,
+            plane: self.plane,
+        })
     }
 }

@@ -58,12 +58,13 @@ impl Springs {
         let (mut taken, mut needed) = (vec![false; count], vec![false; count]);
         let (mut strands, mut bones) = (Vec::new(), Vec::new());
         for (strand, chain) in chains.into_iter().enumerate() {
-            chain
+            let chain = chain
                 .claim(skeleton, &mut taken)
                 .map_err(|error| match error {
-                    Error::Invalid { place, reason } => {
-                        Error::invalid(format!("chains[{strand}].{place}"), reason)
-                    }
+                    Error::Invalid {
+                        place,
+                        message: reason,
+                    } => Error::invalid(format!("chains[{strand}].{place}"), reason),
                     other => other,
                 })?;
             let tails = chain.joints[1..].iter().copied().map(Tail::Node);

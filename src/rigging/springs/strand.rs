@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{Collider, SpringChain};
+use super::chain::{Capsule, Claimed};
 use crate::rigging::{PlaneConstraint, space};
 
 /// Pushing a tail out of one collider can push it into another.
@@ -38,7 +38,7 @@ impl Moving {
 
 #[derive(Clone, Debug)]
 pub(super) struct Strand {
-    colliders: Vec<(Collider, [Moving; 2])>,
+    colliders: Vec<(Capsule, [Moving; 2])>,
     center: Option<(usize, DAffine3)>,
     pub plane: Option<PlaneConstraint>,
     plane_point: Moving,
@@ -50,7 +50,7 @@ pub(super) struct Strand {
 }
 
 impl Strand {
-    pub fn new(chain: &SpringChain) -> Self {
+    pub fn new(chain: &Claimed) -> Self {
         let unplaced = |&collider| (collider, Default::default());
         Self {
             colliders: chain.colliders.iter().map(unplaced).collect(),

@@ -27,7 +27,7 @@ pub fn exercise(file: &[u8]) {
         }
         clip.blend_into(0.1, 0.5, &mut pose);
     }
-    for (part, vertices) in model.parts().iter().zip(model.skin(&pose)) {
+    for (part, vertices) in model.parts().iter().zip(model.skinned_vertices(&pose)) {
         assert_eq!(vertices.positions.len(), part.mesh.data().positions.len());
     }
 }

@@ -8,9 +8,10 @@ use std::io::Cursor;
 
 use image::{ImageFormat, RgbaImage};
 use serde_json::json;
+use sinew::Pose;
 use sinew::glam::Vec3;
 use sinew::import::{Import, ImportError, Loader, Problem};
-use sinew::{MeshData, Pose};
+use sinew::mesh::MeshData;
 
 pub use builder::Gltf;
 
@@ -73,7 +74,7 @@ pub fn pose_at(import: &Import, time: f32) -> Pose {
 pub fn positions_at(import: &Import, time: f32) -> Vec<Vec3> {
     let parts = import
         .model()
-        .skin(&pose_at(import, time))
+        .skinned_vertices(&pose_at(import, time))
         .collect::<Vec<_>>();
     parts.into_iter().flat_map(|part| part.positions).collect()
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 use sinew::glam::Affine3A;
 use sinew::gpu::{
-    Attachments, Crowd, CrowdOptions, GpuCrowd, Instance, Playback, Renderer, Target,
+    Attachments, Crowd, CrowdOptions, GpuCrowd, Instance, PassFormat, Playback, Renderer,
 };
 use sinew::{Model, Pose, wgpu};
 
@@ -108,7 +108,7 @@ fn measure_path(
 ) -> Result<PathReport> {
     let (formation, target) = (
         Formation::new(model, characters, clip)?,
-        Target::new(IMAGE_FORMAT),
+        PassFormat::new(IMAGE_FORMAT),
     );
     let (mut renderer, mut attachments) = (
         Renderer::new(&gpu.device, &gpu.queue, target),

@@ -8,9 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
-use sinew::{
-    Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, ModelPose, Pose, SkinnedVertices,
-};
+use sinew::mesh::SkinnedVertices;
+use sinew::{Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, ModelPose, Pose};
 
 use crate::compression::Compression;
 use crate::crowd::Formation;

@@ -5,10 +5,11 @@ pub mod sketch;
 use std::collections::HashMap;
 
 use sinew::glam::{Mat4, Vec2, Vec3, Vec4};
-use sinew::gpu::{Camera, Skinner, Target};
+use sinew::gpu::{Camera, PassFormat, Skinner};
+use sinew::mesh::{MeshData, Topology};
 use sinew::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use sinew::wgpu::{self, BufferUsages, PrimitiveTopology};
-use sinew::{MeshData, Model, Part, Topology};
+use sinew::{Model, Part};
 pub use sketch::Sketch;
 
 #[derive(Clone, Default)]
@@ -47,7 +48,7 @@ pub struct OverlayRenderer {
 }
 
 impl OverlayRenderer {
-    pub fn new(device: &wgpu::Device, skinner: &Skinner, target: Target) -> Self {
+    pub fn new(device: &wgpu::Device, skinner: &Skinner, target: PassFormat) -> Self {
         let source = Skinner::wgsl(0) + include_str!("../../../../shaders/overlay.wgsl");
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("overlay"),

@@ -175,7 +175,7 @@ fn the_bind_pose_leaves_the_mesh_as_modelled() {
     let mut viewer = Viewer::playing("Run");
     viewer.click(&["Joints", "Bind pose"]);
     let State { model, pose, .. } = viewer.state();
-    let skinned = model.skin(pose).next().unwrap().positions;
+    let skinned = model.skinned_vertices(pose).next().unwrap().positions;
     assert!(
         skinned
             .iter()
@@ -189,8 +189,8 @@ fn a_clicked_vertex_shows_its_influences() {
     let mut viewer = Viewer::playing("Walk");
     viewer.click(&["Skin", "Dual quaternion", "Heaviest four"]);
     assert_eq!(
-        viewer.state().model.parts()[0].mesh.data().blending,
-        sinew::Blending::DualQuaternion
+        viewer.state().model.parts()[0].mesh.data().skinning,
+        sinew::mesh::SkinningMethod::DualQuaternion
     );
     let at = viewer.on_screen(viewer.state().model.skeleton().find("chest").unwrap());
     viewer.drag(at, at);

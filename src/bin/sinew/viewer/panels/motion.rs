@@ -88,7 +88,7 @@ fn crowd(ui: &mut Ui, state: &mut State) {
     }
     let meshes = state.model.parts().iter().map(|part| part.mesh.data());
     let triangles: usize = meshes
-        .filter(|mesh| mesh.topology == sinew::Topology::Triangles)
+        .filter(|mesh| mesh.topology == sinew::mesh::Topology::Triangles)
         .map(|mesh| mesh.indices.len() / 3)
         .sum();
     let in_all = |each: usize| each as u64 * u64::from(count);

@@ -193,7 +193,9 @@ impl Drag {
                 state.playhead.playing = false;
             }
             (Gesture::Reach, Some((joint, _))) => {
-                let (origin, direction) = state.ray(to);
+                let sinew::Ray {
+                    origin, direction, ..
+                } = state.ray(to);
                 let held = state
                     .edits
                     .reaches

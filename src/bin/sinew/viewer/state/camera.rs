@@ -91,17 +91,9 @@ impl State {
         (clip.w > 0.0 && at.is_finite()).then_some(at)
     }
 
-    /// The origin and direction of the ray through a place in the viewport.
-    pub fn ray(&self, at: Vec2) -> (Vec3, Vec3) {
-        let camera = self.camera();
-        let clip = (at / self.viewport_size - 0.5) * Vec2::new(2.0, -2.0);
-        let across = clip / Vec2::new(camera.projection.x_axis.x, camera.projection.y_axis.y);
-        match self.orbit.orthographic {
-            true => (
-                camera.position + camera.rotation * across.extend(0.0),
-                -self.orbit.direction(),
-            ),
-            false => (camera.position, camera.rotation * across.extend(-1.0)),
-        }
+    /// The ray through a place in the viewport.
+    pub fn ray(&self, at: Vec2) -> sinew::Ray {
+        self.camera()
+            .ray((at / self.viewport_size - 0.5) * Vec2::new(2.0, -2.0))
     }
 }

@@ -5,8 +5,9 @@ mod opening;
 mod selection;
 
 use sinew::glam::{Vec2, Vec3};
+use sinew::mesh::SkinningMethod;
 use sinew::rigging::Springs;
-use sinew::{Blending, Bounds, Clip, Model, Pose, Transform};
+use sinew::{Bounds, Clip, Model, Pose, Transform};
 
 pub use self::selection::Vertex;
 use super::document::Document;
@@ -246,12 +247,12 @@ impl State {
         if skinning == Skinning::default() {
             return;
         }
-        let changed = self.model.with_meshes(|_, mesh| {
+        let changed = self.model.with_edited_meshes(|_, mesh| {
             if skinning.four_influences {
                 mesh.influences.truncate(1);
             }
             if skinning.dual_quaternion {
-                mesh.blending = Blending::DualQuaternion;
+                mesh.skinning = SkinningMethod::DualQuaternion;
             }
         });
         match changed {

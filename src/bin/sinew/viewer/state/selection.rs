@@ -1,8 +1,9 @@
 //! Selecting joints and vertices, by the pointer or from a problem.
 
+use sinew::ModelPose;
 use sinew::glam::{Vec2, Vec3};
 use sinew::import::Subject;
-use sinew::{ModelPose, SkinnedVertices};
+use sinew::mesh::SkinnedVertices;
 
 use super::State;
 use crate::overlay::moving_nodes;
@@ -40,10 +41,7 @@ impl State {
 
     /// The nearest corner of the triangle at a place in the viewport.
     pub fn vertex_at(&self, at: Vec2) -> Option<Vertex> {
-        let (origin, direction) = self.ray(at);
-        let hit = self
-            .model
-            .raycast(&self.pose, origin, direction, &self.hidden)?;
+        let hit = self.model.raycast(&self.pose, self.ray(at), &self.hidden)?;
         let (index, _) = hit
             .vertices
             .into_iter()

@@ -3,7 +3,7 @@
 /// The pass that a [`Renderer`](crate::gpu::Renderer) draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Target {
+pub struct PassFormat {
     /// sRGB and float formats get linear colours; any other gets them encoded as sRGB.
     pub color_format: wgpu::TextureFormat,
     /// The format of the depth attachment.
@@ -14,7 +14,7 @@ pub struct Target {
     pub sample_count: u32,
 }
 
-impl Target {
+impl PassFormat {
     /// With a `Depth32Float` attachment, ordinary depth and four samples.
     pub fn new(color_format: wgpu::TextureFormat) -> Self {
         Self {
@@ -26,36 +26,36 @@ impl Target {
     }
 }
 
-/// The depth and multisample textures of a [`Target`], for a program with no pass of its own.
+/// The depth and multisample textures of a [`PassFormat`], for a program with no pass of its own.
 #[derive(Debug)]
 pub struct Attachments {
     device: wgpu::Device,
-    target: Target,
+    pass_format: PassFormat,
     depth: wgpu::TextureView,
     samples: Option<wgpu::TextureView>,
 }
 
 impl Attachments {
     /// The textures take their size from the view that [`begin_pass`](Self::begin_pass) is given.
-    pub fn new(device: &wgpu::Device, target: Target) -> Self {
-        Self::sized(device, target, [1, 1])
+    pub fn new(device: &wgpu::Device, pass_format: PassFormat) -> Self {
+        Self::sized(device, pass_format, [1, 1])
     }
 
-    fn sized(device: &wgpu::Device, target: Target, size: [u32; 2]) -> Self {
+    fn sized(device: &wgpu::Device, pass_format: PassFormat, size: [u32; 2]) -> Self {
         let texture = |format| {
             attachment(
                 device,
                 size,
                 format,
-                target.sample_count,
+                pass_format.sample_count,
                 wgpu::TextureUsages::empty(),
             )
         };
         Self {
             device: device.clone(),
-            target,
-            depth: texture(target.depth_format),
-            samples: (target.sample_count > 1).then(|| texture(target.color_format)),
+            pass_format,
+            depth: texture(pass_format.depth_format),
+            samples: (pass_format.sample_count > 1).then(|| texture(pass_format.color_format)),
         }
     }
 
@@ -71,14 +71,14 @@ impl Attachments {
 
         let size = output.texture().size();
         if size != self.depth.texture().size() {
-            *self = Self::sized(&self.device, self.target, [size.width, size.height]);
+            *self = Self::sized(&self.device, self.pass_format, [size.width, size.height]);
         }
         let store = if self.samples.is_some() {
             wgpu::StoreOp::Discard
         } else {
             wgpu::StoreOp::Store
         };
-        let farthest = if matches!(self.target.depth_compare, Greater | GreaterEqual) {
+        let farthest = if matches!(self.pass_format.depth_compare, Greater | GreaterEqual) {
             0.0
         } else {
             1.0

@@ -19,12 +19,12 @@ pub(crate) const SCALE: usize = 2;
 pub(crate) struct PartSet(Vec<[u64; 3]>);
 
 impl PartSet {
-    pub fn empty(nodes: usize) -> Self {
+    fn empty(nodes: usize) -> Self {
         Self(vec![[0; 3]; nodes.div_ceil(64)])
     }
 
     #[inline]
-    pub fn insert(&mut self, node: usize, part: usize) {
+    fn insert(&mut self, node: usize, part: usize) {
         self.0[node / 64][part] |= 1 << (node % 64);
     }
 
@@ -39,6 +39,37 @@ impl PartSet {
     #[inline(always)]
     pub fn words(&self, part: usize) -> impl Iterator<Item = u64> {
         self.0.iter().map(move |words| words[part])
+    }
+}
+
+/// The words of a [`PartSet`] that are not empty, each after its index. A clip's size then does not
+/// depend on its skeleton's.
+pub(crate) struct SparseParts(Box<[(usize, [u64; 3])]>);
+
+impl SparseParts {
+    /// Takes pairs of node and part, by rising node.
+    pub fn new(parts: &[(usize, usize)]) -> Self {
+        let word = |run: &[(usize, usize)]| {
+            let mut bits = [0; 3];
+            run.iter()
+                .for_each(|&(node, part)| bits[part] |= 1 << (node % 64));
+            (run[0].0 / 64, bits)
+        };
+        Self(
+            parts
+                .chunk_by(|a, b| a.0 / 64 == b.0 / 64)
+                .map(word)
+                .collect(),
+        )
+    }
+
+    /// The pairs of node and part.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.0.iter().flat_map(|&(word, bits)| {
+            let all = (0..64).flat_map(|bit| (0..3).map(move |part| (bit, part)));
+            all.filter(move |&(bit, part)| bits[part] >> bit & 1 == 1)
+                .map(move |(bit, part)| (64 * word + bit, part))
+        })
     }
 
     pub fn memory_size(&self) -> usize {
@@ -199,7 +230,7 @@ impl Locals {
     /// Returns to `rest`, apart from what is in `moving`, which the caller must overwrite. Gives the
     /// quads and weights. It allocates only to grow.
     #[inline(always)]
-    pub fn start_from(&mut self, rest: &Self, moving: &PartSet) -> (&mut [Quad], &mut [f32]) {
+    pub fn start_from(&mut self, rest: &Self, moving: &SparseParts) -> (&mut [Quad], &mut [f32]) {
         if self.moved.rest != rest.moved.rest {
             self.copy_from(rest);
         } else if !rest.weights.is_empty() {
@@ -207,7 +238,13 @@ impl Locals {
         }
         let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut self.lines);
         let (stride, resting) = (rest.stride(), &rest.quads()[..quads.len()]);
-        for (word, (moved, moving)) in self.moved.parts.0.iter_mut().zip(&moving.0).enumerate() {
+        let mut later = &moving.0[..];
+        for (word, moved) in self.moved.parts.0.iter_mut().enumerate() {
+            let moving;
+            (moving, later) = match later {
+                [(index, bits), others @ ..] if *index == word => (bits, others),
+                _ => (&[0; 3], later),
+            };
             for part in 0..3 {
                 let mut stale = std::mem::replace(&mut moved[part], moving[part]) & !moving[part];
                 while stale != 0 {

@@ -7,7 +7,7 @@ use super::packing::MOST_COLUMNS;
 use super::sample::sample_track;
 use super::track::{Bits, Track, packed_bits};
 use super::{Channel, Interpolation, Target};
-use crate::locals::{Locals, PartSet};
+use crate::locals::{Locals, SparseParts};
 use crate::simd::{Quad, Simd};
 use crate::skeleton::Skeleton;
 
@@ -15,23 +15,22 @@ use crate::skeleton::Skeleton;
 pub(super) struct Keys {
     pub skeleton: Skeleton,
     /// Channels that only repeat the rest pose, which cost nothing to sample.
-    resting_parts: PartSet,
+    resting_parts: SparseParts,
     resting_weights: Box<[u32]>,
     constant_quads: Box<[(u32, Quad)]>,
     constant_weights: Box<[(u32, f32)]>,
     tracks: Box<[Track]>,
     /// What the constants and tracks overwrite.
-    moving: PartSet,
+    moving: SparseParts,
 }
 
 impl Keys {
-    /// Takes channels with distinct targets, each with its tolerance.
+    /// Takes channels with distinct targets by rising node, each with its tolerance.
     pub fn new<'a>(
         skeleton: &Skeleton,
         channels: impl Iterator<Item = &'a (Channel, f32)>,
     ) -> Self {
-        let [mut resting_parts, mut moving] =
-            [(); 2].map(|()| PartSet::empty(skeleton.node_count()));
+        let (mut resting_parts, mut moving) = (vec![], vec![]);
         let (mut resting_weights, mut constant_quads, mut constant_weights) =
             (vec![], vec![], vec![]);
         let mut groups: Vec<Vec<(&Channel, Option<Bits>)>> = Vec::new();
@@ -40,13 +39,12 @@ impl Keys {
             let (target, constant) = (Target::of(channel, skeleton), channel.constant());
             let rests = constant.is_some_and(|value| within_rounding(value, target.rest(skeleton)));
             if let Target::Quad(slot) = target {
-                let (node, part) = skeleton.rest_locals().slot_owner(slot as usize);
                 let set = if rests {
                     &mut resting_parts
                 } else {
                     &mut moving
                 };
-                set.insert(node, part);
+                set.push(skeleton.rest_locals().slot_owner(slot as usize));
             }
             match (constant, target) {
                 (_, Target::Quad(_)) if rests => {}
@@ -83,12 +81,12 @@ impl Keys {
         });
         Self {
             skeleton: skeleton.clone(),
-            resting_parts,
+            resting_parts: SparseParts::new(&resting_parts),
             resting_weights: resting_weights.into(),
             constant_quads: constant_quads.into(),
             constant_weights: constant_weights.into(),
             tracks: tracks.collect(),
-            moving,
+            moving: SparseParts::new(&moving),
         }
     }
 
@@ -113,10 +111,10 @@ impl Keys {
             let (node, property) = target.owner(skeleton);
             Channel::new(node, property, [0.0], value[..property.width()].to_vec())
         };
-        let resting_quads = (0..rest.quads().len() as u32).filter(|&slot| {
-            let (node, part) = rest.slot_owner(slot as usize);
-            self.resting_parts.of_node(node)[part]
-        });
+        let resting_quads = self
+            .resting_parts
+            .iter()
+            .map(|(node, part)| rest.slot(node, part) as u32);
         let resting = (resting_quads.map(Target::Quad))
             .chain(self.resting_weights.iter().copied().map(Target::Weight));
         let (quads, weights) = (self.constant_quads.iter(), self.constant_weights.iter());

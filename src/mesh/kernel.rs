@@ -21,7 +21,9 @@ pub(super) struct Groups {
 
 impl Groups {
     /// Leaves at least one vertex out, since a position is loaded with the number after it.
-    pub fn new(mesh: &MeshData) -> Self {
+    pub fn new(mesh: &MeshData, palette_length: usize) -> Self {
+        // Each joint's latest place in `joints`.
+        let mut entries: Vec<Option<usize>> = vec![None; palette_length];
         let (mut counts, mut joints, mut weights) = (Vec::new(), Vec::new(), Vec::new());
         for group in 0..mesh.positions.len().saturating_sub(1) / MOST_LANES {
             let start = joints.len();
@@ -32,13 +34,14 @@ impl Groups {
             for set in &mesh.influences {
                 for (lane, four) in set[group * MOST_LANES..][..MOST_LANES].iter().enumerate() {
                     for (joint, weight) in four.joints.into_iter().zip(four.weights) {
-                        let known = joints[start..].iter().position(|&known| known == joint);
-                        if known.is_none() {
+                        let entry = &mut entries[joint as usize];
+                        entry.take_if(|entry| *entry < start);
+                        let entry = *entry.get_or_insert_with(|| {
                             joints.push(joint);
                             weights.push([0.0; MOST_LANES]);
-                        }
-                        weights[known.map_or(joints.len() - 1, |index| start + index)][lane] +=
-                            weight;
+                            joints.len() - 1
+                        });
+                        weights[entry][lane] += weight;
                     }
                 }
             }

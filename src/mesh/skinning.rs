@@ -23,7 +23,8 @@ impl Mesh {
     /// Morphs the vertices, then moves each by the weighted sum of its joints' matrices. A mesh
     /// without influences follows the palette's first matrix. Missing morph weights count as 0.
     ///
-    /// The first call builds a table that the mesh keeps, of about 16 bytes a vertex.
+    /// It is fastest where neighbouring vertices share joints, as they do in exported meshes. The
+    /// first call builds a table that the mesh keeps: 68 bytes for each joint of each 16 vertices.
     ///
     /// # Panics
     /// If `palette` lacks a joint that the mesh uses.
@@ -35,7 +36,10 @@ impl Mesh {
         );
         let mut done = 0;
         if data.skinning == SkinningMethod::Linear {
-            let groups = self.0.groups.get_or_init(|| Groups::new(data));
+            let groups = self
+                .0
+                .groups
+                .get_or_init(|| Groups::new(data, self.palette_length()));
             done = groups.vertex_count();
             let is_morphed = morph_weights.iter().any(|&weight| weight != 0.0);
             if is_morphed {

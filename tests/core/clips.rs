@@ -133,3 +133,24 @@ fn specks_in_a_rotation_become_zero() {
     let clip = Clip::new("", &skeleton, [Channel::rotations(0, [(0.0, speckled)])]).unwrap();
     assert_eq!(clip.channels()[0].values, [0.0, 0.6, 0.0, 0.8]);
 }
+
+#[test]
+fn a_clip_is_no_larger_for_a_larger_skeleton() {
+    let [small, large] = [2, 10_000].map(|count| {
+        let skeleton = Skeleton::new(vec![Node::default(); count]).unwrap();
+        let channels = [Channel::translations(
+            count - 1,
+            [(0.0, Vec3::X), (1.0, Vec3::Y)],
+        )];
+        let clip = Clip::new("", &skeleton, channels).unwrap();
+        let mut pose = Pose::new(&skeleton);
+        pose.set_local(0, Transform::from_translation(Vec3::Z));
+        clip.sample(1.0, &mut pose);
+        assert_eq!(
+            [0, count - 1].map(|node| pose.local(node).translation),
+            [Vec3::ZERO, Vec3::Y]
+        );
+        clip.memory_size()
+    });
+    assert_eq!(small, large);
+}

@@ -243,13 +243,15 @@ fn render_draws_the_same_with_compute_skinning_and_more_with_a_crowd() {
 }
 
 #[test]
-fn bench_times_a_graph_and_each_gpu_path() {
-    assert!(
-        Folder::new().json("bench --graph --characters 9 --json")["ns_per_character"]["min"]
-            .as_f64()
-            .unwrap()
-            > 0.0
-    );
+fn bench_times_each_stage_and_each_gpu_path() {
+    for options in [
+        "--graph --characters 9",
+        "--sample --compress 0.001",
+        "--skin",
+    ] {
+        let report = Folder::new().json(&format!("bench {options} --json"));
+        assert!(report["ns_per_character"]["min"].as_f64().unwrap() > 0.0);
+    }
     let report = Folder::new().json("bench --gpu --characters 4 --json");
     let paths = report["paths"].as_array().unwrap();
     assert_eq!(

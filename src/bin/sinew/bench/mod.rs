@@ -52,6 +52,9 @@ pub struct Arguments {
     /// Time the skinning of one character's vertices on the CPU, in place of posing
     #[arg(long, conflicts_with_all = ["graph", "gpu", "seek", "threads", "characters"])]
     skin: bool,
+    /// Time only the sampling and blending, and write no palettes
+    #[arg(long, conflicts_with_all = ["graph", "gpu", "skin", "threads", "characters"])]
+    sample: bool,
     /// The vector instructions to use, such as avx2 [default: the best available]
     #[arg(long, value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
@@ -154,6 +157,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             animator.advance(FRAME_SECONDS);
             animator.evaluate(pose);
         })?
+    } else if arguments.sample {
+        let mut phases: Vec<f32> = (0..arguments.characters).map(phase).collect();
+        let mut pose = Pose::new(model.skeleton());
+        time(phases.len(), || {
+            for phase in &mut phases {
+                play_clips(phase, black_box(&mut pose));
+            }
+        })
     } else if arguments.skin {
         measure_skinning(model, clips[0])
     } else {

@@ -31,25 +31,6 @@ fn suggestion(nearest: &Option<String>) -> String {
 }
 
 impl Error {
-    pub(crate) fn unknown_name<'a>(
-        kind: &'static str,
-        name: &str,
-        names: impl Iterator<Item = &'a str>,
-    ) -> Self {
-        let wanted = name.to_lowercase();
-        let similarity = |n: &str| strsim::jaro_winkler(&wanted, &n.to_lowercase());
-        let nearest = names
-            .filter(|n| !n.is_empty())
-            .map(|n| (similarity(n), n))
-            .filter(|&(similarity, _)| similarity > 0.0)
-            .reduce(|best, next| if next.0 > best.0 { next } else { best });
-        Self::UnknownName {
-            kind,
-            name: name.to_owned(),
-            nearest: nearest.map(|(_, n)| n.to_owned()),
-        }
-    }
-
     pub(crate) fn invalid(place: impl ToString, reason: impl ToString) -> Self {
         Self::Invalid {
             place: place.to_string(),
@@ -64,10 +45,20 @@ pub(crate) fn find_name<'a>(
     name: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize, Error> {
-    names
-        .clone()
-        .position(|n| n == name)
-        .ok_or_else(|| Error::unknown_name(kind, name, names))
+    names.clone().position(|n| n == name).ok_or_else(|| {
+        let wanted = name.to_lowercase();
+        let similarity = |n: &str| strsim::jaro_winkler(&wanted, &n.to_lowercase());
+        let nearest = names
+            .filter(|n| !n.is_empty())
+            .map(|n| (similarity(n), n))
+            .filter(|&(similarity, _)| similarity > 0.0)
+            .reduce(|best, next| if next.0 > best.0 { next } else { best });
+        Error::UnknownName {
+            kind,
+            name: name.to_owned(),
+            nearest: nearest.map(|(_, n)| n.to_owned()),
+        }
+    })
 }
 
 /// Passes if `holds`; otherwise fails at `place` for `reason`, which are formatted only then.

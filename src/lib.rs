@@ -40,9 +40,9 @@
 //! - A *node* is a place in the skeleton's tree, and a *joint* is a node that a skin or a solver uses.
 //! - A node's *local* transform is relative to its parent, and its *model* transform to the
 //!   character's origin. A *placement* leads from model space to the world.
-//! - What is built once takes a node by name or by index, as a [`NodeRef`], and gives an [`Error`]
-//!   if that is wrong. What runs in every frame takes the index from [`Skeleton::find`], and panics
-//!   on a caller's bug.
+//! - Graphs, masks, solvers and props are built from nodes' names or indices, as a [`NodeRef`], and
+//!   give an [`Error`] for a wrong one. Raw data and whatever runs in every frame take the index from
+//!   [`Skeleton::find`]. In a frame, a caller's bug panics.
 //! - Structs with public fields may gain more, so start from `default()` or `new` and then set them.
 //! - The versions of [`glam`] and `wgpu` that Sinew uses are part of its API, and are re-exported.
 #![warn(missing_docs)]

@@ -102,7 +102,10 @@ impl Animator {
             ..=ROUNDING => 0.0,
             lengths => match state.clock(state.shares(&self.parameters)).length {
                 0.0 => 0.0,
-                length => lengths * length / f64::from(state.speed.abs()),
+                length => {
+                    lengths * length
+                        / (state.loops(&self.parameters) * f64::from(state.speed.abs()))
+                }
             },
         };
         let free = voice.interruptible || voice.fade_left == 0.0;
@@ -227,7 +230,7 @@ impl Animator {
                 });
                 step.finish(&mut voices.all_mut()[index]);
                 if index + 1 == voices.all().len() {
-                    voices.played += step.lengths.abs();
+                    voices.played += step.lengths.abs() * step.state.loops(parameters);
                 }
             }
             voices.fade(seconds as f32);

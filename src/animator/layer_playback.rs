@@ -61,20 +61,44 @@ pub struct LayerMut<'a> {
 }
 
 impl LayerMut<'_> {
-    /// As [`Animator::play`], on this layer.
+    /// Cuts to the start of a state.
     pub fn play(&mut self, state: &str) -> Result<(), Error> {
-        self.animator.cut(Some(self.index), state)
+        let state = self.animator.graph.0.entry(self.index, state)?;
+        self.animator.enter(self.index, state, Blend::fade(0.0));
+        Ok(())
     }
 
-    /// As [`Animator::cross_fade`], on this layer.
+    /// Fades to a state, unless it is playing already and has not finished. Interrupting a fade
+    /// never pops.
     pub fn cross_fade(&mut self, state: &str, seconds: f32) -> Result<(), Error> {
-        self.animator
-            .change(Some(self.index), state, seconds, false)
+        self.change(state, seconds, false)
     }
 
-    /// As [`Animator::inertialize`], on this layer.
+    /// As [`cross_fade`](Self::cross_fade), with an [inertial](super::Transition::inertialize) blend.
     pub fn inertialize(&mut self, state: &str, seconds: f32) -> Result<(), Error> {
-        self.animator.change(Some(self.index), state, seconds, true)
+        self.change(state, seconds, true)
+    }
+
+    fn change(&mut self, state: &str, seconds: f32, inertial: bool) -> Result<(), Error> {
+        let (animator, layer) = (&mut *self.animator, self.index);
+        let state = animator.graph.0.entry(layer, state)?;
+        if animator.layers[layer].current().state != state || animator.layer_at(layer).is_finished()
+        {
+            let seconds = if seconds.is_normal() {
+                seconds.max(0.0)
+            } else {
+                0.0
+            };
+            animator.enter(
+                layer,
+                state,
+                Blend {
+                    inertial,
+                    ..Blend::fade(seconds)
+                },
+            );
+        }
+        Ok(())
     }
 
     /// Sets how much of the layer shows, held between 0 and 1.
@@ -84,7 +108,8 @@ impl LayerMut<'_> {
         }
     }
 
-    /// Changes what happens at the end of the state, until it is next entered.
+    /// Changes what happens at the end of the state, until it is next entered, as it is by a
+    /// [`cross_fade`](Self::cross_fade) to it after it has finished.
     pub fn set_repeat(&mut self, repeat: Repeat) {
         let voice = self.animator.layers[self.index].current_mut();
         if voice.repeat != repeat {
@@ -102,8 +127,9 @@ impl LayerMut<'_> {
         }
         let phase = clock.advance(0.0, lengths);
         let backwards = (self.animator.speed < 0.0) != (layer.playing().speed < 0.0);
+        let loops = layer.playing().loops(&self.animator.parameters);
         let voices = &mut self.animator.layers[self.index];
-        voices.played = if backwards { 1.0 - lengths } else { lengths }.max(0.0);
+        voices.played = loops * if backwards { 1.0 - lengths } else { lengths }.max(0.0);
         let voice = voices.current_mut();
         (voice.phase, voice.fresh, voice.held) = (voice.wrapped(phase), false, false);
     }
@@ -122,37 +148,5 @@ impl Animator {
             animator: self,
             index,
         }
-    }
-
-    pub(super) fn cut(&mut self, layer: Option<usize>, state: &str) -> Result<(), Error> {
-        let (layer, state) = self.graph.0.entry(layer, state)?;
-        self.enter(layer, state, Blend::fade(0.0));
-        Ok(())
-    }
-
-    pub(super) fn change(
-        &mut self,
-        layer: Option<usize>,
-        state: &str,
-        seconds: f32,
-        inertial: bool,
-    ) -> Result<(), Error> {
-        let (layer, state) = self.graph.0.entry(layer, state)?;
-        if self.layers[layer].current().state != state || self.layer_at(layer).is_finished() {
-            let seconds = if seconds.is_normal() {
-                seconds.max(0.0)
-            } else {
-                0.0
-            };
-            self.enter(
-                layer,
-                state,
-                Blend {
-                    inertial,
-                    ..Blend::fade(seconds)
-                },
-            );
-        }
-        Ok(())
     }
 }

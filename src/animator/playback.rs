@@ -75,20 +75,19 @@ impl Animator {
         &self.graph
     }
 
-    /// Cuts to the start of a state, on the lowest layer that has one of this name.
+    /// [`LayerMut::play`] on the first layer.
     pub fn play(&mut self, state: &str) -> Result<(), Error> {
-        self.cut(None, state)
+        self.layer_mut_at(0).play(state)
     }
 
-    /// Fades to a state, unless its layer is playing it already and has not finished. Interrupting
-    /// a fade never pops.
+    /// [`LayerMut::cross_fade`] on the first layer.
     pub fn cross_fade(&mut self, state: &str, seconds: f32) -> Result<(), Error> {
-        self.change(None, state, seconds, false)
+        self.layer_mut_at(0).cross_fade(state, seconds)
     }
 
-    /// As [`cross_fade`](Self::cross_fade), with an [inertial](super::Transition::inertialize) blend.
+    /// [`LayerMut::inertialize`] on the first layer.
     pub fn inertialize(&mut self, state: &str, seconds: f32) -> Result<(), Error> {
-        self.change(None, state, seconds, true)
+        self.layer_mut_at(0).inertialize(state, seconds)
     }
 
     /// Sets a float parameter.

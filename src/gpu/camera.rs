@@ -80,7 +80,7 @@ impl Camera {
     }
 
     /// The ray in world space through a point of the picture, whose x runs right and y up, from -1
-    /// to 1. It starts level with the camera.
+    /// to 1. It starts at the camera, or in its plane if the projection is orthographic.
     pub fn ray(&self, point: Vec2) -> Ray {
         let view_from_clip = self.projection.as_dmat4().inverse();
         // Depths within the range are finite for reversed and infinite projections too.

@@ -35,6 +35,7 @@ pub enum Subject {
     /// The part with this index in [`Model::parts`](crate::Model::parts).
     Part(usize),
     /// One vertex.
+    #[non_exhaustive]
     Vertex {
         /// The index in [`Model::parts`](crate::Model::parts).
         part: usize,
@@ -44,6 +45,7 @@ pub enum Subject {
     /// The clip with this index.
     Clip(usize),
     /// One node at one moment of a clip.
+    #[non_exhaustive]
     Key {
         /// The index in [`Model::clips`](crate::Model::clips).
         clip: usize,

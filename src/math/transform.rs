@@ -179,6 +179,14 @@ impl Mul<Affine3A> for Transform {
     }
 }
 
+impl Mul<Transform> for Affine3A {
+    type Output = Self;
+
+    fn mul(self, inner: Transform) -> Self {
+        self * inner.to_affine()
+    }
+}
+
 impl From<Transform> for Affine3A {
     fn from(transform: Transform) -> Self {
         transform.to_affine()

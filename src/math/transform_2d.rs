@@ -10,7 +10,7 @@ impl Transform2D {
     /// Changes nothing.
     pub const IDENTITY: Self = Self(Affine2::IDENTITY);
 
-    /// Scales, turns by `rotation` radians from +x towards +y, then moves to `position`.
+    /// Scales, turns by `rotation` radians from +x towards +y, then moves to `translation`.
     pub fn new(translation: Vec2, rotation: f32, scale: Vec2) -> Self {
         Self(Affine2::from_scale_angle_translation(
             scale,

@@ -125,7 +125,8 @@ impl Model {
         Self::new(&skeleton, Vec::new(), vec![Part::rigid(0, mesh)])
     }
 
-    /// The same model with these clips after its own.
+    /// The same model with these clips after its own. A name finds the first clip that has it, so
+    /// [rename](Clip::with_name) those that clash.
     ///
     /// # Errors
     /// If a clip is for another skeleton.

@@ -11,7 +11,7 @@ use crate::pose::{ModelPose, Pose};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
-    /// How far along the ray it is.
+    /// How far along the ray it is, in model units.
     pub distance: f32,
     /// The index of the part.
     pub part: usize,

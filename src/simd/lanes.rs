@@ -177,6 +177,7 @@ pub(crate) fn spread<S: Simd>(simd: S, numbers: Floats<S>) -> [Floats<S>; 4] {
 
 /// Transposes the 4x4 matrix that each block of four registers holds.
 #[inline(always)]
+#[allow(unused_variables, reason = "only x86 has several widths to ask about")]
 pub(crate) fn transpose<S: Simd>(simd: S, rows: Wide<S>) -> Wide<S> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {

@@ -92,7 +92,11 @@ fn a_masked_layer_overrides_by_weight_and_an_empty_state_shows_what_is_below() {
         .layer(Layer::new("base", "A"))
         .layer(Layer::new("top", top).masked(tip).weight(0.5));
     let mut animator = Animator::new(&graph.build().unwrap());
-    animator.cross_fade("C", 0.5).unwrap();
+    animator
+        .layer_mut("top")
+        .unwrap()
+        .cross_fade("C", 0.5)
+        .unwrap();
     for label in [10.0, 12.5, 15.0] {
         let pose = pose(&animator);
         assert_eq!(
@@ -240,5 +244,30 @@ fn a_long_idle_does_not_slow_the_gaits_or_lose_their_events() {
         animator.advance(0.5 * walk.duration());
         animator.evaluate(&mut played);
         crate::assert_near!(played.local(thigh).rotation, first, 1e-3);
+    }
+}
+
+#[cfg(feature = "gltf")]
+#[test]
+fn an_exit_time_counts_the_loops_of_the_gait_that_has_weight() {
+    let model = import::mannequin().into_model();
+    let gaits =
+        Motion::blend_1d("speed", [(0.0, "Idle"), (3.5, "Run")]).sync_feet(["foot.L", "foot.R"]);
+    let machine = Machine::new()
+        .state("move", gaits)
+        .state("jump", "Jump")
+        .transition(Transition::new("move", "jump"));
+    for (speed, clip) in [(0.0, "Idle"), (3.5, "Run")] {
+        let graph = Graph::builder(&model)
+            .float("speed", speed)
+            .layer(Layer::new("body", machine.clone()));
+        let mut animator = Animator::new(&graph.build().unwrap());
+        animator.seek(0.1);
+        animator.advance(5.0);
+        let left = animator.events().next().unwrap().time;
+        assert!(
+            (left + 0.1 - model.clip(clip).unwrap().duration()).abs() < 1e-4,
+            "{clip}: {left}"
+        );
     }
 }

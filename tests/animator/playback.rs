@@ -202,7 +202,7 @@ fn layers_may_share_state_names_and_each_is_driven_alone() {
 
     animator.play("act").unwrap();
     assert_eq!((animator.state(), animator.duration()), ("act", 2.0));
-    assert!(animator.layer("legs").is_err());
+    assert!(animator.layer("legs").is_err() && animator.play("arms").is_err());
 }
 
 #[test]

@@ -57,13 +57,8 @@ fn bad_key_times_play_in_order_with_a_warning() {
         assert_eq!(x_at(&file, 1.5), at_one_and_a_half);
         let import = file.load();
         assert_eq!(kinds(import.warnings()), ["key-times"]);
-        assert_eq!(
-            import.warnings()[0].subject(),
-            Subject::Key {
-                clip: 0,
-                node: 0,
-                time: bad
-            }
+        assert!(
+            matches!(import.warnings()[0].subject(), Subject::Key { clip: 0, node: 0, time, .. } if time == bad)
         );
     }
 }

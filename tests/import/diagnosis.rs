@@ -52,7 +52,14 @@ fn a_fifth_influence_is_measured_by_what_dropping_it_does() {
     );
     let found = problem(&file, "many-influences").unwrap();
     assert_eq!((found.count(), found.severity()), (2, Severity::Advice));
-    assert_eq!(found.subject(), Subject::Vertex { part: 0, vertex: 2 });
+    assert!(matches!(
+        found.subject(),
+        Subject::Vertex {
+            part: 0,
+            vertex: 2,
+            ..
+        }
+    ));
     assert_eq!(found.place(), "meshes[0].primitives[0]");
     assert!(
         found.message().contains("5 influences") && found.message().contains("0.1000 units"),
@@ -106,13 +113,14 @@ fn open_loops_are_reported_with_those_named_as_loops_first() {
     );
     let found = problem(&file, "open-loop").unwrap();
     assert_eq!(found.places(), ["animations[1]", "animations[0]"]);
-    assert_eq!(
+    assert!(matches!(
         found.subject(),
         Subject::Key {
             clip: 1,
             node: 1,
-            time: 2.0
+            time: 2.0,
+            ..
         }
-    );
+    ));
     assert!(found.message().contains("180.00 degrees"), "{found}");
 }

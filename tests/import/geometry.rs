@@ -123,7 +123,17 @@ fn bad_weights_are_repaired_and_traced_to_their_vertex() {
         .iter()
         .map(|w| (w.kind(), w.subject()))
         .collect();
-    let about = |kind, vertex| (kind, Subject::Vertex { part: 0, vertex });
+    let vertex = |subject| match subject {
+        Subject::Vertex {
+            part: 0, vertex, ..
+        } => Some(vertex),
+        _ => None,
+    };
+    let found: Vec<_> = found
+        .into_iter()
+        .map(|(kind, subject)| (kind, vertex(subject)))
+        .collect();
+    let about = |kind, vertex| (kind, Some(vertex));
     assert_eq!(
         found,
         [

@@ -16,7 +16,7 @@ impl Machine {
         Self::default()
     }
 
-    /// Adds a state. Names are unique in the whole graph.
+    /// Adds a state. Names are unique within a layer.
     #[must_use]
     pub fn state(mut self, name: &str, motion: impl Into<Motion>) -> Self {
         self.states.push((name.to_owned(), motion.into()));

@@ -122,19 +122,13 @@ impl Compiled {
         )
     }
 
-    /// The layer and the state that a name enters: on `layer`, or else on the lowest that has it.
-    pub fn entry(&self, layer: Option<usize>, name: &str) -> Result<(usize, u32), Error> {
-        let on_layer = self
-            .entries
+    /// The state that a name enters on a layer.
+    pub fn entry(&self, layer: usize, name: &str) -> Result<u32, Error> {
+        let first = self.entries.partition_point(|entry| entry.1 < layer);
+        let own = self.entries[first..]
             .iter()
-            .filter(|entry| layer.is_none_or(|layer| entry.1 == layer));
-        match on_layer.clone().find(|entry| entry.0 == name) {
-            Some(&(_, layer, state)) => Ok((layer, state)),
-            None => Err(Error::unknown_name(
-                "state",
-                name,
-                on_layer.map(|entry| entry.0.as_str()),
-            )),
-        }
+            .take_while(|entry| entry.1 == layer);
+        let index = find_name("state", name, own.map(|entry| entry.0.as_str()))?;
+        Ok(self.entries[first + index].2)
     }
 }

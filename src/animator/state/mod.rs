@@ -16,6 +16,8 @@ pub(super) struct State {
     pub space: Option<Space>,
     pub repeat: Repeat,
     pub speed: f32,
+    /// Whether any member goes round more than once in a cycle.
+    pub has_inner_loops: bool,
 }
 
 #[derive(Debug)]
@@ -104,6 +106,7 @@ impl State {
     pub fn new(name: String, members: Vec<Member>) -> Self {
         Self {
             name,
+            has_inner_loops: members.iter().any(|member| member.loops > 1),
             members,
             space: None,
             repeat: Repeat::Loop,
@@ -118,6 +121,19 @@ impl State {
             Some(space) => space.shares(parameters),
             None => Shares::new([(0, self.members.len() as f32), (0, 0.0), (0, 0.0)]),
         }
+    }
+
+    /// How many times its clips go round in a cycle, by weight. Exit times count those, so that they
+    /// do not depend on a clip without weight.
+    #[inline]
+    pub fn loops(&self, parameters: &[f32]) -> f64 {
+        if !self.has_inner_loops {
+            return 1.0;
+        }
+        let loops = |(member, share): (usize, f32)| {
+            f64::from(self.members[member].loops) * f64::from(share)
+        };
+        self.shares(parameters).iter().map(loops).sum()
     }
 
     #[inline]

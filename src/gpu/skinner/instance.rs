@@ -60,8 +60,9 @@ impl<'a> Instance<'a> {
         Self { teleported, ..self }
     }
 
-    /// A number for the game's shaders to read with `sinew_user_data`: a packed colour, say, or an
-    /// index into a buffer of its own. The default is 0.
+    /// A number for a vertex shader to read with `sinew_user_data`: a packed colour, say, or an
+    /// index into a buffer of its own. Pass it on to fragments with `@interpolate(flat)`. The
+    /// default is 0.
     #[must_use]
     pub fn user_data(self, user_data: u32) -> Self {
         Self { user_data, ..self }

@@ -250,7 +250,7 @@ impl Skinner {
     }
 
     /// The prepared frame's draw calls: one for each opaque part, however many characters have it,
-    /// and then the blended parts from far to near. A crowd has one for each level of detail.
+    /// and another where some are mirrored; and then the blended parts from far to near. A crowd has one for each level of detail.
     /// Before [`prepare`](Self::prepare), the characters that were added have none.
     pub fn draws<'a>(&'a self) -> impl Iterator<Item = Draw<'a>> {
         let draw = |(index, call): (usize, &'a DrawCall)| {

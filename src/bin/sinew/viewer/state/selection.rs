@@ -100,7 +100,9 @@ impl State {
         };
         match subject {
             Subject::Clip(clip) if clip < clips => self.play_clip(Some(clip)),
-            Subject::Key { clip, node, time } if clip < clips => {
+            Subject::Key {
+                clip, node, time, ..
+            } if clip < clips => {
                 self.play_clip(Some(clip));
                 self.playhead.hold(time.max(0.0));
                 self.reveal(Subject::Node(node));
@@ -113,6 +115,7 @@ impl State {
             Subject::Vertex {
                 part,
                 vertex: index,
+                ..
             } if index < vertex_count(part) => {
                 self.vertex = Some(Vertex { part, index });
                 self.hold_still();

@@ -190,7 +190,7 @@ impl RowPair<'_> {
         // SAFETY: a column's place and grid lie in the headers, and its code starts within a row or
         // at its end. All are followed by a register's length.
         #[allow(unsafe_code)]
-        let (places, grids, first_byte, rows) = unsafe {
+        let (places, grids, rows) = unsafe {
             let from =
                 |bytes: &[u8], at: usize| &*bytes.as_ptr().add(at).cast::<[u8; REGISTER_BYTES]>();
             let places = from(self.headers, 4 * column);
@@ -201,17 +201,17 @@ impl RowPair<'_> {
             (
                 places,
                 from(self.headers, 4 * (self.columns + column)),
-                places[3],
                 rows,
             )
         };
+        let first_place = S::u32s::splat(simd, u32::from_ne_bytes(places.as_chunks().0[0]));
         let (places, grids) = (register(simd, places), register(simd, grids));
         let origins = Floats::<S>::from_bytes(grids);
         let steps = Floats::<S>::from_bits(S::u32s::from_bytes(grids) << (32 - STEP_BITS));
         let masks = S::i32s::from_bytes(places) & 0xff_ffff;
-        let starts = places
+        let starts = (places - first_place.to_bytes())
             .swizzle_dyn_within_blocks(S::u8s::block_splat(u8x16::load_array(simd, TOP_BYTES)));
-        let sources = starts - first_byte + S::u32s::splat(simd, 0x0302_0100).to_bytes();
+        let sources = starts + S::u32s::splat(simd, 0x0302_0100).to_bytes();
         let mut numbers = [origins; 2];
         for (numbers, row) in numbers.iter_mut().zip(rows) {
             let words = match lanes::<S>() {

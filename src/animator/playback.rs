@@ -70,11 +70,6 @@ impl Animator {
             .get_or_insert_with(|| Box::new(Inertia::new(&self.graph.0.skeleton)));
     }
 
-    /// The graph that is played.
-    pub fn graph(&self) -> &Graph {
-        &self.graph
-    }
-
     /// [`LayerMut::play`] on the first layer.
     pub fn play(&mut self, state: &str) -> Result<(), Error> {
         self.layer_mut_at(0).play(state)

@@ -34,7 +34,7 @@ impl Clip {
     }
 
     /// Whether the clip was made by [`additive`](Self::additive).
-    pub fn is_additive(&self) -> bool {
+    pub(crate) fn is_additive(&self) -> bool {
         self.additive
     }
 }

@@ -20,6 +20,7 @@ pub struct Camera {
 
 impl Camera {
     /// The vertical field of view of [`looking_at`](Self::looking_at), in radians.
+    #[doc(hidden)]
     pub const FIELD_OF_VIEW: f32 = 0.55;
 
     /// From its parts.
@@ -31,8 +32,8 @@ impl Camera {
         }
     }
 
-    /// A perspective camera for a picture `aspect` times as wide as it is high. It sees from 1/50
-    /// of the distance to `target`, to 1,000 times that distance.
+    /// A perspective camera for a picture `aspect` times as wide as it is high. It sees 0.55 radians
+    /// from top to bottom, and from 1/50 of the distance to `target` to 1,000 times that distance.
     pub fn looking_at(position: Vec3, target: Vec3, aspect: f32) -> Self {
         let forward = (target - position).normalize_or(Vec3::NEG_Z);
         let up = if forward.y.abs() > 0.99999 {

@@ -69,7 +69,7 @@ pub fn mannequin() -> Import {
 
 /// A loaded model, and what was learnt about its file.
 ///
-/// Names, the generator and the extensions are the file's own text: escape them before printing.
+/// Names are the file's own text: escape them before printing.
 #[derive(Clone, Debug)]
 pub struct Import {
     model: Model,
@@ -114,11 +114,13 @@ impl Import {
     }
 
     /// The program that wrote the file, if it says.
+    #[doc(hidden)]
     pub fn generator(&self) -> Option<&str> {
         self.generator.as_deref()
     }
 
     /// The extensions that the file says it uses.
+    #[doc(hidden)]
     pub fn extensions(&self) -> &[String] {
         &self.extensions
     }
@@ -129,6 +131,7 @@ impl Import {
     }
 
     /// The file's nodes that are in the loaded scene, in rising order.
+    #[doc(hidden)]
     pub fn scene_nodes(&self) -> &[usize] {
         &self.scene_nodes
     }

@@ -27,6 +27,7 @@ pub enum Severity {
 /// What a [`Problem`] is about, for a viewer to select.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Subject {
     /// Nothing that can be selected.
     File,
@@ -93,6 +94,7 @@ impl Problem {
     }
 
     /// What is at fault.
+    #[doc(hidden)]
     pub fn subject(&self) -> Subject {
         self.subject
     }

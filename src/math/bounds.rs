@@ -42,7 +42,7 @@ impl Bounds {
 
     /// The smallest box that holds this one and `point`.
     #[must_use]
-    pub fn including(self, point: Vec3) -> Self {
+    pub(crate) fn including(self, point: Vec3) -> Self {
         self.union(Self {
             min: point,
             max: point,

@@ -34,25 +34,21 @@ impl Mesh {
             palette.len() >= self.palette_length(),
             "the palette is too short for the mesh"
         );
-        let mut done = 0;
-        if data.skinning == SkinningMethod::Linear {
-            let groups = self
-                .0
-                .groups
-                .get_or_init(|| Groups::new(data, self.palette_length()));
-            done = groups.vertex_count();
-            let is_morphed = morph_weights.iter().any(|&weight| weight != 0.0);
-            if is_morphed {
-                self.morph(morph_weights, out);
-            } else {
-                copy_tail(&data.positions, done, &mut out.positions);
-                copy_tail(&data.normals, done, &mut out.normals);
-                copy_tail(&data.tangents, done, &mut out.tangents);
-            }
+        let group = || Groups::new(data, self.palette_length());
+        let groups =
+            (data.skinning == SkinningMethod::Linear).then(|| self.0.groups.get_or_init(group));
+        let done = groups.map_or(0, Groups::vertex_count);
+        let is_morphed = morph_weights.iter().any(|&weight| weight != 0.0);
+        if is_morphed {
+            self.morph(morph_weights, out);
+        } else {
+            copy_tail(&data.positions, done, &mut out.positions);
+            copy_tail(&data.normals, done, &mut out.normals);
+            copy_tail(&data.tangents, done, &mut out.tangents);
+        }
+        if let Some(groups) = groups {
             let source = (!is_morphed).then_some(data);
             vectorized!(simd => groups.skin(simd, source, palette, out));
-        } else {
-            self.morph(morph_weights, out);
         }
         for (vertex, position) in out.positions.iter_mut().enumerate().skip(done) {
             let matrix = blended_matrix(data, vertex, *position, palette);

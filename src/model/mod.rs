@@ -27,6 +27,7 @@ pub struct Part {
     /// The node that gives the morph weights, and that carries the mesh if it has no skin.
     pub node: usize,
     /// Which of the node's meshes this is: in a glTF file, the primitive's index.
+    #[doc(hidden)]
     pub primitive: usize,
     /// The vertices.
     pub mesh: Mesh,

@@ -216,5 +216,5 @@ fn parameters_and_speed_read_back() {
         (Ok(2.5), Ok(true), -2.0)
     );
     assert!(animator.float("on").is_err());
-    assert_eq!(Animator::new(animator.graph()).float("x"), Ok(0.0));
+    assert_eq!(playing("A").float("x"), Ok(0.0));
 }

@@ -1,18 +1,22 @@
-//! The `--compress` argument.
+//! An input whose clips may be compressed.
 
 use anyhow::{Context, Result};
 
 use crate::character::Character;
+use crate::input::Input;
 
 #[derive(clap::Args)]
-pub struct Compression {
+pub struct CompressibleInput {
+    #[command(flatten)]
+    input: Input,
     /// Compress the clips, so that nothing moves by more than this
     #[arg(long, value_name = "METRES")]
     compress: Option<f32>,
 }
 
-impl Compression {
-    pub fn apply(&self, mut character: Character) -> Result<Character> {
+impl CompressibleInput {
+    pub fn load(&self) -> Result<Character> {
+        let mut character = self.input.load()?;
         if let Some(max_error) = self.compress {
             character.model = character
                 .model

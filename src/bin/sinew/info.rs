@@ -10,17 +10,14 @@ use sinew::mesh::Topology;
 use sinew::{Part, Pose};
 
 use crate::character::Character;
-use crate::compression::Compression;
-use crate::input::Input;
+use crate::compression::CompressibleInput;
 use crate::output::{self, printable};
 use crate::staging;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    compression: Compression,
+    input: CompressibleInput,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -70,7 +67,7 @@ struct ClipInfo<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let character = arguments.compression.apply(arguments.input.load()?)?;
+    let character = arguments.input.load()?;
     let info = Info::new(&character);
     if arguments.json {
         output::print_json(&info)

@@ -5,17 +5,15 @@ use serde::Serialize;
 use sinew::ModelPose;
 use sinew::glam::{Mat4, Vec3};
 
-use crate::compression::Compression;
+use crate::compression::CompressibleInput;
 use crate::device::Gpu;
-use crate::input::{self, Input};
+use crate::input::{self};
 use crate::{output, readback};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    compression: Compression,
+    input: CompressibleInput,
     /// The clip, by name or index [default: the rest pose]
     #[arg(long)]
     clip: Option<String>,
@@ -60,7 +58,7 @@ struct PosedPrimitive {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let character = arguments.compression.apply(arguments.input.load()?)?;
+    let character = arguments.input.load()?;
     let model = &character.model;
     let clip = arguments
         .clip

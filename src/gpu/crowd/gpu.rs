@@ -198,6 +198,7 @@ impl GpuCrowd {
     }
 
     /// Where the GPU keeps a character's palette, once a frame has had it in view.
+    #[doc(hidden)]
     pub fn palette(&self, character: usize) -> Option<wgpu::BufferSlice<'_>> {
         let Resources {
             levels,

@@ -98,7 +98,9 @@ impl SpringChain {
     }
 
     /// As [`new`](Self::new), with options for each joint.
-    pub fn varying(joints: impl IntoIterator<Item = (impl Into<NodeRef>, SpringOptions)>) -> Self {
+    pub(crate) fn varying(
+        joints: impl IntoIterator<Item = (impl Into<NodeRef>, SpringOptions)>,
+    ) -> Self {
         let (joints, options) = joints
             .into_iter()
             .map(|(joint, options)| (joint.into(), options))

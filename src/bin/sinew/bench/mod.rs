@@ -11,9 +11,8 @@ use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
 use sinew::mesh::SkinnedVertices;
 use sinew::{Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, ModelPose, Pose};
 
-use crate::compression::Compression;
+use crate::compression::CompressibleInput;
 use crate::crowd::Formation;
-use crate::input::Input;
 use crate::output;
 
 const FRAME_SECONDS: f32 = 1.0 / 60.0;
@@ -28,9 +27,7 @@ const MOST_PALETTE_BYTES: usize = 2_000_000_000;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    compression: Compression,
+    input: CompressibleInput,
     /// The clip, by name or index; give two to blend them 60:40 [default: the first clip]
     #[arg(long = "clip", value_name = "CLIP")]
     clips: Vec<String>,
@@ -94,7 +91,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         arguments.clips.len() <= 2,
         "give --clip once, or twice for a blend"
     );
-    let character = arguments.compression.apply(arguments.input.load()?)?;
+    let character = arguments.input.load()?;
     let model = &character.model;
     let mut clips: Vec<&Clip> = arguments
         .clips

@@ -57,12 +57,9 @@ mod error;
 pub mod gpu;
 #[cfg(feature = "gltf")]
 pub mod import;
-mod locals;
 mod math;
 pub mod mesh;
 mod model;
-mod names;
-mod node_ref;
 mod pose;
 pub mod retarget;
 pub mod rigging;
@@ -77,10 +74,9 @@ pub use glam;
 pub use math::{Bounds, Matrix3x4, Ray, Transform, Transform2D};
 pub use mesh::Mesh;
 pub use model::{Model, Part, RayHit};
-pub use node_ref::NodeRef;
 pub use pose::{Mask, ModelPose, Pose};
 pub use simd::InstructionSet;
-pub use skeleton::{Node, Skeleton};
+pub use skeleton::{Node, NodeRef, Skeleton};
 pub use skin::{Batch, Skin};
 #[cfg(feature = "gpu")]
 pub use wgpu;

@@ -4,7 +4,7 @@ use super::Animator;
 use super::graph::Compiled;
 use super::step::Step;
 use super::voices::Voices;
-use crate::locals::Locals;
+use crate::pose::locals::Locals;
 use crate::pose::{Pose, with_scratch};
 
 impl Animator {

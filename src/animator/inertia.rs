@@ -2,7 +2,7 @@
 
 use super::Animator;
 use super::root_motion::Stride;
-use crate::locals::{Locals, ROTATION};
+use crate::pose::locals::{Locals, ROTATION};
 use crate::pose::with_scratch;
 use crate::skeleton::Skeleton;
 

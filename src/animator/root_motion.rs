@@ -8,9 +8,8 @@ use glam::{Affine3A, BVec3, DVec3, Quat, Vec3};
 use crate::clip::{Channel, Clip, Property, resampling_times};
 use crate::error::Error;
 use crate::math::Transform;
-use crate::node_ref::NodeRef;
 use crate::pose::Pose;
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 /// How finely a curved path is cut into straight pieces.
 const PIECES_PER_SECOND: f32 = 60.0;

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::channel::within_rounding;
+use super::channel::{Channel, Interpolation, within_rounding};
 use super::packing::MOST_COLUMNS;
 use super::sample::sample_track;
+use super::target::Target;
 use super::track::{Bits, Track, packed_bits};
-use super::{Channel, Interpolation, Target};
-use crate::locals::{Locals, SparseParts};
+use crate::pose::locals::{Locals, SparseParts};
 use crate::simd::{Quad, Simd};
 use crate::skeleton::Skeleton;
 

@@ -19,10 +19,9 @@ use std::sync::Arc;
 pub use channel::{Channel, Interpolation, Property};
 use keys::Keys;
 pub(crate) use resampling::resampling_times;
-use target::Target;
 
 use crate::error::Error;
-use crate::locals::Locals;
+use crate::pose::locals::Locals;
 use crate::pose::{Pose, with_scratch};
 use crate::simd::vectorized;
 use crate::skeleton::Skeleton;

@@ -1,6 +1,6 @@
 //! The kernel that writes a track's values at one time into a pose.
 
-use super::Interpolation;
+use super::channel::Interpolation;
 use super::packing::{PackedRows, RowPair};
 use super::slerp::Slerp;
 use super::timeline::Span;

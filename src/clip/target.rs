@@ -1,5 +1,5 @@
-use super::{Channel, Property};
-use crate::locals::{ROTATION, SCALE, TRANSLATION};
+use super::channel::{Channel, Property};
+use crate::pose::locals::{ROTATION, SCALE, TRANSLATION};
 use crate::skeleton::Skeleton;
 
 /// Where in a pose's memory a channel writes.

@@ -2,9 +2,10 @@
 
 use glam::{Quat, Vec3};
 
+use super::channel::{Channel, Interpolation, Property};
 use super::packing::{PackedRows, bits_needed, project, range, unproject};
+use super::target::Target;
 use super::timeline::Timeline;
-use super::{Channel, Interpolation, Property, Target};
 use crate::simd::*;
 use crate::skeleton::Skeleton;
 

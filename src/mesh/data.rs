@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Material;
+use super::material::Material;
 use crate::error::{Error, require};
 
 /// The vertices from which a [`Mesh`](crate::Mesh) is built.

@@ -2,7 +2,8 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{MeshData, SkinnedVertices};
+use super::data::MeshData;
+use super::vertices::SkinnedVertices;
 use crate::math::Matrix3x4;
 use crate::simd::*;
 

@@ -5,6 +5,7 @@ mod dual_quaternion;
 mod kernel;
 mod material;
 mod skinning;
+mod vertices;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,7 +15,7 @@ use glam::Vec3;
 
 pub use data::{Influences, MeshData, MorphDelta, MorphTarget, SkinningMethod, Topology};
 pub use material::{AlphaMode, Filter, Image, Material, Texture, Wrap};
-pub use skinning::SkinnedVertices;
+pub use vertices::SkinnedVertices;
 
 use crate::error::Error;
 use crate::math::{Bounds, Matrix3x4};

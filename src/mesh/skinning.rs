@@ -3,21 +3,9 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
 use super::kernel::Groups;
-use super::{Mesh, MeshData, SkinningMethod, dual_quaternion};
+use super::{Mesh, MeshData, SkinnedVertices, SkinningMethod, dual_quaternion};
 use crate::math::Matrix3x4;
 use crate::simd::vectorized;
-
-/// A mesh's vertices after morphing and skinning, in model space. Reuse one to avoid allocating.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct SkinnedVertices {
-    /// One for each vertex.
-    pub positions: Vec<Vec3>,
-    /// Of unit length; empty if the mesh has none.
-    pub normals: Vec<Vec3>,
-    /// Of unit length, with the bitangent's side in w; empty if the mesh has none.
-    pub tangents: Vec<Vec4>,
-}
 
 impl Mesh {
     /// Morphs the vertices, then moves each by the weighted sum of its joints' matrices. A mesh

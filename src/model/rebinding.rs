@@ -5,10 +5,8 @@ use glam::Affine3A;
 use super::{Model, Part};
 use crate::error::Error;
 use crate::mesh::{Mesh, SkinnedVertices};
-use crate::names::match_nodes;
-use crate::node_ref::NodeRef;
 use crate::pose::{ModelPose, Pose};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton, match_nodes};
 use crate::skin::Skin;
 
 impl Model {

@@ -2,16 +2,11 @@
 
 use glam::Vec4;
 
+use super::locals::{Locals, PartSet, ROTATION, SCALE, TRANSLATION};
+use super::weight::unit_weight;
 use super::{Mask, Pose};
-use crate::locals::{Locals, PartSet, ROTATION, SCALE, TRANSLATION};
 use crate::math::Transform;
 use crate::simd::*;
-
-/// Holds a weight between 0 and 1; NaN counts as 0.
-#[inline]
-pub(crate) fn unit_weight(weight: f32) -> f32 {
-    if weight > 0.0 { weight.min(1.0) } else { 0.0 }
-}
 
 impl Pose {
     /// Moves `weight` of the way to `other`. The weight is held between 0 and 1; NaN counts as 0.

@@ -1,7 +1,7 @@
+use super::weight::unit_weight;
 use crate::error::Error;
-use crate::node_ref::NodeRef;
 use crate::simd::Quad;
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 /// How much of a blend each node takes, from 0 to 1. A node's morph weights take the same share.
 ///
@@ -69,7 +69,7 @@ impl Mask {
 
     /// Sets one node's weight, held between 0 and 1; NaN counts as 0.
     pub fn set_weight(&mut self, node: usize, weight: f32) {
-        let weight = super::blend::unit_weight(weight);
+        let weight = unit_weight(weight);
         self.morphs[self.skeleton.morph_range(node)].fill(weight);
         self.nodes[node] = [weight; 4];
         let (word, place) = (&mut self.in_use[node / 64], node % 64);

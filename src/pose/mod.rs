@@ -1,19 +1,21 @@
 //! Poses, relative to each node's parent and in model space.
 
 mod blend;
+pub(crate) mod locals;
 mod mask;
 mod model_pose;
 mod scratch;
+mod weight;
 
 use std::fmt;
 
-pub(crate) use blend::unit_weight;
 use glam::{Affine3A, Vec3};
+use locals::Locals;
 pub use mask::Mask;
 pub use model_pose::ModelPose;
 pub(crate) use scratch::with_scratch;
+pub(crate) use weight::unit_weight;
 
-use crate::locals::Locals;
 use crate::math::Transform;
 use crate::skeleton::Skeleton;
 

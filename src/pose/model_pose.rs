@@ -1,8 +1,8 @@
 use glam::Affine3A;
 
 use super::Pose;
+use super::locals::Locals;
 use crate::error::Error;
-use crate::locals::Locals;
 use crate::math::Matrix3x4;
 use crate::simd::*;
 use crate::skeleton::Skeleton;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::locals::Locals;
+use super::locals::Locals;
 use crate::skeleton::Skeleton;
 
 /// As many as an inertialized transition needs, which is the most of any user.

@@ -5,9 +5,8 @@ use super::{by_names, by_shape};
 use crate::error::{Error, find_name, require};
 use crate::math::Transform;
 use crate::model::Model;
-use crate::node_ref::NodeRef;
 use crate::pose::{ModelPose, Pose};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 const NOT_HUMANOID: &str = "not a humanoid";
 

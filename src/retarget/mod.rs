@@ -14,9 +14,8 @@ use transfer::Transfer;
 use crate::clip::{Channel, Clip, Property};
 use crate::error::{Error, require};
 use crate::model::Model;
-use crate::names::match_nodes;
 use crate::pose::Pose;
-use crate::skeleton::Skeleton;
+use crate::skeleton::{Skeleton, match_nodes};
 
 /// Two joints belong to one rig if they sit at the same place on their parents, to within this
 /// share of the distance.

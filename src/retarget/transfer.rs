@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 
 use glam::{Quat, Vec3};
 
-use super::Humanoid;
 use super::bones::{self, ARMS, HEAD, HIPS, LEGS, LIMBS};
+use super::humanoid::Humanoid;
 use crate::clip::{Channel, Clip, Property, resampling_times};
 use crate::math::Transform;
 use crate::pose::{ModelPose, Pose};

@@ -4,9 +4,8 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use super::space::{self, angle, arc, frame, inverse, parent_frame};
 use crate::error::{Error, require};
-use crate::node_ref::NodeRef;
 use crate::pose::{Pose, unit_weight};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 /// Points a head, an eye or a weapon at a target, spreading the turn over a chain of joints.
 #[derive(Clone, Debug)]

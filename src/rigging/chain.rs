@@ -4,9 +4,8 @@ use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
 use super::space::{self, angle, arc, inverse, relative};
 use crate::error::Error;
-use crate::node_ref::NodeRef;
 use crate::pose::{Pose, unit_weight};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 /// A miss that counts as none, as a share of the chain's length.
 const CLOSE_ENOUGH: f64 = 1e-5;

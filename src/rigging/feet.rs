@@ -4,9 +4,8 @@ use super::space::{self, angle, arc, frame, inverse, parent_frame};
 use super::{TwoBone, TwoBoneOptions};
 use crate::error::{Error, require};
 use crate::math::Ray;
-use crate::node_ref::NodeRef;
 use crate::pose::{Pose, unit_weight};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 /// A foot that the clip has lifted by this share of its leg's length no longer tilts.
 const LIFTED: f64 = 0.2;

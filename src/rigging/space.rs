@@ -7,9 +7,8 @@ use glam::{Affine3A, DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
 
 use crate::error::{Error, require};
 use crate::math::Transform;
-use crate::node_ref::NodeRef;
 use crate::pose::Pose;
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 pub(super) fn affine(transform: Transform) -> DAffine3 {
     DAffine3::from_scale_rotation_translation(

@@ -5,9 +5,8 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 use super::limb::{self, NEARLY_STRAIGHT};
 use super::space::{self, angle, arc, inverse, parent_frame, relative, seen_from_parent};
 use crate::error::Error;
-use crate::node_ref::NodeRef;
 use crate::pose::{Pose, unit_weight};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 /// Bends an arm or a leg so that its end meets a target.
 #[derive(Clone, Debug)]

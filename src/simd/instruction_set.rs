@@ -3,6 +3,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::{Level, Simd};
 
+/// Evaluates an expression with `simd` bound to an instruction set: the active one, unless given.
+macro_rules! vectorized {
+    ($simd:ident => $kernel:expr) => {
+        $crate::simd::vectorized!($crate::simd::InstructionSet::active(), $simd => $kernel)
+    };
+    ($set:expr, $simd:ident => $kernel:expr) => {
+        fearless_simd::dispatch!($set.level(), $simd => $kernel)
+    };
+}
+pub(crate) use vectorized;
+
 /// A set of vector instructions that this processor has.
 ///
 /// Sinew picks the best one at run time. Results differ between sets in their last bits, so
@@ -67,7 +78,7 @@ impl InstructionSet {
         fn of<S: Simd>(_: S) -> usize {
             super::lanes::<S>()
         }
-        super::vectorized!(self, simd => of(simd))
+        vectorized!(self, simd => of(simd))
     }
 
     #[inline]

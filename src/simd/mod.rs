@@ -13,15 +13,5 @@ mod x86;
 pub(crate) use algebra::*;
 pub(crate) use fearless_simd::{Simd, f32x4, prelude::*, u8x16};
 pub use instruction_set::InstructionSet;
+pub(crate) use instruction_set::vectorized;
 pub(crate) use lanes::*;
-
-/// Evaluates an expression with `simd` bound to an instruction set: the active one, unless given.
-macro_rules! vectorized {
-    ($simd:ident => $kernel:expr) => {
-        $crate::simd::vectorized!($crate::simd::InstructionSet::active(), $simd => $kernel)
-    };
-    ($set:expr, $simd:ident => $kernel:expr) => {
-        fearless_simd::dispatch!($set.level(), $simd => $kernel)
-    };
-}
-pub(crate) use vectorized;

@@ -8,8 +8,6 @@ use std::arch::x86_64::*;
 
 use fearless_simd::{Avx2, Avx512, SimdInto, f32x8, f32x16};
 
-use super::Quad;
-
 macro_rules! transpose {
     ($name:ident, $set:ident, $vector:ident, $class:ident, $low:ident, $high:ident, $shuffle:ident) => {
         fearless_simd::kernel!(
@@ -73,7 +71,7 @@ fearless_simd::kernel!(
     pub(super) fn store_blocks(
         set: Avx512,
         rows: [f32x16<Avx512>; 3],
-        places: [&mut [Quad; 3]; 4],
+        places: [&mut [[f32; 4]; 3]; 4],
     ) {
         let (x, y, z) = (rows[0].into(), rows[1].into(), rows[2].into());
         let low = _mm512_shuffle_f32x4::<0x44>(x, y);

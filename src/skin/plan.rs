@@ -3,9 +3,9 @@
 use glam::Affine3A;
 
 use super::Skin;
-use crate::locals::{Moved, ROTATION, SCALE, TRANSLATION};
 use crate::math::Matrix3x4;
 use crate::pose::Pose;
+use crate::pose::locals::{Moved, ROTATION, SCALE, TRANSLATION};
 use crate::simd::*;
 
 /// The model matrices of one node, for each lane: twelve registers.

@@ -7,7 +7,7 @@ use crate::animator::state::{Member, Space, State};
 use crate::clip::Clip;
 use crate::error::{Error, require};
 use crate::model::Model;
-use crate::node_ref::NodeRef;
+use crate::skeleton::NodeRef;
 
 /// A time this little past a clip's end, as a share of its length, is a rounded form of the end.
 const END_TOLERANCE: f32 = 1e-3;

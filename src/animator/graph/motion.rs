@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Machine;
 use crate::clip::Clip;
-use crate::node_ref::NodeRef;
+use crate::skeleton::NodeRef;
 
 /// What happens at the end of a motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,12 +2,17 @@
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
+use super::chain::SpringOptions;
 use super::strand::{Moving, Strand};
-use super::{STEP, SpringOptions};
 use crate::math::Transform;
 use crate::pose::Pose;
 use crate::rigging::PlaneRotation;
 use crate::rigging::space::{self, arc, inverse};
+
+/// VRM's constants are per frame, and are read as meant for 60 frames a second.
+pub(super) const STEPS_PER_SECOND: f32 = 60.0;
+/// In seconds.
+pub(super) const STEP: f64 = 1.0 / STEPS_PER_SECOND as f64;
 
 /// Where a bone starts after a step, and how far it has turned from the pose.
 #[derive(Clone, Copy, Debug, Default)]

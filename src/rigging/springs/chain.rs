@@ -3,9 +3,8 @@
 use glam::Vec3;
 
 use crate::error::{Error, require};
-use crate::node_ref::NodeRef;
 use crate::rigging::{PlaneConstraint, space};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 /// How a spring bone moves. Lengths are in model units, and the defaults suit hair in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, DAffine3, Vec3};
 
-use bone::{Bone, Swing, Tail};
+use bone::{Bone, STEP, Swing, Tail};
 pub use chain::{Collider, SpringChain, SpringOptions};
 use strand::Strand;
 
@@ -18,8 +18,6 @@ use crate::math::Bounds;
 use crate::pose::{ModelPose, Pose};
 use crate::skeleton::Skeleton;
 
-/// In seconds. VRM's constants are per frame, and are read as meant for 60 frames a second.
-const STEP: f64 = 1.0 / Springs::STEPS_PER_SECOND as f64;
 /// No more of one frame is simulated, in seconds.
 const LONGEST_FRAME: f64 = 0.25;
 
@@ -43,7 +41,8 @@ pub struct Springs {
 }
 
 impl Springs {
-    pub(crate) const STEPS_PER_SECOND: f32 = 60.0;
+    #[cfg(feature = "gltf")]
+    pub(crate) const STEPS_PER_SECOND: f32 = bone::STEPS_PER_SECOND;
 
     /// Builds springs from any number of chains. One may hang from another.
     ///

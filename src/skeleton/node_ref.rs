@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
+use super::Skeleton;
 use crate::error::{Error, require};
-use crate::skeleton::Skeleton;
 
 /// A node's name or its index. Both convert into this, so it is seldom written out. A name stands
 /// for the first node that has it.

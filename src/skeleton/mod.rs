@@ -1,12 +1,19 @@
+//! The node tree, and finding its nodes.
+
+mod names;
+mod node_ref;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Quat, Vec4};
+pub(crate) use names::match_nodes;
+pub use node_ref::NodeRef;
 
 use crate::error::{Error, find_name, require};
-use crate::locals::Locals;
 use crate::math::Transform;
+use crate::pose::locals::Locals;
 
 /// The description of one node, from which a [`Skeleton`] is built.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::skeleton::Skeleton;
+use super::Skeleton;
 
 /// A name without its namespace (`mixamorig:`, `Armature|`), case or punctuation, which exporters
 /// add, change and drop.

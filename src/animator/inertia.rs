@@ -60,6 +60,8 @@ impl Inertia {
         for rotation in scratch.parts_mut()[ROTATION].iter_mut() {
             rotation[3] += 1.0 - of_value;
         }
+        // Visibility has no speed to carry on, so it switches at the transition.
+        scratch.visibility.clear();
         pose.add(scratch, 1.0, None);
     }
 

@@ -267,7 +267,7 @@ impl Extractor {
     /// The keys of what moves the node, with more times wherever it does not move in straight lines.
     fn sample_times(&self, skeleton: &Skeleton, channels: &[Channel]) -> Arc<[f32]> {
         let moves_node = |channel: &&Channel| match channel.property {
-            Property::MorphWeight(_) => false,
+            Property::MorphWeight(_) | Property::Visibility => false,
             _ if channel.node != self.node => skeleton.is_within(self.node, channel.node),
             property => {
                 property == Property::Translation

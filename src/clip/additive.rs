@@ -45,6 +45,8 @@ fn difference(mut channel: Channel, reference: &Pose) -> Channel {
         Property::Translation => local.translation,
         Property::Scale => local.scale,
         Property::MorphWeight(target) => Vec3::splat(reference.morph_weights(channel.node)[target]),
+        // A pose holds 1 less the key, and that is what must become a difference.
+        Property::Visibility => Vec3::splat(-reference.locals.visibility.hiddenness(channel.node)),
         Property::Rotation => {
             // The product is linear in the key, so it serves for a spline's slopes as well.
             for key in channel.values.as_chunks_mut::<4>().0 {

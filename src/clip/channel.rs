@@ -17,6 +17,9 @@ pub enum Property {
     Scale,
     /// One number a value: the weight of the morph target with this index.
     MorphWeight(usize),
+    /// One number a value: 1 shows the node, and 0 [hides](crate::Pose::set_hidden) it. The keys
+    /// must be [steps](Interpolation::Step).
+    Visibility,
 }
 
 impl Property {
@@ -25,7 +28,7 @@ impl Property {
         match self {
             Self::Translation | Self::Scale => 3,
             Self::Rotation => 4,
-            Self::MorphWeight(_) => 1,
+            Self::MorphWeight(_) | Self::Visibility => 1,
         }
     }
 }
@@ -98,6 +101,15 @@ impl Channel {
         Self::from_keys::<3>(node, Property::Scale, keys)
     }
 
+    /// A stepped channel that shows and hides a node, from pairs of time and whether it is visible.
+    pub fn visibility(node: usize, keys: impl IntoIterator<Item = (f32, bool)>) -> Self {
+        let keys = keys
+            .into_iter()
+            .map(|(time, visible)| (time, [f32::from(visible)]));
+        Self::from_keys::<1>(node, Property::Visibility, keys)
+            .with_interpolation(Interpolation::Step)
+    }
+
     /// The same channel with another interpolation.
     #[must_use]
     pub fn with_interpolation(self, interpolation: Interpolation) -> Self {
@@ -140,6 +152,11 @@ impl Channel {
                 "node {node} has no morph weight {target}"
             );
         }
+        require!(
+            self.property != Property::Visibility || self.interpolation == Interpolation::Step,
+            place("interpolation"),
+            "visibility keys must be steps"
+        );
         require!(!times.is_empty(), place("times"), "there are no keys");
         require!(
             times.iter().all(|t| t.is_finite()),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::channel::{Channel, Interpolation, within_rounding};
+use super::channel::{Channel, Interpolation, Property, within_rounding};
 use super::packing::MOST_COLUMNS;
 use super::sample::sample_track;
 use super::target::Target;
@@ -22,6 +22,7 @@ pub(super) struct Keys {
     tracks: Box<[Track]>,
     /// What the constants and tracks overwrite.
     moving: SparseParts,
+    visibility: Box<[Channel]>,
 }
 
 impl Keys {
@@ -35,7 +36,19 @@ impl Keys {
             (vec![], vec![], vec![]);
         let mut groups: Vec<Vec<(&Channel, Option<Bits>)>> = Vec::new();
         let mut group_of_timeline: HashMap<(&[u32], Interpolation, bool), usize> = HashMap::new();
+        let mut visibility = Vec::new();
         for (channel, tolerance) in channels {
+            if channel.property == Property::Visibility {
+                visibility.push(match channel.constant() {
+                    Some(value) => Channel {
+                        times: [0.0].into(),
+                        values: value.to_vec(),
+                        ..*channel
+                    },
+                    None => channel.clone(),
+                });
+                continue;
+            }
             let (target, constant) = (Target::of(channel, skeleton), channel.constant());
             let rests = constant.is_some_and(|value| within_rounding(value, target.rest(skeleton)));
             if let Target::Quad(slot) = target {
@@ -87,6 +100,7 @@ impl Keys {
             constant_weights: constant_weights.into(),
             tracks: tracks.collect(),
             moving: SparseParts::new(&moving),
+            visibility: visibility.into(),
         }
     }
 
@@ -101,6 +115,15 @@ impl Keys {
         }
         for track in &self.tracks {
             sample_track(simd, track, time, quads, weights);
+        }
+        for channel in &self.visibility {
+            let key = channel
+                .times
+                .partition_point(|&key| key <= time)
+                .saturating_sub(1);
+            locals
+                .visibility
+                .set_hiddenness(channel.node, 1.0 - channel.values[key]);
         }
     }
 
@@ -125,11 +148,16 @@ impl Keys {
         .chain(resting.map(|target| single_key(target, target.rest(skeleton))))
         .chain(quads.map(|(slot, quad)| single_key(Target::Quad(*slot), quad)))
         .chain(weights.map(|&(slot, weight)| single_key(Target::Weight(slot), &[weight])))
+        .chain(self.visibility.iter().cloned())
         .collect()
     }
 
     pub fn memory_size(&self) -> usize {
+        let channel_size = |channel: &Channel| {
+            size_of::<Channel>() + size_of_val(&*channel.times) + size_of_val(&*channel.values)
+        };
         size_of::<Self>()
+            + self.visibility.iter().map(channel_size).sum::<usize>()
             + self.resting_parts.memory_size()
             + self.moving.memory_size()
             + size_of_val(&*self.resting_weights)

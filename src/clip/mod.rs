@@ -44,7 +44,7 @@ impl Clip {
     ///
     /// # Errors
     /// If a channel's node or morph target does not exist, its times fall, its values do not
-    /// match its times, or a number is not finite.
+    /// match its times, a number is not finite, or visibility keys are not steps.
     pub fn new(
         name: &str,
         skeleton: &Skeleton,
@@ -136,6 +136,15 @@ impl Clip {
     /// The bytes that the clip occupies, apart from its skeleton.
     pub fn memory_size(&self) -> usize {
         size_of::<Self>() + self.name.len() + self.keys.memory_size()
+    }
+
+    /// The same clip, holding its last keys until `end` if it is shorter than that.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn extended_to(self, end: f32) -> Self {
+        Self {
+            duration: self.duration.max(end),
+            ..self
+        }
     }
 
     /// A clip of the same name and length with other channels.

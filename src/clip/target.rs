@@ -19,6 +19,7 @@ impl Target {
             Property::MorphWeight(target) => {
                 Self::Weight((skeleton.morph_range(channel.node).start + target) as u32)
             }
+            Property::Visibility => unreachable!("visibility is kept apart from the tracks"),
         }
     }
 

@@ -23,6 +23,7 @@ pub(super) enum Aim {
     Transform(Property),
     AllWeights,
     OneWeight(usize),
+    Visibility,
 }
 
 /// A channel's node and aim, unless it animates something that Sinew does not.
@@ -34,6 +35,7 @@ pub(super) fn channel_target(document: &Document, channel: Json) -> Result<Optio
         "rotation" => Some(Aim::Transform(Property::Rotation)),
         "scale" => Some(Aim::Transform(Property::Scale)),
         "weights" => Some(Aim::AllWeights),
+        "extensions/KHR_node_visibility/visible" => Some(Aim::Visibility),
         _ => path
             .strip_prefix("weights/")?
             .parse()
@@ -73,6 +75,7 @@ pub(super) fn read_clips(document: &Document, nodes: &Nodes) -> Result<Vec<Clip>
         document,
         nodes,
         timelines: HashMap::new(),
+        last_key_times: HashMap::new(),
     };
     (0..document.animations.len())
         .map(|clip| reader.clip(clip))
@@ -84,6 +87,8 @@ struct ClipReader<'d, 'a, 'f> {
     nodes: &'d Nodes,
     /// By accessor, since most channels share their times.
     timelines: HashMap<usize, Timeline>,
+    /// By accessor, for the channels that are not played.
+    last_key_times: HashMap<usize, Option<f32>>,
 }
 
 #[derive(Clone)]
@@ -110,9 +115,12 @@ impl ClipReader<'_, '_, '_> {
         let samplers = Table::new(animation.get("samplers"), "sampler")?;
         let mut channels = Vec::with_capacity(samplers.len());
         let mut aimed_at = HashSet::with_capacity(samplers.len());
+        // A channel that is not played still counts towards the clip's length.
+        let mut end: f32 = 0.0;
         for json in animation.get("channels").items()? {
             let Some((node, aim)) = channel_target(document, json)? else {
                 self.warn_ignored(clip, json.get("target"));
+                end = end.max(self.last_key_time(&samplers, json).unwrap_or(0.0));
                 continue;
             };
             let source = Source {
@@ -128,11 +136,28 @@ impl ClipReader<'_, '_, '_> {
             }
             let start = channels.len();
             self.read_channel(source, &mut channels)?;
-            if !matches!(aim, Aim::Transform(_)) {
+            if channels.len() == start {
+                end = end.max(self.last_key_time(&samplers, json).unwrap_or(0.0));
+            }
+            if matches!(aim, Aim::AllWeights | Aim::OneWeight(_)) {
                 self.copy_to_instances(node, start, &mut channels);
             }
         }
-        Ok(Clip::new(animation.name(), &self.nodes.skeleton, channels)?)
+        Ok(Clip::new(animation.name(), &self.nodes.skeleton, channels)?.extended_to(end))
+    }
+
+    /// None if the channel's times cannot be read, which is no reason to refuse a file that does
+    /// not need them.
+    fn last_key_time(&mut self, samplers: &Table, channel: Json) -> Option<f32> {
+        let input = samplers.follow(channel.get("sampler")).ok()?.get("input");
+        let read = || {
+            let times = Accessor::follow(self.document, input, &[Type::Scalar]).ok()?;
+            times.floats().ok()?.into_iter().reduce(f32::max)
+        };
+        *self
+            .last_key_times
+            .entry(input.integer().ok()?)
+            .or_insert_with(read)
     }
 
     fn read_channel(&mut self, source: Source, channels: &mut Vec<Channel>) -> Result<()> {
@@ -148,6 +173,7 @@ impl ClipReader<'_, '_, '_> {
             }
             Aim::Transform(Property::Rotation) => Type::Vec4,
             Aim::Transform(_) => Type::Vec3,
+            Aim::Visibility => Type::Scalar,
             Aim::AllWeights if targets > 0 => Type::Scalar,
             Aim::OneWeight(target) if target < targets => Type::Scalar,
             _ => {
@@ -185,6 +211,19 @@ impl ClipReader<'_, '_, '_> {
                 let channel = channel(property, values);
                 self.check_rotations(source, &channel);
                 channels.push(channel);
+            }
+            Aim::Visibility => {
+                if interpolation != Interpolation::Step {
+                    let message = "visibility keys must be steps, and play as steps";
+                    self.warn(source, 0.0, &fault::BAD_CHANNEL, message);
+                }
+                let per_key = interpolation.values_per_key();
+                let visible = values.iter().skip(per_key / 2).step_by(per_key);
+                let keys = times
+                    .iter()
+                    .zip(visible)
+                    .map(|(&time, &value)| (time, value != 0.0));
+                channels.push(Channel::visibility(node, keys));
             }
             Aim::OneWeight(target) => channels.push(channel(Property::MorphWeight(target), values)),
             Aim::AllWeights => {
@@ -271,8 +310,9 @@ impl ClipReader<'_, '_, '_> {
             Some(pointer) => format!("the animation pointer {} is", quoted(pointer)),
             None => "a channel without a node, or with an unknown path, is".to_owned(),
         };
-        let message =
-            format_args!("{message} ignored: only node transforms and morph weights are animated");
+        let message = format_args!(
+            "{message} ignored: only node transforms, visibility and morph weights are animated"
+        );
         self.document.warn_about(
             Subject::Clip(clip),
             1,

@@ -2,9 +2,13 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::UTF_8;
+
 use super::error::{ErrorKind, ImportError, Result};
 use super::fault;
 use super::problem::{Problems, WHOLE_FILE};
+
+const START_BYTES: usize = 4096;
 
 pub(super) struct Container<'a> {
     pub json: Cow<'a, str>,
@@ -17,7 +21,16 @@ impl<'a> Container<'a> {
             true => glb_chunks(bytes, problems)?,
             false => (bytes, None),
         };
-        let json = decode_text(json, problems).ok_or_else(|| not_gltf(bytes))?;
+        // The start is enough to refuse a large file of another kind.
+        let (start, ..) = UTF_8.decode(&json[..json.len().min(START_BYTES)]);
+        let start = start.trim_ascii_start();
+        if !(start.is_empty() || start.starts_with('{')) {
+            return Err(not_gltf(bytes, start));
+        }
+        let json = decode_text(json, problems);
+        if !json.trim_ascii_start().starts_with('{') {
+            return Err(not_gltf(bytes, json.trim_ascii_start()));
+        }
         Ok(Self { json, binary })
     }
 }
@@ -66,34 +79,19 @@ fn glb_chunks<'a>(
     Ok((json.ok_or_else(no_json)?, binary))
 }
 
-/// The text, if it opens a JSON object.
-fn decode_text<'a>(bytes: &'a [u8], problems: &mut Problems) -> Option<Cow<'a, str>> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        let characters = char::decode_utf16(units);
-        Cow::Owned(characters.map(|c| c.unwrap_or('\u{fffd}')).collect())
+fn decode_text<'a>(bytes: &'a [u8], problems: &mut Problems) -> Cow<'a, str> {
+    let (text, encoding, has_errors) = UTF_8.decode(bytes);
+    let fault = if encoding != UTF_8 {
+        "is UTF-16"
+    } else if has_errors {
+        "is not UTF-8, so some letters in names are lost"
+    } else if text.len() != bytes.len() {
+        "starts with a byte order mark"
+    } else {
+        return text;
     };
-    let opens_object = |bytes: &[u8]| bytes.trim_ascii_start().starts_with(b"{");
-    let (text, fault) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (utf16(rest, u16::from_le_bytes), Some("is UTF-16")),
-        [0xfe, 0xff, rest @ ..] => (utf16(rest, u16::from_be_bytes), Some("is UTF-16")),
-        [0xef, 0xbb, 0xbf, rest @ ..] => (
-            String::from_utf8_lossy(rest),
-            Some("starts with a byte order mark"),
-        ),
-        _ if !opens_object(bytes) => return None,
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => (text.into(), None),
-            Err(_) => (
-                String::from_utf8_lossy(bytes),
-                Some("is not UTF-8, so some letters in names are lost"),
-            ),
-        },
-    };
-    if let Some(fault) = fault {
-        problems.add(&fault::ENCODING, WHOLE_FILE, format!("the text {fault}"));
-    }
-    opens_object(text.as_bytes()).then_some(text)
+    problems.add(&fault::ENCODING, WHOLE_FILE, format!("the text {fault}"));
+    text
 }
 
 pub(super) fn other_version(version: &str) -> ImportError {
@@ -110,7 +108,8 @@ pub(super) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
     Err(ImportError::new(ErrorKind::NotGltf, message))
 }
 
-fn not_gltf(bytes: &[u8]) -> ImportError {
+/// `text` is how the file starts when it is read as text, after any white space.
+fn not_gltf(bytes: &[u8], text: &str) -> ImportError {
     const EXPORT: &str = "export it as glTF 2.0, for instance from Blender";
     const UNPACK: &str = "unpack it first";
     const WRONG_FILE: &str = "open the .gltf or .glb file that uses it";
@@ -144,14 +143,13 @@ fn not_gltf(bytes: &[u8]) -> ImportError {
     if let Err(pointer) = refuse_lfs_pointer(bytes) {
         return pointer;
     }
-    let start = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    let start = start.trim_ascii_start();
+    let starts_with = |mark: &&[u8]| bytes.starts_with(mark) || text.as_bytes().starts_with(mark);
     let known = FORMATS
         .iter()
-        .find(|(marks, ..)| marks.iter().any(|mark| start.starts_with(mark)));
+        .find(|(marks, ..)| marks.iter().any(starts_with));
     let message = match known {
         Some((_, format, remedy)) => format!("this is {format}, not glTF; {remedy}"),
-        None if start.is_empty() => "the file is empty".to_owned(),
+        None if text.is_empty() && !bytes.starts_with(b"glTF") => "the file is empty".to_owned(),
         None => {
             "this is not glTF: it starts with neither a GLB header nor a JSON object".to_owned()
         }

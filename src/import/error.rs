@@ -96,11 +96,17 @@ impl From<crate::Error> for ImportError {
 
 pub(super) type Result<T, E = ImportError> = std::result::Result<T, E>;
 
-/// Escapes whatever a terminal would act on. Every message and place passes through here.
-pub(super) fn printable(text: impl fmt::Display) -> String {
+/// Escapes whatever a terminal would act on instead of show: control codes, line and paragraph
+/// separators, and the marks that reorder text. Use it on names from a file; errors and problems
+/// have been through it already, and doing it twice changes nothing.
+///
+/// ```
+/// assert_eq!(sinew::import::printable("Épée\u{1b}[2J"), r"Épée\u{1b}[2J");
+/// ```
+pub fn printable(text: impl fmt::Display) -> String {
     let mut escaped = String::new();
     for character in text.to_string().chars() {
-        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let reorders = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if character.is_control() || reorders {
             escaped.extend(character.escape_default());
         } else {

@@ -12,13 +12,14 @@ pub(super) const BASISU: &str = "KHR_texture_basisu";
 pub(super) const WEBP: &str = "EXT_texture_webp";
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub(super) const POINTER: &str = "KHR_animation_pointer";
+pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 pub(super) const UNLIT: &str = "KHR_materials_unlit";
 pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 pub(super) const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 pub(super) const SPRING_BONE: &str = "VRMC_springBone";
 
-const SUPPORTED: [&str; 13] = [
+const SUPPORTED: [&str; 14] = [
     DRACO,
     MESHOPT[0],
     MESHOPT[1],
@@ -26,6 +27,7 @@ const SUPPORTED: [&str; 13] = [
     WEBP,
     INSTANCING,
     POINTER,
+    VISIBILITY,
     TEXTURE_TRANSFORM,
     UNLIT,
     EMISSIVE_STRENGTH,

@@ -113,6 +113,11 @@ pub(super) const MORPH_COUNT: Fault = Fault::new(
     Violation,
     "Export shape keys with their animation, and no modifier that removes them.",
 );
+pub(super) const IGNORED_MORPH: Fault = Fault::new(
+    "ignored-morph",
+    Advice,
+    "Morph only the shape; change colours and texture coordinates from the game.",
+);
 pub(super) const SKIN_MISMATCH: Fault = Fault::new(
     "skin-without-weights",
     Violation,

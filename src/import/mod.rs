@@ -41,7 +41,7 @@ mod uri;
 
 use std::path::{Path, PathBuf};
 
-pub use error::{ErrorKind, ImportError};
+pub use error::{ErrorKind, ImportError, printable};
 pub use limits::Limits;
 pub use loader::Loader;
 pub use problem::{Problem, Severity, Subject};
@@ -69,7 +69,7 @@ pub fn mannequin() -> Import {
 
 /// A loaded model, and what was learnt about its file.
 ///
-/// Names are the file's own text: escape them before printing.
+/// Names are the file's own text: pass them through [`printable`] before printing.
 #[derive(Clone, Debug)]
 pub struct Import {
     model: Model,
@@ -114,13 +114,11 @@ impl Import {
     }
 
     /// The program that wrote the file, if it says.
-    #[doc(hidden)]
     pub fn generator(&self) -> Option<&str> {
         self.generator.as_deref()
     }
 
-    /// The extensions that the file says it uses.
-    #[doc(hidden)]
+    /// The extensions that the file says it uses, whether or not Sinew reads them.
     pub fn extensions(&self) -> &[String] {
         &self.extensions
     }
@@ -131,7 +129,6 @@ impl Import {
     }
 
     /// The file's nodes that are in the loaded scene, in rising order.
-    #[doc(hidden)]
     pub fn scene_nodes(&self) -> &[usize] {
         &self.scene_nodes
     }

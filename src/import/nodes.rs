@@ -9,7 +9,7 @@ use gltf::json::accessor::Type;
 use super::accessor::Accessor;
 use super::document::Document;
 use super::error::Result;
-use super::extensions::INSTANCING;
+use super::extensions::{INSTANCING, VISIBILITY};
 use super::fault;
 use super::json::Json;
 use super::problem::Subject;
@@ -50,6 +50,8 @@ impl Nodes {
                 node.parent = Some(document.nodes.len() + helpers.len() - 1);
             }
             node.morph_weights = read_weights(document, index, survey.morph_counts[index])?;
+            let visible = json.extension(VISIBILITY).get("visible").flag_or(true);
+            node.hidden = document.tolerate(visible) == Some(false);
             nodes.push(node);
         }
         nodes.append(&mut helpers);

@@ -27,7 +27,6 @@ pub enum Severity {
 /// What a [`Problem`] is about, for a viewer to select.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub enum Subject {
     /// Nothing that can be selected.
     File,
@@ -93,8 +92,7 @@ impl Problem {
         self.count
     }
 
-    /// What is at fault.
-    #[doc(hidden)]
+    /// What is at fault: the thing that a tool should select, or the moment that it should show.
     pub fn subject(&self) -> Subject {
         self.subject
     }

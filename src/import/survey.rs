@@ -194,6 +194,12 @@ impl Surveyor<'_, '_, '_> {
             let samplers = Table::new(animation.get("samplers"), "sampler")?;
             for channel in animation.get("channels").items()? {
                 let Some((node, aim)) = channel_target(self.document, channel)? else {
+                    // Its times are still read, for the clip's length.
+                    let sampler = samplers.follow(channel.get("sampler"));
+                    if let Ok(keys) = sampler.and_then(|sampler| self.extent(sampler.get("input")))
+                    {
+                        self.spend(keys.numbers * NUMBER_BYTES, channel)?;
+                    }
                     continue;
                 };
                 self.survey.animated[node] |= matches!(aim, Aim::Transform(_));
@@ -202,7 +208,7 @@ impl Surveyor<'_, '_, '_> {
                     _ => 1,
                 };
                 let copies = match aim {
-                    Aim::Transform(_) => 1,
+                    Aim::Transform(_) | Aim::Visibility => 1,
                     _ => 1 + self.instance_counts.get(&node).unwrap_or(&0),
                 };
                 let added = copies.saturating_mul(tracks as u64);

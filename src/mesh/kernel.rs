@@ -176,11 +176,12 @@ fn times<S: Simd>(rows: [Vectors<S>; 3], vector: Vectors<S>) -> Vectors<S> {
     ]
 }
 
-/// Scales to length `sign`. What has no length becomes the axis with index `fallback`.
+/// Scales to length `sign`. What has no length, or no finite one, becomes the axis with index `fallback`.
 #[inline(always)]
 fn unit<S: Simd>(simd: S, mut vector: Vectors<S>, sign: Floats<S>, fallback: usize) -> Vectors<S> {
     let square = inner::<S>(vector, vector);
-    let (has_length, factor) = (square.simd_gt(0.0), sign / square.sqrt());
+    let has_length = square.simd_gt(0.0) & square.simd_lt(f32::INFINITY);
+    let factor = sign / square.sqrt();
     for (axis, component) in vector.iter_mut().enumerate() {
         *component = has_length.select(
             *component * factor,

@@ -27,7 +27,6 @@ pub struct Part {
     /// The node that gives the morph weights, and that carries the mesh if it has no skin.
     pub node: usize,
     /// Which of the node's meshes this is: in a glTF file, the primitive's index.
-    #[doc(hidden)]
     pub primitive: usize,
     /// The vertices.
     pub mesh: Mesh,
@@ -256,7 +255,8 @@ impl Model {
         nodes.into_iter().collect()
     }
 
-    /// Skins every part on the CPU, one after another. This allocates; [`Mesh::skin`] need not.
+    /// Skins every part on the CPU, one after another, hidden ones too. This allocates;
+    /// [`Mesh::skin`] need not.
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
@@ -273,13 +273,17 @@ impl Model {
         })
     }
 
-    /// The smallest box around the skinned vertices. [`Mesh::bounds`] is looser and far cheaper.
+    /// The smallest box around the skinned vertices of the visible parts. [`Mesh::bounds`] is
+    /// looser and far cheaper.
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
     pub fn exact_bounds(&self, pose: &Pose) -> Bounds {
+        let model_pose = ModelPose::new(pose);
         self.skinned_vertices(pose)
-            .flat_map(|vertices| vertices.positions)
+            .zip(self.parts())
+            .filter(|(_, part)| model_pose.is_visible(part.node))
+            .flat_map(|(vertices, _)| vertices.positions)
             .collect()
     }
 }

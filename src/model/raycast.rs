@@ -23,7 +23,8 @@ pub struct RayHit {
 
 impl Model {
     /// The nearest triangle, front or back, that a ray in model space meets, leaving out the meshes
-    /// of the `hidden` nodes. Parts whose bounds the ray meets are skinned, which allocates.
+    /// of the `hidden` nodes and those that the pose hides. Parts whose bounds the ray meets are
+    /// skinned, which allocates.
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
@@ -33,7 +34,8 @@ impl Model {
             direction,
             length,
         } = ray;
-        let palette = self.whole_skin().palette(&ModelPose::new(pose));
+        let model_pose = ModelPose::new(pose);
+        let palette = self.whole_skin().palette(&model_pose);
         let (mut skinned, mut nearest) = (SkinnedVertices::default(), None::<RayHit>);
         for (index, part) in self.parts().iter().enumerate() {
             let (palette, weights, mesh) = (
@@ -41,7 +43,9 @@ impl Model {
                 pose.morph_weights(part.node),
                 part.mesh.data(),
             );
-            let is_solid = mesh.topology == Topology::Triangles && !hidden.contains(&part.node);
+            let is_solid = mesh.topology == Topology::Triangles
+                && model_pose.is_visible(part.node)
+                && !hidden.contains(&part.node);
             if !is_solid || misses(part.mesh.bounds(palette, weights), origin, direction) {
                 continue;
             }

@@ -15,7 +15,8 @@ impl Model {
     ///
     /// Joints are matched by name, whatever their order, letter case or prefix. One that has no
     /// match moves with its nearest ancestor that has. A mesh's morph targets follow the node of
-    /// the same name if it has weights for them, and are otherwise fixed at rest.
+    /// the same name if it has weights for them, and are otherwise fixed at rest. A mesh that is
+    /// hidden at rest is left out, unless that node is hidden at rest too, and so can show it later.
     ///
     /// # Errors
     /// If neither a joint nor any of its ancestors has a match.
@@ -74,7 +75,20 @@ impl Model {
     ) -> Result<Self, Error> {
         let (whole, rest) = (self.whole_skin(), Pose::new(self.skeleton()));
         let (mut skins, mut ranges, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        let own_rest = ModelPose::new(&rest);
+        let other_rest = ModelPose::new(&Pose::new(skeleton));
         for (index, part) in self.parts().iter().enumerate() {
+            let targets = part.mesh.data().morph_targets.len();
+            let holder = matches
+                .get(part.node)
+                .copied()
+                .flatten()
+                .filter(|&node| skeleton.morph_range(node).len() >= targets);
+            if !own_rest.is_visible(part.node)
+                && holder.is_none_or(|node| other_rest.is_visible(node))
+            {
+                continue;
+            }
             let range = self.palette_range(index);
             if !ranges.contains(&range) {
                 let joint = |joint: usize| {
@@ -88,12 +102,6 @@ impl Model {
                 ranges.push(range.clone());
             }
             let skin = ranges.iter().take_while(|known| **known != range).count();
-            let targets = part.mesh.data().morph_targets.len();
-            let holder = matches
-                .get(part.node)
-                .copied()
-                .flatten()
-                .filter(|&node| skeleton.morph_range(node).len() >= targets);
             let (node, mesh) = match holder {
                 Some(node) => (node, part.mesh.clone()),
                 None => (

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
+use super::visibility::Visibility;
 use crate::math::Transform;
 use crate::simd::{MOST_LANES, Quad};
 
@@ -129,7 +130,7 @@ fn either(a: [u64; 3], b: [u64; 3]) -> [u64; 3] {
 #[repr(C, align(64))]
 struct Line([Quad; 4]);
 
-/// Every node's transform and morph weights.
+/// Every node's transform, morph weights and visibility.
 ///
 /// All translations come first, then the rotations, then the scales, each padded with identities to
 /// a multiple of [`MOST_LANES`] nodes. A *slot* is an index into all of those quads.
@@ -140,6 +141,7 @@ pub(crate) struct Locals {
     stride: u32,
     moved: Moved,
     pub weights: Vec<f32>,
+    pub visibility: Visibility,
 }
 
 impl Locals {
@@ -158,6 +160,7 @@ impl Locals {
             stride: 4 * lines as u32,
             moved,
             weights: Vec::new(),
+            visibility: Visibility::default(),
         }
     }
 
@@ -236,6 +239,7 @@ impl Locals {
         } else if !rest.weights.is_empty() {
             self.weights.copy_from_slice(&rest.weights);
         }
+        self.visibility.copy_from(&rest.visibility);
         let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut self.lines);
         let (stride, resting) = (rest.stride(), &rest.quads()[..quads.len()]);
         let mut later = &moving.0[..];
@@ -281,6 +285,7 @@ impl Locals {
         self.lines.clone_from(&other.lines);
         self.stride = other.stride;
         self.weights.clone_from(&other.weights);
+        self.visibility.copy_from(&other.visibility);
         self.moved.rest = other.moved.rest;
         self.moved.parts.0.clone_from(&other.moved.parts.0);
     }

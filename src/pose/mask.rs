@@ -3,7 +3,8 @@ use crate::error::Error;
 use crate::simd::Quad;
 use crate::skeleton::{NodeRef, Skeleton};
 
-/// How much of a blend each node takes, from 0 to 1. A node's morph weights take the same share.
+/// How much of a blend each node takes, from 0 to 1. A node's morph weights and visibility
+/// take the same share.
 ///
 /// ```
 /// # use sinew::{Mask, Node, Skeleton, Transform};

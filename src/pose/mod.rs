@@ -5,6 +5,7 @@ pub(crate) mod locals;
 mod mask;
 mod model_pose;
 mod scratch;
+mod visibility;
 mod weight;
 
 use std::fmt;
@@ -19,7 +20,7 @@ pub(crate) use weight::unit_weight;
 use crate::math::Transform;
 use crate::skeleton::Skeleton;
 
-/// Each node's transform relative to its parent, and its morph weights.
+/// Each node's transform relative to its parent, its morph weights, and whether it is hidden.
 ///
 /// Methods panic on a node that does not exist, and on a pose or mask made for a skeleton of
 /// another shape.
@@ -93,6 +94,36 @@ impl Pose {
         &mut self.locals.weights[self.skeleton.morph_range(node)]
     }
 
+    /// Whether a node is itself hidden. [`ModelPose::is_visible`] asks its ancestors too.
+    pub fn is_hidden(&self, node: usize) -> bool {
+        self.skeleton.check_node(node);
+        self.locals.visibility.is_hidden(node)
+    }
+
+    /// Hides a node's meshes and those of all nodes below it, or stops doing so. As with a
+    /// transform, the next sampling overwrites this.
+    pub fn set_hidden(&mut self, node: usize, hidden: bool) {
+        self.skeleton.check_node(node);
+        self.locals.visibility.set_hiddenness(node, hidden.into());
+    }
+
+    /// The nodes that are hidden or lie below one that is.
+    pub(crate) fn invisible_nodes(&self) -> impl Iterator<Item = usize> {
+        let visibility = &self.locals.visibility;
+        let nodes = visibility.may_hide().then(|| self.skeleton.depth_first());
+        let mut last_hidden: Option<usize> = None;
+        nodes.into_iter().flatten().filter(move |&node| {
+            if !last_hidden.is_some_and(|top| self.skeleton.is_within(node, top)) {
+                last_hidden = visibility.is_hidden(node).then_some(node);
+            }
+            last_hidden.is_some()
+        })
+    }
+
+    fn hidden_nodes(&self) -> impl Iterator<Item = usize> {
+        (0..self.skeleton.node_count()).filter(|&node| self.is_hidden(node))
+    }
+
     fn transforms(&self) -> impl Iterator<Item = Transform> {
         (0..self.skeleton.node_count()).map(|node| self.locals.get(node))
     }
@@ -100,7 +131,9 @@ impl Pose {
 
 impl PartialEq for Pose {
     fn eq(&self, other: &Self) -> bool {
-        self.transforms().eq(other.transforms()) && self.locals.weights == other.locals.weights
+        self.transforms().eq(other.transforms())
+            && self.locals.weights == other.locals.weights
+            && self.hidden_nodes().eq(other.hidden_nodes())
     }
 }
 
@@ -109,6 +142,7 @@ impl fmt::Debug for Pose {
         f.debug_struct("Pose")
             .field("locals", &self.transforms().collect::<Vec<_>>())
             .field("morph_weights", &self.locals.weights)
+            .field("hidden", &self.hidden_nodes().collect::<Vec<_>>())
             .finish()
     }
 }

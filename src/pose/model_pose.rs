@@ -15,6 +15,8 @@ pub struct ModelPose {
     pub(crate) skeleton: Skeleton,
     /// Padded as a pose is.
     pub(crate) matrices: Vec<Matrix3x4>,
+    /// By node; empty if all are visible.
+    invisible: Vec<bool>,
 }
 
 impl ModelPose {
@@ -24,18 +26,34 @@ impl ModelPose {
         let mut model_pose = Self {
             skeleton: pose.skeleton.clone(),
             matrices,
+            invisible: Vec::new(),
         };
         model_pose.update(pose);
         model_pose
     }
 
-    /// Composes the hierarchy again, without allocating.
+    /// Composes the hierarchy again. This allocates only for the first pose that hides a node.
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
     pub fn update(&mut self, pose: &Pose) {
         self.skeleton.check_fits(&pose.skeleton);
         vectorized!(simd => compose(simd, &self.skeleton, &pose.locals, &mut self.matrices));
+        self.invisible.clear();
+        for node in pose.invisible_nodes() {
+            self.invisible.resize(self.skeleton.node_count(), false);
+            self.invisible[node] = true;
+        }
+    }
+
+    /// Whether a node's meshes show: neither it nor any of its ancestors is [hidden](Pose::is_hidden).
+    ///
+    /// # Panics
+    /// If there is no such node.
+    #[inline]
+    pub fn is_visible(&self, node: usize) -> bool {
+        self.skeleton.check_node(node);
+        self.invisible.get(node) != Some(&true)
     }
 
     /// A node's transform in model space: where to put a prop or a hit box.

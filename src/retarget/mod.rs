@@ -137,25 +137,28 @@ impl Retargeter {
 
     /// The source's nodes that `clip` animates, and whose motion the target does not get.
     pub fn unmatched(&self, clip: &Clip) -> Vec<usize> {
-        let is_read = |node: usize| {
-            self.transfer
-                .as_ref()
-                .is_some_and(|transfer| transfer.reads(node))
+        let is_read = |channel: &Channel| {
+            channel.property != Property::Visibility
+                && self
+                    .transfer
+                    .as_ref()
+                    .is_some_and(|transfer| transfer.reads(channel.node))
         };
         let mut channels = clip.channels();
         channels.retain(|channel| {
             channel.node < self.matches.len()
                 && self.copied_to(channel).is_none()
-                && !is_read(channel.node)
+                && !is_read(channel)
         });
         channels.dedup_by_key(|channel| channel.node);
         channels.iter().map(|channel| channel.node).collect()
     }
 
-    /// Morph weights are copied by name on either route.
+    /// Morph weights and visibility are copied by name on either route.
     fn copied_to(&self, channel: &Channel) -> Option<usize> {
         self.matches[channel.node].filter(|&node| match channel.property {
             Property::MorphWeight(target) => target < self.target.morph_range(node).len(),
+            Property::Visibility => true,
             _ => self.transfer.is_none(),
         })
     }

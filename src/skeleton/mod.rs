@@ -27,16 +27,19 @@ pub struct Node {
     pub rest: Transform,
     /// The rest weight of each morph target of the node's meshes.
     pub morph_weights: Vec<f32>,
+    /// Whether the meshes of this node and of all below it are hidden at rest.
+    pub hidden: bool,
 }
 
 impl Node {
-    /// A node without morph weights.
+    /// A visible node without morph weights.
     pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
         Self {
             name: name.into(),
             parent,
             rest,
             morph_weights: Vec::new(),
+            hidden: false,
         }
     }
 }
@@ -91,6 +94,7 @@ impl Skeleton {
                     ..node.rest
                 },
             );
+            rest.visibility.set_hiddenness(index, node.hidden.into());
             morphs.push(rest.append_weights(&node.morph_weights));
         }
         let parents: Vec<_> = nodes

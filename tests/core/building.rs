@@ -59,6 +59,40 @@ fn a_wrong_name_suggests_the_nearest() {
 }
 
 #[test]
+fn a_name_after_a_prefix_is_nearer_than_one_that_is_spelled_alike() {
+    for (wanted, names) in [
+        (
+            "Walk",
+            ["Wake", "AnimalArmature|Walk_Back", "AnimalArmature|Walk"],
+        ),
+        (
+            "walk",
+            ["Walking", "Crouch_Walk", "Armature|Walk|Base Layer"],
+        ),
+        (
+            "LeftArm",
+            ["LeftArmor", "mixamorig:LeftForeArm", "mixamorig:LeftArm"],
+        ),
+        (
+            "LeftArm",
+            ["LeftArmor", "mixamorigLeftForeArm", "mixamorigLeftArm"],
+        ),
+        ("mixamorig:Head", ["mixamorig", "HeadTop", "Head"]),
+        ("spine", ["spine.001", "MCH-ORG-spine", "DEF-spine"]),
+        (
+            "Wlak",
+            ["AnimalArmature|Idle", "Attack", "AnimalArmature|Walk"],
+        ),
+        ("arm", ["forearm", "alarm", "arms"]),
+    ] {
+        let skeleton =
+            Skeleton::new(names.map(|name| Node::new(name, None, Transform::IDENTITY))).unwrap();
+        let expected = format!("no node is named {wanted:?}; the nearest is {:?}", names[2]);
+        assert_refused(skeleton.find(wanted), &expected);
+    }
+}
+
+#[test]
 fn bad_channels_are_refused() {
     let clip = |node, property, times: &[f32], values: &[f32]| {
         Clip::new(

@@ -10,3 +10,4 @@ mod compression;
 mod fast_paths;
 mod skinning;
 mod transforms;
+mod visibility;

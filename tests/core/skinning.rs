@@ -196,3 +196,20 @@ fn a_ray_meets_the_nearest_posed_triangle() {
         [None; 3]
     );
 }
+
+#[test]
+fn normals_stay_of_unit_length_when_their_products_overflow() {
+    let mesh = Mesh::new(rigs::mesh(&mut fastrand::Rng::with_seed(1), 48, 1, 1)).unwrap();
+    for scale in [1e12, 1e30] {
+        let mut skinned = SkinnedVertices::default();
+        mesh.skin(
+            &[sinew::glam::Affine3A::from_scale(Vec3::splat(scale)).into()],
+            &[],
+            &mut skinned,
+        );
+        assert!(
+            skinned.normals.iter().all(|normal| normal.is_normalized()),
+            "{scale}"
+        );
+    }
+}

@@ -105,6 +105,59 @@ fn pointers_reach_nodes_and_all_others_share_one_warning() {
 }
 
 #[test]
+fn a_channel_that_is_not_played_still_counts_towards_the_length() {
+    let pointer = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/materials/0/alphaCutoff"}}});
+    for target in [
+        pointer,
+        json!({"path": "scale"}),
+        json!({"node": 0, "path": "glow"}),
+        json!({"node": 0, "path": "weights"}),
+    ] {
+        let mut file = Gltf::triangle();
+        file.animate(0, "translation", &[0.0, 1.0], &along_x(&[0.0, 7.0]));
+        file.animate(0, "weights", &[4.0, 0.0], &[0.0, 1.0]);
+        file.json["animations"][0]["channels"][1]["target"] = target;
+        let model = file.load().into_model();
+        assert_eq!((model.clips()[0].duration(), x_at(&file, 3.0)), (4.0, 7.0));
+        assert_eq!(model.compressed(0.1).unwrap().clips()[0].duration(), 4.0);
+    }
+}
+
+#[test]
+fn an_ignored_channel_may_be_broken() {
+    for (key, value) in [
+        ("/channels/1/sampler", 9),
+        ("/samplers/1/input", 99),
+        ("/samplers/1/input", 0),
+    ] {
+        let mut file = Gltf::triangle();
+        file.animate(0, "scale", &[1.0], &[1.0; 3]);
+        file.animate(0, "glow", &[4.0], &[1.0; 3]);
+        *file.json["animations"][0].pointer_mut(key).unwrap() = value.into();
+        assert_eq!(file.load().model().clips()[0].duration(), 1.0);
+    }
+}
+
+#[test]
+fn morphs_of_colours_and_uvs_are_warned_about() {
+    let mut file = Gltf::triangle();
+    let (colors, uvs) = (
+        file.accessor("VEC3", &[0.5_f32; 9]),
+        file.accessor("VEC2", &[0.5_f32; 6]),
+    );
+    file.primitive()["targets"] = json!([{"POSITION": 0, "COLOR_0": colors}, {"TEXCOORD_1": uvs}]);
+    let import = file.load();
+    assert_eq!(kinds(import.warnings()), ["ignored-morph"]);
+    assert_eq!(
+        import.warnings()[0].places(),
+        [
+            "meshes[0].primitives[0].targets[0].COLOR_0",
+            "meshes[0].primitives[0].targets[1].TEXCOORD_1"
+        ]
+    );
+}
+
+#[test]
 fn a_clip_with_nothing_usable_keeps_its_place() {
     let mut file = Gltf::triangle();
     file.animate(0, "weights", &[0.0], &[1.0]);

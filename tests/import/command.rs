@@ -57,3 +57,49 @@ fn json_covers_every_file_even_after_one_is_refused() {
     assert_eq!(files[1]["problems"][0]["kind"], "unweighted-vertices");
     assert_eq!(files[1]["problems"][0]["count"], 3);
 }
+
+/// The exit status, standard output and standard error of `sinew pose`.
+fn pose(file: &Gltf, skinning: &str) -> (Option<i32>, String, String) {
+    let saved = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&saved, file.glb()).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sinew"));
+    let output = command
+        .args(["pose", "--skinning", skinning])
+        .arg(saved.path())
+        .output()
+        .unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    (output.status.code(), stdout, stderr)
+}
+
+#[test]
+fn pose_lists_hidden_primitives_and_says_that_they_are() {
+    let mut file = Gltf::triangle();
+    file.json["nodes"][0]["extensions"] = json!({"KHR_node_visibility": {"visible": false}});
+    for skinning in ["cpu", "vertex", "compute"] {
+        let posed: Value = serde_json::from_str(&pose(&file, skinning).1).unwrap();
+        assert_eq!(posed["primitives"][0]["visible"], false);
+        assert_eq!(
+            posed["primitives"][0]["positions"][1],
+            json!([1.0, 0.0, 0.0])
+        );
+    }
+}
+
+#[test]
+fn pose_refuses_numbers_that_json_cannot_hold() {
+    let mut vertices = Gltf::triangle();
+    vertices.attribute("POSITION", "VEC3", &[1e30_f32; 9]);
+    vertices.json["nodes"][0]["scale"] = json!([1e30, 1, 1]);
+    let mut nodes = Gltf::empty();
+    nodes.json["nodes"] =
+        json!([{"scale": [1e30, 1, 1], "children": [1]}, {"scale": [1e30, 1, 1]}]);
+    for (file, cause) in [(vertices, "primitive 0 of node 0"), (nodes, "node 1")] {
+        let (status, stdout, stderr) = pose(&file, "cpu");
+        assert!(
+            status == Some(1) && stdout.is_empty() && stderr.contains(cause),
+            "{stderr}"
+        );
+    }
+}

@@ -15,3 +15,4 @@ mod refusals;
 mod springs;
 mod support;
 mod uris;
+mod visibility;

@@ -140,9 +140,44 @@ fn render_never_overwrites_its_input() {
 }
 
 #[test]
+fn render_checks_its_destination_before_it_needs_an_adapter() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("folder.png")).unwrap();
+    let too_long = "a".repeat(300) + ".png";
+    for destination in ["absent/out.png", "absent/out.gif", "folder.png", &too_long] {
+        let mut command = folder.command(&format!("render -o {destination}"));
+        let error = failure(command.env("WGPU_BACKEND", "none"));
+        assert!(error.contains("cannot write"), "{error}");
+    }
+    assert_eq!(folder.names(), ["folder.png"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn render_keeps_the_mode_of_a_file_that_it_replaces() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    fs::write(folder.path("out.png"), "").unwrap();
+    for mode in [0o600, 0o666] {
+        fs::set_permissions(folder.path("out.png"), fs::Permissions::from_mode(mode)).unwrap();
+        folder.succeed("render --size 8x8 -o out.png");
+        assert_eq!(
+            fs::metadata(folder.path("out.png"))
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777,
+            mode
+        );
+        assert_eq!(folder.image("out.png").width(), 8);
+    }
+}
+
+#[test]
 fn names_cannot_reach_the_terminal_as_control_codes() {
     let folder = Folder::new();
-    let name = "a\u{1b}[2J\u{9b}\u{202e}";
+    let name = "a\u{1b}[2J\u{9b}\u{202e}\u{2028}\u{2029}\u{200f}";
     let file = json!({
         "asset": {"version": "2.0", "generator": name},
         "nodes": [{"name": name}],

@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sinew::import::{Import, Loader};
+use sinew::import::{Import, Loader, printable};
 use sinew::{Clip, Model};
-
-use crate::output::printable;
 
 /// How many unmatched nodes a warning names.
 const NAMES_SHOWN: usize = 6;

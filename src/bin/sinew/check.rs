@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use sinew::import::{self, Problem, Severity};
+use sinew::import::{self, Problem, Severity, printable};
 
-use crate::output::{self, printable};
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Arguments {

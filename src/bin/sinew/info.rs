@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
+use sinew::import::printable;
 use sinew::mesh::Topology;
 use sinew::{Part, Pose};
 
 use crate::character::Character;
 use crate::compression::CompressibleInput;
-use crate::output::{self, printable};
+use crate::output;
 use crate::staging;
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use sinew::import::Loader;
+use sinew::import::{Loader, printable};
 use sinew::{Clip, Model, Pose};
 
 use crate::character::Character;
@@ -53,7 +53,7 @@ impl Input {
     pub fn load(&self) -> Result<Character> {
         let character = self.read()?;
         for warning in &character.warnings {
-            output::report("warning", output::printable(warning));
+            output::report("warning", printable(warning));
         }
         Ok(character)
     }

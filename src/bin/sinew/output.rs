@@ -7,23 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-
-/// Control codes, and the marks that reorder text.
-fn is_hazard(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Escapes what a terminal would obey instead of show.
-pub fn printable(text: &str) -> String {
-    let shown = |c: char| {
-        if is_hazard(c) {
-            c.escape_default().to_string()
-        } else {
-            c.to_string()
-        }
-    };
-    text.chars().map(shown).collect()
-}
+use sinew::import::printable;
+use tempfile::NamedTempFile;
 
 /// Prints `label: message` on standard error.
 pub fn report(label: &str, message: impl Display) {
@@ -41,20 +26,21 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
-/// Prints one line of JSON, with the hazards that JSON allows in strings escaped too.
+/// Prints one line of JSON, with what is not [`printable`] escaped even where JSON allows it.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     let mut safe = String::new();
     for c in serde_json::to_string(value)?.chars() {
-        match is_hazard(c) {
-            true => safe.push_str(&format!("\\u{:04x}", c as u32)),
-            false => safe.push(c),
+        if c.is_ascii_graphic() || printable(c).chars().eq([c]) {
+            safe.push(c);
+        } else {
+            safe.push_str(&format!("\\u{:04x}", c as u32));
         }
     }
     print(safe)
 }
 
-/// Fails if `path` is one of `inputs`, is not a regular file, or is in no folder that exists.
-/// Gives the path with any symbolic link followed.
+/// Fails if `path` is one of `inputs`, is not a regular file, or is in no folder that can be
+/// written to. Gives the path with any symbolic link followed.
 pub fn check_destination(path: &Path, inputs: &[PathBuf]) -> Result<PathBuf> {
     let name = path.display();
     let destination = path.canonicalize().or_else(|_| std::path::absolute(path))?;
@@ -71,17 +57,30 @@ pub fn check_destination(path: &Path, inputs: &[PathBuf]) -> Result<PathBuf> {
         destination.parent().is_some_and(Path::is_dir),
         "cannot write {name}: its folder does not exist"
     );
+    let probe = || match destination.symlink_metadata() {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => temporary_beside(&destination).map(drop),
+    };
+    probe().with_context(|| format!("cannot write {name}"))?;
     Ok(destination)
 }
 
-/// Writes `path` through a temporary file beside it, unless it is one of `inputs`.
+fn temporary_beside(destination: &Path) -> io::Result<NamedTempFile> {
+    let folder = destination.parent().unwrap_or(destination);
+    tempfile::Builder::new()
+        .prefix(".sinew-")
+        .make_in(folder, |path| File::create_new(path))
+}
+
+/// Writes `path` through a temporary file beside it, unless it is one of `inputs`. A file that is
+/// replaced keeps its permissions.
 pub fn write_whole(path: &Path, inputs: &[PathBuf], bytes: &[u8]) -> Result<()> {
     let destination = check_destination(path, inputs)?;
     let write = || -> io::Result<()> {
-        let folder = destination.parent().unwrap_or(&destination);
-        let mut file = tempfile::Builder::new()
-            .prefix(".sinew-")
-            .make_in(folder, |path| File::create_new(path))?;
+        let mut file = temporary_beside(&destination)?;
+        if let Ok(existing) = destination.metadata() {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
         file.persist(&destination)

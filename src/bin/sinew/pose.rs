@@ -1,6 +1,6 @@
 //! `sinew pose`: posed nodes and vertices as JSON.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use sinew::ModelPose;
 use sinew::glam::{Mat4, Vec3};
@@ -52,6 +52,7 @@ struct PosedNode<'a> {
 struct PosedPrimitive {
     node: usize,
     primitive: usize,
+    visible: bool,
     positions: Vec<[f32; 3]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     normals: Vec<[f32; 3]>,
@@ -65,14 +66,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .as_deref()
         .map(|wanted| character.clip(wanted))
         .transpose()?;
-    let pose = input::posed(model, clip, arguments.time);
+    let mut pose = input::posed(model, clip, arguments.time);
+    let model_pose = ModelPose::new(&pose);
+    // Hidden primitives are listed too, and the GPU skins only what it would draw.
+    for node in model.skeleton().depth_first() {
+        pose.set_hidden(node, false);
+    }
     let skinned = match arguments.skinning {
         Skinning::Cpu => model.skinned_vertices(&pose).collect(),
         Skinning::Vertex => readback::from_vertex_stage(&Gpu::headless()?, model, &pose)?,
         Skinning::Compute => readback::from_compute_pass(&Gpu::headless()?, model, &pose)?,
     };
 
-    let model_pose = ModelPose::new(&pose);
     let nodes = character
         .import
         .scene_nodes()
@@ -90,11 +95,43 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .map(|(part, vertices)| PosedPrimitive {
             node: part.node,
             primitive: part.primitive,
+            visible: model_pose.is_visible(part.node),
             positions: arrays(vertices.positions),
             normals: arrays(vertices.normals),
         });
-    output::print_json(&Posed {
+    let posed = Posed {
         nodes: nodes.collect(),
         primitives: primitives.collect(),
-    })
+    };
+    posed.check_finite()?;
+    output::print_json(&posed)
+}
+
+impl Posed<'_> {
+    /// JSON has no way to write a number that is not finite.
+    fn check_finite(&self) -> Result<()> {
+        const CAUSE: &str =
+            "a transform, an inverse bind matrix or a morph is too large for 32-bit numbers";
+        let all_finite = |numbers: &[f32]| numbers.iter().all(|number| number.is_finite());
+        for PosedNode { node, name, world } in &self.nodes {
+            ensure!(
+                all_finite(world),
+                "node {node} ({name:?}) has no finite place in this pose: {CAUSE}"
+            );
+        }
+        for PosedPrimitive {
+            node,
+            primitive,
+            positions,
+            normals,
+            ..
+        } in &self.primitives
+        {
+            ensure!(
+                all_finite(positions.as_flattened()) && all_finite(normals.as_flattened()),
+                "primitive {primitive} of node {node} has vertices that are not finite in this pose: {CAUSE}"
+            );
+        }
+        Ok(())
+    }
 }

@@ -114,6 +114,7 @@ impl Packer {
                 Property::Rotation => rest.local(node).rotation.into(),
                 Property::Scale => rest.local(node).scale.extend(0.0).into(),
                 Property::MorphWeight(target) => [rest.morph_weights(node)[target], 0.0, 0.0, 0.0],
+                Property::Visibility => [f32::from(!rest.is_hidden(node)), 0.0, 0.0, 0.0],
             };
             self.words[entry] = match keyed.get(&(node, property)) {
                 None => [0, self.store(&resting, 4), 1, 0],

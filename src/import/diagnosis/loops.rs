@@ -95,6 +95,8 @@ impl Gap {
             }
             Property::Scale => (distance, distance, "in scale"),
             Property::MorphWeight(_) => (distance, distance, "in a morph weight"),
+            // Every change of visibility is a jump, so one at the loop's end is no worse.
+            Property::Visibility => (0.0, distance, "in visibility"),
         };
         Self {
             node,

@@ -5,8 +5,10 @@ use gltf::json::accessor::Type;
 
 use super::primitive::Primitive;
 use crate::import::accessor::Accessor;
-use crate::import::error::Result;
+use crate::import::error::{Result, quoted};
+use crate::import::fault;
 use crate::import::json::Json;
+use crate::import::problem::Subject;
 use crate::mesh::{MeshData, MorphDelta, MorphTarget};
 
 /// Each primitive holds its own copy of the names, so their bytes must be bounded.
@@ -23,12 +25,28 @@ impl Primitive<'_, '_, '_> {
             .flatten();
         let targets = self.json.get("targets").items()?.map(|target| {
             let name = names.next().and_then(Json::text).unwrap_or_default();
+            self.warn_of_ignored_attributes(target);
             Ok(MorphTarget {
                 name: name[..name.floor_char_boundary(LONGEST_NAME)].to_owned(),
                 deltas: self.read_deltas(target, data)?,
             })
         });
         targets.collect()
+    }
+
+    fn warn_of_ignored_attributes(&self, target: Json) {
+        for attribute in target.members().filter_map(Json::set) {
+            let name = attribute.key();
+            if name.starts_with("COLOR_") || name.starts_with("TEXCOORD_") {
+                let message = format_args!(
+                    "the morph of {} is not drawn: colours and texture coordinates (UVs) stay as they are at rest",
+                    quoted(name)
+                );
+                let subject = Subject::Part(self.part);
+                self.document
+                    .warn_about(subject, 1, &fault::IGNORED_MORPH, attribute, message);
+            }
+        }
     }
 
     fn read_deltas(&self, target: Json, data: &MeshData) -> Result<Vec<MorphDelta>> {

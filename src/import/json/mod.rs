@@ -111,6 +111,14 @@ impl<'a> Json<'a> {
         matches!(self.value(), Value::Flag(true))
     }
 
+    pub fn flag_or(self, default: bool) -> Result<bool> {
+        match self.value() {
+            Value::Flag(flag) => Ok(flag),
+            _ if self.exists() => Err(self.expected("true or false")),
+            _ => Ok(default),
+        }
+    }
+
     #[inline]
     pub fn number(self) -> Option<f64> {
         match self.value() {

@@ -92,7 +92,7 @@ impl<'a> Gauge<'a> {
             // A quaternion turns by twice its change.
             Property::Rotation => 2.0 * self.reach[channel.node],
             Property::Scale => self.reach[channel.node],
-            Property::MorphWeight(_) => f32::INFINITY,
+            Property::MorphWeight(_) | Property::Visibility => f32::INFINITY,
         };
         leverage.max(1e-6)
     }

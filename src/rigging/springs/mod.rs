@@ -121,7 +121,6 @@ impl Springs {
     }
 
     /// The joints that swing, parents first.
-    #[doc(hidden)]
     pub fn joints(&self) -> impl ExactSizeIterator<Item = usize> {
         self.bones.iter().map(|bone| bone.node)
     }

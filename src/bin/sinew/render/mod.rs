@@ -137,6 +137,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ),
     };
     let character = input.load()?;
+    output::check_destination(output, &character.files)?;
     let named = clip
         .as_deref()
         .map(|wanted| character.clip_index(wanted))
@@ -147,7 +148,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             !animated,
             "a sheet is one picture: its name must end in .png"
         );
-        output::check_destination(output, &character.files)?;
         let sheet = sheet::draw(&character, named, look, size.unwrap_or(sheet::CELL_SIZE))?;
         return write_png(&sheet, &character.files, output);
     }

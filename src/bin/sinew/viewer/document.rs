@@ -3,11 +3,10 @@
 use std::time::SystemTime;
 
 use anyhow::Result;
-use sinew::import::Problem;
+use sinew::import::{Problem, printable};
 
 use crate::character::Character;
 use crate::input::Input;
-use crate::output::printable;
 use crate::overlay::sketch;
 
 pub struct Document {

@@ -6,12 +6,12 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
-use sinew::import::Loader;
+use sinew::import::{Loader, printable};
 
 use super::document::Document;
 use super::watch::Watch;
 use crate::input::Input;
-use crate::output::{self, printable};
+use crate::output;
 use crate::render::{self, Look};
 
 /// What to do with a file.
@@ -83,7 +83,7 @@ impl Files {
     }
 
     pub fn load(&mut self, path: PathBuf, purpose: Purpose) {
-        let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+        let name = printable(path.file_name().unwrap_or_default().to_string_lossy());
         self.queue(format!("Loading {name}"), move |mut input| {
             if purpose == Purpose::AddClips
                 || (purpose == Purpose::Dropped && has_only_clips(&path))

@@ -24,6 +24,7 @@ use std::time::{Instant, SystemTime};
 
 use anyhow::Result;
 use document::Document;
+use sinew::import::printable;
 use state::State;
 use view::View;
 use winit::application::ApplicationHandler;
@@ -67,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             ..Default::default()
         };
         render::write_gif(&character, clip, &look, render::GIF_SIZE, &path)?;
-        let path = output::printable(&std::path::absolute(path)?.to_string_lossy());
+        let path = printable(std::path::absolute(path)?.to_string_lossy());
         return output::print(format_args!(
             "There is no display, so the animation is in {path}"
         ));

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use egui::{Button, RichText, Ui};
+use sinew::import::printable;
 
 use super::theme;
 use crate::staging::Side;
@@ -79,7 +80,7 @@ fn status(ui: &mut Ui, state: &mut State) {
             .iter()
             .map(|part| part.mesh.data().positions.len())
             .sum();
-        ui.label(crate::output::printable(&state.document.input.stem()));
+        ui.label(printable(state.document.input.stem()));
         ui.weak(format!(
             "{} joints, {vertices} vertices",
             state.document.joints.len()

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use egui::{Slider, Ui};
+use sinew::import::printable;
 
 use super::theme;
-use crate::output::printable;
 use crate::viewer::state::State;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
@@ -85,12 +85,14 @@ fn meshes(ui: &mut Ui, state: &mut State) {
         .iter()
         .map(|part| (part.node, part))
         .collect();
+    let model_pose = sinew::ModelPose::new(&state.pose);
     for (node, part) in by_node {
+        let mut label = state.document.node_label(node);
+        if !model_pose.is_visible(node) {
+            label = format!("(hidden by the file) {label}");
+        }
         let mut shown = !state.hidden.contains(&node);
-        if ui
-            .checkbox(&mut shown, state.document.node_label(node))
-            .changed()
-        {
+        if ui.checkbox(&mut shown, label).changed() {
             state.hidden.retain(|&hidden| hidden != node);
             state.hidden.extend((!shown).then_some(node));
         }

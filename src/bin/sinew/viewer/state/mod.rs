@@ -5,6 +5,7 @@ mod opening;
 mod selection;
 
 use sinew::glam::{Vec2, Vec3};
+use sinew::import::printable;
 use sinew::mesh::SkinningMethod;
 use sinew::rigging::Springs;
 use sinew::{Bounds, Clip, Model, Pose, Transform};
@@ -18,7 +19,6 @@ use super::orbit::Orbit;
 use super::playhead::Playhead;
 use super::posing::{self, Edits};
 use crate::crowd::Formation;
-use crate::output::printable;
 use crate::staging;
 
 /// The pose that edits are made over.
@@ -172,7 +172,7 @@ impl State {
         } else {
             " (paused)"
         };
-        printable(&format!(
+        printable(format!(
             "{}: {clip}{paused} - Sinew",
             self.document.input.stem()
         ))

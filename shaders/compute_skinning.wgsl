@@ -25,8 +25,8 @@ fn skin(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= job.count {
         return;
     }
-    let vertex = (job.first_vertex + id.x) % sinew_private_part.vertex_count;
-    let instance = job.first_instance + (job.first_vertex + id.x) / sinew_private_part.vertex_count;
+    let vertex = (job.first_vertex + id.x) % sinew_private_mesh.vertex_count;
+    let instance = job.first_instance + (job.first_vertex + id.x) / sinew_private_mesh.vertex_count;
     let v = sinew_vertex(vertex, instance);
     let at = (job.output + id.x) * FLOATS;
     put(at, v.position);

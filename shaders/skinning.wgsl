@@ -1,5 +1,8 @@
 // Morphing and skinning, for any vertex or compute shader. `src/mesh/skinning.rs` computes the same.
-// Whoever includes this defines `SINEW_GROUP`. Names that start with `sinew_private_` may change.
+// `src/gpu/skinner/wgsl.rs` puts `SINEW_GROUP` and the other capitalised names before this. Names
+// that start with `sinew_private_` may change.
+//
+// Nothing here branches on a uniform alone; `docs/architecture.md` says why.
 
 struct SinewVertex {
     position: vec3f,
@@ -17,15 +20,43 @@ struct SinewInfluences {
     weights: vec4f,
 }
 
-struct sinew_private_Character {
-    placement: mat3x4f,
-    previous_placement: mat3x4f,
+// The draw's own offsets. A crowd's parts share their instances, and add the last three to them.
+struct sinew_private_Part {
     palette: u32,
-    previous_palette: u32,
-    user_data: u32,
+    first_instance: u32,
+    first_morph: u32,
+    morph_count: u32,
 }
 
-// A run of `sinew_private_morphs`.
+// Places count `words`. An optional list that starts at 0 is absent.
+struct sinew_private_Mesh {
+    vertex_count: u32,
+    influence_sets: u32,
+    influences: u32,
+    dual_quaternion: u32,
+    tangents: u32,
+    colors: u32,
+    second_uvs: u32,
+    morph_index: u32,
+    delta_stride: u32,
+    joint_table: u32,
+    joint_count: u32,
+    words: array<vec4u>,
+}
+
+// `src/gpu/skinner/records.rs` has the layout.
+struct sinew_private_Records {
+    characters: u32,
+    morphs: u32,
+    words: array<vec4u>,
+}
+
+@group(SINEW_GROUP) @binding(0) var<uniform> sinew_private_part: sinew_private_Part;
+@group(SINEW_GROUP) @binding(1) var<storage, read> sinew_private_mesh: sinew_private_Mesh;
+@group(SINEW_GROUP) @binding(2) var<storage, read> sinew_private_palettes: array<mat3x4f>;
+@group(SINEW_GROUP) @binding(3) var<storage, read> sinew_private_records: sinew_private_Records;
+
+// A run of the frame's morph weights.
 struct sinew_private_Run {
     first: u32,
     count: u32,
@@ -33,9 +64,39 @@ struct sinew_private_Run {
 
 // One part of one character.
 struct sinew_private_Instance {
+    // The place of the character's record.
     character: u32,
     morphs: sinew_private_Run,
     previous_morphs: sinew_private_Run,
+}
+
+fn sinew_private_instance(instance_index: u32) -> sinew_private_Instance {
+    let word = sinew_private_records.words[sinew_private_part.first_instance + instance_index];
+    let previous = select(vec2u(word.y + word.z, word.w), word.yz, word.w == 0xffffffffu);
+    return sinew_private_Instance(
+        sinew_private_records.characters + 7u * word.x,
+        sinew_private_Run(word.y, word.z),
+        sinew_private_Run(previous.x, previous.y),
+    );
+}
+
+fn sinew_private_matrix(at: u32) -> mat3x4f {
+    return mat3x4f(
+        bitcast<vec4f>(sinew_private_records.words[at]),
+        bitcast<vec4f>(sinew_private_records.words[at + 1u]),
+        bitcast<vec4f>(sinew_private_records.words[at + 2u]),
+    );
+}
+
+struct sinew_private_Character {
+    palette: u32,
+    previous_palette: u32,
+    user_data: u32,
+}
+
+fn sinew_private_character(instance: sinew_private_Instance) -> sinew_private_Character {
+    let word = sinew_private_records.words[instance.character + 6u];
+    return sinew_private_Character(word.x, word.y, word.z);
 }
 
 struct sinew_private_Morph {
@@ -43,80 +104,86 @@ struct sinew_private_Morph {
     weight: f32,
 }
 
-// Where the part's data starts. An optional list that starts at 0 is absent.
-struct sinew_private_Part {
-    palette: u32,
-    vertex_count: u32,
-    influence_sets: u32,
-    influences: u32,
-    tangents: u32,
-    colors: u32,
-    second_uvs: u32,
-    morph_index: u32,
-    delta_stride: u32,
-    dual_quaternion: u32,
-    // A crowd's parts share their instances, and add these to them.
-    first_instance: u32,
-    first_morph: u32,
-    morph_count: u32,
+fn sinew_private_morph(at: u32) -> sinew_private_Morph {
+    let word = sinew_private_records.words[sinew_private_records.morphs + at / 2u];
+    let half = select(word.xy, word.zw, (at & 1u) != 0u);
+    return sinew_private_Morph(half.x, bitcast<f32>(half.y));
 }
 
-@group(SINEW_GROUP) @binding(0) var<uniform> sinew_private_part: sinew_private_Part;
-@group(SINEW_GROUP) @binding(1) var<storage, read> sinew_private_mesh: array<vec4u>;
-@group(SINEW_GROUP) @binding(2) var<storage, read> sinew_private_palettes: array<mat3x4f>;
-@group(SINEW_GROUP) @binding(3) var<storage, read> sinew_private_characters: array<sinew_private_Character>;
-@group(SINEW_GROUP) @binding(4) var<storage, read> sinew_private_instances: array<sinew_private_Instance>;
-@group(SINEW_GROUP) @binding(5) var<storage, read> sinew_private_morphs: array<sinew_private_Morph>;
-
 fn sinew_private_read(at: u32) -> vec4f {
-    return bitcast<vec4f>(sinew_private_mesh[at]);
+    return bitcast<vec4f>(sinew_private_mesh.words[at]);
 }
 
 // The vertex as it was uploaded.
 fn sinew_bind_pose(vertex: u32) -> SinewVertex {
-    let part = sinew_private_part;
     let first = sinew_private_read(2u * vertex);
     let second = sinew_private_read(2u * vertex + 1u);
     var v = SinewVertex(first.xyz, second.xyz, vec4f(0.0), vec2f(first.w, second.w), vec2f(0.0), vec4f(1.0));
-    if part.tangents != 0u {
-        v.tangent = sinew_private_read(part.tangents + vertex);
+    if sinew_private_mesh.tangents != 0u {
+        v.tangent = sinew_private_read(sinew_private_mesh.tangents + vertex);
     }
-    if part.colors != 0u {
-        v.color = sinew_private_read(part.colors + vertex);
+    if sinew_private_mesh.colors != 0u {
+        v.color = sinew_private_read(sinew_private_mesh.colors + vertex);
     }
-    if part.second_uvs != 0u {
-        v.uv1 = sinew_private_read(part.second_uvs + vertex).xy;
+    if sinew_private_mesh.second_uvs != 0u {
+        v.uv1 = sinew_private_read(sinew_private_mesh.second_uvs + vertex).xy;
     }
     return v;
 }
 
 // How many sets of four influences each vertex has; 0 for a rigid mesh.
 fn sinew_influence_sets() -> u32 {
-    return sinew_private_part.influence_sets;
+    return sinew_private_mesh.influence_sets;
+}
+
+// As `sinew_influences`, but the joints are places in the part's run of the palette.
+fn sinew_private_influences(vertex: u32, set_index: u32) -> SinewInfluences {
+    let at = sinew_private_mesh.influences + 2u * (set_index * sinew_private_mesh.vertex_count + vertex);
+    return SinewInfluences(sinew_private_mesh.words[at], sinew_private_read(at + 1u));
+}
+
+// The skin's joint for a place in the palette. The table has a word for each, by rising place.
+fn sinew_private_skin_joint(place: u32) -> u32 {
+    var first = sinew_private_mesh.joint_table;
+    for (var count = sinew_private_mesh.joint_count; count > 1u; count -= count / 2u) {
+        if sinew_private_mesh.words[first + count / 2u].x <= place {
+            first += count / 2u;
+        }
+    }
+    return sinew_private_mesh.words[first].y;
 }
 
 // One set of a vertex's influences, heaviest first. Joints are indices into the part's skin.
 fn sinew_influences(vertex: u32, set_index: u32) -> SinewInfluences {
-    let at = sinew_private_part.influences + 2u * (set_index * sinew_private_part.vertex_count + vertex);
-    return SinewInfluences(sinew_private_mesh[at], sinew_private_read(at + 1u));
+    let four = sinew_private_influences(vertex, set_index);
+    let joints = vec4u(
+        sinew_private_skin_joint(four.joints.x),
+        sinew_private_skin_joint(four.joints.y),
+        sinew_private_skin_joint(four.joints.z),
+        sinew_private_skin_joint(four.joints.w),
+    );
+    return SinewInfluences(joints, four.weights);
 }
 
 // Where a target's delta for a vertex is, or 0 if it has none. The index has an entry per target
 // and 64 vertices: a bit for each that moves, and the place of the first one's delta.
 fn sinew_private_find_delta(vertex: u32, morph_target: u32) -> u32 {
-    let part = sinew_private_part;
-    let entry = sinew_private_mesh[part.morph_index + morph_target * ((part.vertex_count + 63u) / 64u) + vertex / 64u];
+    let entries_per_target = (sinew_private_mesh.vertex_count + 63u) / 64u;
+    let entry = sinew_private_mesh.words[sinew_private_mesh.morph_index + morph_target * entries_per_target + vertex / 64u];
     let upper = (vertex & 32u) != 0u;
     let bits = select(entry.x, entry.y, upper);
     let bit = 1u << (vertex & 31u);
     let before = countOneBits(bits & (bit - 1u)) + select(0u, countOneBits(entry.x), upper);
-    return select(0u, entry.z + before * part.delta_stride, (bits & bit) != 0u);
+    return select(0u, entry.z + before * sinew_private_mesh.delta_stride, (bits & bit) != 0u);
 }
 
 fn sinew_private_morphed(vertex: u32, run: sinew_private_Run) -> SinewVertex {
     var v = sinew_bind_pose(vertex);
+    if !sinew_private_MORPHS {
+        return v;
+    }
     for (var i = 0u; i < run.count + sinew_private_part.morph_count; i++) {
-        let morph = sinew_private_morphs[run.first + sinew_private_part.first_morph + i];
+        let morph = sinew_private_morph(run.first + sinew_private_part.first_morph + i);
         if morph.weight == 0.0 {
             continue;
         }
@@ -125,10 +192,10 @@ fn sinew_private_morphed(vertex: u32, run: sinew_private_Run) -> SinewVertex {
             continue;
         }
         v.position += morph.weight * sinew_private_read(at).xyz;
-        if sinew_private_part.delta_stride > 1u {
+        if sinew_private_mesh.delta_stride > 1u {
             v.normal += morph.weight * sinew_private_read(at + 1u).xyz;
         }
-        if sinew_private_part.delta_stride > 2u {
+        if sinew_private_mesh.delta_stride > 2u {
             v.tangent += morph.weight * sinew_private_read(at + 2u);
         }
     }
@@ -145,12 +212,14 @@ fn sinew_private_blend(vertex: u32, position: vec3f, palette: u32) -> mat3x4f {
     if sinew_influence_sets() == 0u {
         return sinew_private_palettes[palette];
     }
-    if sinew_private_part.dual_quaternion != 0u {
-        return sinew_private_blend_dual(vertex, position, palette);
+    if sinew_private_DUAL_QUATERNIONS {
+        if !sinew_private_LINEAR || sinew_private_mesh.dual_quaternion != 0u {
+            return sinew_private_blend_dual(vertex, position, palette);
+        }
     }
-    var sum = sinew_private_blend_four(palette, sinew_influences(vertex, 0u));
+    var sum = sinew_private_blend_four(palette, sinew_private_influences(vertex, 0u));
     for (var i = 1u; i < sinew_influence_sets(); i++) {
-        sum += sinew_private_blend_four(palette, sinew_influences(vertex, i));
+        sum += sinew_private_blend_four(palette, sinew_private_influences(vertex, i));
     }
     return sum;
 }
@@ -193,7 +262,7 @@ fn sinew_private_blend_dual(vertex: u32, position: vec3f, palette: u32) -> mat3x
     var leading = vec4f(0.0);
     var origin = vec3f(0.0);
     for (var i = 0u; i < 4u * sinew_influence_sets(); i++) {
-        let four = sinew_influences(vertex, i / 4u);
+        let four = sinew_private_influences(vertex, i / 4u);
         let weight = four.weights[i % 4u];
         if weight == 0.0 {
             break;
@@ -235,36 +304,32 @@ fn sinew_transform(vertex: SinewVertex, m: mat3x4f) -> SinewVertex {
     return v;
 }
 
-fn sinew_private_instance(instance_index: u32) -> sinew_private_Instance {
-    return sinew_private_instances[sinew_private_part.first_instance + instance_index];
-}
-
 // The vertex morphed and skinned, in model space.
 fn sinew_skinned(vertex: u32, instance_index: u32) -> SinewVertex {
     let instance = sinew_private_instance(instance_index);
-    let palette = sinew_private_characters[instance.character].palette + sinew_private_part.palette;
+    let palette = sinew_private_character(instance).palette + sinew_private_part.palette;
     let morphed = sinew_private_morphed(vertex, instance.morphs);
     return sinew_transform(morphed, sinew_private_blend(vertex, morphed.position, palette));
 }
 
 // The character's placement, relative to the frame's origin.
 fn sinew_placement(instance_index: u32) -> mat3x4f {
-    return sinew_private_characters[sinew_private_instance(instance_index).character].placement;
+    return sinew_private_matrix(sinew_private_instance(instance_index).character);
 }
 
 // What the game gave as `Instance::user_data`; 0 in a crowd.
 fn sinew_user_data(instance_index: u32) -> u32 {
-    return sinew_private_characters[sinew_private_instance(instance_index).character].user_data;
+    return sinew_private_character(sinew_private_instance(instance_index)).user_data;
 }
 
 // Where the vertex was in the last frame, relative to that frame's origin. For a character that is
 // new, has no id or was teleported, it is where the vertex is now.
 fn sinew_previous_position(vertex: u32, instance_index: u32) -> vec3f {
     let instance = sinew_private_instance(instance_index);
-    let character = sinew_private_characters[instance.character];
+    let palette = sinew_private_character(instance).previous_palette + sinew_private_part.palette;
     let morphed = sinew_private_morphed(vertex, instance.previous_morphs).position;
-    let skinned = vec4f(morphed, 1.0) * sinew_private_blend(vertex, morphed, character.previous_palette + sinew_private_part.palette);
-    return vec4f(skinned, 1.0) * character.previous_placement;
+    let skinned = vec4f(morphed, 1.0) * sinew_private_blend(vertex, morphed, palette);
+    return vec4f(skinned, 1.0) * sinew_private_matrix(instance.character + 3u);
 }
 
 // The vertex morphed, skinned and placed, relative to the frame's origin.

@@ -2,6 +2,7 @@
 
 struct Studio {
     clip_from_world: mat4x4f,
+    // Without shadows, it puts every point outside the map.
     shadow_from_world: mat4x4f,
     // Towards the key light, and the exposure.
     key: vec4f,
@@ -12,12 +13,14 @@ struct Studio {
     backdrop: array<vec4f, 2>,
     // The width of one shadow texel in the world; 0 without shadows.
     shadow_texel: f32,
-    encode_srgb: u32,
 }
 
 @group(0) @binding(0) var<uniform> studio: Studio;
 @group(3) @binding(0) var shadow_map: texture_depth_2d;
 @group(3) @binding(1) var shadow_sampler: sampler_comparison;
+
+// For a target that stores what it is given, and is shown as sRGB.
+override ENCODE_SRGB = false;
 
 const PI = 3.14159265;
 const KEY_LIGHT = vec3f(1.95, 1.87, 1.74);
@@ -25,7 +28,7 @@ const KEY_LIGHT = vec3f(1.95, 1.87, 1.74);
 // The share of the key light that reaches a point, averaged over a square of `taps` a side.
 fn key_light_share(position: vec3f, taps: i32, spacing: f32) -> f32 {
     let clip = studio.shadow_from_world * vec4f(position, 1.0);
-    if studio.shadow_texel == 0.0 || any(abs(clip.xy) > vec2f(1.0)) {
+    if any(abs(clip.xy) > vec2f(1.0)) {
         return 1.0;
     }
     let uv = clip.xy * vec2f(0.5, -0.5) + 0.5;
@@ -73,7 +76,7 @@ fn tone_map(light: vec3f) -> vec3f {
 // A linear colour as the target stores it, premultiplied.
 fn output(linear: vec3f, alpha: f32) -> vec4f {
     var color = max(linear, vec3f(0.0));
-    if studio.encode_srgb != 0u {
+    if ENCODE_SRGB {
         color = select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, 12.92 * color, color < vec3f(0.0031308));
     }
     return vec4f(color * alpha, alpha);

@@ -6,8 +6,7 @@ const NORMAL = 2u;
 const OCCLUSION = 3u;
 const EMISSIVE = 4u;
 
-// Two rows of the coordinates' transform. The first's w is the set; the second's is 1 if the
-// material has this texture.
+// Two rows of the coordinates' transform. The first's w is the set.
 struct Mapping {
     u: vec4f,
     v: vec4f,
@@ -22,7 +21,6 @@ struct Material {
     normal_scale: f32,
     occlusion_strength: f32,
     mappings: array<Mapping, 5>,
-    unlit: u32,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -37,10 +35,17 @@ struct Material {
 @group(2) @binding(9) var emissive_texture: texture_2d<f32>;
 @group(2) @binding(10) var emissive_sampler: sampler;
 
-// Fixed per pipeline, so that opaque surfaces keep the early depth test.
+// Fixed per pipeline, so that a surface pays only for what it uses, and an opaque one keeps the
+// early depth test.
 override MASKED = false;
 override BLENDED = false;
 override TRIANGLES = true;
+override UNLIT = false;
+override BASE_COLOR_MAP = true;
+override NORMAL_MAP = false;
+// Metallic-roughness, occlusion and emissive share a switch, which keeps the pipelines few. One
+// that the material lacks is white.
+override OTHER_MAPS = false;
 
 struct Fragment {
     @builtin(position) clip: vec4f,
@@ -85,26 +90,22 @@ fn shadow_static_vertex(v: Skinned) -> Fragment {
     return project(SinewVertex(v.position, v.normal, v.tangent, v.uv0, v.uv1, v.color), studio.shadow_from_world);
 }
 
-fn has_texture(slot: u32) -> bool {
-    return material.mappings[slot].v.w != 0.0;
-}
-
 fn coordinates(slot: u32, uvs: vec4f) -> vec2f {
     let mapping = material.mappings[slot];
     let uv = vec3f(select(uvs.xy, uvs.zw, mapping.u.w != 0.0), 1.0);
     return vec2f(dot(mapping.u.xyz, uv), dot(mapping.v.xyz, uv));
 }
 
-// White where the material has no such texture.
 fn texel(slot: u32, image: texture_2d<f32>, filtering: sampler, uvs: vec4f) -> vec4f {
-    if has_texture(slot) {
-        return textureSample(image, filtering, coordinates(slot, uvs));
-    }
-    return vec4f(1.0);
+    return textureSample(image, filtering, coordinates(slot, uvs));
 }
 
 fn base_color(in: Fragment) -> vec4f {
-    return material.base_color * in.color * texel(BASE_COLOR, base_color_texture, base_color_sampler, in.uvs);
+    var color = material.base_color * in.color;
+    if BASE_COLOR_MAP {
+        color *= texel(BASE_COLOR, base_color_texture, base_color_sampler, in.uvs);
+    }
+    return color;
 }
 
 @fragment
@@ -153,9 +154,14 @@ fn ambient(n: vec3f, v: vec3f, diffuse: vec3f, f0: vec3f, roughness: f32) -> vec
 @fragment
 fn surface_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let base = base_color(in);
-    let packed = texel(METALLIC_ROUGHNESS, metallic_roughness_texture, metallic_roughness_sampler, in.uvs);
-    let occlusion = texel(OCCLUSION, occlusion_texture, occlusion_sampler, in.uvs).r;
-    let emissive = material.emissive * texel(EMISSIVE, emissive_texture, emissive_sampler, in.uvs).rgb;
+    var packed = vec4f(1.0);
+    var occlusion = 1.0;
+    var emissive = material.emissive;
+    if OTHER_MAPS {
+        packed = texel(METALLIC_ROUGHNESS, metallic_roughness_texture, metallic_roughness_sampler, in.uvs);
+        occlusion = texel(OCCLUSION, occlusion_texture, occlusion_sampler, in.uvs).r;
+        emissive *= texel(EMISSIVE, emissive_texture, emissive_sampler, in.uvs).rgb;
+    }
 
     let view = select(normalize(-in.position), studio.backward.xyz, studio.backward.w != 0.0);
     let side = select(-1.0, 1.0, front || !TRIANGLES);
@@ -163,7 +169,7 @@ fn surface_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @locati
     let has_normal = any(in.normal != vec3f(0.0));
     let smooth_normal = sinew_private_unit(in.normal, facet * side);
     var normal = smooth_normal * side;
-    if has_texture(NORMAL) {
+    if NORMAL_MAP {
         normal = mapped_normal(in, smooth_normal) * side;
     }
 
@@ -171,7 +177,7 @@ fn surface_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @locati
         discard;
     }
     let alpha = select(1.0, saturate(base.a), BLENDED);
-    if material.unlit != 0u || !(TRIANGLES || has_normal) {
+    if UNLIT || !(TRIANGLES || has_normal) {
         return output(base.rgb, alpha);
     }
     let metallic = saturate(material.metallic * packed.b);

@@ -126,7 +126,8 @@ impl Clip {
         });
     }
 
-    /// The clip's channels, in order of node. One that never changes has a single key.
+    /// The clip's channels, in order of node. One that never changes has a single key. Unless
+    /// they lie on a spline, neighbouring rotations have the same sign, so they mix along the short arc.
     pub fn channels(&self) -> Vec<Channel> {
         let mut channels = self.keys.channels();
         channels.sort_by_key(|channel| (channel.node, channel.property));

@@ -225,8 +225,13 @@ impl Track {
                 }
             }
         }
-        Channel::new(node, property, self.timeline.times.clone(), values)
-            .with_interpolation(self.interpolation)
+        let mut channel = Channel::new(node, property, self.timeline.times.clone(), values)
+            .with_interpolation(self.interpolation);
+        // A packed rotation may change its sign from one key to the next.
+        if matches!(self.rows, Rows::Packed(_)) {
+            channel.tidy_rotations();
+        }
+        channel
     }
 }
 

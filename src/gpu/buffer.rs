@@ -5,7 +5,7 @@ use std::fmt::Display;
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 
-use super::GpuError;
+use super::error::GpuError;
 
 /// The most bytes that a buffer with this usage may have.
 pub(super) fn size_limit(device: &wgpu::Device, usage: wgpu::BufferUsages) -> u64 {
@@ -60,7 +60,7 @@ pub(super) fn empty(
 #[derive(Debug)]
 pub(super) struct FrameBuffer {
     label: &'static str,
-    limit: u64,
+    pub limit: u64,
     pub buffer: wgpu::Buffer,
 }
 
@@ -76,41 +76,28 @@ impl FrameBuffer {
         }
     }
 
-    /// Makes room for `bytes`. Sets `replaced` if that loses the content, and bind groups that
-    /// hold the buffer must be made again.
-    pub fn reserve(
-        &mut self,
-        device: &wgpu::Device,
-        bytes: u64,
-        replaced: &mut bool,
-    ) -> Result<(), GpuError> {
-        if bytes > self.buffer.size() {
-            check_size(self.label, bytes, self.limit)?;
-            self.buffer = empty(
-                device,
-                self.label,
-                Self::USAGE,
-                (bytes + bytes / 2).min(self.limit) & !3,
-            );
-            *replaced = true;
+    /// Makes room for `bytes`. Gives true if that has lost the content, and bind groups that hold
+    /// the buffer must be made again.
+    pub fn reserve(&mut self, device: &wgpu::Device, bytes: u64) -> Result<bool, GpuError> {
+        if bytes <= self.buffer.size() {
+            return Ok(false);
         }
-        Ok(())
-    }
-
-    /// Reserves, and then writes from the start.
-    pub fn write(
-        &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        bytes: &[u8],
-        replaced: &mut bool,
-    ) -> Result<(), GpuError> {
-        self.reserve(device, bytes.len() as u64, replaced)?;
-        queue.write_buffer(&self.buffer, 0, bytes);
-        Ok(())
+        check_size(self.label, bytes, self.limit)?;
+        let size = (bytes + bytes / 2).min(self.limit) & !3;
+        self.buffer = empty(device, self.label, Self::USAGE, size);
+        Ok(true)
     }
 }
 
+/// The largest alignment that a device may ask of a uniform's offset.
+pub(super) const UNIFORM_STRIDE: u32 = 256;
+
+/// A uniform that is bound at a multiple of [`UNIFORM_STRIDE`].
+pub(super) const DYNAMIC_UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
+    ty: wgpu::BufferBindingType::Uniform,
+    has_dynamic_offset: true,
+    min_binding_size: None,
+};
 pub(super) const WRITABLE: wgpu::BindingType =
     buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
 pub(super) const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
@@ -168,29 +155,55 @@ pub(super) fn bind<'a>(
     })
 }
 
-/// A pipeline for each entry point of one shader.
-pub(super) fn compute_pipelines<const N: usize>(
-    device: &wgpu::Device,
-    source: String,
-    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
-    entry_points: [&str; N],
-) -> [wgpu::ComputePipeline; N] {
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: Some(entry_points[0]),
+/// Some of a buffer, to bind.
+pub(super) fn window(buffer: &wgpu::Buffer, offset: u64, bytes: u64) -> wgpu::BindingResource<'_> {
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+        buffer,
+        offset,
+        size: wgpu::BufferSize::new(bytes),
+    })
+}
+
+pub(super) fn shader(device: &wgpu::Device, label: &str, source: String) -> wgpu::ShaderModule {
+    device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: Some(label),
         source: wgpu::ShaderSource::Wgsl(source.into()),
-    });
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+    })
+}
+
+pub(super) fn pipeline_layout(
+    device: &wgpu::Device,
+    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+) -> wgpu::PipelineLayout {
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         bind_group_layouts,
         ..Default::default()
-    });
-    entry_points.map(|entry_point| {
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(entry_point),
-            layout: Some(&layout),
-            module: &module,
-            entry_point: Some(entry_point),
-            compilation_options: Default::default(),
-            cache: None,
-        })
+    })
+}
+
+pub(super) fn overriding<'a>(
+    constants: &'a [(&'a str, f64)],
+) -> wgpu::PipelineCompilationOptions<'a> {
+    wgpu::PipelineCompilationOptions {
+        constants,
+        ..Default::default()
+    }
+}
+
+/// The pipeline of a module's only entry point.
+pub(super) fn compute_pipeline(
+    device: &wgpu::Device,
+    label: &str,
+    module: &wgpu::ShaderModule,
+    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+    constants: &[(&str, f64)],
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(label),
+        layout: Some(&pipeline_layout(device, bind_group_layouts)),
+        module,
+        entry_point: None,
+        compilation_options: overriding(constants),
+        cache: None,
     })
 }

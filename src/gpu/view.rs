@@ -52,7 +52,7 @@ impl View {
     }
 
     /// The level of detail of a character that `sphere` holds, or none if it is out of view.
-    /// `level_of` in `shaders/crowd.wgsl` does the same.
+    /// `level_of` in `shaders/crowd/frame.wgsl` does the same.
     #[inline]
     pub fn level(&self, placement: Affine3A, sphere: Vec4, errors: Vec4) -> Option<usize> {
         let center = placement.transform_point3(sphere.truncate());

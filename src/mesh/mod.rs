@@ -104,22 +104,32 @@ impl Mesh {
     }
 
     pub(crate) fn linear_bounds(&self, palette: &[Matrix3x4], morph_weights: &[f32]) -> Bounds {
+        self.linear_bounds_of(self.joints().map(|joint| palette[joint]), morph_weights)
+    }
+
+    /// As [`linear_bounds`](Self::linear_bounds), from a matrix for each of [`joints`](Self::joints).
+    pub(crate) fn linear_bounds_of(
+        &self,
+        matrices: impl Iterator<Item = Matrix3x4>,
+        morph_weights: &[f32],
+    ) -> Bounds {
         let (mut low, mut high) = (Vec3::ZERO, Vec3::ZERO);
         for (reach, &weight) in self.0.morph_bounds.iter().zip(morph_weights) {
             let (a, b) = (reach.min * weight, reach.max * weight);
             (low, high) = (low + a.min(b), high + a.max(b));
         }
-        let posed = self
-            .0
-            .joint_bounds
-            .iter()
-            .map(|&(joint, Bounds { min, max })| {
-                Bounds {
-                    min: min + low,
-                    max: max + high,
-                }
-                .transformed(palette[joint as usize].into())
-            });
+        let posed =
+            self.0
+                .joint_bounds
+                .iter()
+                .zip(matrices)
+                .map(|(&(_, Bounds { min, max }), matrix)| {
+                    Bounds {
+                        min: min + low,
+                        max: max + high,
+                    }
+                    .transformed(matrix.into())
+                });
         posed.fold(Bounds::EMPTY, Bounds::union)
     }
 

@@ -6,7 +6,6 @@ use sinew::glam::{Affine3A, Vec3};
 use sinew::gpu::*;
 use sinew::*;
 
-use crate::assert_near;
 use crate::harness::*;
 use crate::support::rigs::{self, sampled};
 
@@ -21,11 +20,16 @@ fn at(x: f32, z: f32) -> Affine3A {
 #[track_caller]
 fn assert_palette(rig: &Rig, crowd: &GpuCrowd, character: usize, model: &Model, pose: &Pose) {
     let actual: Vec<Matrix3x4> = rig.read(crowd.palette(character).unwrap());
-    for (actual, expected) in actual
-        .into_iter()
-        .zip(model.whole_skin().palette(&ModelPose::new(pose)))
-    {
-        assert_near!(Affine3A::from(actual), expected.into(), 2e-4);
+    // The GPU's palette is the whole one without the joints that no vertex uses.
+    let mut whole = model
+        .whole_skin()
+        .palette(&ModelPose::new(pose))
+        .into_iter();
+    for matrix in actual.into_iter().map(Affine3A::from) {
+        assert!(
+            whole.any(|expected| matrix.abs_diff_eq(expected.into(), 2e-4)),
+            "{matrix} of {character}"
+        );
     }
 }
 

@@ -71,21 +71,7 @@ impl Rig {
         &mut self,
         add: impl FnOnce(&mut Renderer, &mut wgpu::CommandEncoder),
     ) -> Picture {
-        let size = wgpu::Extent3d {
-            width: SIZE,
-            height: SIZE,
-            depth_or_array_layers: 1,
-        };
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            usage: wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::RENDER_ATTACHMENT,
-            format: self.target.color_format,
-            dimension: wgpu::TextureDimension::D2,
-            size,
-            sample_count: 1,
-            mip_level_count: 1,
-            view_formats: &[],
-        });
+        let texture = self.target([SIZE; 2], self.target.color_format);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.renderer.begin(&self.camera);
         add(&mut self.renderer, &mut encoder);
@@ -97,17 +83,110 @@ impl Rig {
                 &view,
                 wgpu::Color::TRANSPARENT,
             ));
-        let buffer = &self.readable(u64::from(4 * SIZE * SIZE));
+        Picture(self.read_texture(encoder, &texture))
+    }
+
+    pub fn target(&self, [width, height]: [u32; 2], format: wgpu::TextureFormat) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            usage: wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format,
+            dimension: wgpu::TextureDimension::D2,
+            size: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: 1,
+            },
+            sample_count: 1,
+            mip_level_count: 1,
+            view_formats: &[],
+        })
+    }
+
+    /// A game's own pipeline, with the skinner's group as group 0.
+    pub fn own_pipeline(
+        &self,
+        skinner: &Skinner,
+        source: String,
+        topology: wgpu::PrimitiveTopology,
+        format: wgpu::TextureFormat,
+    ) -> wgpu::RenderPipeline {
+        let module = &self
+            .device
+            .create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(source.into()),
+            });
+        let layout = self
+            .device
+            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &[Some(skinner.layout())],
+                ..Default::default()
+            });
+        self.device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets: &[Some(format.into())],
+                }),
+                primitive: wgpu::PrimitiveState {
+                    topology,
+                    ..Default::default()
+                },
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+    }
+
+    /// The pixels that `record` leaves in a cleared target.
+    pub fn draw_own<T: bytemuck::Pod>(
+        &self,
+        target: &wgpu::Texture,
+        record: impl FnOnce(&mut wgpu::RenderPass),
+    ) -> Vec<T> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &target.create_view(&Default::default()),
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            })],
+            ..Default::default()
+        }));
+        self.read_texture(encoder, target)
+    }
+
+    /// Unless there is only one row, each must be a multiple of 256 bytes.
+    fn read_texture<T: bytemuck::Pod>(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        texture: &wgpu::Texture,
+    ) -> Vec<T> {
+        let row = texture.width() * size_of::<T>() as u32;
+        let buffer = &self.readable(u64::from(row * texture.height()));
         let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(4 * SIZE),
+            bytes_per_row: (texture.height() > 1).then_some(row),
             ..Default::default()
         };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer, layout },
-            size,
+            texture.size(),
         );
-        Picture(self.finish(encoder, buffer))
+        self.finish(encoder, buffer)
     }
 
     pub fn read<T: bytemuck::Pod>(&self, slice: wgpu::BufferSlice) -> Vec<T> {

@@ -42,68 +42,15 @@ fn props_at_rest_carry_their_user_data_and_draws_name_their_model() {
 }
 
 fn draw_four_pixels(rig: &Rig, skinner: &Skinner) -> Vec<u32> {
-    let (device, format) = (&rig.device, wgpu::TextureFormat::R32Uint);
-    let source = wgpu::ShaderSource::Wgsl((Skinner::wgsl(0) + SHADER).into());
-    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: None,
-        source,
-    });
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(skinner.layout())],
-        ..Default::default()
-    });
-    let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: Some(&layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(format.into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    });
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d {
-            width: 4,
-            ..Default::default()
-        },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
+    let format = wgpu::TextureFormat::R32Uint;
+    let pipeline = rig.own_pipeline(
+        skinner,
+        Skinner::wgsl(0) + SHADER,
+        Default::default(),
         format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-        view_formats: &[],
-    });
-    let mut encoder = device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: &texture.create_view(&Default::default()),
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        })],
-        ..Default::default()
-    });
-    pass.set_pipeline(&pipeline);
-    skinner.draws().for_each(|draw| draw.record(&mut pass, 0));
-    drop(pass);
-    let buffer = &rig.readable(16);
-    let destination = wgpu::TexelCopyBufferInfo {
-        buffer,
-        layout: Default::default(),
-    };
-    encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-    rig.finish(encoder, buffer)
+    );
+    rig.draw_own(&rig.target([4, 1], format), |pass| {
+        pass.set_pipeline(&pipeline);
+        skinner.draws().for_each(|draw| draw.record(pass, 0));
+    })
 }

@@ -162,6 +162,21 @@ impl Desktop {
             .sum()
     }
 
+    pub fn resident_megabytes(&self) -> u64 {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.program.0.id())).unwrap();
+        let line = status
+            .lines()
+            .find(|line| line.starts_with("VmRSS:"))
+            .unwrap();
+        line.split_whitespace()
+            .nth(1)
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+            / 1024
+    }
+
     /// Presses Esc, and asserts a clean exit.
     pub fn close(mut self) {
         self.input("key Escape");

@@ -66,3 +66,25 @@ fn the_viewer_takes_clicks_reloads_saves_and_rests() {
     });
     desktop.close();
 }
+
+#[test]
+fn the_viewers_memory_stays_flat_with_overlays_and_with_a_crowd() {
+    for (arguments, keys) in [
+        ("--clip Walk", "key b w"),
+        ("--clip Walk --crowd 4", "key f"),
+    ] {
+        let folder = Folder::new();
+        let mut desktop = Desktop::open(&mut folder.command(arguments));
+        desktop.input(keys);
+        let mut play = |frames: usize| {
+            (0..frames).for_each(|_| desktop.change("sleep 0"));
+            desktop.resident_megabytes()
+        };
+        let (settled, later) = (play(15), play(40));
+        assert!(
+            later < settled + 25,
+            "{arguments}: from {settled} MB to {later} MB"
+        );
+        desktop.close();
+    }
+}

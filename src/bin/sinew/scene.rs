@@ -52,7 +52,7 @@ impl Scene {
         skinning: GpuSkinning,
     ) -> Result<Self> {
         let pass_format = PassFormat::new(format);
-        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, pass_format);
+        let mut renderer = Renderer::try_new(&gpu.device, &gpu.queue, pass_format)?;
         renderer.set_compute_skinning(skinning == GpuSkinning::Compute);
         Ok(Self {
             model: renderer.upload(model)?,

@@ -1,18 +1,20 @@
 //! What both kinds of crowd share: a model's levels of detail, and binding them.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{Affine3A, Vec4};
 
-use super::CrowdOptions;
-use crate::gpu::skinner::draw::{DrawCall, Instances};
-use crate::gpu::skinner::frame::{DrawKey, mirrors, present};
-use crate::gpu::skinner::geometry::Geometry;
+use super::options::CrowdOptions;
+use crate::gpu::skinner::call::{DrawCall, DrawKey, Instances};
+use crate::gpu::skinner::frame::{mirrors, present};
+use crate::gpu::skinner::records::PartRecord;
 use crate::gpu::{GpuModel, Skinner, buffer};
 use crate::math::{Bounds, Matrix3x4};
-use crate::mesh::MeshData;
+use crate::mesh::{AlphaMode, MeshData};
 use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
+use crate::skin::Skin;
 
 pub(super) const LEVELS: usize = 4;
 /// How far each level may stray from the full mesh, as a share of the model's size at rest.
@@ -26,20 +28,34 @@ const BOUNDS_MARGIN: f32 = 1.1;
 #[derive(Debug)]
 pub(super) struct Levels {
     pub model: GpuModel,
+    /// The joints that have a place in the palette.
+    pub skin: Skin,
+    /// The diagonal of the box around the model at rest.
+    pub size: f32,
     /// The middle and radius of the sphere that holds a character.
     pub sphere: Vec4,
     /// Each level's error, over the share of the picture that it may cover.
     pub errors: Vec4,
-    /// A crowd keeps every morph weight that a drawn part uses: its place in a pose, and its target.
-    pub weights: Vec<(usize, u32)>,
-    parts: Vec<CrowdPart>,
+    /// A crowd keeps every morph weight of the nodes that it draws.
+    pub weights: Vec<KeptWeight>,
+    pub parts: Vec<CrowdPart>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct KeptWeight {
+    /// Its index among a pose's weights.
+    pub slot: usize,
+    /// Its morph target's index in the mesh.
+    pub target: u32,
 }
 
 #[derive(Debug)]
-struct CrowdPart {
+pub(super) struct CrowdPart {
+    pub node: usize,
+    pub blended: bool,
     key: DrawKey,
-    geometry: Geometry,
-    palette: u32,
+    mesh: wgpu::Buffer,
+    first_place: u32,
     /// Its run of [`Levels::weights`].
     weights: Range<usize>,
     indices: [(wgpu::Buffer, u32); LEVELS],
@@ -48,24 +64,28 @@ struct CrowdPart {
 impl Levels {
     pub fn new(skinner: &Skinner, handle: &GpuModel, options: &CrowdOptions) -> Self {
         let (model, rest) = (handle.model(), Pose::new(handle.model().skeleton()));
-        let palette = model.whole_skin().palette(&ModelPose::new(&rest));
+        let skin = skinner.uploaded(handle).joints.skin.clone();
+        let palette = skin.palette(&ModelPose::new(&rest));
         let size = pose_bounds(model, &rest).size().length();
         let simplifies = cfg!(feature = "meshopt") && options.detail_error > 0.0;
         let (mut weights, mut parts) = (Vec::new(), Vec::new());
+        let mut first_weight_of_node = HashMap::new();
         for (index, uploaded) in present(&skinner.uploaded(handle).parts) {
             let (node, mesh) = (model.parts()[index].node, model.parts()[index].mesh.data());
             if options.hidden.contains(&node) {
                 continue;
             }
-            let first_weight = weights.len();
-            weights.extend(
-                model
-                    .skeleton()
-                    .morph_range(node)
-                    .zip(0..mesh.morph_targets.len() as u32),
-            );
-            let leading =
-                Affine3A::from(palette[model.palette_range(index)][uploaded.leading_joint]);
+            let first_weight = *first_weight_of_node.entry(node).or_insert_with(|| {
+                let first = weights.len();
+                let slots = model.skeleton().morph_range(node);
+                weights.extend(
+                    slots
+                        .zip(0..)
+                        .map(|(slot, target)| KeptWeight { slot, target }),
+                );
+                first
+            });
+            let leading = Affine3A::from(palette[uploaded.leading_place]);
             let mesh_unit = leading.matrix3.determinant().abs().cbrt();
             let indices = ERRORS.map(|error| {
                 match simplified(mesh, error * size / mesh_unit).filter(|_| simplifies) {
@@ -85,14 +105,16 @@ impl Levels {
                 }
             });
             parts.push(CrowdPart {
+                node,
+                blended: mesh.material.alpha_mode == AlphaMode::Blend,
                 key: DrawKey {
                     slot: handle.slot(),
                     part: index,
                     mirrored: mirrors(leading),
                 },
-                geometry: uploaded.geometry.clone(),
-                palette: model.palette_range(index).start as u32,
-                weights: first_weight..weights.len(),
+                mesh: uploaded.geometry.words.clone(),
+                first_place: uploaded.first_place,
+                weights: first_weight..first_weight + mesh.morph_targets.len(),
                 indices,
             });
         }
@@ -111,6 +133,8 @@ impl Levels {
         };
         Self {
             model: handle.clone(),
+            skin,
+            size,
             sphere,
             errors,
             weights,
@@ -119,48 +143,62 @@ impl Levels {
     }
 
     pub fn palette_length(&self) -> usize {
-        self.model.model().whole_skin().joints().len()
+        self.skin.joints().len()
     }
 
     pub fn palette_bytes(&self) -> u64 {
         (self.palette_length() * size_of::<Matrix3x4>()) as u64
     }
 
-    /// A call for each part, level by level, with no instances yet. `buffers` are the palettes,
-    /// characters, instances and morphs; each level's instances start `capacity` after the last's.
-    pub fn bind(
+    /// The level and the part's index of each draw, in order: opaque parts from near to far, and then
+    /// blended ones from far to near.
+    pub fn draws(&self) -> impl Iterator<Item = (usize, usize)> {
+        let parts_at = move |level: usize, blended: bool| {
+            let parts =
+                (0..self.parts.len()).filter(move |&part| self.parts[part].blended == blended);
+            parts.map(move |part| (level, part))
+        };
+        let opaque = (0..LEVELS).flat_map(move |level| parts_at(level, false));
+        opaque.chain(
+            (0..LEVELS)
+                .rev()
+                .flat_map(move |level| parts_at(level, true)),
+        )
+    }
+
+    /// The call of one of the [`draws`](Self::draws), with no instances yet.
+    pub fn call(
         &self,
         skinner: &Skinner,
-        buffers: [&wgpu::Buffer; 4],
-        capacity: usize,
-    ) -> Vec<DrawCall> {
-        let call = |level: usize, part: &CrowdPart| {
-            let mut layout = part.geometry.layout;
-            (layout.palette, layout.first_instance) = (part.palette, (level * capacity) as u32);
-            layout.morphs = [part.weights.start as u32, part.weights.len() as u32];
-            let uniform = buffer::filled(
-                &skinner.device,
-                "sinew crowd part",
-                wgpu::BufferUsages::UNIFORM,
-                &[layout],
-            );
-            let resources = [&uniform, &part.geometry.words]
-                .into_iter()
-                .chain(buffers)
-                .map(wgpu::Buffer::as_entire_binding);
-            let (indices, index_count) = part.indices[level].clone();
-            DrawCall {
-                key: part.key,
-                bind_group: buffer::bind(&skinner.device, skinner.layout(), resources),
-                indices,
-                index_count,
-                instances: Instances::Counted(0..0),
-                casts_shadow: level < SHADOW_LEVELS,
-            }
+        (level, part): (usize, usize),
+        palettes: &wgpu::Buffer,
+        records: &wgpu::Buffer,
+        first_instance: usize,
+    ) -> DrawCall {
+        let part = &self.parts[part];
+        let record = PartRecord {
+            palette: part.first_place,
+            first_instance: first_instance as u32,
+            first_morph: part.weights.start as u32,
+            morph_count: part.weights.len() as u32,
         };
-        (0..LEVELS)
-            .flat_map(|level| self.parts.iter().map(move |part| call(level, part)))
-            .collect()
+        let uniform = buffer::filled(
+            &skinner.device,
+            "sinew crowd part",
+            wgpu::BufferUsages::UNIFORM,
+            &[record],
+        );
+        let resources =
+            [&uniform, &part.mesh, palettes, records].map(wgpu::Buffer::as_entire_binding);
+        let (indices, index_count) = part.indices[level].clone();
+        DrawCall {
+            key: part.key,
+            bind_group: buffer::bind(&skinner.device, skinner.layout(), resources),
+            indices,
+            index_count,
+            instances: Instances::Counted(0..0),
+            casts_shadow: level < SHADOW_LEVELS,
+        }
     }
 }
 

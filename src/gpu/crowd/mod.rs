@@ -3,44 +3,9 @@
 mod cpu;
 mod gpu;
 mod levels;
-mod playback;
-mod rig;
-mod upload;
+mod options;
+mod per_addition;
 
 pub use cpu::Crowd;
-pub use gpu::GpuCrowd;
-pub use playback::Playback;
-
-use crate::math::Bounds;
-
-/// How a crowd is culled and simplified.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CrowdOptions {
-    /// The box that a character stays in, for culling. By default it is found from the model's
-    /// clips; give one if poses come from elsewhere.
-    pub bounds: Option<Bounds>,
-    /// How far a simplified mesh may stray from the full one, as a share of the picture's height.
-    /// At 0, and without the `meshopt` feature, the full mesh is always drawn.
-    pub detail_error: f32,
-    /// The nodes whose meshes are not drawn.
-    pub hidden: Vec<usize>,
-    /// A [`Crowd`] poses a character further from the camera than this only every
-    /// [`far_interval`](Self::far_interval) frames, a share of them in each frame.
-    pub far_distance: f32,
-    /// See [`far_distance`](Self::far_distance).
-    pub far_interval: u8,
-}
-
-impl Default for CrowdOptions {
-    /// Simplified by up to about two pixels of 1080, and all posed in every frame.
-    fn default() -> Self {
-        Self {
-            bounds: None,
-            detail_error: 0.002,
-            hidden: Vec::new(),
-            far_distance: f32::INFINITY,
-            far_interval: 4,
-        }
-    }
-}
+pub use gpu::{GpuCrowd, Playback};
+pub use options::CrowdOptions;

@@ -24,6 +24,14 @@ impl PassFormat {
             sample_count: 4,
         }
     }
+
+    /// Whether shaders must encode their colours as sRGB themselves.
+    pub(super) fn needs_srgb_encoding(&self) -> bool {
+        use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+
+        let format = self.color_format;
+        !(format.is_srgb() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat))
+    }
 }
 
 /// The depth and multisample textures of a [`PassFormat`], for a program with no pass of its own.
@@ -31,31 +39,41 @@ impl PassFormat {
 pub struct Attachments {
     device: wgpu::Device,
     pass_format: PassFormat,
+    textures: Option<Textures>,
+}
+
+#[derive(Debug)]
+struct Textures {
     depth: wgpu::TextureView,
     samples: Option<wgpu::TextureView>,
 }
 
-impl Attachments {
-    /// The textures take their size from the view that [`begin_pass`](Self::begin_pass) is given.
-    pub fn new(device: &wgpu::Device, pass_format: PassFormat) -> Self {
-        Self::sized(device, pass_format, [1, 1])
-    }
-
-    fn sized(device: &wgpu::Device, pass_format: PassFormat, size: [u32; 2]) -> Self {
+impl Textures {
+    fn new(device: &wgpu::Device, pass_format: PassFormat, size: [u32; 2]) -> Self {
+        let sample_count = pass_format.sample_count;
         let texture = |format| {
             attachment(
                 device,
                 size,
                 format,
-                pass_format.sample_count,
+                sample_count,
                 wgpu::TextureUsages::empty(),
             )
         };
         Self {
+            depth: texture(pass_format.depth_format),
+            samples: (sample_count > 1).then(|| texture(pass_format.color_format)),
+        }
+    }
+}
+
+impl Attachments {
+    /// The textures take their size from the view that [`begin_pass`](Self::begin_pass) is given.
+    pub fn new(device: &wgpu::Device, pass_format: PassFormat) -> Self {
+        Self {
             device: device.clone(),
             pass_format,
-            depth: texture(pass_format.depth_format),
-            samples: (pass_format.sample_count > 1).then(|| texture(pass_format.color_format)),
+            textures: None,
         }
     }
 
@@ -70,10 +88,12 @@ impl Attachments {
         use wgpu::CompareFunction::{Greater, GreaterEqual};
 
         let size = output.texture().size();
-        if size != self.depth.texture().size() {
-            *self = Self::sized(&self.device, self.pass_format, [size.width, size.height]);
-        }
-        let store = if self.samples.is_some() {
+        self.textures
+            .take_if(|textures| textures.depth.texture().size() != size);
+        let Textures { depth, samples } = &*self.textures.get_or_insert_with(|| {
+            Textures::new(&self.device, self.pass_format, [size.width, size.height])
+        });
+        let store = if samples.is_some() {
             wgpu::StoreOp::Discard
         } else {
             wgpu::StoreOp::Store
@@ -86,19 +106,15 @@ impl Attachments {
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("sinew"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: self.samples.as_ref().unwrap_or(output),
+                view: samples.as_ref().unwrap_or(output),
                 depth_slice: None,
-                resolve_target: self.samples.is_some().then_some(output),
+                resolve_target: samples.is_some().then_some(output),
                 ops: wgpu::Operations {
                     load: wgpu::LoadOp::Clear(background),
                     store,
                 },
             })],
-            depth_stencil_attachment: Some(cleared_depth(
-                &self.depth,
-                farthest,
-                wgpu::StoreOp::Discard,
-            )),
+            depth_stencil_attachment: Some(cleared_depth(depth, farthest, wgpu::StoreOp::Discard)),
             ..Default::default()
         })
     }

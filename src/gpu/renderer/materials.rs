@@ -11,7 +11,7 @@ use crate::gpu::buffer;
 use crate::mesh::{AlphaMode, Image, Material, Texture};
 use crate::model::Model;
 
-const TEXTURES: usize = 5;
+pub(super) const TEXTURES: usize = 5;
 
 /// `Material` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,8 +25,6 @@ struct MaterialUniform {
     normal_scale: f32,
     occlusion_strength: f32,
     mappings: [[f32; 8]; TEXTURES],
-    unlit: u32,
-    padding: [u32; 3],
 }
 
 pub(super) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
@@ -99,7 +97,7 @@ fn textures(material: &Material) -> [(Option<&Texture>, wgpu::TextureFormat); TE
 fn uniform(material: &Material) -> MaterialUniform {
     let mapping = |texture: &Texture| {
         let [a, b, c, d, tx, ty] = texture.transform.to_array();
-        [a, c, tx, texture.uv_set as f32, b, d, ty, 1.0]
+        [a, c, tx, texture.uv_set as f32, b, d, ty, 0.0]
     };
     MaterialUniform {
         base_color: material.base_color.into(),
@@ -114,7 +112,5 @@ fn uniform(material: &Material) -> MaterialUniform {
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
         mappings: textures(material).map(|(texture, _)| texture.map_or([0.0; 8], mapping)),
-        unlit: material.unlit.into(),
-        padding: [0; 3],
     }
 }

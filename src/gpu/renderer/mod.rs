@@ -6,16 +6,22 @@ mod mipmaps;
 mod pipelines;
 mod studio;
 mod textures;
+mod variant;
 
 pub use attachments::{Attachments, PassFormat};
 use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3};
-use pipelines::{MATERIAL_GROUP, Pipelines, SHADOW_GROUP, SKINNING_GROUP, STUDIO_GROUP, Variant};
+use pipelines::{
+    GroupLayouts, MATERIAL_GROUP, Pipelines, SHADOW_GROUP, SKINNING_GROUP, STUDIO_GROUP,
+};
 pub use studio::Studio;
-use studio::{ShadowMap, StudioUniform};
+use studio::{SHADOW_SIZE, ShadowMap, StudioUniform};
+use variant::Variant;
 
 use super::view::View;
-use super::{Camera, Crowd, Draw, GpuCrowd, GpuError, GpuModel, Instance, Skinner, buffer};
+use super::{
+    Camera, Crowd, Draw, GpuCrowd, GpuError, GpuModel, Instance, Skinner, buffer, support,
+};
 use crate::model::Model;
 use crate::pose::Pose;
 
@@ -28,7 +34,6 @@ use crate::pose::Pose;
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    pass_format: PassFormat,
     skinner: Skinner,
     pipelines: Pipelines,
     material_layout: wgpu::BindGroupLayout,
@@ -44,8 +49,54 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// A renderer for passes that match `pass_format`.
+    /// A renderer for passes that match `pass_format`. If the device cannot run it,
+    /// [`upload`](Self::upload) and [`prepare`](Self::prepare) give the error that
+    /// [`try_new`](Self::try_new) gives at once.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, pass_format: PassFormat) -> Self {
+        let needs = wgpu::Limits {
+            max_bind_groups: SHADOW_GROUP + 1,
+            max_sampled_textures_per_shader_stage: materials::TEXTURES as u32 + 1,
+            max_samplers_per_shader_stage: materials::TEXTURES as u32 + 1,
+            max_uniform_buffers_per_shader_stage: 2,
+            max_inter_stage_shader_variables: 6,
+            max_vertex_attributes: Skinner::VERTEX_LAYOUT.attributes.len() as u32,
+            max_texture_dimension_2d: SHADOW_SIZE,
+            ..device.limits()
+        };
+        let PassFormat {
+            color_format,
+            depth_format,
+            sample_count,
+            ..
+        } = pass_format;
+        let what = format!(
+            "drawing to {color_format:?} and {depth_format:?} with a sample count of {sample_count}"
+        );
+        let (mut renderer, accepted) =
+            support::attempt(device, &what, || Self::create(device, queue, pass_format));
+        let skinner = &mut renderer.skinner;
+        skinner.support = (skinner.support.clone())
+            .and(support::check_limits(device, "the renderer", &needs))
+            .and(accepted);
+        renderer
+    }
+
+    /// As [`new`](Self::new), for a device or a format that may not serve.
+    ///
+    /// # Errors
+    /// If one of the device's limits is too low, or it cannot blend or multisample as
+    /// `pass_format` asks: `Rgba32Float` takes optional features for both.
+    pub fn try_new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        pass_format: PassFormat,
+    ) -> Result<Self, GpuError> {
+        let renderer = Self::new(device, queue, pass_format);
+        renderer.skinner.support.clone()?;
+        Ok(renderer)
+    }
+
+    fn create(device: &wgpu::Device, queue: &wgpu::Queue, pass_format: PassFormat) -> Self {
         let skinner = Skinner::new(device, queue);
         let (material_layout, shadow_map) = (materials::layout(device), ShadowMap::new(device));
         let layout = buffer::layout(
@@ -59,16 +110,15 @@ impl Renderer {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            pass_format,
             pipelines: Pipelines::new(
                 device,
                 pass_format,
-                [
-                    &layout,
-                    skinner.layout(),
-                    &material_layout,
-                    &shadow_map.layout,
-                ],
+                GroupLayouts {
+                    studio: layout.clone(),
+                    skinning: skinner.layout().clone(),
+                    material: material_layout.clone(),
+                    shadow: shadow_map.layout.clone(),
+                },
             ),
             skinner,
             material_layout,
@@ -106,7 +156,7 @@ impl Renderer {
     /// past the device's limit is reduced to fit.
     ///
     /// # Errors
-    /// If a mesh or the palette is past the device's limits.
+    /// If a mesh or the palette is past the device's limits, or as for [`try_new`](Self::try_new).
     pub fn upload(&mut self, model: &Model) -> Result<GpuModel, GpuError> {
         let uploaded = self.skinner.upload(model)?;
         for part in model.parts() {
@@ -170,12 +220,7 @@ impl Renderer {
         if self.compute_skinning {
             self.skinner.compute_vertices(encoder)?;
         }
-        let uniform = StudioUniform::new(
-            &self.studio,
-            &self.camera,
-            self.skinner.bounds(),
-            self.pass_format.color_format,
-        );
+        let uniform = StudioUniform::new(&self.studio, &self.camera, self.skinner.bounds());
         self.queue
             .write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
         self.shadowed = uniform.has_shadows();
@@ -193,6 +238,9 @@ impl Renderer {
 
     /// Draws the prepared frame. This changes the pass's pipeline, index buffer and bind groups.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        if self.skinner.support.is_err() {
+            return;
+        }
         pass.set_bind_group(STUDIO_GROUP, &self.bind_group, &[]);
         pass.set_bind_group(SHADOW_GROUP, &self.shadow_map.bind_group, &[]);
         let quad = |pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline| {

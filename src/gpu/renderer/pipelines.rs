@@ -2,162 +2,82 @@
 
 use std::collections::HashMap;
 
-use super::PassFormat;
-use crate::gpu::Skinner;
-use crate::mesh::{AlphaMode, MeshData, Topology};
+use super::attachments::PassFormat;
+use super::studio::SHADOW_FORMAT;
+use super::variant::{ShadowVariant, Variant, Vertices};
+use crate::gpu::skinner::wgsl;
+use crate::gpu::{Skinner, buffer};
 
 pub(super) const STUDIO_GROUP: u32 = 0;
 pub(super) const SKINNING_GROUP: u32 = 1;
 pub(super) const MATERIAL_GROUP: u32 = 2;
 pub(super) const SHADOW_GROUP: u32 = 3;
-pub(super) const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-/// What about a mesh a pipeline is specialised for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Variant {
-    topology: Topology,
-    double_sided: bool,
-    masked: bool,
-    blended: bool,
-    /// Whether its vertices come skinned from a buffer.
-    pub is_static: bool,
-}
-
-impl Variant {
-    pub fn of(mesh: &MeshData, is_static: bool) -> Self {
-        Self {
-            topology: mesh.topology,
-            double_sided: mesh.material.double_sided,
-            masked: matches!(mesh.material.alpha_mode, AlphaMode::Mask(_)),
-            blended: mesh.material.alpha_mode == AlphaMode::Blend,
-            is_static,
-        }
-    }
+#[derive(Debug)]
+pub(super) struct GroupLayouts {
+    pub studio: wgpu::BindGroupLayout,
+    pub skinning: wgpu::BindGroupLayout,
+    pub material: wgpu::BindGroupLayout,
+    pub shadow: wgpu::BindGroupLayout,
 }
 
 #[derive(Debug)]
 pub(super) struct Pipelines {
     compiler: Compiler,
-    /// For surfaces and for shadows; each with the skinning group, and without it.
-    layouts: [[wgpu::PipelineLayout; 2]; 2],
     surfaces: HashMap<(Variant, wgpu::FrontFace), wgpu::RenderPipeline>,
-    /// By whether the surface has holes, and whether it is static.
-    shadows: HashMap<(bool, bool), wgpu::RenderPipeline>,
+    shadows: HashMap<ShadowVariant, wgpu::RenderPipeline>,
     pub backdrop: wgpu::RenderPipeline,
     pub ground: wgpu::RenderPipeline,
 }
 
 impl Pipelines {
-    /// `groups` are in the order of their indices.
-    pub fn new(
-        device: &wgpu::Device,
-        pass_format: PassFormat,
-        groups: [&wgpu::BindGroupLayout; 4],
-    ) -> Self {
-        let source = Skinner::wgsl(SKINNING_GROUP)
+    pub fn new(device: &wgpu::Device, pass_format: PassFormat, groups: GroupLayouts) -> Self {
+        let source = wgsl::overridable(SKINNING_GROUP)
             + include_str!("../../../shaders/studio.wgsl")
             + include_str!("../../../shaders/surface.wgsl");
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("sinew renderer"),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
         let compiler = Compiler {
             device: device.clone(),
-            module,
+            module: buffer::shader(device, "sinew renderer", source),
             pass_format,
-        };
-        let layout = |bind_group_layouts: &[Option<&wgpu::BindGroupLayout>]| {
-            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts,
-                ..Default::default()
-            })
-        };
-        let [studio, skinning, material, shadow] = groups.map(Some);
-        let scenery = layout(&[studio, None, None, shadow]);
-        let quad = |name: &str, depth_compare: wgpu::CompareFunction| {
-            let primitive = wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                cull_mode: Some(wgpu::Face::Back),
-                ..Default::default()
-            };
-            compiler.color((name, false), &scenery, primitive, Some(depth_compare), &[])
+            groups,
         };
         Self {
-            layouts: [shadow, None].map(|shadow| {
-                [skinning, None].map(|skinning| layout(&[studio, skinning, material, shadow]))
-            }),
             surfaces: HashMap::new(),
             shadows: HashMap::new(),
-            backdrop: quad("backdrop", wgpu::CompareFunction::Always),
-            ground: quad("ground", pass_format.depth_compare),
+            backdrop: compiler.scenery("backdrop", wgpu::CompareFunction::Always),
+            ground: compiler.scenery("ground", pass_format.depth_compare),
             compiler,
         }
     }
 
     /// Compiles both windings, since any frame may mirror a character.
     pub fn compile(&mut self, variant: Variant) {
-        let Variant {
-            topology,
-            double_sided,
-            masked,
-            blended,
-            is_static,
-        } = variant;
-        let [surface_layout, shadow_layout] = self
-            .layouts
-            .each_ref()
-            .map(|layouts| &layouts[usize::from(is_static)]);
-        let holes = masked || blended;
-        self.shadows
-            .entry((holes, is_static))
-            .or_insert_with(|| self.compiler.shadow(shadow_layout, holes, is_static));
-        let constants = [
-            ("MASKED", masked),
-            ("BLENDED", blended),
-            ("TRIANGLES", topology == Topology::Triangles),
-        ]
-        .map(|(name, on)| (name, f64::from(on)));
+        if let Some(shadow) = variant.shadow() {
+            self.shadows
+                .entry(shadow)
+                .or_insert_with(|| self.compiler.shadow(shadow));
+        }
         for front_face in [wgpu::FrontFace::Ccw, wgpu::FrontFace::Cw] {
-            let primitive = wgpu::PrimitiveState {
-                topology: topology.into(),
-                front_face,
-                cull_mode: (!double_sided).then_some(wgpu::Face::Back),
-                ..Default::default()
-            };
             self.surfaces
                 .entry((variant, front_face))
-                .or_insert_with(|| {
-                    let see_through = blended.then_some(self.compiler.pass_format.depth_compare);
-                    self.compiler.color(
-                        ("surface", is_static),
-                        surface_layout,
-                        primitive,
-                        see_through,
-                        &constants,
-                    )
-                });
+                .or_insert_with(|| self.compiler.surface(variant, front_face));
         }
     }
 
     /// Compiles the static form of every variant so far.
     pub fn compile_static(&mut self) {
         let variants: Vec<Variant> = self.surfaces.keys().map(|&(variant, _)| variant).collect();
-        variants.into_iter().for_each(|variant| {
-            self.compile(Variant {
-                is_static: true,
-                ..variant
-            })
-        });
+        for variant in variants {
+            self.compile(variant.made_static());
+        }
     }
 
     pub fn surface(&self, variant: Variant, front_face: wgpu::FrontFace) -> &wgpu::RenderPipeline {
         &self.surfaces[&(variant, front_face)]
     }
 
-    /// Only triangles cast shadows.
     pub fn shadow(&self, variant: Variant) -> Option<&wgpu::RenderPipeline> {
-        (variant.topology == Topology::Triangles)
-            .then(|| &self.shadows[&(variant.masked || variant.blended, variant.is_static)])
+        Some(&self.shadows[&variant.shadow()?])
     }
 }
 
@@ -166,104 +86,146 @@ struct Compiler {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
     pass_format: PassFormat,
+    groups: GroupLayouts,
+}
+
+/// What the renderer's pipelines differ in.
+struct Recipe<'a> {
+    /// The start of its entry points' names.
+    name: &'a str,
+    /// In the order of their indices.
+    groups: [Option<&'a wgpu::BindGroupLayout>; 4],
+    /// None for scenery, which makes its own.
+    vertices: Option<Vertices>,
+    primitive: wgpu::PrimitiveState,
+    depth: wgpu::DepthStencilState,
+    sample_count: u32,
+    /// The fragment stage's overrides, if there is such a stage.
+    switches: Option<&'a [(&'static str, bool)]>,
+    targets: &'a [Option<wgpu::ColorTargetState>],
 }
 
 impl Compiler {
-    /// A pipeline of `{name}_vertex` and `{name}_fragment`. With `see_through`, it blends, tests
-    /// depth that way, and writes none.
-    fn color(
-        &self,
-        (name, is_static): (&str, bool),
-        layout: &wgpu::PipelineLayout,
-        primitive: wgpu::PrimitiveState,
-        see_through: Option<wgpu::CompareFunction>,
-        constants: &[(&str, f64)],
-    ) -> wgpu::RenderPipeline {
-        let pass_format = self.pass_format;
-        let blend = see_through.map(|_| wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let depth_compare = see_through.unwrap_or(pass_format.depth_compare);
+    /// A blended quad that writes no depth.
+    fn scenery(&self, name: &str, depth_compare: wgpu::CompareFunction) -> wgpu::RenderPipeline {
+        self.compile(Recipe {
+            name,
+            groups: [
+                Some(&self.groups.studio),
+                None,
+                None,
+                Some(&self.groups.shadow),
+            ],
+            vertices: None,
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                cull_mode: Some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth: depth_state(self.pass_format.depth_format, depth_compare, false),
+            sample_count: self.pass_format.sample_count,
+            switches: Some(&[]),
+            targets: &[self.target(true)],
+        })
+    }
+
+    fn surface(&self, variant: Variant, front_face: wgpu::FrontFace) -> wgpu::RenderPipeline {
+        let PassFormat {
+            depth_format,
+            depth_compare,
+            sample_count,
+            ..
+        } = self.pass_format;
+        self.compile(Recipe {
+            name: "surface",
+            groups: self.mesh_groups(variant.vertices, Some(&self.groups.shadow)),
+            vertices: Some(variant.vertices),
+            primitive: wgpu::PrimitiveState {
+                topology: variant.topology.into(),
+                front_face,
+                cull_mode: (!variant.double_sided).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth: depth_state(depth_format, depth_compare, !variant.blended),
+            sample_count,
+            switches: Some(&variant.fragment_switches()),
+            targets: &[self.target(variant.blended)],
+        })
+    }
+
+    fn shadow(&self, variant: ShadowVariant) -> wgpu::RenderPipeline {
+        self.compile(Recipe {
+            name: "shadow",
+            groups: self.mesh_groups(variant.vertices, None),
+            vertices: Some(variant.vertices),
+            primitive: Default::default(),
+            depth: depth_state(SHADOW_FORMAT, wgpu::CompareFunction::LessEqual, true),
+            sample_count: 1,
+            switches: variant.has_holes.then_some(&[]),
+            targets: &[],
+        })
+    }
+
+    fn mesh_groups<'a>(
+        &'a self,
+        vertices: Vertices,
+        shadow: Option<&'a wgpu::BindGroupLayout>,
+    ) -> [Option<&'a wgpu::BindGroupLayout>; 4] {
+        let skinning = (vertices != Vertices::Static).then_some(&self.groups.skinning);
+        [
+            Some(&self.groups.studio),
+            skinning,
+            Some(&self.groups.material),
+            shadow,
+        ]
+    }
+
+    fn target(&self, blended: bool) -> Option<wgpu::ColorTargetState> {
+        Some(wgpu::ColorTargetState {
+            blend: blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            ..self.pass_format.color_format.into()
+        })
+    }
+
+    fn compile(&self, recipe: Recipe<'_>) -> wgpu::RenderPipeline {
+        let name = recipe.name;
+        let (vertex_entry, buffers, vertex_constants): (_, &[_], _) = match recipe.vertices {
+            None => ("vertex", &[], Vec::new()),
+            Some(Vertices::Pulled(deformation)) => ("vertex", &[], deformation.constants().into()),
+            Some(Vertices::Static) => {
+                ("static_vertex", &[Some(Skinner::VERTEX_LAYOUT)], Vec::new())
+            }
+        };
+        let fragment_entry = format!("{name}_fragment");
+        let fragment_constants: Vec<_> = (recipe.switches.unwrap_or_default().iter())
+            .chain(&[("ENCODE_SRGB", self.pass_format.needs_srgb_encoding())])
+            .map(|&(name, on)| (name, f64::from(on)))
+            .collect();
         self.device
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
-                layout: Some(layout),
-                vertex: self.vertex(
-                    &format!("{name}{}_vertex", if is_static { "_static" } else { "" }),
-                    is_static,
-                ),
-                primitive,
-                depth_stencil: Some(depth_state(
-                    pass_format.depth_format,
-                    depth_compare,
-                    see_through.is_none(),
-                )),
+                layout: Some(&buffer::pipeline_layout(&self.device, &recipe.groups)),
+                vertex: wgpu::VertexState {
+                    module: &self.module,
+                    entry_point: Some(&format!("{name}_{vertex_entry}")),
+                    compilation_options: buffer::overriding(&vertex_constants),
+                    buffers,
+                },
+                primitive: recipe.primitive,
+                depth_stencil: Some(recipe.depth),
                 multisample: wgpu::MultisampleState {
-                    count: pass_format.sample_count,
+                    count: recipe.sample_count,
                     ..Default::default()
                 },
-                fragment: Some(wgpu::FragmentState {
+                fragment: recipe.switches.map(|_| wgpu::FragmentState {
                     module: &self.module,
-                    entry_point: Some(&format!("{name}_fragment")),
-                    compilation_options: wgpu::PipelineCompilationOptions {
-                        constants,
-                        ..Default::default()
-                    },
-                    targets: &[Some(wgpu::ColorTargetState {
-                        blend,
-                        ..pass_format.color_format.into()
-                    })],
+                    entry_point: Some(&fragment_entry),
+                    compilation_options: buffer::overriding(&fragment_constants),
+                    targets: recipe.targets,
                 }),
                 multiview_mask: None,
                 cache: None,
             })
-    }
-
-    fn shadow(
-        &self,
-        layout: &wgpu::PipelineLayout,
-        holes: bool,
-        is_static: bool,
-    ) -> wgpu::RenderPipeline {
-        self.device
-            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some("shadow"),
-                layout: Some(layout),
-                vertex: self.vertex(
-                    if is_static {
-                        "shadow_static_vertex"
-                    } else {
-                        "shadow_vertex"
-                    },
-                    is_static,
-                ),
-                primitive: Default::default(),
-                depth_stencil: Some(depth_state(
-                    SHADOW_FORMAT,
-                    wgpu::CompareFunction::LessEqual,
-                    true,
-                )),
-                multisample: Default::default(),
-                fragment: holes.then(|| wgpu::FragmentState {
-                    module: &self.module,
-                    entry_point: Some("shadow_fragment"),
-                    compilation_options: Default::default(),
-                    targets: &[],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
-    }
-
-    fn vertex<'a>(&'a self, entry_point: &'a str, is_static: bool) -> wgpu::VertexState<'a> {
-        wgpu::VertexState {
-            module: &self.module,
-            entry_point: Some(entry_point),
-            compilation_options: Default::default(),
-            buffers: if is_static {
-                &[Some(Skinner::VERTEX_LAYOUT)]
-            } else {
-                &[]
-            },
-        }
     }
 }
 

@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec3, Vec4};
 
-use super::pipelines::SHADOW_FORMAT;
 use crate::gpu::{Camera, buffer};
 use crate::math::Bounds;
 
-const SHADOW_SIZE: u32 = 1024;
+pub(super) const SHADOW_SIZE: u32 = 1024;
+pub(super) const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// How a [`Renderer`](crate::gpu::Renderer) lights its characters. Colours are linear.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,20 +56,12 @@ pub(super) struct StudioUniform {
     ground: Vec4,
     backdrop: [Vec4; 2],
     shadow_texel: f32,
-    encode_srgb: u32,
-    padding: [u32; 2],
+    padding: [u32; 3],
 }
 
 impl StudioUniform {
     /// `characters` is relative to the camera.
-    pub fn new(
-        studio: &Studio,
-        camera: &Camera,
-        characters: Bounds,
-        format: wgpu::TextureFormat,
-    ) -> Self {
-        use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-
+    pub fn new(studio: &Studio, camera: &Camera, characters: Bounds) -> Self {
         let relative = |b: Bounds| Bounds {
             min: b.min - camera.position,
             max: b.max - camera.position,
@@ -84,13 +76,15 @@ impl StudioUniform {
         let steepness = key.y.max(0.1);
         let below = center - key * ((center.y - height) / steepness);
         let orthographic = camera.projection.z_axis.w == 0.0;
-        let stores_linear =
-            format.is_srgb() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat);
+        let shadow_from_world = if shadows {
+            directx::orthographic(-radius, radius, -radius, radius, -radius, radius) * light_view
+        } else {
+            let outside_the_map = Vec4::new(2.0, 2.0, 0.0, 1.0);
+            Mat4::from_cols(Vec4::ZERO, Vec4::ZERO, Vec4::ZERO, outside_the_map)
+        };
         Self {
             clip_from_world: camera.clip_from_relative(),
-            shadow_from_world: directx::orthographic(
-                -radius, radius, -radius, radius, -radius, radius,
-            ) * light_view,
+            shadow_from_world,
             key: key.extend(studio.exposure),
             backward: (camera.rotation * Vec3::Z).extend(f32::from(orthographic)),
             ground: Vec4::new(below.x, height, below.z, 1.5 * radius / steepness),
@@ -103,8 +97,7 @@ impl StudioUniform {
             } else {
                 0.0
             },
-            encode_srgb: u32::from(!stores_linear),
-            padding: [0; 2],
+            padding: [0; 3],
         }
     }
 

@@ -3,18 +3,20 @@
 //! The output is cut three ways. *Pages* are buffers, and hold whole meshes. *Windows* are the parts
 //! of a page that one binding and one dispatch can cover. *Jobs* are a draw's vertices in one window.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::Skinner;
-use super::draw::{DrawCall, Instances};
-use crate::gpu::{GpuError, buffer};
+use super::call::{DrawCall, Instances};
+use super::wgsl::{self, Deformation};
+use crate::gpu::{GpuError, buffer, support};
+use crate::mesh::MeshData;
+use crate::model::Model;
 
-const STRIDE: u64 = Skinner::VERTEX_LAYOUT.array_stride;
-/// The shader's workgroup. This many vertices are also a multiple of 256 bytes, as a window's
-/// offset must be.
-const GROUP: u64 = 64;
-/// The largest alignment that a device may ask of a uniform's offset.
-const JOB_BYTES: u64 = 256;
+/// The bytes of a skinned vertex.
+pub(super) const STRIDE: u64 = 84;
+/// A workgroup's vertices are also a multiple of 256 bytes, as a window's offset must be.
+const GROUP: u64 = support::WORKGROUP as u64;
+const JOB_BYTES: u64 = buffer::UNIFORM_STRIDE as u64;
 
 /// Some of a draw's characters, one after another in a page.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +44,9 @@ struct Page {
 #[derive(Debug)]
 pub(super) struct Compute {
     device: wgpu::Device,
-    pipeline: wgpu::ComputePipeline,
+    module: wgpu::ShaderModule,
+    pipelines: HashMap<Deformation, wgpu::ComputePipeline>,
+    skinning_layout: wgpu::BindGroupLayout,
     layout: wgpu::BindGroupLayout,
     page_vertices: u64,
     window_vertices: u64,
@@ -57,27 +61,26 @@ pub(super) struct Compute {
 }
 
 impl Compute {
-    pub fn new(device: &wgpu::Device, skinning: &wgpu::BindGroupLayout) -> Self {
-        let job = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: None,
-        };
+    pub fn new(
+        device: &wgpu::Device,
+        skinning_layout: &wgpu::BindGroupLayout,
+    ) -> Result<Self, GpuError> {
+        support::check_compute_limits(device, "compute skinning")?;
         let layout = buffer::layout(
             device,
             "sinew compute skinning",
             wgpu::ShaderStages::COMPUTE,
-            [job, buffer::WRITABLE],
+            [buffer::DYNAMIC_UNIFORM, buffer::WRITABLE],
         );
-        let source = Skinner::wgsl(0) + include_str!("../../../shaders/compute_skinning.wgsl");
-        let [pipeline] =
-            buffer::compute_pipelines(device, source, &[Some(skinning), Some(&layout)], ["skin"]);
+        let source = wgsl::overridable(0) + include_str!("../../../shaders/compute_skinning.wgsl");
         let limits = device.limits();
         let groups = (buffer::size_limit(device, wgpu::BufferUsages::STORAGE) / STRIDE / GROUP)
             .min(limits.max_compute_workgroups_per_dimension.into());
-        Self {
+        Ok(Self {
             device: device.clone(),
-            pipeline,
+            module: buffer::shader(device, "sinew skinning", source),
+            pipelines: HashMap::new(),
+            skinning_layout: skinning_layout.clone(),
             layout,
             page_vertices: limits.max_buffer_size.min(u32::MAX.into()) / STRIDE,
             window_vertices: groups.max(1) * GROUP,
@@ -87,6 +90,23 @@ impl Compute {
             filled: Vec::new(),
             runs: Vec::new(),
             runs_of_call: Vec::new(),
+        })
+    }
+
+    /// Compiles the pipelines that the model needs, and no other has needed.
+    pub fn compile(&mut self, model: &Model) {
+        let layouts = [Some(&self.skinning_layout), Some(&self.layout)];
+        for part in model.parts() {
+            let deformation = Deformation::of(part.mesh.data());
+            self.pipelines.entry(deformation).or_insert_with(|| {
+                buffer::compute_pipeline(
+                    &self.device,
+                    "sinew skinning",
+                    &self.module,
+                    &layouts,
+                    &deformation.constants(),
+                )
+            });
         }
     }
 
@@ -105,14 +125,15 @@ impl Compute {
             .map(move |index| buffer.slice(start + index * bytes..start + (index + 1) * bytes))
     }
 
-    /// `vertex_count` gives the size of a call's mesh.
-    pub fn skin(
+    /// The models that the calls draw have been through [`compile`](Self::compile).
+    pub fn skin<'a>(
         &mut self,
         queue: &wgpu::Queue,
         encoder: &mut wgpu::CommandEncoder,
         calls: &[DrawCall],
-        vertex_count: impl Fn(&DrawCall) -> usize,
+        mesh_of: impl Fn(&DrawCall) -> &'a MeshData,
     ) -> Result<(), GpuError> {
+        let vertex_count = |call: &DrawCall| mesh_of(call).positions.len();
         for call in calls {
             buffer::check_size(
                 "a skinned mesh",
@@ -137,13 +158,13 @@ impl Compute {
             label: Some("sinew skinning"),
             timestamp_writes: None,
         });
-        pass.set_pipeline(&self.pipeline);
         for (offset, job) in (0..).step_by(JOB_BYTES as usize).zip(&self.jobs) {
             queue.write_buffer(
                 &self.job_buffer,
                 offset.into(),
                 bytemuck::bytes_of(&job.uniform),
             );
+            pass.set_pipeline(&self.pipelines[&Deformation::of(mesh_of(&calls[job.call]))]);
             pass.set_bind_group(0, &calls[job.call].bind_group, &[]);
             pass.set_bind_group(1, &self.pages[job.page].windows[job.window], &[offset]);
             pass.dispatch_workgroups(job.uniform[2].div_ceil(GROUP as u32), 1, 1);
@@ -216,14 +237,7 @@ impl Compute {
             vertices * STRIDE,
         );
         let window = |first: u64| {
-            let part = |buffer, offset: u64, bytes: u64| {
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                    buffer,
-                    offset,
-                    size: wgpu::BufferSize::new(bytes),
-                })
-            };
-            let output = part(
+            let output = buffer::window(
                 &buffer,
                 first * STRIDE,
                 self.window_vertices.min(vertices - first) * STRIDE,
@@ -231,7 +245,7 @@ impl Compute {
             buffer::bind(
                 &self.device,
                 &self.layout,
-                [part(&self.job_buffer, 0, 16), output],
+                [buffer::window(&self.job_buffer, 0, 16), output],
             )
         };
         Page {

@@ -1,29 +1,10 @@
 use std::ops::Range;
 
-use super::compute::{Compute, Run};
-use super::frame::DrawKey;
-use super::{GpuModelId, Skinner};
+use super::call::{DrawCall, Instances};
+use super::compute::{Compute, Run, STRIDE};
+use super::model::GpuModelId;
 use crate::mesh::Material;
 use crate::model::Part;
-
-/// What one draw call needs.
-#[derive(Clone, Debug)]
-pub(in crate::gpu) struct DrawCall {
-    pub key: DrawKey,
-    pub bind_group: wgpu::BindGroup,
-    pub indices: wgpu::Buffer,
-    pub index_count: u32,
-    pub instances: Instances,
-    /// False for the coarsest levels of a crowd, whose shadows are too small to see.
-    pub casts_shadow: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(in crate::gpu) enum Instances {
-    Counted(Range<u32>),
-    /// A buffer of indirect arguments, and the offset of this draw's.
-    Indirect(wgpu::Buffer, u64),
-}
 
 /// One instanced draw call: a part of a model, for all the characters that show it.
 #[derive(Debug)]
@@ -31,7 +12,7 @@ pub struct Draw<'a> {
     pub(super) model: GpuModelId,
     pub(super) call: &'a DrawCall,
     pub(super) part: &'a Part,
-    /// Where [`Skinner::compute_vertices`] has put the vertices, if it has.
+    /// Where [`Skinner::compute_vertices`](super::Skinner::compute_vertices) has put the vertices, if it has.
     pub(super) skinned: Option<(&'a Compute, &'a [Run])>,
 }
 
@@ -66,7 +47,7 @@ impl<'a> Draw<'a> {
     }
 
     /// Binds the part as `group` and draws its indices, with a pipeline that includes
-    /// [`Skinner::wgsl`].
+    /// [`Skinner::wgsl`](super::Skinner::wgsl).
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>, group: u32) {
         if self.bind_indices(pass) {
             pass.set_bind_group(group, &self.call.bind_group, &[]);
@@ -96,11 +77,10 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// Each character's vertices, as [`Skinner::compute_vertices`] has written them in
-    /// [`Skinner::VERTEX_LAYOUT`]. There are none before that call, and none for a crowd.
+    /// Each character's vertices, as [`Skinner::compute_vertices`](super::Skinner::compute_vertices) has written them in
+    /// [`Skinner::VERTEX_LAYOUT`](super::Skinner::VERTEX_LAYOUT). There are none before that call, and none for a crowd.
     pub fn skinned_vertices(&self) -> impl Iterator<Item = wgpu::BufferSlice<'a>> + use<'a> {
-        let bytes =
-            self.part.mesh.data().positions.len() as u64 * Skinner::VERTEX_LAYOUT.array_stride;
+        let bytes = self.part.mesh.data().positions.len() as u64 * STRIDE;
         self.skinned.into_iter().flat_map(move |(compute, runs)| {
             runs.iter().flat_map(move |run| compute.slices(run, bytes))
         })

@@ -5,20 +5,13 @@ use std::ops::Range;
 
 use glam::Affine3A;
 
-use super::Instance;
+use super::call::DrawKey;
+use super::instance::Instance;
 use super::model::Uploaded;
-use super::records::{CharacterRecord, InstanceRecord, MorphRecord};
+use super::records::{CharacterRecord, InstanceRecord, MorphRecord, Records};
 use crate::gpu::view::View;
 use crate::math::{Bounds, Matrix3x4};
 use crate::mesh::AlphaMode;
-
-/// What the instances of one draw call share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::gpu) struct DrawKey {
-    pub slot: usize,
-    pub part: usize,
-    pub mirrored: bool,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Frame {
@@ -26,11 +19,9 @@ pub(super) struct Frame {
     /// Around everything in view, relative to the origin.
     pub bounds: Bounds,
     pub palettes: Vec<Matrix3x4>,
-    pub characters: Vec<CharacterRecord>,
-    pub morphs: Vec<MorphRecord>,
+    pub records: Records,
     /// Blended instances, each with its distance from the origin.
     blended: Vec<(f32, DrawKey, InstanceRecord)>,
-    pub instances: Vec<InstanceRecord>,
     pub draws: Vec<(DrawKey, Range<u32>)>,
     /// This frame's, then last frame's.
     histories: [History; 2],
@@ -56,8 +47,7 @@ impl Frame {
             Bounds::EMPTY,
         );
         self.palettes.clear();
-        self.characters.clear();
-        self.morphs.clear();
+        self.records.clear();
         self.blended.clear();
         self.draws.clear();
         self.histories.swap(0, 1);
@@ -74,6 +64,7 @@ impl Frame {
     pub fn add(&mut self, slot: usize, uploaded: &mut Uploaded, instance: Instance<'_>) {
         let Uploaded {
             model,
+            joints,
             model_pose,
             parts,
             id,
@@ -81,11 +72,11 @@ impl Frame {
             ..
         } = uploaded;
         let pose = instance.pose.unwrap_or(rest_pose);
-        let (start, length) = (self.palettes.len(), model.whole_skin().joints().len());
+        let (start, length) = (self.palettes.len(), joints.palette_length());
         self.palettes.resize(start + length, Matrix3x4::IDENTITY);
         model_pose.update(pose);
-        model
-            .whole_skin()
+        joints
+            .skin
             .write_palette(model_pose, &mut self.palettes[start..]);
 
         let weights = &pose.locals.weights[..];
@@ -108,24 +99,22 @@ impl Frame {
             }
         }
         let placement = View::relative(instance.placement, self.view.origin);
-        let character = self.characters.len() as u32;
+        let character = self.records.characters.len() as u32;
         let mut is_drawn = false;
 
         for (index, (part, uploaded)) in model.parts().iter().zip(parts).enumerate() {
-            let Some(uploaded) = uploaded
-                .as_mut()
-                .filter(|_| !instance.hidden.contains(&part.node))
-            else {
+            let Some(uploaded) = uploaded.as_mut().filter(|_| {
+                model_pose.is_visible(part.node) && !instance.hidden.contains(&part.node)
+            }) else {
                 continue;
             };
-            let (mesh, palette) = (
-                part.mesh.data(),
-                &self.palettes[start..][model.palette_range(index)],
-            );
+            let mesh = part.mesh.data();
+            let palette = &self.palettes[start..];
             let targets = model.skeleton().morph_range(part.node).start..;
             let [weights, last_weights] = [weights, last_weights]
                 .map(|all| &all[targets.clone()][..mesh.morph_targets.len()]);
-            let blended_bounds = part.mesh.linear_bounds(palette, weights);
+            let matrices = uploaded.places.iter().map(|&place| palette[place as usize]);
+            let blended_bounds = part.mesh.linear_bounds_of(matrices, weights);
             let bounds = part.mesh.widened(blended_bounds).transformed(placement);
             if !self
                 .view
@@ -136,17 +125,18 @@ impl Frame {
             self.bounds = self.bounds.union(blended_bounds.transformed(placement));
             is_drawn = true;
 
-            let morphs = list_morphs(&mut self.morphs, weights);
-            let last_morphs = if last_weights == weights {
-                morphs
-            } else {
-                list_morphs(&mut self.morphs, last_weights)
-            };
+            let morphs = &mut self.records.morphs;
             let record = InstanceRecord {
                 character,
-                morphs: [morphs, last_morphs],
+                first_morph: morphs.len() as u32,
+                morph_count: list_morphs(morphs, weights),
+                previous_morph_count: if last_weights == weights {
+                    InstanceRecord::SAME_MORPHS
+                } else {
+                    list_morphs(morphs, last_weights)
+                },
             };
-            let mirrored = mirrors(placement) != mirrors(palette[uploaded.leading_joint].into());
+            let mirrored = mirrors(placement) != mirrors(palette[uploaded.leading_place].into());
             if mesh.material.alpha_mode == AlphaMode::Blend {
                 self.blended.push((
                     bounds.center().length(),
@@ -162,15 +152,13 @@ impl Frame {
             }
         }
         if is_drawn {
-            let placements = [
-                placement,
-                View::relative(last_placement, self.view.previous_origin),
-            ];
-            self.characters.push(CharacterRecord::new(
-                placements,
-                [start, last_start],
-                instance.user_data,
-            ));
+            let last_placement = View::relative(last_placement, self.view.previous_origin);
+            self.records.characters.push(CharacterRecord {
+                palette: start as u32,
+                previous_palette: last_start as u32,
+                user_data: instance.user_data,
+                ..CharacterRecord::placed(placement, last_placement)
+            });
         } else {
             self.palettes.truncate(start);
         }
@@ -179,7 +167,7 @@ impl Frame {
     /// Lists the opaque instances part by part, and then the blended ones from far to near.
     pub fn list_draws(&mut self, models: &[Option<Uploaded>]) {
         let Self {
-            instances,
+            records: Records { instances, .. },
             draws,
             blended,
             ..
@@ -215,19 +203,24 @@ impl Frame {
                 );
             }
         }
-        blended.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        blended.sort_unstable_by(
+            |(distance, key, record), (other_distance, other_key, other)| {
+                let tie = (key, record.character).cmp(&(other_key, other.character));
+                other_distance.total_cmp(distance).then(tie)
+            },
+        );
         for &(_, key, record) in &*blended {
             list(key, &[record]);
         }
     }
 }
 
-/// Appends the targets that have weight, and gives the first's place and their count.
-fn list_morphs(morphs: &mut Vec<MorphRecord>, weights: &[f32]) -> [u32; 2] {
+/// Appends the targets that have weight, and gives their count.
+fn list_morphs(morphs: &mut Vec<MorphRecord>, weights: &[f32]) -> u32 {
     let first = morphs.len();
     let active = (0..).zip(weights).filter(|&(_, &weight)| weight != 0.0);
     morphs.extend(active.map(|(index, &weight)| MorphRecord { index, weight }));
-    [first as u32, (morphs.len() - first) as u32]
+    (morphs.len() - first) as u32
 }
 
 pub(in crate::gpu) fn present<T>(slots: &[Option<T>]) -> impl Iterator<Item = (usize, &T)> {

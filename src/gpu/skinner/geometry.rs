@@ -3,29 +3,29 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use super::records::{Word, word};
 use crate::gpu::{GpuError, buffer};
-use crate::mesh::{MeshData, MorphDelta, SkinningMethod};
+use crate::mesh::{Mesh, MeshData, MorphDelta, SkinningMethod};
 
 /// The vertices that one entry of the morph index covers.
 const MORPH_GROUP: usize = 64;
 
-/// `sinew_private_Part`. Places count 16-byte words from the start of the mesh's buffer.
+/// The start of `sinew_private_Mesh`. Places count the words after it.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(in crate::gpu) struct PartLayout {
-    pub palette: u32,
-    pub vertex_count: u32,
+struct Header {
+    vertex_count: u32,
     influence_sets: u32,
     influences: u32,
+    dual_quaternion: u32,
     tangents: u32,
     colors: u32,
     second_uvs: u32,
     morph_index: u32,
     delta_stride: u32,
-    dual_quaternion: u32,
-    pub first_instance: u32,
-    pub morphs: [u32; 2],
-    padding: [u32; 3],
+    joint_table: u32,
+    joint_count: u32,
+    padding: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -33,11 +33,22 @@ pub(in crate::gpu) struct Geometry {
     pub words: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub index_count: u32,
-    pub layout: PartLayout,
 }
 
 impl Geometry {
-    pub fn new(device: &wgpu::Device, mesh: &MeshData, part: usize) -> Result<Self, GpuError> {
+    /// `places` says where in the part's run of the palette each joint is that the mesh uses.
+    pub fn new(
+        device: &wgpu::Device,
+        mesh: &Mesh,
+        places: &[u32],
+        part: usize,
+    ) -> Result<Self, GpuError> {
+        let joints = mesh.joints().zip(places).map(|(joint, &place)| JointPlace {
+            joint: joint as u32,
+            place,
+        });
+        let joints: Vec<JointPlace> = joints.collect();
+        let mesh = mesh.data();
         let upload = |what: &str, usage: wgpu::BufferUsages, bytes: &[u8]| {
             let what = format!("the {what} of part {part}");
             buffer::check_size(&what, bytes.len() as u64, buffer::size_limit(device, usage))?;
@@ -52,7 +63,7 @@ impl Geometry {
             16 * index_words,
             limit,
         )?;
-        let (words, layout) = pack(mesh);
+        let words = pack(mesh, joints);
         Ok(Self {
             words: upload(
                 "mesh",
@@ -65,15 +76,15 @@ impl Geometry {
                 bytemuck::cast_slice(&mesh.indices),
             )?,
             index_count: mesh.indices.len() as u32,
-            layout,
         })
     }
 }
 
-pub(in crate::gpu) type Word = [u32; 4];
-
-pub(in crate::gpu) fn word(numbers: impl Into<[f32; 4]>) -> Word {
-    numbers.into().map(f32::to_bits)
+/// One of the skin's joints, and its place in the part's run of the palette.
+#[derive(Clone, Copy)]
+struct JointPlace {
+    joint: u32,
+    place: u32,
 }
 
 /// Appends a list and gives its place, or 0 if it is empty.
@@ -83,7 +94,8 @@ fn append(words: &mut Vec<Word>, list: impl Iterator<Item = Word>) -> u32 {
     if words.len() > start { start as u32 } else { 0 }
 }
 
-fn pack(mesh: &MeshData) -> (Vec<Word>, PartLayout) {
+/// `joints` are in rising order.
+fn pack(mesh: &MeshData, mut joints: Vec<JointPlace>) -> Vec<Word> {
     let mut words = Vec::new();
     for (vertex, position) in mesh.positions.iter().enumerate() {
         // The shader takes a zero normal for an absent one.
@@ -94,12 +106,19 @@ fn pack(mesh: &MeshData) -> (Vec<Word>, PartLayout) {
         let uv = mesh.uvs[0].get(vertex).copied().unwrap_or_default();
         words.extend([word(position.extend(uv.x)), word(normal.extend(uv.y))]);
     }
+    // A joint that is not listed has no weight, so any place serves.
+    let place_of = |joint: u32| {
+        joints[joints
+            .binary_search_by_key(&joint, |known| known.joint)
+            .unwrap_or(0)]
+        .place
+    };
     let influences = mesh
         .influences
         .iter()
         .flatten()
-        .flat_map(|four| [four.joints, word(four.weights)]);
-    let mut layout = PartLayout {
+        .flat_map(|four| [four.joints.map(place_of), word(four.weights)]);
+    let mut header = Header {
         vertex_count: mesh.positions.len() as u32,
         influence_sets: mesh.influences.len() as u32,
         influences: append(&mut words, influences),
@@ -110,14 +129,21 @@ fn pack(mesh: &MeshData) -> (Vec<Word>, PartLayout) {
             mesh.uvs[1].iter().map(|uv| word([uv.x, uv.y, 0.0, 0.0])),
         ),
         dual_quaternion: (mesh.skinning == SkinningMethod::DualQuaternion).into(),
-        ..PartLayout::default()
+        ..Header::default()
     };
-    pack_morphs(mesh, &mut words, &mut layout);
-    (words, layout)
+    if !mesh.influences.is_empty() {
+        joints.sort_unstable_by_key(|known| known.place);
+        let table = joints.iter().map(|known| [known.place, known.joint, 0, 0]);
+        header.joint_table = append(&mut words, table);
+        header.joint_count = joints.len() as u32;
+    }
+    pack_morphs(mesh, &mut words, &mut header);
+    words.splice(..0, bytemuck::cast::<Header, [Word; 3]>(header));
+    words
 }
 
 /// Stores only the vertices that move, and of those only the attributes that some target moves.
-fn pack_morphs(mesh: &MeshData, words: &mut Vec<Word>, layout: &mut PartLayout) {
+fn pack_morphs(mesh: &MeshData, words: &mut Vec<Word>, header: &mut Header) {
     let any_moves = |attribute: fn(&MorphDelta) -> Vec3| {
         mesh.morph_targets
             .iter()
@@ -132,7 +158,7 @@ fn pack_morphs(mesh: &MeshData, words: &mut Vec<Word>, layout: &mut PartLayout) 
         1 + usize::from(normals)
     };
     let (index, groups) = (words.len(), mesh.positions.len().div_ceil(MORPH_GROUP));
-    (layout.morph_index, layout.delta_stride) = (index as u32, stride as u32);
+    (header.morph_index, header.delta_stride) = (index as u32, stride as u32);
     words.resize(index + mesh.morph_targets.len() * groups, [0; 4]);
     for (target, morph) in mesh.morph_targets.iter().enumerate() {
         for delta in &morph.deltas {

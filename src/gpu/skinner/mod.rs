@@ -1,30 +1,38 @@
 //! Meshes and palettes on the GPU, for any shader to skin.
 
+pub(super) mod call;
 mod compute;
-pub(super) mod draw;
+mod draw;
 pub(super) mod frame;
 pub(super) mod geometry;
 mod instance;
 pub(super) mod model;
+mod palette;
 pub(super) mod records;
+pub(super) mod wgsl;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use call::{DrawCall, Instances};
 use compute::Compute;
 pub use draw::Draw;
-use draw::{DrawCall, Instances};
 use frame::Frame;
 use glam::Vec3;
 pub use instance::Instance;
 pub use model::{GpuModel, GpuModelId};
 use model::{Handle, Uploaded};
+use wgsl::Deformation;
 
 use super::buffer::{self, FrameBuffer, STORAGE, UNIFORM};
 use super::view::View;
-use super::{Camera, GpuError};
+use super::{Camera, GpuError, support};
 use crate::math::Bounds;
-use crate::mesh::AlphaMode;
+use crate::mesh::{AlphaMode, SkinningMethod};
 use crate::model::{Model, Part};
+
+/// The mesh, the palettes and the records.
+const STORAGE_BUFFERS: usize = 3;
 
 /// Uploads meshes once and palettes every frame, for shaders that include [`wgsl`](Self::wgsl) or
 /// that draw what [`compute_vertices`](Self::compute_vertices) writes.
@@ -36,11 +44,15 @@ use crate::model::{Model, Part};
 pub struct Skinner {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
+    /// After an error here, nothing that was made on the device may be used.
+    pub(super) support: Result<(), GpuError>,
     layout: wgpu::BindGroupLayout,
     models: Vec<Option<Uploaded>>,
     frame: Frame,
-    /// The palettes, characters, instances and morphs, in the order of their bindings.
-    buffers: [FrameBuffer; 4],
+    /// Tells this frame from every other, of any skinner.
+    pub(super) frame_id: u64,
+    palettes: FrameBuffer,
+    records: FrameBuffer,
     buffers_replaced: bool,
     calls: Vec<DrawCall>,
     crowd_calls: Vec<DrawCall>,
@@ -53,32 +65,50 @@ impl Skinner {
     /// location: position, normal, tangent, the two sets of texture coordinates, colour, and last
     /// frame's position. A pipeline may leave any of them out.
     pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-        array_stride: 84,
+        array_stride: compute::STRIDE,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2, 4 => Float32x2, 5 => Float32x4, 6 => Float32x3],
     };
 
-    /// A skinner without models.
+    /// A skinner without models. If the device cannot run it, [`upload`](Self::upload) and
+    /// [`prepare`](Self::prepare) give the error that [`try_new`](Self::try_new) gives at once.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let needs = wgpu::Limits {
+            max_storage_buffers_per_shader_stage: STORAGE_BUFFERS as u32,
+            max_uniform_buffers_per_shader_stage: 1,
+            ..device.limits()
+        };
+        let (skinner, accepted) =
+            support::attempt(device, "skinning", || Self::create(device, queue));
+        Self {
+            support: support::check_limits(device, "skinning", &needs).and(accepted),
+            ..skinner
+        }
+    }
+
+    /// As [`new`](Self::new), for a device that may not serve.
+    ///
+    /// # Errors
+    /// If its vertex stage cannot read three storage buffers, as under WebGL 2's limits.
+    pub fn try_new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, GpuError> {
+        let skinner = Self::new(device, queue);
+        skinner.support.clone()?;
+        Ok(skinner)
+    }
+
+    fn create(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let stages = wgpu::ShaderStages::VERTEX | wgpu::ShaderStages::COMPUTE;
-        let labels = [
-            "the frame's palettes",
-            "the frame's characters",
-            "the frame's instances",
-            "the frame's morph weights",
-        ];
+        let bindings = [UNIFORM].into_iter().chain([STORAGE; STORAGE_BUFFERS]);
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            layout: buffer::layout(
-                device,
-                "sinew skinning",
-                stages,
-                [UNIFORM].into_iter().chain([STORAGE; 5]),
-            ),
+            support: Ok(()),
+            layout: buffer::layout(device, "sinew skinning", stages, bindings),
             models: Vec::new(),
             frame: Frame::default(),
-            buffers: labels.map(|label| FrameBuffer::new(device, label)),
+            frame_id: new_frame_id(),
+            palettes: FrameBuffer::new(device, "the frame's palettes"),
+            records: FrameBuffer::new(device, "the frame's placements and morph weights"),
             buffers_replaced: false,
             calls: Vec::new(),
             crowd_calls: Vec::new(),
@@ -92,10 +122,14 @@ impl Skinner {
     /// It defines `sinew_vertex(vertex_index, instance_index) -> SinewVertex`, and needs no vertex
     /// buffer. The [module](crate::gpu#the-wgsl-module) lists the rest.
     pub fn wgsl(group: u32) -> String {
-        format!(
-            "const SINEW_GROUP = {group}u;\n{}",
-            include_str!("../../../shaders/skinning.wgsl")
-        )
+        wgsl::fixed(group, Deformation::ANY)
+    }
+
+    /// As [`wgsl`](Self::wgsl), with the code of only one skinning method, which it applies to every
+    /// mesh whatever the mesh's own. Without dual quaternions, a shader compiles in half the time
+    /// and needs fewer registers.
+    pub fn wgsl_for(group: u32, method: SkinningMethod) -> String {
+        wgsl::fixed(group, Deformation::by(method))
     }
 
     /// The layout of the bind group that [`Draw::record`] sets.
@@ -106,8 +140,9 @@ impl Skinner {
     /// Uploads a model's meshes. Its textures are left to the caller.
     ///
     /// # Errors
-    /// If a mesh or the palette is past the device's limits.
+    /// If a mesh or the palette is past the device's limits, or as for [`try_new`](Self::try_new).
     pub fn upload(&mut self, model: &Model) -> Result<GpuModel, GpuError> {
+        self.support.clone()?;
         let slot = self
             .models
             .iter()
@@ -122,6 +157,9 @@ impl Skinner {
         self.models
             .resize_with(self.models.len().max(slot + 1), || None);
         self.models[slot] = Some(uploaded);
+        if let Some(compute) = &mut self.compute {
+            compute.compile(model);
+        }
         Ok(handle)
     }
 
@@ -142,6 +180,7 @@ impl Skinner {
 
     pub(super) fn begin_view(&mut self, view: View) {
         self.frame.clear(view);
+        self.frame_id = new_frame_id();
         self.calls.clear();
         self.crowd_calls.clear();
         self.bytes_uploaded = 0;
@@ -173,6 +212,7 @@ impl Skinner {
     /// # Errors
     /// If the frame's palettes are past the device's limits. Only crowds are drawn then.
     pub fn prepare(&mut self) -> Result<(), GpuError> {
+        self.support.clone()?;
         self.calls.clear();
         self.compute
             .iter_mut()
@@ -180,21 +220,18 @@ impl Skinner {
         self.frame.list_draws(&self.models);
         let Frame {
             palettes,
-            characters,
-            instances,
-            morphs,
+            records,
             draws,
             ..
         } = &self.frame;
-        let lists: [&[u8]; 4] = [
-            bytemuck::cast_slice(palettes),
-            bytemuck::cast_slice(characters),
-            bytemuck::cast_slice(instances),
-            bytemuck::cast_slice(morphs),
-        ];
-        for (buffer, bytes) in self.buffers.iter_mut().zip(lists) {
-            buffer.write(&self.device, &self.queue, bytes, &mut self.buffers_replaced)?;
-            self.bytes_uploaded += bytes.len() as u64;
+        let palettes: &[u8] = bytemuck::cast_slice(palettes);
+        self.buffers_replaced |= self.palettes.reserve(&self.device, palettes.len() as u64)?;
+        self.buffers_replaced |= self.records.reserve(&self.device, records.buffer_size())?;
+        // A frame that has only crowds sends nothing here.
+        if !draws.is_empty() {
+            self.queue.write_buffer(&self.palettes.buffer, 0, palettes);
+            self.bytes_uploaded +=
+                palettes.len() as u64 + records.upload(&self.queue, &self.records.buffer);
         }
         if std::mem::take(&mut self.buffers_replaced) {
             let parts = self
@@ -211,9 +248,12 @@ impl Skinner {
             else {
                 continue;
             };
-            let buffers = [&part.uniform, &part.geometry.words]
-                .into_iter()
-                .chain(self.buffers.iter().map(|frame| &frame.buffer));
+            let buffers = [
+                &part.uniform,
+                &part.geometry.words,
+                &self.palettes.buffer,
+                &self.records.buffer,
+            ];
             let bind = || {
                 buffer::bind(
                     &self.device,
@@ -235,18 +275,27 @@ impl Skinner {
 
     /// Skins the prepared frame's characters, but not its crowds, in a compute pass. Any number of
     /// passes can then draw them as static meshes, with [`Draw::record_skinned`]. The first call
-    /// compiles a pipeline.
+    /// compiles pipelines, and after it so may [`upload`](Self::upload).
     ///
     /// # Errors
-    /// If one skinned mesh is larger than a buffer may be.
+    /// If one skinned mesh is larger than a buffer may be, or the device's compute limits are too low.
     pub fn compute_vertices(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), GpuError> {
-        let compute = self
-            .compute
-            .get_or_insert_with(|| Compute::new(&self.device, &self.layout));
-        let vertex_count = |call: &DrawCall| {
-            part_of(&self.models, call).map_or(1, |part| part.mesh.data().positions.len())
+        let compute = match &mut self.compute {
+            Some(compute) => compute,
+            none => {
+                let compute = none.insert(Compute::new(&self.device, &self.layout)?);
+                for uploaded in self.models.iter().flatten() {
+                    compute.compile(&uploaded.model);
+                }
+                compute
+            }
         };
-        compute.skin(&self.queue, encoder, &self.calls, vertex_count)
+        let mesh_of = |call: &DrawCall| {
+            let part =
+                part_of(&self.models, call).expect("a model stays until the next frame begins");
+            part.mesh.data()
+        };
+        compute.skin(&self.queue, encoder, &self.calls, mesh_of)
     }
 
     /// The prepared frame's draw calls: one for each opaque part, however many characters have it,
@@ -312,4 +361,9 @@ impl Skinner {
 
 fn part_of<'a>(models: &'a [Option<Uploaded>], call: &DrawCall) -> Option<&'a Part> {
     Some(&models[call.key.slot].as_ref()?.model.parts()[call.key.part])
+}
+
+fn new_frame_id() -> u64 {
+    static FRAMES: AtomicU64 = AtomicU64::new(0);
+    FRAMES.fetch_add(1, Ordering::Relaxed)
 }

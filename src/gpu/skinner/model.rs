@@ -1,14 +1,16 @@
 //! What a skinner keeps of each uploaded model.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
-use super::geometry::{Geometry, PartLayout};
-use super::records::InstanceRecord;
+use super::geometry::Geometry;
+use super::palette::UsedJoints;
+use super::records::{InstanceRecord, PartRecord};
 use crate::gpu::{GpuError, buffer};
 use crate::math::Matrix3x4;
-use crate::mesh::MeshData;
+use crate::mesh::{Mesh, MeshData};
 use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
 
@@ -58,6 +60,7 @@ pub(in crate::gpu) struct Uploaded {
     pub id: GpuModelId,
     pub rest_pose: Pose,
     pub model: Model,
+    pub joints: UsedJoints,
     pub model_pose: ModelPose,
     /// None for a part with nothing to draw.
     pub parts: Vec<Option<UploadedPart>>,
@@ -68,8 +71,11 @@ pub(in crate::gpu) struct UploadedPart {
     pub geometry: Geometry,
     pub uniform: wgpu::Buffer,
     pub bind_group: Option<wgpu::BindGroup>,
-    /// The palette entry that decides whether the part is mirrored.
-    pub leading_joint: usize,
+    /// The place in the palette of each joint that the mesh uses, and the first of those places.
+    pub places: Vec<u32>,
+    pub first_place: u32,
+    /// The place of the joint that decides whether the part is mirrored.
+    pub leading_place: usize,
     /// This frame's opaque instances: upright, then mirrored.
     pub instances: [Vec<InstanceRecord>; 2],
 }
@@ -77,33 +83,45 @@ pub(in crate::gpu) struct UploadedPart {
 impl Uploaded {
     pub fn new(device: &wgpu::Device, handle: &GpuModel) -> Result<Self, GpuError> {
         let model = handle.model();
-        let palette_bytes = size_of::<Matrix3x4>() * model.whole_skin().joints().len();
+        let joints = UsedJoints::new(model);
+        let palette_bytes = size_of::<Matrix3x4>() * joints.palette_length();
         let limit = buffer::size_limit(device, wgpu::BufferUsages::STORAGE);
         buffer::check_size("the model's palette", palette_bytes as u64, limit)?;
 
-        let mut shared: HashMap<*const MeshData, (Geometry, usize)> = HashMap::new();
+        // Parts share a mesh's buffers if their joints lie alike in the palette.
+        let mut shared: HashMap<(*const MeshData, Vec<u32>), (Geometry, usize)> = HashMap::new();
         let mut parts = Vec::with_capacity(model.parts().len());
         for (index, part) in model.parts().iter().enumerate() {
-            let mesh = part.mesh.data();
-            if mesh.positions.is_empty() {
+            if part.mesh.data().positions.is_empty() {
                 parts.push(None);
                 continue;
             }
-            let key = std::ptr::from_ref(mesh);
-            let (geometry, leading_joint) = match shared.get(&key) {
-                Some(known) => known.clone(),
-                None => (Geometry::new(device, mesh, index)?, leading_joint(mesh)),
+            let places = joints.places_of(model, index);
+            let first_place = places.iter().copied().min().unwrap_or(0);
+            let relative = places.iter().map(|place| place - first_place).collect();
+            let (geometry, leading) = match shared.entry((part.mesh.data(), relative)) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => {
+                    let geometry = Geometry::new(device, &part.mesh, &new.key().1, index)?;
+                    new.insert((geometry, leading_joint(&part.mesh))).clone()
+                }
             };
-            shared.insert(key, (geometry.clone(), leading_joint));
-            let mut layout: PartLayout = geometry.layout;
-            layout.palette = model.palette_range(index).start as u32;
-            let uniform =
-                buffer::filled(device, "sinew part", wgpu::BufferUsages::UNIFORM, &[layout]);
+            let record = PartRecord {
+                palette: first_place,
+                ..PartRecord::default()
+            };
             parts.push(Some(UploadedPart {
                 geometry,
-                uniform,
+                uniform: buffer::filled(
+                    device,
+                    "sinew part",
+                    wgpu::BufferUsages::UNIFORM,
+                    &[record],
+                ),
                 bind_group: None,
-                leading_joint,
+                leading_place: places[leading] as usize,
+                places,
+                first_place,
                 instances: Default::default(),
             }));
         }
@@ -112,20 +130,21 @@ impl Uploaded {
             id: handle.id(),
             rest_pose: Pose::new(model.skeleton()),
             model: model.clone(),
+            joints,
             model_pose: ModelPose::new(&Pose::new(model.skeleton())),
             parts,
         })
     }
 }
 
-/// The joint that is the heaviest influence on the most vertices.
-fn leading_joint(mesh: &MeshData) -> usize {
-    let mut votes: HashMap<u32, usize> = HashMap::new();
-    for influences in mesh.influences.first().into_iter().flatten() {
-        *votes.entry(influences.joints[0]).or_default() += 1;
+/// Which of the joints that the mesh uses is the heaviest influence on the most vertices.
+fn leading_joint(mesh: &Mesh) -> usize {
+    let mut votes: HashMap<usize, usize> = HashMap::new();
+    for influences in mesh.data().influences.first().into_iter().flatten() {
+        *votes.entry(influences.joints[0] as usize).or_default() += 1;
     }
-    votes
-        .into_iter()
-        .max_by_key(|&(joint, count)| (count, joint))
-        .map_or(0, |(joint, _)| joint as usize)
+    let joints = mesh.joints().enumerate();
+    joints
+        .max_by_key(|(_, joint)| votes.get(joint))
+        .map_or(0, |(index, _)| index)
 }

@@ -1,45 +1,141 @@
 //! The frame's data as `shaders/skinning.wgsl` reads it.
+//!
+//! All but the palettes share one buffer, since a downlevel device binds only four to a stage:
+//!
+//! ```text
+//! | header | instances | characters | morph weights |
+//!   1 word   1 each      7 each       2 to a word
+//! ```
+//!
+//! A word is 16 bytes, and places count words from the end of the header.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Affine3A;
 
 use crate::math::Matrix3x4;
 
-/// `sinew_private_Character`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(in crate::gpu) struct CharacterRecord {
-    /// This frame's, then last frame's, each relative to its own frame's origin.
-    placements: [Matrix3x4; 2],
-    palettes: [u32; 2],
-    user_data: u32,
-    padding: u32,
+pub(in crate::gpu) type Word = [u32; 4];
+
+pub(in crate::gpu) fn word(numbers: impl Into<[f32; 4]>) -> Word {
+    numbers.into().map(f32::to_bits)
 }
 
-impl CharacterRecord {
-    pub fn new(placements: [Affine3A; 2], palettes: [usize; 2], user_data: u32) -> Self {
+/// `sinew_private_Part`, a draw's uniform.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(in crate::gpu) struct PartRecord {
+    pub palette: u32,
+    pub first_instance: u32,
+    pub first_morph: u32,
+    pub morph_count: u32,
+}
+
+/// The places of the characters and of the morph weights.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(in crate::gpu) struct Header {
+    pub characters: u32,
+    pub morphs: u32,
+    padding: [u32; 2],
+}
+
+impl Header {
+    pub fn new(instances: usize, characters: usize) -> Self {
+        let character_words = characters * size_of::<CharacterRecord>() / size_of::<Word>();
         Self {
-            placements: placements.map(Into::into),
-            palettes: palettes.map(|start| start as u32),
-            user_data,
-            padding: 0,
+            characters: instances as u32,
+            morphs: (instances + character_words) as u32,
+            padding: [0; 2],
         }
     }
 }
 
-/// `sinew_private_Instance`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(in crate::gpu) struct CharacterRecord {
+    /// Each is relative to its own frame's origin.
+    pub placement: Matrix3x4,
+    pub previous_placement: Matrix3x4,
+    pub palette: u32,
+    pub previous_palette: u32,
+    pub user_data: u32,
+    /// From the camera, in a crowd: what its blended parts are sorted by.
+    pub distance: f32,
+}
+
+impl CharacterRecord {
+    /// Without a palette yet.
+    pub fn placed(placement: Affine3A, previous_placement: Affine3A) -> Self {
+        Self {
+            placement: placement.into(),
+            previous_placement: previous_placement.into(),
+            ..Self::zeroed()
+        }
+    }
+}
+
+/// One part of one character.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(in crate::gpu) struct InstanceRecord {
     pub character: u32,
-    /// The first of its morph records and their count: this frame's, then last frame's.
-    pub morphs: [[u32; 2]; 2],
+    pub first_morph: u32,
+    pub morph_count: u32,
+    /// Last frame's morph weights follow this frame's, unless this is [`Self::SAME_MORPHS`].
+    pub previous_morph_count: u32,
 }
 
-/// `sinew_private_Morph`.
+impl InstanceRecord {
+    pub const SAME_MORPHS: u32 = u32::MAX;
+}
+
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(in crate::gpu) struct MorphRecord {
     pub index: u32,
     pub weight: f32,
+}
+
+/// The buffer's content, gathered on the CPU.
+#[derive(Debug, Default)]
+pub(in crate::gpu) struct Records {
+    pub instances: Vec<InstanceRecord>,
+    pub characters: Vec<CharacterRecord>,
+    pub morphs: Vec<MorphRecord>,
+}
+
+impl Records {
+    pub fn clear(&mut self) {
+        self.instances.clear();
+        self.characters.clear();
+        self.morphs.clear();
+    }
+
+    /// The bytes that the buffer must have. Shaders read whole words, and need one to bind.
+    pub fn buffer_size(&self) -> u64 {
+        let bytes: usize = self.lists().iter().map(|list| list.len()).sum();
+        (size_of::<Header>() + bytes.max(1).next_multiple_of(size_of::<Word>())) as u64
+    }
+
+    /// Gives the bytes sent.
+    pub fn upload(&self, queue: &wgpu::Queue, buffer: &wgpu::Buffer) -> u64 {
+        let header = Header::new(self.instances.len(), self.characters.len());
+        let mut offset = 0;
+        for list in [bytemuck::bytes_of(&header)]
+            .into_iter()
+            .chain(self.lists())
+        {
+            queue.write_buffer(buffer, offset, list);
+            offset += list.len() as u64;
+        }
+        offset
+    }
+
+    fn lists(&self) -> [&[u8]; 3] {
+        [
+            bytemuck::cast_slice(&self.instances),
+            bytemuck::cast_slice(&self.characters),
+            bytemuck::cast_slice(&self.morphs),
+        ]
+    }
 }

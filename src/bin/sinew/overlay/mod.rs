@@ -1,14 +1,16 @@
 //! What is drawn over a character: weights, wireframe, normals and a [`Sketch`].
 
+mod pipelines;
 pub mod sketch;
 
 use std::collections::HashMap;
 
+use pipelines::{Kind, Pipelines};
 use sinew::glam::{Mat4, Vec2, Vec3, Vec4};
-use sinew::gpu::{Camera, PassFormat, Skinner};
-use sinew::mesh::{MeshData, Topology};
+use sinew::gpu::{Camera, Draw, PassFormat, Skinner};
+use sinew::mesh::{MeshData, SkinningMethod, Topology};
 use sinew::wgpu::util::{BufferInitDescriptor, DeviceExt};
-use sinew::wgpu::{self, BufferUsages, PrimitiveTopology};
+use sinew::wgpu::{self, BufferUsages};
 use sinew::{Model, Part};
 pub use sketch::Sketch;
 
@@ -37,11 +39,7 @@ struct Uniform {
 
 pub struct OverlayRenderer {
     device: wgpu::Device,
-    layout: wgpu::BindGroupLayout,
-    heat: wgpu::RenderPipeline,
-    edge: wgpu::RenderPipeline,
-    normal: wgpu::RenderPipeline,
-    stroke: wgpu::RenderPipeline,
+    pipelines: Pipelines,
     /// By part, made when first drawn.
     edges: HashMap<usize, wgpu::Buffer>,
     no_edges: wgpu::Buffer,
@@ -49,93 +47,11 @@ pub struct OverlayRenderer {
 
 impl OverlayRenderer {
     pub fn new(device: &wgpu::Device, skinner: &Skinner, target: PassFormat) -> Self {
-        let source = Skinner::wgsl(0) + include_str!("../../../../shaders/overlay.wgsl");
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("overlay"),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
-        let entry = |binding, visibility, ty| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility,
-            ty: wgpu::BindingType::Buffer {
-                ty,
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
-            count: None,
-        };
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("overlay"),
-            entries: &[
-                entry(
-                    0,
-                    wgpu::ShaderStages::VERTEX_FRAGMENT,
-                    wgpu::BufferBindingType::Uniform,
-                ),
-                entry(
-                    1,
-                    wgpu::ShaderStages::VERTEX,
-                    wgpu::BufferBindingType::Storage { read_only: true },
-                ),
-            ],
-        });
-        let skinned = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(skinner.layout()), Some(&layout)],
-            ..Default::default()
-        });
-        let strokes = [Some(wgpu::VertexBufferLayout {
-            array_stride: size_of::<[Vec4; 2]>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4],
-        })];
-        let pipeline = |vertex, fragment, topology| {
-            let is_stroke = vertex == "stroke";
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(vertex),
-                layout: (!is_stroke).then_some(&skinned),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some(vertex),
-                    compilation_options: Default::default(),
-                    buffers: if is_stroke { &strokes } else { &[] },
-                },
-                primitive: wgpu::PrimitiveState {
-                    topology,
-                    ..Default::default()
-                },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: target.depth_format,
-                    depth_write_enabled: Some(fragment == "heat"),
-                    depth_compare: Some(target.depth_compare),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState {
-                    count: target.sample_count,
-                    ..Default::default()
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(fragment),
-                    compilation_options: Default::default(),
-                    targets: &[Some(wgpu::ColorTargetState {
-                        blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-                        ..target.color_format.into()
-                    })],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
-        };
         Self {
-            heat: pipeline("weigh", "heat", PrimitiveTopology::TriangleList),
-            edge: pipeline("edge", "tint", PrimitiveTopology::LineList),
-            normal: pipeline("normal", "tint", PrimitiveTopology::LineList),
-            stroke: pipeline("stroke", "tint", PrimitiveTopology::TriangleList),
+            pipelines: Pipelines::new(device, skinner, target),
             edges: HashMap::new(),
             no_edges: buffer(device, BufferUsages::STORAGE, &[0; 4]),
             device: device.clone(),
-            layout,
         }
     }
 
@@ -170,8 +86,8 @@ impl OverlayRenderer {
                 .filter(|draw| draw.part().mesh.data().topology == Topology::Triangles)
         };
         if let Some(node) = overlay.weights {
-            pass.set_pipeline(&self.heat);
             for draw in surfaces() {
+                self.set_pipeline(pass, Kind::Weights, &draw);
                 let joint = moving_nodes(model, draw.part())
                     .iter()
                     .position(|&joint| joint == node);
@@ -185,8 +101,8 @@ impl OverlayRenderer {
             }
         }
         if overlay.wireframe {
-            pass.set_pipeline(&self.edge);
             for draw in surfaces() {
+                self.set_pipeline(pass, Kind::Wireframe, &draw);
                 let most = limits.max_storage_buffer_binding_size as usize / size_of::<[u32; 2]>();
                 let edges = self
                     .edges
@@ -207,9 +123,9 @@ impl OverlayRenderer {
             }
         }
         if overlay.normals {
-            pass.set_pipeline(&self.normal);
             self.bind(pass, &uniform, &self.no_edges);
             for draw in skinner.draws() {
+                self.set_pipeline(pass, Kind::Normals, &draw);
                 draw.record_unindexed(pass, 0, 0..2 * draw.part().mesh.data().normals.len() as u32);
             }
         }
@@ -218,7 +134,7 @@ impl OverlayRenderer {
             .triangles(camera, pixels / overlay.pixels_per_point.max(0.5));
         vertices.truncate(limits.max_buffer_size as usize / size_of::<[Vec4; 2]>());
         if !vertices.is_empty() {
-            pass.set_pipeline(&self.stroke);
+            pass.set_pipeline(self.pipelines.get(Kind::Strokes, SkinningMethod::Linear));
             let strokes = buffer(
                 &self.device,
                 BufferUsages::VERTEX,
@@ -227,6 +143,10 @@ impl OverlayRenderer {
             pass.set_vertex_buffer(0, strokes.slice(..));
             pass.draw(0..vertices.len() as u32, 0..1);
         }
+    }
+
+    fn set_pipeline(&mut self, pass: &mut wgpu::RenderPass<'_>, kind: Kind, draw: &Draw<'_>) {
+        pass.set_pipeline(self.pipelines.get(kind, draw.part().mesh.data().skinning));
     }
 
     fn bind(&self, pass: &mut wgpu::RenderPass<'_>, uniform: &Uniform, edges: &wgpu::Buffer) {
@@ -241,7 +161,7 @@ impl OverlayRenderer {
         });
         let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("overlay"),
-            layout: &self.layout,
+            layout: &self.pipelines.layout,
             entries: &entries,
         });
         pass.set_bind_group(1, &group, &[]);

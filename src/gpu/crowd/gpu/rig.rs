@@ -1,62 +1,120 @@
-//! A model's hierarchy and clips, packed as `shaders/crowd.wgsl` reads them. Keys are exact.
+//! A model's hierarchy and clips, packed as `shaders/crowd/sampling.wgsl` reads them. Keys are exact.
 
 use std::collections::HashMap;
 
+use bytemuck::{Pod, Zeroable};
+
+use super::groups::Groups;
 use crate::clip::{Channel, Clip, Interpolation, Property};
 use crate::gpu::GpuError;
-use crate::gpu::skinner::geometry::{Word, word};
-use crate::model::Model;
+use crate::gpu::crowd::levels::Levels;
+use crate::gpu::skinner::records::{Word, word};
+use crate::pose::Pose;
 use crate::skin::Skin;
 
 /// The most matrices that a shader invocation keeps while it walks the tree.
 const DEEPEST_STACK: u32 = 64;
 
+const NONE: u32 = u32::MAX;
+const LINEAR: u32 = 0;
+const STEP: u32 = 1;
+const CUBIC: u32 = 2;
+
 #[derive(Debug)]
 pub(super) struct Rig {
+    /// `Rig` in the shader.
     pub words: Vec<Word>,
-    /// The shader's `steps`, `step_count`, `channels`, `channels_per_clip` and `targets`.
-    pub places: [u32; 5],
     pub stack: u32,
+    pub has_splines: bool,
+}
+
+/// Places count the words after it, where the steps come first.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    step_count: u32,
+    targets: u32,
+    weight_count: u32,
+    switches: u32,
+    groups: u32,
+    group_count: u32,
+    /// Each clip's table has its length, and then a channel for each step's translation, rotation
+    /// and scale, for each morph weight, and for each switch.
+    tables: u32,
+    table_length: u32,
 }
 
 impl Rig {
-    /// `weights` are the morph weights to sample: each one's place in a pose, and its target.
-    pub fn new(model: &Model, weights: &[(usize, u32)]) -> Result<Self, GpuError> {
+    pub fn new(levels: &Levels, groups: &Groups) -> Result<Self, GpuError> {
+        let model = levels.model.model();
         let mut words = Vec::new();
-        let (nodes, stack) = pack_steps(model.whole_skin(), &mut words);
+        let (nodes, stack) = pack_steps(&levels.skin, &mut words);
         if stack > DEEPEST_STACK {
             return Err(GpuError::TooManyBranches {
                 limit: DEEPEST_STACK,
             });
         }
-        let targets = words.len();
-        words.extend(weights.iter().map(|&(_, target)| [target, 0, 0, 0]));
-
-        let properties = nodes.iter().flat_map(|&node| {
+        let transforms = nodes.iter().flat_map(|&node| {
             [Property::Translation, Property::Rotation, Property::Scale]
                 .map(|property| (node, property))
         });
-        let morphs = weights
+        let morphs = levels.weights.iter().map(|weight| {
+            let (node, target) = model.skeleton().morph_owner(weight.slot);
+            (node, Property::MorphWeight(target))
+        });
+        let switches = groups
+            .switches
             .iter()
-            .map(|&(place, _)| model.skeleton().morph_owner(place));
-        let sampled: Vec<_> = properties
-            .chain(morphs.map(|(node, target)| (node, Property::MorphWeight(target))))
-            .collect();
+            .map(|switch| (switch.node, Property::Visibility));
+        let sampled: Vec<_> = transforms.chain(morphs).chain(switches).collect();
+
+        let index = |switch: Option<usize>| switch.map_or(NONE, |switch| switch as u32);
+        let header = Header {
+            step_count: nodes.len() as u32,
+            targets: append(
+                &mut words,
+                levels.weights.iter().map(|weight| weight.target),
+            ),
+            weight_count: levels.weights.len() as u32,
+            switches: append(
+                &mut words,
+                groups.switches.iter().map(|switch| index(switch.above)),
+            ),
+            groups: append(
+                &mut words,
+                groups.all.iter().map(|group| index(group.switch)),
+            ),
+            group_count: groups.all.len() as u32,
+            tables: words.len() as u32,
+            table_length: 1 + sampled.len() as u32,
+        };
         let (tables, table_length) = (words.len(), 1 + sampled.len());
-        words.resize(tables + model.clips().len() * table_length, [0; 4]);
+        // A binding needs a word after the header, even for a model that has nothing.
+        words.resize(tables + model.clips().len() * table_length + 1, [0; 4]);
         let mut packer = Packer {
             words,
             known: HashMap::new(),
+            has_splines: false,
         };
         for (index, clip) in model.clips().iter().enumerate() {
             packer.pack_clip(clip, &sampled, tables + index * table_length);
         }
+        packer
+            .words
+            .splice(..0, bytemuck::cast::<Header, [Word; 2]>(header));
         Ok(Self {
             words: packer.words,
-            places: [0, nodes.len(), tables, table_length, targets].map(|place| place as u32),
             stack,
+            has_splines: packer.has_splines,
         })
     }
+}
+
+/// Appends a word for each number, and gives the first one's place.
+fn append(words: &mut Vec<Word>, numbers: impl Iterator<Item = u32>) -> u32 {
+    let start = words.len() as u32;
+    words.extend(numbers.map(|number| [number, 0, 0, 0]));
+    start
 }
 
 /// Gives the nodes in the order of their steps, and the size of the stack. A node's last child
@@ -77,7 +135,7 @@ fn pack_steps(skin: &Skin, words: &mut Vec<Word>) -> (Vec<usize>, u32) {
             places[parent] + u32::from(last_child[parent] != *node)
         });
         words.push([
-            parent.map_or(u32::MAX, |parent| places[parent]),
+            parent.map_or(NONE, |parent| places[parent]),
             places[*node],
             joints.len() as u32,
             0,
@@ -97,6 +155,7 @@ struct Packer {
     words: Vec<Word>,
     /// Where each list is, so that shared times and rest values are stored once.
     known: HashMap<Vec<Word>, u32>,
+    has_splines: bool,
 }
 
 impl Packer {
@@ -106,7 +165,7 @@ impl Packer {
             .into_iter()
             .map(|channel| ((channel.node, channel.property), channel))
             .collect();
-        let rest = crate::pose::Pose::new(clip.skeleton());
+        let rest = Pose::new(clip.skeleton());
         self.words[table] = word([clip.duration(), 0.0, 0.0, 0.0]);
         for (entry, &(node, property)) in (table + 1..).zip(sampled) {
             let resting = match property {
@@ -117,22 +176,24 @@ impl Packer {
                 Property::Visibility => [f32::from(!rest.is_hidden(node)), 0.0, 0.0, 0.0],
             };
             self.words[entry] = match keyed.get(&(node, property)) {
-                None => [0, self.store(&resting, 4), 1, 0],
+                None => [0, self.store(&resting, 4), 1, LINEAR],
                 Some(Channel {
                     times,
                     values,
                     interpolation,
                     ..
                 }) => {
-                    let code = [Interpolation::Linear, Interpolation::Step]
-                        .iter()
-                        .take_while(|known| *known != interpolation)
-                        .count();
+                    let code = match interpolation {
+                        Interpolation::Linear => LINEAR,
+                        Interpolation::Step => STEP,
+                        Interpolation::CubicSpline => CUBIC,
+                    };
+                    self.has_splines |= code == CUBIC;
                     [
                         self.store(times, 4),
                         self.store(values, property.width()),
                         times.len() as u32,
-                        code as u32,
+                        code,
                     ]
                 }
             };

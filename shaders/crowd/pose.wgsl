@@ -1,0 +1,78 @@
+// Samples, cross-fades and composes the characters in view, one to an invocation. Whoever includes
+// this defines `STACK`.
+
+struct Morph {
+    index: u32,
+    weight: f32,
+}
+
+@group(0) @binding(3) var<storage, read_write> palettes: array<mat3x4f>;
+// The records, of which only the morph weights are written here.
+@group(0) @binding(4) var<storage, read_write> morphs: array<Morph>;
+
+// Whether the crowd draws any morph target.
+override MORPHS = true;
+
+// By rows, as all matrices here.
+fn local_matrix(shown: Mix, node: u32) -> mat3x4f {
+    // After three rounds, these are the translation, the rotation and the scale.
+    var t = vec4f();
+    var rotation = vec4f();
+    var scale = vec4f();
+    for (var part = 0u; part < 3u; part++) {
+        t = rotation;
+        rotation = scale;
+        scale = value(shown, 3u * node + part, part == 1u);
+    }
+    let q = normalize(rotation);
+    let s = scale.xyz;
+    let d = q.xyz * 2.0;
+    return mat3x4f(
+        vec4f(vec3f(1.0 - q.y * d.y - q.z * d.z, q.x * d.y - q.w * d.z, q.x * d.z + q.w * d.y) * s, t.x),
+        vec4f(vec3f(q.x * d.y + q.w * d.z, 1.0 - q.x * d.x - q.z * d.z, q.y * d.z - q.w * d.x) * s, t.y),
+        vec4f(vec3f(q.x * d.z - q.w * d.y, q.y * d.z + q.w * d.x, 1.0 - q.x * d.x - q.y * d.y) * s, t.z),
+    );
+}
+
+fn times(left: mat3x4f, right: mat3x4f) -> mat3x4f {
+    return mat4x4f(right[0], right[1], right[2], vec4f(0.0, 0.0, 0.0, 1.0)) * left;
+}
+
+@compute @workgroup_size(64)
+fn pose(@builtin(global_invocation_id) id: vec3u) {
+    let index = id.x;
+    if index >= frame.count {
+        return;
+    }
+    let member = members[index];
+    if level_of(relative(member.placement, frame.origin)) == NONE {
+        return;
+    }
+    let shown = shown_by(member);
+    if MORPHS {
+        let first_morph = frame.first_morph + index * rig.weight_count;
+        for (var weight = 0u; weight < rig.weight_count; weight++) {
+            let sampled = value(shown, 3u * rig.step_count + weight, false);
+            morphs[first_morph + weight] = Morph(rig.words[rig.targets + weight].x, sampled.x);
+        }
+    }
+
+    // A step is its parent's place in the stack, its own, and its joint count. Each joint follows
+    // as its place in the palette and its offset.
+    var stack: array<mat3x4f, STACK>;
+    let palette = index * frame.palette_length;
+    var at = 0u;
+    for (var node = 0u; node < rig.step_count; node++) {
+        let step = rig.words[at];
+        at++;
+        var model = local_matrix(shown, node);
+        if step.x != NONE {
+            model = times(stack[step.x], model);
+        }
+        stack[step.y] = model;
+        for (var joint = 0u; joint < step.z; joint++) {
+            palettes[palette + rig.words[at].x] = times(model, mat3x4f(floats(at + 1u), floats(at + 2u), floats(at + 3u)));
+            at += 4u;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Crowds that are posed on the CPU.
+
+mod addition;
+mod kept;
+mod schedule;
+mod tracking;
+mod upload;
+
+use addition::Addition;
+use glam::Affine3A;
+
+use super::levels::Levels;
+use super::options::CrowdOptions;
+use super::per_addition::PerAddition;
+use crate::gpu::{GpuError, GpuModel, Skinner};
+use crate::pose::Pose;
+use crate::skin::Batch;
+
+/// Many characters of one model, posed on the CPU by any code at all.
+///
+/// Only those in view are posed, on all threads with the `parallel` feature, and their palettes go
+/// straight into upload memory. A crowd's characters cannot be mirrored, and it gives no motion
+/// vectors beyond the camera's.
+#[derive(Debug)]
+pub struct Crowd {
+    levels: Levels,
+    far_distance: f32,
+    far_interval: usize,
+    batch: Batch,
+    additions: PerAddition<Addition>,
+}
+
+impl Crowd {
+    /// Prepares to draw crowds of a model, which simplifies its meshes.
+    ///
+    /// # Panics
+    /// If `model` was uploaded to another skinner.
+    pub fn new(skinner: &Skinner, model: &GpuModel, options: &CrowdOptions) -> Self {
+        let levels = Levels::new(skinner, model, options);
+        Self {
+            far_distance: options.far_distance,
+            far_interval: options.far_interval.max(1).into(),
+            batch: Batch::new(&levels.skin),
+            additions: PerAddition::new(),
+            levels,
+        }
+    }
+}
+
+impl Skinner {
+    /// Adds `characters` to the frame as a crowd. `animate` overwrites a pose as for a [`Batch`],
+    /// and is called only for those that need one, so advance them all beforehand.
+    ///
+    /// A far character keeps its pose until its next turn, while others are added or removed. It is
+    /// recognised by its index and by where it stands, and is posed anew if neither fits. One crowd
+    /// may be added several times to a frame; give it the lists in the same order each frame.
+    ///
+    /// # Errors
+    /// If the palettes of the characters in view are past the device's limits.
+    ///
+    /// # Panics
+    /// If the crowd's model was uploaded to another skinner.
+    pub fn add_crowd<C: Sync>(
+        &mut self,
+        crowd: &mut Crowd,
+        characters: &[C],
+        placement: impl Fn(&C) -> Affine3A,
+        animate: impl Fn(&C, &mut Pose) + Sync,
+    ) -> Result<(), GpuError> {
+        let levels = &crowd.levels;
+        self.uploaded(&levels.model);
+        let addition = crowd.additions.take(self.frame_id, || {
+            Addition::new(&self.device, levels, crowd.far_interval)
+        });
+        addition.cull(
+            self.view(),
+            levels,
+            crowd.far_distance,
+            characters.iter().map(placement),
+        );
+        addition.place(&self.device, levels)?;
+        let sent = addition.pose(&self.queue, levels, &mut crowd.batch, |index, pose| {
+            animate(&characters[index], pose)
+        });
+        addition.list(levels);
+        addition.submit(self, levels, sent)
+    }
+}

@@ -1,0 +1,199 @@
+//! The buffers of as many of a crowd's characters as the device can bind at once.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use wgpu::BufferUsages;
+
+use super::passes::{Pass, Passes, RECORDS_OVERHEAD, record_bytes, sort_steps};
+use super::playback::{Clock, Member};
+use crate::gpu::Skinner;
+use crate::gpu::buffer::{self, UNIFORM_STRIDE};
+use crate::gpu::crowd::levels::LEVELS;
+use crate::gpu::skinner::call::{DrawCall, Instances};
+use crate::gpu::skinner::records::Header;
+use crate::gpu::support::WORKGROUP;
+use crate::math::Matrix3x4;
+
+/// `Frame` in `shaders/crowd/frame.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct FrameUniform {
+    planes: [Vec4; 6],
+    sphere: Vec4,
+    origin: Vec3,
+    count: u32,
+    previous_origin: Vec3,
+    capacity: u32,
+    shrink: Vec4,
+    errors: Vec4,
+    tick: [u32; 2],
+    tick_fraction: f32,
+    palette_length: u32,
+    list_count: u32,
+    first_blended_list: u32,
+    draw_count: u32,
+    first_morph: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Chunk {
+    pub capacity: usize,
+    pub members: wgpu::Buffer,
+    pub palettes: wgpu::Buffer,
+    /// One for each of [`Levels::draws`](crate::gpu::crowd::levels::Levels::draws).
+    pub calls: Vec<DrawCall>,
+    header: Header,
+    uniform: wgpu::Buffer,
+    indirect: wgpu::Buffer,
+    cull: wgpu::BindGroup,
+    pose: wgpu::BindGroup,
+    count: wgpu::BindGroup,
+    sort: Option<wgpu::BindGroup>,
+}
+
+impl Chunk {
+    pub fn new(skinner: &Skinner, passes: &Passes, capacity: usize) -> Self {
+        let Passes {
+            levels,
+            groups,
+            rig,
+            ..
+        } = passes;
+        let device = &skinner.device;
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
+        let storage = |bytes: u64| buffer::empty(device, "sinew crowd", usage, bytes);
+        let members = storage((capacity * size_of::<Member>()) as u64);
+        // A binding may not be empty.
+        let palettes =
+            storage((capacity as u64 * levels.palette_bytes()).max(size_of::<Matrix3x4>() as u64));
+        let records = storage(capacity as u64 * record_bytes(levels, groups) + RECORDS_OVERHEAD);
+        let header = Header::new(groups.list_count() * capacity, capacity);
+        skinner
+            .queue
+            .write_buffer(&records, 0, bytemuck::bytes_of(&header));
+
+        // `shaders/crowd/count.wgsl` has the layout.
+        let mut arguments = vec![0; groups.list_count().max(1)];
+        let mut calls = Vec::new();
+        let mut offsets = Vec::new();
+        for draw in levels.draws() {
+            let list = groups.list_of(draw);
+            let call = levels.call(skinner, draw, &palettes, &records, list * capacity);
+            offsets.push(size_of_val(&*arguments) as u64);
+            arguments.extend([call.index_count, 0, 0, 0, 0, list as u32]);
+            calls.push(call);
+        }
+        let indirect = buffer::filled(
+            device,
+            "sinew crowd draws",
+            usage | BufferUsages::INDIRECT,
+            &arguments,
+        );
+        for (call, offset) in calls.iter_mut().zip(offsets) {
+            call.instances = Instances::Indirect(indirect.clone(), offset);
+        }
+
+        let uniform_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        let uniform = buffer::filled(
+            device,
+            "sinew crowd",
+            uniform_usage,
+            &[FrameUniform::zeroed()],
+        );
+        let bind = |pass: &Pass, buffers: &[&wgpu::Buffer]| {
+            buffer::bind(
+                device,
+                &pass.layout,
+                buffers.iter().map(|buffer| buffer.as_entire_binding()),
+            )
+        };
+        let sort = passes.sort.as_ref().map(|sort| {
+            let whole = [&uniform, &records, &indirect].map(wgpu::Buffer::as_entire_binding);
+            let step = buffer::window(&sort.steps, 0, 16);
+            buffer::bind(device, &sort.pass.layout, whole.into_iter().chain([step]))
+        });
+        Self {
+            cull: bind(
+                &passes.cull,
+                &[&uniform, rig, &members, &records, &indirect],
+            ),
+            pose: bind(
+                &passes.pose,
+                &[&uniform, rig, &members, &palettes, &records],
+            ),
+            count: bind(&passes.count, &[&uniform, &indirect]),
+            sort,
+            capacity,
+            members,
+            palettes,
+            calls,
+            header,
+            uniform,
+            indirect,
+        }
+    }
+
+    /// Sends what changes from frame to frame, and gives its size.
+    pub fn write_frame(
+        &self,
+        skinner: &Skinner,
+        passes: &Passes,
+        characters: usize,
+        now: Clock,
+    ) -> usize {
+        let Passes { levels, groups, .. } = passes;
+        let view = skinner.view();
+        let uniform = FrameUniform {
+            planes: view.planes,
+            sphere: levels.sphere,
+            origin: view.origin,
+            count: characters as u32,
+            previous_origin: view.previous_origin,
+            capacity: self.capacity as u32,
+            shrink: view.shrink,
+            errors: levels.errors,
+            tick: now.halves(),
+            tick_fraction: now.fraction as f32,
+            palette_length: levels.palette_length() as u32,
+            list_count: groups.list_count() as u32,
+            first_blended_list: (groups.list_count() - LEVELS * groups.blended_count()) as u32,
+            draw_count: self.calls.len() as u32,
+            // Two weights fill a word, and the header is one.
+            first_morph: 2 * (1 + self.header.morphs),
+        };
+        skinner
+            .queue
+            .write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
+        size_of_val(&uniform)
+    }
+
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, passes: &Passes, characters: usize) {
+        let workgroups = |invocations: usize| (invocations as u32).div_ceil(WORKGROUP);
+        let list_lengths = (passes.groups.list_count() * size_of::<u32>()) as u64;
+        encoder.clear_buffer(&self.indirect, 0, Some(list_lengths));
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some("sinew crowd"),
+            timestamp_writes: None,
+        });
+        for (stage, bind_group, invocations) in [
+            (&passes.cull, &self.cull, characters),
+            (&passes.pose, &self.pose, characters),
+            (&passes.count, &self.count, self.calls.len()),
+        ] {
+            pass.set_pipeline(&stage.pipeline);
+            pass.set_bind_group(0, bind_group, &[]);
+            pass.dispatch_workgroups(workgroups(invocations), 1, 1);
+        }
+        if let Some((sort, bind_group)) = passes.sort.as_ref().zip(self.sort.as_ref()) {
+            pass.set_pipeline(&sort.pass.pipeline);
+            for step in 0..sort_steps(characters).count() as u32 {
+                pass.set_bind_group(0, bind_group, &[step * UNIFORM_STRIDE]);
+                pass.dispatch_workgroups(
+                    workgroups(characters),
+                    passes.groups.blended_count() as u32,
+                    1,
+                );
+            }
+        }
+    }
+}

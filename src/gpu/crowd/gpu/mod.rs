@@ -1,0 +1,186 @@
+//! Crowds that are posed on the GPU.
+
+mod chunk;
+mod groups;
+mod passes;
+mod playback;
+mod replica;
+mod rig;
+
+use glam::Affine3A;
+use passes::Passes;
+pub use playback::Playback;
+use playback::{Clock, Member, PlaybackRecord};
+use replica::Replica;
+
+use super::levels::Levels;
+use super::options::CrowdOptions;
+use super::per_addition::PerAddition;
+use crate::clip::Clip;
+use crate::gpu::{GpuError, GpuModel, Skinner};
+use crate::pose::Pose;
+
+/// Many characters of one model, posed on the GPU.
+///
+/// The model's clips live on the GPU, where compute passes cull, sample, cross-fade and compose
+/// each character, and feed indirect draws. The CPU sends a character only when it is changed, so
+/// a steady frame costs it the same for any number. The limits of a [`Crowd`](super::Crowd) apply.
+///
+/// Methods panic on a character or clip that does not exist.
+#[derive(Debug)]
+pub struct GpuCrowd {
+    members: Vec<Member>,
+    now: Clock,
+    options: CrowdOptions,
+    passes: Passes,
+    replicas: PerAddition<Replica>,
+}
+
+impl GpuCrowd {
+    /// An empty crowd. This uploads the model's clips, simplifies its meshes and compiles pipelines.
+    ///
+    /// # Errors
+    /// If the clips are past the device's limits, its compute limits are too low, or the skeleton
+    /// branches too deeply.
+    ///
+    /// # Panics
+    /// If `model` was uploaded to another skinner.
+    pub fn new(
+        skinner: &Skinner,
+        model: &GpuModel,
+        options: &CrowdOptions,
+    ) -> Result<Self, GpuError> {
+        Ok(Self {
+            members: Vec::new(),
+            now: Clock::default(),
+            options: options.clone(),
+            passes: Passes::new(&skinner.device, Levels::new(skinner, model, options))?,
+            replicas: PerAddition::new(),
+        })
+    }
+
+    /// Moves the crowd, as it is, to another upload of the same model: after a lost device.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn upload_again(&mut self, skinner: &Skinner, model: &GpuModel) -> Result<(), GpuError> {
+        self.passes = Passes::new(&skinner.device, Levels::new(skinner, model, &self.options))?;
+        self.replicas = PerAddition::new();
+        Ok(())
+    }
+
+    /// The number of characters.
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    /// Adds a character, and gives its index.
+    pub fn push(&mut self, placement: impl Into<Affine3A>, playback: Playback) -> usize {
+        self.members
+            .push(Member::new(placement.into(), self.record(playback)));
+        self.change(self.len() - 1);
+        self.len() - 1
+    }
+
+    /// Removes a character. The last one takes its index.
+    pub fn swap_remove(&mut self, character: usize) {
+        self.members.swap_remove(character);
+        if character < self.len() {
+            self.change(character);
+        }
+    }
+
+    /// Moves a character.
+    pub fn set_placement(&mut self, character: usize, placement: impl Into<Affine3A>) {
+        self.change(character).placement = placement.into().into();
+    }
+
+    /// Fades a character to other playback over `seconds`; 0 is a cut. A character plays two clips
+    /// at most, so interrupting a fade drops the lighter of its two.
+    pub fn cross_fade(&mut self, character: usize, playback: Playback, seconds: f32) {
+        let (record, now) = (self.record(playback), self.now);
+        self.change(character).cross_fade(record, seconds, now);
+    }
+
+    /// Plays every character on. A `dt` that is negative or not finite counts as 0.
+    pub fn advance(&mut self, dt: f32) {
+        if dt > 0.0 && dt.is_finite() {
+            self.now.advance(dt);
+        }
+    }
+
+    /// Overwrites `pose` with the one that the GPU gives a character now: for a hit test or a socket.
+    pub fn evaluate(&self, character: usize, pose: &mut Pose) {
+        let member = &self.members[character];
+        let [(fading, fading_time), (current, time)] =
+            [member.fading, member.current].map(|playback| {
+                let clip = &self.clips()[playback.clip()];
+                (clip, playback.share(self.now) as f32 * clip.duration())
+            });
+        current.sample(time, pose);
+        fading.blend_into(fading_time, 1.0 - member.weight(self.now), pose);
+    }
+
+    /// Where the GPU keeps a character's palette, once a frame has had it in view. It has only the
+    /// joints in use, in an order that may change, and so serves only Sinew's own tests.
+    #[doc(hidden)]
+    pub fn palette(&self, character: usize) -> Option<wgpu::BufferSlice<'_>> {
+        let limit = self.passes.chunk_limit;
+        let bytes = self.passes.levels.palette_bytes();
+        let chunk = self.replicas.all.first()?.chunks.get(character / limit)?;
+        let start = (character % limit) as u64 * bytes;
+        (character % limit < chunk.capacity && bytes > 0)
+            .then(|| chunk.palettes.slice(start..start + bytes))
+    }
+
+    fn clips(&self) -> &[Clip] {
+        self.passes.levels.model.model().clips()
+    }
+
+    fn record(&self, playback: Playback) -> PlaybackRecord {
+        PlaybackRecord::new(playback, self.clips()[playback.clip].duration(), self.now)
+    }
+
+    fn change(&mut self, character: usize) -> &mut Member {
+        for replica in &mut self.replicas.all {
+            replica.note_change(character, self.members.len());
+        }
+        &mut self.members[character]
+    }
+}
+
+impl Skinner {
+    /// Adds a crowd to the frame as it is now, and records the passes that pose it. One that is
+    /// changed and added again is drawn again, from a second set of buffers.
+    ///
+    /// # Panics
+    /// If the crowd's model was uploaded to another skinner.
+    pub fn add_gpu_crowd(&mut self, crowd: &mut GpuCrowd, encoder: &mut wgpu::CommandEncoder) {
+        let passes = &crowd.passes;
+        self.uploaded(&passes.levels.model);
+        let replica = crowd.replicas.take(self.frame_id, Replica::default);
+        let mut sent = replica.update(self, passes, &crowd.members);
+        for (chunk, members) in replica
+            .chunks
+            .iter()
+            .zip(crowd.members.chunks(passes.chunk_limit))
+        {
+            sent += chunk.write_frame(self, passes, members.len(), crowd.now);
+            chunk.record(encoder, passes, members.len());
+        }
+        // Each draw goes through all chunks before the next, which keeps the levels in their order.
+        let draws = 0..passes.levels.draws().count();
+        let calls = draws.flat_map(|draw| {
+            replica
+                .chunks
+                .iter()
+                .map(move |chunk| chunk.calls[draw].clone())
+        });
+        self.add_crowd_calls(calls, sent as u64);
+    }
+}

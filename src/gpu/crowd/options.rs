@@ -1,0 +1,33 @@
+use crate::math::Bounds;
+
+/// How a crowd is culled and simplified.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CrowdOptions {
+    /// The box that a character stays in, for culling. By default it is found from the model's
+    /// clips; give one if poses come from elsewhere.
+    pub bounds: Option<Bounds>,
+    /// How far a simplified mesh may stray from the full one, as a share of the picture's height.
+    /// At 0, and without the `meshopt` feature, the full mesh is always drawn.
+    pub detail_error: f32,
+    /// The nodes whose meshes are never drawn. Each character's pose may hide others.
+    pub hidden: Vec<usize>,
+    /// A [`Crowd`] poses a character further from the camera than this only every
+    /// [`far_interval`](Self::far_interval) frames, a share of them in each frame.
+    pub far_distance: f32,
+    /// See [`far_distance`](Self::far_distance).
+    pub far_interval: u8,
+}
+
+impl Default for CrowdOptions {
+    /// Simplified by up to about two pixels of 1080, and all posed in every frame.
+    fn default() -> Self {
+        Self {
+            bounds: None,
+            detail_error: 0.002,
+            hidden: Vec::new(),
+            far_distance: f32::INFINITY,
+            far_interval: 4,
+        }
+    }
+}

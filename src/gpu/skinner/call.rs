@@ -1,0 +1,30 @@
+//! A draw call as the skinner keeps it.
+
+use std::ops::Range;
+
+/// What the instances of one draw call share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::gpu) struct DrawKey {
+    pub slot: usize,
+    pub part: usize,
+    pub mirrored: bool,
+}
+
+/// What one draw call needs.
+#[derive(Clone, Debug)]
+pub(in crate::gpu) struct DrawCall {
+    pub key: DrawKey,
+    pub bind_group: wgpu::BindGroup,
+    pub indices: wgpu::Buffer,
+    pub index_count: u32,
+    pub instances: Instances,
+    /// False for the coarsest levels of a crowd, whose shadows are too small to see.
+    pub casts_shadow: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::gpu) enum Instances {
+    Counted(Range<u32>),
+    /// A buffer of indirect arguments, and the offset of this draw's.
+    Indirect(wgpu::Buffer, u64),
+}

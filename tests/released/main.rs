@@ -4,6 +4,7 @@
 //! of the other tests. See `docs/compatibility.md`.
 
 mod clients;
+mod commands;
 mod triangle_file;
 
 /// Names the prelude's `Result`, as games do.

@@ -7,6 +7,8 @@ mod blending;
 mod building;
 mod continuity;
 mod events;
+#[cfg(feature = "gltf")]
+mod golden;
 mod machines;
 mod playback;
 mod rig;

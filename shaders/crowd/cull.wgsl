@@ -12,7 +12,9 @@ fn is_visible(member: Member, group: u32) -> bool {
     if !SWITCHES {
         return true;
     }
-    let shown = shown_by(member);
+    // The heavier clip alone decides.
+    var shown = shown_by(member);
+    shown.weight = step(0.5, shown.weight);
     let first_channel = 3u * rig.step_count + rig.weight_count;
     for (var above = rig.words[rig.groups + group].x; above != NONE; above = rig.words[rig.switches + above].x) {
         if value(shown, first_channel + above, false).x < 0.5 {

@@ -12,6 +12,7 @@ use crate::simd::{Quad, Simd};
 use crate::skeleton::Skeleton;
 
 /// A sample is the rest pose, overwritten by the constants and then by the tracks.
+#[derive(Clone)]
 pub(super) struct Keys {
     pub skeleton: Skeleton,
     /// Channels that only repeat the rest pose, which cost nothing to sample.

@@ -148,6 +148,16 @@ impl Clip {
         }
     }
 
+    /// The same keys on a skeleton that differs from the clip's own only in what it hides.
+    pub(crate) fn on_skeleton(&self, skeleton: Skeleton) -> Self {
+        let mut keys = Keys::clone(&self.keys);
+        keys.skeleton = skeleton;
+        Self {
+            keys: Arc::new(keys),
+            ..self.clone()
+        }
+    }
+
     /// A clip of the same name and length with other channels.
     pub(crate) fn with_channels(
         &self,

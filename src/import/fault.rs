@@ -151,7 +151,7 @@ pub(super) const KEY_TIMES: Fault = Fault::new(
 pub(super) const BAD_CHANNEL: Fault = Fault::new(
     "bad-channel",
     Violation,
-    "Delete empty and doubled curves, or bake the animation when exporting.",
+    "Delete empty and doubled curves, key visibility in steps, or bake the animation when exporting.",
 );
 pub(super) const IGNORED_CHANNEL: Fault = Fault::new(
     "ignored-channel",

@@ -1,6 +1,7 @@
 //! The data that makes up a character.
 
 mod compression;
+mod hiding;
 mod raycast;
 mod rebinding;
 
@@ -126,7 +127,8 @@ impl Model {
     }
 
     /// The same model with these clips after its own. A name finds the first clip that has it, so
-    /// [rename](Clip::with_name) those that clash.
+    /// [rename](Clip::with_name) those that clash. What a clip does not key comes from the rest pose
+    /// of the skeleton that it was built with.
     ///
     /// # Errors
     /// If a clip is for another skeleton.

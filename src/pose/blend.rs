@@ -48,10 +48,9 @@ impl Locals {
         for (index, (value, goal)) in self.weights.iter_mut().zip(&other.weights).enumerate() {
             *value += (goal - *value) * weight * mask.map_or(1.0, |mask| mask.morphs[index]);
         }
-        self.visibility
-            .combine(&other.visibility, |node, own, goal| {
-                own + (goal - own) * weight * mask.map_or(1.0, |mask| mask.weight(node))
-            });
+        self.visibility.blend(&other.visibility, |node| {
+            weight * mask.map_or(1.0, |mask| mask.weight(node))
+        });
     }
 
     /// Undoes [`subtract`](Self::subtract), by `weight`.
@@ -65,10 +64,9 @@ impl Locals {
         {
             *value += change * weight * mask.map_or(1.0, |mask| mask.morphs[index]);
         }
-        self.visibility
-            .combine(&difference.visibility, |node, own, change| {
-                own + change * weight * mask.map_or(1.0, |mask| mask.weight(node))
-            });
+        self.visibility.add(&difference.visibility, |node| {
+            weight * mask.map_or(1.0, |mask| mask.weight(node))
+        });
     }
 
     /// Becomes the difference from `reference`: for rotations, the turn that comes before it.
@@ -94,8 +92,7 @@ impl Locals {
             .iter_mut()
             .zip(&reference.weights)
             .for_each(|(own, base)| *own -= base);
-        self.visibility
-            .combine(&reference.visibility, |_, own, base| own - base);
+        self.visibility.subtract(&reference.visibility);
     }
 
     /// Gives each rotation the sign that is nearer to the same node's in `other`.

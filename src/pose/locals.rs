@@ -45,6 +45,7 @@ impl PartSet {
 
 /// The words of a [`PartSet`] that are not empty, each after its index. A clip's size then does not
 /// depend on its skeleton's.
+#[derive(Clone)]
 pub(crate) struct SparseParts(Box<[(usize, [u64; 3])]>);
 
 impl SparseParts {

@@ -1,7 +1,7 @@
 //! Which nodes of a pose are hidden.
 
-/// How hidden each node is, from 0 to 1, so that it blends like any other number: the heavier side
-/// of a blend decides. The list ends early where the rest is 0, and so is empty for most characters.
+/// For each node, 1 if it is hidden and 0 if not; a difference between poses may have -1. The list
+/// ends early where the rest is 0, and so is empty for most characters.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Visibility(Vec<f32>);
 
@@ -45,10 +45,35 @@ impl Visibility {
         }
     }
 
+    /// Takes the other side's switches where it has at least half the weight. Averaging them instead
+    /// would hide all of three weapons that three clips each show one of.
+    #[inline]
+    pub fn blend(&mut self, other: &Self, weight_of: impl Fn(usize) -> f32) {
+        self.combine(
+            other,
+            |node, own, goal| if weight_of(node) >= 0.5 { goal } else { own },
+        );
+    }
+
+    #[inline]
+    pub fn add(&mut self, difference: &Self, weight_of: impl Fn(usize) -> f32) {
+        self.combine(difference, |node, own, change| {
+            if weight_of(node) >= 0.5 {
+                (own + change).clamp(0.0, 1.0)
+            } else {
+                own
+            }
+        });
+    }
+
+    pub fn subtract(&mut self, reference: &Self) {
+        self.combine(reference, |_, own, base| own - base);
+    }
+
     /// Replaces each node's hiddenness with `mix` of the node, its own and `other`'s. Two zeros
     /// must give zero.
     #[inline]
-    pub fn combine(&mut self, other: &Self, mix: impl Fn(usize, f32, f32) -> f32) {
+    fn combine(&mut self, other: &Self, mix: impl Fn(usize, f32, f32) -> f32) {
         if self.0.len() < other.0.len() {
             self.0.resize(other.0.len(), 0.0);
         }

@@ -216,6 +216,19 @@ impl Skeleton {
         }))
     }
 
+    pub(crate) fn hiding_at_rest(&self, nodes: &[usize]) -> Self {
+        let mut rest = self.0.rest.clone();
+        for &node in nodes {
+            rest.visibility.set_hiddenness(node, 1.0);
+        }
+        self.with_rest(rest)
+    }
+
+    /// Whether the two are clones of one skeleton.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn morph_range(&self, node: usize) -> Range<usize> {
         self.0.morphs[node].clone()
     }

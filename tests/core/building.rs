@@ -83,6 +83,11 @@ fn a_name_after_a_prefix_is_nearer_than_one_that_is_spelled_alike() {
             "Wlak",
             ["AnimalArmature|Idle", "Attack", "AnimalArmature|Walk"],
         ),
+        ("Rnu", ["Armature|Walk", "Armature|Idle", "Armature|Run"]),
+        ("R_Hnad", ["Armature", "CC_Base_L_Hand", "CC_Base_R_Hand"]),
+        ("R Hnad", ["Bip01 Head", "Bip01 L Hand", "Bip01 R Hand"]),
+        ("haed", ["DEF-hand.L", "DEF-hips", "DEF-head"]),
+        ("mixamorig_Hips", ["RightToeBase", "Spine", "Hips"]),
         ("arm", ["forearm", "alarm", "arms"]),
     ] {
         let skeleton =

@@ -180,3 +180,38 @@ fn visibility_keys_that_are_not_steps_are_refused() {
         "channels[0].interpolation: visibility keys must be steps"
     );
 }
+
+#[test]
+fn interrupted_fades_always_show_exactly_one_of_three_weapons() {
+    let skeleton =
+        Skeleton::new(["a", "b", "c"].map(|name| Node::new(name, None, Transform::IDENTITY)))
+            .unwrap();
+    let clips = (0..3).map(|node| {
+        Clip::new(
+            skeleton.name(node),
+            &skeleton,
+            [Channel::visibility(node, [(0.0, true)])],
+        )
+        .unwrap()
+    });
+    let model = Model::new(&skeleton, Vec::new(), Vec::new())
+        .unwrap()
+        .with_clips(clips)
+        .unwrap();
+    let model = model.with_hidden_nodes(["a", "b", "c"]).unwrap();
+    let mut pose = Pose::new(model.skeleton());
+    assert!((0..3).all(|node| pose.is_hidden(node)));
+    for interrupted_at in 0..32 {
+        let mut animator = Animator::new(&Graph::from_clips(&model));
+        animator.cross_fade("b", 0.5).unwrap();
+        for frame in 0..64 {
+            if frame == interrupted_at {
+                animator.cross_fade("c", 0.5).unwrap();
+            }
+            animator.advance(1.0 / 64.0);
+            animator.evaluate(&mut pose);
+            assert_eq!((0..3).filter(|&node| !pose.is_hidden(node)).count(), 1);
+        }
+        assert!(!pose.is_hidden(2));
+    }
+}

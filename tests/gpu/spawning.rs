@@ -31,7 +31,7 @@ fn moved(frame: &Frame, row: usize) -> Vec3 {
 #[test]
 fn far_characters_keep_their_own_poses_and_their_turns_under_steady_spawning() {
     type Change = fn(&mut Vec<usize>, usize, &mut Rng);
-    let changes: [(&str, Change); 6] = [
+    let changes: [(&str, Change); 8] = [
         ("pop", |ids, _, _| _ = ids.pop()),
         ("push", |ids, new, _| ids.push(new)),
         ("remove", |ids, _, rng| {
@@ -44,6 +44,13 @@ fn far_characters_keep_their_own_poses_and_their_turns_under_steady_spawning() {
             ids.swap_remove(rng.usize(..ids.len()));
             ids.push(new);
         }),
+        ("many at the front", |ids, new, rng| {
+            if new < 206 {
+                (0..12).for_each(|_| _ = ids.remove(rng.usize(..ids.len())));
+                ids.splice(..0, (0..12).map(|index| 230 + 12 * (new - 204) + index));
+            }
+        }),
+        ("a shuffle", |ids, _, rng| rng.shuffle(ids)),
         ("a queue", |ids, new, _| {
             ids.remove(0);
             ids.push(new);
@@ -54,8 +61,8 @@ fn far_characters_keep_their_own_poses_and_their_turns_under_steady_spawning() {
     let mut options = full_detail();
     (options.far_distance, options.far_interval) = (20.0, 4);
     let depth = |id: usize| 50.0 + 20.0 * Rng::with_seed(id as u64).f32();
-    // They stand, walk, or move by several times their size in a frame.
-    for speed in [0.0, 0.03, 5.0] {
+    // They stand, walk, run through frames of uneven length, or move by several times their size.
+    for (speed, unevenness) in [(0.0, 0.0), (0.03, 0.0), (0.25, 0.7), (5.0, 0.0)] {
         for (name, change) in changes {
             let mut crowd = Crowd::new(&probe.skinner, &uploaded, &options);
             let (mut ids, rng): (Vec<usize>, _) = ((0..200).collect(), &mut Rng::with_seed(2));
@@ -64,9 +71,16 @@ fn far_characters_keep_their_own_poses_and_their_turns_under_steady_spawning() {
                 if frame >= 4 {
                     change(&mut ids, 200 + frame, rng);
                 }
+                if name == "a shuffle" {
+                    crowd.identify(ids.iter().map(|&id| id as u64));
+                }
                 let placement = |&id: &usize| {
                     row(id)
-                        * Affine3A::from_translation(Vec3::Z * (depth(id) + speed * frame as f32))
+                        * Affine3A::from_translation(
+                            Vec3::Z
+                                * (depth(id)
+                                    + speed * (frame as f32 + unevenness * (frame % 2) as f32)),
+                        )
                 };
                 let animate = |&id: &usize, pose: &mut Pose| {
                     posed.fetch_add(usize::from(frame >= 4), Ordering::Relaxed);

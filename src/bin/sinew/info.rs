@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 use sinew::import::printable;
 use sinew::mesh::Topology;
-use sinew::{Part, Pose};
+use sinew::{ModelPose, Part, Pose};
 
 use crate::character::Character;
 use crate::compression::CompressibleInput;
@@ -51,6 +51,8 @@ struct PrimitiveInfo<'a> {
     node: usize,
     name: &'a str,
     primitive: usize,
+    /// At rest.
+    visible: bool,
     skin: Option<usize>,
     vertices: usize,
     triangles: usize,
@@ -80,12 +82,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 impl<'a> Info<'a> {
     fn new(character: &'a Character) -> Self {
         let model = &character.model;
+        let rest = ModelPose::new(&Pose::new(model.skeleton()));
         let primitive = |part: &'a Part| {
             let mesh = part.mesh.data();
             PrimitiveInfo {
                 node: part.node,
                 name: model.skeleton().name(part.node),
                 primitive: part.primitive,
+                visible: rest.is_visible(part.node),
                 skin: part.skin,
                 vertices: mesh.positions.len(),
                 triangles: if mesh.topology == Topology::Triangles {
@@ -174,6 +178,7 @@ impl fmt::Display for Info<'_> {
         for PrimitiveInfo {
             node,
             name,
+            visible,
             skin,
             vertices,
             material,
@@ -184,9 +189,10 @@ impl fmt::Display for Info<'_> {
             let skin = skin.map_or_else(|| "-".to_owned(), |skin| skin.to_string());
             let (morphs, name, material) =
                 (morph_targets.len(), printable(name), printable(material));
+            let hidden = if *visible { "" } else { ", hidden at rest" };
             writeln!(
                 f,
-                "{node:>5}{vertices:>10}{skin:>6}{morphs:>8}  {name} ({material})"
+                "{node:>5}{vertices:>10}{skin:>6}{morphs:>8}  {name} ({material}){hidden}"
             )?;
         }
         writeln!(

@@ -3,13 +3,16 @@
 use sinew::glam::camera::rh::proj::directx;
 use sinew::glam::{Quat, Vec3};
 use sinew::gpu::{Camera, Studio};
-use sinew::{Bounds, Clip, Model, ModelPose, Pose};
+use sinew::{Bounds, Clip, Model, ModelPose, Pose, Property};
 
 use crate::character::Character;
 use crate::input::posed;
 
 /// In the middle and at the edge: light enough to show dark characters and their shadows.
 pub const BACKDROP: [Vec3; 2] = [Vec3::new(0.175, 0.19, 0.225), Vec3::new(0.075, 0.082, 0.1)];
+
+/// The most moments that framing a clip looks at for parts that come and go.
+const MOST_APPEARANCES: usize = 64;
 
 /// The side of a character that an orthographic view shows.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -77,13 +80,20 @@ pub fn pose_bounds(model: &Model, pose: &Pose) -> Bounds {
 pub fn clip_bounds(model: &Model, clip: Option<&Clip>) -> Bounds {
     let duration = clip.map_or(0.0, Clip::duration);
     let steps: u8 = if duration > 0.0 { 12 } else { 0 };
-    let at = |step: u8| {
-        pose_bounds(
-            model,
-            &posed(model, clip, duration * f32::from(step) / 12.0),
-        )
-    };
-    (0..=steps).map(at).fold(Bounds::EMPTY, Bounds::union)
+    let evenly = (0..=steps).map(|step| duration * f32::from(step) / 12.0);
+    // A part may show only for a moment.
+    let channels = clip.map(Clip::channels).unwrap_or_default();
+    let switches = channels
+        .iter()
+        .filter(|channel| channel.property == Property::Visibility);
+    let appearances = switches.filter_map(|channel| {
+        let key = channel.values.iter().position(|&visible| visible > 0.5)?;
+        Some(channel.times[key])
+    });
+    let times = evenly.chain(appearances.take(MOST_APPEARANCES));
+    times
+        .map(|time| pose_bounds(model, &posed(model, clip, time)))
+        .fold(Bounds::EMPTY, Bounds::union)
 }
 
 /// The height of the ground: 0 if the character is about there, and otherwise its lowest point.

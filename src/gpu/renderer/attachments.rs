@@ -4,7 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PassFormat {
-    /// sRGB and float formats get linear colours; any other gets them encoded as sRGB.
+    /// sRGB and float formats get linear colours; any other gets them encoded as sRGB. In all of
+    /// them, lit colours are tone-mapped to between 0 and 1.
     pub color_format: wgpu::TextureFormat,
     /// The format of the depth attachment.
     pub depth_format: wgpu::TextureFormat,
@@ -79,6 +80,10 @@ impl Attachments {
 
     /// Begins a pass that is cleared to `background` and ends up in `output`, a view of a whole
     /// texture.
+    ///
+    /// # Panics
+    /// If the device has no such multisampled textures, which
+    /// [`Renderer::try_new`](crate::gpu::Renderer::try_new) finds out beforehand.
     pub fn begin_pass<'a>(
         &mut self,
         encoder: &'a mut wgpu::CommandEncoder,

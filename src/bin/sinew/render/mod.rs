@@ -12,8 +12,8 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
 use shot::Shot;
 pub use shot::{Look, Viewpoint};
-use sinew::Clip;
 use sinew::glam::{Quat, Vec3};
+use sinew::{Clip, ModelPose};
 
 use crate::character::Character;
 use crate::input::{self, Input, posed};
@@ -159,6 +159,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .map(|index| &character.model.clips()[index]);
     let (time, size) = (time.unwrap_or(0.0), size.unwrap_or(PNG_SIZE));
     let pose = posed(&character.model, clip, time);
+    let (parts, model_pose) = (character.model.parts(), ModelPose::new(&pose));
+    if !parts.is_empty() && !parts.iter().any(|part| model_pose.is_visible(part.node)) {
+        output::report("warning", "the file hides every mesh in this pose");
+    }
     let mut shot = Shot::new(
         &character,
         named,

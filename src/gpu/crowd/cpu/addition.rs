@@ -47,8 +47,11 @@ impl Addition {
             seen: Vec::new(),
             by_level: Default::default(),
             records: Records::default(),
-            palette_buffer: FrameBuffer::new(device, "the crowd's palettes"),
-            record_buffer: FrameBuffer::new(device, "the crowd's placements and morph weights"),
+            palette_buffer: FrameBuffer::new(device, "the crowd's list of palettes"),
+            record_buffer: FrameBuffer::new(
+                device,
+                "the crowd's list of placements and morph weights",
+            ),
             calls: Vec::new(),
             ranges: Vec::new(),
         }
@@ -60,6 +63,7 @@ impl Addition {
         view: &View,
         levels: &Levels,
         far_distance: f32,
+        ids: &[u64],
         placements: impl ExactSizeIterator<Item = Affine3A>,
     ) {
         self.seen.clear();
@@ -67,11 +71,13 @@ impl Addition {
         self.by_level.iter_mut().for_each(Vec::clear);
         self.tracker.begin(placements.len());
         for (index, world) in placements.enumerate() {
-            let kept = if far_distance.is_finite() {
+            let kept = if !far_distance.is_finite() {
+                None
+            } else if let Some(&id) = ids.get(index) {
+                self.tracker.follow_id(id)
+            } else {
                 let reach = RECOGNITION_REACH * levels.size * world.x_axis.length();
                 self.tracker.follow(world.translation.into(), reach)
-            } else {
-                None
             };
             let placement = View::relative(world, view.origin);
             let Some(level) = view.level(placement, levels.sphere, levels.errors) else {

@@ -28,6 +28,8 @@ pub struct Crowd {
     far_interval: usize,
     batch: Batch,
     additions: PerAddition<Addition>,
+    /// For the next addition.
+    ids: Vec<u64>,
 }
 
 impl Crowd {
@@ -42,8 +44,16 @@ impl Crowd {
             far_interval: options.far_interval.max(1).into(),
             batch: Batch::new(&levels.skin),
             additions: PerAddition::new(),
+            ids: Vec::new(),
             levels,
         }
+    }
+
+    /// Gives an id to each character of the next [`add_crowd`](Skinner::add_crowd), in its order.
+    /// Far characters are then recognised for certain, however they move and the list changes.
+    pub fn identify(&mut self, ids: impl IntoIterator<Item = u64>) {
+        self.ids.clear();
+        self.ids.extend(ids);
     }
 }
 
@@ -51,9 +61,10 @@ impl Skinner {
     /// Adds `characters` to the frame as a crowd. `animate` overwrites a pose as for a [`Batch`],
     /// and is called only for those that need one, so advance them all beforehand.
     ///
-    /// A far character keeps its pose until its next turn, while others are added or removed. It is
-    /// recognised by its index and by where it stands, and is posed anew if neither fits. One crowd
-    /// may be added several times to a frame; give it the lists in the same order each frame.
+    /// A far character keeps its pose until its next turn, while others are added or removed. Unless
+    /// it has an [id](Crowd::identify), it is recognised by its index and by where it stands, and is
+    /// posed anew if neither fits. One crowd may be added several times to a frame; give it the lists
+    /// in the same order each frame.
     ///
     /// # Errors
     /// If the palettes of the characters in view are past the device's limits.
@@ -76,8 +87,10 @@ impl Skinner {
             self.view(),
             levels,
             crowd.far_distance,
+            &crowd.ids,
             characters.iter().map(placement),
         );
+        crowd.ids.clear();
         addition.place(&self.device, levels)?;
         let sent = addition.pose(&self.queue, levels, &mut crowd.batch, |index, pose| {
             animate(&characters[index], pose)

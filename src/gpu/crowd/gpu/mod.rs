@@ -122,8 +122,13 @@ impl GpuCrowd {
                 let clip = &self.clips()[playback.clip()];
                 (clip, playback.share(self.now) as f32 * clip.duration())
             });
-        current.sample(time, pose);
-        fading.blend_into(fading_time, 1.0 - member.weight(self.now), pose);
+        let weight = member.weight(self.now);
+        if weight < 1.0 {
+            fading.sample(fading_time, pose);
+            current.blend_into(time, weight, pose);
+        } else {
+            current.sample(time, pose);
+        }
     }
 
     /// Where the GPU keeps a character's palette, once a frame has had it in view. It has only the

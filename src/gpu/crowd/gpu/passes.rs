@@ -51,7 +51,11 @@ impl Passes {
         let groups = Groups::new(&levels);
         let rig = Rig::new(&levels, &groups)?;
         let limit = buffer::size_limit(device, wgpu::BufferUsages::STORAGE);
-        buffer::check_size("the crowd's clips", size_of_val(&*rig.words) as u64, limit)?;
+        buffer::check_size(
+            "the crowd's set of clips",
+            size_of_val(&*rig.words) as u64,
+            limit,
+        )?;
         let largest = record_bytes(&levels, &groups)
             .max(levels.palette_bytes())
             .max(size_of::<Member>() as u64);

@@ -1,3 +1,7 @@
+mod likeness;
+
+use likeness::likeness;
+
 /// Why something built in code, or looked up by name, was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -56,34 +60,6 @@ pub(crate) fn find_name<'a>(
             nearest: nearest.map(|(_, n)| n.to_owned()),
         }
     })
-}
-
-/// How likely `candidate` is the name that was meant, from 0. A name that an exporter has only put
-/// a prefix on (`Armature|Walk`, `mixamorig:LeftArm`, `DEF-spine`) beats any that is spelled alike.
-fn likeness(wanted: &str, candidate: &str) -> f64 {
-    const NAMESPACE_MARKS: [char; 2] = [':', '|'];
-    let (lower_wanted, lower) = (wanted.to_lowercase(), candidate.to_lowercase());
-    let bare_wanted = lower_wanted
-        .rsplit(NAMESPACE_MARKS)
-        .next()
-        .unwrap_or_default();
-    let spelling = strsim::jaro_winkler(&lower_wanted, &lower);
-    let best_piece = lower
-        .split(NAMESPACE_MARKS)
-        .map(|piece| strsim::jaro_winkler(bare_wanted, piece))
-        .fold(0.0, f64::max);
-    let ends_with_it = |(at, first): (usize, char)| {
-        let starts_word = first.is_uppercase() || !candidate[..at].ends_with(char::is_alphanumeric);
-        starts_word && candidate[at..].eq_ignore_ascii_case(wanted)
-    };
-    if best_piece == 1.0 {
-        2.0 + spelling
-    } else if candidate.char_indices().any(ends_with_it) {
-        // The shorter the prefix, the better.
-        1.0 + wanted.len() as f64 / candidate.len() as f64
-    } else {
-        spelling.max(best_piece)
-    }
 }
 
 /// Passes if `holds`; otherwise fails at `place` for `reason`, which are formatted only then.

@@ -1,9 +1,13 @@
 //! The list of clips, and the three that are played standing on the spot.
 
 use crate::curve::{Key, cycle, ease, ramp, spline};
-use crate::gait::{self, Gait};
+use crate::gait;
 use crate::pose::{Arm, Controls, Foot, Pose, turn};
-use glam::vec3;
+use crate::skeleton::Side;
+use crate::step::Footprint;
+use crate::strafe::{self, BACK, LEFT};
+use crate::{action, attack, defence, turning};
+use glam::{Vec3, vec3};
 use std::f32::consts::TAU;
 
 /// Keys a second.
@@ -17,8 +21,12 @@ pub struct Clip {
 pub fn all() -> Vec<Clip> {
     let walk = bake("Walk", gait::WALK.frames, gait::walk);
     let run = bake("Run", gait::RUN.frames, gait::run);
-    let walk_travel = travel("WalkTravel", &walk, &gait::WALK);
-    let run_travel = travel("RunTravel", &run, &gait::RUN);
+    let walk_travel = travel("WalkTravel", &walk, Vec3::Z * gait::WALK.speed);
+    let run_travel = travel("RunTravel", &run, Vec3::Z * gait::RUN.speed);
+    let stride =
+        |name, frames, motion, velocity| travel(name, &bake(name, frames, motion), velocity);
+    let quarter_turn =
+        |name, side| action::bake(name, turning::FRAMES, |frame| turning::towards(side, frame));
     vec![
         bake("Idle", 120, idle),
         walk,
@@ -27,6 +35,15 @@ pub fn all() -> Vec<Clip> {
         bake("Wave", 78, |phase| wave(phase * 2.6)),
         walk_travel,
         run_travel,
+        stride("StrafeLeft", LEFT.frames, strafe::left, LEFT.velocity),
+        stride("StrafeRight", LEFT.frames, strafe::right, -LEFT.velocity),
+        stride("WalkBack", BACK.frames, strafe::back, BACK.velocity),
+        quarter_turn("TurnLeft", Side::Left),
+        quarter_turn("TurnRight", Side::Right),
+        attack::SLASH.bake("Slash"),
+        attack::THRUST.bake("Thrust"),
+        defence::DODGE.bake("Dodge"),
+        defence::HIT.bake("Hit"),
     ]
 }
 
@@ -39,20 +56,27 @@ fn bake(name: &'static str, frames: usize, motion: fn(f32) -> Controls) -> Clip 
     }
 }
 
-fn travel(name: &'static str, in_place: &Clip, gait: &Gait) -> Clip {
+fn travel(name: &'static str, in_place: &Clip, velocity: Vec3) -> Clip {
     let mut keys = in_place.keys.clone();
     for (frame, key) in keys.iter_mut().enumerate() {
-        key.root.z = gait.speed * frame as f32 / RATE;
+        key.root = velocity * frame as f32 / RATE;
     }
     Clip { name, keys }
 }
 
+/// Where the feet are in the stance.
+#[rustfmt::skip]
+pub const STANDING: [Footprint; 2] = [
+    Footprint { spot: vec3(0.128, 0.0, 0.005), yaw: 9.0 },
+    Footprint { spot: vec3(0.128, 0.0, -0.035), yaw: 9.0 },
+];
+
 fn standing_feet(pitch: f32) -> [Foot; 2] {
-    [0.005, -0.035].map(|z| Foot::planted(vec3(0.128, 0.0, z), 9.0, pitch))
+    STANDING.map(|print| Foot::planted(print.spot, print.yaw, pitch))
 }
 
-/// Where Idle, Jump and Wave start and end.
-fn stance() -> Controls {
+/// Where Idle, and every clip that plays once, starts and ends.
+pub fn stance() -> Controls {
     let arm = Arm {
         swing: -4.0,
         spread: 11.0,

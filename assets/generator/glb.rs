@@ -200,7 +200,9 @@ fn animation(buffer: &mut Buffer, clip: &Clip) -> Value {
     }
     let path = keys.iter().map(|key| key.hips.to_array());
     channel(HIPS, "translation", buffer.floats(None, path));
-    for joint in HIPS..JOINTS {
+    let turns = keys.iter().any(|key| key.rotations[ROOT] != Quat::IDENTITY);
+    let first = if turns { ROOT } else { HIPS };
+    for joint in first..JOINTS {
         // Neighbouring keys stay in one hemisphere, for players that do not check.
         let rotations = keys.iter().scan(Quat::IDENTITY, |previous, key| {
             let q = key.rotations[joint];

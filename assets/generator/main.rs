@@ -4,10 +4,13 @@
 //! bound to the skeleton. The clips are procedural. Units are metres, seconds and degrees; +Y is
 //! up, +Z is forward and +X is the character's left.
 
+mod action;
+mod attack;
 mod body;
 mod clips;
 mod contour;
 mod curve;
+mod defence;
 mod field;
 mod gait;
 mod glb;
@@ -17,8 +20,11 @@ mod pose;
 mod remesh;
 mod skeleton;
 mod skin;
+mod step;
+mod strafe;
 #[cfg(test)]
 mod tests;
+mod turning;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -62,6 +62,15 @@ impl Foot {
             toe: pitch.max(0.0),
         }
     }
+
+    /// The same foot, seen from a root that has moved to `root` and turned outwards by `heading`.
+    pub fn relative_to(self, root: Vec3, heading: f32) -> Foot {
+        Foot {
+            ankle: turn(0.0, -heading, 0.0) * (self.ankle - root),
+            yaw: self.yaw - heading,
+            ..self
+        }
+    }
 }
 
 /// A whole body. `hips`, `chest` and `head` are orientations in model space.
@@ -87,6 +96,36 @@ pub struct Pose {
 }
 
 impl Controls {
+    /// Left for right.
+    pub fn mirrored(self) -> Controls {
+        Controls {
+            shift: Side::Right.point(self.shift),
+            hips: Side::Right.rotation(self.hips),
+            chest: Side::Right.rotation(self.chest),
+            head: Side::Right.rotation(self.head),
+            arms: [self.arms[1], self.arms[0]],
+            feet: [self.feet[1], self.feet[0]],
+            ..self
+        }
+    }
+
+    /// The same body, seen from a root that has moved to `root` and turned left by `heading`.
+    pub fn relative_to(self, root: Vec3, heading: f32) -> Controls {
+        let back = turn(0.0, -heading, 0.0);
+        let [left, right] = self.feet;
+        Controls {
+            shift: back * (self.shift - root),
+            hips: back * self.hips,
+            chest: back * self.chest,
+            head: back * self.head,
+            feet: [
+                left.relative_to(root, heading),
+                right.relative_to(Side::Right.point(root), -heading),
+            ],
+            ..self
+        }
+    }
+
     pub fn solve(&self) -> Pose {
         let hips = rest(HIPS) + self.shift;
         let mut rotations = [Quat::IDENTITY; JOINTS];

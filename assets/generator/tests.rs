@@ -1,10 +1,18 @@
 //! Checks on the finished skin and clips.
 
+mod clearance;
+mod sword;
+
+use crate::action::Action;
+use crate::attack::{SLASH, THRUST};
 use crate::clips::{self, Clip, FLIGHT, RATE};
+use crate::defence::DODGE;
 use crate::gait::{RUN, WALK};
-use crate::pose::{HEEL, Pose};
-use crate::skeleton::{self, FOOT, HIPS, JOINTS, ROOT, Side, TOE};
-use crate::skin::{self, Skin};
+use crate::pose::{HEEL, Pose, turn};
+use crate::skeleton::{self, FOOT, HIPS, JOINTS, ROOT, SHIN, Side, THIGH, TOE};
+use crate::skin::{self, Skin, Vertex};
+use crate::strafe::{BACK, LEFT, Stride};
+use crate::turning::{LEAD, TRAIL};
 use glam::{Affine3A, Vec3};
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -31,12 +39,14 @@ fn palette(pose: &Pose) -> [Affine3A; JOINTS] {
     std::array::from_fn(|joint| world[joint] * Affine3A::from_translation(-skeleton::rest(joint)))
 }
 
+fn skinned(vertex: &Vertex, palette: &[Affine3A; JOINTS]) -> Vec3 {
+    let place = |i: usize| palette[vertex.joints[i] as usize].transform_point3(vertex.position);
+    (0..4).map(|i| vertex.weights[i] * place(i)).sum()
+}
+
 fn lowest_point(pose: &Pose) -> f32 {
     let palette = palette(pose);
-    let heights = SKIN.vertices.iter().map(|v| {
-        let height = |i: usize| palette[v.joints[i] as usize].transform_point3(v.position).y;
-        (0..4).map(|i| v.weights[i] * height(i)).sum()
-    });
+    let heights = SKIN.vertices.iter().map(|v| skinned(v, &palette).y);
     heights.fold(f32::MAX, f32::min)
 }
 
@@ -57,13 +67,34 @@ fn assert_planted(name: &str, keys: &[Pose], side: Side) {
     }
 }
 
+/// Compares the poses relative to their roots.
 fn assert_same_pose(name: &str, a: &Pose, b: &Pose) {
     assert!(a.hips.abs_diff_eq(b.hips, 1e-5), "{name}: hips");
     assert_eq!(a.breath, b.breath, "{name}: breath");
-    for joint in 0..JOINTS {
+    for joint in HIPS..JOINTS {
         let same = a.rotations[joint].abs_diff_eq(b.rotations[joint], 1e-4);
         assert!(same, "{name}: {}", skeleton::name(joint));
     }
+}
+
+/// The clips that loop while they travel, with the frames that each foot stays down for.
+fn travelling_loops() -> [(&'static str, usize); 5] {
+    let stance = |stride: Stride| stride.steps[0].1.swing.0 as usize;
+    [
+        ("WalkTravel", WALK.stance_frames),
+        ("RunTravel", RUN.stance_frames),
+        ("StrafeLeft", stance(LEFT)),
+        ("StrafeRight", stance(LEFT)),
+        ("WalkBack", stance(BACK)),
+    ]
+}
+
+#[test]
+fn clips_keep_their_indices() {
+    let names: Vec<_> = clips::all().iter().map(|clip| clip.name).collect();
+    let expected = "Idle Walk Run Jump Wave WalkTravel RunTravel StrafeLeft StrafeRight WalkBack \
+                    TurnLeft TurnRight Slash Thrust Dodge Hit";
+    assert_eq!(names.join(" "), expected);
 }
 
 #[test]
@@ -74,41 +105,107 @@ fn loops_close() {
 }
 
 #[test]
-fn jump_and_wave_start_at_the_idle_stance() {
-    for name in ["Jump", "Wave"] {
+fn single_moves_start_at_the_idle_stance() {
+    for name in [
+        "Jump",
+        "Wave",
+        "TurnLeft",
+        "TurnRight",
+        "Slash",
+        "Thrust",
+        "Dodge",
+        "Hit",
+    ] {
         assert_same_pose(name, &clip(name).keys[0], &clip("Idle").keys[0]);
     }
 }
 
 #[test]
-fn planted_feet_do_not_slide() {
-    for (name, gait) in [("WalkTravel", WALK), ("RunTravel", RUN)] {
-        let first = clip(name).keys;
-        let second = first[1..].iter().map(|key| Pose {
-            root: key.root + Vec3::Z * gait.stride(),
-            ..key.clone()
-        });
-        let keys: Vec<_> = first.iter().cloned().chain(second).collect();
-        for (side, contact) in [(Side::Left, 0), (Side::Right, gait.frames / 2)] {
-            assert_planted(name, &keys[contact..=contact + gait.stance_frames], side);
-        }
-    }
-    let [off, on] = [FLIGHT.0, FLIGHT.1].map(|time| (time * RATE).round() as usize);
-    for side in Side::BOTH {
-        assert_planted("Idle", &clip("Idle").keys, side);
-        assert_planted("Wave", &clip("Wave").keys, side);
-        assert_planted("Jump", &clip("Jump").keys[..=off], side);
-        assert_planted("Jump", &clip("Jump").keys[on..], side);
+fn roots_go_from_the_origin_to_their_marks() {
+    for (name, travel, heading) in [
+        ("StrafeLeft", Vec3::X * 22.0 / RATE, 0.0),
+        ("StrafeRight", Vec3::X * -22.0 / RATE, 0.0),
+        ("WalkBack", Vec3::NEG_Z, 0.0),
+        ("TurnLeft", Vec3::ZERO, 90.0),
+        ("TurnRight", Vec3::ZERO, -90.0),
+        ("Slash", Vec3::Z * 0.6, 0.0),
+        ("Thrust", Vec3::Z * 0.9, 0.0),
+        ("Dodge", Vec3::Z * -1.5, 0.0),
+        ("Hit", Vec3::ZERO, 0.0),
+    ] {
+        let keys = clip(name).keys;
+        let (first, last) = (&keys[0], keys.last().unwrap());
+        assert_eq!(palette(first)[ROOT], Affine3A::IDENTITY, "{name}");
+        let mark = Affine3A::from_rotation_translation(turn(0.0, heading, 0.0), travel);
+        assert!(palette(last)[ROOT].abs_diff_eq(mark, 1e-6), "{name}");
     }
 }
 
 #[test]
-fn nothing_sinks_and_only_run_and_jump_leave_the_ground() {
+fn feet_do_not_slide_in_loops() {
+    for (name, stance) in travelling_loops() {
+        let first = clip(name).keys;
+        let frames = first.len() - 1;
+        let second = first[1..].iter().map(|key| Pose {
+            root: key.root + first[frames].root,
+            ..key.clone()
+        });
+        let keys: Vec<_> = first.iter().cloned().chain(second).collect();
+        for (side, contact) in [(Side::Left, 0), (Side::Right, frames / 2)] {
+            assert_planted(name, &keys[contact..=contact + stance], side);
+        }
+    }
+}
+
+#[test]
+fn feet_do_not_slide_in_single_moves() {
+    let swings = |action: Action| action.steps.unwrap().map(|step| step.swing);
+    for (name, swings) in [
+        ("Jump", [(FLIGHT.0 * RATE, FLIGHT.1 * RATE); 2]),
+        ("TurnLeft", [LEAD.swing, TRAIL.swing]),
+        ("TurnRight", [TRAIL.swing, LEAD.swing]),
+        ("Slash", swings(SLASH)),
+        ("Thrust", swings(THRUST)),
+        ("Dodge", swings(DODGE)),
+    ] {
+        let keys = clip(name).keys;
+        for (side, (lift, land)) in Side::BOTH.into_iter().zip(swings) {
+            assert_planted(name, &keys[..=lift.round() as usize], side);
+            assert_planted(name, &keys[land.round() as usize..], side);
+        }
+    }
+    for name in ["Idle", "Wave", "Hit"] {
+        for side in Side::BOTH {
+            assert_planted(name, &clip(name).keys, side);
+        }
+    }
+}
+
+#[test]
+fn nothing_sinks_and_only_runs_and_jumps_leave_the_ground() {
     for Clip { name, keys } in clips::all() {
         let heights: Vec<_> = keys.iter().map(lowest_point).collect();
         assert!(heights.iter().all(|&y| y > -0.003), "{name}: {heights:?}");
         let flies = heights.iter().any(|&y| y > 0.03);
-        assert_eq!(flies, name.starts_with("Run") || name == "Jump", "{name}");
+        let should_fly = ["Run", "RunTravel", "Jump", "Dodge"].contains(&name);
+        assert_eq!(flies, should_fly, "{name}");
+    }
+}
+
+/// A knee pops when its leg runs out of reach and snaps straight.
+#[test]
+fn knees_never_lock() {
+    for Clip { name, keys } in clips::all() {
+        for (frame, key) in keys.iter().enumerate() {
+            let palette = palette(key);
+            for side in Side::BOTH {
+                let [hip, knee, ankle] = [THIGH, SHIN, FOOT]
+                    .map(|joint| side.joint(joint))
+                    .map(|joint| palette[joint].transform_point3(skeleton::rest(joint)));
+                let bend = (knee - hip).angle_between(ankle - knee).to_degrees();
+                assert!(bend > 4.0, "{name} at frame {frame}: {bend} degrees");
+            }
+        }
     }
 }
 
@@ -141,5 +238,5 @@ fn file_is_small_enough_for_crowds() {
         .iter()
         .flat_map(|&(t, material)| t.map(|v| (v, material)));
     assert!(corners.collect::<HashSet<_>>().len() <= 6_200);
-    assert!(crate::glb::encode(&SKIN, &clips::all()).len() < 1_000_000);
+    assert!(crate::glb::encode(&SKIN, &clips::all()).len() < 800_000);
 }

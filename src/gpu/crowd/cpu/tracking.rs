@@ -79,9 +79,12 @@ impl Tracker {
     pub fn follow(&mut self, position: Vec3, reach: f32) -> Option<u32> {
         let likeliest = self.find(position, reach);
         let found = likeliest.filter(|&(_, miss)| miss <= reach);
-        let near =
-            likeliest.filter(|&(_, miss)| self.guesses_nearest && miss <= LOOSE_REACH * reach);
-        let at = found.or(near).map_or(self.tracks.len(), |(at, _)| at);
+        let near = likeliest.filter(|&(_, miss)| miss <= LOOSE_REACH * reach);
+        if let Some((at, _)) = near {
+            self.learn_pace(self.earlier[at], position, reach);
+        }
+        let guess = near.filter(|_| self.guesses_nearest);
+        let at = found.or(guess).map_or(self.tracks.len(), |(at, _)| at);
         let before = self.free(at).copied();
         let step = before.map_or(Vec3::ZERO, |before| position - before.position);
         self.tracks.push(Track {
@@ -91,16 +94,16 @@ impl Tracker {
             ..Track::default()
         });
 
-        let before = before?;
-        if found.or(near).is_some()
-            && !before.step_is_guess
-            && before.step.length() > STANDING_SLACK * reach
-        {
-            self.pace = step.dot(before.step) / before.step.length_squared();
-        }
-        found?;
+        let (before, _) = before.zip(found)?;
         self.claim(at)
             .filter(|_| !before.step_is_guess || step.length() <= reach)
+    }
+
+    fn learn_pace(&mut self, before: Track, position: Vec3, reach: f32) {
+        if !before.step_is_guess && before.step.length() > STANDING_SLACK * reach {
+            let step = position - before.position;
+            self.pace = step.dot(before.step) / before.step.length_squared();
+        }
     }
 
     /// A palette is given out once, even if two characters have one id.

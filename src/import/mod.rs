@@ -59,7 +59,8 @@ pub fn load(path: impl AsRef<Path>) -> Result<Import, ImportError> {
 }
 
 /// Sinew's own character, to try things with: 1.8 m tall, with the clips `Idle`, `Walk`, `Run`,
-/// `Jump`, `Wave`, `WalkTravel` and `RunTravel`. It adds 650 KB to a program that calls this.
+/// `Jump`, `Wave`, `WalkTravel`, `RunTravel`, `StrafeLeft`, `StrafeRight`, `WalkBack`, `TurnLeft`,
+/// `TurnRight`, `Slash`, `Thrust`, `Dodge` and `Hit`. It adds 800 KB to a program that calls this.
 pub fn mannequin() -> Import {
     let file = include_bytes!("../../assets/mannequin.glb");
     Loader::new()

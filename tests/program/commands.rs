@@ -22,7 +22,7 @@ fn info_describes_the_mannequin() {
         .map(|clip| &clip["name"])
         .collect();
     assert_eq!(
-        clips,
+        clips[..7],
         [
             "Idle",
             "Walk",

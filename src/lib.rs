@@ -72,7 +72,7 @@ pub use error::Error;
 pub use glam;
 pub use math::{Bounds, Matrix3x4, Ray, Transform, Transform2D};
 pub use mesh::Mesh;
-pub use model::{Model, Part, RayHit};
+pub use model::{Model, MorphId, Part, RayHit};
 pub use pose::{Mask, ModelPose, Pose};
 pub use simd::InstructionSet;
 pub use skeleton::{Node, NodeRef, Skeleton};

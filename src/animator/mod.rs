@@ -1,26 +1,35 @@
-//! Playback: cross-fades, layers, blend spaces, state machines, events and root motion.
+//! Playback: cross-fades, layers, blend trees, state machines, actions, events and root motion.
 //!
 //! A [`Graph`] is built once and shared. Each character has an [`Animator`], which
 //! [advances](Animator::advance) without a pose and [evaluates](Animator::evaluate) one on demand.
 //!
 #![cfg_attr(feature = "gltf", doc = include_str!("../../docs/animation.md"))]
 
-// First, so that the documentation of `Animator` starts with `new`.
-mod playback;
-
+mod action;
 mod advance;
+#[expect(
+    clippy::module_inception,
+    reason = "each public type has a file of its name"
+)]
+mod animator;
+mod builder;
+mod compile;
+mod describe;
 mod evaluate;
-mod events;
+mod event;
 mod graph;
-mod inertia;
-mod layer_playback;
+mod handles;
+mod layer;
 mod root_motion;
 mod state;
-mod step;
-mod voices;
 
-pub use events::{Event, EventKind};
-pub use graph::{Graph, GraphBuilder, Layer, Machine, Motion, Repeat, Transition};
-pub use layer_playback::{LayerMut, LayerRef};
-pub use playback::Animator;
-pub use root_motion::{RootMotion, RootMotionSource};
+pub use action::{Action, ActionOptions};
+pub use animator::Animator;
+pub use builder::{Graph, GraphBuilder};
+pub use describe::{Layer, Machine, Motion, RootMotionSource, Transition};
+pub use event::Event;
+pub use graph::{EventId, Repeat};
+pub use handles::{LayerId, ParameterId, ParameterValue, StateId};
+pub use layer::{LayerMut, LayerRef};
+pub use root_motion::RootMotion;
+pub use state::EventKind;

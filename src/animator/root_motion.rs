@@ -1,18 +1,7 @@
-//! Taking a node's travel out of a clip, and measuring it between two times.
+use glam::{DVec3, Quat, Vec3};
 
-use std::f64::consts::{PI, TAU};
-use std::sync::Arc;
-
-use glam::{Affine3A, BVec3, DVec3, Quat, Vec3};
-
-use crate::clip::{Channel, Clip, Property, resampling_times};
-use crate::error::Error;
+use crate::clip::root_path::Displacement;
 use crate::math::Transform;
-use crate::pose::Pose;
-use crate::skeleton::{NodeRef, Skeleton};
-
-/// How finely a curved path is cut into straight pieces.
-const PIECES_PER_SECOND: f32 = 60.0;
 
 /// How far a character moved in one step, in model units and relative to where it stood and faced
 /// at the start of the step.
@@ -26,254 +15,25 @@ pub struct RootMotion {
 }
 
 impl RootMotion {
-    /// Moves and turns a character's placement.
+    /// Moves and turns a character's placement. An `f32` placement rounds slow steps away from about
+    /// 10 km out; there, use [`apply_precisely`](Self::apply_precisely).
     pub fn apply(self, placement: &mut Transform) {
         placement.translation = placement.transform_point(self.translation);
         placement.rotation = (placement.rotation * Quat::from_rotation_y(self.turn)).normalize();
     }
-}
 
-/// Which node's travel becomes root motion, and which parts of it. Axes are the model's, with y up,
-/// however the armature above the node is scaled or turned.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct RootMotionSource {
-    node: NodeRef,
-    axes: BVec3,
-    turning: bool,
-}
+    /// As [`apply`](Self::apply), but adds the travel up in `position`, which stands in for the
+    /// placement's translation. That is then set to the nearest `f32`.
+    pub fn apply_precisely(self, placement: &mut Transform, position: &mut DVec3) {
+        *position += (placement.rotation * (placement.scale * self.translation)).as_dvec3();
+        self.apply(placement);
+        placement.translation = position.as_vec3();
+    }
 
-impl RootMotionSource {
-    /// A node's travel along x and z. Its rise and its turning stay in the pose.
-    pub fn new(node: impl Into<NodeRef>) -> Self {
+    pub(super) fn of(displacement: Displacement) -> Self {
         Self {
-            node: node.into(),
-            axes: BVec3::new(true, false, true),
-            turning: false,
+            translation: displacement.translation.as_vec3(),
+            turn: displacement.turn as f32,
         }
-    }
-
-    /// Chooses whether travel along x, y and z is taken.
-    pub fn axes(self, axes: [bool; 3]) -> Self {
-        Self {
-            axes: axes.into(),
-            ..self
-        }
-    }
-
-    /// Also takes the node's turning about y.
-    pub fn turning(self) -> Self {
-        Self {
-            turning: true,
-            ..self
-        }
-    }
-}
-
-/// A turn about y and a translation. The turn is not wrapped, so that it can be blended.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stride {
-    pub translation: DVec3,
-    pub turn: f64,
-}
-
-impl Stride {
-    #[inline]
-    fn turned(self, vector: DVec3) -> DVec3 {
-        if self.turn == 0.0 {
-            vector
-        } else {
-            vector.rotate_y(self.turn)
-        }
-    }
-
-    /// This stride, and then `next` from where it ends.
-    #[inline]
-    pub fn then(self, next: Self) -> Self {
-        Self {
-            translation: self.translation + self.turned(next.translation),
-            turn: self.turn + next.turn,
-        }
-    }
-
-    #[inline]
-    pub fn inverse(self) -> Self {
-        let back = Self {
-            translation: DVec3::ZERO,
-            turn: -self.turn,
-        };
-        Self {
-            translation: back.turned(-self.translation),
-            ..back
-        }
-    }
-
-    /// This stride a whole number of times, which may be huge or negative.
-    #[inline]
-    pub fn repeated(self, times: f64) -> Self {
-        let (mut total, mut doubled) = (
-            Self::default(),
-            if times < 0.0 { self.inverse() } else { self },
-        );
-        let mut remaining = times.abs() as u64;
-        while remaining > 0 {
-            if remaining & 1 == 1 {
-                total = total.then(doubled);
-            }
-            (doubled, remaining) = (doubled.then(doubled), remaining >> 1);
-        }
-        total
-    }
-
-    /// `self + other * weight`, part by part.
-    #[inline]
-    pub fn plus(self, other: Self, weight: f64) -> Self {
-        Self {
-            translation: self.translation + other.translation * weight,
-            turn: self.turn + other.turn * weight,
-        }
-    }
-}
-
-impl From<Stride> for RootMotion {
-    fn from(stride: Stride) -> Self {
-        Self {
-            translation: stride.translation.as_vec3(),
-            turn: stride.turn as f32,
-        }
-    }
-}
-
-/// Where the character has got to at rising times of a clip. Empty if it never moves.
-#[derive(Debug, Default)]
-pub(super) struct Path(Vec<(f64, Stride)>);
-
-impl Path {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn at(&self, time: f64) -> Stride {
-        let passed = self.0.partition_point(|&(key, _)| key <= time);
-        match (self.0.get(passed.wrapping_sub(1)), self.0.get(passed)) {
-            (Some(&(start, from)), Some(&(end, to))) => {
-                from.plus(to.plus(from, -1.0), (time - start) / (end - start))
-            }
-            (Some(&(_, only)), None) | (None, Some(&(_, only))) => only,
-            (None, None) => Stride::default(),
-        }
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct Extractor {
-    pub node: usize,
-    axes: BVec3,
-    turning: bool,
-}
-
-impl Extractor {
-    pub fn new(source: &RootMotionSource, skeleton: &Skeleton) -> Result<Self, Error> {
-        Ok(Self {
-            node: source.node.resolve(skeleton, "the root motion")?,
-            axes: source.axes,
-            turning: source.turning,
-        })
-    }
-
-    /// The clip in place, and the path that was taken out of it. The node stays where, and turned
-    /// as, it is at time 0. Doing this once makes playback free, and blends see in-place poses.
-    pub fn extract(&self, clip: &Clip) -> Result<(Clip, Path), Error> {
-        let skeleton = clip.skeleton();
-        let mut channels = clip.channels();
-        let times = self.sample_times(skeleton, &channels);
-        let mut pose = Pose::new(skeleton);
-        let mut frames = |time: f32| {
-            clip.sample(time, &mut pose);
-            let parent = skeleton
-                .parent(self.node)
-                .map_or(Affine3A::IDENTITY, |parent| pose.model_transform(parent));
-            (
-                parent,
-                pose.local(self.node),
-                Transform::from_affine(pose.model_transform(self.node)),
-            )
-        };
-        let (.., home) = frames(0.0);
-
-        let (mut path, mut translations, mut rotations) = (Vec::new(), Vec::new(), Vec::new());
-        let mut turn = 0.0;
-        for &time in &*times {
-            let (parent, local, model) = frames(time);
-            if self.turning {
-                let since_home = model.rotation * home.rotation.conjugate();
-                let wrapped = 2.0 * f64::from(since_home.y).atan2(since_home.w.into());
-                turn += (wrapped - turn + PI).rem_euclid(TAU) - PI;
-            }
-            let travelled =
-                Vec3::select(self.axes, model.translation - home.translation, Vec3::ZERO);
-            // The character turns about the node, wherever that stands in the model.
-            let back = Quat::from_rotation_y(-turn as f32);
-            let pivot = home.translation.as_dvec3();
-            path.push((
-                time.into(),
-                Stride {
-                    translation: travelled.as_dvec3() + pivot - pivot.rotate_y(turn),
-                    turn,
-                },
-            ));
-
-            let in_place =
-                home.translation + back * (model.translation - home.translation - travelled);
-            let translation = parent.inverse().transform_point3(in_place);
-            translations.extend(
-                if translation.is_finite() {
-                    translation
-                } else {
-                    local.translation
-                }
-                .to_array(),
-            );
-            let up = parent
-                .inverse()
-                .transform_vector3(Vec3::Y)
-                .normalize_or(Vec3::Y)
-                * parent.matrix3.determinant().signum();
-            rotations.extend((Quat::from_axis_angle(up, -turn as f32) * local.rotation).to_array());
-        }
-        if path
-            .iter()
-            .all(|(_, stride)| stride.translation == DVec3::ZERO && stride.turn == 0.0)
-        {
-            return Ok((clip.clone(), Path::default()));
-        }
-        channels.push(Channel::new(
-            self.node,
-            Property::Translation,
-            times.clone(),
-            translations,
-        ));
-        if self.turning {
-            channels.push(Channel::new(
-                self.node,
-                Property::Rotation,
-                times,
-                rotations,
-            ));
-        }
-        Ok((clip.with_channels(skeleton, channels)?, Path(path)))
-    }
-
-    /// The keys of what moves the node, with more times wherever it does not move in straight lines.
-    fn sample_times(&self, skeleton: &Skeleton, channels: &[Channel]) -> Arc<[f32]> {
-        let moves_node = |channel: &&Channel| match channel.property {
-            Property::MorphWeight(_) | Property::Visibility => false,
-            _ if channel.node != self.node => skeleton.is_within(self.node, channel.node),
-            property => {
-                property == Property::Translation
-                    || (property == Property::Rotation && self.turning)
-            }
-        };
-        resampling_times(channels.iter().filter(moves_node), PIECES_PER_SECOND)
     }
 }

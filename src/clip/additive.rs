@@ -2,7 +2,9 @@ use glam::{Quat, Vec3};
 
 use super::{Channel, Clip, Property};
 use crate::error::{Error, require};
+use crate::math::Transform;
 use crate::pose::Pose;
+use crate::skeleton::Skeleton;
 
 impl Clip {
     /// The clip's difference from `reference`, for an additive layer or [`Pose::add`]. Added to
@@ -30,6 +32,33 @@ impl Clip {
             duration: self.duration,
             additive: true,
             ..clip
+        })
+    }
+
+    /// An additive clip added to its reference again: the clip that it was made from, for a
+    /// `skeleton` that rests as that one's did.
+    pub(crate) fn on_its_reference(&self, skeleton: &Skeleton) -> Result<Self, Error> {
+        // The clip's own rest pose is the skeleton's less the reference, which gives the reference's inverse.
+        let mut inverse = Pose::new(self.skeleton());
+        inverse.locals.subtract(skeleton.rest_locals());
+        for node in skeleton.depth_first() {
+            let rotation =
+                self.skeleton().rest(node).rotation * skeleton.rest(node).rotation.conjugate();
+            inverse.set_local(
+                node,
+                Transform {
+                    rotation,
+                    ..inverse.local(node)
+                },
+            );
+        }
+        let channels = self
+            .channels()
+            .into_iter()
+            .map(|channel| difference(channel, &inverse));
+        Ok(Self {
+            additive: false,
+            ..self.with_channels(skeleton, channels.collect())?
         })
     }
 

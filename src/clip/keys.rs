@@ -108,6 +108,19 @@ impl Keys {
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, time: f32, locals: &mut Locals) {
         let (quads, weights) = locals.start_from(self.skeleton.rest_locals(), &self.moving);
+        self.write_numbers(simd, time, quads, weights);
+        self.write_visibility(time, locals);
+    }
+
+    #[inline(always)]
+    pub fn sample_over<S: Simd>(&self, simd: S, time: f32, locals: &mut Locals) {
+        let (quads, weights) = locals.to_overwrite(&self.moving);
+        self.write_numbers(simd, time, quads, weights);
+        self.write_visibility(time, locals);
+    }
+
+    #[inline(always)]
+    fn write_numbers<S: Simd>(&self, simd: S, time: f32, quads: &mut [Quad], weights: &mut [f32]) {
         for &(slot, quad) in &self.constant_quads {
             quads[slot as usize] = quad;
         }
@@ -117,6 +130,10 @@ impl Keys {
         for track in &self.tracks {
             sample_track(simd, track, time, quads, weights);
         }
+    }
+
+    #[inline(always)]
+    fn write_visibility(&self, time: f32, locals: &mut Locals) {
         for channel in &self.visibility {
             let key = channel
                 .times

@@ -3,9 +3,12 @@
 mod additive;
 mod channel;
 mod contacts;
+mod ground;
+mod heading;
 mod keys;
 mod packing;
 mod resampling;
+pub(crate) mod root_path;
 mod sample;
 mod slerp;
 mod target;
@@ -17,6 +20,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use channel::{Channel, Interpolation, Property};
+pub(crate) use heading::within_half_a_turn;
 use keys::Keys;
 pub(crate) use resampling::resampling_times;
 
@@ -183,6 +187,11 @@ impl Clip {
 
     pub(crate) fn sample_locals(&self, time: f32, locals: &mut Locals) {
         vectorized!(simd => self.keys.sample(simd, time, locals));
+    }
+
+    /// Writes only the channels that ever leave the rest pose, and keeps the rest of `locals`.
+    pub(crate) fn sample_over(&self, time: f32, locals: &mut Locals) {
+        vectorized!(simd => self.keys.sample_over(simd, time, locals));
     }
 }
 

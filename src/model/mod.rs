@@ -2,6 +2,7 @@
 
 mod compression;
 mod hiding;
+mod morphs;
 mod raycast;
 mod rebinding;
 
@@ -11,6 +12,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Affine3A;
+pub use morphs::MorphId;
 pub use raycast::RayHit;
 
 use crate::clip::Clip;
@@ -208,26 +210,6 @@ impl Model {
     /// If there is none; the error suggests the nearest name.
     pub fn clip(&self, name: &str) -> Result<&Clip, Error> {
         Ok(&self.clips[find_name("clip", name, self.clips.iter().map(Clip::name))?])
-    }
-
-    /// Sets the weight of every morph target with this name, such as `"smile"`, in a pose.
-    ///
-    /// # Errors
-    /// If there is none; the error suggests the nearest name.
-    ///
-    /// # Panics
-    /// If `pose` is for a skeleton of another shape.
-    pub fn set_morph_weight(&self, pose: &mut Pose, name: &str, weight: f32) -> Result<(), Error> {
-        self.skeleton().check_fits(pose.skeleton());
-        let targets = self.parts().iter().flat_map(|part| {
-            let own = part.mesh.data().morph_targets.iter().enumerate();
-            own.map(|(index, target)| (target.name.as_str(), part.node, index))
-        });
-        find_name("morph target", name, targets.clone().map(|target| target.0))?;
-        for (_, node, index) in targets.filter(|target| target.0 == name) {
-            pose.morph_weights_mut(node)[index] = weight;
-        }
-        Ok(())
     }
 
     /// The skin whose palette moves the whole model: the joints of every skin in use, and one

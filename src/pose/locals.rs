@@ -262,6 +262,15 @@ impl Locals {
         (quads, &mut self.weights)
     }
 
+    /// The quads and weights. Of the quads, only those in `moving` may be changed.
+    #[inline(always)]
+    pub fn to_overwrite(&mut self, moving: &SparseParts) -> (&mut [Quad], &mut [f32]) {
+        for &(word, bits) in &moving.0 {
+            self.moved.parts.0[word] = either(self.moved.parts.0[word], bits);
+        }
+        (bytemuck::cast_slice_mut(&mut self.lines), &mut self.weights)
+    }
+
     #[inline]
     pub fn get(&self, node: usize) -> Transform {
         let [translations, rotations, scales] = self.parts();

@@ -4,6 +4,7 @@ mod blend;
 pub(crate) mod locals;
 mod mask;
 mod model_pose;
+mod model_space;
 mod scratch;
 mod visibility;
 mod weight;

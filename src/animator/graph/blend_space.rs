@@ -1,43 +1,35 @@
-//! The weights of a blend space's clips.
+//! The weights of a blend space's motions.
 
 use glam::{DVec2, Vec2};
 
-/// Up to three members, with weights that sum to 1.
+use super::parameter::Value;
+
+/// A place in a state's blend tree: an index into its clips, or into its spaces.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::animator) struct Shares([(u32, f32); 3]);
-
-impl Shares {
-    #[inline]
-    pub fn new(shares: [(u32, f32); 3]) -> Self {
-        Self(shares)
-    }
-
-    #[inline]
-    pub fn all(self) -> [(u32, f32); 3] {
-        self.0
-    }
-
-    /// Leaves out those without weight.
-    #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.0
-            .iter()
-            .filter(|&&(_, weight)| weight > 0.0)
-            .map(|&(member, weight)| (member as usize, weight))
-    }
+pub(in crate::animator) enum Child {
+    Clip(u32),
+    Space(u32),
 }
+
+/// Up to three children with weights that sum to 1. The others have weight 0.
+pub(in crate::animator) type Corners = [(Child, f32); 3];
 
 /// A 1D space is a 2D one whose points lie on a line, and so has an outline but no triangles.
 #[derive(Debug)]
-pub(in crate::animator) struct Space {
+pub(in crate::animator) struct BlendSpace {
+    children: Vec<Child>,
     parameters: Vec<usize>,
     points: Vec<DVec2>,
     triangles: Vec<[u32; 3]>,
     outline: Vec<[u32; 2]>,
 }
 
-impl Space {
-    pub fn new(parameters: Vec<usize>, points: Vec<Vec2>) -> Result<Self, &'static str> {
+impl BlendSpace {
+    pub fn new(
+        parameters: Vec<usize>,
+        points: Vec<Vec2>,
+        children: Vec<Child>,
+    ) -> Result<Self, &'static str> {
         if points.is_empty() {
             return Err("the blend space has no clips");
         }
@@ -70,6 +62,7 @@ impl Space {
             hull.push(hull[0]);
         }
         Ok(Self {
+            children,
             parameters,
             points,
             triangles: triangles
@@ -86,15 +79,16 @@ impl Space {
     }
 
     #[inline]
-    pub fn shares(&self, parameters: &[f32]) -> Shares {
-        let coordinate = |axis: usize| f64::from(parameters[self.parameters[axis]]);
-        match self.parameters.len() {
-            1 => self.shares_on_axis(coordinate(0)),
-            _ => self.shares_in_plane(DVec2::new(coordinate(0), coordinate(1))),
-        }
+    pub fn corners(&self, parameters: &[Value]) -> Corners {
+        let coordinate = |axis: usize| parameters[self.parameters[axis]].number();
+        let weights = match self.parameters.len() {
+            1 => self.weights_on_axis(coordinate(0)),
+            _ => self.weights_in_plane(DVec2::new(coordinate(0), coordinate(1))),
+        };
+        weights.map(|(child, weight)| (self.children[child as usize], weight))
     }
 
-    fn shares_in_plane(&self, point: DVec2) -> Shares {
+    fn weights_in_plane(&self, point: DVec2) -> [(u32, f32); 3] {
         for &[i, j, k] in &self.triangles {
             let [a, b, c] = [i, j, k].map(|corner| self.points[corner as usize] - point);
             let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)];
@@ -104,10 +98,10 @@ impl Space {
                 .iter()
                 .all(|weight| (-1e-6..=1.01).contains(weight))
             {
-                return Shares([(i, u), (j, v), (k, w)]);
+                return [(i, u), (j, v), (k, w)];
             }
         }
-        let (mut best, mut nearest) = (Shares([(0, 1.0), (0, 0.0), (0, 0.0)]), f64::INFINITY);
+        let (mut best, mut nearest) = ([(0, 1.0), (0, 0.0), (0, 0.0)], f64::INFINITY);
         for &[i, j] in &self.outline {
             let (from, to) = (self.points[i as usize], self.points[j as usize]);
             let along = ((point - from).dot(to - from)
@@ -118,7 +112,7 @@ impl Space {
             let distance = on_edge.dot(on_edge - 2.0 * point);
             if distance < nearest {
                 (best, nearest) = (
-                    Shares([(i, 1.0 - along as f32), (j, along as f32), (0, 0.0)]),
+                    [(i, 1.0 - along as f32), (j, along as f32), (0, 0.0)],
                     distance,
                 );
             }
@@ -128,8 +122,8 @@ impl Space {
 
     /// The same for a 1D space, whose outline runs along rising x.
     #[inline]
-    fn shares_on_axis(&self, x: f64) -> Shares {
-        let place = |member: u32| self.points[member as usize].x;
+    fn weights_on_axis(&self, x: f64) -> [(u32, f32); 3] {
+        let place = |child: u32| self.points[child as usize].x;
         let passed = self
             .outline
             .iter()
@@ -141,6 +135,6 @@ impl Space {
         } else {
             ((x - place(i)) / (place(j) - place(i))).clamp(0.0, 1.0) as f32
         };
-        Shares([(i, 1.0 - along), (j, along), (0, 0.0)])
+        [(i, 1.0 - along), (j, along), (0, 0.0)]
     }
 }

@@ -1,0 +1,15 @@
+//! Moving a playback through time.
+//!
+//! A step is cut into *pieces* at each moment when something changes: an exit time, a cue, the end
+//! of a fade, the edge of a window. So the outcome does not depend on the frame rate.
+
+pub(super) mod actions;
+mod events;
+mod pieces;
+mod playheads;
+pub(super) mod starting;
+mod sweep;
+mod transitions;
+mod warp;
+
+pub(super) use pieces::advance;

@@ -1,0 +1,181 @@
+//! Cutting a step into pieces, and playing them one after another.
+
+use super::events::report_changes;
+use super::playheads::play_on;
+use super::transitions::{take_transitions, until_condition_flips, until_exit};
+use super::{actions, warp};
+use crate::animator::evaluate::inertia::release;
+use crate::animator::evaluate::travel::travel_of_layers;
+use crate::animator::graph::compiled::CompiledGraph;
+use crate::animator::state::parameters;
+use crate::animator::state::playback::Playback;
+use crate::animator::state::record::Record;
+use crate::animator::state::view::View;
+use crate::clip::root_path::Displacement;
+use crate::pose::with_scratch;
+
+/// The most pieces that one step is cut into. After that it runs to its end without transitions.
+const MOST_PIECES: usize = 1000;
+/// The most seconds of playback in one step.
+const LONGEST_STEP: f64 = 1e9;
+/// A damped float is held at its middle value through a piece of at most this many half-lives.
+const DAMPING_PIECE: f64 = 0.25;
+
+/// Gives the root motion on the way.
+pub(in crate::animator) fn advance(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    dt: f32,
+) -> Displacement {
+    if playback.extras.is_some() {
+        // Makes this thread's spare poses now, so that the first inertial transition need not.
+        with_scratch(&graph.skeleton, |_| ());
+    }
+    let mut events = std::mem::take(&mut playback.events);
+    events.clear();
+    let pace = f64::from(playback.speed.abs());
+    let total = if dt > 0.0 && dt.is_finite() {
+        (f64::from(dt) * pace).min(LONGEST_STEP)
+    } else {
+        0.0
+    };
+    let clock_time = |elapsed: f64| {
+        if pace > 0.0 {
+            (elapsed / pace) as f32
+        } else {
+            0.0
+        }
+    };
+
+    let mut remaining = total;
+    let mut travel = Displacement::default();
+    settle(graph, playback, &mut events, 0.0);
+    for piece in 1.. {
+        let Piece {
+            seconds,
+            ends_in_change,
+            damped,
+        } = if piece < MOST_PIECES {
+            begin_piece(graph, playback, remaining)
+        } else {
+            Piece {
+                seconds: remaining,
+                ends_in_change: false,
+                damped: 0.0,
+            }
+        };
+        if playback.extras.is_some() && seconds > 0.0 {
+            release(graph, playback);
+        }
+        if graph.root_node.is_some() || playback.extras.is_some() {
+            let view = View::new(graph, playback);
+            let own = warp::travel(view, seconds)
+                .unwrap_or_else(|| travel_of_layers(view, graph.layers.len(), seconds));
+            warp::come_nearer(playback, own);
+            travel = travel.then(own);
+        }
+        let first_event = events.len();
+        play_on(graph, playback, &mut events, seconds);
+        order_events(&mut events[first_event..], |share| {
+            clock_time(total - remaining + seconds * f64::from(share))
+        });
+        if graph.has_timed_parameters {
+            parameters::damp(
+                &graph.parameters,
+                &mut playback.parameters,
+                seconds - damped,
+            );
+            parameters::age(&mut playback.parameters, seconds);
+        }
+        remaining -= seconds;
+        if ends_in_change {
+            settle(graph, playback, &mut events, clock_time(total - remaining));
+        } else if playback.extras.is_some() {
+            report_changes(graph, playback, &mut events, clock_time(total - remaining));
+        }
+        if remaining <= 0.0 {
+            break;
+        }
+    }
+    playback.events = events;
+    travel
+}
+
+struct Piece {
+    seconds: f64,
+    ends_in_change: bool,
+    /// The seconds by which the damped floats have been moved on already.
+    damped: f64,
+}
+
+#[inline]
+fn begin_piece(graph: &CompiledGraph, playback: &mut Playback, remaining: f64) -> Piece {
+    let mut longest = remaining;
+    let mut damped = 0.0;
+    if graph.has_timed_parameters {
+        let half_life = parameters::shortest_half_life(&graph.parameters, &playback.parameters);
+        if half_life.is_finite() {
+            longest = longest
+                .min(DAMPING_PIECE * half_life)
+                .min(until_condition_flips(View::new(graph, playback)));
+            damped = 0.5 * longest;
+            parameters::damp(&graph.parameters, &mut playback.parameters, damped);
+        }
+    }
+    let view = View::new(graph, playback);
+    let until = (0..graph.layers.len())
+        .map(|layer| until_change(view, layer))
+        .fold(f64::INFINITY, f64::min);
+    Piece {
+        seconds: until.min(longest),
+        ends_in_change: until <= longest || damped > 0.0,
+        damped,
+    }
+}
+
+/// The seconds until something next changes on a layer; always above 0.
+#[inline]
+fn until_change(view: View<'_>, layer: usize) -> f64 {
+    let mut until =
+        until_exit(view, layer).min(view.playback.layers[layer].until_fade_ends().into());
+    if view.playback.extras.is_some() {
+        let foremost = view.foremost(layer);
+        let window_edge = (view.state(foremost.state).window_count > 0).then(|| {
+            let playing = view.playing(layer, foremost);
+            playing.seconds_over(playing.next_window_edge(u32::MAX, 0.0))
+        });
+        let fade_end = view
+            .slot(layer)
+            .map(|slot| slot.stack.until_fade_ends().into());
+        let others = [window_edge, fade_end, actions::until_blend_out(view, layer)];
+        until = others
+            .into_iter()
+            .flatten()
+            .filter(|&seconds| seconds > 0.0)
+            .fold(until, f64::min);
+    }
+    until
+}
+
+/// Makes all the changes that are due at this instant, and reports them.
+#[inline]
+fn settle(graph: &CompiledGraph, playback: &mut Playback, events: &mut Vec<Record>, time: f32) {
+    report_changes(graph, playback, events, time);
+    let first = events.len();
+    while actions::blend_out_those_due(graph, playback)
+        | take_transitions(graph, playback, &events[first..])
+    {
+        report_changes(graph, playback, events, time);
+    }
+}
+
+/// Sorts events whose times are still shares of their piece, and gives them their times in the step.
+fn order_events(events: &mut [Record], time_at: impl Fn(f32) -> f32) {
+    if events.is_empty() {
+        return;
+    }
+    events.sort_by(|a, b| a.time.total_cmp(&b.time));
+    events
+        .iter_mut()
+        .for_each(|event| event.time = time_at(event.time));
+}

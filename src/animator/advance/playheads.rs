@@ -1,0 +1,177 @@
+//! Playing every layer on through a piece, and noting the events that it crosses.
+
+use super::sweep::Sweep;
+use crate::animator::graph::Repeat;
+use crate::animator::graph::compiled::CompiledGraph;
+use crate::animator::state::fade_stack::FadeStack;
+use crate::animator::state::playback::Playback;
+use crate::animator::state::playhead::Playhead;
+use crate::animator::state::playing::{Playing, Step};
+use crate::animator::state::record::{EventKind, Record};
+use crate::animator::state::view::View;
+
+/// The new events' times are shares of `seconds`, and they are in no order.
+#[inline]
+pub(super) fn play_on(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    events: &mut Vec<Record>,
+    seconds: f64,
+) {
+    for layer in 0..graph.layers.len() {
+        // The states go first, since their events' weights depend on the slot as it was.
+        play_stack(
+            graph,
+            playback,
+            events,
+            Track {
+                layer,
+                is_slot: false,
+            },
+            seconds,
+        );
+        if View::new(graph, playback).slot(layer).is_some() {
+            play_stack(
+                graph,
+                playback,
+                events,
+                Track {
+                    layer,
+                    is_slot: true,
+                },
+                seconds,
+            );
+        }
+        if let Some(inertia) = playback
+            .existing_extras(layer)
+            .and_then(|extras| extras.inertia.as_mut())
+        {
+            inertia.pass(seconds as f32);
+        }
+    }
+}
+
+/// A layer's states, or its slot.
+#[derive(Clone, Copy)]
+struct Track {
+    layer: usize,
+    is_slot: bool,
+}
+
+impl Track {
+    #[inline(always)]
+    fn stack(self, playback: &Playback) -> &FadeStack {
+        match &playback.extras {
+            Some(extras) if self.is_slot => &extras.layers[self.layer].slot.stack,
+            _ => &playback.layers[self.layer],
+        }
+    }
+
+    #[inline(always)]
+    fn stack_mut(self, playback: &mut Playback) -> &mut FadeStack {
+        match &mut playback.extras {
+            Some(extras) if self.is_slot => &mut extras.layers[self.layer].slot.stack,
+            _ => &mut playback.layers[self.layer],
+        }
+    }
+
+    /// How much of the layer one of the playheads gives `seconds` from now, times the layer's weight.
+    fn weight(self, view: View<'_>, index: usize, seconds: f32) -> f32 {
+        let cover = view.slot(self.layer).filter(|_| !self.is_slot);
+        let uncovered = cover.map_or(1.0, |slot| slot.uncovered(slot.stack.weights(seconds)));
+        view.playback.layers[self.layer].weight
+            * uncovered
+            * self.stack(view.playback).weights(seconds)[index]
+    }
+}
+
+#[inline(always)]
+fn play_stack(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    events: &mut Vec<Record>,
+    track: Track,
+    seconds: f64,
+) {
+    let count = track.stack(playback).all().len();
+    for index in 0..count {
+        let view = View::new(graph, playback);
+        let playhead = &track.stack(playback).all()[index];
+        let playing = view.playing(track.layer, playhead);
+        let step = playing.step(seconds);
+        let finishes = !track.is_slot && finishes(playhead, step);
+        if finishes || playing.state().has_events() {
+            let weight_at = |share: f64| track.weight(view, index, (seconds * share) as f32);
+            note_events(&playing, step, finishes, &weight_at, events);
+        }
+        let played = step.lengths.abs() * playing.clock.weights.loops();
+
+        let stack = track.stack_mut(playback);
+        if index + 1 == count {
+            stack.played += played;
+        }
+        let playhead = &mut stack.all_mut()[index];
+        playhead.phase = playhead.wrapped(step.reached);
+        playhead.fresh = false;
+        if playhead.repeat == Repeat::Once && step.lengths != 0.0 {
+            playhead.held = playhead.phase != step.reached;
+        }
+    }
+    track.stack_mut(playback).fade(seconds as f32);
+}
+
+#[inline]
+fn finishes(playhead: &Playhead, step: Step) -> bool {
+    let end = f64::from(step.lengths > 0.0);
+    playhead.repeat == Repeat::Once
+        && step.lengths != 0.0
+        && playhead.wrapped(step.reached) == end
+        && playhead.phase != end
+}
+
+/// Kept apart, since most steps need none of what this prepares.
+#[inline(never)]
+fn note_events(
+    playing: &Playing<'_>,
+    step: Step,
+    finishes: bool,
+    weight_at: &dyn Fn(f64) -> f32,
+    events: &mut Vec<Record>,
+) {
+    let Playhead {
+        phase,
+        repeat,
+        fresh,
+        state,
+        ..
+    } = *playing.playhead;
+    let mut note = |kind: EventKind, name: u16, at: f64, clip_weight: f32| {
+        let share = match playing.clock.lengths_at(at) - playing.clock.lengths_at(phase) {
+            0.0 => 0.0,
+            lengths => (lengths / step.lengths).min(1.0),
+        };
+        events.push(Record {
+            kind,
+            name,
+            state,
+            weight: weight_at(share) * clip_weight,
+            time: share as f32,
+        });
+    };
+    let sweep = Sweep {
+        from: phase,
+        to: step.reached,
+        repeat,
+        fresh,
+    };
+    playing.clock.weights.for_each(|node, weight| {
+        if !node.events.is_empty() {
+            sweep.for_each_mark(&node.events, |name, at| {
+                note(EventKind::Custom, name, at, weight)
+            });
+        }
+    });
+    if finishes {
+        note(EventKind::Finished, 0, f64::from(step.lengths > 0.0), 1.0);
+    }
+}

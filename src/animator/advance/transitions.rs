@@ -1,0 +1,126 @@
+//! Deciding when a layer leaves its state.
+
+use super::starting::enter;
+use crate::animator::graph::compiled::CompiledGraph;
+use crate::animator::graph::parameter::{Trigger, Value};
+use crate::animator::graph::transition::{Exit, Test};
+use crate::animator::state::parameters::until_flip;
+use crate::animator::state::playback::Playback;
+use crate::animator::state::playing::ROUNDING;
+use crate::animator::state::record::{EventKind, Record};
+use crate::animator::state::view::View;
+
+/// Takes a transition on each layer that has one ready, and says whether any had. No layer enters a
+/// state again that `this_instant`'s events say it has entered, so a circle of transitions ends.
+#[inline]
+pub(super) fn take_transitions(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    this_instant: &[Record],
+) -> bool {
+    let was_entered = |state: u32| {
+        this_instant
+            .iter()
+            .any(|event| event.kind == EventKind::StateChanged && event.state == state)
+    };
+    let mut any_taken = false;
+    for layer in 0..graph.layers.len() {
+        let mut chosen: Option<&Exit> = None;
+        for_each_open_exit(graph, playback, layer, |exit, wait| {
+            if wait == 0.0
+                && chosen.is_none_or(|other| exit.priority < other.priority)
+                && !was_entered(exit.to)
+            {
+                chosen = Some(exit);
+            }
+        });
+        let Some(exit) = chosen else { continue };
+        for condition in exit
+            .conditions
+            .iter()
+            .filter(|condition| condition.test == Test::Triggered)
+        {
+            playback.parameters[condition.parameter] = Value::Trigger(Trigger::Used);
+        }
+        enter(graph, playback, layer, exit.to, exit.start, exit.blend);
+        any_taken = true;
+    }
+    if any_taken {
+        for value in playback
+            .parameters
+            .iter_mut()
+            .filter(|value| **value == Value::Trigger(Trigger::Used))
+        {
+            *value = Value::Trigger(Trigger::Clear);
+        }
+    }
+    any_taken
+}
+
+/// The seconds until the next exit time or cue of a transition whose conditions hold; above 0.
+#[inline]
+pub(super) fn until_exit(view: View<'_>, layer: usize) -> f64 {
+    let mut soonest = f64::INFINITY;
+    for_each_open_exit(view.graph, view.playback, layer, |_, wait| {
+        if wait > 0.0 {
+            soonest = soonest.min(wait);
+        }
+    });
+    soonest
+}
+
+/// The seconds until a damped float crosses the threshold of any transition out of a current state.
+pub(super) fn until_condition_flips(view: View<'_>) -> f64 {
+    let View { graph, playback } = view;
+    let exits = playback
+        .layers
+        .iter()
+        .flat_map(|stack| graph.exits(stack.current().state));
+    exits
+        .flat_map(|exit| &exit.conditions)
+        .filter_map(|condition| {
+            until_flip(
+                &graph.parameters[condition.parameter],
+                playback.parameters[condition.parameter],
+                condition.test,
+            )
+        })
+        .fold(f64::INFINITY, f64::min)
+}
+
+/// Gives each transition whose conditions hold, and the seconds that it must still wait.
+#[inline(always)]
+fn for_each_open_exit<'g>(
+    graph: &'g CompiledGraph,
+    playback: &Playback,
+    layer: usize,
+    mut visit: impl FnMut(&'g Exit, f64),
+) {
+    let playhead = playback.layers[layer].current();
+    if !graph.layers[layer].has_exits || (!playhead.interruptible && playhead.fade_left > 0.0) {
+        return;
+    }
+    graph.exits(playhead.state).for_each(|exit| {
+        if exit.conditions_hold(&playback.parameters) {
+            visit(exit, wait_of(View::new(graph, playback), layer, exit));
+        }
+    });
+}
+
+/// Infinite while its window is shut, since a window's opening cuts the step anyway.
+#[inline(never)]
+fn wait_of(view: View<'_>, layer: usize, exit: &Exit) -> f64 {
+    let playing = view.current(layer);
+    if let Some(window) = exit.during {
+        let is_foremost = !view.is_action(view.foremost(layer).state);
+        if !is_foremost || playing.open_windows(0.0) & playing.state().window_bit(window) == 0 {
+            return f64::INFINITY;
+        }
+    }
+    let lengths = f64::from(exit.after) - view.playback.layers[layer].played;
+    if lengths > ROUNDING && playing.clock.length > 0.0 {
+        return lengths * playing.clock.length
+            / (playing.clock.weights.loops() * playing.rate.abs());
+    }
+    exit.cue.map_or(0.0, |cue| playing.until_cue(cue))
+}

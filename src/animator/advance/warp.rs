@@ -1,0 +1,87 @@
+//! Stretching a window's travel and turn so that it ends on a goal.
+
+use crate::animator::state::playback::{Playback, Warp};
+use crate::animator::state::playing::Playing;
+use crate::animator::state::view::View;
+use crate::clip::root_path::Displacement;
+use crate::clip::within_half_a_turn;
+
+/// A window that is still open after this many edges of its clips never closes.
+const MOST_EDGES: usize = 16;
+/// How much of a correction is spread by time and not by the clip's own movement, which lets a clip
+/// that has stopped, or never moves, still follow its goal.
+const SHARE_BY_TIME: f64 = 0.05;
+
+/// The next piece's root motion, if a layer is warping. It is then that layer's alone.
+#[inline]
+pub(super) fn travel(view: View<'_>, seconds: f64) -> Option<Displacement> {
+    view.playback
+        .extras
+        .as_ref()?
+        .layers
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(layer, extras)| {
+            let warp = extras
+                .warp
+                .filter(|_| view.playback.layers[layer].weight > 0.0)?;
+            warped(&view.playing(layer, view.foremost(layer)), warp, seconds)
+        })
+}
+
+/// Keeps the goals where they are in the world while the character moves.
+#[inline]
+pub(super) fn come_nearer(playback: &mut Playback, travel: Displacement) {
+    let layers = playback
+        .extras
+        .iter_mut()
+        .flat_map(|extras| &mut extras.layers);
+    for warp in layers.filter_map(|extras| extras.warp.as_mut()) {
+        warp.goal = travel.inverse().then(warp.goal);
+    }
+}
+
+/// Each piece makes up as much of what the clip would miss the goal by as it has of the clip's
+/// remaining movement, so planted feet stay planted. The last piece has all of it.
+fn warped(playing: &Playing<'_>, warp: Warp, seconds: f64) -> Option<Displacement> {
+    let is_open = |distance: f64| playing.open_windows(distance) & warp.window_bit != 0;
+    if playing.playhead.state != warp.state || !is_open(0.0) {
+        return None;
+    }
+    let edges = std::iter::successors(Some(0.0), |&after| {
+        Some(playing.next_window_edge(warp.window_bit, after))
+    });
+    let distance = edges
+        .take(MOST_EDGES)
+        .take_while(|edge| edge.is_finite())
+        .find(|&edge| !is_open(edge))?;
+    let (now, reached, end) = (
+        playing.playhead.phase,
+        playing.step(seconds).reached,
+        playing.phase_after(distance),
+    );
+    let (piece, rest) = (playing.travel(now, reached), playing.travel(reached, end));
+
+    let by_time = if seconds > 0.0 {
+        (seconds / playing.seconds_over(distance)).min(1.0)
+    } else {
+        0.0
+    };
+    let share = |own: f64, later: f64| {
+        let timed = SHARE_BY_TIME * (own + later) + 1e-6;
+        (own + timed * by_time) / (own + later + timed)
+    };
+    let unwarped = piece.then(rest);
+    let mut miss = warp.goal.translation - unwarped.translation;
+    if playing.state().root_motion.is_none_or(|root| !root.axes.y) {
+        miss.y = 0.0;
+    }
+    Some(Displacement {
+        translation: piece.translation
+            + miss * share(piece.translation.length(), rest.translation.length()),
+        turn: piece.turn
+            + within_half_a_turn(warp.goal.turn - unwarped.turn)
+                * share(piece.turn.abs(), rest.turn.abs()),
+    })
+}

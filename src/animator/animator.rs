@@ -1,0 +1,434 @@
+use std::fmt;
+
+use super::action::{Action, ActionOptions};
+use super::advance::{advance, starting};
+use super::builder::Graph;
+use super::evaluate::run::pose_of_layers;
+use super::event::Event;
+use super::graph::parameter::{Kind, find_parameter};
+use super::graph::transition::{Blend, Start};
+use super::graph::{EventId, Repeat};
+use super::handles::{LayerId, ParameterId, ParameterValue, StateId};
+use super::layer::{LayerMut, LayerRef};
+use super::root_motion::RootMotion;
+use super::state::parameters;
+use super::state::playback::Playback;
+use super::state::playhead::Playhead;
+use super::state::view::View;
+use crate::error::{Error, require};
+use crate::math::Transform;
+use crate::pose::{Pose, with_scratch};
+
+/// One character's playback of a [`Graph`].
+///
+/// ```
+/// # use sinew::*;
+/// # let skeleton = Skeleton::new([Node::default()])?;
+/// # let clips = [Clip::new("Walk", &skeleton, [])?, Clip::new("Run", &skeleton, [])?];
+/// # let model = Model::new(&skeleton, vec![], vec![])?.with_clips(clips)?;
+/// # let (mut pose, dt) = (Pose::new(&skeleton), 0.1);
+/// let mut animator = Animator::new(&Graph::from_clips(&model));
+/// animator.cross_fade("Run", 0.3)?;
+///
+/// // Each frame:
+/// animator.advance(dt);
+/// animator.evaluate(&mut pose);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// A clone is a complete snapshot: given the same calls, it gives the same bits on the same machine.
+/// `clone_from` restores one, and allocates only for [room](Self::reserve_inertia) that the source has
+/// and it lacks. Numbers that are not finite are ignored. Methods that take a name fail if the graph
+/// has nothing of that name and kind, and those that take an id panic if it is from a graph with other
+/// names.
+pub struct Animator {
+    graph: Graph,
+    playback: Playback,
+}
+
+impl Animator {
+    /// An animator with each layer at the start of its first state.
+    pub fn new(graph: &Graph) -> Self {
+        let compiled = graph.compiled();
+        let mut playback = Playback::new(compiled);
+        for layer in 0..compiled.layers.len() {
+            if View::new(compiled, &playback).current(layer).is_backwards() {
+                playback.layers[layer].current_mut().turn_round();
+            }
+        }
+        Self {
+            graph: graph.clone(),
+            playback,
+        }
+    }
+
+    /// Plays on for `dt` seconds, and gives the root motion on the way. Afterwards
+    /// [`events`](Self::events) has what happened. A `dt` that is negative or not finite counts as 0.
+    ///
+    /// The step is cut wherever something changes, so that the outcome does not depend on the frame
+    /// rate. Transitions that are ready one after another are all taken at one instant, up to the
+    /// first that would enter a state for the second time.
+    pub fn advance(&mut self, dt: f32) -> RootMotion {
+        RootMotion::of(advance(self.graph.compiled(), &mut self.playback, dt))
+    }
+
+    /// Overwrites `pose` with the character's pose now. This changes nothing in the animator, so
+    /// it can be skipped, repeated or run on another thread. What has no weight is not sampled.
+    ///
+    /// # Panics
+    /// If `pose` is for a skeleton of another shape.
+    pub fn evaluate(&self, pose: &mut Pose) {
+        let graph = self.graph.compiled();
+        graph.skeleton.check_fits(pose.skeleton());
+        with_scratch(&graph.skeleton, |[first, second, ..]| {
+            pose_of_layers(
+                self.view(),
+                graph.layers.len(),
+                0.0,
+                &mut pose.locals,
+                [first, second],
+            );
+        });
+    }
+
+    /// What happened during the last [`advance`](Self::advance), in order.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event<'_>> {
+        self.playback
+            .events
+            .iter()
+            .map(|&record| Event::new(self.view(), record))
+    }
+
+    /// Makes room for inertial blends on every layer, about 100 bytes a node for each, so that the
+    /// first does not allocate. A layer with inertial transitions has the room already.
+    pub fn reserve_inertia(&mut self) {
+        let graph = self.graph.compiled();
+        for layer in 0..graph.layers.len() {
+            self.playback.inertia_mut(graph, layer);
+        }
+    }
+
+    /// Makes room for actions and for layers' own speeds, under a kilobyte a layer, so that the first
+    /// does not allocate.
+    pub fn reserve_actions(&mut self) {
+        self.playback.extras_mut(self.graph.compiled(), 0);
+    }
+
+    /// Goes on with another graph that has the same names, such as one from
+    /// [`Graph::with_replaced_clips`]. States, fades, parameters, actions and open windows carry over,
+    /// and the change of pose is inertialized over `seconds`.
+    ///
+    /// # Errors
+    /// If the graph's skeleton, parameters, layers, states, events or windows differ.
+    pub fn switch_graph(&mut self, graph: &Graph, seconds: f32) -> Result<(), Error> {
+        let (old, new) = (self.graph.compiled(), graph.compiled());
+        require!(
+            old.skeleton.fits(&new.skeleton),
+            "the graph",
+            "it is for another skeleton"
+        );
+        require!(
+            old.shape == new.shape,
+            "the graph",
+            "its parameters, layers, states, events or windows have other names"
+        );
+        starting::switch_graph(old, new, &mut self.playback, seconds);
+        self.graph = graph.clone();
+        Ok(())
+    }
+
+    /// Sets a parameter. `true` sets a trigger, and `false` clears it.
+    #[inline]
+    pub fn set<T: ParameterValue>(&mut self, parameter: ParameterId<T>, value: T) {
+        self.set_at(parameter.0.index_in(self.graph.compiled()), value);
+    }
+
+    /// A parameter's value; of a damped float, how far it has come.
+    #[inline]
+    pub fn get<T: ParameterValue>(&self, parameter: ParameterId<T>) -> T {
+        T::from_value(self.playback.parameters[parameter.0.index_in(self.graph.compiled())])
+    }
+
+    /// Sets a float parameter, or the target of one that is damped.
+    pub fn set_float(&mut self, parameter: &str, value: f32) -> Result<(), Error> {
+        self.set_by_name(parameter, Kind::Float, value)
+    }
+
+    /// Sets an int parameter.
+    pub fn set_int(&mut self, parameter: &str, value: i32) -> Result<(), Error> {
+        self.set_by_name(parameter, Kind::Int, value)
+    }
+
+    /// Sets a bool parameter.
+    pub fn set_bool(&mut self, parameter: &str, value: bool) -> Result<(), Error> {
+        self.set_by_name(parameter, Kind::Bool, value)
+    }
+
+    /// Sets a trigger, which stays set until a transition uses it or it expires.
+    pub fn trigger(&mut self, parameter: &str) -> Result<(), Error> {
+        self.set_by_name(parameter, Kind::Trigger, true)
+    }
+
+    /// Clears a trigger that no transition has used.
+    pub fn reset_trigger(&mut self, parameter: &str) -> Result<(), Error> {
+        self.set_by_name(parameter, Kind::Trigger, false)
+    }
+
+    /// A float parameter's value; of one that is damped, how far it has come.
+    pub fn float(&self, parameter: &str) -> Result<f32, Error> {
+        self.get_by_name(parameter, Kind::Float)
+    }
+
+    /// An int parameter's value.
+    pub fn int(&self, parameter: &str) -> Result<i32, Error> {
+        self.get_by_name(parameter, Kind::Int)
+    }
+
+    /// A bool parameter's value.
+    pub fn bool(&self, parameter: &str) -> Result<bool, Error> {
+        self.get_by_name(parameter, Kind::Bool)
+    }
+
+    /// How fast all playback runs.
+    pub fn speed(&self) -> f32 {
+        self.playback.speed
+    }
+
+    /// Scales all playback, fades included. Below 0, states play backwards and start at their end.
+    pub fn set_speed(&mut self, speed: f32) {
+        if !speed.is_finite() {
+            return;
+        }
+        let Playback {
+            layers,
+            extras,
+            speed: own,
+            ..
+        } = &mut self.playback;
+        if (speed < 0.0) != (*own < 0.0) {
+            let slots = extras
+                .iter_mut()
+                .flat_map(|extras| &mut extras.layers)
+                .map(|extras| &mut extras.slot.stack);
+            layers
+                .iter_mut()
+                .chain(slots)
+                .flat_map(|stack| stack.all_mut())
+                .for_each(Playhead::turn_round);
+        }
+        // Adding 0 turns a negative zero, which would count as backwards, into a plain one.
+        *own = speed + 0.0;
+    }
+
+    /// As [`LayerMut::play`], on the state's own layer.
+    pub fn cut_to(&mut self, state: StateId) {
+        let first = self.states_of(state).start;
+        starting::enter(
+            self.graph.compiled(),
+            &mut self.playback,
+            state.layer as usize,
+            first,
+            Start::Beginning,
+            Blend::CUT,
+        );
+    }
+
+    /// As [`LayerMut::cross_fade`], on the state's own layer.
+    pub fn cross_fade_to(&mut self, state: StateId, seconds: f32) {
+        self.change_to(state, Blend::new(seconds, false));
+    }
+
+    /// As [`LayerMut::inertialize`], on the state's own layer.
+    pub fn inertialize_to(&mut self, state: StateId, seconds: f32) {
+        self.change_to(state, Blend::new(seconds, true));
+    }
+
+    /// Whether its layer is in this state, or in any state of this machine.
+    pub fn is_in(&self, state: StateId) -> bool {
+        self.states_of(state)
+            .contains(&self.playback.layers[state.layer as usize].current().state)
+    }
+
+    /// One layer's playback, to read.
+    pub fn layer(&self, name: &str) -> Result<LayerRef<'_>, Error> {
+        Ok(self.layer_at(self.graph.compiled().find_layer(name)?))
+    }
+
+    /// One layer's playback, to change.
+    pub fn layer_mut(&mut self, name: &str) -> Result<LayerMut<'_>, Error> {
+        Ok(self.layer_mut_at(self.graph.compiled().find_layer(name)?))
+    }
+
+    /// As [`layer`](Self::layer).
+    pub fn layer_by_id(&self, layer: LayerId) -> LayerRef<'_> {
+        self.layer_at(layer.0.index_in(self.graph.compiled()))
+    }
+
+    /// As [`layer_mut`](Self::layer_mut).
+    pub fn layer_mut_by_id(&mut self, layer: LayerId) -> LayerMut<'_> {
+        self.layer_mut_at(layer.0.index_in(self.graph.compiled()))
+    }
+
+    /// [`LayerMut::play`] on the first layer.
+    pub fn play(&mut self, state: &str) -> Result<(), Error> {
+        self.layer_mut_at(0).play(state)
+    }
+
+    /// [`LayerMut::cross_fade`] on the first layer.
+    pub fn cross_fade(&mut self, state: &str, seconds: f32) -> Result<(), Error> {
+        self.layer_mut_at(0).cross_fade(state, seconds)
+    }
+
+    /// [`LayerMut::inertialize`] on the first layer.
+    pub fn inertialize(&mut self, state: &str, seconds: f32) -> Result<(), Error> {
+        self.layer_mut_at(0).inertialize(state, seconds)
+    }
+
+    /// [`LayerMut::play_action`] on the first layer.
+    pub fn play_action(&mut self, action: &Action, options: ActionOptions) -> Result<(), Error> {
+        self.layer_mut_at(0).play_action(action, options)
+    }
+
+    /// [`LayerMut::cancel_action`] on the first layer.
+    pub fn cancel_action(&mut self, seconds: f32) {
+        self.layer_mut_at(0).cancel_action(seconds);
+    }
+
+    /// [`LayerMut::warp`] on the first layer.
+    pub fn warp(&mut self, window: EventId, goal: Transform) -> bool {
+        self.layer_mut_at(0).warp(window, goal)
+    }
+
+    /// [`LayerMut::set_repeat`] on the first layer.
+    pub fn set_repeat(&mut self, repeat: Repeat) {
+        self.layer_mut_at(0).set_repeat(repeat);
+    }
+
+    /// [`LayerMut::seek`] on the first layer.
+    pub fn seek(&mut self, seconds: f32) {
+        self.layer_mut_at(0).seek(seconds);
+    }
+
+    /// The first layer's [state](LayerRef::state).
+    pub fn state(&self) -> &str {
+        self.layer_at(0).state()
+    }
+
+    /// The first layer's [time](LayerRef::time).
+    pub fn time(&self) -> f32 {
+        self.layer_at(0).time()
+    }
+
+    /// The first layer's [duration](LayerRef::duration).
+    pub fn duration(&self) -> f32 {
+        self.layer_at(0).duration()
+    }
+
+    /// Whether the first layer [is finished](LayerRef::is_finished).
+    pub fn is_finished(&self) -> bool {
+        self.layer_at(0).is_finished()
+    }
+
+    /// The first layer's [action](LayerRef::action).
+    pub fn action(&self) -> Option<&str> {
+        self.layer_at(0).action()
+    }
+
+    /// Whether a window [is open](LayerRef::is_open) on the first layer.
+    pub fn is_open(&self, window: EventId) -> bool {
+        self.layer_at(0).is_open(window)
+    }
+
+    #[inline]
+    fn view(&self) -> View<'_> {
+        View::new(self.graph.compiled(), &self.playback)
+    }
+
+    fn layer_at(&self, index: usize) -> LayerRef<'_> {
+        LayerRef {
+            view: self.view(),
+            index,
+        }
+    }
+
+    fn layer_mut_at(&mut self, index: usize) -> LayerMut<'_> {
+        LayerMut {
+            graph: self.graph.compiled(),
+            playback: &mut self.playback,
+            index,
+        }
+    }
+
+    #[track_caller]
+    fn states_of(&self, state: StateId) -> std::ops::Range<u32> {
+        let graph = self.graph.compiled();
+        graph.scopes[state.scope.index_in(graph)].states.clone()
+    }
+
+    #[track_caller]
+    fn change_to(&mut self, state: StateId, blend: Blend) {
+        let first = self.states_of(state).start;
+        starting::change_to(
+            self.graph.compiled(),
+            &mut self.playback,
+            state.layer as usize,
+            first,
+            blend,
+        );
+    }
+
+    #[inline]
+    fn set_at(&mut self, index: usize, value: impl ParameterValue) {
+        if let Some(value) = value.into_value() {
+            parameters::set(
+                &self.graph.compiled().parameters[index],
+                &mut self.playback.parameters[index],
+                value,
+            );
+        }
+    }
+
+    fn set_by_name(
+        &mut self,
+        name: &str,
+        kind: Kind,
+        value: impl ParameterValue,
+    ) -> Result<(), Error> {
+        self.set_at(
+            find_parameter(&self.graph.compiled().parameters, name, &[kind])?,
+            value,
+        );
+        Ok(())
+    }
+
+    fn get_by_name<T: ParameterValue>(&self, name: &str, kind: Kind) -> Result<T, Error> {
+        let index = find_parameter(&self.graph.compiled().parameters, name, &[kind])?;
+        Ok(T::from_value(self.playback.parameters[index]))
+    }
+}
+
+impl Clone for Animator {
+    fn clone(&self) -> Self {
+        let mut clone = Self::new(&self.graph);
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.graph.clone_from(&source.graph);
+        self.playback
+            .copy_from(&source.playback, source.graph.compiled());
+    }
+}
+
+impl fmt::Debug for Animator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let layers: Vec<_> = (0..self.playback.layers.len())
+            .map(|layer| self.layer_at(layer))
+            .collect();
+        f.debug_struct("Animator")
+            .field("layers", &layers)
+            .field("parameters", &self.playback.parameters)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,243 @@
+//! A graph, and the builder that it comes from.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::compile::compile;
+use super::describe::RootMotionSource;
+use super::describe::description::{Description, Layer};
+use super::describe::motion::{Machine, Motion};
+use super::graph::EventId;
+use super::graph::compiled::CompiledGraph;
+use super::graph::parameter::{Parameter, Trigger, Value, find_parameter};
+use super::handles::{Handle, LayerId, ParameterId, ParameterValue, StateId};
+use crate::clip::Clip;
+use crate::error::{Error, find_name};
+use crate::model::Model;
+
+/// The layers, states and parameters that any number of [`Animator`](crate::Animator)s play.
+/// Clones share their data.
+#[derive(Clone)]
+pub struct Graph(Arc<Built>);
+
+struct Built {
+    compiled: CompiledGraph,
+    /// Kept for actions, and for building the graph again with other clips.
+    description: Description,
+}
+
+impl Graph {
+    /// Starts to describe a graph, in which names refer to the clips and nodes of `model`.
+    pub fn builder(model: &Model) -> GraphBuilder {
+        GraphBuilder(Description {
+            skeleton: model.skeleton().clone(),
+            clips: model.clips().to_vec(),
+            replacements: HashMap::new(),
+            parameters: Vec::new(),
+            layers: Vec::new(),
+            root_motion: None,
+            states_may_share_names: false,
+        })
+    }
+
+    /// One layer, `"base"`, with a looping state for each of the model's clips, under the clip's
+    /// name. It starts in the first. An additive clip plays on its own reference pose.
+    pub fn from_clips(model: &Model) -> Self {
+        let as_pose = |clip: &Clip| {
+            if !clip.is_additive() {
+                return Motion::from(clip);
+            }
+            // That fails only if its numbers overflow.
+            clip.on_its_reference(model.skeleton())
+                .map_or_else(|_| Motion::none(), Motion::from)
+        };
+        let mut machine = Machine::new();
+        for clip in model.clips() {
+            machine = machine.state(clip.name(), as_pose(clip));
+        }
+        if model.clips().is_empty() {
+            machine = machine.state("", Motion::none());
+        }
+        let mut builder = Self::builder(model).layer(Layer::new("base", machine));
+        builder.0.states_may_share_names = true;
+        builder.build().expect("a model's clips fit its skeleton")
+    }
+
+    /// The same graph with other clips in place of those that have these names, such as a weapon's
+    /// set, for [`Animator::switch_graph`](crate::Animator::switch_graph). Ranges, events, windows and
+    /// markers keep their shares of a clip's length.
+    ///
+    /// # Errors
+    /// If the graph plays no clip of one of the names, or as for [`GraphBuilder::build`].
+    pub fn with_replaced_clips<'a>(
+        &self,
+        clips: impl IntoIterator<Item = (&'a str, &'a Clip)>,
+    ) -> Result<Self, Error> {
+        let mut description = self.description().clone();
+        let mut played = Vec::new();
+        self.description()
+            .layers
+            .iter()
+            .for_each(|layer| layer.motion.list_clips(&mut played));
+        for (name, clip) in clips {
+            find_name("clip of the graph", name, played.iter().copied())?;
+            description
+                .replacements
+                .insert(name.to_owned(), clip.clone());
+        }
+        Self::build(description)
+    }
+
+    /// A handle for [`Animator::set`](crate::Animator::set) and [`get`](crate::Animator::get). Like
+    /// the other handles, it also serves graphs that differ from this one only in clips and numbers.
+    ///
+    /// # Errors
+    /// If there is no such parameter, or it holds another type.
+    pub fn parameter_id<T: ParameterValue>(&self, name: &str) -> Result<ParameterId<T>, Error> {
+        let index = find_parameter(&self.compiled().parameters, name, T::KINDS)?;
+        Ok(ParameterId(
+            Handle::new(self.compiled(), index),
+            PhantomData,
+        ))
+    }
+
+    /// A layer's handle.
+    ///
+    /// # Errors
+    /// If there is no such layer.
+    pub fn layer_id(&self, name: &str) -> Result<LayerId, Error> {
+        Ok(LayerId(Handle::new(
+            self.compiled(),
+            self.compiled().find_layer(name)?,
+        )))
+    }
+
+    /// The handle of one of a layer's states or machines.
+    ///
+    /// # Errors
+    /// If there is no such layer or state.
+    pub fn state_id(&self, layer: &str, state: &str) -> Result<StateId, Error> {
+        let graph = self.compiled();
+        let layer = graph.find_layer(layer)?;
+        Ok(StateId {
+            scope: Handle::new(graph, graph.find_scope(layer, state)?),
+            layer: layer as u32,
+        })
+    }
+
+    /// The id that events have if they bear the name of this event, window or state.
+    ///
+    /// # Errors
+    /// If the graph has nothing of that name.
+    pub fn event_id(&self, name: &str) -> Result<EventId, Error> {
+        let names = self
+            .compiled()
+            .states
+            .iter()
+            .flat_map(|state| state.names.iter().chain([&state.name]));
+        find_name(
+            "event or window",
+            name,
+            names.map(|name| name.text.as_str()),
+        )?;
+        Ok(EventId::of(name))
+    }
+
+    #[inline]
+    pub(super) fn compiled(&self) -> &CompiledGraph {
+        &self.0.compiled
+    }
+
+    pub(super) fn description(&self) -> &Description {
+        &self.0.description
+    }
+
+    fn build(description: Description) -> Result<Self, Error> {
+        let compiled = compile(&description)?;
+        Ok(Self(Arc::new(Built {
+            compiled,
+            description,
+        })))
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.compiled().fmt(f)
+    }
+}
+
+/// The description of a [`Graph`]. Nothing is checked until [`build`](Self::build).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct GraphBuilder(Description);
+
+impl GraphBuilder {
+    /// Declares a float parameter, with the value that it starts at.
+    pub fn float(self, name: &str, initial: f32) -> Self {
+        self.damped_float(name, initial, 0.0)
+    }
+
+    /// Declares a float parameter that eases towards each value that it is set to, going half of the
+    /// remaining way in every `half_life` seconds of playback.
+    pub fn damped_float(self, name: &str, initial: f32, half_life: f32) -> Self {
+        self.parameter(Parameter {
+            half_life,
+            ..Parameter::new(name, Value::float(initial))
+        })
+    }
+
+    /// Declares an int parameter, with the value that it starts at.
+    pub fn int(self, name: &str, initial: i32) -> Self {
+        self.parameter(Parameter::new(name, Value::Int(initial)))
+    }
+
+    /// Declares a bool parameter, with the value that it starts at.
+    pub fn bool(self, name: &str, initial: bool) -> Self {
+        self.parameter(Parameter::new(name, Value::Bool(initial)))
+    }
+
+    /// Declares a trigger: a parameter that stays set until a transition uses it.
+    pub fn trigger(self, name: &str) -> Self {
+        self.expiring_trigger(name, f32::INFINITY)
+    }
+
+    /// Declares a trigger that is also cleared `lifetime` seconds of playback after it was set: a
+    /// button press that counts a little early, but not for ever.
+    pub fn expiring_trigger(self, name: &str, lifetime: f32) -> Self {
+        self.parameter(Parameter {
+            lifetime,
+            ..Parameter::new(name, Value::Trigger(Trigger::Clear))
+        })
+    }
+
+    /// Adds a layer over those before it. The first is the base layer.
+    pub fn layer(mut self, layer: Layer) -> Self {
+        self.0.layers.push(layer);
+        self
+    }
+
+    /// Takes a node's travel out of every clip's pose, for
+    /// [`Animator::advance`](crate::Animator::advance) to return. Additive layers keep theirs, and a
+    /// state may have [its own](Motion::root_motion) source.
+    pub fn root_motion(mut self, source: RootMotionSource) -> Self {
+        self.0.root_motion = Some(source);
+        self
+    }
+
+    /// Checks the description and builds the graph.
+    ///
+    /// # Errors
+    /// If a name is unknown (the error suggests the nearest) or is used twice, a number is out of
+    /// range, or a part of the graph cannot work.
+    pub fn build(&self) -> Result<Graph, Error> {
+        Graph::build(self.0.clone())
+    }
+
+    fn parameter(mut self, parameter: Parameter) -> Self {
+        self.0.parameters.push(parameter);
+        self
+    }
+}

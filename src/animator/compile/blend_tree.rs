@@ -1,0 +1,356 @@
+//! Checking one state's or one action's motion, down through its blend spaces.
+
+use glam::Vec2;
+
+use super::clip::{Draft, Inherited, draft};
+use super::sync::in_each_loop;
+use super::{gaits, sync};
+use crate::animator::describe::description::Description;
+use crate::animator::describe::motion::{Motion, Source};
+use crate::animator::graph::Repeat;
+use crate::animator::graph::blend_space::{BlendSpace, Child};
+use crate::animator::graph::clip_node::{ClipNode, EventMark, Window};
+use crate::animator::graph::name::Name;
+use crate::animator::graph::parameter::{NUMBERS, find_parameter};
+use crate::animator::graph::state::{RootSettings, State};
+use crate::clip::root_path::RootExtractor;
+use crate::error::{Error, require};
+
+/// Machines and blend spaces are walked by recursion, which must not overflow the stack.
+pub(super) const MOST_NESTING: u32 = 128;
+
+const STATE_SETTINGS: [&str; 3] = ["speed_from", "repeat", "root_motion"];
+const SPACE_SETTINGS: [&str; 2] = ["speed", "sync_feet"];
+const CLIP_SETTINGS: [&str; 6] = [
+    "speed",
+    "sync_feet",
+    "range",
+    "event",
+    "window",
+    "sync_marker",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::animator) enum Role {
+    State {
+        additive: bool,
+    },
+    /// It is additive if its clips are.
+    Action,
+}
+
+pub(in crate::animator) fn compile_state(
+    description: &Description,
+    name: &str,
+    motion: &Motion,
+    role: Role,
+) -> Result<State, Error> {
+    let place = &format!(
+        "{} {name:?}",
+        if role == Role::Action {
+            "action"
+        } else {
+            "state"
+        }
+    );
+    require!(motion.speed.is_finite(), place, "its speed is not finite");
+    match &motion.source {
+        Source::Nothing | Source::Machine(_) if role == Role::Action => {
+            return Err(Error::invalid(
+                place,
+                "an action is a clip or a blend space",
+            ));
+        }
+        Source::Nothing => {
+            check_settings(place, motion, "an empty state", &[])?;
+            return Ok(State::empty(name));
+        }
+        Source::Space { .. } => check_settings(
+            place,
+            motion,
+            "a blend space",
+            &[&SPACE_SETTINGS, &STATE_SETTINGS],
+        )?,
+        _ => check_settings(place, motion, "a clip", &[&CLIP_SETTINGS, &STATE_SETTINGS])?,
+    }
+    let source = motion
+        .root_motion
+        .as_ref()
+        .or(description.root_motion.as_ref());
+    let extractor = match source {
+        Some(source) => Some(RootExtractor {
+            node: source
+                .node
+                .resolve(&description.skeleton, "the root motion")?,
+            axes: source.axes,
+            turning: source.turning,
+        }),
+        None => None,
+    };
+    let mut tree = Tree {
+        description,
+        place,
+        drafts: Vec::new(),
+        spaces: Vec::new(),
+    };
+    let root = tree.add(
+        motion,
+        Inherited {
+            speed: 1.0,
+            feet: Vec::new(),
+            extractor,
+        },
+        0,
+    )?;
+    let Tree {
+        mut drafts, spaces, ..
+    } = tree;
+    let is_additive = check_additive(place, &drafts, role)?;
+    require!(
+        !is_additive || motion.root_motion.is_none(),
+        place,
+        "`root_motion` does not apply to an additive clip"
+    );
+
+    let repeat = motion.repeat.unwrap_or(if role == Role::Action {
+        Repeat::Once
+    } else {
+        Repeat::Loop
+    });
+    if drafts.len() > 1 && repeat == Repeat::Loop {
+        sync::even_out_cycles(place, &mut drafts)?;
+        if drafts.iter().any(|draft| draft.has_feet) {
+            gaits::fit_to_standing(&mut drafts);
+            gaits::time_by_speed(&mut drafts);
+        }
+        sync::align(place, &mut drafts)?;
+    }
+    let windows = distinct(
+        drafts
+            .iter()
+            .flat_map(|draft| &draft.windows)
+            .map(|window| &window.name),
+    );
+    let events = distinct(
+        drafts
+            .iter()
+            .flat_map(|draft| &draft.events)
+            .map(|event| &event.name),
+    );
+    require!(
+        windows.len() <= u32::BITS as usize,
+        place,
+        "it has windows of more than {} names",
+        u32::BITS
+    );
+    require!(
+        windows.len() + events.len() <= u16::MAX.into(),
+        place,
+        "it has events of too many names"
+    );
+    let speed_parameter = motion
+        .speed_parameter
+        .as_ref()
+        .map(|name| find_parameter(&description.parameters, name, NUMBERS));
+    let root_motion = extractor.zip(source).filter(|_| !is_additive);
+    Ok(State {
+        name: Name::new(name),
+        root: Some(root),
+        spaces,
+        repeat,
+        // Adding 0 turns a negative zero, which would count as backwards, into a plain one.
+        speed: motion.speed + 0.0,
+        speed_parameter: speed_parameter.transpose()?,
+        window_count: windows.len(),
+        names: windows
+            .iter()
+            .chain(&events)
+            .map(|name| Name::new(name))
+            .collect(),
+        markers: sync::state_markers(&drafts),
+        root_motion: root_motion.map(|(RootExtractor { node, axes, .. }, source)| RootSettings {
+            node,
+            axes,
+            unblended: source.unblended,
+        }),
+        has_inner_loops: drafts.iter().any(|draft| draft.node.loops > 1),
+        is_additive,
+        clips: drafts
+            .into_iter()
+            .map(|draft| finish(draft, &windows, &events))
+            .collect(),
+    })
+}
+
+pub(super) fn check_settings(
+    place: &str,
+    motion: &Motion,
+    kind: &str,
+    allowed: &[&[&str]],
+) -> Result<(), Error> {
+    for setting in motion.settings() {
+        require!(
+            allowed.iter().any(|list| list.contains(&setting)),
+            place,
+            "`{setting}` does not apply to {kind}"
+        );
+    }
+    Ok(())
+}
+
+struct Tree<'a> {
+    description: &'a Description,
+    place: &'a str,
+    drafts: Vec<Draft>,
+    spaces: Vec<BlendSpace>,
+}
+
+impl Tree<'_> {
+    fn add(
+        &mut self,
+        motion: &Motion,
+        mut inherited: Inherited,
+        depth: u32,
+    ) -> Result<Child, Error> {
+        let place = self.place;
+        require!(
+            depth < MOST_NESTING,
+            place,
+            "its blend spaces nest more than {MOST_NESTING} deep"
+        );
+        if !motion.feet.is_empty() {
+            let feet = motion
+                .feet
+                .iter()
+                .map(|foot| foot.resolve(&self.description.skeleton, "sync_feet"));
+            inherited.feet = feet.collect::<Result<_, _>>()?;
+        }
+        let Source::Space {
+            parameters,
+            motions,
+            places,
+        } = &motion.source
+        else {
+            self.drafts
+                .push(draft(self.description, place, motion, &inherited)?);
+            return Ok(Child::Clip(self.drafts.len() as u32 - 1));
+        };
+        let parameters = parameters
+            .iter()
+            .map(|name| find_parameter(&self.description.parameters, name, NUMBERS));
+        let parameters = parameters.collect::<Result<_, _>>()?;
+        let mut children = Vec::new();
+        for inner in motions {
+            match inner.source {
+                Source::Space { .. } => {
+                    check_settings(place, inner, "a blend space in another", &[&SPACE_SETTINGS])?
+                }
+                _ => check_settings(place, inner, "a clip in a blend space", &[&CLIP_SETTINGS])?,
+            }
+            let speed = inherited.speed * inner.speed;
+            require!(
+                speed.is_normal(),
+                place,
+                "the speed of a clip in a blend space is 0 or not finite"
+            );
+            children.push(self.add(
+                inner,
+                Inherited {
+                    speed,
+                    ..inherited.clone()
+                },
+                depth + 1,
+            )?);
+        }
+        let places = match places {
+            Some(places) => places.clone(),
+            None => children
+                .iter()
+                .map(|&child| self.place_by_speed(child))
+                .collect::<Result<_, _>>()?,
+        };
+        let space = BlendSpace::new(parameters, places, children)
+            .map_err(|reason| Error::invalid(place, reason))?;
+        self.spaces.push(space);
+        Ok(Child::Space(self.spaces.len() as u32 - 1))
+    }
+
+    fn place_by_speed(&self, child: Child) -> Result<Vec2, Error> {
+        let Child::Clip(clip) = child else {
+            return Err(Error::invalid(
+                self.place,
+                "`blend_by_speed` holds only clips",
+            ));
+        };
+        let speed = self.drafts[clip as usize].ground_speed;
+        let unknown = || {
+            Error::invalid(
+                self.place,
+                "`blend_by_speed` needs root motion or `sync_feet` to find the speeds",
+            )
+        };
+        Ok(Vec2::X * speed.ok_or_else(unknown)? as f32)
+    }
+}
+
+/// Gives whether the clips are additive.
+fn check_additive(place: &str, drafts: &[Draft], role: Role) -> Result<bool, Error> {
+    let (additive, owner) = match role {
+        Role::State { additive } => (additive, "the layer"),
+        Role::Action => (drafts[0].node.clip.is_additive(), "its first clip"),
+    };
+    for Draft {
+        node: ClipNode { clip, .. },
+        ..
+    } in drafts
+    {
+        let name = clip.name();
+        require!(
+            clip.is_additive() || !additive,
+            place,
+            "{owner} is additive, and clip {name:?} is not; see `Clip::additive`"
+        );
+        require!(
+            additive || !clip.is_additive(),
+            place,
+            "clip {name:?} is additive, and {owner} is not"
+        );
+    }
+    Ok(additive)
+}
+
+/// In sorted order.
+fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut names: Vec<String> = names.cloned().collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// Gives a clip's events and windows their phases, and the indices of their names.
+fn finish(draft: Draft, windows: &[String], events: &[String]) -> ClipNode {
+    let mut node = draft.node;
+    let index = |names: &[String], name: &String| names.partition_point(|other| other < name);
+    for event in &draft.events {
+        let name = (windows.len() + index(events, &event.name)) as u16;
+        for share in in_each_loop(event.at, node.loops) {
+            node.events.push(EventMark {
+                phase: node.phase_of(share),
+                name,
+            });
+        }
+    }
+    node.events.sort_by(|a, b| a.phase.total_cmp(&b.phase));
+    for window in &draft.windows {
+        let bit = index(windows, &window.name) as u8;
+        for (from, to) in
+            in_each_loop(window.at.start, node.loops).zip(in_each_loop(window.at.end, node.loops))
+        {
+            let start = node.phase_of(from);
+            // One that holds the first sync marker runs round the end of the cycle.
+            let length = 1.0 - (start - node.phase_of(to)).rem_euclid(1.0);
+            node.windows.push(Window { start, length, bit });
+        }
+    }
+    node
+}

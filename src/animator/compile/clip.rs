@@ -1,0 +1,252 @@
+//! Checking one clip of a state, and the times that are given in its seconds.
+
+use std::ops::Range;
+
+use crate::animator::describe::description::Description;
+use crate::animator::describe::motion::{Moment, Motion, Source};
+use crate::animator::graph::clip_node::ClipNode;
+use crate::clip::Clip;
+use crate::clip::root_path::{RootExtractor, RootPath};
+use crate::error::{Error, find_name, require};
+
+/// A time this little past a clip's end, as a share of its length, is a rounded form of the end.
+const END_TOLERANCE: f32 = 1e-3;
+/// The shortest window, in seconds.
+const SHORTEST_WINDOW: f32 = 1e-4;
+
+/// A clip on its way into a state. Its moments are shares of the part that is played, which become
+/// phases once the state's clips are in step.
+pub(super) struct Draft {
+    pub node: ClipNode,
+    /// In rising order.
+    pub markers: Vec<Named<f64>>,
+    pub events: Vec<Named<f64>>,
+    pub windows: Vec<Named<Range<f64>>>,
+    /// In model units a second; none if it has neither root motion nor feet to tell.
+    pub ground_speed: Option<f64>,
+    pub has_feet: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Named<T> {
+    pub at: T,
+    pub name: String,
+}
+
+/// What a clip gets from the state and the blend spaces around it.
+#[derive(Clone)]
+pub(super) struct Inherited {
+    pub speed: f32,
+    pub feet: Vec<usize>,
+    pub extractor: Option<RootExtractor>,
+}
+
+/// `motion` is a clip or a clip's name.
+pub(super) fn draft(
+    description: &Description,
+    place: &str,
+    motion: &Motion,
+    inherited: &Inherited,
+) -> Result<Draft, Error> {
+    let written = match &motion.source {
+        Source::Named(name) => {
+            &description.clips[find_name("clip", name, description.clips.iter().map(Clip::name))?]
+        }
+        Source::Clip(clip) => clip,
+        _ => {
+            return Err(Error::invalid(
+                place,
+                "a blend space holds only clips and other blend spaces",
+            ));
+        }
+    };
+    let clip = description
+        .replacements
+        .get(written.name())
+        .unwrap_or(written);
+    require!(
+        clip.skeleton().fits(&description.skeleton),
+        place,
+        "clip {:?} is for another skeleton",
+        clip.name()
+    );
+    let part = Part::new(place, written, motion.range.clone(), inherited.speed < 0.0)?;
+
+    // Times are written for one clip, and keep their shares of another that stands in for it.
+    let (start, length) = if clip.duration() == written.duration() {
+        (part.start, part.length)
+    } else if written.duration() == 0.0 {
+        (0.0, clip.duration().into())
+    } else {
+        let stretch = f64::from(clip.duration()) / f64::from(written.duration());
+        (part.start * stretch, part.length * stretch)
+    };
+    let (in_place, path) = match inherited.extractor.filter(|_| !clip.is_additive()) {
+        Some(extractor) => extractor.extract(clip)?,
+        None => (clip.clone(), RootPath::default()),
+    };
+    let node = ClipNode {
+        clip: in_place,
+        start,
+        length,
+        loops: 1,
+        seconds: (length / f64::from(inherited.speed)).abs(),
+        timing_weight: 1.0,
+        sync_points: vec![0.0, 1.0],
+        events: Vec::new(),
+        windows: Vec::new(),
+        path,
+    };
+
+    let mut markers = part.moments(&motion.markers)?;
+    if markers.is_empty() {
+        markers = footfalls(clip, &node, &inherited.feet);
+    }
+    markers.iter_mut().for_each(|marker| marker.at %= 1.0);
+    markers.sort_by(|a, b| a.at.total_cmp(&b.at));
+    let windows = motion
+        .windows
+        .iter()
+        .map(|span| part.window(&span.seconds, &span.name));
+    Ok(Draft {
+        markers,
+        events: part.moments(&motion.events)?,
+        windows: windows.collect::<Result<_, _>>()?,
+        ground_speed: ground_speed(clip, &node, inherited),
+        has_feet: !inherited.feet.is_empty(),
+        node,
+    })
+}
+
+/// The part of a clip that is played.
+struct Part<'a> {
+    place: &'a str,
+    clip: &'a Clip,
+    start: f64,
+    /// Negative if it is played backwards.
+    length: f64,
+}
+
+impl<'a> Part<'a> {
+    fn new(
+        place: &'a str,
+        clip: &'a Clip,
+        range: Option<Range<f32>>,
+        backwards: bool,
+    ) -> Result<Self, Error> {
+        let duration = clip.duration();
+        let range = range.unwrap_or(0.0..duration);
+        let inside = 0.0 <= range.start
+            && range.start <= range.end
+            && range.end <= duration * (1.0 + END_TOLERANCE);
+        require!(
+            inside,
+            place,
+            "the range {range:?} is not within the {duration} seconds of clip {:?}",
+            clip.name()
+        );
+        let mut ends = [range.start, range.end].map(|time| f64::from(time.min(duration)));
+        if backwards {
+            ends.reverse();
+        }
+        Ok(Self {
+            place,
+            clip,
+            start: ends[0],
+            length: ends[1] - ends[0],
+        })
+    }
+
+    fn share_at(&self, seconds: f32, name: &str) -> Result<f64, Error> {
+        let offset = f64::from(seconds) - self.start;
+        let share = if offset == 0.0 {
+            0.0
+        } else {
+            offset / self.length
+        };
+        require!(
+            (share - 0.5).abs() <= 0.5 + f64::from(END_TOLERANCE),
+            self.place,
+            "{name:?} at {seconds} seconds is outside what is played of clip {:?}",
+            self.clip.name()
+        );
+        Ok(share.clamp(0.0, 1.0))
+    }
+
+    fn moments(&self, moments: &[Moment]) -> Result<Vec<Named<f64>>, Error> {
+        let named = |Moment { seconds, name }: &Moment| {
+            Ok(Named {
+                at: self.share_at(*seconds, name)?,
+                name: name.clone(),
+            })
+        };
+        moments.iter().map(named).collect()
+    }
+
+    fn window(&self, seconds: &Range<f32>, name: &str) -> Result<Named<Range<f64>>, Error> {
+        let (start, end) = (
+            self.share_at(seconds.start, name)?,
+            self.share_at(seconds.end, name)?,
+        );
+        let length = ((end - start) * self.length) as f32;
+        require!(
+            length >= SHORTEST_WINDOW,
+            self.place,
+            "the window {name:?} at {seconds:?} seconds is empty"
+        );
+        Ok(Named {
+            at: start.min(end)..start.max(end),
+            name: name.to_owned(),
+        })
+    }
+}
+
+fn footfalls(clip: &Clip, node: &ClipNode, feet: &[usize]) -> Vec<Named<f64>> {
+    let mut markers = Vec::new();
+    for &foot in feet {
+        let steps = clip
+            .foot_contacts(foot)
+            .into_iter()
+            .filter(|contact| *contact != (0.0..clip.duration()));
+        // Played backwards, a foot touches down where it used to lift.
+        let times = steps.map(|contact| {
+            if node.length < 0.0 {
+                contact.end % clip.duration()
+            } else {
+                contact.start
+            }
+        });
+        let shares = times.map(|time| (f64::from(time) - node.start) / node.length);
+        let name = clip.skeleton().name(foot);
+        markers.extend(
+            shares
+                .filter(|share| (0.0..=1.0).contains(share))
+                .map(|at| Named {
+                    at,
+                    name: name.to_owned(),
+                }),
+        );
+    }
+    markers
+}
+
+/// Root motion is exact, but the hips of a clip that is in place also travel a little.
+fn ground_speed(clip: &Clip, node: &ClipNode, inherited: &Inherited) -> Option<f64> {
+    let by_root = inherited.extractor.map(|_| {
+        let distance = node.travel(0.0, 1.0).translation.with_y(0.0).length();
+        if distance > 0.0 {
+            distance / node.seconds
+        } else {
+            0.0
+        }
+    });
+    if inherited.feet.is_empty() {
+        return by_root;
+    }
+    let by_feet = f64::from(clip.ground_velocity(&inherited.feet).length() * inherited.speed.abs());
+    Some(
+        by_root
+            .filter(|&speed| speed > 0.5 * by_feet)
+            .unwrap_or(by_feet),
+    )
+}

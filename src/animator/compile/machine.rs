@@ -1,0 +1,316 @@
+//! Flattening a layer's machines into states, and checking their transitions.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::blend_tree::{MOST_NESTING, Role, check_settings, compile_state};
+use crate::animator::describe::description::{Description, Layer};
+use crate::animator::describe::motion::{Machine, Motion, Source};
+use crate::animator::describe::transition::Transition;
+use crate::animator::graph::EventId;
+use crate::animator::graph::compiled::{CompiledGraph, Scope};
+use crate::animator::graph::parameter::find_parameter;
+use crate::animator::graph::state::State;
+use crate::animator::graph::transition::{Condition, Cue, Exit, Priority, Start, Test};
+use crate::error::{Error, find_name, require};
+
+pub(super) struct MachineCompiler<'a> {
+    graph: &'a mut CompiledGraph,
+    description: &'a Description,
+    additive: bool,
+    /// Within the layer.
+    scope_of_path: HashMap<String, usize>,
+}
+
+/// The machine whose transitions are being compiled.
+struct Enclosing<'a> {
+    scope: usize,
+    /// What comes before the names that it uses, to make paths of them.
+    prefix: &'a str,
+    depth: u32,
+}
+
+impl<'a> MachineCompiler<'a> {
+    pub fn new(graph: &'a mut CompiledGraph, description: &'a Description, additive: bool) -> Self {
+        Self {
+            graph,
+            description,
+            additive,
+            scope_of_path: HashMap::new(),
+        }
+    }
+
+    /// Gives the scopes that have a name.
+    pub fn add_layer(mut self, layer: &Layer) -> Result<Range<usize>, Error> {
+        let mut first_named = self.graph.scopes.len();
+        if let Source::Machine(machine) = &layer.motion.source {
+            let scope = self.add_scope(String::new(), None);
+            self.add_machine(
+                machine,
+                &layer.motion,
+                &Enclosing {
+                    scope,
+                    prefix: "",
+                    depth: 0,
+                },
+            )?;
+            first_named += 1;
+        } else {
+            self.add_named(layer.name.clone(), &layer.motion, None)?;
+        }
+        Ok(first_named..self.graph.scopes.len())
+    }
+
+    fn add_scope(&mut self, path: String, parent: Option<usize>) -> usize {
+        let first = self.graph.states.len() as u32;
+        self.graph.scopes.push(Scope {
+            path,
+            parent: parent.map(|parent| parent as u32),
+            states: first..first + 1,
+            exits: Vec::new(),
+        });
+        self.graph.scopes.len() - 1
+    }
+
+    fn add_named(
+        &mut self,
+        path: String,
+        motion: &Motion,
+        outer: Option<&Enclosing<'_>>,
+    ) -> Result<(), Error> {
+        let scope = self.add_scope(path.clone(), outer.map(|outer| outer.scope));
+        let is_new = *self.scope_of_path.entry(path.clone()).or_insert(scope) == scope;
+        require!(
+            is_new || self.description.states_may_share_names,
+            format!("state {path:?}"),
+            "the name is used twice"
+        );
+        if let Source::Machine(machine) = &motion.source {
+            let depth = outer.map_or(0, |outer| outer.depth + 1);
+            return self.add_machine(
+                machine,
+                motion,
+                &Enclosing {
+                    scope,
+                    prefix: &format!("{path}/"),
+                    depth,
+                },
+            );
+        }
+        let role = Role::State {
+            additive: self.additive,
+        };
+        self.graph
+            .states
+            .push(compile_state(self.description, &path, motion, role)?);
+        self.graph.scope_of_state.push(scope as u32);
+        Ok(())
+    }
+
+    fn add_machine(
+        &mut self,
+        machine: &Machine,
+        settings: &Motion,
+        own: &Enclosing<'_>,
+    ) -> Result<(), Error> {
+        let place = format!("machine {:?}", own.prefix.trim_end_matches('/'));
+        require!(!machine.states.is_empty(), place, "it has no states");
+        require!(
+            own.depth < MOST_NESTING,
+            place,
+            "machines nest more than {MOST_NESTING} deep"
+        );
+        check_settings(&place, settings, "a machine", &[])?;
+        for (name, motion) in &machine.states {
+            self.add_named(format!("{}{name}", own.prefix), motion, Some(own))?;
+        }
+        self.graph.scopes[own.scope].states.end = self.graph.states.len() as u32;
+        for (order, transition) in (0..).zip(&machine.transitions) {
+            let source = match &transition.from {
+                Some(name) => self.find(own, name)?,
+                None => own.scope,
+            };
+            let exit = self.exit(
+                transition,
+                source,
+                own,
+                Priority {
+                    depth: own.depth,
+                    order,
+                },
+            )?;
+            self.graph.scopes[source].exits.push(exit);
+        }
+        Ok(())
+    }
+
+    /// The scope that a name means inside a machine.
+    fn find(&self, machine: &Enclosing<'_>, name: &str) -> Result<usize, Error> {
+        let first = machine.scope + 1;
+        match self.scope_of_path.get(&format!("{}{name}", machine.prefix)) {
+            Some(&scope) if scope >= first => Ok(scope),
+            _ => {
+                let names = self.graph.scopes[first..]
+                    .iter()
+                    .map(|scope| &scope.path[machine.prefix.len()..]);
+                Ok(first + find_name("state", name, names)?)
+            }
+        }
+    }
+
+    fn exit(
+        &self,
+        transition: &Transition,
+        source: usize,
+        machine: &Enclosing<'_>,
+        priority: Priority,
+    ) -> Result<Exit, Error> {
+        let Transition {
+            from,
+            to,
+            conditions,
+            marker,
+            phase,
+            during,
+            ..
+        } = transition;
+        let from_label = from
+            .as_ref()
+            .map_or("any state".to_owned(), |from| format!("{from:?}"));
+        let place = format!("the transition from {from_label} to {to:?}");
+        let waits =
+            !conditions.is_empty() || marker.is_some() || phase.is_some() || during.is_some();
+        let after = transition
+            .exit_time
+            .unwrap_or(if waits { 0.0 } else { 1.0 });
+        check_numbers(&place, transition, after)?;
+
+        let states_of = |scope: usize| self.graph.scopes[scope].states.clone();
+        let target = states_of(self.find(machine, to)?);
+        let mut excluded = Vec::new();
+        if from.is_none() && !conditions.iter().any(|(_, test)| *test == Test::Triggered) {
+            excluded.push(target.clone());
+        }
+        if from.is_some() && after > 0.0 && states_of(source).len() > 1 {
+            let goes_on = |&state: &u32| {
+                self.graph
+                    .exits(state)
+                    .any(|exit| exit.priority.depth > machine.depth)
+            };
+            excluded.extend(
+                states_of(source)
+                    .filter(goes_on)
+                    .map(|state| state..state + 1),
+            );
+            require!(
+                excluded.len() < states_of(source).len(),
+                place,
+                "it has an exit time, and the machine that it leaves has no final state"
+            );
+        }
+        for name in &transition.except {
+            excluded.push(states_of(self.find(machine, name)?));
+        }
+        let resolve = |(name, test): &(String, Test)| {
+            Ok(Condition {
+                parameter: find_parameter(&self.graph.parameters, name, test.kinds())?,
+                test: *test,
+            })
+        };
+        let exit = Exit {
+            priority,
+            to: target.start,
+            excluded,
+            conditions: conditions
+                .iter()
+                .map(resolve)
+                .collect::<Result<_, Error>>()?,
+            after,
+            cue: marker
+                .as_deref()
+                .map(EventId::of)
+                .map(Cue::Marker)
+                .or(phase.map(Cue::Phase)),
+            during: during.as_deref().map(EventId::of),
+            start: transition.start,
+            blend: transition.blend,
+        };
+
+        let sources = states_of(source)
+            .filter(|&state| exit.leaves(state))
+            .map(|state| &self.graph.states[state as usize]);
+        require!(
+            transition.except.is_empty() || sources.clone().next().is_some(),
+            place,
+            "it leaves no state"
+        );
+        if let Some(window) = during {
+            let windows = sources.clone().flat_map(State::windows);
+            find_name("window", window, windows.map(|name| name.text.as_str()))?;
+        }
+        if let Some(marker) = marker {
+            let markers = sources.flat_map(|state| &state.markers);
+            find_name(
+                "sync marker",
+                marker,
+                markers.map(|marker| marker.name.text.as_str()),
+            )?;
+        }
+        if let Start::Seconds(seconds) = exit.start {
+            let clips = self.graph.states[exit.to as usize].clips.iter();
+            let longest = clips.map(|node| node.seconds).fold(0.0, f64::max) as f32;
+            require!(
+                (0.0..=longest).contains(&seconds),
+                place,
+                "it starts at {seconds} seconds of a state that lasts {longest}"
+            );
+        }
+        Ok(exit)
+    }
+}
+
+fn check_numbers(place: &str, transition: &Transition, after: f32) -> Result<(), Error> {
+    require!(
+        (0.0..f32::INFINITY).contains(&transition.blend.seconds),
+        place,
+        "its length is negative or not finite"
+    );
+    require!(
+        (0.0..f32::INFINITY).contains(&after),
+        place,
+        "its exit time is negative or not finite"
+    );
+    require!(
+        transition
+            .phase
+            .is_none_or(|phase| (0.0..=1.0).contains(&phase)),
+        place,
+        "its phase is not between 0 and 1"
+    );
+    require!(
+        transition.phase.is_none() || transition.marker.is_none(),
+        place,
+        "it cannot wait for both a marker and a phase"
+    );
+    require!(
+        can_all_hold(&transition.conditions),
+        place,
+        "its conditions can never all hold"
+    );
+    Ok(())
+}
+
+fn can_all_hold(conditions: &[(String, Test)]) -> bool {
+    conditions.iter().all(|(name, test)| {
+        conditions
+            .iter()
+            .filter(|(other, _)| other == name)
+            .all(|(_, other)| match (*test, *other) {
+                (Test::Above(low), Test::Below(high)) => low < high,
+                (Test::Above(threshold) | Test::Below(threshold), _) => !threshold.is_nan(),
+                (Test::Equal(value), other) => other.passes(value.into()),
+                (Test::Is(one), Test::Is(other)) => one == other,
+                _ => true,
+            })
+    })
+}

@@ -1,0 +1,322 @@
+//! Motions and machines, each of which may hold the other.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::root_source::RootMotionSource;
+use super::transition::Transition;
+use crate::animator::graph::Repeat;
+use crate::clip::Clip;
+use crate::skeleton::NodeRef;
+
+/// What a state or a layer plays: a clip, a blend space, a state machine, or nothing.
+///
+/// A clip's name, a [`Clip`] and a [`Machine`] each convert into one. Times are in the clip's own
+/// seconds. A setting that does not apply to the kind of motion is an error when the graph is built.
+#[derive(Clone, Debug)]
+pub struct Motion {
+    pub(in crate::animator) source: Source,
+    pub(in crate::animator) speed: f32,
+    pub(in crate::animator) speed_parameter: Option<String>,
+    /// By default a state loops, and an action plays once.
+    pub(in crate::animator) repeat: Option<Repeat>,
+    pub(in crate::animator) range: Option<Range<f32>>,
+    pub(in crate::animator) events: Vec<Moment>,
+    pub(in crate::animator) windows: Vec<Span>,
+    pub(in crate::animator) markers: Vec<Moment>,
+    pub(in crate::animator) feet: Vec<NodeRef>,
+    pub(in crate::animator) root_motion: Option<RootMotionSource>,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::animator) struct Moment {
+    pub seconds: f32,
+    pub name: String,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::animator) struct Span {
+    pub seconds: Range<f32>,
+    pub name: String,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::animator) enum Source {
+    Nothing,
+    Named(String),
+    Clip(Clip),
+    Space {
+        /// One or two.
+        parameters: Vec<String>,
+        motions: Vec<Motion>,
+        /// Of each motion, among the parameters' values. None to place them by their ground speeds.
+        places: Option<Vec<Vec2>>,
+    },
+    Machine(Machine),
+}
+
+impl Motion {
+    fn new(source: Source) -> Self {
+        Self {
+            source,
+            speed: 1.0,
+            speed_parameter: None,
+            repeat: None,
+            range: None,
+            events: Vec::new(),
+            markers: Vec::new(),
+            windows: Vec::new(),
+            feet: Vec::new(),
+            root_motion: None,
+        }
+    }
+
+    /// The model's clip with this name, looping.
+    pub fn clip(name: &str) -> Self {
+        Self::new(Source::Named(name.to_owned()))
+    }
+
+    /// Plays nothing, so that the layers below show through.
+    pub fn none() -> Self {
+        Self::new(Source::Nothing)
+    }
+
+    /// Blends the two clips whose places are nearest to a float parameter, on either side. Clips
+    /// of different lengths keep in step. In place of a clip there may be another blend space, and
+    /// so on; all their clips share one phase.
+    pub fn blend_1d(
+        parameter: &str,
+        clips: impl IntoIterator<Item = (f32, impl Into<Self>)>,
+    ) -> Self {
+        let placed = clips
+            .into_iter()
+            .map(|(place, clip)| (Vec2::X * place, clip.into()));
+        Self::space(&[parameter], placed)
+    }
+
+    /// As [`blend_1d`](Self::blend_1d), with each clip placed at its ground speed. That is the speed
+    /// of its root motion or, for a clip in place, what [`sync_feet`](Self::sync_feet) finds.
+    pub fn blend_by_speed(
+        parameter: &str,
+        clips: impl IntoIterator<Item = impl Into<Self>>,
+    ) -> Self {
+        Self::new(Source::Space {
+            parameters: vec![parameter.to_owned()],
+            motions: clips.into_iter().map(Into::into).collect(),
+            places: None,
+        })
+    }
+
+    /// Blends the three clips whose places surround the point of two float parameters. A point
+    /// outside them all counts as the nearest point on their outline.
+    pub fn blend_2d(
+        parameters: [&str; 2],
+        clips: impl IntoIterator<Item = (impl Into<Vec2>, impl Into<Self>)>,
+    ) -> Self {
+        let placed = clips
+            .into_iter()
+            .map(|(place, clip)| (place.into(), clip.into()));
+        Self::space(&parameters, placed)
+    }
+
+    fn space(parameters: &[&str], placed: impl Iterator<Item = (Vec2, Self)>) -> Self {
+        let (places, motions) = placed.unzip();
+        Self::new(Source::Space {
+            parameters: parameters.iter().map(|&name| name.to_owned()).collect(),
+            motions,
+            places: Some(places),
+        })
+    }
+
+    /// Plays a clip or a blend space this many times as fast. Below 0 it plays from its end.
+    #[must_use]
+    pub fn speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Also multiplies a state's speed by a float or int parameter.
+    #[must_use]
+    pub fn speed_from(self, parameter: &str) -> Self {
+        Self {
+            speed_parameter: Some(parameter.to_owned()),
+            ..self
+        }
+    }
+
+    /// Sets what happens at the end of a clip or a blend space.
+    #[must_use]
+    pub fn repeat(self, repeat: Repeat) -> Self {
+        Self {
+            repeat: Some(repeat),
+            ..self
+        }
+    }
+
+    /// Short for `repeat(Repeat::Once)`.
+    #[must_use]
+    pub fn once(self) -> Self {
+        self.repeat(Repeat::Once)
+    }
+
+    /// Plays only this part of a clip.
+    #[must_use]
+    pub fn range(self, seconds: Range<f32>) -> Self {
+        Self {
+            range: Some(seconds),
+            ..self
+        }
+    }
+
+    /// Adds an event to a clip, which fires each time that playback crosses `time`.
+    #[must_use]
+    pub fn event(mut self, time: f32, name: &str) -> Self {
+        self.events.push(Moment {
+            seconds: time,
+            name: name.to_owned(),
+        });
+        self
+    }
+
+    /// Names a span of a clip, such as a hitbox or a combo chance. It is open while playback is
+    /// within it and the state has not been left, and events report its opening and its closing.
+    #[must_use]
+    pub fn window(mut self, seconds: Range<f32>, name: &str) -> Self {
+        self.windows.push(Span {
+            seconds,
+            name: name.to_owned(),
+        });
+        self
+    }
+
+    /// Marks a moment of a clip, such as a footfall. The clips of a looping blend space reach
+    /// markers of the same name together, so those that have any need the same cycle of names, which
+    /// each may go through any number of times.
+    #[must_use]
+    pub fn sync_marker(mut self, time: f32, name: &str) -> Self {
+        self.markers.push(Moment {
+            seconds: time,
+            name: name.to_owned(),
+        });
+        self
+    }
+
+    /// Gives a clip, or each clip of a blend space, that has no markers one wherever these nodes touch down,
+    /// as [`Clip::foot_contacts`] finds it, named after the node. A clip in which they never lift,
+    /// such as a long idle, keeps its own pace while the gaits go round several times. Between two
+    /// gaits, the cycle is timed so that the ground speed is the weighted mean of theirs.
+    #[must_use]
+    pub fn sync_feet(mut self, feet: impl IntoIterator<Item = impl Into<NodeRef>>) -> Self {
+        self.feet.extend(feet.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets where this state's or action's root motion comes from, in place of the
+    /// [graph's](crate::animator::GraphBuilder::root_motion).
+    #[must_use]
+    pub fn root_motion(self, source: RootMotionSource) -> Self {
+        Self {
+            root_motion: Some(source),
+            ..self
+        }
+    }
+
+    /// Appends the name of every clip that it plays.
+    pub(in crate::animator) fn list_clips<'a>(&'a self, names: &mut Vec<&'a str>) {
+        match &self.source {
+            Source::Nothing => {}
+            Source::Named(name) => names.push(name),
+            Source::Clip(clip) => names.push(clip.name()),
+            Source::Space { motions, .. } => {
+                motions.iter().for_each(|motion| motion.list_clips(names))
+            }
+            Source::Machine(machine) => machine
+                .states
+                .iter()
+                .for_each(|(_, motion)| motion.list_clips(names)),
+        }
+    }
+
+    /// The names of the settings that are in use.
+    pub(in crate::animator) fn settings(&self) -> impl Iterator<Item = &'static str> {
+        let in_use = [
+            ("speed", self.speed != 1.0),
+            ("speed_from", self.speed_parameter.is_some()),
+            (
+                "repeat",
+                self.repeat.is_some_and(|repeat| repeat != Repeat::Loop),
+            ),
+            ("range", self.range.is_some()),
+            ("event", !self.events.is_empty()),
+            ("window", !self.windows.is_empty()),
+            ("sync_marker", !self.markers.is_empty()),
+            ("sync_feet", !self.feet.is_empty()),
+            ("root_motion", self.root_motion.is_some()),
+        ];
+        in_use
+            .into_iter()
+            .filter_map(|(name, used)| used.then_some(name))
+    }
+}
+
+/// States, and the transitions between them. It starts in its first state.
+///
+/// A state may be another machine. Its states are then named `outer/inner`, and the outer
+/// machine's transitions may use those names too.
+#[derive(Clone, Debug, Default)]
+pub struct Machine {
+    pub(in crate::animator) states: Vec<(String, Motion)>,
+    pub(in crate::animator) transitions: Vec<Transition>,
+}
+
+impl Machine {
+    /// A machine without states.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a state. Names are unique within a layer.
+    #[must_use]
+    pub fn state(mut self, name: &str, motion: impl Into<Motion>) -> Self {
+        self.states.push((name.to_owned(), motion.into()));
+        self
+    }
+
+    /// Adds a transition. Of several that are ready, an outer machine's goes before an inner
+    /// one's, and then the one that was added first.
+    #[must_use]
+    pub fn transition(mut self, transition: Transition) -> Self {
+        self.transitions.push(transition);
+        self
+    }
+}
+
+impl From<&str> for Motion {
+    fn from(name: &str) -> Self {
+        Self::clip(name)
+    }
+}
+
+impl From<&String> for Motion {
+    fn from(name: &String) -> Self {
+        Self::clip(name)
+    }
+}
+
+impl From<&Clip> for Motion {
+    fn from(clip: &Clip) -> Self {
+        Self::new(Source::Clip(clip.clone()))
+    }
+}
+
+impl From<Clip> for Motion {
+    fn from(clip: Clip) -> Self {
+        Self::new(Source::Clip(clip))
+    }
+}
+
+impl From<Machine> for Motion {
+    fn from(machine: Machine) -> Self {
+        Self::new(Source::Machine(machine))
+    }
+}

@@ -1,0 +1,93 @@
+//! Measuring the jump that an inertial transition hides.
+
+use super::run::{combine, pose_of_layers};
+use super::travel::travel_of_layers;
+use crate::animator::graph::compiled::CompiledGraph;
+use crate::animator::state::inertia::{INSTANT, Stage};
+use crate::animator::state::playback::Playback;
+use crate::animator::state::view::View;
+use crate::clip::root_path::Displacement;
+use crate::pose::locals::Locals;
+use crate::pose::with_scratch;
+
+/// Keeps the pose and the velocity that a layer gives now, with any earlier inertia in them, so that
+/// what changes before time next passes dies away over `seconds` instead of jumping.
+pub(in crate::animator) fn capture(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    layer: usize,
+    seconds: f32,
+) {
+    if playback.layers[layer].weight == 0.0 {
+        return;
+    }
+    if playback.inertia_mut(graph, layer).stage != Stage::Captured {
+        with_scratch(&graph.skeleton, |[now, next, spare @ ..]| {
+            let view = View::new(graph, playback);
+            measure(view, layer, -INSTANT, [now, next], spare);
+            let travel = travel_of_layers(view, layer + 1, (-INSTANT).into()).inverse();
+            let inertia = playback.inertia_mut(graph, layer);
+            inertia.poses[0].copy_from(now);
+            inertia.poses[1].copy_from(next);
+            inertia.root_velocity = Displacement::default().plus(travel, INSTANT.recip().into());
+            inertia.stage = Stage::Captured;
+        });
+    }
+    playback.inertia_mut(graph, layer).seconds = seconds;
+}
+
+/// Turns what each layer has captured into its difference from what the layer gives now.
+pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playback) {
+    for layer in 0..graph.layers.len() {
+        if View::new(graph, playback)
+            .inertia(layer)
+            .is_none_or(|inertia| inertia.stage != Stage::Captured)
+        {
+            continue;
+        }
+        playback.inertia_mut(graph, layer).stage = Stage::Idle;
+        with_scratch(&graph.skeleton, |[now, next, spare @ ..]| {
+            let view = View::new(graph, playback);
+            measure(view, layer, INSTANT, [now, next], spare);
+            let travel = travel_of_layers(view, layer + 1, INSTANT.into());
+            let layer_weight = playback.layers[layer].weight;
+            let inertia = playback.inertia_mut(graph, layer);
+            let [first, second] = &mut inertia.poses;
+            first.subtract(now);
+            second.subtract(next);
+            second.align_rotations(first);
+            inertia.root_velocity = inertia
+                .root_velocity
+                .plus(travel, (-INSTANT.recip()).into());
+            inertia.layer_weight = layer_weight;
+            inertia.elapsed = 0.0;
+            inertia.stage = Stage::Fading;
+        });
+    }
+}
+
+/// Writes the pose now, and where its velocity takes it in an instant. That is measured over an
+/// instant towards `side`; a change far above the next instant's is a step in a clip, not speed.
+fn measure(
+    view: View<'_>,
+    layer: usize,
+    side: f32,
+    [now, next]: [&mut Locals; 2],
+    [further, a, b]: &mut [Locals; 3],
+) {
+    pose_of_layers(view, layer + 1, 0.0, now, [a, b]);
+    pose_of_layers(view, layer + 1, side, next, [a, b]);
+    pose_of_layers(view, layer + 1, 2.0 * side, further, [a, b]);
+    next.align_rotations(now);
+    further.align_rotations(now);
+    combine(further, next, |further, next| further - next);
+    combine(next, now, |next, now| next - now);
+    combine(next, further, |first, second| {
+        if first.abs() > 4.0 * second.abs() {
+            second
+        } else {
+            first
+        }
+    });
+    combine(next, now, |change, now| now + change * side.signum());
+}

@@ -1,0 +1,59 @@
+use super::graph::EventId;
+use super::handles::{Handle, LayerId, StateId};
+use super::state::record::{EventKind, Record};
+use super::state::view::View;
+
+/// Something that happened during the last [`Animator::advance`](crate::Animator::advance).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event<'a> {
+    /// What happened.
+    pub kind: EventKind,
+    /// The name of the event or the window, or else of the state or the action.
+    pub name: &'a str,
+    /// The layer that it happened in.
+    pub layer: &'a str,
+    /// How much of the layer's pose its source gave at that moment, times the layer's weight. In
+    /// a blend, two clips may fire the same footstep; take the heavier.
+    pub weight: f32,
+    /// How far into the step it happened, in the seconds that `advance` was given.
+    pub time: f32,
+    /// The name of the state or the action that sent it.
+    pub state: &'a str,
+    /// Stands for [`name`](Self::name).
+    pub id: EventId,
+    /// Stands for [`layer`](Self::layer).
+    pub layer_id: LayerId,
+    /// Stands for [`state`](Self::state), unless that is an action.
+    pub state_id: Option<StateId>,
+}
+
+impl<'a> Event<'a> {
+    pub(super) fn new(view: View<'a>, record: Record) -> Self {
+        let Record {
+            kind, weight, time, ..
+        } = record;
+        let (state, layer) = (view.state(record.state), view.layer_of(record.state));
+        let name = match kind {
+            EventKind::Custom | EventKind::WindowOpened | EventKind::WindowClosed => {
+                &state.names[usize::from(record.name)]
+            }
+            _ => &state.name,
+        };
+        let scope = view.graph.scope_of_state.get(record.state as usize);
+        Self {
+            kind,
+            name: &name.text,
+            layer: &view.graph.layers[layer].name,
+            weight,
+            time,
+            state: &state.name.text,
+            id: name.id,
+            layer_id: LayerId(Handle::new(view.graph, layer)),
+            state_id: scope.map(|&scope| StateId {
+                scope: Handle::new(view.graph, scope as usize),
+                layer: layer as u32,
+            }),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A state: a blend tree of clips, and how it plays.
+
+use glam::BVec3;
+
+use super::blend_space::{BlendSpace, Child, Corners};
+use super::clip_node::{ClipNode, Marker};
+use super::name::{EventId, Name};
+use super::parameter::Value;
+use super::repeat::Repeat;
+
+#[derive(Debug)]
+pub(in crate::animator) struct State {
+    pub name: Name,
+    /// None for an empty state.
+    pub root: Option<Child>,
+    pub clips: Vec<ClipNode>,
+    pub spaces: Vec<BlendSpace>,
+    pub repeat: Repeat,
+    pub speed: f32,
+    pub speed_parameter: Option<usize>,
+    /// Those of its windows, and then those of its events.
+    pub names: Vec<Name>,
+    pub window_count: usize,
+    /// By rising phase.
+    pub markers: Vec<Marker>,
+    pub root_motion: Option<RootSettings>,
+    /// Whether any clip goes round more than once in a cycle.
+    pub has_inner_loops: bool,
+    pub is_additive: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::animator) struct RootSettings {
+    pub node: usize,
+    pub axes: BVec3,
+    pub unblended: bool,
+}
+
+impl State {
+    pub fn empty(name: &str) -> Self {
+        Self {
+            name: Name::new(name),
+            root: None,
+            clips: Vec::new(),
+            spaces: Vec::new(),
+            repeat: Repeat::Loop,
+            speed: 1.0,
+            speed_parameter: None,
+            names: Vec::new(),
+            window_count: 0,
+            markers: Vec::new(),
+            root_motion: None,
+            has_inner_loops: false,
+            is_additive: false,
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.root.is_none()
+    }
+
+    #[inline]
+    pub fn has_events(&self) -> bool {
+        self.names.len() > self.window_count
+    }
+
+    pub fn windows(&self) -> &[Name] {
+        &self.names[..self.window_count]
+    }
+
+    /// The set that holds just the window with this name; empty if the state has none.
+    pub fn window_bit(&self, id: EventId) -> u32 {
+        self.windows()
+            .iter()
+            .position(|name| name.id == id)
+            .map_or(0, |bit| 1 << bit)
+    }
+
+    #[inline]
+    pub fn weights<'a>(&'a self, parameters: &'a [Value]) -> Weights<'a> {
+        const NONE: (Child, f32) = (Child::Clip(0), 0.0);
+        let top = match self.root {
+            Some(Child::Space(space)) => self.spaces[space as usize].corners(parameters),
+            Some(clip) => [(clip, 1.0), NONE, NONE],
+            None => [NONE; 3],
+        };
+        Weights {
+            state: self,
+            parameters,
+            top,
+        }
+    }
+}
+
+/// A state's clips that have weight, for one set of parameters.
+#[derive(Clone, Copy)]
+pub(in crate::animator) struct Weights<'a> {
+    pub state: &'a State,
+    parameters: &'a [Value],
+    /// Worked out once, since most trees have no second level.
+    top: Corners,
+}
+
+impl<'a> Weights<'a> {
+    /// The weights sum to 1, unless the state is empty.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(&'a ClipNode, f32)) {
+        for &(child, weight) in &self.top {
+            match child {
+                _ if weight <= 0.0 => {}
+                Child::Clip(clip) => visit(&self.state.clips[clip as usize], weight),
+                Child::Space(space) => self.descend(space, weight, &mut visit),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn descend(&self, space: u32, outer: f32, visit: &mut dyn FnMut(&'a ClipNode, f32)) {
+        for (child, inner) in self.state.spaces[space as usize].corners(self.parameters) {
+            match child {
+                _ if outer * inner <= 0.0 => {}
+                Child::Clip(clip) => visit(&self.state.clips[clip as usize], outer * inner),
+                Child::Space(space) => self.descend(space, outer * inner, visit),
+            }
+        }
+    }
+
+    /// How many times its clips go round in a cycle, by weight. Exit times count those, so that they
+    /// do not depend on a clip without weight.
+    #[inline]
+    pub fn loops(&self) -> f64 {
+        if !self.state.has_inner_loops {
+            return 1.0;
+        }
+        let mut loops = 0.0;
+        self.for_each(|node, weight| loops += f64::from(node.loops) * f64::from(weight));
+        loops
+    }
+}

@@ -1,0 +1,133 @@
+//! The ways out of a state.
+
+use std::ops::Range;
+
+use super::name::EventId;
+use super::parameter::{Kind, NUMBERS, Value};
+
+/// A transition. It is stored once, with the state or the machine that it leaves.
+#[derive(Debug)]
+pub(in crate::animator) struct Exit {
+    pub priority: Priority,
+    pub to: u32,
+    /// The states of the machine that it does not leave.
+    pub excluded: Vec<Range<u32>>,
+    pub conditions: Vec<Condition>,
+    /// In lengths of the state; 0 without an exit time.
+    pub after: f32,
+    pub cue: Option<Cue>,
+    /// A window that must be open.
+    pub during: Option<EventId>,
+    pub start: Start,
+    pub blend: Blend,
+}
+
+/// Of several transitions that are ready, the least goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::animator) struct Priority {
+    /// How many machines are around the one that has the transition.
+    pub depth: u32,
+    pub order: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::animator) struct Condition {
+    pub parameter: usize,
+    pub test: Test,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::animator) enum Test {
+    Above(f32),
+    Below(f32),
+    Equal(i32),
+    NotEqual(i32),
+    Is(bool),
+    Triggered,
+}
+
+/// A moment that comes round in every cycle of a state.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::animator) enum Cue {
+    Marker(EventId),
+    /// A share of the state's length.
+    Phase(f32),
+}
+
+/// Where in a state playback starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::animator) enum Start {
+    Beginning,
+    Seconds(f32),
+    InStep,
+}
+
+/// How a state takes over from those before it.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::animator) struct Blend {
+    pub seconds: f32,
+    pub inertial: bool,
+    pub interruptible: bool,
+}
+
+impl Blend {
+    pub const CUT: Self = Self {
+        seconds: 0.0,
+        inertial: false,
+        interruptible: true,
+    };
+
+    /// Seconds that are negative or not finite count as 0.
+    pub fn new(seconds: f32, inertial: bool) -> Self {
+        let seconds = if seconds.is_normal() {
+            seconds.max(0.0)
+        } else {
+            0.0
+        };
+        Self {
+            seconds,
+            inertial,
+            interruptible: true,
+        }
+    }
+}
+
+impl Exit {
+    #[inline]
+    pub fn leaves(&self, state: u32) -> bool {
+        !self.excluded.iter().any(|states| states.contains(&state))
+    }
+
+    #[inline]
+    pub fn conditions_hold(&self, parameters: &[Value]) -> bool {
+        self.conditions.iter().all(|condition| {
+            condition
+                .test
+                .passes(parameters[condition.parameter].number())
+        })
+    }
+}
+
+impl Test {
+    #[inline]
+    pub fn passes(self, value: f64) -> bool {
+        match self {
+            Self::Above(threshold) => value > threshold.into(),
+            Self::Below(threshold) => value < threshold.into(),
+            Self::Equal(other) => value == f64::from(other),
+            Self::NotEqual(other) => value != f64::from(other),
+            Self::Is(other) => (value != 0.0) == other,
+            Self::Triggered => value != 0.0,
+        }
+    }
+
+    /// The kinds of parameter that it applies to.
+    pub fn kinds(self) -> &'static [Kind] {
+        match self {
+            Self::Above(_) | Self::Below(_) => NUMBERS,
+            Self::Equal(_) | Self::NotEqual(_) => &[Kind::Int],
+            Self::Is(_) => &[Kind::Bool],
+            Self::Triggered => &[Kind::Trigger],
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What is left of the old pose and its velocity after an inertial transition.
+
+use crate::clip::root_path::Displacement;
+use crate::pose::locals::Locals;
+use crate::skeleton::Skeleton;
+
+/// The seconds over which a velocity is measured.
+pub(in crate::animator) const INSTANT: f32 = 1.0 / 1024.0;
+/// The most seconds for which the old pose's velocity is carried on. A joint coasts a fifth of the
+/// way that it would have gone in that time, so any longer would take a landing foot through the floor.
+const LONGEST_COAST: f32 = 0.1;
+
+/// One layer's. It belongs to the result of that layer and all below it, so whatever the layers above
+/// do, and whatever inertia those below have, it stays right.
+#[derive(Clone)]
+pub(in crate::animator) struct Inertia {
+    pub stage: Stage,
+    /// At the transition, and an [`INSTANT`] later.
+    pub poses: [Locals; 2],
+    /// A second's worth.
+    pub root_velocity: Displacement,
+    pub elapsed: f32,
+    pub seconds: f32,
+    /// The layer's, when the fading began.
+    pub layer_weight: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::animator) enum Stage {
+    Idle,
+    /// No time has passed since the transition. The poses and the velocity are the old ones, and
+    /// stand in for the new: a seek, or a parameter, may still change those.
+    Captured,
+    /// They are the old ones less the new, the poses in the form of additive ones.
+    Fading,
+}
+
+impl Inertia {
+    pub fn new(skeleton: &Skeleton) -> Self {
+        Self {
+            stage: Stage::Idle,
+            poses: [(); 2].map(|()| skeleton.rest_locals().clone()),
+            root_velocity: Displacement::default(),
+            elapsed: 0.0,
+            seconds: 0.0,
+            layer_weight: 1.0,
+        }
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.stage = other.stage;
+        if other.stage != Stage::Idle {
+            self.poses
+                .iter_mut()
+                .zip(&other.poses)
+                .for_each(|(own, other)| own.copy_from(other));
+            self.root_velocity = other.root_velocity;
+            self.elapsed = other.elapsed;
+            self.seconds = other.seconds;
+            self.layer_weight = other.layer_weight;
+        }
+    }
+
+    pub fn pass(&mut self, seconds: f32) {
+        if self.stage == Stage::Fading {
+            self.elapsed += seconds;
+            if self.elapsed >= self.seconds {
+                self.stage = Stage::Idle;
+            }
+        }
+    }
+
+    /// How much of the offset is left `ahead` seconds from now, and for how many seconds its velocity
+    /// has carried it. These are two of the quintic Hermite basis curves: one starts at 1 and the
+    /// other with slope 1, neither with any acceleration, and both end at rest.
+    pub fn remains(&self, ahead: f32) -> (f32, f32) {
+        let coast = self.seconds.min(LONGEST_COAST);
+        let [t, u] = [self.seconds, coast].map(|span| ((self.elapsed + ahead) / span).min(1.0));
+        let of_value = (1.0 - t).powi(3) * (1.0 + 3.0 * t + 6.0 * t * t);
+        let of_slope = (1.0 - u).powi(3) * u * (1.0 + 3.0 * u);
+        (of_value, of_slope * coast)
+    }
+
+    /// For how many seconds' worth the old root velocity carries the character in the next `seconds`.
+    pub fn drift(&self, seconds: f32) -> f64 {
+        // The integral of a velocity that eases from 1 to 0.
+        let covered = |elapsed: f32| {
+            let t = f64::from((elapsed / self.seconds).min(1.0));
+            f64::from(self.seconds) * (t - t.powi(3) + 0.5 * t.powi(4))
+        };
+        covered(self.elapsed + seconds) - covered(self.elapsed)
+    }
+}

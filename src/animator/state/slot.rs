@@ -1,0 +1,70 @@
+//! Where a layer plays actions, over its states.
+
+use std::sync::Arc;
+
+use super::fade_stack::{CAPACITY, FadeStack};
+use super::playhead::{NOTHING, Playhead};
+use crate::animator::graph::Repeat;
+use crate::animator::graph::state::State;
+use crate::animator::graph::transition::Blend;
+
+/// Enough for a full stack, for another that the last step's events still name, and for the one
+/// that was last reported and the one that is starting.
+pub(in crate::animator) const CELLS: usize = 2 * CAPACITY + 3;
+
+#[derive(Clone, Debug)]
+pub(in crate::animator) struct Slot {
+    pub stack: FadeStack,
+    /// Each playing of an action has its own, so that a restart can be told from what it replaces.
+    pub cells: [Option<Cell>; CELLS],
+    /// The action that has been neither completed nor interrupted, as its playhead's state.
+    pub active: Option<u32>,
+    /// The one that events have reported as started, and not yet as ended.
+    pub reported: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::animator) struct Cell {
+    pub state: Arc<State>,
+    pub speed: f32,
+    pub blend_out: f32,
+}
+
+impl Slot {
+    pub fn new() -> Self {
+        Self {
+            stack: FadeStack::new(Playhead::new(NOTHING, Repeat::Loop, Blend::CUT), 1.0),
+            cells: Default::default(),
+            active: None,
+            reported: None,
+        }
+    }
+
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        matches!(self.stack.all(), [only] if only.state == NOTHING)
+    }
+
+    /// None once it has blended out.
+    pub fn active_playhead(&self) -> Option<&Playhead> {
+        self.stack
+            .all()
+            .iter()
+            .find(|playhead| Some(playhead.state) == self.active)
+    }
+
+    pub fn blend_out(&mut self, seconds: f32) {
+        let blend = Blend::new(seconds, false);
+        self.stack
+            .start(Playhead::new(NOTHING, Repeat::Loop, blend), blend, 0.0);
+    }
+
+    /// How much of `weights`, which are its stack's, is left for the layer's states.
+    pub fn uncovered(&self, weights: [f32; CAPACITY]) -> f32 {
+        let weighted = self.stack.all().iter().zip(weights);
+        weighted
+            .filter(|(playhead, _)| playhead.state == NOTHING)
+            .map(|(_, weight)| weight)
+            .sum()
+    }
+}

@@ -1,0 +1,134 @@
+//! Reading a playback together with its graph.
+
+use super::inertia::{Inertia, Stage};
+use super::playback::Playback;
+use super::playhead::{NOTHING, Playhead};
+use super::playing::Playing;
+use super::slot::{CELLS, Cell, Slot};
+use crate::animator::graph::clock::Clock;
+use crate::animator::graph::compiled::CompiledGraph;
+use crate::animator::graph::state::State;
+
+#[derive(Clone, Copy)]
+pub(in crate::animator) struct View<'a> {
+    pub graph: &'a CompiledGraph,
+    pub playback: &'a Playback,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn new(graph: &'a CompiledGraph, playback: &'a Playback) -> Self {
+        Self { graph, playback }
+    }
+
+    /// A state of the graph, an action, or nothing.
+    #[inline]
+    pub fn state(self, index: u32) -> &'a State {
+        match self.graph.states.get(index as usize) {
+            Some(state) => state,
+            None => self
+                .cell(index)
+                .map_or(&self.graph.nothing, |cell| &cell.state),
+        }
+    }
+
+    #[inline]
+    pub fn is_action(self, index: u32) -> bool {
+        index as usize >= self.graph.states.len()
+    }
+
+    /// The index, as a state, of one of a layer's cells.
+    pub fn index_of_cell(self, layer: usize, cell: usize) -> u32 {
+        (self.graph.states.len() + layer * CELLS + cell) as u32
+    }
+
+    #[inline(never)]
+    pub fn cell(self, index: u32) -> Option<&'a Cell> {
+        let cell = (index as usize)
+            .checked_sub(self.graph.states.len())
+            .filter(|_| index != NOTHING)?;
+        self.playback.extras(cell / CELLS)?.slot.cells[cell % CELLS].as_ref()
+    }
+
+    pub fn layer_of(self, index: u32) -> usize {
+        match (index as usize).checked_sub(self.graph.states.len()) {
+            Some(cell) => cell / CELLS,
+            None => {
+                self.graph
+                    .layers
+                    .partition_point(|layer| layer.first_state <= index)
+                    - 1
+            }
+        }
+    }
+
+    /// None while it shows no action.
+    #[inline]
+    pub fn slot(self, layer: usize) -> Option<&'a Slot> {
+        Some(&self.playback.extras(layer)?.slot).filter(|slot| !slot.is_idle())
+    }
+
+    /// None while it has no effect.
+    #[inline]
+    pub fn inertia(self, layer: usize) -> Option<&'a Inertia> {
+        self.playback
+            .extras(layer)?
+            .inertia
+            .as_ref()
+            .filter(|inertia| inertia.stage != Stage::Idle)
+    }
+
+    #[inline]
+    pub fn layer_speed(self, layer: usize) -> f32 {
+        self.playback
+            .extras(layer)
+            .map_or(self.graph.layers[layer].speed, |extras| extras.speed)
+    }
+
+    #[inline(always)]
+    pub fn playing(self, layer: usize, playhead: &'a Playhead) -> Playing<'a> {
+        let parameters = &self.playback.parameters;
+        let state = self.state(playhead.state);
+        // Adding 0 turns a negative zero, which would count as backwards, into a plain one.
+        let factor = |parameter: Option<usize>| {
+            parameter.map_or(1.0, |index| parameters[index].number() + 0.0)
+        };
+        let outer = if self.is_action(playhead.state) {
+            self.cell(playhead.state)
+                .map_or(1.0, |cell| cell.speed.into())
+        } else {
+            f64::from(self.layer_speed(layer)) * factor(self.graph.layers[layer].speed_parameter)
+        };
+        let own = f64::from(state.speed) * factor(state.speed_parameter);
+        Playing {
+            playhead,
+            clock: Clock::new(state.weights(parameters)),
+            rate: f64::from(self.playback.speed.signum()) * outer * own,
+        }
+    }
+
+    /// The state that the layer is in.
+    #[inline]
+    pub fn current(self, layer: usize) -> Playing<'a> {
+        self.playing(layer, self.playback.layers[layer].current())
+    }
+
+    pub fn action(self, layer: usize) -> Option<Playing<'a>> {
+        Some(self.playing(layer, self.slot(layer)?.active_playhead()?))
+    }
+
+    /// The layer's action, or else its state: the only one whose windows can be open.
+    pub fn foremost(self, layer: usize) -> &'a Playhead {
+        let action = self.slot(layer).and_then(Slot::active_playhead);
+        action.unwrap_or(self.playback.layers[layer].current())
+    }
+
+    /// The set of the [foremost](Self::foremost) playhead's windows that are open now.
+    pub fn open_windows(self, layer: usize) -> u32 {
+        let playhead = self.foremost(layer);
+        if self.state(playhead.state).window_count == 0 {
+            return 0;
+        }
+        self.playing(layer, playhead).open_windows(0.0)
+    }
+}

@@ -1,0 +1,46 @@
+//! How far a body has turned about the vertical, through rolls and flips.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{Quat, Vec3};
+
+/// The cosine of the most tilt at which a rotation's twist about y still says where it faces.
+const UPRIGHT: f32 = 0.5;
+
+/// The turn about y of each of a series of close rotations, the first of which is the identity. It
+/// is not wrapped.
+///
+/// While the body is upright, this is the rotation's twist. Upside down the twist is undefined, and
+/// swings through a whole turn, so there the small turns from each rotation to the next are added up
+/// instead. They are then eased onto the twist where the body comes upright again.
+pub(super) fn headings(rotations: impl Iterator<Item = Quat>) -> Vec<f64> {
+    let mut headings: Vec<f64> = Vec::new();
+    let mut previous = Quat::IDENTITY;
+    let mut last_upright = 0;
+    for (index, rotation) in rotations.enumerate() {
+        let before = headings.last().copied().unwrap_or(0.0);
+        let summed = before + within_half_a_turn(twist(rotation * previous.conjugate()));
+        headings.push(summed);
+        previous = rotation;
+        if (rotation * Vec3::Y).y >= UPRIGHT {
+            let error = within_half_a_turn(twist(rotation) - summed);
+            let since = (index - last_upright).max(1);
+            for (step, heading) in headings[index + 1 - since..].iter_mut().enumerate() {
+                *heading += error * (step + 1) as f64 / since as f64;
+            }
+            // The sum must not leave its rounding in a heading that is known exactly.
+            headings[index] =
+                twist(rotation) + TAU * ((headings[index] - twist(rotation)) / TAU).round();
+            last_upright = index;
+        }
+    }
+    headings
+}
+
+fn twist(rotation: Quat) -> f64 {
+    2.0 * f64::from(rotation.y).atan2(rotation.w.into())
+}
+
+pub(crate) fn within_half_a_turn(angle: f64) -> f64 {
+    (angle + PI).rem_euclid(TAU) - PI
+}

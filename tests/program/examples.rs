@@ -49,10 +49,14 @@ fn assert_answers(example: &str, script: &[(&str, &str)]) {
 #[test]
 fn the_game_obeys_its_keys() {
     let script = [
+        ("key l", "guard: up"),
+        ("key g key j", "slash hits"),
+        ("key k", "actions: dodge"),
+        ("key l", "body: idle"),
+        ("key z", "body: turn left"),
         ("keydown w", "step foot.R"),
         ("key e", "arms: wave"),
         ("keyup w key space", "body: jump"),
-        ("sleep 0", "body: move"),
     ];
     assert_answers("game", &script);
 }

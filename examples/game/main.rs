@@ -1,0 +1,88 @@
+//! A small fight against a training dummy.
+//!
+//! W walks, Shift runs, A and D steer, Z and C turn on the spot, Space jumps and E waves. L locks on,
+//! after which W, A, S and D circle the dummy and G changes the guard. J attacks, and again for a
+//! combo. S cancels an attack, and K dodges.
+//!
+//! Root motion moves the player, footstep events leave prints, and attacks are warped to land.
+
+mod dummy;
+mod graph;
+mod player;
+#[path = "../window/mod.rs"]
+mod window;
+
+use dummy::Dummy;
+use player::Player;
+use sinew::glam::{Quat, Vec3};
+use sinew::gpu::Instance;
+use sinew::{Model, Transform};
+use window::Result;
+use window::stage::{self, Stage, boxes};
+
+const FLOOR_REACH: i8 = 20;
+
+/// A sword in the right hand, as a model that shares the character's pose.
+fn sword(character: &Model) -> Result<Model> {
+    let blade = boxes(
+        [0.75, 0.8, 0.85],
+        [(Vec3::Z * 0.47, Vec3::new(0.012, 0.05, 0.76))],
+    );
+    let hilt = boxes(
+        [0.1, 0.05, 0.03],
+        [
+            (Vec3::ZERO, Vec3::new(0.028, 0.028, 0.18)),
+            (Vec3::Z * 0.09, Vec3::new(0.03, 0.17, 0.025)),
+        ],
+    );
+    let grip = Transform::new(
+        Vec3::new(-0.038, -0.078, 0.0),
+        Quat::from_xyzw(0.2517, -0.1763, -0.3447, 0.8870).normalize(),
+        Vec3::ONE,
+    );
+    let skeleton = character.skeleton();
+    Ok(stage::rigid_model([blade, hilt])?.carried_by(skeleton, "hand.R", grip)?)
+}
+
+fn main() -> Result {
+    window::run(
+        "WASD move, L lock on, J attack, K dodge, G guard, Z and C turn",
+        |gpu| {
+            let model = sinew::import::mannequin().into_model();
+            let (mut player, mut dummy) = (Player::new(&model)?, Dummy::new(&model)?);
+            let mut stage = Stage::new(gpu);
+            let worn = [
+                stage.renderer.upload(&model)?,
+                stage.renderer.upload(&sword(&model)?)?,
+            ];
+            let floor = stage.scenery(stage::floor(FLOOR_REACH))?;
+            let print = stage.scenery([boxes(
+                [0.08, 0.09, 0.11],
+                [(Vec3::Z * 0.05, Vec3::new(0.09, 0.004, 0.24))],
+            )])?;
+
+            Ok(move |frame: window::Frame<'_>| {
+                player.steer(frame.input, frame.dt, &dummy)?;
+                player.fight(frame.input, &dummy)?;
+                player.advance(frame.dt, &mut dummy)?;
+                dummy.advance(frame.dt);
+                let way = dummy.placement.translation - player.placement.translation;
+                stage.draw(
+                    frame,
+                    player.placement.translation + (way / 2.0).clamp_length_max(1.0) + Vec3::Y,
+                    Vec3::new(-5.0, 1.8, -0.8),
+                    |renderer| {
+                        renderer.add(&floor, Instance::at_rest());
+                        for &footprint in &player.footprints {
+                            renderer.add(&print, Instance::at_rest().at(footprint));
+                        }
+                        renderer.add(&worn[0], Instance::new(&dummy.pose).at(dummy.placement));
+                        for model in &worn {
+                            renderer.add(model, Instance::new(&player.pose).at(player.placement));
+                        }
+                    },
+                )
+            })
+        },
+    )
+}

@@ -1,6 +1,6 @@
 //! Blending rotations in model space, so that a layer points where it does whatever is below it.
 
-use glam::Quat;
+use glam::{Quat, Vec4};
 
 use super::locals::Locals;
 use super::mask::Mask;
@@ -30,10 +30,16 @@ impl Locals {
         for &node in nodes {
             let local = self.get(node).rotation;
             let from = above(own, node) * local;
-            let to = above(goal, node) * other.get(node).rotation;
+            // Each joint goes its own short way round. The sum of those can pass half a turn, where
+            // the short way in model space would change sides with a jump.
+            let wanted = other.get(node).rotation;
+            let to = above(goal, node) * (wanted * wanted.dot(local).signum());
             let share = weight * mask.weight(node);
             let rotation = if share > 0.0 {
-                from.lerp(to, share)
+                Vec4::from(from)
+                    .lerp(to.into(), share)
+                    .try_normalize()
+                    .map_or(to, Quat::from_vec4)
             } else {
                 above(blended, node) * local
             };

@@ -9,12 +9,10 @@ use fastrand::Rng;
 use sinew::animator::*;
 use sinew::*;
 
+use crate::figure::mannequin;
+
 const FRAMES: usize = 900;
 const FRAMES_PER_LINE: usize = 15;
-
-fn mannequin() -> Model {
-    import::mannequin().into_model()
-}
 
 /// Each line has the placement, three joints and a morph, and the events since the line before.
 fn trace(graph: &Graph, mut call: impl FnMut(&mut Animator, &mut Rng)) -> String {

@@ -114,7 +114,7 @@ impl Keys {
 
     #[inline(always)]
     pub fn sample_over<S: Simd>(&self, simd: S, time: f32, locals: &mut Locals) {
-        let (quads, weights) = locals.to_overwrite(&self.moving);
+        let (quads, weights) = locals.overwriting(&self.moving);
         self.write_numbers(simd, time, quads, weights);
         self.write_visibility(time, locals);
     }

@@ -13,7 +13,7 @@ pub enum GpuError {
         /// The most that the device allows.
         limit: u64,
     },
-    /// A [`GpuCrowd`]'s skeleton has more branches within branches than its shader has room for.
+    /// A [`GpuCrowd`](super::GpuCrowd)'s skeleton has more branches within branches than its shader has room for.
     #[error("the skeleton has branches within branches more than {limit} deep")]
     #[non_exhaustive]
     TooManyBranches {

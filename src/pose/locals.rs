@@ -264,7 +264,7 @@ impl Locals {
 
     /// The quads and weights. Of the quads, only those in `moving` may be changed.
     #[inline(always)]
-    pub fn to_overwrite(&mut self, moving: &SparseParts) -> (&mut [Quad], &mut [f32]) {
+    pub fn overwriting(&mut self, moving: &SparseParts) -> (&mut [Quad], &mut [f32]) {
         for &(word, bits) in &moving.0 {
             self.moved.parts.0[word] = either(self.moved.parts.0[word], bits);
         }

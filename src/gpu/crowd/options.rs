@@ -12,7 +12,7 @@ pub struct CrowdOptions {
     pub detail_error: f32,
     /// The nodes whose meshes are never drawn. Each character's pose may hide others.
     pub hidden: Vec<usize>,
-    /// A [`Crowd`] poses a character further from the camera than this only every
+    /// A [`Crowd`](crate::gpu::Crowd) poses a character further from the camera than this only every
     /// [`far_interval`](Self::far_interval) frames, a share of them in each frame.
     pub far_distance: f32,
     /// See [`far_distance`](Self::far_distance).

@@ -1,4 +1,4 @@
-//! Long random runs on the mannequin, held to traces that the first release gave.
+//! Long random runs on the mannequin, held to recorded traces.
 //!
 //! After a change of results that is meant, `SINEW_RECORD=1 cargo test --test animator golden`
 //! writes the traces again.

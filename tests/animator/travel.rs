@@ -119,6 +119,37 @@ fn an_unblended_turn_is_whole_between_two_fades() {
     );
 }
 
+/// How far a dodge goes, at `rate` frames a second.
+fn dodged(source: RootMotionSource, options: ActionOptions, rate: usize) -> f32 {
+    let graph = graph(&mannequin(), "Idle");
+    let dodge = Action::new(&graph, "dodge", Motion::clip("Dodge").root_motion(source)).unwrap();
+    let mut animator = Animator::new(&graph);
+    animator.play_action(&dodge, options).unwrap();
+    (0..2 * rate)
+        .map(|_| -animator.advance(1.0 / rate as f32).translation.z)
+        .sum()
+}
+
+#[test]
+fn an_unblended_dodge_is_whole_after_an_inertial_start() {
+    let options = ActionOptions::default().with_inertia().with_start(0.2);
+    let [inertial, faded] = [options, ActionOptions::default().with_start(0.2)]
+        .map(|options| dodged(from_root().unblended(), options, 60));
+    assert!((inertial - faded).abs() < 1e-4, "{inertial} and {faded}");
+}
+
+#[test]
+fn travel_through_a_fade_hardly_depends_on_the_frame_rate() {
+    let options = ActionOptions::default()
+        .with_blends(0.2, 0.2)
+        .with_speed(2.0);
+    let [server, client] = [5, 144].map(|rate| dodged(from_root(), options, rate));
+    assert!(
+        (server / client - 1.0).abs() < 0.005,
+        "{server} and {client}"
+    );
+}
+
 #[test]
 fn a_forward_roll_does_not_turn_the_placement() {
     let model = mannequin();

@@ -20,6 +20,10 @@ const MOST_PIECES: usize = 1000;
 const LONGEST_STEP: f64 = 1e9;
 /// A damped float is held at its middle value through a piece of at most this many half-lives.
 const DAMPING_PIECE: f64 = 0.25;
+/// A piece's travel is weighted by its mean fade, which is right only while the clip's speed is even.
+/// So with root motion, a piece is at most this share of a running fade.
+const FADE_PIECE: f32 = 0.125;
+const SHORTEST_FADE_PIECE: f32 = 1e-3;
 
 /// Gives the root motion on the way.
 pub(in crate::animator) fn advance(
@@ -67,7 +71,7 @@ pub(in crate::animator) fn advance(
         if playback.extras.is_some() && seconds > 0.0 {
             release(graph, playback);
         }
-        if graph.root_node.is_some() || playback.extras.is_some() {
+        if may_travel(graph, playback) {
             let view = View::new(graph, playback);
             let own = warp::travel(view, seconds)
                 .unwrap_or_else(|| travel_of_layers(view, graph.layers.len(), seconds));
@@ -101,6 +105,11 @@ pub(in crate::animator) fn advance(
     travel
 }
 
+#[inline]
+fn may_travel(graph: &CompiledGraph, playback: &Playback) -> bool {
+    graph.root_node.is_some() || playback.extras.is_some()
+}
+
 struct Piece {
     seconds: f64,
     ends_in_change: bool,
@@ -111,6 +120,14 @@ struct Piece {
 #[inline]
 fn begin_piece(graph: &CompiledGraph, playback: &mut Playback, remaining: f64) -> Piece {
     let mut longest = remaining;
+    if may_travel(graph, playback) {
+        let view = View::new(graph, playback);
+        let slots = (0..graph.layers.len()).filter_map(|layer| Some(&view.slot(layer)?.stack));
+        for stack in playback.layers.iter().chain(slots) {
+            let share = (FADE_PIECE * stack.shortest_fade()).max(SHORTEST_FADE_PIECE);
+            longest = longest.min(share.into());
+        }
+    }
     let mut damped = 0.0;
     if graph.has_timed_parameters {
         let half_life = parameters::shortest_half_life(&graph.parameters, &playback.parameters);

@@ -50,15 +50,21 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
             let view = View::new(graph, playback);
             measure(view, layer, INSTANT, [now, next], spare);
             let travel = travel_of_layers(view, layer + 1, INSTANT.into());
+            let source = view.state(view.foremost(layer).state).root_motion;
+            let is_unblended = source.is_some_and(|source| source.unblended);
             let layer_weight = playback.layers[layer].weight;
             let inertia = playback.inertia_mut(graph, layer);
             let [first, second] = &mut inertia.poses;
             first.subtract(now);
             second.subtract(next);
             second.align_rotations(first);
-            inertia.root_velocity = inertia
-                .root_velocity
-                .plus(travel, (-INSTANT.recip()).into());
+            inertia.root_velocity = if is_unblended {
+                Displacement::default()
+            } else {
+                inertia
+                    .root_velocity
+                    .plus(travel, (-INSTANT.recip()).into())
+            };
             inertia.layer_weight = layer_weight;
             inertia.elapsed = 0.0;
             inertia.stage = Stage::Fading;

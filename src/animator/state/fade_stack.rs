@@ -98,6 +98,15 @@ impl FadeStack {
         running.fold(f32::INFINITY, f32::min)
     }
 
+    /// The whole length of the shortest fade that is running, or infinity.
+    #[inline]
+    pub fn shortest_fade(&self) -> f32 {
+        let running = self.stack[1..self.showing()].iter();
+        running.fold(f32::INFINITY, |shortest, playhead| {
+            shortest.min(playhead.fade_seconds)
+        })
+    }
+
     /// Runs the fades on, and drops the playheads that are now covered.
     #[inline]
     pub fn fade(&mut self, seconds: f32) {

@@ -47,7 +47,18 @@ fn body(model: &Model) -> Result<Machine> {
             "circle",
             Motion::blend_2d(["left", "forward"], directions).sync_feet(FEET),
         )
-        .state("jump", Motion::clip("Jump").range(0.2..1.5).once())
+        .state(
+            "jump",
+            Motion::clip("Jump")
+                .range(0.2..1.5)
+                .once()
+                .window(1.15..1.5, "landed"),
+        )
+        .transition(
+            Transition::new("jump", "move")
+                .during("landed")
+                .when("moving", true),
+        )
         .transition(
             Transition::new("idle", "move")
                 .when("moving", true)
@@ -134,12 +145,17 @@ pub fn graph(model: &Model) -> Result<Graph> {
         .damped_float("speed", 0.0, 0.15)
         .damped_float("forward", 0.0, 0.08)
         .damped_float("left", 0.0, 0.08)
+        .float("haste", 1.0)
         .bool("moving", false)
         .int("stance", ROAMING)
         .layer(Layer::new("body", body(model)?))
         .layer(Layer::new("guard", guard).masked(trunk).in_model_space())
         .layer(Layer::new("arms", arms).masked(arm).keyed_only())
-        .layer(Layer::new("actions", Motion::none()).keyed_only())
+        .layer(
+            Layer::new("actions", Motion::none())
+                .keyed_only()
+                .speed_from("haste"),
+        )
         .root_motion(root());
     // A press counts if a transition can use it soon, and is then forgotten.
     for trigger in ["jump", "wave", "turn left", "turn right"] {

@@ -39,6 +39,7 @@ struct Handles {
     speed: ParameterId<f32>,
     forward: ParameterId<f32>,
     left: ParameterId<f32>,
+    haste: ParameterId<f32>,
     moving: ParameterId<bool>,
     stance: ParameterId<i32>,
     actions: LayerId,
@@ -63,6 +64,7 @@ impl Player {
                 speed: graph.parameter_id("speed")?,
                 forward: graph.parameter_id("forward")?,
                 left: graph.parameter_id("left")?,
+                haste: graph.parameter_id("haste")?,
                 moving: graph.parameter_id("moving")?,
                 stance: graph.parameter_id("stance")?,
                 actions: graph.layer_id("actions")?,
@@ -90,6 +92,8 @@ impl Player {
         animator.set(handles.moving, forward > 0.0 && !is_locked_on);
         animator.set(handles.forward, forward);
         animator.set(handles.left, left);
+        // Running attacks are quicker.
+        animator.set(handles.haste, if is_running { 1.3 } else { 1.0 });
         for (key, trigger) in [
             (Space, "jump"),
             (KeyE, "wave"),

@@ -92,7 +92,7 @@ fn pose_holds_the_end_of_a_clip() {
 
 #[test]
 fn an_unknown_clip_lists_the_clips() {
-    for clip in ["Wlak", "7"] {
+    for clip in ["Wlak", "16"] {
         let message = Folder::new().fail(&format!("pose --clip {clip}"));
         assert!(
             message.contains("1  Walk") && message.contains("6  RunTravel"),
@@ -240,7 +240,7 @@ fn added_clips_come_after_the_files_own() {
     let folder = Folder::new();
     fs::copy(MANNEQUIN, folder.path("more.glb")).unwrap();
     let info = folder.json("info --json --animations more.glb --animations more.glb");
-    assert_eq!(info["clips"][15]["name"], "Walk");
+    assert_eq!(info["clips"][33]["name"], "Walk");
     fs::write(folder.path("none.gltf"), r#"{"asset": {"version": "2.0"}}"#).unwrap();
     assert!(
         folder

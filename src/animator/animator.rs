@@ -3,7 +3,7 @@ use std::fmt;
 use super::action::{Action, ActionOptions};
 use super::advance::{advance, starting};
 use super::builder::Graph;
-use super::evaluate::run::pose_of_layers;
+use super::evaluate::run::evaluate;
 use super::event::Event;
 use super::graph::parameter::{Kind, find_parameter};
 use super::graph::transition::{Blend, Start};
@@ -17,7 +17,7 @@ use super::state::playhead::Playhead;
 use super::state::view::View;
 use crate::error::{Error, require};
 use crate::math::Transform;
-use crate::pose::{Pose, with_scratch};
+use crate::pose::Pose;
 
 /// One character's playback of a [`Graph`].
 ///
@@ -78,17 +78,8 @@ impl Animator {
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
     pub fn evaluate(&self, pose: &mut Pose) {
-        let graph = self.graph.compiled();
-        graph.skeleton.check_fits(pose.skeleton());
-        with_scratch(&graph.skeleton, |[first, second, ..]| {
-            pose_of_layers(
-                self.view(),
-                graph.layers.len(),
-                0.0,
-                &mut pose.locals,
-                [first, second],
-            );
-        });
+        self.graph.compiled().skeleton.check_fits(pose.skeleton());
+        evaluate(self.view(), &mut pose.locals);
     }
 
     /// What happened during the last [`advance`](Self::advance), in order.
@@ -99,7 +90,7 @@ impl Animator {
             .map(|&record| Event::new(self.view(), record))
     }
 
-    /// Makes room for inertial blends on every layer, about 100 bytes a node for each, so that the
+    /// Makes room for inertial blends on every layer, about 120 bytes a node for each, so that the
     /// first does not allocate. A layer with inertial transitions has the room already.
     pub fn reserve_inertia(&mut self) {
         let graph = self.graph.compiled();

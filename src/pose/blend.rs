@@ -1,7 +1,5 @@
 //! Blending one pose into another.
 
-use glam::Vec4;
-
 use super::locals::{Locals, PartSet, ROTATION, SCALE, TRANSLATION};
 use super::weight::unit_weight;
 use super::{Mask, Pose};
@@ -94,26 +92,16 @@ impl Locals {
             .for_each(|(own, base)| *own -= base);
         self.visibility.subtract(&reference.visibility);
     }
-
-    /// Gives each rotation the sign that is nearer to the same node's in `other`.
-    pub(crate) fn align_rotations(&mut self, other: &Self) {
-        let others = other.parts()[ROTATION];
-        for (own, &other) in self.parts_mut()[ROTATION].iter_mut().zip(others) {
-            if Vec4::from(*own).dot(other.into()) < 0.0 {
-                *own = own.map(|number| -number);
-            }
-        }
-    }
 }
 
 /// The weights of a register's worth of nodes, arranged to match [`load_run`] and [`load_wide`].
 #[derive(Clone, Copy)]
-struct Shares<S: Simd> {
+struct NodeWeights<S: Simd> {
     run: [Floats<S>; 4],
     wide: Floats<S>,
 }
 
-impl<S: Simd> Shares<S> {
+impl<S: Simd> NodeWeights<S> {
     #[inline(always)]
     fn new(simd: S, weight: f32, mask: Option<&Mask>, first: usize) -> Self {
         let weight = splat(simd, weight);
@@ -170,21 +158,21 @@ fn blend_part<S: Simd, const PART: usize>(
             else {
                 break;
             };
-            let shares = Shares::new(simd, weight, mask, run.start);
+            let weights = NodeWeights::new(simd, weight, mask, run.start);
             match PART {
                 // What rests in both poses must stay exactly so, since nothing will restore it.
-                ROTATION => turn(simd, values, goals, where_set(simd, moved, shares.wide)),
-                _ => lerp(simd, values, goals, shares),
+                ROTATION => turn(simd, values, goals, where_set(simd, moved, weights.wide)),
+                _ => lerp(simd, values, goals, weights),
             }
         }
     }
 }
 
 #[inline(always)]
-fn lerp<S: Simd>(simd: S, values: &mut [Quad], goals: &[Quad], shares: Shares<S>) {
+fn lerp<S: Simd>(simd: S, values: &mut [Quad], goals: &[Quad], weights: NodeWeights<S>) {
     let (mut run, goals) = (load_run(simd, values), load_run(simd, goals));
     for i in 0..4 {
-        run[i] = (goals[i] - run[i]).mul_add(shares.run[i], run[i]);
+        run[i] = (goals[i] - run[i]).mul_add(weights.run[i], run[i]);
     }
     store_run::<S>(run, values);
 }
@@ -239,14 +227,14 @@ fn add_transforms<S: Simd>(
     let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
     let ([translations, rotations, scales], changes) = (pose.parts_mut(), difference.parts());
     for first in (0..difference.stride()).step_by(lanes::<S>()) {
-        let shares = Shares::new(simd, weight, mask, first);
+        let weights = NodeWeights::new(simd, weight, mask, first);
         for (values, changes) in [(&mut *translations, changes[0]), (&mut *scales, changes[2])] {
             let (mut run, changes) = (
                 load_run(simd, &values[first..]),
                 load_run(simd, &changes[first..]),
             );
             for i in 0..4 {
-                run[i] = changes[i].mul_add(shares.run[i], run[i]);
+                run[i] = changes[i].mul_add(weights.run[i], run[i]);
             }
             store_run::<S>(run, &mut values[first..]);
         }
@@ -254,7 +242,7 @@ fn add_transforms<S: Simd>(
             simd,
             [zero, zero, zero, one],
             load_wide(simd, &changes[1][first..]),
-            shares.wide,
+            weights.wide,
         );
         let [x, y, z, w] = load_wide(simd, &rotations[first..]);
         // The quaternion product, as a sum of its right side's components.

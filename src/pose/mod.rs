@@ -6,6 +6,7 @@ mod mask;
 mod model_pose;
 mod model_space;
 mod scratch;
+mod signs;
 mod visibility;
 mod weight;
 

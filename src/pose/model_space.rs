@@ -9,7 +9,7 @@ use crate::math::Transform;
 impl Locals {
     /// As [`blend`](Self::blend), but each node that has weight turns towards `other`'s rotation in
     /// model space. One without weight keeps its local rotation. `nodes` are those with weight and
-    /// their ancestors, parents first.
+    /// their ancestors, parents first. The signs of the local rotations choose the way round.
     pub(crate) fn blend_in_model_space(
         &mut self,
         other: &Self,
@@ -30,10 +30,7 @@ impl Locals {
         for &node in nodes {
             let local = self.get(node).rotation;
             let from = above(own, node) * local;
-            // Each joint goes its own short way round. The sum of those can pass half a turn, where
-            // the short way in model space would change sides with a jump.
-            let wanted = other.get(node).rotation;
-            let to = above(goal, node) * (wanted * wanted.dot(local).signum());
+            let to = above(goal, node) * other.get(node).rotation;
             let share = weight * mask.weight(node);
             let rotation = if share > 0.0 {
                 Vec4::from(from)

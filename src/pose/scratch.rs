@@ -6,7 +6,7 @@ use super::locals::Locals;
 use crate::skeleton::Skeleton;
 
 /// As many as an inertialized transition needs, which is the most of any user.
-type Scratch = [Locals; 5];
+type Scratch = [Locals; 8];
 
 thread_local! {
     static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };

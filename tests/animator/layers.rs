@@ -194,12 +194,9 @@ fn with_room_reserved_neither_inertia_nor_an_action_allocates() {
     assert_eq!(allocations(), before);
 }
 
-/// Even with inertia, no joint gets half a turn from itself in these, where a blend changes sides.
-const BLENDABLE: [&str; 6] = ["Idle", "Walk", "Run", "StrafeLeft", "Dodge", "TurnLeft"];
-
 fn random_layer(model: &Model, name: &str, rng: &mut Rng) -> Layer {
     let is_additive = rng.u8(..4) == 0;
-    let states = BLENDABLE.iter().fold(Machine::new(), |states, &clip| {
+    let states = CLIPS.iter().fold(Machine::new(), |states, &clip| {
         let motion = match rng.u8(..4) {
             0 => Motion::none(),
             _ if is_additive => Motion::clip("Flinch").speed(0.5 + rng.f32()),
@@ -224,19 +221,19 @@ fn random_layer(model: &Model, name: &str, rng: &mut Rng) -> Layer {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn no_joint_jumps_in_a_graph_of_several_layers(seed: u64) {
         let (model, rng) = (with_flinch(), &mut Rng::with_seed(seed));
         let layers = &["body", "second", "third"][..rng.usize(2..=3)];
-        let body = Graph::builder(&model).float("x", rng.f32()).root_motion(RootMotionSource::new("root").turning()).layer(Layer::new("body", machine(&BLENDABLE)));
+        let body = Graph::builder(&model).float("x", rng.f32()).root_motion(RootMotionSource::new("root").turning()).layer(Layer::new("body", machine(&CLIPS)));
         let graph = layers[1..].iter().fold(body, |graph, name| graph.layer(random_layer(&model, name, rng))).build().unwrap();
-        let action = Action::new(&graph, "dodge", "Dodge").unwrap();
+        let action = Action::new(&graph, "thrust", "Thrust").unwrap();
         let mut animator = Animator::new(&graph);
         for turn in 0..40 {
             let (before, call) = (animator.clone(), rng.u8(..7));
-            let (state, seconds) = (BLENDABLE[rng.usize(..6)], 0.15 + 0.5 * rng.f32());
+            let (state, seconds) = (CLIPS[rng.usize(..6)], 0.15 + 0.5 * rng.f32());
             let options = ActionOptions::default().with_blends(seconds, 0.2);
             let name = layers[rng.usize(..layers.len())];
             let mut layer = animator.layer_mut(name).unwrap();

@@ -1,5 +1,7 @@
 //! Measuring the jump that an inertial transition hides.
 
+use super::operand::Operand;
+use super::plan::for_each_sample;
 use super::run::{combine, pose_of_layers};
 use super::travel::travel_of_layers;
 use crate::animator::graph::compiled::CompiledGraph;
@@ -7,7 +9,7 @@ use crate::animator::state::inertia::{INSTANT, Stage};
 use crate::animator::state::playback::Playback;
 use crate::animator::state::view::View;
 use crate::clip::root_path::Displacement;
-use crate::pose::locals::Locals;
+use crate::pose::locals::{Locals, ROTATION};
 use crate::pose::with_scratch;
 
 /// Keeps the pose and the velocity that a layer gives now, with any earlier inertia in them, so that
@@ -22,13 +24,16 @@ pub(in crate::animator) fn capture(
         return;
     }
     if playback.inertia_mut(graph, layer).stage != Stage::Captured {
-        with_scratch(&graph.skeleton, |[now, next, spare @ ..]| {
+        with_scratch(&graph.skeleton, |[now, next, plain, spare @ ..]| {
             let view = View::new(graph, playback);
-            measure(view, layer, -INSTANT, [now, next], spare);
+            measure(view, layer, -INSTANT, [now, next, plain], spare);
             let travel = travel_of_layers(view, layer + 1, (-INSTANT).into()).inverse();
             let inertia = playback.inertia_mut(graph, layer);
             inertia.poses[0].copy_from(now);
             inertia.poses[1].copy_from(next);
+            inertia
+                .plain_rotations
+                .copy_from_slice(plain.parts()[ROTATION]);
             inertia.root_velocity = Displacement::default().plus(travel, INSTANT.recip().into());
             inertia.stage = Stage::Captured;
         });
@@ -46,16 +51,23 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
             continue;
         }
         playback.inertia_mut(graph, layer).stage = Stage::Idle;
-        with_scratch(&graph.skeleton, |[now, next, spare @ ..]| {
+        with_scratch(&graph.skeleton, |[now, next, plain, spare @ ..]| {
             let view = View::new(graph, playback);
-            measure(view, layer, INSTANT, [now, next], spare);
+            measure(view, layer, INSTANT, [now, next, plain], spare);
             let travel = travel_of_layers(view, layer + 1, INSTANT.into());
             let source = view.state(view.foremost(layer).state).root_motion;
             let is_unblended = source.is_some_and(|source| source.unblended);
+            let is_blended_over = (layer + 1..graph.layers.len()).any(|above| blends(view, above));
             let layer_weight = playback.layers[layer].weight;
             let inertia = playback.inertia_mut(graph, layer);
             let [first, second] = &mut inertia.poses;
-            first.subtract(now);
+            if is_blended_over {
+                // The layers above have chosen their sides by how far round each joint has gone.
+                first.negate_rotations_if_opposed(&inertia.plain_rotations, plain);
+                first.subtract_as_signed(now, &mut spare[0]);
+            } else {
+                first.subtract(now);
+            }
             second.subtract(next);
             second.align_rotations(first);
             inertia.root_velocity = if is_unblended {
@@ -72,18 +84,27 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
     }
 }
 
-/// Writes the pose now, and where its velocity takes it in an instant. That is measured over an
-/// instant towards `side`; a change far above the next instant's is a step in a clip, not speed.
+/// Whether a layer turns anything below it towards a pose of its own.
+fn blends(view: View<'_>, layer: usize) -> bool {
+    let mut shows = false;
+    for_each_sample(view, layer, 0.0, |_| shows = true);
+    shows && view.playback.layers[layer].weight > 0.0 && !view.graph.layers[layer].is_additive()
+}
+
+/// Writes the pose now, where its velocity takes it in an instant, and the pose now without inertia.
+/// The velocity is measured over an instant towards `side`; a change far above the next instant's
+/// is a step in a clip, not speed.
 fn measure(
     view: View<'_>,
     layer: usize,
     side: f32,
-    [now, next]: [&mut Locals; 2],
-    [further, a, b]: &mut [Locals; 3],
+    [now, next, plain]: [&mut Locals; 3],
+    [further, spare @ ..]: &mut [Locals; 5],
 ) {
-    pose_of_layers(view, layer + 1, 0.0, now, [a, b]);
-    pose_of_layers(view, layer + 1, side, next, [a, b]);
-    pose_of_layers(view, layer + 1, 2.0 * side, further, [a, b]);
+    for (ahead, pose) in [(2.0 * side, &mut *further), (side, next), (0.0, now)] {
+        let plain = Some(&mut *plain);
+        pose_of_layers(view, layer + 1, ahead, Operand { pose, plain }, spare);
+    }
     next.align_rotations(now);
     further.align_rotations(now);
     combine(further, next, |further, next| further - next);

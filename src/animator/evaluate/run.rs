@@ -1,42 +1,58 @@
 //! Sampling and blending the layers into a pose.
 
+use super::operand::Operand;
 use super::plan::{Sample, for_each_sample};
 use crate::animator::graph::compiled::{Blending, CompiledLayer};
 use crate::animator::state::inertia::{INSTANT, Inertia, Stage};
 use crate::animator::state::view::View;
 use crate::pose::locals::{Locals, ROTATION};
+use crate::pose::with_scratch;
+
+pub(in crate::animator) fn evaluate(view: View<'_>, pose: &mut Locals) {
+    let count = view.graph.layers.len();
+    let blends_over_inertia = (0..count - 1).any(|layer| view.inertia(layer).is_some());
+    with_scratch(&view.graph.skeleton, |[_, _, _, plain, spare @ ..]| {
+        let plain = blends_over_inertia.then_some(plain);
+        pose_of_layers(view, count, 0.0, Operand { pose, plain }, spare);
+    });
+}
 
 /// The result of the first `count` layers, as it will be `ahead` seconds from now.
-pub(in crate::animator) fn pose_of_layers(
+pub(super) fn pose_of_layers(
     view: View<'_>,
     count: usize,
     ahead: f32,
-    pose: &mut Locals,
-    [layer_pose, scratch]: [&mut Locals; 2],
+    mut result: Operand<'_>,
+    [own, scratch, plain_own, plain_scratch]: &mut [Locals; 4],
 ) {
+    let [own, scratch] =
+        &mut [(own, plain_own), (scratch, plain_scratch)].map(|(pose, plain)| Operand {
+            pose,
+            plain: result.plain.is_some().then_some(plain),
+        });
     let base = (0..count).rfind(|&layer| hides_what_is_below(view, layer));
     if base.is_none() {
-        pose.copy_from(view.graph.skeleton.rest_locals());
+        result.copy_from(view.graph.skeleton.rest_locals());
     }
     for index in base.unwrap_or(0)..count {
         let layer = &view.graph.layers[index];
         let weight = view.playback.layers[index].weight;
         if Some(index) == base {
-            sample_layer(view, index, ahead, None, pose, scratch);
+            sample_layer(view, index, ahead, None, &mut result, scratch);
         } else if weight > 0.0 {
-            let below = layer.keyed_only.then_some(&*pose);
-            let weight = weight * sample_layer(view, index, ahead, below, layer_pose, scratch);
+            let below = layer.keyed_only.then_some(&result);
+            let weight = weight * sample_layer(view, index, ahead, below, own, scratch);
             match (&layer.blending, &layer.mask) {
                 _ if weight == 0.0 => {}
-                (Blending::Additive, mask) => pose.add(layer_pose, weight, mask.as_ref()),
+                (Blending::Additive, mask) => result.add(own.pose, weight, mask.as_ref()),
                 (Blending::ModelSpace(nodes), Some(mask)) => {
-                    pose.blend_in_model_space(layer_pose, weight.min(1.0), mask, nodes, scratch)
+                    result.blend_in_model_space(own, weight.min(1.0), mask, nodes, scratch.pose)
                 }
-                (_, mask) => pose.blend(layer_pose, weight, mask.as_ref()),
+                (_, mask) => result.blend(own, weight.min(1.0), mask.as_ref()),
             }
         }
         if let Some(inertia) = view.inertia(index) {
-            apply_inertia(inertia, layer, weight, ahead, pose, scratch);
+            apply_inertia(inertia, layer, weight, ahead, &mut result, scratch.pose);
         }
     }
 }
@@ -57,29 +73,23 @@ fn hides_what_is_below(view: View<'_>, index: usize) -> bool {
         && is_solid()
 }
 
-/// Blends a layer's clips into `pose`, and gives their total weight; at 0, `pose` is untouched. What
-/// a clip does not animate comes from `below`, or else from the rest pose.
+/// Blends a layer's clips into `pose`, and gives their total weight; at 0, `pose` is untouched.
 fn sample_layer(
     view: View<'_>,
     layer: usize,
     ahead: f32,
-    below: Option<&Locals>,
-    pose: &mut Locals,
-    scratch: &mut Locals,
+    below: Option<&Operand<'_>>,
+    pose: &mut Operand<'_>,
+    scratch: &mut Operand<'_>,
 ) -> f32 {
     let mut total = 0.0;
     for_each_sample(view, layer, ahead, |Sample { clip, time, weight }| {
         let is_first = total == 0.0;
-        let sampled = if is_first { &mut *pose } else { &mut *scratch };
-        match below {
-            Some(below) => {
-                sampled.copy_from(below);
-                clip.sample_over(time, sampled);
-            }
-            None => clip.sample_locals(time, sampled),
-        }
         total += weight;
-        if !is_first {
+        if is_first {
+            pose.sample(clip, time, below);
+        } else {
+            scratch.sample(clip, time, below);
             pose.blend(scratch, weight / total, None);
         }
     });
@@ -91,34 +101,40 @@ fn apply_inertia(
     layer: &CompiledLayer,
     weight: f32,
     ahead: f32,
-    pose: &mut Locals,
+    result: &mut Operand<'_>,
     scratch: &mut Locals,
 ) {
-    let (of_value, carried) = match inertia.stage {
-        Stage::Captured => (1.0, ahead),
-        _ => inertia.remains(ahead),
-    };
     let [now, next] = &inertia.poses;
-    scratch.copy_from(now);
-    combine(scratch, next, |now, next| {
-        now * of_value + (next - now) * (carried / INSTANT)
-    });
+    let mut extrapolate = |of_value: f32, carried: f32| {
+        scratch.copy_from(now);
+        combine(scratch, next, |now, next| {
+            now * of_value + (next - now) * (carried / INSTANT)
+        });
+    };
     if inertia.stage == Stage::Captured {
-        return pose.blend(scratch, 1.0, layer.reach.as_ref());
+        extrapolate(1.0, ahead);
+        if let Some(plain) = &result.plain {
+            scratch.negate_rotations_if_opposed(&inertia.plain_rotations, plain);
+        }
+        return result
+            .pose
+            .blend_as_signed(scratch, 1.0, layer.reach.as_ref());
     }
-    // What is faded out of a rotation is made up with the identity.
-    for rotation in scratch.parts_mut()[ROTATION].iter_mut() {
-        rotation[3] += 1.0 - of_value;
-    }
-    // Visibility has no speed to carry on, so it switches at the transition.
-    scratch.visibility.clear();
     // A layer that is being turned down takes its inertia with it.
     let share = if weight < inertia.layer_weight {
         weight / inertia.layer_weight
     } else {
         1.0
     };
-    pose.add(scratch, share, layer.reach.as_ref());
+    let (of_value, carried) = inertia.remains(ahead);
+    extrapolate(share * of_value, share * carried);
+    // What is faded out of a rotation is made up with the identity.
+    for rotation in scratch.parts_mut()[ROTATION].iter_mut() {
+        rotation[3] += 1.0 - share * of_value;
+    }
+    // Visibility has no speed to carry on, so it switches at the transition.
+    scratch.visibility.clear();
+    result.pose.add_as_signed(scratch, layer.reach.as_ref());
 }
 
 /// Replaces each number of `pose` with `mix` of it and the same number of `other`.

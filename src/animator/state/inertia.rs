@@ -1,7 +1,8 @@
 //! What is left of the old pose and its velocity after an inertial transition.
 
 use crate::clip::root_path::Displacement;
-use crate::pose::locals::Locals;
+use crate::pose::locals::{Locals, ROTATION};
+use crate::simd::Quad;
 use crate::skeleton::Skeleton;
 
 /// The seconds over which a velocity is measured.
@@ -17,6 +18,8 @@ pub(in crate::animator) struct Inertia {
     pub stage: Stage,
     /// At the transition, and an [`INSTANT`] later.
     pub poses: [Locals; 2],
+    /// While captured: the old pose's without any inertia, which tell how far round it had gone.
+    pub plain_rotations: Box<[Quad]>,
     /// A second's worth.
     pub root_velocity: Displacement,
     pub elapsed: f32,
@@ -40,6 +43,7 @@ impl Inertia {
         Self {
             stage: Stage::Idle,
             poses: [(); 2].map(|()| skeleton.rest_locals().clone()),
+            plain_rotations: skeleton.rest_locals().parts()[ROTATION].into(),
             root_velocity: Displacement::default(),
             elapsed: 0.0,
             seconds: 0.0,
@@ -54,6 +58,7 @@ impl Inertia {
                 .iter_mut()
                 .zip(&other.poses)
                 .for_each(|(own, other)| own.copy_from(other));
+            self.plain_rotations.clone_from(&other.plain_rotations);
             self.root_velocity = other.root_velocity;
             self.elapsed = other.elapsed;
             self.seconds = other.seconds;

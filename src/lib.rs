@@ -47,6 +47,7 @@
 //! - Items that this reference hides serve Sinew's own tests. They are no part of the API, and may change.
 //! - The versions of [`glam`] and `wgpu` that Sinew uses are part of its API, and are re-exported.
 #![warn(missing_docs)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 #![deny(unsafe_code)]
 
 pub mod animator;

@@ -250,7 +250,7 @@ impl LayerMut<'_> {
         let forward = (goal.rotation * Vec3::Z).as_dvec3();
         let goal = Displacement {
             translation: goal.translation.as_dvec3(),
-            turn: forward.x.atan2(forward.z),
+            turn: libm::atan2(forward.x, forward.z),
         };
         self.playback.extras_mut(self.graph, self.index).warp = Some(Warp {
             state,

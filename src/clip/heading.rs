@@ -38,7 +38,7 @@ pub(super) fn headings(rotations: impl Iterator<Item = Quat>) -> Vec<f64> {
 }
 
 fn twist(rotation: Quat) -> f64 {
-    2.0 * f64::from(rotation.y).atan2(rotation.w.into())
+    2.0 * libm::atan2(rotation.y.into(), rotation.w.into())
 }
 
 pub(crate) fn within_half_a_turn(angle: f64) -> f64 {

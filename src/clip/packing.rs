@@ -52,7 +52,7 @@ pub(super) fn bits_needed([least, most]: [f32; 2], tolerance: f32) -> Option<u32
     let bits = if steps <= 1.0 {
         0.0
     } else {
-        (steps + 1.0).log2().ceil()
+        libm::log2f(steps + 1.0).ceil()
     };
     (bits <= MOST_BITS as f32 && least.abs().max(most.abs()) < 1e30).then_some(bits as u32)
 }
@@ -86,7 +86,7 @@ pub(super) fn unproject(point: Vec3) -> Quat {
 /// As [`unproject`], in each lane.
 #[inline(always)]
 pub(super) fn unproject_wide<S: Simd>(simd: S, [x, y, z]: Vectors<S>) -> Wide<S> {
-    let scale = splat(simd, 2.0) / z.mul_add(z, y.mul_add(y, x.mul_add(x, 1.0)));
+    let scale = splat(simd, 2.0) / z.madd(z, y.madd(y, x.madd(x, 1.0)));
     [x * scale, y * scale, z * scale, scale - 1.0]
 }
 
@@ -220,7 +220,7 @@ impl RowPair<'_> {
                 _ => register(simd, row).swizzle_dyn(sources),
             };
             let codes = S::i32s::from_bytes(words) & masks;
-            *numbers = codes.to_float::<Floats<S>>().mul_add(steps, origins);
+            *numbers = codes.to_float::<Floats<S>>().madd(steps, origins);
         }
         numbers
     }

@@ -82,7 +82,7 @@ fn sample_packed<S: Simd>(
         let [from, to] = unpack(simd, rows, 3 * rotations.len() + first, vectors.len());
         let mut mixed = [splat(simd, 0.0); 4];
         for axis in 0..3 {
-            mixed[axis] = (to[axis] - from[axis]).mul_add(amount, from[axis]);
+            mixed[axis] = (to[axis] - from[axis]).madd(amount, from[axis]);
         }
         out.vectors(simd, first, mixed);
     }
@@ -148,7 +148,7 @@ fn mix<S: Simd, const N: usize, const WIDTH: usize>(
     for i in 0..N {
         let columns = load_columns::<S, WIDTH>(simd, rows[i], first, step);
         for axis in 0..WIDTH {
-            sum[axis] = columns[axis].mul_add(factors[i], sum[axis]);
+            sum[axis] = columns[axis].madd(factors[i], sum[axis]);
         }
     }
     sum

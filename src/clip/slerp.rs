@@ -32,8 +32,8 @@ impl Slerp {
         for (terms, t) in series.iter_mut().zip([1.0 - amount, amount]) {
             let t = f32x4::splat(simd, t);
             let (square, [a, b, c, d]) = (t * t, CUBICS);
-            let (low, high) = (square.mul_add(b, a), square.mul_add(d, c));
-            ((square * square).mul_add(high, low) * t).store_array(terms);
+            let (low, high) = (square.madd(b, a), square.madd(d, c));
+            ((square * square).madd(high, low) * t).store_array(terms);
         }
         Self {
             halvings,
@@ -54,8 +54,8 @@ impl Slerp {
                 to[axis] = is_later.select(to[axis], middle[axis]);
             }
         }
-        let half = from[0].mul_add(to[0], from[1].mul_sub(to[1], 1.0));
-        let [kept, taken] = self.factors(simd, half + from[2].mul_add(to[2], from[3] * to[3]));
+        let half = from[0].madd(to[0], from[1].msub(to[1], 1.0));
+        let [kept, taken] = self.factors(simd, half + from[2].madd(to[2], from[3] * to[3]));
         scaled_sum::<S>(to, taken, scaled::<S>(from, kept))
     }
 
@@ -75,9 +75,9 @@ impl Slerp {
         let [kept, taken] = self.factors(simd, -inner::<S>(step, step) * scale);
         let (of_from, of_to) = (kept * (far * scale), taken * (near * scale));
         [
-            to[0].mul_add(of_to, from[0] * of_from),
-            to[1].mul_add(of_to, from[1] * of_from),
-            to[2].mul_add(of_to, from[2] * of_from),
+            to[0].madd(of_to, from[0] * of_from),
+            to[1].madd(of_to, from[1] * of_from),
+            to[2].madd(of_to, from[2] * of_from),
             (of_from - kept) + (of_to - taken),
         ]
     }
@@ -87,7 +87,7 @@ impl Slerp {
     fn factors<S: Simd>(&self, simd: S, x: Floats<S>) -> [Floats<S>; 2] {
         let mut factors = [x; 2];
         for (factor, [a, b, c, d]) in factors.iter_mut().zip(self.series) {
-            *factor = (x * x).mul_add(x.mul_add(d, splat(simd, c)), x.mul_add(b, splat(simd, a)));
+            *factor = (x * x).madd(x.madd(d, splat(simd, c)), x.madd(b, splat(simd, a)));
         }
         factors
     }

@@ -225,7 +225,7 @@ fn read_options(json: Json, stiffness: &'static str, gravity: Vec3) -> Result<Sp
     let kept = (1.0 - amount(json.get("dragForce"), 0.5)?).max(f32::EPSILON);
     Ok(SpringOptions {
         stiffness: amount(json.get(stiffness), 1.0)? * rate,
-        damping: kept.recip().ln() * rate,
+        damping: libm::logf(kept.recip()) * rate,
         gravity: gravity * number(json.get("gravityPower"), 0.0)? * rate,
         radius: amount(json.get("hitRadius"), 0.0)?,
     })

@@ -42,7 +42,14 @@ impl Transform2D {
 
     /// Leans the y axis towards +x by `angles.x` radians, and the x axis towards +y by `angles.y`.
     pub fn skew(angles: Vec2) -> Self {
-        Self::from_array([1.0, angles.y.tan(), angles.x.tan(), 1.0, 0.0, 0.0])
+        Self::from_array([
+            1.0,
+            libm::tanf(angles.y),
+            libm::tanf(angles.x),
+            1.0,
+            0.0,
+            0.0,
+        ])
     }
 
     /// Applies the transform.

@@ -161,9 +161,9 @@ fn axes<S: Simd>([x, y, z, _]: Wide<S>) -> Vectors<S> {
 #[inline(always)]
 fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
     [
-        a[1].mul_sub(b[2], a[2] * b[1]),
-        a[2].mul_sub(b[0], a[0] * b[2]),
-        a[0].mul_sub(b[1], a[1] * b[0]),
+        a[1].msub(b[2], a[2] * b[1]),
+        a[2].msub(b[0], a[0] * b[2]),
+        a[0].msub(b[1], a[1] * b[0]),
     ]
 }
 

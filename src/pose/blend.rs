@@ -148,10 +148,16 @@ fn blend_part<S: Simd, const PART: usize>(
         if let Some(mask) = mask {
             nodes &= mask.in_use[word];
         }
-        while nodes != 0 {
-            let place = nodes.trailing_zeros() as usize / lanes::<S>() * lanes::<S>();
+        // A weight of 0 turns a negative zero positive, so which nodes get one must not depend on the width.
+        let mut visited = if DETERMINISTIC && mask.is_some() {
+            whole_widest_registers(nodes)
+        } else {
+            nodes
+        };
+        while visited != 0 {
+            let place = visited.trailing_zeros() as usize / lanes::<S>() * lanes::<S>();
             let moved = (nodes >> place) as u32;
-            nodes &= !(((1 << lanes::<S>()) - 1) << place);
+            visited &= !(((1 << lanes::<S>()) - 1) << place);
             let run = 64 * word + place..64 * word + place + lanes::<S>();
             // A pose that has moved everywhere has bits past its last node.
             let (Some(values), Some(goals)) = (values.get_mut(run.clone()), goals.get(run.clone()))
@@ -168,11 +174,21 @@ fn blend_part<S: Simd, const PART: usize>(
     }
 }
 
+/// With all the bits of each run of [`MOST_LANES`] that has any.
+#[inline(always)]
+fn whole_widest_registers(nodes: u64) -> u64 {
+    let registers = (0..u64::BITS as usize).step_by(MOST_LANES);
+    registers
+        .map(|first| ((1 << MOST_LANES) - 1) << first)
+        .filter(|register| nodes & register != 0)
+        .sum()
+}
+
 #[inline(always)]
 fn lerp<S: Simd>(simd: S, values: &mut [Quad], goals: &[Quad], weights: NodeWeights<S>) {
     let (mut run, goals) = (load_run(simd, values), load_run(simd, goals));
     for i in 0..4 {
-        run[i] = (goals[i] - run[i]).mul_add(weights.run[i], run[i]);
+        run[i] = (goals[i] - run[i]).madd(weights.run[i], run[i]);
     }
     store_run::<S>(run, values);
 }
@@ -193,16 +209,13 @@ fn turn<S: Simd>(simd: S, rotations: &mut [Quad], goals: &[Quad], weight: Floats
     );
     let (cosine, kept) = ((x + y) + (z + w), splat(simd, 1.0) - weight);
     let overlap = (weight + weight) * kept;
-    let scale = reciprocal_root(
-        simd,
-        cosine.abs().mul_add(overlap, splat(simd, 1.0) - overlap),
-    );
+    let scale = reciprocal_root(simd, cosine.abs().madd(overlap, splat(simd, 1.0) - overlap));
     let (kept, taken) = (
         spread(simd, kept * scale),
         spread(simd, weight.copysign(cosine) * scale),
     );
     for i in 0..4 {
-        run[i] = goals[i].mul_add(taken[i], run[i] * kept[i]);
+        run[i] = goals[i].madd(taken[i], run[i] * kept[i]);
     }
     store_run::<S>(run, rotations);
 }
@@ -234,7 +247,7 @@ fn add_transforms<S: Simd>(
                 load_run(simd, &changes[first..]),
             );
             for i in 0..4 {
-                run[i] = changes[i].mul_add(weights.run[i], run[i]);
+                run[i] = changes[i].madd(weights.run[i], run[i]);
             }
             store_run::<S>(run, &mut values[first..]);
         }

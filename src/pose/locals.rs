@@ -168,6 +168,9 @@ impl Locals {
     /// Makes this the pose that its copies have moved from.
     pub fn into_rest(mut self) -> Self {
         static REST_POSES: AtomicU64 = AtomicU64::new(Moved::UNKNOWN + 1);
+        // Blending what rests would turn a negative zero positive, and nothing would restore it.
+        let numbers = self.quads_mut().as_flattened_mut();
+        numbers.iter_mut().for_each(|number| *number += 0.0);
         self.moved.rest = REST_POSES.fetch_add(1, Ordering::Relaxed);
         self.moved.parts.0.fill([0; 3]);
         self

@@ -16,6 +16,7 @@ use glam::{Affine3A, Vec3};
 use locals::Locals;
 pub use mask::Mask;
 pub use model_pose::ModelPose;
+pub(crate) use model_pose::local_matrices;
 pub(crate) use scratch::with_scratch;
 pub(crate) use weight::unit_weight;
 

@@ -75,8 +75,9 @@ impl ModelPose {
     }
 }
 
+/// Writes each node's own matrix. `matrices` is padded as a pose is.
 #[inline(always)]
-fn compose<S: Simd>(simd: S, skeleton: &Skeleton, pose: &Locals, matrices: &mut [Matrix3x4]) {
+pub(crate) fn local_matrices<S: Simd>(simd: S, pose: &Locals, matrices: &mut [Matrix3x4]) {
     let [translations, rotations, scales] = pose.parts();
     for (run, matrices) in matrices.chunks_exact_mut(lanes::<S>()).enumerate() {
         let first = run * lanes::<S>();
@@ -94,15 +95,21 @@ fn compose<S: Simd>(simd: S, skeleton: &Skeleton, pose: &Locals, matrices: &mut 
             }
         }
     }
+}
+
+#[inline(always)]
+fn compose<S: Simd>(simd: S, skeleton: &Skeleton, pose: &Locals, matrices: &mut [Matrix3x4]) {
+    local_matrices(simd, pose, matrices);
     // A parent is most often the node before, whose matrix is quicker to keep than to load again.
-    let (mut last, mut rows) = (usize::MAX, load_rows(simd, &Matrix3x4::IDENTITY.rows));
+    let (mut last, mut rows) = (None, load_rows(simd, &Matrix3x4::IDENTITY.rows));
     for node in skeleton.depth_first() {
-        if let Some(parent) = skeleton.parent(node) {
-            if parent != last {
-                rows = load_rows(simd, &matrices[parent].rows);
-            }
-            (last, rows) = (node, affine_product(simd, rows, &matrices[node].rows));
-            store_rows(rows, &mut matrices[node].rows);
+        let parent = skeleton.parent(node);
+        if parent != last {
+            // A root is multiplied too, as in a batch, which decides the signs of its zeros.
+            let above = parent.map_or(&Matrix3x4::IDENTITY, |parent| &matrices[parent]);
+            rows = load_rows(simd, &above.rows);
         }
+        (last, rows) = (Some(node), affine_product(simd, rows, &matrices[node].rows));
+        store_rows(rows, &mut matrices[node].rows);
     }
 }

@@ -206,7 +206,10 @@ impl Transfer {
         let lifts = [0, 1].map(|side| lift(source, from, side) * self.scale);
         let planted = lifts.map(|lift| {
             1.0 / (1.0
-                + (lift.max(0.0) / (PLANTED_HEIGHT * target.leg_length(&target.stance))).powi(4))
+                + libm::powf(
+                    lift.max(0.0) / (PLANTED_HEIGHT * target.leg_length(&target.stance)),
+                    4.0,
+                ))
         });
         // How far each foot is below where it should be, with the pelvis at its goal.
         let sinking = |to: &[Transform]| {
@@ -225,7 +228,7 @@ impl Transfer {
         let to = solve(pose, tilt, Vec3::ZERO);
         let [left, right] = sinking(&to);
         // What the tilt has left is given to the foot that is less firmly down.
-        let firm = planted.map(|planted| planted.powi(4));
+        let firm = planted.map(|planted| libm::powf(planted, 4.0));
         let rise = (left * firm[0] + right * firm[1]) / (firm[0] + firm[1] + 1e-6);
         solve(pose, tilt, goal - target.pelvis(&to) + Vec3::Y * rise);
     }

@@ -153,7 +153,7 @@ impl Chain {
         if self.points.iter().all(is_on_line) && is_on_line(&goal) {
             let side = line.any_orthonormal_vector() * 0.5 * (length - goal.length());
             for (index, point) in self.points.iter_mut().enumerate() {
-                *point += side * (PI * index as f64 / self.lengths.len() as f64).sin();
+                *point += side * libm::sin(PI * index as f64 / self.lengths.len() as f64);
             }
             self.restore_lengths();
         }

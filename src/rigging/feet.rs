@@ -146,7 +146,7 @@ impl FootPlacement {
             return;
         };
         let kept = match self.is_settled && options.smoothing > 0.0 {
-            true => f64::from(unit_weight((-dt.max(0.0) / options.smoothing).exp())),
+            true => f64::from(unit_weight(libm::expf(-dt.max(0.0) / options.smoothing))),
             false => 0.0,
         };
         self.is_settled = true;
@@ -209,7 +209,7 @@ impl Foot {
         let slope = angle(DVec3::Y, self.normal).min(limit) * grounded * weight;
         let (axis, _) = arc(DVec3::Y, self.normal).to_axis_angle();
         // The ankle keeps its distance from the slope, which takes more height than on the level.
-        let rise = self.height * weight + self.rest_height * (slope.cos().recip() - 1.0);
+        let rise = self.height * weight + self.rest_height * (libm::cos(slope).recip() - 1.0);
         let options = TwoBoneOptions {
             holds_end: true,
             ..Default::default()

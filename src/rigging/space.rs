@@ -65,7 +65,7 @@ pub(super) fn arc(from: DVec3, to: DVec3) -> DQuat {
 
 /// From 0 to pi; 0 if either vector is zero.
 pub(super) fn angle(from: DVec3, to: DVec3) -> f64 {
-    from.cross(to).length().atan2(from.dot(to) + 0.0)
+    libm::atan2(from.cross(to).length(), from.dot(to) + 0.0)
 }
 
 /// The turn about the unit `axis` that takes `from` nearest to `to`.
@@ -74,13 +74,13 @@ pub(super) fn turn_about(axis: DVec3, from: DVec3, to: DVec3) -> DQuat {
     if from.length().min(to.length()) < 1e-6 {
         return DQuat::IDENTITY;
     }
-    DQuat::from_axis_angle(axis, from.cross(to).dot(axis).atan2(from.dot(to)))
+    DQuat::from_axis_angle(axis, libm::atan2(from.cross(to).dot(axis), from.dot(to)))
 }
 
 /// How far from straight two bones must bend for their ends to be `span` apart, or nearest to it.
 pub(super) fn bend_for(upper: f64, lower: f64, span: f64) -> f64 {
     let cosine = (span * span - upper * upper - lower * lower) / (2.0 * upper * lower);
-    cosine.clamp(-1.0, 1.0).acos()
+    libm::acos(cosine.clamp(-1.0, 1.0))
 }
 
 /// The rotation in a matrix that does not mirror.

@@ -179,7 +179,8 @@ impl TwoBone {
             .or_else(|| across(self.bend))
             .map_or_else(|| along.any_orthonormal_vector(), DVec3::normalize);
 
-        let lower_at = |bend: f64| (along * bend.cos() - out * bend.sin()) * lower.length();
+        let lower_at =
+            |bend: f64| (along * libm::cos(bend) - out * libm::sin(bend)) * lower.length();
         let excess = |bend: f64| (upper + outward.matrix3 * lower_at(bend)).length() - span;
         // An uneven scale within the limb makes the lower bone's length depend on the bend.
         if excess(bend).abs() > 1e-6 * span && excess(0.0) > 0.0 && excess(PI) < 0.0 {
@@ -190,7 +191,7 @@ impl TwoBone {
             mid,
             DQuat::from_axis_angle(out.cross(along), bend) * arc(lower, along),
         );
-        outward.matrix3 * (along * (bend / 2.0).sin() + out * (bend / 2.0).cos())
+        outward.matrix3 * (along * libm::sin(bend / 2.0) + out * libm::cos(bend / 2.0))
     }
 }
 
@@ -198,7 +199,7 @@ impl TwoBone {
 fn softened(distance: f64, length: f64, softness: f32) -> f64 {
     let zone = length * f64::from(unit_weight(softness));
     match distance - (length - zone) {
-        into if into > 0.0 && zone > 0.0 => length - zone * (-into / zone).exp(),
+        into if into > 0.0 && zone > 0.0 => length - zone * libm::exp(-into / zone),
         _ => distance,
     }
 }

@@ -3,18 +3,19 @@
 use fearless_simd::{Simd, f32x4, prelude::*};
 
 use super::lanes::*;
+use super::multiply_add::MultiplyAdd;
 
 /// A 3-vector in each lane.
 pub(crate) type Vectors<S> = [Floats<S>; 3];
 
 #[inline(always)]
 pub(crate) fn inner<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Floats<S> {
-    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
+    a[0].madd(b[0], a[1].madd(b[1], a[2] * b[2]))
 }
 
 #[inline(always)]
 pub(crate) fn dot<S: Simd>(a: Wide<S>, b: Wide<S>) -> Floats<S> {
-    a[0].mul_add(b[0], a[1] * b[1]) + a[2].mul_add(b[2], a[3] * b[3])
+    a[0].madd(b[0], a[1] * b[1]) + a[2].madd(b[2], a[3] * b[3])
 }
 
 #[inline(always)]
@@ -26,10 +27,10 @@ pub(crate) fn scaled<S: Simd>([x, y, z, w]: Wide<S>, factor: Floats<S>) -> Wide<
 #[inline(always)]
 pub(crate) fn scaled_sum<S: Simd>(a: Wide<S>, factor: Floats<S>, b: Wide<S>) -> Wide<S> {
     [
-        a[0].mul_add(factor, b[0]),
-        a[1].mul_add(factor, b[1]),
-        a[2].mul_add(factor, b[2]),
-        a[3].mul_add(factor, b[3]),
+        a[0].madd(factor, b[0]),
+        a[1].madd(factor, b[1]),
+        a[2].madd(factor, b[2]),
+        a[3].madd(factor, b[3]),
     ]
 }
 
@@ -60,24 +61,24 @@ pub(crate) fn affine_rows<S: Simd>(
     let one = splat(simd, 1.0);
     let (x2, y2, z2) = (x + x, y + y, z + z);
     let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-    let (not_xx, not_yy) = ((-x).mul_add(x2, one), (-y).mul_add(y2, one));
+    let (not_xx, not_yy) = ((-x).madd(x2, one), (-y).madd(y2, one));
     [
         [
-            (-z).mul_add(z2, not_yy) * sx,
-            x.mul_sub(y2, wz) * sy,
-            x.mul_add(z2, wy) * sz,
+            (-z).madd(z2, not_yy) * sx,
+            x.msub(y2, wz) * sy,
+            x.madd(z2, wy) * sz,
             translation[0],
         ],
         [
-            x.mul_add(y2, wz) * sx,
-            (-z).mul_add(z2, not_xx) * sy,
-            y.mul_sub(z2, wx) * sz,
+            x.madd(y2, wz) * sx,
+            (-z).madd(z2, not_xx) * sy,
+            y.msub(z2, wx) * sz,
             translation[1],
         ],
         [
-            x.mul_sub(z2, wy) * sx,
-            y.mul_add(z2, wx) * sy,
-            (-y).mul_add(y2, not_xx) * sz,
+            x.msub(z2, wy) * sx,
+            y.madd(z2, wx) * sy,
+            (-y).madd(y2, not_xx) * sz,
             translation[2],
         ],
     ]
@@ -87,7 +88,7 @@ pub(crate) fn affine_rows<S: Simd>(
 #[inline(always)]
 pub(crate) fn row_times<S: Simd>([x, y, z, w]: Wide<S>, right: &[Wide<S>; 3]) -> Wide<S> {
     let [a, b, c, d] = right[0];
-    let first = [a * x, b * x, c * x, d.mul_add(x, w)];
+    let first = [a * x, b * x, c * x, d.madd(x, w)];
     scaled_sum::<S>(right[2], z, scaled_sum::<S>(right[1], y, first))
 }
 
@@ -117,19 +118,19 @@ pub(crate) fn load_rows<S: Simd>(simd: S, [x, y, z]: &[Quad; 3]) -> [f32x4<S>; 3
     [load_quad(simd, x), load_quad(simd, y), load_quad(simd, z)]
 }
 
-/// `left * right` for one pair of affine matrices, given by rows.
+/// `left * right` for one pair of affine matrices, given by rows. It rounds as [`row_times`] does.
 #[inline(always)]
 pub(crate) fn affine_product<S: Simd>(
     simd: S,
     mut left: [f32x4<S>; 3],
     right: &[Quad; 3],
 ) -> [f32x4<S>; 3] {
-    let ([x, y, z], w) = (
-        load_rows(simd, right),
-        load_quad(simd, &[0.0, 0.0, 0.0, 1.0]),
-    );
+    let [x, y, z] = load_rows(simd, right);
+    let is_translation = load_quad(simd, &[0.0, 0.0, 0.0, 1.0]).simd_gt(0.0);
     for row in &mut left {
-        *row = z.mul_add(row[2], y * row[1]) + x.mul_add(row[0], w * *row);
+        // Adding a negative zero changes no bit of any number.
+        let translation = is_translation.select(*row, f32x4::splat(simd, -0.0));
+        *row = z.madd(row[2], y.madd(row[1], x.madd(row[0], translation)));
     }
     left
 }

@@ -16,8 +16,8 @@ pub(crate) use vectorized;
 
 /// A set of vector instructions that this processor has.
 ///
-/// Sinew picks the best one at run time. Results differ between sets in their last bits, so
-/// machines that must agree exactly can all [`activate`](Self::activate) the same one.
+/// Sinew picks the best one at run time. Results differ between sets in their last bits,
+/// unless the `deterministic` feature is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InstructionSet(usize);
 

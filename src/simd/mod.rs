@@ -7,6 +7,7 @@
 mod algebra;
 mod instruction_set;
 mod lanes;
+mod multiply_add;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86;
 
@@ -15,3 +16,4 @@ pub(crate) use fearless_simd::{Simd, f32x4, prelude::*, u8x16};
 pub use instruction_set::InstructionSet;
 pub(crate) use instruction_set::vectorized;
 pub(crate) use lanes::*;
+pub(crate) use multiply_add::{DETERMINISTIC, MultiplyAdd};

@@ -1,7 +1,7 @@
 use super::Skin;
 use super::plan::{Plan, Workspace};
 use crate::math::Matrix3x4;
-use crate::pose::{ModelPose, Pose};
+use crate::pose::Pose;
 use crate::simd::{InstructionSet, MOST_LANES};
 
 /// Writes the palettes of many characters that share a skin, up to sixteen at a time.
@@ -68,7 +68,6 @@ impl PaletteSink for &mut [Matrix3x4] {
 struct Worker {
     poses: [Pose; MOST_LANES],
     workspace: Workspace,
-    model_pose: ModelPose,
     spare: Vec<Matrix3x4>,
 }
 
@@ -163,7 +162,6 @@ impl Worker {
         Self {
             poses: std::array::from_fn(|_| rest.clone()),
             workspace: plan.workspace(),
-            model_pose: ModelPose::new(&rest),
             spare: vec![Matrix3x4::IDENTITY; MOST_LANES * skin.nodes.len()],
         }
     }
@@ -179,7 +177,6 @@ impl Worker {
         let Self {
             poses,
             workspace,
-            model_pose,
             spare,
         } = self;
         let set = InstructionSet::active();
@@ -200,8 +197,12 @@ impl Worker {
                 // So few are quicker one by one than with most lanes idle.
                 palettes.fill(spare, |palettes| {
                     for (index, pose) in poses.iter().enumerate() {
-                        model_pose.update(pose);
-                        skin.write_palette(model_pose, &mut palettes[index * length..][..length]);
+                        plan.run_alone(
+                            set,
+                            pose,
+                            workspace,
+                            &mut palettes[index * length..][..length],
+                        );
                     }
                 });
             }

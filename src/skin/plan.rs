@@ -4,8 +4,8 @@ use glam::Affine3A;
 
 use super::Skin;
 use crate::math::Matrix3x4;
-use crate::pose::Pose;
 use crate::pose::locals::{Moved, ROTATION, SCALE, TRANSLATION};
+use crate::pose::{Pose, local_matrices};
 use crate::simd::*;
 
 /// The model matrices of one node, for each lane: twelve registers.
@@ -21,6 +21,8 @@ pub(super) struct Plan {
     /// Each step's joints in turn.
     joints: Vec<Joint>,
     at_rest: Moved,
+    /// The number of nodes, padded as in a pose.
+    stride: usize,
 }
 
 /// What one thread needs to follow a [`Plan`].
@@ -29,6 +31,9 @@ pub(super) struct Workspace {
     /// The identity, and then a matrix for each level of the tree.
     stack: Vec<WideMatrix>,
     moved: Moved,
+    /// For a character on its own: each node's local matrix, and a stack like the wide one.
+    locals: Vec<Matrix3x4>,
+    narrow_stack: Vec<Matrix3x4>,
 }
 
 #[derive(Debug)]
@@ -57,30 +62,34 @@ impl Plan {
         let (skeleton, rest) = (&skin.skeleton, skin.skeleton.rest_locals());
         let (mut steps, mut all_joints) = (Vec::<Step>::new(), Vec::new());
         let mut depths = vec![0; skeleton.node_count()];
+        let mut rest_matrices = vec![Matrix3x4::IDENTITY; rest.stride()];
+        vectorized!(simd => local_matrices(simd, rest, &mut rest_matrices));
         for (node, joints) in skin.walk() {
             depths[node] = 1 + skeleton.parent(node).map_or(0, |parent| depths[parent]);
             if let Some(last) = steps.last_mut() {
                 last.is_leaf = last.depth >= depths[node];
             }
-            let rest_matrix = rest.get(node).to_affine();
+            let rest_matrix = rest_matrices[node];
             steps.push(Step {
                 node,
                 depth: depths[node],
                 is_leaf: true,
                 joint_count: joints.len(),
                 rest: rest.parts().map(|quads| quads[node]),
-                rest_matrix: rest_matrix.into(),
+                rest_matrix,
             });
             all_joints.extend(joints.into_iter().map(|index| Joint {
                 index,
                 offset: skin.offsets[index],
-                offset_at_rest: (rest_matrix * Affine3A::from(skin.offsets[index])).into(),
+                offset_at_rest:
+                    (Affine3A::from(rest_matrix) * Affine3A::from(skin.offsets[index])).into(),
             }));
         }
         Self {
             steps,
             joints: all_joints,
             at_rest: rest.moved().clone(),
+            stride: rest.stride(),
         }
     }
 
@@ -89,6 +98,8 @@ impl Plan {
         Workspace {
             stack: vec![WideMatrix([[0.0; 4]; _]); depth + 1],
             moved: self.at_rest.clone(),
+            locals: vec![Matrix3x4::IDENTITY; self.stride],
+            narrow_stack: vec![Matrix3x4::IDENTITY; depth + 1],
         }
     }
 
@@ -103,6 +114,63 @@ impl Plan {
         vectorized!(set, simd => self.walk(simd, poses, workspace, palettes));
     }
 
+    /// Writes one palette, with the bits that [`run`](Self::run) gives to copies of `pose`.
+    pub fn run_alone(
+        &self,
+        set: InstructionSet,
+        pose: &Pose,
+        workspace: &mut Workspace,
+        palette: &mut [Matrix3x4],
+    ) {
+        vectorized!(set, simd => self.walk_alone(simd, pose, workspace, palette));
+    }
+
+    #[inline(always)]
+    fn walk_alone<S: Simd>(
+        &self,
+        simd: S,
+        pose: &Pose,
+        workspace: &mut Workspace,
+        palette: &mut [Matrix3x4],
+    ) {
+        let Workspace {
+            moved,
+            locals,
+            narrow_stack: stack,
+            ..
+        } = workspace;
+        moved.become_union(&self.at_rest, std::iter::once(pose.locals.moved()));
+        local_matrices(simd, &pose.locals, locals);
+        let mut joints = &self.joints[..];
+        for step in &self.steps {
+            let own_joints;
+            (own_joints, joints) = joints.split_at(step.joint_count);
+            let rests = moved.parts.of_node(step.node) == [false; 3];
+            let is_folded = rests && step.folds_into_offsets();
+            let mut rows = load_rows(simd, &stack[step.depth - 1].rows);
+            if !is_folded {
+                let local = if rests {
+                    &step.rest_matrix
+                } else {
+                    &locals[step.node]
+                };
+                rows = affine_product(simd, rows, &local.rows);
+                store_rows(rows, &mut stack[step.depth].rows);
+            }
+            for joint in own_joints {
+                let offset = if is_folded {
+                    &joint.offset_at_rest
+                } else {
+                    &joint.offset
+                };
+                store_rows(
+                    affine_product(simd, rows, &offset.rows),
+                    &mut palette[joint.index].rows,
+                );
+            }
+        }
+    }
+
     #[inline(always)]
     fn walk<S: Simd>(
         &self,
@@ -111,7 +179,7 @@ impl Plan {
         workspace: &mut Workspace,
         palettes: &mut [Matrix3x4],
     ) {
-        let Workspace { stack, moved } = workspace;
+        let Workspace { stack, moved, .. } = workspace;
         let input = Input::new(poses);
         moved.become_union(&self.at_rest, poses.iter().map(|pose| pose.locals.moved()));
         let mut output = Output::new::<S>(palettes, self.joints.len());
@@ -126,7 +194,7 @@ impl Plan {
                 unreachable!("a step is below the identity");
             };
             let local = match moved.parts.of_node(step.node) {
-                [false, false, false] if step.is_leaf => {
+                [false, false, false] if step.folds_into_offsets() => {
                     for joint in own_joints {
                         output.write(simd, joint.index, parent, &joint.offset_at_rest);
                     }
@@ -224,6 +292,13 @@ impl<'a> Input<'a> {
 }
 
 impl Step {
+    /// Whether, while the node rests, its joints' offsets stand in for it. That rounds differently,
+    /// and whether it rests depends on the other characters in the register.
+    #[inline(always)]
+    fn folds_into_offsets(&self) -> bool {
+        self.is_leaf && !DETERMINISTIC
+    }
+
     /// One part of the node's transform in each pose.
     #[inline(always)]
     fn part<S: Simd>(&self, simd: S, input: &Input, part: usize, moved: bool) -> Wide<S> {

@@ -81,8 +81,9 @@ impl Inertia {
     pub fn remains(&self, ahead: f32) -> (f32, f32) {
         let coast = self.seconds.min(LONGEST_COAST);
         let [t, u] = [self.seconds, coast].map(|span| ((self.elapsed + ahead) / span).min(1.0));
-        let of_value = (1.0 - t).powi(3) * (1.0 + 3.0 * t + 6.0 * t * t);
-        let of_slope = (1.0 - u).powi(3) * u * (1.0 + 3.0 * u);
+        let cube = |x: f32| x * x * x;
+        let of_value = cube(1.0 - t) * (1.0 + 3.0 * t + 6.0 * t * t);
+        let of_slope = cube(1.0 - u) * u * (1.0 + 3.0 * u);
         (of_value, of_slope * coast)
     }
 
@@ -91,7 +92,7 @@ impl Inertia {
         // The integral of a velocity that eases from 1 to 0.
         let covered = |elapsed: f32| {
             let t = f64::from((elapsed / self.seconds).min(1.0));
-            f64::from(self.seconds) * (t - t.powi(3) + 0.5 * t.powi(4))
+            f64::from(self.seconds) * (t - t * t * t * (1.0 - 0.5 * t))
         };
         covered(self.elapsed + seconds) - covered(self.elapsed)
     }

@@ -40,7 +40,7 @@ pub(in crate::animator) fn damp(parameters: &[Parameter], values: &mut [Value], 
         if let Value::Float { now, target } = value
             && *now != f64::from(*target)
         {
-            let remains = (-seconds / f64::from(parameter.half_life)).exp2();
+            let remains = libm::exp2(-seconds / f64::from(parameter.half_life));
             *now = f64::from(*target) + (*now - f64::from(*target)) * remains;
         }
     }
@@ -82,6 +82,7 @@ pub(in crate::animator) fn until_flip(
         Test::Below(threshold) => threshold.next_down(),
         _ => return None,
     };
-    let half_lives = ((now - f64::from(target)) / (f64::from(flips_at) - f64::from(target))).log2();
+    let half_lives =
+        libm::log2((now - f64::from(target)) / (f64::from(flips_at) - f64::from(target)));
     Some(half_lives * f64::from(parameter.half_life)).filter(|&seconds| seconds > 0.0)
 }

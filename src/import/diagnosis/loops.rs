@@ -79,7 +79,7 @@ impl Gap {
         let distance = first.distance(last);
         let (share, amount, unit) = match channel.property {
             Property::Rotation => {
-                let angle = 2.0 * first.dot(last).abs().min(1.0).acos();
+                let angle = 2.0 * libm::acosf(first.dot(last).abs().min(1.0));
                 (angle, angle.to_degrees(), "degrees")
             }
             Property::Translation => {

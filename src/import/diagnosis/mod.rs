@@ -202,7 +202,7 @@ fn shear(import: &Import, problems: &mut Problems) {
                     "{} has {:.1} degrees of shear {}, which engines that keep only translation, \
                      rotation and scale will lose",
                     quoted(model.skeleton().name(node)),
-                    cosine.min(1.0).asin().to_degrees(),
+                    libm::asinf(cosine.min(1.0)).to_degrees(),
                     describe(model, moment),
                 );
                 let subject = moment.map_or(Subject::Node(node), |(clip, time)| Subject::Key {

@@ -108,6 +108,6 @@ fn brightness(color: Vec3) -> f32 {
 fn to_linear(srgb: f32) -> f32 {
     match srgb <= 0.04045 {
         true => srgb / 12.92,
-        false => ((srgb + 0.055) / 1.055).powf(2.4),
+        false => libm::powf((srgb + 0.055) / 1.055, 2.4),
     }
 }

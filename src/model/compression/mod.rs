@@ -68,7 +68,7 @@ impl Model {
                 }
                 let most_growth = if round < BALANCING_ROUNDS { 1.3 } else { 1.0 };
                 for (allowance, error) in allowances.iter_mut().zip(errors) {
-                    let change = (bound / error).powf(0.7).clamp(0.25, most_growth);
+                    let change = libm::powf(bound / error, 0.7).clamp(0.25, most_growth);
                     *allowance *= if error > bound {
                         change.min(0.9)
                     } else {

@@ -57,7 +57,7 @@ impl Bone {
             swing: Swing::default(),
             tail,
             options,
-            inertia: (-f64::from(options.damping) * STEP).exp(),
+            inertia: libm::exp(-f64::from(options.damping) * STEP),
             posed_head: Moving::default(),
             posed: Moving::default(),
             position: Moving::default(),

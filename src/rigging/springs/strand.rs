@@ -65,7 +65,7 @@ impl Strand {
 
     /// Takes in a new frame. `unfelt` is the carry for a chain without a centre.
     pub fn advance(&mut self, frames: &[DAffine3], placement: DAffine3, unfelt: DAffine3) {
-        self.scale = placement.matrix3.determinant().abs().cbrt();
+        self.scale = libm::cbrt(placement.matrix3.determinant().abs());
         self.carry = unfelt;
         if let Some((node, before)) = &mut self.center {
             self.carry = movement(std::mem::replace(before, frames[*node]), frames[*node]);
@@ -118,7 +118,8 @@ impl Strand {
                 let clearance = (f64::from(collider.radius) + f64::from(radius)) * self.scale;
                 if tail.distance_squared(core) < clearance * clearance {
                     let away = core - hub;
-                    let clearance_squared = clearance * clearance - away.dot(normal).powi(2);
+                    let off_plane = away.dot(normal);
+                    let clearance_squared = clearance * clearance - off_plane * off_plane;
                     direction = clear_of(direction, spoke, flat(away), clearance_squared);
                 }
             }

@@ -66,6 +66,7 @@ pub mod rigging;
 mod simd;
 mod skeleton;
 mod skin;
+mod snapshot;
 
 pub use animator::{Animator, Graph};
 pub use clip::{Channel, Clip, Interpolation, Property};

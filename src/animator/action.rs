@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::builder::Graph;
-use super::compile::{Role, compile_state};
+use super::compile::compile_action;
 use super::describe::Motion;
 use super::graph::EventId;
-use super::graph::state::State;
+use super::graph::compiled::CompiledGraph;
+use super::state::slot::CompiledAction;
 use crate::error::{Error, find_name};
 use crate::skeleton::Skeleton;
 
@@ -14,10 +15,25 @@ use crate::skeleton::Skeleton;
 /// with its events, windows and root motion. Clones share their data.
 #[derive(Clone, Debug)]
 pub struct Action {
-    pub(super) state: Arc<State>,
+    pub(super) compiled: Arc<CompiledAction>,
     /// Of the graph that it was made for.
-    pub(super) shape: u64,
-    pub(super) skeleton: Skeleton,
+    shape: u64,
+    skeleton: Skeleton,
+}
+
+impl Graph {
+    /// One of the actions that the graph [declares](super::GraphBuilder::action).
+    ///
+    /// # Errors
+    /// If it declares none of that name.
+    pub fn action(&self, name: &str) -> Result<Action, Error> {
+        let actions = &self.built().actions;
+        let names = actions.iter().map(|action| action.state.name.text.as_str());
+        Ok(Action::of(
+            self,
+            actions[find_name("action", name, names)?].clone(),
+        ))
+    }
 }
 
 impl Action {
@@ -28,17 +44,15 @@ impl Action {
     /// # Errors
     /// If the motion is a machine or empty, or as for a state.
     pub fn new(graph: &Graph, name: &str, motion: impl Into<Motion>) -> Result<Self, Error> {
-        let state = compile_state(graph.description(), name, &motion.into(), Role::Action)?;
-        Ok(Self {
-            state: Arc::new(state),
-            shape: graph.compiled().shape,
-            skeleton: graph.compiled().skeleton.clone(),
-        })
+        Ok(Self::of(
+            graph,
+            compile_action(graph.description(), name, motion.into())?,
+        ))
     }
 
     /// The name that its events bear.
     pub fn name(&self) -> &str {
-        &self.state.name.text
+        &self.compiled.state.name.text
     }
 
     /// The id that events have if they bear the name of the action, or of one of its events or windows.
@@ -46,13 +60,26 @@ impl Action {
     /// # Errors
     /// If it has nothing of that name.
     pub fn event_id(&self, name: &str) -> Result<EventId, Error> {
-        let names = self.state.names.iter().chain([&self.state.name]);
+        let state = &self.compiled.state;
+        let names = state.names.iter().chain([&state.name]);
         find_name(
             "event or window",
             name,
             names.map(|name| name.text.as_str()),
         )?;
         Ok(EventId::of(name))
+    }
+
+    pub(super) fn fits(&self, graph: &CompiledGraph) -> bool {
+        self.shape == graph.shape && self.skeleton.fits(&graph.skeleton)
+    }
+
+    fn of(graph: &Graph, compiled: Arc<CompiledAction>) -> Self {
+        Self {
+            compiled,
+            shape: graph.compiled().shape,
+            skeleton: graph.compiled().skeleton.clone(),
+        }
     }
 }
 

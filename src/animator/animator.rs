@@ -1,20 +1,22 @@
 use std::fmt;
 
 use super::action::{Action, ActionOptions};
-use super::advance::{advance, starting};
+use super::advance::{advance, starting, switching};
 use super::builder::Graph;
 use super::evaluate::run::evaluate;
 use super::event::Event;
 use super::graph::parameter::{Kind, find_parameter};
-use super::graph::transition::{Blend, Start};
+use super::graph::transition::Blend;
 use super::graph::{EventId, Repeat};
 use super::handles::{LayerId, ParameterId, ParameterValue, StateId};
 use super::layer::{LayerMut, LayerRef};
 use super::root_motion::RootMotion;
+use super::snapshot;
 use super::state::parameters;
 use super::state::playback::Playback;
 use super::state::playhead::Playhead;
 use super::state::view::View;
+use super::trace::Trace;
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::pose::Pose;
@@ -36,7 +38,8 @@ use crate::pose::Pose;
 /// # Ok::<(), Error>(())
 /// ```
 ///
-/// A clone is a complete snapshot: given the same calls, it gives the same bits on the same machine.
+/// A clone is a complete snapshot: given the same calls, it gives the same bits on the same machine,
+/// and with the `deterministic` feature on any.
 /// `clone_from` restores one, and allocates only for [room](Self::reserve_inertia) that the source has
 /// and it lacks. Numbers that are not finite are ignored. Methods that take a name fail if the graph
 /// has nothing of that name and kind, and those that take an id panic if it is from a graph with other
@@ -49,16 +52,9 @@ pub struct Animator {
 impl Animator {
     /// An animator with each layer at the start of its first state.
     pub fn new(graph: &Graph) -> Self {
-        let compiled = graph.compiled();
-        let mut playback = Playback::new(compiled);
-        for layer in 0..compiled.layers.len() {
-            if View::new(compiled, &playback).current(layer).is_backwards() {
-                playback.layers[layer].current_mut().turn_round();
-            }
-        }
         Self {
             graph: graph.clone(),
-            playback,
+            playback: starting::begin(graph.compiled()),
         }
     }
 
@@ -90,11 +86,11 @@ impl Animator {
             .map(|&record| Event::new(self.view(), record))
     }
 
-    /// Makes room for inertial blends on every layer, about 120 bytes a node for each, so that the
-    /// first does not allocate. A layer with inertial transitions has the room already.
+    /// Makes room for inertial blends on every layer and for a new graph, about 120 bytes a node for
+    /// each, so that the first does not allocate. A layer with inertial transitions has the room already.
     pub fn reserve_inertia(&mut self) {
         let graph = self.graph.compiled();
-        for layer in 0..graph.layers.len() {
+        for layer in 0..=graph.whole_pose() {
             self.playback.inertia_mut(graph, layer);
         }
     }
@@ -105,27 +101,62 @@ impl Animator {
         self.playback.extras_mut(self.graph.compiled(), 0);
     }
 
-    /// Goes on with another graph that has the same names, such as one from
-    /// [`Graph::with_replaced_clips`]. States, fades, parameters, actions and open windows carry over,
-    /// and the change of pose is inertialized over `seconds`.
+    /// Makes room for the [changes of state](super::trace::LayerTrace::changes) that a trace lists, about
+    /// 300 bytes a layer. A graph with transitions has the room already.
+    pub fn reserve_trace(&mut self) {
+        self.playback.keep_history(self.graph.compiled());
+    }
+
+    /// What plays with which weight and time, what the parameters are, and why each layer last
+    /// changed its state.
+    pub fn trace(&self) -> Trace {
+        Trace::of(self.view())
+    }
+
+    /// Goes on with another graph, such as a reloaded file's or one from [`Graph::with_replaced_clips`].
+    /// States, times, fades, parameters, actions and open windows carry over by name, and the change of
+    /// pose is inertialized over `seconds`.
+    ///
+    /// If the graph has other names, [`events`](Self::events) is emptied, and handles and actions must
+    /// be taken from the new graph.
     ///
     /// # Errors
-    /// If the graph's skeleton, parameters, layers, states, events or windows differ.
+    /// If the graph is for a skeleton of another shape.
     pub fn switch_graph(&mut self, graph: &Graph, seconds: f32) -> Result<(), Error> {
-        let (old, new) = (self.graph.compiled(), graph.compiled());
+        let old = self.graph.compiled();
         require!(
-            old.skeleton.fits(&new.skeleton),
+            old.skeleton.fits(&graph.compiled().skeleton),
             "the graph",
             "it is for another skeleton"
         );
-        require!(
-            old.shape == new.shape,
-            "the graph",
-            "its parameters, layers, states, events or windows have other names"
-        );
-        starting::switch_graph(old, new, &mut self.playback, seconds);
+        switching::switch_graph(old, graph.built(), &mut self.playback, seconds);
         self.graph = graph.clone();
         Ok(())
+    }
+
+    /// Appends all of its state to `bytes`, for [`restore`](Self::restore). Animators that are in the
+    /// same state give the same bytes. The last step's events and a trace's changes are not state.
+    pub fn save(&self, bytes: &mut Vec<u8>) {
+        snapshot::save(self.view(), bytes);
+    }
+
+    /// Returns exactly to what an animator of the same graph [saved](Self::save), on any machine. This
+    /// allocates only for [room](Self::reserve_inertia) that it lacks.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, of a newer version or for another graph, or play an action that the
+    /// graph does not [declare](super::GraphBuilder::action). Nothing has then changed.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.restore_with_actions(bytes, &[])
+    }
+
+    /// As [`restore`](Self::restore), where the bytes may also play any of `actions`.
+    pub fn restore_with_actions(&mut self, bytes: &[u8], actions: &[Action]) -> Result<(), Error> {
+        let graph = self.graph.compiled();
+        let given = actions.iter().filter(|action| action.fits(graph));
+        let declared = self.graph.built().actions.iter();
+        let actions = declared.chain(given.map(|action| &action.compiled));
+        snapshot::restore(graph, actions, &mut self.playback, bytes)
     }
 
     /// Sets a parameter. `true` sets a trigger, and `false` clears it.
@@ -214,13 +245,11 @@ impl Animator {
     /// As [`LayerMut::play`], on the state's own layer.
     pub fn cut_to(&mut self, state: StateId) {
         let first = self.states_of(state).start;
-        starting::enter(
+        starting::cut_to(
             self.graph.compiled(),
             &mut self.playback,
             state.layer as usize,
             first,
-            Start::Beginning,
-            Blend::CUT,
         );
     }
 

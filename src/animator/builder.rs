@@ -1,11 +1,10 @@
 //! A graph, and the builder that it comes from.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::compile::compile;
+use super::compile::{Built, build, unreachable_states};
 use super::describe::RootMotionSource;
 use super::describe::description::{Description, Layer};
 use super::describe::motion::{Machine, Motion};
@@ -13,6 +12,7 @@ use super::graph::EventId;
 use super::graph::compiled::CompiledGraph;
 use super::graph::parameter::{Parameter, Trigger, Value, find_parameter};
 use super::handles::{Handle, LayerId, ParameterId, ParameterValue, StateId};
+use super::trace::Outline;
 use crate::clip::Clip;
 use crate::error::{Error, find_name};
 use crate::model::Model;
@@ -22,24 +22,10 @@ use crate::model::Model;
 #[derive(Clone)]
 pub struct Graph(Arc<Built>);
 
-struct Built {
-    compiled: CompiledGraph,
-    /// Kept for actions, and for building the graph again with other clips.
-    description: Description,
-}
-
 impl Graph {
     /// Starts to describe a graph, in which names refer to the clips and nodes of `model`.
     pub fn builder(model: &Model) -> GraphBuilder {
-        GraphBuilder(Description {
-            skeleton: model.skeleton().clone(),
-            clips: model.clips().to_vec(),
-            replacements: HashMap::new(),
-            parameters: Vec::new(),
-            layers: Vec::new(),
-            root_motion: None,
-            states_may_share_names: false,
-        })
+        GraphBuilder(Description::new(model))
     }
 
     /// One layer, `"base"`, with a looping state for each of the model's clips, under the clip's
@@ -77,10 +63,15 @@ impl Graph {
     ) -> Result<Self, Error> {
         let mut description = self.description().clone();
         let mut played = Vec::new();
-        self.description()
-            .layers
+        let Description {
+            layers, actions, ..
+        } = self.description();
+        layers
             .iter()
             .for_each(|layer| layer.motion.list_clips(&mut played));
+        actions
+            .iter()
+            .for_each(|(_, motion)| motion.list_clips(&mut played));
         for (name, clip) in clips {
             find_name("clip of the graph", name, played.iter().copied())?;
             description
@@ -127,22 +118,34 @@ impl Graph {
         })
     }
 
-    /// The id that events have if they bear the name of this event, window or state.
+    /// The id that events have if they bear the name of this event, window, state or declared action.
     ///
     /// # Errors
     /// If the graph has nothing of that name.
     pub fn event_id(&self, name: &str) -> Result<EventId, Error> {
-        let names = self
-            .compiled()
-            .states
-            .iter()
-            .flat_map(|state| state.names.iter().chain([&state.name]));
+        let actions = self.0.actions.iter().map(|action| &action.state);
+        let states = self.compiled().states.iter().chain(actions);
+        let names = states.flat_map(|state| state.names.iter().chain([&state.name]));
         find_name(
             "event or window",
             name,
             names.map(|name| name.text.as_str()),
         )?;
         Ok(EventId::of(name))
+    }
+
+    /// What is allowed but may be a mistake: each state that no chain of transitions leads to.
+    pub fn warnings(&self) -> Vec<Error> {
+        unreachable_states(self.compiled())
+    }
+
+    /// The graph's parameters, layers, states, transitions and actions, for a tool to show.
+    pub fn outline(&self) -> Outline {
+        Outline::of(&self.0)
+    }
+
+    pub(super) fn built(&self) -> &Built {
+        &self.0
     }
 
     #[inline]
@@ -155,11 +158,7 @@ impl Graph {
     }
 
     fn build(description: Description) -> Result<Self, Error> {
-        let compiled = compile(&description)?;
-        Ok(Self(Arc::new(Built {
-            compiled,
-            description,
-        })))
+        Ok(Self(Arc::new(build(description)?)))
     }
 }
 
@@ -172,7 +171,7 @@ impl fmt::Debug for Graph {
 /// The description of a [`Graph`]. Nothing is checked until [`build`](Self::build).
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct GraphBuilder(Description);
+pub struct GraphBuilder(pub(super) Description);
 
 impl GraphBuilder {
     /// Declares a float parameter, with the value that it starts at.
@@ -216,6 +215,13 @@ impl GraphBuilder {
     /// Adds a layer over those before it. The first is the base layer.
     pub fn layer(mut self, layer: Layer) -> Self {
         self.0.layers.push(layer);
+        self
+    }
+
+    /// Declares an [action](super::Action), which [`Graph::action`] then gives. Unlike one that is made
+    /// apart, it follows the graph through new clips and reloads, and saved state finds it by itself.
+    pub fn action(mut self, name: &str, motion: impl Into<Motion>) -> Self {
+        self.0.actions.push((name.to_owned(), motion.into()));
         self
     }
 

@@ -100,14 +100,7 @@ impl LayerMut<'_> {
     /// Cuts to the start of a state.
     pub fn play(&mut self, state: &str) -> Result<(), Error> {
         let state = self.find(state)?;
-        starting::enter(
-            self.graph,
-            self.playback,
-            self.index,
-            state,
-            Start::Beginning,
-            Blend::CUT,
-        );
+        starting::cut_to(self.graph, self.playback, self.index, state);
         Ok(())
     }
 
@@ -197,10 +190,13 @@ impl LayerMut<'_> {
         } = options;
         let place = || format!("action {:?}", action.name());
         let layer = &self.graph.layers[self.index];
-        let fits = action.shape == self.graph.shape && action.skeleton.fits(&self.graph.skeleton);
-        require!(fits, place(), "it was made for another graph");
         require!(
-            action.state.is_additive == layer.is_additive(),
+            action.fits(self.graph),
+            place(),
+            "it was made for another graph"
+        );
+        require!(
+            action.compiled.state.is_additive == layer.is_additive(),
             place(),
             "only one of it and layer {:?} is additive",
             layer.name
@@ -213,7 +209,7 @@ impl LayerMut<'_> {
         );
         require!(speed.is_finite(), place(), "its speed is not finite");
         let cell = Cell {
-            state: action.state.clone(),
+            action: action.compiled.clone(),
             speed: speed + 0.0,
             blend_out,
         };

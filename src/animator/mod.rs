@@ -17,11 +17,15 @@ mod compile;
 mod describe;
 mod evaluate;
 mod event;
+#[cfg(feature = "json")]
+mod file;
 mod graph;
 mod handles;
 mod layer;
 mod root_motion;
+mod snapshot;
 mod state;
+pub mod trace;
 
 pub use action::{Action, ActionOptions};
 pub use animator::Animator;

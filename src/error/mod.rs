@@ -7,7 +7,7 @@ use likeness::likeness;
 #[non_exhaustive]
 pub enum Error {
     /// Nothing has the name that was asked for.
-    #[error("no {kind} is named {name:?}{}", suggestion(.nearest))]
+    #[error("{}no {kind} is named {name:?}{}", prefix(.place), suggestion(.nearest))]
     #[non_exhaustive]
     UnknownName {
         /// What was looked for, such as `"clip"` or `"node"`.
@@ -16,6 +16,8 @@ pub enum Error {
         name: String,
         /// The most similar name that exists, if any is at all alike.
         nearest: Option<String>,
+        /// The JSON path of the name, if a file has it.
+        place: Option<String>,
     },
     /// The data breaks a rule.
     #[error("{place}: {message}")]
@@ -26,6 +28,12 @@ pub enum Error {
         /// The rule it breaks.
         message: String,
     },
+}
+
+fn prefix(place: &Option<String>) -> String {
+    place
+        .as_ref()
+        .map_or_else(String::new, |place| format!("{place}: "))
 }
 
 fn suggestion(nearest: &Option<String>) -> String {
@@ -58,6 +66,7 @@ pub(crate) fn find_name<'a>(
             kind,
             name: name.to_owned(),
             nearest: nearest.map(|(_, n)| n.to_owned()),
+            place: None,
         }
     })
 }

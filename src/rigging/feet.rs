@@ -6,6 +6,14 @@ use crate::error::{Error, require};
 use crate::math::Ray;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
+use crate::snapshot::{self, Format};
+
+const FORMAT: Format = Format {
+    tag: *b"SNf",
+    version: 1,
+    name: "the saved foot placement",
+    mismatch: "it is for another skeleton or other legs",
+};
 
 /// A foot that the clip has lifted by this share of its leg's length no longer tilts.
 const LIFTED: f64 = 0.2;
@@ -66,6 +74,7 @@ pub struct FootPlacement {
     pelvis: usize,
     feet: Vec<Foot>,
     is_settled: bool,
+    fingerprint: u64,
 }
 
 /// Positions and heights are in model space, unless they say otherwise.
@@ -112,15 +121,61 @@ impl FootPlacement {
                 foothold: None,
             })
         };
+        let feet: Vec<Foot> = legs
+            .into_iter()
+            .enumerate()
+            .map(foot)
+            .collect::<Result<_, Error>>()?;
+        let mut fingerprint = skeleton.fingerprint();
+        for joint in feet.iter().flat_map(|foot| foot.leg.joints()) {
+            fingerprint.index(joint);
+        }
         Ok(Self {
             skeleton: skeleton.clone(),
             pelvis,
-            feet: legs
-                .into_iter()
-                .enumerate()
-                .map(foot)
-                .collect::<Result<_, Error>>()?,
+            feet,
             is_settled: false,
+            fingerprint: fingerprint.index(pelvis).finish(),
+        })
+    }
+
+    /// Appends the smoothed ground under each foot to `bytes`, for [`restore`](Self::restore).
+    pub fn save(&self, bytes: &mut Vec<u8>) {
+        snapshot::write(&FORMAT, self.fingerprint, bytes, |writer| {
+            writer.flag(self.is_settled);
+            for foot in &self.feet {
+                writer.f64(foot.height, 0.0);
+                writer.vector(foot.normal, DVec3::Y);
+                writer.optional(foot.foothold, |writer, point| {
+                    writer.vector(point, DVec3::ZERO)
+                });
+            }
+        });
+    }
+
+    /// Returns exactly to what was [saved](Self::save), without allocating.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, of a newer version, or for other legs. Nothing has then changed.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        snapshot::read(&FORMAT, self.fingerprint, bytes, |reader, keeps| {
+            let is_settled = reader.flag()?;
+            for foot in &mut self.feet {
+                let height = reader.f64(0.0)?;
+                let normal = reader.vector(DVec3::Y)?;
+                let foothold = reader.optional(|reader| reader.vector(DVec3::ZERO))?;
+                reader.check(height.abs() <= 2.0 * foot.leg_length, "the ground's height")?;
+                reader.check(normal.length() < 1.001, "the ground's normal")?;
+                if keeps {
+                    foot.height = height;
+                    foot.normal = normal;
+                    foot.foothold = foothold;
+                }
+            }
+            if keeps {
+                self.is_settled = is_settled;
+            }
+            Ok(())
         })
     }
 

@@ -14,6 +14,7 @@ pub use node_ref::NodeRef;
 use crate::error::{Error, find_name, require};
 use crate::math::Transform;
 use crate::pose::locals::Locals;
+use crate::snapshot::Fingerprint;
 
 /// The description of one node, from which a [`Skeleton`] is built.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -254,6 +255,18 @@ impl Skeleton {
     pub(crate) fn fits(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
             || (self.0.parents == other.0.parents && self.0.morphs == other.0.morphs)
+    }
+
+    /// Of all that [`fits`](Self::fits) compares.
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        let mut fingerprint = Fingerprint::new();
+        fingerprint.index(self.node_count());
+        for node in 0..self.node_count() {
+            fingerprint
+                .optional_index(self.parent(node))
+                .index(self.morph_range(node).len());
+        }
+        fingerprint
     }
 
     #[inline]

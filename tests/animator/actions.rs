@@ -179,9 +179,10 @@ fn swapping_clips_keeps_the_state_its_phase_and_its_window() {
             .with_replaced_clips([("B", model.clip("A").unwrap())])
             .is_err()
     );
+    let stranger = sinew::Model::new(&crate::support::rigs::chain(2), vec![], vec![]).unwrap();
     assert!(
         animator
-            .switch_graph(&Graph::from_clips(&model), 0.1)
+            .switch_graph(&Graph::from_clips(&stranger), 0.1)
             .is_err()
     );
 }

@@ -125,7 +125,8 @@ fn transitions_from_any_state_cost_no_more_than_their_number() {
     });
     let (described, before) = (builder().layer(Layer::new("base", states)), live_bytes());
     let _graph = described.build().unwrap();
-    assert!((1..4_000_000).contains(&(live_bytes() - before)));
+    let size = live_bytes() - before;
+    assert!((1..4_000_000).contains(&size), "{size}");
 }
 
 #[test]

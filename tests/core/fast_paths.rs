@@ -19,6 +19,7 @@ fn every_instruction_set_matches_the_reference() {
             check_rig(rng, node_count);
             check_that_a_sample_leaves_no_trace(rng, node_count);
             check_packed_keys(rng, node_count);
+            check_that_alike_characters_get_the_same_bits(rng, node_count);
         }
     }
 }
@@ -153,5 +154,26 @@ fn check_packed_keys(rng: &mut Rng, node_count: usize) {
                 2e-5
             );
         }
+    }
+}
+
+/// The last few of a batch are composed one by one.
+fn check_that_alike_characters_get_the_same_bits(rng: &mut Rng, node_count: usize) {
+    let nodes = rigs::nodes(rng, node_count);
+    let skeleton = Skeleton::new(nodes.clone()).unwrap();
+    let mut channels = rigs::channels(rng, &nodes);
+    channels.retain(|_| rng.u8(..3) == 0);
+    let clip = Clip::new("", &skeleton, channels).unwrap();
+    let skin = rigs::skin(rng, &skeleton, node_count);
+    for count in [17, 18, 23] {
+        let mut palettes = vec![Matrix3x4::IDENTITY; count * node_count];
+        Batch::new(&skin).run(&mut vec![(); count], &mut palettes, |(), pose| {
+            clip.sample(0.3, pose)
+        });
+        let bits: &[u32] = bytemuck::cast_slice(&palettes);
+        assert!(
+            bits.chunks(12 * node_count)
+                .all(|palette| palette == &bits[..12 * node_count])
+        );
     }
 }

@@ -6,7 +6,7 @@ use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::transition::{Blend, Start};
 use crate::animator::state::playback::Playback;
 use crate::animator::state::playing::ROUNDING;
-use crate::animator::state::slot::{CELLS, Cell};
+use crate::animator::state::slot::{CELLS, Cell, index_of_cell};
 use crate::animator::state::view::View;
 
 /// An action blends out this many seconds late, so that it reaches its last key before it is gone.
@@ -21,9 +21,8 @@ pub(in crate::animator) fn play(
     blend: Blend,
 ) {
     playback.extras_mut(graph, layer);
-    let view = View::new(graph, playback);
-    let cell = free_cell(view, layer);
-    let state = view.index_of_cell(layer, cell);
+    let cell = free_cell(graph, playback, layer);
+    let state = index_of_cell(graph, layer, cell);
     playback.extras_mut(graph, layer).slot.cells[cell] = Some(action);
     let (playhead, _) = placed(View::new(graph, playback), layer, state, start, blend);
     hand_over(graph, playback, layer, blend);
@@ -33,25 +32,21 @@ pub(in crate::animator) fn play(
     extras.warp = None;
 }
 
-/// A cell that no playhead and no event refers to.
-fn free_cell(view: View<'_>, layer: usize) -> usize {
-    let slot = view.playback.extras(layer).map(|extras| &extras.slot);
+/// A cell that no playhead and no event, past or to come, refers to.
+pub(super) fn free_cell(graph: &CompiledGraph, playback: &Playback, layer: usize) -> usize {
     let is_free = |&cell: &usize| {
-        let state = view.index_of_cell(layer, cell);
-        let plays = slot.is_some_and(|slot| {
-            slot.reported == Some(state)
-                || slot
+        let state = index_of_cell(graph, layer, cell);
+        let is_in_use = playback.extras(layer).is_some_and(|extras| {
+            extras.slot.reported == Some(state)
+                || (extras.windows.state == state && extras.windows.bits != 0)
+                || extras
+                    .slot
                     .stack
                     .all()
                     .iter()
                     .any(|playhead| playhead.state == state)
         });
-        !plays
-            && view
-                .playback
-                .events
-                .iter()
-                .all(|event| event.state != state)
+        !is_in_use && playback.events.iter().all(|event| event.state != state)
     };
     (0..CELLS)
         .find(is_free)

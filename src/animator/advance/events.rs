@@ -16,7 +16,7 @@ pub(super) fn report_changes(
     time: f32,
 ) {
     for layer in 0..graph.layers.len() {
-        if playback.extras.is_some() || !playback.layers[layer].announced {
+        if playback.has_layer_extras() || !playback.layers[layer].announced {
             report_layer(graph, playback, layer, events, time);
         }
     }

@@ -9,6 +9,7 @@ mod pieces;
 mod playheads;
 pub(super) mod starting;
 mod sweep;
+pub(super) mod switching;
 mod transitions;
 mod warp;
 

@@ -31,7 +31,7 @@ pub(in crate::animator) fn advance(
     playback: &mut Playback,
     dt: f32,
 ) -> Displacement {
-    if playback.extras.is_some() {
+    if playback.has_layer_extras() {
         // Makes this thread's spare poses now, so that the first inertial transition need not.
         with_scratch(&graph.skeleton, |_| ());
     }
@@ -68,13 +68,13 @@ pub(in crate::animator) fn advance(
                 damped: 0.0,
             }
         };
-        if playback.extras.is_some() && seconds > 0.0 {
+        if playback.has_layer_extras() && seconds > 0.0 {
             release(graph, playback);
         }
         if may_travel(graph, playback) {
             let view = View::new(graph, playback);
             let own = warp::travel(view, seconds)
-                .unwrap_or_else(|| travel_of_layers(view, graph.layers.len(), seconds));
+                .unwrap_or_else(|| travel_of_layers(view, graph.whole_pose() + 1, seconds));
             warp::come_nearer(playback, own);
             travel = travel.then(own);
         }
@@ -94,7 +94,7 @@ pub(in crate::animator) fn advance(
         remaining -= seconds;
         if ends_in_change {
             settle(graph, playback, &mut events, clock_time(total - remaining));
-        } else if playback.extras.is_some() {
+        } else if playback.has_layer_extras() {
             report_changes(graph, playback, &mut events, clock_time(total - remaining));
         }
         if remaining <= 0.0 {
@@ -105,9 +105,19 @@ pub(in crate::animator) fn advance(
     travel
 }
 
+/// This decides how a step is cut, so it must not depend on what room the playback happens to have.
 #[inline]
 fn may_travel(graph: &CompiledGraph, playback: &Playback) -> bool {
-    graph.root_node.is_some() || playback.extras.is_some()
+    let view = View::new(graph, playback);
+    let brings_travel = |layer: usize| {
+        view.slot(layer).is_some()
+            || view.inertia(layer).is_some()
+            || playback
+                .extras(layer)
+                .is_some_and(|extras| extras.warp.is_some())
+    };
+    graph.root_node.is_some()
+        || (playback.has_layer_extras() && (0..=graph.whole_pose()).any(brings_travel))
 }
 
 struct Piece {
@@ -155,7 +165,7 @@ fn begin_piece(graph: &CompiledGraph, playback: &mut Playback, remaining: f64) -
 fn until_change(view: View<'_>, layer: usize) -> f64 {
     let mut until =
         until_exit(view, layer).min(view.playback.layers[layer].until_fade_ends().into());
-    if view.playback.extras.is_some() {
+    if view.playback.has_layer_extras() {
         let foremost = view.foremost(layer);
         let window_edge = (view.state(foremost.state).window_count > 0).then(|| {
             let playing = view.playing(layer, foremost);

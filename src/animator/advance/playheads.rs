@@ -42,11 +42,12 @@ pub(super) fn play_on(
                 seconds,
             );
         }
-        if let Some(inertia) = playback
-            .existing_extras(layer)
-            .and_then(|extras| extras.inertia.as_mut())
-        {
-            inertia.pass(seconds as f32);
+    }
+    if playback.has_layer_extras() {
+        for layer in 0..=graph.whole_pose() {
+            if let Some(inertia) = playback.existing_inertia(layer) {
+                inertia.pass(seconds as f32);
+            }
         }
     }
 }

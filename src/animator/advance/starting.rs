@@ -1,25 +1,63 @@
-//! Starting a state, and moving playback to another time or another graph.
+//! Starting a state, and moving playback to another time.
 
 use crate::animator::evaluate::inertia::capture;
-use crate::animator::graph::Repeat;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::transition::{Blend, Start};
-use crate::animator::state::inertia::Stage;
+use crate::animator::state::history::{Cause, Change};
 use crate::animator::state::playback::Playback;
 use crate::animator::state::playhead::Playhead;
 use crate::animator::state::view::View;
 
-pub(in crate::animator) fn enter(
+/// A playback with each layer at the start of its first state, which for one that plays backwards is its end.
+pub(in crate::animator) fn begin(graph: &CompiledGraph) -> Playback {
+    let mut playback = Playback::new(graph);
+    for layer in 0..graph.layers.len() {
+        if View::new(graph, &playback).current(layer).is_backwards() {
+            playback.layers[layer].current_mut().turn_round();
+        }
+    }
+    playback
+}
+
+pub(in crate::animator) fn cut_to(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    layer: usize,
+    state: u32,
+) {
+    enter(
+        graph,
+        playback,
+        layer,
+        state,
+        Start::Beginning,
+        Blend::CUT,
+        Cause::Call,
+    );
+}
+
+pub(super) fn enter(
     graph: &CompiledGraph,
     playback: &mut Playback,
     layer: usize,
     state: u32,
     start: Start,
     blend: Blend,
+    cause: Cause,
 ) {
     let view = View::new(graph, playback);
     let (playhead, played) = placed(view, layer, state, start, blend);
     let is_under_action = view.action(layer).is_some();
+    let old = view.current(layer);
+    let change = Change {
+        from: old.playhead.state,
+        to: state,
+        left_at: old.time(),
+        cause,
+    };
+    if let Some(history) = playback.histories_mut().get_mut(layer) {
+        history.note(change);
+    }
     // An action's inertia and its warp are its own.
     if blend.inertial || !is_under_action {
         hand_over(graph, playback, layer, blend);
@@ -41,7 +79,15 @@ pub(in crate::animator) fn change_to(
     if playback.layers[layer].current().state != state
         || View::new(graph, playback).current(layer).is_finished()
     {
-        enter(graph, playback, layer, state, Start::Beginning, blend);
+        enter(
+            graph,
+            playback,
+            layer,
+            state,
+            Start::Beginning,
+            blend,
+            Cause::Call,
+        );
     }
 }
 
@@ -87,11 +133,9 @@ pub(super) fn hand_over(
 ) {
     if blend.seconds == 0.0 {
         // A cut leaves nothing of the old pose.
-        if let Some(inertia) = playback
-            .existing_extras(layer)
-            .and_then(|extras| extras.inertia.as_mut())
-        {
-            inertia.stage = Stage::Idle;
+        playback.stop_inertia(layer);
+        if layer == 0 {
+            playback.stop_inertia(graph.whole_pose());
         }
     } else if blend.inertial {
         capture(graph, playback, layer, blend.seconds);
@@ -121,33 +165,4 @@ pub(in crate::animator) fn seek(
         held: false,
         ..*stack.current()
     };
-}
-
-/// Moves a playback between graphs of one shape. Looping states stay in step, since the new clips'
-/// footfalls may come at other phases.
-pub(in crate::animator) fn switch_graph(
-    old: &CompiledGraph,
-    new: &CompiledGraph,
-    playback: &mut Playback,
-    seconds: f32,
-) {
-    for layer in 0..old.layers.len() {
-        hand_over(old, playback, layer, Blend::new(seconds, true));
-    }
-    for layer in 0..old.layers.len() {
-        let mut stack = playback.layers[layer];
-        for playhead in stack
-            .all_mut()
-            .iter_mut()
-            .filter(|playhead| playhead.repeat == Repeat::Loop)
-        {
-            let [from, to] =
-                [old, new].map(|graph| View::new(graph, playback).playing(layer, playhead).clock);
-            if !from.weights.state.markers.is_empty() && !to.weights.state.markers.is_empty() {
-                playhead.phase = to.phase_in_step_with(&from, playhead.phase);
-            }
-        }
-        playback.layers[layer] = stack;
-    }
-    playback.make_room_for(new);
 }

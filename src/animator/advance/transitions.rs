@@ -4,6 +4,7 @@ use super::starting::enter;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::parameter::{Trigger, Value};
 use crate::animator::graph::transition::{Exit, Test};
+use crate::animator::state::history::{Cause, VALUES};
 use crate::animator::state::parameters::until_flip;
 use crate::animator::state::playback::Playback;
 use crate::animator::state::playing::ROUNDING;
@@ -35,6 +36,14 @@ pub(super) fn take_transitions(
             }
         });
         let Some(exit) = chosen else { continue };
+        let mut values = [0.0; VALUES];
+        for (value, condition) in values.iter_mut().zip(&exit.conditions) {
+            *value = playback.parameters[condition.parameter].number() as f32;
+        }
+        let cause = Cause::Exit {
+            number: exit.number,
+            values,
+        };
         for condition in exit
             .conditions
             .iter()
@@ -42,7 +51,9 @@ pub(super) fn take_transitions(
         {
             playback.parameters[condition.parameter] = Value::Trigger(Trigger::Used);
         }
-        enter(graph, playback, layer, exit.to, exit.start, exit.blend);
+        enter(
+            graph, playback, layer, exit.to, exit.start, exit.blend, cause,
+        );
         any_taken = true;
     }
     if any_taken {
@@ -111,9 +122,9 @@ fn for_each_open_exit<'g>(
 #[inline(never)]
 fn wait_of(view: View<'_>, layer: usize, exit: &Exit) -> f64 {
     let playing = view.current(layer);
-    if let Some(window) = exit.during {
+    if let Some(window) = &exit.during {
         let is_foremost = !view.is_action(view.foremost(layer).state);
-        if !is_foremost || playing.open_windows(0.0) & playing.state().window_bit(window) == 0 {
+        if !is_foremost || playing.open_windows(0.0) & playing.state().window_bit(window.id) == 0 {
             return f64::INFINITY;
         }
     }
@@ -122,5 +133,5 @@ fn wait_of(view: View<'_>, layer: usize, exit: &Exit) -> f64 {
         return lengths * playing.clock.length
             / (playing.clock.weights.loops() * playing.rate.abs());
     }
-    exit.cue.map_or(0.0, |cue| playing.until_cue(cue))
+    exit.cue.as_ref().map_or(0.0, |cue| playing.until_cue(cue))
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::clip::{Draft, Inherited, draft};
+use super::fingerprint::fingerprint_of_state;
 use super::sync::in_each_loop;
 use super::{gaits, sync};
 use crate::animator::describe::description::Description;
@@ -19,6 +20,9 @@ use crate::error::{Error, require};
 /// Machines and blend spaces are walked by recursion, which must not overflow the stack.
 pub(super) const MOST_NESTING: u32 = 128;
 
+/// Clips that loop within a cycle have their events and windows once for each loop.
+const MOST_REPEATS: usize = 1 << 16;
+
 const STATE_SETTINGS: [&str; 3] = ["speed_from", "repeat", "root_motion"];
 const SPACE_SETTINGS: [&str; 2] = ["speed", "sync_feet"];
 const CLIP_SETTINGS: [&str; 6] = [
@@ -31,7 +35,7 @@ const CLIP_SETTINGS: [&str; 6] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::animator) enum Role {
+pub(super) enum Role {
     State {
         additive: bool,
     },
@@ -39,7 +43,21 @@ pub(in crate::animator) enum Role {
     Action,
 }
 
-pub(in crate::animator) fn compile_state(
+pub(super) fn compile_state(
+    description: &Description,
+    name: &str,
+    motion: &Motion,
+    role: Role,
+) -> Result<State, Error> {
+    let state = checked_state(description, name, motion, role)
+        .map_err(|error| motion.origin.locate(error))?;
+    Ok(State {
+        fingerprint: fingerprint_of_state(description, name, motion)?,
+        ..state
+    })
+}
+
+fn checked_state(
     description: &Description,
     name: &str,
     motion: &Motion,
@@ -148,6 +166,14 @@ pub(in crate::animator) fn compile_state(
         place,
         "it has events of too many names"
     );
+    let repeats = |draft: &Draft| {
+        (draft.events.len() + draft.windows.len()) * usize::from(draft.node.loops - 1)
+    };
+    require!(
+        drafts.iter().map(repeats).sum::<usize>() <= MOST_REPEATS,
+        place,
+        "to keep in step, its clips would repeat over {MOST_REPEATS} events and windows in a cycle"
+    );
     let speed_parameter = motion
         .speed_parameter
         .as_ref()
@@ -160,7 +186,9 @@ pub(in crate::animator) fn compile_state(
         repeat,
         // Adding 0 turns a negative zero, which would count as backwards, into a plain one.
         speed: motion.speed + 0.0,
-        speed_parameter: speed_parameter.transpose()?,
+        speed_parameter: speed_parameter
+            .transpose()
+            .map_err(motion.origin.at("speed_from"))?,
         window_count: windows.len(),
         names: windows
             .iter()
@@ -175,6 +203,7 @@ pub(in crate::animator) fn compile_state(
         }),
         has_inner_loops: drafts.iter().any(|draft| draft.node.loops > 1),
         is_additive,
+        fingerprint: 0,
         clips: drafts
             .into_iter()
             .map(|draft| finish(draft, &windows, &events))
@@ -241,26 +270,8 @@ impl Tree<'_> {
         let parameters = parameters.collect::<Result<_, _>>()?;
         let mut children = Vec::new();
         for inner in motions {
-            match inner.source {
-                Source::Space { .. } => {
-                    check_settings(place, inner, "a blend space in another", &[&SPACE_SETTINGS])?
-                }
-                _ => check_settings(place, inner, "a clip in a blend space", &[&CLIP_SETTINGS])?,
-            }
-            let speed = inherited.speed * inner.speed;
-            require!(
-                speed.is_normal(),
-                place,
-                "the speed of a clip in a blend space is 0 or not finite"
-            );
-            children.push(self.add(
-                inner,
-                Inherited {
-                    speed,
-                    ..inherited.clone()
-                },
-                depth + 1,
-            )?);
+            let child = self.add_inner(inner, &inherited, depth + 1);
+            children.push(child.map_err(|error| inner.origin.locate(error))?);
         }
         let places = match places {
             Some(places) => places.clone(),
@@ -273,6 +284,38 @@ impl Tree<'_> {
             .map_err(|reason| Error::invalid(place, reason))?;
         self.spaces.push(space);
         Ok(Child::Space(self.spaces.len() as u32 - 1))
+    }
+
+    fn add_inner(
+        &mut self,
+        motion: &Motion,
+        outer: &Inherited,
+        depth: u32,
+    ) -> Result<Child, Error> {
+        let place = self.place;
+        match motion.source {
+            Source::Space { .. } => check_settings(
+                place,
+                motion,
+                "a blend space in another",
+                &[&SPACE_SETTINGS],
+            )?,
+            _ => check_settings(place, motion, "a clip in a blend space", &[&CLIP_SETTINGS])?,
+        }
+        let speed = outer.speed * motion.speed;
+        require!(
+            speed.is_normal(),
+            place,
+            "the speed of a clip in a blend space is 0 or not finite"
+        );
+        self.add(
+            motion,
+            Inherited {
+                speed,
+                ..outer.clone()
+            },
+            depth,
+        )
     }
 
     fn place_by_speed(&self, child: Child) -> Result<Vec2, Error> {

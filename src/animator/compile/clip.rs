@@ -7,7 +7,7 @@ use crate::animator::describe::motion::{Moment, Motion, Source};
 use crate::animator::graph::clip_node::ClipNode;
 use crate::clip::Clip;
 use crate::clip::root_path::{RootExtractor, RootPath};
-use crate::error::{Error, find_name, require};
+use crate::error::{Error, require};
 
 /// A time this little past a clip's end, as a share of its length, is a rounded form of the end.
 const END_TOLERANCE: f32 = 1e-3;
@@ -49,9 +49,7 @@ pub(super) fn draft(
     inherited: &Inherited,
 ) -> Result<Draft, Error> {
     let written = match &motion.source {
-        Source::Named(name) => {
-            &description.clips[find_name("clip", name, description.clips.iter().map(Clip::name))?]
-        }
+        Source::Named(name) => description.clip(name)?,
         Source::Clip(clip) => clip,
         _ => {
             return Err(Error::invalid(
@@ -60,17 +58,15 @@ pub(super) fn draft(
             ));
         }
     };
-    let clip = description
-        .replacements
-        .get(written.name())
-        .unwrap_or(written);
+    let clip = description.replacement(written);
     require!(
         clip.skeleton().fits(&description.skeleton),
         place,
         "clip {:?} is for another skeleton",
         clip.name()
     );
-    let part = Part::new(place, written, motion.range.clone(), inherited.speed < 0.0)?;
+    let part = Part::new(place, written, motion.range.clone(), inherited.speed < 0.0)
+        .map_err(motion.origin.at("range"))?;
 
     // Times are written for one clip, and keep their shares of another that stands in for it.
     let (start, length) = if clip.duration() == written.duration() {
@@ -98,7 +94,9 @@ pub(super) fn draft(
         path,
     };
 
-    let mut markers = part.moments(&motion.markers)?;
+    let mut markers = part
+        .moments(&motion.markers)
+        .map_err(motion.origin.at("sync_markers"))?;
     if markers.is_empty() {
         markers = footfalls(clip, &node, &inherited.feet);
     }
@@ -110,8 +108,12 @@ pub(super) fn draft(
         .map(|span| part.window(&span.seconds, &span.name));
     Ok(Draft {
         markers,
-        events: part.moments(&motion.events)?,
-        windows: windows.collect::<Result<_, _>>()?,
+        events: part
+            .moments(&motion.events)
+            .map_err(motion.origin.at("events"))?,
+        windows: windows
+            .collect::<Result<_, _>>()
+            .map_err(motion.origin.at("windows"))?,
         ground_speed: ground_speed(clip, &node, inherited),
         has_feet: !inherited.feet.is_empty(),
         node,

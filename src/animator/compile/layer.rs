@@ -36,7 +36,8 @@ pub(super) fn add_layer(
         .speed_parameter
         .as_ref()
         .map(|name| find_parameter(&graph.parameters, name, NUMBERS))
-        .transpose()?;
+        .transpose()
+        .map_err(layer.origin.at("speed_from"))?;
 
     let (first_state, first_scope) = (graph.states.len(), graph.scopes.len());
     let scopes = MachineCompiler::new(graph, description, layer.additive).add_layer(layer)?;
@@ -60,7 +61,8 @@ pub(super) fn add_layer(
     };
     graph.layers.push(CompiledLayer {
         name: layer.name.clone(),
-        first_state: first_state as u32,
+        states: first_state as u32..graph.states.len() as u32,
+        outermost_scope: first_scope,
         scopes,
         reach: mask.as_ref().map(reach_of),
         mask,

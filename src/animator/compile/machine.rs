@@ -7,8 +7,8 @@ use super::blend_tree::{MOST_NESTING, Role, check_settings, compile_state};
 use crate::animator::describe::description::{Description, Layer};
 use crate::animator::describe::motion::{Machine, Motion, Source};
 use crate::animator::describe::transition::Transition;
-use crate::animator::graph::EventId;
 use crate::animator::graph::compiled::{CompiledGraph, Scope};
+use crate::animator::graph::name::Name;
 use crate::animator::graph::parameter::find_parameter;
 use crate::animator::graph::state::State;
 use crate::animator::graph::transition::{Condition, Cue, Exit, Priority, Start, Test};
@@ -20,6 +20,7 @@ pub(super) struct MachineCompiler<'a> {
     additive: bool,
     /// Within the layer.
     scope_of_path: HashMap<String, usize>,
+    exit_count: u32,
 }
 
 /// The machine whose transitions are being compiled.
@@ -37,6 +38,7 @@ impl<'a> MachineCompiler<'a> {
             description,
             additive,
             scope_of_path: HashMap::new(),
+            exit_count: 0,
         }
     }
 
@@ -44,7 +46,7 @@ impl<'a> MachineCompiler<'a> {
     pub fn add_layer(mut self, layer: &Layer) -> Result<Range<usize>, Error> {
         let mut first_named = self.graph.scopes.len();
         if let Source::Machine(machine) = &layer.motion.source {
-            let scope = self.add_scope(String::new(), None);
+            let scope = self.add_scope(String::new(), &layer.motion, None);
             self.add_machine(
                 machine,
                 &layer.motion,
@@ -53,7 +55,8 @@ impl<'a> MachineCompiler<'a> {
                     prefix: "",
                     depth: 0,
                 },
-            )?;
+            )
+            .map_err(|error| layer.motion.origin.locate(error))?;
             first_named += 1;
         } else {
             self.add_named(layer.name.clone(), &layer.motion, None)?;
@@ -61,13 +64,14 @@ impl<'a> MachineCompiler<'a> {
         Ok(first_named..self.graph.scopes.len())
     }
 
-    fn add_scope(&mut self, path: String, parent: Option<usize>) -> usize {
+    fn add_scope(&mut self, path: String, motion: &Motion, parent: Option<usize>) -> usize {
         let first = self.graph.states.len() as u32;
         self.graph.scopes.push(Scope {
             path,
             parent: parent.map(|parent| parent as u32),
             states: first..first + 1,
             exits: Vec::new(),
+            origin: motion.origin.clone(),
         });
         self.graph.scopes.len() - 1
     }
@@ -78,7 +82,7 @@ impl<'a> MachineCompiler<'a> {
         motion: &Motion,
         outer: Option<&Enclosing<'_>>,
     ) -> Result<(), Error> {
-        let scope = self.add_scope(path.clone(), outer.map(|outer| outer.scope));
+        let scope = self.add_scope(path.clone(), motion, outer.map(|outer| outer.scope));
         let is_new = *self.scope_of_path.entry(path.clone()).or_insert(scope) == scope;
         require!(
             is_new || self.description.states_may_share_names,
@@ -122,24 +126,28 @@ impl<'a> MachineCompiler<'a> {
         );
         check_settings(&place, settings, "a machine", &[])?;
         for (name, motion) in &machine.states {
-            self.add_named(format!("{}{name}", own.prefix), motion, Some(own))?;
+            self.add_named(format!("{}{name}", own.prefix), motion, Some(own))
+                .map_err(|error| motion.origin.locate(error))?;
         }
         self.graph.scopes[own.scope].states.end = self.graph.states.len() as u32;
         for (order, transition) in (0..).zip(&machine.transitions) {
             let source = match &transition.from {
-                Some(name) => self.find(own, name)?,
+                Some(name) => self.find(own, name).map_err(transition.origin.at("from"))?,
                 None => own.scope,
             };
-            let exit = self.exit(
-                transition,
-                source,
-                own,
-                Priority {
-                    depth: own.depth,
-                    order,
-                },
-            )?;
+            let exit = self
+                .exit(
+                    transition,
+                    source,
+                    own,
+                    Priority {
+                        depth: own.depth,
+                        order,
+                    },
+                )
+                .map_err(|error| transition.origin.locate(error))?;
             self.graph.scopes[source].exits.push(exit);
+            self.exit_count += 1;
         }
         Ok(())
     }
@@ -172,6 +180,7 @@ impl<'a> MachineCompiler<'a> {
             marker,
             phase,
             during,
+            origin,
             ..
         } = transition;
         let from_label = from
@@ -186,7 +195,7 @@ impl<'a> MachineCompiler<'a> {
         check_numbers(&place, transition, after)?;
 
         let states_of = |scope: usize| self.graph.scopes[scope].states.clone();
-        let target = states_of(self.find(machine, to)?);
+        let target = states_of(self.find(machine, to).map_err(origin.at("to"))?);
         let mut excluded = Vec::new();
         if from.is_none() && !conditions.iter().any(|(_, test)| *test == Test::Triggered) {
             excluded.push(target.clone());
@@ -209,15 +218,24 @@ impl<'a> MachineCompiler<'a> {
             );
         }
         for name in &transition.except {
-            excluded.push(states_of(self.find(machine, name)?));
+            excluded.push(states_of(
+                self.find(machine, name).map_err(origin.at("except"))?,
+            ));
         }
         let resolve = |(name, test): &(String, Test)| {
+            let key = if *test == Test::Triggered {
+                "on"
+            } else {
+                "when"
+            };
             Ok(Condition {
-                parameter: find_parameter(&self.graph.parameters, name, test.kinds())?,
+                parameter: find_parameter(&self.graph.parameters, name, test.kinds())
+                    .map_err(origin.at(key))?,
                 test: *test,
             })
         };
         let exit = Exit {
+            number: self.exit_count,
             priority,
             to: target.start,
             excluded,
@@ -228,10 +246,10 @@ impl<'a> MachineCompiler<'a> {
             after,
             cue: marker
                 .as_deref()
-                .map(EventId::of)
+                .map(Name::new)
                 .map(Cue::Marker)
                 .or(phase.map(Cue::Phase)),
-            during: during.as_deref().map(EventId::of),
+            during: during.as_deref().map(Name::new),
             start: transition.start,
             blend: transition.blend,
         };
@@ -246,7 +264,8 @@ impl<'a> MachineCompiler<'a> {
         );
         if let Some(window) = during {
             let windows = sources.clone().flat_map(State::windows);
-            find_name("window", window, windows.map(|name| name.text.as_str()))?;
+            find_name("window", window, windows.map(|name| name.text.as_str()))
+                .map_err(origin.at("during"))?;
         }
         if let Some(marker) = marker {
             let markers = sources.flat_map(|state| &state.markers);
@@ -254,7 +273,8 @@ impl<'a> MachineCompiler<'a> {
                 "sync marker",
                 marker,
                 markers.map(|marker| marker.name.text.as_str()),
-            )?;
+            )
+            .map_err(origin.at("at_marker"))?;
         }
         if let Start::Seconds(seconds) = exit.start {
             let clips = self.graph.states[exit.to as usize].clips.iter();

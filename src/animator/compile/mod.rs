@@ -2,23 +2,75 @@
 
 mod blend_tree;
 mod clip;
+mod fingerprint;
 mod gaits;
 mod layer;
 mod machine;
+mod reachability;
 mod sync;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-pub(super) use blend_tree::{Role, compile_state};
+use blend_tree::{Role, compile_state};
+pub(super) use reachability::unreachable_states;
 
+use super::describe::Motion;
 use super::describe::description::Description;
 use super::graph::compiled::CompiledGraph;
-use super::graph::name::fingerprint;
+use super::graph::origin::Origin;
 use super::graph::parameter::Parameter;
 use super::graph::state::State;
+use super::state::slot::{CompiledAction, Provenance};
 use crate::error::{Error, require};
 
-pub(super) fn compile(description: &Description) -> Result<CompiledGraph, Error> {
+/// A description, and all that comes of it.
+pub(super) struct Built {
+    pub compiled: CompiledGraph,
+    /// Those that the description declares.
+    pub actions: Vec<Arc<CompiledAction>>,
+    /// Kept for other actions, and for building the graph again with other clips.
+    pub description: Description,
+}
+
+pub(super) fn build(description: Description) -> Result<Built, Error> {
+    let mut compiled = compile(&description)?;
+    require_unique(
+        "action",
+        description
+            .actions
+            .iter()
+            .map(|(name, motion)| (name, &motion.origin)),
+    )?;
+    let mut actions = Vec::new();
+    for (name, motion) in &description.actions {
+        actions.push(Arc::new(CompiledAction {
+            state: compile_state(&description, name, motion, Role::Action)?,
+            provenance: Provenance::Declared,
+        }));
+    }
+    let states: Vec<&State> = actions.iter().map(|action| &action.state).collect();
+    fingerprint::set_fingerprints(&mut compiled, &states);
+    Ok(Built {
+        compiled,
+        actions,
+        description,
+    })
+}
+
+/// An action that the graph does not declare.
+pub(super) fn compile_action(
+    description: &Description,
+    name: &str,
+    motion: Motion,
+) -> Result<Arc<CompiledAction>, Error> {
+    Ok(Arc::new(CompiledAction {
+        state: compile_state(description, name, &motion, Role::Action)?,
+        provenance: Provenance::Made(Box::new(motion)),
+    }))
+}
+
+fn compile(description: &Description) -> Result<CompiledGraph, Error> {
     let Description {
         skeleton,
         parameters,
@@ -32,18 +84,27 @@ pub(super) fn compile(description: &Description) -> Result<CompiledGraph, Error>
         "the graph",
         "it has too many layers"
     );
-    parameters.iter().try_for_each(check_parameter)?;
+    for parameter in parameters {
+        check_parameter(parameter).map_err(|error| parameter.origin.locate(error))?;
+    }
     require_unique(
         "parameter",
-        parameters.iter().map(|parameter| &parameter.name),
+        parameters
+            .iter()
+            .map(|parameter| (&parameter.name, &parameter.origin)),
     )?;
-    require_unique("layer", layers.iter().map(|layer| &layer.name))?;
+    require_unique(
+        "layer",
+        layers.iter().map(|layer| (&layer.name, &layer.origin)),
+    )?;
     let root_node = root_motion
         .as_ref()
         .map(|source| source.node.resolve(skeleton, "the root motion"));
     let mut graph = CompiledGraph {
         skeleton: skeleton.clone(),
         shape: 0,
+        rules: 0,
+        fingerprint: 0,
         parameters: parameters.clone(),
         layers: Vec::new(),
         states: Vec::new(),
@@ -56,14 +117,13 @@ pub(super) fn compile(description: &Description) -> Result<CompiledGraph, Error>
         has_windows: false,
     };
     for own in layers {
-        layer::add_layer(&mut graph, description, own)?;
+        layer::add_layer(&mut graph, description, own).map_err(|error| own.origin.locate(error))?;
     }
     graph.root_node = graph.root_node.or(graph
         .states
         .iter()
         .find_map(|state| Some(state.root_motion?.node)));
     graph.has_windows = graph.states.iter().any(|state| state.window_count > 0);
-    graph.shape = shape_of(&graph);
     Ok(graph)
 }
 
@@ -87,45 +147,18 @@ fn check_parameter(parameter: &Parameter) -> Result<(), Error> {
     Ok(())
 }
 
-fn require_unique<'a>(kind: &str, names: impl Iterator<Item = &'a String>) -> Result<(), Error> {
+fn require_unique<'a>(
+    kind: &str,
+    names: impl Iterator<Item = (&'a String, &'a Origin)>,
+) -> Result<(), Error> {
     let mut seen = HashSet::new();
-    for name in names {
-        require!(
-            seen.insert(name),
-            format!("{kind} {name:?}"),
-            "the name is used twice"
-        );
-    }
-    Ok(())
-}
-
-/// A fingerprint of everything that handles, actions and playback refer to by index.
-fn shape_of(graph: &CompiledGraph) -> u64 {
-    let mut names: Vec<&str> = Vec::new();
-    for parameter in &graph.parameters {
-        names.extend([parameter.initial.kind().label(), &parameter.name]);
-    }
-    for layer in &graph.layers {
-        names.extend([
-            if layer.is_additive() {
-                "an additive layer"
-            } else {
-                "a layer"
-            },
-            &layer.name,
-        ]);
-        names.extend(
-            graph.scopes[layer.scopes.clone()]
-                .iter()
-                .map(|scope| scope.path.as_str()),
-        );
-    }
-    for state in &graph.states {
-        let (windows, events) = state.names.split_at(state.window_count);
-        for (heading, list) in [("windows", windows), ("events", events)] {
-            names.push(heading);
-            names.extend(list.iter().map(|name| name.text.as_str()));
+    for (name, origin) in names {
+        if !seen.insert(name) {
+            return Err(origin.locate(Error::invalid(
+                format!("{kind} {name:?}"),
+                "the name is used twice",
+            )));
         }
     }
-    fingerprint(names)
+    Ok(())
 }

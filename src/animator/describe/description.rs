@@ -2,8 +2,11 @@ use std::collections::HashMap;
 
 use super::motion::Motion;
 use super::root_source::RootMotionSource;
+use crate::animator::graph::origin::Origin;
 use crate::animator::graph::parameter::Parameter;
 use crate::clip::Clip;
+use crate::error::{Error, find_name};
+use crate::model::Model;
 use crate::pose::Mask;
 use crate::skeleton::Skeleton;
 
@@ -17,9 +20,34 @@ pub(in crate::animator) struct Description {
     pub replacements: HashMap<String, Clip>,
     pub parameters: Vec<Parameter>,
     pub layers: Vec<Layer>,
+    pub actions: Vec<(String, Motion)>,
     pub root_motion: Option<RootMotionSource>,
     /// A name that is used twice then means its first state, as a model's clip names do.
     pub states_may_share_names: bool,
+}
+
+impl Description {
+    pub fn new(model: &Model) -> Self {
+        Self {
+            skeleton: model.skeleton().clone(),
+            clips: model.clips().to_vec(),
+            replacements: HashMap::new(),
+            parameters: Vec::new(),
+            layers: Vec::new(),
+            actions: Vec::new(),
+            root_motion: None,
+            states_may_share_names: false,
+        }
+    }
+
+    pub fn clip(&self, name: &str) -> Result<&Clip, Error> {
+        Ok(&self.clips[find_name("clip", name, self.clips.iter().map(Clip::name))?])
+    }
+
+    /// The clip that plays in place of one that was written; usually itself.
+    pub fn replacement<'a>(&'a self, written: &'a Clip) -> &'a Clip {
+        self.replacements.get(written.name()).unwrap_or(written)
+    }
 }
 
 /// A motion that replaces, or adds to, the layers below it.
@@ -35,6 +63,7 @@ pub struct Layer {
     pub(in crate::animator) keyed_only: bool,
     pub(in crate::animator) speed: f32,
     pub(in crate::animator) speed_parameter: Option<String>,
+    pub(in crate::animator) origin: Origin,
 }
 
 impl Layer {
@@ -51,6 +80,7 @@ impl Layer {
             keyed_only: false,
             speed: 1.0,
             speed_parameter: None,
+            origin: Origin::default(),
         }
     }
 

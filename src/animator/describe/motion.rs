@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::root_source::RootMotionSource;
 use super::transition::Transition;
 use crate::animator::graph::Repeat;
+use crate::animator::graph::origin::Origin;
 use crate::clip::Clip;
 use crate::skeleton::NodeRef;
 
@@ -27,6 +28,7 @@ pub struct Motion {
     pub(in crate::animator) markers: Vec<Moment>,
     pub(in crate::animator) feet: Vec<NodeRef>,
     pub(in crate::animator) root_motion: Option<RootMotionSource>,
+    pub(in crate::animator) origin: Origin,
 }
 
 #[derive(Clone, Debug)]
@@ -69,6 +71,7 @@ impl Motion {
             windows: Vec::new(),
             feet: Vec::new(),
             root_motion: None,
+            origin: Origin::default(),
         }
     }
 

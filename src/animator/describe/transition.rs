@@ -1,3 +1,4 @@
+use crate::animator::graph::origin::Origin;
 use crate::animator::graph::transition::{Blend, Start, Test};
 
 /// A way from one state to another, taken when all its conditions hold.
@@ -16,6 +17,7 @@ pub struct Transition {
     pub(in crate::animator) phase: Option<f32>,
     pub(in crate::animator) during: Option<String>,
     pub(in crate::animator) start: Start,
+    pub(in crate::animator) origin: Origin,
 }
 
 impl Transition {
@@ -41,6 +43,7 @@ impl Transition {
             phase: None,
             during: None,
             start: Start::Beginning,
+            origin: Origin::default(),
         }
     }
 

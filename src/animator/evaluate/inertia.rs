@@ -20,7 +20,7 @@ pub(in crate::animator) fn capture(
     layer: usize,
     seconds: f32,
 ) {
-    if playback.layers[layer].weight == 0.0 {
+    if weight_of(playback, layer) == 0.0 {
         return;
     }
     if playback.inertia_mut(graph, layer).stage != Stage::Captured {
@@ -31,9 +31,7 @@ pub(in crate::animator) fn capture(
             let inertia = playback.inertia_mut(graph, layer);
             inertia.poses[0].copy_from(now);
             inertia.poses[1].copy_from(next);
-            inertia
-                .plain_rotations
-                .copy_from_slice(plain.parts()[ROTATION]);
+            plain.parts()[ROTATION].clone_into(&mut inertia.plain_rotations);
             inertia.root_velocity = Displacement::default().plus(travel, INSTANT.recip().into());
             inertia.stage = Stage::Captured;
         });
@@ -43,7 +41,7 @@ pub(in crate::animator) fn capture(
 
 /// Turns what each layer has captured into its difference from what the layer gives now.
 pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playback) {
-    for layer in 0..graph.layers.len() {
+    for layer in 0..=graph.whole_pose() {
         if View::new(graph, playback)
             .inertia(layer)
             .is_none_or(|inertia| inertia.stage != Stage::Captured)
@@ -55,10 +53,17 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
             let view = View::new(graph, playback);
             measure(view, layer, INSTANT, [now, next, plain], spare);
             let travel = travel_of_layers(view, layer + 1, INSTANT.into());
-            let source = view.state(view.foremost(layer).state).root_motion;
-            let is_unblended = source.is_some_and(|source| source.unblended);
+            let mut own_layers = if layer == graph.whole_pose() {
+                0..layer
+            } else {
+                layer..layer + 1
+            };
+            let is_unblended = own_layers.any(|layer| {
+                let source = view.state(view.foremost(layer).state).root_motion;
+                source.is_some_and(|source| source.unblended)
+            });
             let is_blended_over = (layer + 1..graph.layers.len()).any(|above| blends(view, above));
-            let layer_weight = playback.layers[layer].weight;
+            let layer_weight = weight_of(playback, layer);
             let inertia = playback.inertia_mut(graph, layer);
             let [first, second] = &mut inertia.poses;
             if is_blended_over {
@@ -82,6 +87,11 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
             inertia.stage = Stage::Fading;
         });
     }
+}
+
+/// 1 for the whole pose.
+fn weight_of(playback: &Playback, layer: usize) -> f32 {
+    playback.layers.get(layer).map_or(1.0, |stack| stack.weight)
 }
 
 /// Whether a layer turns anything below it towards a pose of its own.

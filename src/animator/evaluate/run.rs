@@ -2,22 +2,24 @@
 
 use super::operand::Operand;
 use super::plan::{Sample, for_each_sample};
-use crate::animator::graph::compiled::{Blending, CompiledLayer};
+use crate::animator::graph::compiled::Blending;
 use crate::animator::state::inertia::{INSTANT, Inertia, Stage};
 use crate::animator::state::view::View;
 use crate::pose::locals::{Locals, ROTATION};
-use crate::pose::with_scratch;
+use crate::pose::{Mask, with_scratch};
 
 pub(in crate::animator) fn evaluate(view: View<'_>, pose: &mut Locals) {
-    let count = view.graph.layers.len();
-    let blends_over_inertia = (0..count - 1).any(|layer| view.inertia(layer).is_some());
+    let count = view.graph.whole_pose() + 1;
+    let blends_over_inertia =
+        (0..view.graph.layers.len() - 1).any(|layer| view.inertia(layer).is_some());
     with_scratch(&view.graph.skeleton, |[_, _, _, plain, spare @ ..]| {
         let plain = blends_over_inertia.then_some(plain);
         pose_of_layers(view, count, 0.0, Operand { pose, plain }, spare);
     });
 }
 
-/// The result of the first `count` layers, as it will be `ahead` seconds from now.
+/// The result of the first `count` layers, as it will be `ahead` seconds from now. The whole pose's
+/// inertia counts as one after the last.
 pub(super) fn pose_of_layers(
     view: View<'_>,
     count: usize,
@@ -30,11 +32,12 @@ pub(super) fn pose_of_layers(
             pose,
             plain: result.plain.is_some().then_some(plain),
         });
-    let base = (0..count).rfind(|&layer| hides_what_is_below(view, layer));
+    let layers = count.min(view.graph.layers.len());
+    let base = (0..layers).rfind(|&layer| hides_what_is_below(view, layer));
     if base.is_none() {
         result.copy_from(view.graph.skeleton.rest_locals());
     }
-    for index in base.unwrap_or(0)..count {
+    for index in base.unwrap_or(0)..layers {
         let layer = &view.graph.layers[index];
         let weight = view.playback.layers[index].weight;
         if Some(index) == base {
@@ -52,8 +55,18 @@ pub(super) fn pose_of_layers(
             }
         }
         if let Some(inertia) = view.inertia(index) {
-            apply_inertia(inertia, layer, weight, ahead, &mut result, scratch.pose);
+            apply_inertia(
+                inertia,
+                layer.reach.as_ref(),
+                weight,
+                ahead,
+                &mut result,
+                scratch.pose,
+            );
         }
+    }
+    if let Some(inertia) = view.inertia(layers).filter(|_| count > layers) {
+        apply_inertia(inertia, None, 1.0, ahead, &mut result, scratch.pose);
     }
 }
 
@@ -98,7 +111,7 @@ fn sample_layer(
 
 fn apply_inertia(
     inertia: &Inertia,
-    layer: &CompiledLayer,
+    reach: Option<&Mask>,
     weight: f32,
     ahead: f32,
     result: &mut Operand<'_>,
@@ -116,9 +129,7 @@ fn apply_inertia(
         if let Some(plain) = &result.plain {
             scratch.negate_rotations_if_opposed(&inertia.plain_rotations, plain);
         }
-        return result
-            .pose
-            .blend_as_signed(scratch, 1.0, layer.reach.as_ref());
+        return result.pose.blend_as_signed(scratch, 1.0, reach);
     }
     // A layer that is being turned down takes its inertia with it.
     let share = if weight < inertia.layer_weight {
@@ -134,7 +145,7 @@ fn apply_inertia(
     }
     // Visibility has no speed to carry on, so it switches at the transition.
     scratch.visibility.clear();
-    result.pose.add_as_signed(scratch, layer.reach.as_ref());
+    result.pose.add_as_signed(scratch, reach);
 }
 
 /// Replaces each number of `pose` with `mix` of it and the same number of `other`.

@@ -7,14 +7,15 @@ use crate::animator::state::view::View;
 use crate::clip::root_path::Displacement;
 
 /// Of the first `count` layers, over `seconds` in which no state changes. They may be an instant
-/// backwards.
+/// backwards. The whole pose's inertia counts as a layer after the last.
 pub(in crate::animator) fn travel_of_layers(
     view: View<'_>,
     count: usize,
     seconds: f64,
 ) -> Displacement {
     let mut travel = Displacement::default();
-    for layer in (0..count).filter(|&layer| !view.graph.layers[layer].is_additive()) {
+    let layers = count.min(view.graph.layers.len());
+    for layer in (0..layers).filter(|&layer| !view.graph.layers[layer].is_additive()) {
         let stack = &view.playback.layers[layer];
         let mut own = LayerTravel {
             view,
@@ -34,16 +35,23 @@ pub(in crate::animator) fn travel_of_layers(
         travel = travel
             .plus(travel, -weight * own.covered.min(1.0))
             .plus(own.travel, weight);
-
-        travel = match view.inertia(layer) {
-            Some(inertia) if inertia.stage == Stage::Captured => {
-                Displacement::default().plus(inertia.root_velocity, seconds)
-            }
-            Some(inertia) => travel.plus(inertia.root_velocity, inertia.drift(seconds as f32)),
-            None => travel,
-        };
+        travel = with_inertia(view, layer, travel, seconds);
+    }
+    if count > layers {
+        travel = with_inertia(view, layers, travel, seconds);
     }
     travel
+}
+
+#[inline]
+fn with_inertia(view: View<'_>, layer: usize, travel: Displacement, seconds: f64) -> Displacement {
+    match view.inertia(layer) {
+        Some(inertia) if inertia.stage == Stage::Captured => {
+            Displacement::default().plus(inertia.root_velocity, seconds)
+        }
+        Some(inertia) => travel.plus(inertia.root_velocity, inertia.drift(seconds as f32)),
+        None => travel,
+    }
 }
 
 struct LayerTravel<'a> {

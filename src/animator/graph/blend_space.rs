@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::parameter::Value;
 
 /// A place in a state's blend tree: an index into its clips, or into its spaces.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::animator) enum Child {
     Clip(u32),
     Space(u32),
@@ -17,10 +17,10 @@ pub(in crate::animator) type Corners = [(Child, f32); 3];
 /// A 1D space is a 2D one whose points lie on a line, and so has an outline but no triangles.
 #[derive(Debug)]
 pub(in crate::animator) struct BlendSpace {
-    children: Vec<Child>,
-    parameters: Vec<usize>,
-    points: Vec<DVec2>,
-    triangles: Vec<[u32; 3]>,
+    pub children: Vec<Child>,
+    pub parameters: Vec<usize>,
+    pub points: Vec<DVec2>,
+    pub triangles: Vec<[u32; 3]>,
     outline: Vec<[u32; 2]>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::origin::Origin;
 use super::parameter::Parameter;
 use super::state::State;
 use super::transition::Exit;
@@ -14,6 +15,10 @@ pub(in crate::animator) struct CompiledGraph {
     pub skeleton: Skeleton,
     /// Of all names. Graphs that share it take the same handles, actions and playback.
     pub shape: u64,
+    /// Of those and the transitions. Graphs that share it take the same history.
+    pub rules: u64,
+    /// Of all that is described. Graphs that share it take the same saved state.
+    pub fingerprint: u64,
     pub parameters: Vec<Parameter>,
     pub layers: Vec<CompiledLayer>,
     /// Those of all layers, with nested machines flattened.
@@ -34,7 +39,9 @@ pub(in crate::animator) struct CompiledGraph {
 #[derive(Debug)]
 pub(in crate::animator) struct CompiledLayer {
     pub name: String,
-    pub first_state: u32,
+    pub states: Range<u32>,
+    /// Its machine, which has no name, or else its one state.
+    pub outermost_scope: usize,
     /// Those that have a name.
     pub scopes: Range<usize>,
     pub mask: Option<Mask>,
@@ -65,6 +72,7 @@ pub(in crate::animator) struct Scope {
     /// Entering it enters the first.
     pub states: Range<u32>,
     pub exits: Vec<Exit>,
+    pub origin: Origin,
 }
 
 impl CompiledLayer {
@@ -89,6 +97,20 @@ impl CompiledGraph {
             .iter()
             .map(|scope| scope.path.as_str());
         Ok(own.start + find_name("state", path, paths)?)
+    }
+
+    /// What stands for a layer where an inertia belongs to the whole pose, above the last layer.
+    #[inline]
+    pub fn whole_pose(&self) -> usize {
+        self.layers.len()
+    }
+
+    /// A layer's transitions in no order, each with the scope that it leaves.
+    pub fn exits_of_layer(&self, layer: usize) -> impl Iterator<Item = (&Scope, &Exit)> {
+        let layer = &self.layers[layer];
+        self.scopes[layer.outermost_scope..layer.scopes.end]
+            .iter()
+            .flat_map(|scope| scope.exits.iter().map(move |exit| (scope, exit)))
     }
 
     /// The transitions that may leave a state, in no order.

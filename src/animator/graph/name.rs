@@ -1,5 +1,7 @@
 //! Names that compare without reading their text.
 
+use crate::snapshot::Fingerprint;
+
 /// The name of an event, a window, a state or an action, from
 /// [`Graph::event_id`](crate::Graph::event_id) or [`Action::event_id`](crate::animator::Action::event_id).
 /// One name has one id, whichever graph or action it is in.
@@ -8,7 +10,7 @@ pub struct EventId(u64);
 
 impl EventId {
     pub(in crate::animator) fn of(name: &str) -> Self {
-        Self(fingerprint([name]))
+        Self(Fingerprint::new().text(name).finish())
     }
 }
 
@@ -25,15 +27,4 @@ impl Name {
             id: EventId::of(text),
         }
     }
-}
-
-/// 64-bit FNV-1a, which unlike the standard hasher is the same in every build. A byte that UTF-8
-/// never has ends each text.
-pub(in crate::animator) fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> u64 {
-    let bytes = texts
-        .into_iter()
-        .flat_map(|text| text.bytes().chain([0xff]));
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
 }

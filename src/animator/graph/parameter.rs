@@ -1,5 +1,6 @@
 //! Parameters: how they are declared, and the values that they take.
 
+use super::origin::Origin;
 use crate::error::{Error, find_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,7 @@ pub(in crate::animator) struct Parameter {
     pub half_life: f32,
     /// Of a trigger; infinite if it does not expire.
     pub lifetime: f32,
+    pub origin: Origin,
 }
 
 impl Kind {
@@ -90,6 +92,7 @@ impl Parameter {
             initial,
             half_life: 0.0,
             lifetime: f32::INFINITY,
+            origin: Origin::default(),
         }
     }
 

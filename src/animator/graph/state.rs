@@ -13,7 +13,7 @@ pub(in crate::animator) struct State {
     pub name: Name,
     /// None for an empty state.
     pub root: Option<Child>,
-    pub clips: Vec<ClipNode>,
+    pub clips: Box<[ClipNode]>,
     pub spaces: Vec<BlendSpace>,
     pub repeat: Repeat,
     pub speed: f32,
@@ -27,6 +27,8 @@ pub(in crate::animator) struct State {
     /// Whether any clip goes round more than once in a cycle.
     pub has_inner_loops: bool,
     pub is_additive: bool,
+    /// Of its name and all its settings.
+    pub fingerprint: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +43,7 @@ impl State {
         Self {
             name: Name::new(name),
             root: None,
-            clips: Vec::new(),
+            clips: Box::default(),
             spaces: Vec::new(),
             repeat: Repeat::Loop,
             speed: 1.0,
@@ -52,6 +54,7 @@ impl State {
             root_motion: None,
             has_inner_loops: false,
             is_additive: false,
+            fingerprint: 0,
         }
     }
 

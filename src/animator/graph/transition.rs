@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::name::EventId;
+use super::name::Name;
 use super::parameter::{Kind, NUMBERS, Value};
 
 /// A transition. It is stored once, with the state or the machine that it leaves.
 #[derive(Debug)]
 pub(in crate::animator) struct Exit {
+    /// Counts the transitions of its layer.
+    pub number: u32,
     pub priority: Priority,
     pub to: u32,
     /// The states of the machine that it does not leave.
@@ -17,7 +19,7 @@ pub(in crate::animator) struct Exit {
     pub after: f32,
     pub cue: Option<Cue>,
     /// A window that must be open.
-    pub during: Option<EventId>,
+    pub during: Option<Name>,
     pub start: Start,
     pub blend: Blend,
 }
@@ -47,9 +49,9 @@ pub(in crate::animator) enum Test {
 }
 
 /// A moment that comes round in every cycle of a state.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(in crate::animator) enum Cue {
-    Marker(EventId),
+    Marker(Name),
     /// A share of the state's length.
     Phase(f32),
 }

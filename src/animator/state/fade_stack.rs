@@ -34,6 +34,12 @@ impl FadeStack {
         }
     }
 
+    /// Puts a playhead on top as it is. The stack must not be full.
+    pub fn push(&mut self, playhead: Playhead) {
+        self.count += 1;
+        *self.current_mut() = playhead;
+    }
+
     /// Oldest first.
     #[inline]
     pub fn all(&self) -> &[Playhead] {

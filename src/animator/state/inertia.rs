@@ -19,7 +19,7 @@ pub(in crate::animator) struct Inertia {
     /// At the transition, and an [`INSTANT`] later.
     pub poses: [Locals; 2],
     /// While captured: the old pose's without any inertia, which tell how far round it had gone.
-    pub plain_rotations: Box<[Quad]>,
+    pub plain_rotations: Vec<Quad>,
     /// A second's worth.
     pub root_velocity: Displacement,
     pub elapsed: f32,

@@ -1,6 +1,7 @@
 //! What one character's playback is at one instant: plain data, and ways to read it.
 
 pub(super) mod fade_stack;
+pub(super) mod history;
 pub(super) mod inertia;
 pub(super) mod parameters;
 pub(super) mod playback;

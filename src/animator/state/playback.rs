@@ -1,6 +1,7 @@
 //! All that one character's playback consists of.
 
 use super::fade_stack::FadeStack;
+use super::history::History;
 use super::inertia::{Inertia, Stage};
 use super::playhead::Playhead;
 use super::record::Record;
@@ -22,8 +23,13 @@ pub(in crate::animator) struct Playback {
     pub speed: f32,
 }
 
+/// Each list has an entry for every layer, or is empty.
+#[derive(Default)]
 pub(in crate::animator) struct Extras {
     pub layers: Box<[LayerExtras]>,
+    /// What is left of the pose that a former graph gave.
+    pub whole_pose_inertia: Option<Inertia>,
+    pub histories: Box<[History]>,
 }
 
 pub(in crate::animator) struct LayerExtras {
@@ -54,9 +60,9 @@ impl Playback {
     /// With each layer in its first state, at phase 0.
     pub fn new(graph: &CompiledGraph) -> Self {
         let stack = |layer: &CompiledLayer| {
-            let repeat = graph.states[layer.first_state as usize].repeat;
+            let repeat = graph.states[layer.states.start as usize].repeat;
             FadeStack::new(
-                Playhead::new(layer.first_state, repeat, Blend::CUT),
+                Playhead::new(layer.states.start, repeat, Blend::CUT),
                 layer.weight,
             )
         };
@@ -79,6 +85,9 @@ impl Playback {
     pub fn make_room_for(&mut self, graph: &CompiledGraph) {
         self.events
             .reserve(graph.event_capacity.saturating_sub(self.events.len()));
+        if graph.layers.iter().any(|layer| layer.has_exits) {
+            self.keep_history(graph);
+        }
         if graph.has_windows {
             self.extras_mut(graph, 0);
         }
@@ -88,29 +97,94 @@ impl Playback {
         }
     }
 
+    pub fn keep_history(&mut self, graph: &CompiledGraph) {
+        let histories = &mut self.extras.get_or_insert_default().histories;
+        if histories.is_empty() {
+            *histories = vec![History::default(); graph.layers.len()].into();
+        }
+    }
+
+    /// Empty if none is kept.
+    pub fn histories(&self) -> &[History] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.histories)
+    }
+
+    pub fn histories_mut(&mut self) -> &mut [History] {
+        self.extras
+            .as_mut()
+            .map_or(&mut [], |extras| &mut extras.histories)
+    }
+
+    #[inline]
+    pub fn has_layer_extras(&self) -> bool {
+        self.extras(0).is_some()
+    }
+
     #[inline]
     pub fn extras(&self, layer: usize) -> Option<&LayerExtras> {
-        Some(&self.extras.as_ref()?.layers[layer])
+        self.extras.as_ref()?.layers.get(layer)
     }
 
     /// If there are any, without making them.
     pub fn existing_extras(&mut self, layer: usize) -> Option<&mut LayerExtras> {
-        Some(&mut self.extras.as_mut()?.layers[layer])
+        self.extras.as_mut()?.layers.get_mut(layer)
     }
 
     pub fn extras_mut(&mut self, graph: &CompiledGraph, layer: usize) -> &mut LayerExtras {
-        let extras = self.extras.get_or_insert_with(|| {
+        let layers = &mut self.extras.get_or_insert_default().layers;
+        if layers.is_empty() {
             self.events
                 .reserve(graph.event_capacity + ACTION_EVENTS * graph.layers.len());
-            let layers = graph.layers.iter().map(LayerExtras::new).collect();
-            Box::new(Extras { layers })
-        });
-        &mut extras.layers[layer]
+            *layers = graph.layers.iter().map(LayerExtras::new).collect();
+        }
+        &mut layers[layer]
+    }
+
+    /// That of a layer or of the [whole pose](CompiledGraph::whole_pose), if it has the room.
+    #[inline]
+    pub fn inertia(&self, layer: usize) -> Option<&Inertia> {
+        let extras = self.extras.as_ref()?;
+        let own = extras.layers.get(layer).map(|extras| &extras.inertia);
+        own.unwrap_or(&extras.whole_pose_inertia).as_ref()
+    }
+
+    #[inline]
+    pub fn existing_inertia(&mut self, layer: usize) -> Option<&mut Inertia> {
+        self.extras.as_mut()?.room_for_inertia(layer).as_mut()
     }
 
     pub fn inertia_mut(&mut self, graph: &CompiledGraph, layer: usize) -> &mut Inertia {
-        let inertia = &mut self.extras_mut(graph, layer).inertia;
-        inertia.get_or_insert_with(|| Inertia::new(&graph.skeleton))
+        self.extras_mut(graph, 0);
+        let room = self.extras.get_or_insert_default().room_for_inertia(layer);
+        room.get_or_insert_with(|| Inertia::new(&graph.skeleton))
+    }
+
+    pub fn stop_inertia(&mut self, layer: usize) {
+        if let Some(inertia) = self.existing_inertia(layer) {
+            inertia.stage = Stage::Idle;
+        }
+    }
+
+    /// Takes on an inertia, and its room.
+    pub fn copy_inertia(&mut self, graph: &CompiledGraph, layer: usize, source: Option<&Inertia>) {
+        match source {
+            Some(source) => self.inertia_mut(graph, layer).copy_from(source),
+            None => self.stop_inertia(layer),
+        }
+    }
+
+    /// Gives a layer all its extras but the inertia, or with `None` those that it starts with.
+    pub fn set_extras(
+        &mut self,
+        graph: &CompiledGraph,
+        layer: usize,
+        source: Option<&LayerExtras>,
+    ) {
+        if let Some(source) = source {
+            self.extras_mut(graph, layer).copy_from(source);
+        } else if let Some(own) = self.existing_extras(layer) {
+            own.copy_from(&LayerExtras::new(&graph.layers[layer]));
+        }
     }
 
     /// Becomes `source`, which plays `graph`. It keeps what room it has, and takes on that of `source`.
@@ -121,19 +195,32 @@ impl Playback {
         self.layers.clone_from(&source.layers);
         self.parameters.clone_from(&source.parameters);
         self.speed = source.speed;
-        for (index, layer) in graph.layers.iter().enumerate() {
-            if let Some(extras) = source.extras(index) {
-                self.extras_mut(graph, index).copy_from(extras);
-            } else if let Some(own) = self.existing_extras(index) {
-                own.copy_from(&LayerExtras::new(layer));
-            }
+        for layer in 0..graph.layers.len() {
+            self.set_extras(graph, layer, source.extras(layer));
+        }
+        for layer in 0..=graph.whole_pose() {
+            self.copy_inertia(graph, layer, source.inertia(layer));
+        }
+        if source.histories().is_empty() {
+            self.histories_mut().fill(History::default());
+        } else {
+            self.keep_history(graph);
+            self.histories_mut().copy_from_slice(source.histories());
         }
         self.events.clone_from(&source.events);
     }
 }
 
+impl Extras {
+    #[inline]
+    fn room_for_inertia(&mut self, layer: usize) -> &mut Option<Inertia> {
+        let own = self.layers.get_mut(layer).map(|extras| &mut extras.inertia);
+        own.unwrap_or(&mut self.whole_pose_inertia)
+    }
+}
+
 impl LayerExtras {
-    fn new(layer: &CompiledLayer) -> Self {
+    pub fn new(layer: &CompiledLayer) -> Self {
         Self {
             speed: layer.speed,
             slot: Slot::new(),
@@ -148,10 +235,5 @@ impl LayerExtras {
         self.slot.clone_from(&source.slot);
         self.windows = source.windows;
         self.warp = source.warp;
-        match (&mut self.inertia, &source.inertia) {
-            (Some(own), Some(inertia)) => own.copy_from(inertia),
-            (Some(own), None) => own.stage = Stage::Idle,
-            (None, inertia) => self.inertia = inertia.clone(),
-        }
     }
 }

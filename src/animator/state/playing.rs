@@ -134,16 +134,16 @@ impl<'a> Playing<'a> {
     }
 
     /// The seconds until a cue comes, or a state that plays once ends; 0 if that is now.
-    pub fn until_cue(&self, cue: Cue) -> f64 {
+    pub fn until_cue(&self, cue: &Cue) -> f64 {
         let distance_to = |mark: f64| self.distance_to(mark, -ROUNDING);
         let mut distance = match cue {
-            Cue::Phase(share) => distance_to(self.clock.advance(0.0, share.into())),
-            Cue::Marker(id) => {
+            Cue::Phase(share) => distance_to(self.clock.advance(0.0, (*share).into())),
+            Cue::Marker(name) => {
                 let markers = self
                     .state()
                     .markers
                     .iter()
-                    .filter(|marker| marker.name.id == id);
+                    .filter(|marker| marker.name.id == name.id);
                 markers
                     .map(|marker| distance_to(marker.phase))
                     .fold(f64::INFINITY, f64::min)

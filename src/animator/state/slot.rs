@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::fade_stack::{CAPACITY, FadeStack};
 use super::playhead::{NOTHING, Playhead};
+use crate::animator::describe::Motion;
 use crate::animator::graph::Repeat;
+use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::state::State;
 use crate::animator::graph::transition::Blend;
 
 /// Enough for a full stack, for another that the last step's events still name, and for the one
-/// that was last reported and the one that is starting.
+/// that was last reported, one whose windows are to close, and the one that is starting.
 pub(in crate::animator) const CELLS: usize = 2 * CAPACITY + 3;
 
 #[derive(Clone, Debug)]
@@ -25,9 +27,31 @@ pub(in crate::animator) struct Slot {
 
 #[derive(Clone, Debug)]
 pub(in crate::animator) struct Cell {
-    pub state: Arc<State>,
+    pub action: Arc<CompiledAction>,
     pub speed: f32,
     pub blend_out: f32,
+}
+
+#[derive(Debug)]
+pub(in crate::animator) struct CompiledAction {
+    pub state: State,
+    pub provenance: Provenance,
+}
+
+/// Says how an action is found again in another graph.
+#[derive(Debug)]
+pub(in crate::animator) enum Provenance {
+    /// Among the graph's own, by name.
+    Declared,
+    /// By building this again.
+    Made(Box<Motion>),
+    /// It is only the names of something that a former graph had, for the events that report its end.
+    Departed,
+}
+
+/// The index, as a state, of one of a layer's cells.
+pub(in crate::animator) fn index_of_cell(graph: &CompiledGraph, layer: usize, cell: usize) -> u32 {
+    (graph.states.len() + layer * CELLS + cell) as u32
 }
 
 impl Slot {
@@ -64,7 +88,6 @@ impl Slot {
         let weighted = self.stack.all().iter().zip(weights);
         weighted
             .filter(|(playhead, _)| playhead.state == NOTHING)
-            .map(|(_, weight)| weight)
-            .sum()
+            .fold(0.0, |sum, (_, weight)| sum + weight)
     }
 }

@@ -28,18 +28,13 @@ impl<'a> View<'a> {
             Some(state) => state,
             None => self
                 .cell(index)
-                .map_or(&self.graph.nothing, |cell| &cell.state),
+                .map_or(&self.graph.nothing, |cell| &cell.action.state),
         }
     }
 
     #[inline]
     pub fn is_action(self, index: u32) -> bool {
         index as usize >= self.graph.states.len()
-    }
-
-    /// The index, as a state, of one of a layer's cells.
-    pub fn index_of_cell(self, layer: usize, cell: usize) -> u32 {
-        (self.graph.states.len() + layer * CELLS + cell) as u32
     }
 
     #[inline(never)]
@@ -56,7 +51,7 @@ impl<'a> View<'a> {
             None => {
                 self.graph
                     .layers
-                    .partition_point(|layer| layer.first_state <= index)
+                    .partition_point(|layer| layer.states.start <= index)
                     - 1
             }
         }
@@ -72,9 +67,7 @@ impl<'a> View<'a> {
     #[inline]
     pub fn inertia(self, layer: usize) -> Option<&'a Inertia> {
         self.playback
-            .extras(layer)?
-            .inertia
-            .as_ref()
+            .inertia(layer)
             .filter(|inertia| inertia.stage != Stage::Idle)
     }
 

@@ -3,11 +3,14 @@
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use super::chain::SpringOptions;
+use super::saving::{read_point, read_transform, write_transform};
 use super::strand::{Moving, Strand};
+use crate::error::Error;
 use crate::math::Transform;
 use crate::pose::Pose;
 use crate::rigging::PlaneRotation;
 use crate::rigging::space::{self, arc, inverse};
+use crate::snapshot::{Reader, Writer};
 
 /// VRM's constants are per frame, and are read as meant for 60 frames a second.
 pub(super) const STEPS_PER_SECOND: f32 = 60.0;
@@ -64,6 +67,53 @@ impl Bone {
             deflection: Moving::default(),
             edit: None,
         }
+    }
+
+    /// Writes what the next frame reads.
+    pub fn save(&self, writer: &mut Writer<'_>) {
+        for point in [
+            self.posed_head.now,
+            self.posed.now,
+            self.position.before,
+            self.position.now,
+            self.deflection.before,
+            self.deflection.now,
+        ] {
+            writer.vector(point, DVec3::ZERO);
+        }
+        writer.optional(self.edit, |writer, (node, [before, after])| {
+            writer.flag(node != self.node);
+            write_transform(writer, before, Transform::IDENTITY);
+            write_transform(writer, after, before);
+        });
+    }
+
+    pub fn restore(&mut self, reader: &mut Reader<'_>, keeps: bool) -> Result<(), Error> {
+        for point in [
+            &mut self.posed_head.now,
+            &mut self.posed.now,
+            &mut self.position.before,
+            &mut self.position.now,
+            &mut self.deflection.before,
+            &mut self.deflection.now,
+        ] {
+            read_point(reader, keeps, point)?;
+        }
+        let edit = reader.optional(|reader| {
+            let node = match (reader.flag()?, self.tail) {
+                (false, _) => self.node,
+                (true, Tail::Node(tail)) => tail,
+                (true, Tail::Tip(_)) => {
+                    return Err(reader.fault("a bone has moved a node that it lacks"));
+                }
+            };
+            let before = read_transform(reader, Transform::IDENTITY)?;
+            Ok((node, [before, read_transform(reader, before)?]))
+        })?;
+        if keeps {
+            self.edit = edit;
+        }
+        Ok(())
     }
 
     /// Takes the last edit back if the pose still has it, or else it would count as animation.

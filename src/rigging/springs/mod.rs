@@ -2,6 +2,7 @@
 
 mod bone;
 mod chain;
+mod saving;
 mod strand;
 
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ use glam::{Affine3A, DAffine3, Vec3};
 
 use bone::{Bone, STEP, Swing, Tail};
 pub use chain::{Collider, SpringChain, SpringOptions};
+use saving::{FORMAT, read_frame, write_frame};
 use strand::Strand;
 
 use super::space;
@@ -17,6 +19,7 @@ use crate::error::Error;
 use crate::math::Bounds;
 use crate::pose::{ModelPose, Pose};
 use crate::skeleton::Skeleton;
+use crate::snapshot;
 
 /// No more of one frame is simulated, in seconds.
 const LONGEST_FRAME: f64 = 0.25;
@@ -38,6 +41,7 @@ pub struct Springs {
     /// The last frame's placement, unless the springs have been reset since.
     placement: Option<DAffine3>,
     since_step: f64,
+    fingerprint: u64,
 }
 
 impl Springs {
@@ -56,6 +60,7 @@ impl Springs {
         let count = skeleton.node_count();
         let (mut taken, mut needed) = (vec![false; count], vec![false; count]);
         let (mut strands, mut bones) = (Vec::new(), Vec::new());
+        let mut fingerprint = skeleton.fingerprint();
         for (strand, chain) in chains.into_iter().enumerate() {
             let chain = chain
                 .claim(skeleton, &mut taken)
@@ -79,6 +84,16 @@ impl Springs {
                 needed[node] = true;
             }
             strands.push(Strand::new(&chain));
+            fingerprint
+                .index(chain.joints.len())
+                .flag(chain.tip.is_some())
+                .flag(chain.plane.is_some());
+            fingerprint
+                .index(chain.colliders.len())
+                .optional_index(chain.center);
+            for &joint in &chain.joints {
+                fingerprint.index(joint);
+            }
         }
         for node in skeleton.depth_first().rev() {
             if let Some(parent) = skeleton.parent(node) {
@@ -102,6 +117,7 @@ impl Springs {
             nodes,
             placement: None,
             since_step: 0.0,
+            fingerprint: fingerprint.finish(),
         })
     }
 
@@ -128,6 +144,44 @@ impl Springs {
     /// Makes the next [`update`](Self::update) start at rest in its pose: for a teleport or a cut.
     pub fn reset(&mut self) {
         self.placement = None;
+    }
+
+    /// Appends the place and the speed of every bone to `bytes`, for [`restore`](Self::restore).
+    pub fn save(&self, bytes: &mut Vec<u8>) {
+        // Bones that are not finite start again at rest, as they do without a placement.
+        let placement = self
+            .placement
+            .filter(|_| self.bones.iter().all(Bone::is_finite));
+        snapshot::write(&FORMAT, self.fingerprint, bytes, |writer| {
+            writer.optional(placement, write_frame);
+            writer.f64(self.since_step, 0.0);
+            self.strands.iter().for_each(|strand| strand.save(writer));
+            self.bones.iter().for_each(|bone| bone.save(writer));
+        });
+    }
+
+    /// Returns exactly to what was [saved](Self::save), without allocating. The next
+    /// [`update`](Self::update) needs a freshly evaluated pose.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, of a newer version, or for other chains. Nothing has then changed.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        snapshot::read(&FORMAT, self.fingerprint, bytes, |reader, keeps| {
+            let placement = reader.optional(read_frame)?;
+            let since_step = reader.f64(0.0)?;
+            reader.check((0.0..STEP).contains(&since_step), "the time since a step")?;
+            for strand in &mut self.strands {
+                strand.restore(reader, keeps)?;
+            }
+            for bone in &mut self.bones {
+                bone.restore(reader, keeps)?;
+            }
+            if keeps {
+                self.placement = placement;
+                self.since_step = since_step;
+            }
+            Ok(())
+        })
     }
 
     /// Moves `dt` seconds on, and swings the bones of `pose`. Call it after all else that edits the

@@ -3,7 +3,10 @@
 use glam::{DAffine3, DVec3};
 
 use super::chain::{Capsule, Claimed};
+use super::saving::{read_frame, read_point, write_frame};
+use crate::error::Error;
 use crate::rigging::{PlaneConstraint, space};
+use crate::snapshot::{Reader, Writer};
 
 /// Pushing a tail out of one collider can push it into another.
 const COLLISION_PASSES: usize = 3;
@@ -61,6 +64,31 @@ impl Strand {
             carry: DAffine3::IDENTITY,
             scale: 1.0,
         }
+    }
+
+    /// Writes what the next frame reads.
+    pub fn save(&self, writer: &mut Writer<'_>) {
+        let ends = self.colliders.iter().flat_map(|(_, ends)| ends);
+        for point in ends.chain([&self.plane_point, &self.plane_normal]) {
+            writer.vector(point.now, DVec3::ZERO);
+        }
+        if let Some((_, frame)) = self.center {
+            write_frame(writer, frame);
+        }
+    }
+
+    pub fn restore(&mut self, reader: &mut Reader<'_>, keeps: bool) -> Result<(), Error> {
+        let ends = self.colliders.iter_mut().flat_map(|(_, ends)| ends);
+        for point in ends.chain([&mut self.plane_point, &mut self.plane_normal]) {
+            read_point(reader, keeps, &mut point.now)?;
+        }
+        if let Some((_, own)) = &mut self.center {
+            let frame = read_frame(reader)?;
+            if keeps {
+                *own = frame;
+            }
+        }
+        Ok(())
     }
 
     /// Takes in a new frame. `unfelt` is the carry for a chain without a centre.

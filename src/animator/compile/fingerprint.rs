@@ -1,0 +1,230 @@
+//! Fingerprints of a graph and its states.
+//!
+//! They take in only what was written, and clips' names and lengths. Whatever is worked out from keys
+//! may differ in its last bits between machines and releases.
+
+use crate::animator::describe::description::Description;
+use crate::animator::describe::motion::{Motion, Source};
+use crate::animator::graph::Repeat;
+use crate::animator::graph::compiled::{Blending, CompiledGraph};
+use crate::animator::graph::state::State;
+use crate::animator::graph::transition::{Cue, Exit, Start, Test};
+use crate::error::Error;
+use crate::snapshot::Fingerprint;
+
+/// Sets the graph's three, each of which takes in the one before. `actions` are those it declares.
+pub(super) fn set_fingerprints(graph: &mut CompiledGraph, actions: &[&State]) {
+    let mut fingerprint = Fingerprint::new();
+    add_names(&mut fingerprint, graph, actions);
+    graph.shape = fingerprint.finish();
+    for scope in &graph.scopes {
+        fingerprint.index(scope.exits.len());
+        scope
+            .exits
+            .iter()
+            .for_each(|exit| add_exit(&mut fingerprint, exit));
+    }
+    graph.rules = fingerprint.finish();
+    add_settings(&mut fingerprint, graph);
+    for state in graph.states.iter().chain(actions.iter().copied()) {
+        fingerprint.whole(state.fingerprint);
+    }
+    graph.fingerprint = fingerprint.finish();
+}
+
+/// Everything that handles, actions and events refer to by index.
+fn add_names(fingerprint: &mut Fingerprint, graph: &CompiledGraph, actions: &[&State]) {
+    fingerprint.index(graph.parameters.len());
+    for parameter in &graph.parameters {
+        fingerprint
+            .index(parameter.initial.kind() as usize)
+            .text(&parameter.name);
+    }
+    fingerprint.index(graph.layers.len());
+    for layer in &graph.layers {
+        fingerprint
+            .text(&layer.name)
+            .flag(layer.is_additive())
+            .index(layer.scopes.len());
+        for scope in &graph.scopes[layer.scopes.clone()] {
+            fingerprint.text(&scope.path).index(scope.states.len());
+        }
+    }
+    for state in graph.states.iter().chain(actions.iter().copied()) {
+        fingerprint.text(&state.name.text).flag(state.is_additive);
+        fingerprint
+            .index(state.window_count)
+            .index(state.names.len());
+        for name in &state.names {
+            fingerprint.text(&name.text);
+        }
+    }
+}
+
+fn add_exit(fingerprint: &mut Fingerprint, exit: &Exit) {
+    fingerprint
+        .number(exit.number)
+        .number(exit.priority.depth)
+        .number(exit.to)
+        .number(exit.after);
+    fingerprint
+        .index(exit.excluded.len())
+        .index(exit.conditions.len());
+    for states in &exit.excluded {
+        fingerprint.number(states.start).number(states.end);
+    }
+    for condition in &exit.conditions {
+        fingerprint.index(condition.parameter);
+        match condition.test {
+            Test::Above(threshold) => fingerprint.text("above").number(threshold),
+            Test::Below(threshold) => fingerprint.text("below").number(threshold),
+            Test::Equal(value) => fingerprint.text("equal").number(value),
+            Test::NotEqual(value) => fingerprint.text("not").number(value),
+            Test::Is(value) => fingerprint.text("is").flag(value),
+            Test::Triggered => fingerprint.text("on"),
+        };
+    }
+    match &exit.cue {
+        Some(Cue::Marker(name)) => fingerprint.text("marker").text(&name.text),
+        Some(Cue::Phase(share)) => fingerprint.text("phase").number(*share),
+        None => fingerprint,
+    };
+    if let Some(window) = &exit.during {
+        fingerprint.text("during").text(&window.text);
+    }
+    match exit.start {
+        Start::Beginning => fingerprint.text("beginning"),
+        Start::Seconds(seconds) => fingerprint.text("at").number(seconds),
+        Start::InStep => fingerprint.text("in step"),
+    };
+    fingerprint
+        .number(exit.blend.seconds)
+        .flag(exit.blend.inertial)
+        .flag(exit.blend.interruptible);
+}
+
+fn add_settings(fingerprint: &mut Fingerprint, graph: &CompiledGraph) {
+    fingerprint
+        .whole(graph.skeleton.fingerprint().finish())
+        .optional_index(graph.root_node);
+    for parameter in &graph.parameters {
+        fingerprint
+            .number(parameter.initial.number())
+            .number(parameter.half_life)
+            .number(parameter.lifetime);
+    }
+    for layer in &graph.layers {
+        fingerprint
+            .number(layer.weight)
+            .number(layer.speed)
+            .optional_index(layer.speed_parameter);
+        fingerprint
+            .flag(layer.keyed_only)
+            .flag(matches!(layer.blending, Blending::ModelSpace(_)));
+        fingerprint.flag(layer.mask.is_some());
+        if let Some(mask) = &layer.mask {
+            for node in 0..graph.skeleton.node_count() {
+                fingerprint.number(mask.weight(node));
+            }
+        }
+    }
+}
+
+pub(super) fn fingerprint_of_state(
+    description: &Description,
+    name: &str,
+    motion: &Motion,
+) -> Result<u64, Error> {
+    let mut fingerprint = Fingerprint::new();
+    fingerprint.text(name);
+    if let Some(source) = motion
+        .root_motion
+        .as_ref()
+        .or(description.root_motion.as_ref())
+    {
+        let node = source
+            .node
+            .resolve(&description.skeleton, "the root motion")?;
+        fingerprint
+            .text("root")
+            .index(node)
+            .number(source.axes.bitmask());
+        fingerprint.flag(source.turning).flag(source.unblended);
+    }
+    match motion.repeat {
+        Some(Repeat::Loop) => fingerprint.text("loop"),
+        Some(Repeat::Once) => fingerprint.text("once"),
+        Some(Repeat::PingPong) => fingerprint.text("ping-pong"),
+        None => &mut fingerprint,
+    };
+    if let Some(parameter) = &motion.speed_parameter {
+        fingerprint.text("speed from").text(parameter);
+    }
+    add_motion(&mut fingerprint, description, motion)?;
+    Ok(fingerprint.finish())
+}
+
+fn add_motion(
+    fingerprint: &mut Fingerprint,
+    description: &Description,
+    motion: &Motion,
+) -> Result<(), Error> {
+    fingerprint.number(motion.speed);
+    if let Some(range) = &motion.range {
+        fingerprint
+            .text("range")
+            .number(range.start)
+            .number(range.end);
+    }
+    for (kind, moments) in [("event", &motion.events), ("marker", &motion.markers)] {
+        for moment in moments {
+            fingerprint
+                .text(kind)
+                .text(&moment.name)
+                .number(moment.seconds);
+        }
+    }
+    for window in &motion.windows {
+        fingerprint
+            .text("window")
+            .text(&window.name)
+            .number(window.seconds.start)
+            .number(window.seconds.end);
+    }
+    for foot in &motion.feet {
+        fingerprint
+            .text("foot")
+            .index(foot.resolve(&description.skeleton, "sync_feet")?);
+    }
+    let written = match &motion.source {
+        Source::Nothing | Source::Machine(_) => return Ok(()),
+        Source::Named(name) => description.clip(name)?,
+        Source::Clip(clip) => clip,
+        Source::Space {
+            parameters,
+            motions,
+            places,
+        } => {
+            fingerprint
+                .text("space")
+                .index(parameters.len())
+                .index(motions.len());
+            for parameter in parameters {
+                fingerprint.text(parameter);
+            }
+            for place in places.iter().flatten() {
+                fingerprint.number(place.x).number(place.y);
+            }
+            return motions
+                .iter()
+                .try_for_each(|inner| add_motion(fingerprint, description, inner));
+        }
+    };
+    for clip in [written, description.replacement(written)] {
+        fingerprint
+            .text("clip")
+            .text(clip.name())
+            .number(clip.duration());
+    }
+    Ok(())
+}

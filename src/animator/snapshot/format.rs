@@ -1,0 +1,12 @@
+use crate::animator::state::fade_stack::CAPACITY;
+use crate::snapshot::Format;
+
+pub(super) const FORMAT: Format = Format {
+    tag: *b"SNa",
+    version: 1,
+    name: "the saved animator",
+    mismatch: "it is for another graph, or for this one with other settings, clips or skeleton",
+};
+
+/// A layer refers to at most a full stack of actions, and the one that was last reported.
+pub(super) const MOST_ACTIONS: usize = CAPACITY + 1;

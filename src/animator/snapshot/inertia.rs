@@ -1,0 +1,149 @@
+//! An inertia as bytes. Its two poses are most of it, and most of their numbers are a flag each.
+
+use glam::DVec3;
+
+use crate::animator::state::inertia::{Inertia, Stage};
+use crate::clip::root_path::Displacement;
+use crate::error::Error;
+use crate::pose::locals::{Locals, ROTATION};
+use crate::pose::with_scratch;
+use crate::simd::Quad;
+use crate::skeleton::Skeleton;
+use crate::snapshot::{Reader, Writer};
+
+/// How many numbers of a translation, a rotation and a scale are in use.
+const WIDTHS: [usize; 3] = [3, 4, 3];
+/// The rotations of the later pose are carried on in a straight line, and so not of unit length.
+const LARGEST_OF_ROTATION: f32 = 16.0;
+/// Leaves room to carry a translation, a scale or a morph weight on.
+const LARGEST_OF_OTHERS: f32 = 1e30;
+
+pub(super) fn write_displacement(writer: &mut Writer<'_>, displacement: Displacement) {
+    writer.vector(displacement.translation, DVec3::ZERO);
+    writer.f64(displacement.turn, 0.0);
+}
+
+pub(super) fn read_displacement(reader: &mut Reader<'_>) -> Result<Displacement, Error> {
+    Ok(Displacement {
+        translation: reader.vector(DVec3::ZERO)?,
+        turn: reader.f64(0.0)?,
+    })
+}
+
+pub(super) fn write_inertia(writer: &mut Writer<'_>, skeleton: &Skeleton, inertia: &Inertia) {
+    let is_captured = writer.flag(inertia.stage == Stage::Captured);
+    writer.f32(inertia.seconds, 0.0);
+    if !is_captured {
+        writer.f32(inertia.elapsed, 0.0);
+        writer.f32(inertia.layer_weight, 1.0);
+    }
+    write_displacement(writer, inertia.root_velocity);
+    let [now, next] = &inertia.poses;
+    with_scratch(skeleton, |[unchanged, ..]| {
+        become_no_change(unchanged, skeleton);
+        write_pose(writer, skeleton, now, unchanged);
+    });
+    write_pose(writer, skeleton, next, now);
+    if is_captured {
+        for node in 0..skeleton.node_count() {
+            writer.numbers(&inertia.plain_rotations[node], &now.parts()[ROTATION][node]);
+            writer.flag(now.visibility.is_hidden(node));
+        }
+    }
+}
+
+/// Without a `place`, this only checks.
+pub(super) fn read_inertia(
+    reader: &mut Reader<'_>,
+    skeleton: &Skeleton,
+    place: Option<&mut Inertia>,
+) -> Result<(), Error> {
+    let is_captured = reader.flag()?;
+    let seconds = reader.f32(0.0)?;
+    let (elapsed, layer_weight) = if is_captured {
+        (0.0, 1.0)
+    } else {
+        (reader.f32(0.0)?, reader.f32(1.0)?)
+    };
+    reader.check(
+        seconds.is_normal() && (0.0..seconds).contains(&elapsed),
+        "an inertia's time",
+    )?;
+    reader.check((0.0..=1.0).contains(&layer_weight), "an inertia's weight")?;
+    let root_velocity = read_displacement(reader)?;
+    with_scratch(skeleton, |[now, next, plain, ..]| {
+        become_no_change(now, skeleton);
+        read_pose(reader, skeleton, now)?;
+        next.copy_from(now);
+        read_pose(reader, skeleton, next)?;
+        plain.copy_from(now);
+        if is_captured {
+            let rotations = &mut plain.parts_mut()[ROTATION][..skeleton.node_count()];
+            for (node, rotation) in rotations.iter_mut().enumerate() {
+                read_numbers(reader, rotation, LARGEST_OF_ROTATION)?;
+                now.visibility.set_hiddenness(node, reader.flag()?.into());
+            }
+        }
+        if let Some(inertia) = place {
+            inertia.stage = if is_captured {
+                Stage::Captured
+            } else {
+                Stage::Fading
+            };
+            inertia.poses[0].copy_from(now);
+            inertia.poses[1].copy_from(next);
+            plain.parts()[ROTATION].clone_into(&mut inertia.plain_rotations);
+            inertia.root_velocity = root_velocity;
+            inertia.elapsed = elapsed;
+            inertia.seconds = seconds;
+            inertia.layer_weight = layer_weight;
+        }
+        Ok(())
+    })
+}
+
+/// The difference between a pose and itself, which does not depend on how a rest pose was rounded.
+fn become_no_change(pose: &mut Locals, skeleton: &Skeleton) {
+    const PARTS: [Quad; 3] = [[0.0; 4], [0.0, 0.0, 0.0, 1.0], [0.0; 4]];
+    pose.copy_from(skeleton.rest_locals());
+    for (quads, none) in pose.parts_mut().into_iter().zip(PARTS) {
+        quads.fill(none);
+    }
+    pose.weights.fill(0.0);
+    pose.visibility.clear();
+}
+
+fn write_pose(writer: &mut Writer<'_>, skeleton: &Skeleton, pose: &Locals, usual: &Locals) {
+    for (part, width) in WIDTHS.into_iter().enumerate() {
+        for node in 0..skeleton.node_count() {
+            writer.numbers(
+                &pose.parts()[part][node][..width],
+                &usual.parts()[part][node],
+            );
+        }
+    }
+    writer.numbers(&pose.weights, &usual.weights);
+}
+
+/// `pose` holds the usual numbers.
+fn read_pose(reader: &mut Reader<'_>, skeleton: &Skeleton, pose: &mut Locals) -> Result<(), Error> {
+    for (part, quads) in pose.parts_mut().into_iter().enumerate() {
+        let largest = if part == ROTATION {
+            LARGEST_OF_ROTATION
+        } else {
+            LARGEST_OF_OTHERS
+        };
+        for quad in &mut quads[..skeleton.node_count()] {
+            read_numbers(reader, &mut quad[..WIDTHS[part]], largest)?;
+        }
+    }
+    read_numbers(reader, &mut pose.weights, LARGEST_OF_OTHERS)
+}
+
+fn read_numbers(reader: &mut Reader<'_>, numbers: &mut [f32], largest: f32) -> Result<(), Error> {
+    reader.numbers(numbers)?;
+    reader.check(
+        numbers.iter().all(|number| number.abs() <= largest),
+        "an inertia's pose",
+    )
+}

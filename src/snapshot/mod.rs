@@ -1,0 +1,11 @@
+//! The envelope and the fields of saved state. `docs/netcode.md` has the layout.
+
+mod fingerprint;
+mod format;
+mod reader;
+mod writer;
+
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use format::Format;
+pub(crate) use reader::{Reader, read};
+pub(crate) use writer::{Writer, write};

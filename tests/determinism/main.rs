@@ -1,0 +1,194 @@
+//! Long random runs, held to the same hashes on every processor. `scripts/test-determinism` runs them.
+//!
+//! After a change of results that is meant, `SINEW_RECORD=1` writes the hashes again.
+
+#[path = "../netcode/fight.rs"]
+mod fight;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use fight::*;
+use sinew::retarget::{Humanoid, Retargeter};
+use sinew::*;
+use support::rigs;
+
+const FIGHTERS: usize = 19;
+const FRAMES: usize = 1800;
+
+#[derive(Default)]
+struct Hashes(BTreeMap<&'static str, crc32fast::Hasher>);
+
+impl Hashes {
+    fn add(&mut self, name: &'static str, data: &[impl bytemuck::Pod]) {
+        self.0
+            .entry(name)
+            .or_default()
+            .update(bytemuck::cast_slice(data));
+    }
+
+    /// Also holds batches of several sizes, and on several threads, to the palettes of single characters.
+    fn add_palettes(&mut self, name: &'static str, skin: &Skin, poses: &[Pose], rng: &mut Rng) {
+        let alone: Vec<_> = poses
+            .iter()
+            .map(|pose| skin.palette(&ModelPose::new(pose)))
+            .collect();
+        self.add(name, &alone.concat());
+        let mut chosen: Vec<usize> = (0..[1, 2, 5, 16, 17, 150][rng.usize(..6)])
+            .map(|_| rng.usize(..poses.len()))
+            .collect();
+        let expected: Vec<_> = chosen
+            .iter()
+            .flat_map(|&index| alone[index].clone())
+            .collect();
+        let mut palettes = vec![Matrix3x4::IDENTITY; expected.len()];
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(rng.usize(1..=3))
+            .build()
+            .unwrap();
+        pool.install(|| {
+            Batch::new(skin).run_parallel(&mut chosen, &mut palettes, |index, pose| {
+                pose.copy_from(&poses[*index])
+            });
+        });
+        assert!(
+            bytemuck::cast_slice::<_, u32>(&palettes) == bytemuck::cast_slice::<_, u32>(&expected)
+        );
+    }
+
+    fn text(self) -> String {
+        self.0
+            .into_iter()
+            .map(|(name, hasher)| format!("{:08x} {name}\n", hasher.finalize()))
+            .collect()
+    }
+}
+
+fn fight(hashes: &mut Hashes, rng: &mut Rng) {
+    // The graph is built again, since building samples clips too.
+    let graph = Graph::from_json(&import::mannequin().into_model(), EVERY_KEY).unwrap();
+    let mut fighters = vec![Fighter::new(); FIGHTERS];
+    fighters
+        .iter_mut()
+        .for_each(|fighter| fighter.animator = Animator::new(&graph));
+    for frame in 0..FRAMES {
+        let mut poses = Vec::new();
+        for fighter in &mut fighters {
+            let outcome = fighter.frame(rng);
+            hashes.add("events", &outcome.events);
+            hashes.add("root motion", &outcome.root_motion);
+            hashes.add("poses", &outcome.pose);
+            hashes.add("IK", &outcome.after_ik);
+            hashes.add("springs", &outcome.after_springs);
+            if frame % 10 == 0 {
+                hashes.add("saved state", &fighter.saved().concat());
+                poses.push(fighter.pose.clone());
+            }
+        }
+        if !poses.is_empty() {
+            hashes.add_palettes("palettes", MODEL.whole_skin(), &poses, rng);
+        }
+    }
+}
+
+/// Splines, steps, morphs, uneven scales, masks and nodes that rest, on skeletons of many sizes.
+fn random_rigs(hashes: &mut Hashes, rng: &mut Rng) {
+    for count in (1..150).step_by(4) {
+        let nodes = rigs::nodes(rng, count);
+        let skeleton = Skeleton::new(nodes.clone()).unwrap();
+        let mut mask = Mask::none(&skeleton);
+        (0..count / 6).for_each(|_| mask.set_weight(rng.usize(..count), rng.f32()));
+        let mut poses: Vec<Pose> = (0..8)
+            .map(|_| {
+                let mut channels = rigs::channels(rng, &nodes);
+                channels.retain(|_| rng.u8(..4) == 0);
+                rigs::sampled(
+                    &Clip::new("", &skeleton, channels).unwrap(),
+                    2.0 * rng.f32(),
+                )
+            })
+            .collect();
+        let [first, second, third, other, ..] = &mut poses[..] else {
+            unreachable!()
+        };
+        first.blend(other, rng.f32());
+        for node in 0..count {
+            second.set_local(node, Transform::from_translation(-glam::Vec3::X));
+        }
+        second.blend_masked(other, rng.f32(), &mask);
+        third.add(other, rng.f32());
+        poses
+            .iter()
+            .for_each(|pose| hashes.add("poses of random rigs", &bits_of(pose)));
+        hashes.add_palettes(
+            "palettes of random rigs",
+            &rigs::skin(rng, &skeleton, count),
+            &poses,
+            rng,
+        );
+    }
+}
+
+/// Clips that each machine makes for itself as it loads.
+fn prepared_clips(hashes: &mut Hashes) {
+    let run = MODEL.clip("RunTravel").unwrap();
+    let small = MODEL
+        .clone()
+        .without_clips()
+        .with_clips([run.clone()])
+        .unwrap()
+        .compressed(0.001)
+        .unwrap();
+    let skeleton = MODEL.skeleton();
+    let giant = (0..skeleton.node_count()).map(|node| {
+        let stretch = Transform::from_scale(glam::Vec3::new(1.2, 1.5, 1.0));
+        let rest = Transform {
+            translation: stretch.transform_point(skeleton.rest(node).translation),
+            ..skeleton.rest(node)
+        };
+        Node::new(
+            format!("DEF-{}", skeleton.name(node)),
+            skeleton.parent(node),
+            rest,
+        )
+    });
+    let giant = Model::new(&Skeleton::new(giant).unwrap(), vec![], vec![]).unwrap();
+    let [from, to] = [&*MODEL, &giant].map(|model| Humanoid::detect(model).unwrap());
+    let retargeted = Retargeter::between(&from, &to).retarget(run).unwrap();
+    for time in [0.0, 0.123, 0.5] {
+        hashes.add(
+            "compressed clips",
+            &bits_of(&rigs::sampled(&small.clips()[0], time)),
+        );
+        hashes.add(
+            "retargeted clips",
+            &bits_of(&rigs::sampled(&retargeted, time)),
+        );
+    }
+}
+
+/// One test, because the instruction set is chosen for the whole process.
+#[test]
+fn every_instruction_set_gives_the_recorded_bits() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/determinism/hashes.txt");
+    for (index, set) in InstructionSet::available().enumerate() {
+        set.activate();
+        let (mut hashes, rng) = (Hashes::default(), &mut Rng::with_seed(2));
+        fight(&mut hashes, rng);
+        random_rigs(&mut hashes, rng);
+        prepared_clips(&mut hashes);
+        let text = hashes.text();
+        if index == 0 && std::env::var_os("SINEW_RECORD").is_some() {
+            std::fs::write(path, &text).unwrap();
+        }
+        let recorded = std::fs::read_to_string(path).unwrap();
+        assert!(
+            text.lines().eq(recorded.lines()),
+            "{} gives\n{text}",
+            set.name()
+        );
+        println!("{} gives the recorded bits", set.name());
+    }
+}

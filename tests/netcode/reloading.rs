@@ -1,0 +1,184 @@
+//! Moving a running animator to another graph.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use proptest::prelude::*;
+use sinew::animator::*;
+use sinew::*;
+
+use crate::fight::*;
+use crate::support::counting::allocations;
+use crate::support::seeded;
+
+/// What a designer might do to the file.
+const EDITS: [(&str, &str); 16] = [
+    (r#""stroll""#, r#""amble""#),
+    (r#""thrust""#, r#""stab""#),
+    (r#""hit": ["#, r#""harm": ["#),
+    (r#""chain""#, r#""yield""#),
+    (r#""dodge""#, r#""evade""#),
+    (r#""go""#, r#""aa""#),
+    (r#""side""#, r#""a side""#),
+    (r#""name": "face""#, r#""name": "mood""#),
+    (r#""chest", "#, r#""thigh.L", "#),
+    (r#""weight": 0.9"#, r#""weight": 0.2"#),
+    (r#", "half_life": 0.12"#, ""),
+    (
+        r#""Wave", "repeat": "once""#,
+        r#""Jump", "repeat": "ping_pong""#,
+    ),
+    (r#""ping_pong", "root"#, r#""loop", "root"#),
+    (r#""foot.R": 0.533"#, r#""foot.R": 0.3"#),
+    (r#""rest": null"#, r#""extra": "Run", "rest": null"#),
+    (r#"{"clip": "Dodge""#, r#"{"clip": "Jump""#),
+];
+
+fn edited(edits: &[(&str, &str)]) -> Graph {
+    let text = edits.iter().fold(EVERY_KEY.to_owned(), |text, (old, new)| {
+        assert!(EVERY_KEY.contains(old), "{old}");
+        text.replace(old, new)
+    });
+    Graph::from_json(&MODEL, text).unwrap()
+}
+
+fn gap(a: &Animator, b: &Animator) -> f32 {
+    let [a, b] = [a, b].map(|animator| {
+        let mut pose = Pose::new(MODEL.skeleton());
+        animator.evaluate(&mut pose);
+        pose
+    });
+    let nodes = 0..MODEL.skeleton().node_count();
+    nodes
+        .map(|node| a.model_position(node).distance(b.model_position(node)))
+        .fold(0.0, f32::max)
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn no_edit_makes_a_pop_or_leaves_a_window_open(seed: u64) {
+        let rng = &mut Rng::with_seed(seed);
+        let variant = |_| edited(&EDITS.into_iter().filter(|_| rng.u8(..4) == 0).collect::<Vec<_>>());
+        let graphs: Vec<Graph> = (0..4).map(variant).collect();
+        let (mut animator, mut open) = (Animator::new(&GRAPH), BTreeSet::new());
+        for _ in 0..60 {
+            let (before, graph) = (animator.clone(), &graphs[rng.usize(..4)]);
+            animator.switch_graph(graph, 0.3).unwrap();
+            prop_assert!(gap(&before, &animator) < 1e-4);
+            let mut later = animator.clone();
+            later.advance(1e-4);
+            let mut unswitched = before.clone();
+            unswitched.advance(1e-4);
+            // Unless the graph itself cuts at this instant.
+            if later.events().all(|event| event.kind != EventKind::StateChanged) && gap(&before, &unswitched) < 0.01 {
+                prop_assert!(gap(&before, &later) < 0.02, "{}", gap(&before, &later));
+            }
+            let layers: Vec<String> = graph.outline().layers.into_iter().map(|layer| layer.name).collect();
+            open.retain(|(layer, _)| layers.contains(layer));
+            let spin = Action::new(graph, "spin", Motion::clip("TurnLeft").window(0.1..0.7, "lunge")).unwrap();
+            for _ in 0..rng.usize(..12) {
+                random_call(&mut animator, graph, &spin, rng);
+                let mut twin = Animator::new(graph);
+                twin.restore_with_actions(&saved(&animator), std::slice::from_ref(&spin)).unwrap();
+                let dt = 3.0 * random_dt(rng);
+                prop_assert_eq!(twin.advance(dt), animator.advance(dt));
+                prop_assert_eq!(saved(&twin), saved(&animator));
+                for event in animator.events() {
+                    let (window, action) = (format!("window {}", event.name), format!("action {}", event.name));
+                    let layer = event.layer.to_owned();
+                    prop_assert!(match event.kind {
+                        EventKind::WindowOpened => open.insert((layer, window)),
+                        EventKind::WindowClosed => open.remove(&(layer, window)),
+                        EventKind::ActionStarted => open.insert((layer, action)),
+                        EventKind::ActionCompleted | EventKind::ActionInterrupted => open.remove(&(layer, action)),
+                        _ => true,
+                    }, "{event:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn states_times_fades_parameters_and_actions_carry_over_by_name() {
+    let mut animator = Animator::new(&GRAPH);
+    animator.set_float("speed", 2.0).unwrap();
+    animator.set_int("gear", 3).unwrap();
+    animator.advance(0.3);
+    animator.cross_fade("combo", 1.0).unwrap();
+    animator
+        .layer_mut("arms")
+        .unwrap()
+        .play_action(&SPIN, ActionOptions::default())
+        .unwrap();
+    animator.set_float("side", 0.5).unwrap();
+    animator.advance(0.25);
+    let mut stayed = animator.clone();
+    // Every parameter and state gets another index.
+    let shifted = edited(&[
+        (r#""angry": "bool""#, r#""aa": "int", "angry": "bool""#),
+        (
+            r#""layers": ["#,
+            r#""layers": [{"name": "under", "motion": {"start": "a", "states": {"a": "Run", "b": null}}},"#,
+        ),
+    ]);
+    animator.switch_graph(&shifted, 0.2).unwrap();
+    for _ in 0..40 {
+        let (old, new) = (stayed.trace(), animator.trace());
+        assert_eq!(old.parameters, new.parameters[1..]);
+        for (old, new) in old.layers.iter().zip(&new.layers[1..]) {
+            assert_eq!(
+                (&old.states, &old.actions, &old.open_windows),
+                (&new.states, &new.actions, &new.open_windows)
+            );
+        }
+        assert!(gap(&stayed, &animator) < 5e-3);
+        stayed.advance(0.02);
+        animator.advance(0.02);
+    }
+}
+
+#[test]
+fn a_state_that_is_gone_gives_way_to_the_start_of_its_machine() {
+    let mut animator = Animator::new(&GRAPH);
+    animator.play("combo/thrust").unwrap();
+    animator.advance(0.5);
+    animator.switch_graph(&edited(&[EDITS[1]]), 0.2).unwrap();
+    animator.advance(0.01);
+    let events: Vec<_> = animator
+        .events()
+        .map(|event| (event.kind, event.name, event.state))
+        .collect();
+    assert_eq!(
+        events,
+        [
+            (EventKind::WindowClosed, "hit", "combo/thrust"),
+            (EventKind::StateChanged, "combo/slash", "combo/slash")
+        ]
+    );
+    assert!(
+        animator.trace().layers[0].changes[0]
+            .reason
+            .contains("new graph")
+    );
+}
+
+#[test]
+fn edited_settings_apply_unless_the_game_has_set_its_own() {
+    let graph = edited(&[EDITS[9], (r#""weight": 0.25"#, r#""weight": 1"#), EDITS[15]]);
+    let mut animator = Animator::new(&GRAPH);
+    animator.layer_mut("face").unwrap().set_weight(0.6);
+    animator
+        .play_action(&GRAPH.action("dodge").unwrap(), ActionOptions::default())
+        .unwrap();
+    animator.reserve_inertia();
+    animator.advance(0.2);
+    let before = allocations();
+    animator.switch_graph(&graph, 0.2).unwrap();
+    assert_eq!(allocations(), before);
+    let trace = animator.trace();
+    assert_eq!([trace.layers[1].weight, trace.layers[2].weight], [0.2, 0.6]);
+    assert_eq!(trace.layers[0].actions[0].clips[0].name, "Jump");
+}

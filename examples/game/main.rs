@@ -5,6 +5,9 @@
 //! combo. S cancels an attack, and K dodges.
 //!
 //! Root motion moves the player, footstep events leave prints, and attacks are warped to land.
+//!
+//! The player's graph is `assets/mannequin.graph.json`, or the file that the first argument names.
+//! Save a change to it, and the game goes on with that.
 
 mod dummy;
 mod graph;
@@ -13,6 +16,7 @@ mod player;
 mod window;
 
 use dummy::Dummy;
+use graph::GraphFile;
 use player::Player;
 use sinew::glam::{Quat, Vec3};
 use sinew::gpu::Instance;
@@ -49,7 +53,9 @@ fn main() -> Result {
         "WASD move, L lock on, J attack, K dodge, G guard, Z and C turn",
         |gpu| {
             let model = sinew::import::mannequin().into_model();
-            let (mut player, mut dummy) = (Player::new(&model)?, Dummy::new(&model)?);
+            let mut file = GraphFile::new();
+            let mut player = Player::new(&model, file.read(&model)?);
+            let mut dummy = Dummy::new(&model)?;
             let mut stage = Stage::new(gpu);
             let worn = [
                 stage.renderer.upload(&model)?,
@@ -62,6 +68,12 @@ fn main() -> Result {
             )])?;
 
             Ok(move |frame: window::Frame<'_>| {
+                if file.has_changed() {
+                    match file.read(&model).and_then(|moves| player.learn(moves)) {
+                        Ok(()) => println!("reloaded the graph"),
+                        Err(error) => eprintln!("not reloaded: {error}"),
+                    }
+                }
                 player.steer(frame.input, frame.dt, &dummy)?;
                 player.fight(frame.input, &dummy)?;
                 player.advance(frame.dt, &mut dummy)?;

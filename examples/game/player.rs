@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use sinew::animator::{ActionOptions, EventId, EventKind, Graph, LayerId, ParameterId};
+use sinew::animator::{ActionOptions, EventKind};
 use sinew::glam::{Quat, Vec3};
 use sinew::{Animator, Model, Pose, Transform};
 
 use crate::FLOOR_REACH;
 use crate::dummy::Dummy;
-use crate::graph::{FEET, LOCKED_ON, Moves, ROAMING, graph};
+use crate::graph::{LOCKED_ON, Moves, ROAMING};
 use crate::window::KeyCode::*;
 use crate::window::{Input, Result};
 
@@ -25,75 +25,49 @@ pub struct Player {
     pub placement: Transform,
     pub footprints: VecDeque<Transform>,
     animator: Animator,
-    /// The one in use, and the one with the other guard.
-    graphs: [Graph; 2],
+    /// Which of the moves' graphs is in use.
+    guard: usize,
     moves: Moves,
     /// The index of the last attack that was started.
     attack: usize,
     wants_attack: bool,
-    handles: Handles,
-}
-
-/// What every frame uses, looked up once.
-struct Handles {
-    speed: ParameterId<f32>,
-    forward: ParameterId<f32>,
-    left: ParameterId<f32>,
-    haste: ParameterId<f32>,
-    moving: ParameterId<bool>,
-    stance: ParameterId<i32>,
-    actions: LayerId,
-    /// The event of each foot's steps, and its node.
-    feet: Vec<(EventId, usize)>,
 }
 
 impl Player {
-    pub fn new(model: &Model) -> Result<Self> {
-        let graph = graph(model)?;
-        let high_guard = graph.with_replaced_clips([("Thrust", model.clip("Slash")?)])?;
-        let foot = |&name: &&str| Ok((graph.event_id(name)?, model.skeleton().find(name)?));
-        Ok(Self {
+    pub fn new(model: &Model, moves: Moves) -> Self {
+        Self {
             pose: Pose::new(model.skeleton()),
             placement: Transform::IDENTITY,
             footprints: VecDeque::new(),
-            animator: Animator::new(&graph),
-            moves: Moves::new(&graph)?,
+            animator: Animator::new(&moves.graphs[0]),
+            guard: 0,
+            moves,
             attack: 0,
             wants_attack: false,
-            handles: Handles {
-                speed: graph.parameter_id("speed")?,
-                forward: graph.parameter_id("forward")?,
-                left: graph.parameter_id("left")?,
-                haste: graph.parameter_id("haste")?,
-                moving: graph.parameter_id("moving")?,
-                stance: graph.parameter_id("stance")?,
-                actions: graph.layer_id("actions")?,
-                feet: FEET.iter().map(foot).collect::<Result<_>>()?,
-            },
-            graphs: [graph, high_guard],
-        })
+        }
+    }
+
+    /// Goes on with a graph that was just saved, whose handles may be new.
+    pub fn learn(&mut self, moves: Moves) -> Result {
+        self.animator.switch_graph(&moves.graphs[self.guard], 0.2)?;
+        self.moves = moves;
+        Ok(())
     }
 
     pub fn steer(&mut self, input: &Input, dt: f32, dummy: &Dummy) -> Result {
-        let (animator, handles) = (&mut self.animator, &self.handles);
-        let was_locked_on = animator.get(handles.stance) == LOCKED_ON;
+        let (animator, moves) = (&mut self.animator, &self.moves);
+        let was_locked_on = animator.get(moves.stance) == LOCKED_ON;
         let is_locked_on = was_locked_on != input.pressed.contains(&KeyL);
         let forward = input.axis([KeyS, ArrowDown], [KeyW, ArrowUp]);
         let left = input.axis([KeyD, ArrowRight], [KeyA, ArrowLeft]);
         let is_running = input.held.contains(&ShiftLeft) && forward > 0.0;
-        animator.set(
-            handles.stance,
-            if is_locked_on { LOCKED_ON } else { ROAMING },
-        );
-        animator.set(
-            handles.speed,
-            if is_running { RUN_SPEED } else { WALK_SPEED },
-        );
-        animator.set(handles.moving, forward > 0.0 && !is_locked_on);
-        animator.set(handles.forward, forward);
-        animator.set(handles.left, left);
+        animator.set(moves.stance, if is_locked_on { LOCKED_ON } else { ROAMING });
+        animator.set(moves.speed, if is_running { RUN_SPEED } else { WALK_SPEED });
+        animator.set(moves.moving, forward > 0.0 && !is_locked_on);
+        animator.set(moves.forward, forward);
+        animator.set(moves.left, left);
         // Running attacks are quicker.
-        animator.set(handles.haste, if is_running { 1.3 } else { 1.0 });
+        animator.set(moves.haste, if is_running { 1.3 } else { 1.0 });
         for (key, trigger) in [
             (Space, "jump"),
             (KeyE, "wave"),
@@ -105,8 +79,8 @@ impl Player {
             }
         }
         if input.pressed.contains(&KeyG) {
-            self.graphs.reverse();
-            animator.switch_graph(&self.graphs[0], 0.3)?;
+            self.guard = 1 - self.guard;
+            animator.switch_graph(&moves.graphs[self.guard], 0.3)?;
         }
         self.placement.rotation = if is_locked_on {
             self.placement
@@ -120,12 +94,12 @@ impl Player {
 
     pub fn fight(&mut self, input: &Input, dummy: &Dummy) -> Result {
         let (facing, distance) = (self.facing(dummy), self.way_to(dummy).length());
-        let actions = self.animator.layer_by_id(self.handles.actions);
+        let actions = self.animator.layer_by_id(self.moves.actions);
         let (is_free, can_chain) = (
             actions.action().is_none(),
             actions.is_open(self.moves.combo),
         );
-        let mut actions = self.animator.layer_mut_by_id(self.handles.actions);
+        let mut actions = self.animator.layer_mut_by_id(self.moves.actions);
         // A press during an attack waits for its combo window.
         self.wants_attack |= input.pressed.contains(&KeyJ);
         if input.pressed.contains(&KeyK) {
@@ -160,11 +134,11 @@ impl Player {
 
         let is_acting = self
             .animator
-            .layer_by_id(self.handles.actions)
+            .layer_by_id(self.moves.actions)
             .action()
             .is_some();
         for event in self.animator.events() {
-            let foot = self.handles.feet.iter().find(|(id, _)| *id == event.id);
+            let foot = self.moves.feet.iter().find(|(id, _)| *id == event.id);
             match (event.kind, foot) {
                 // Both gaits of a blend fire each step, so only the heavier counts.
                 (EventKind::Custom, Some(&(_, foot))) if event.weight > 0.5 && !is_acting => {

@@ -28,7 +28,7 @@ const EDITS: [(&str, &str); 16] = [
         r#""Wave", "repeat": "once""#,
         r#""Jump", "repeat": "ping_pong""#,
     ),
-    (r#""ping_pong", "root"#, r#""loop", "root"#),
+    (r#""ping_pong", "root"#, r#""once", "root"#),
     (r#""foot.R": 0.533"#, r#""foot.R": 0.3"#),
     (r#""rest": null"#, r#""extra": "Run", "rest": null"#),
     (r#"{"clip": "Dodge""#, r#"{"clip": "Jump""#),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::desktop::Desktop;
-use crate::run::Folder;
+use crate::run::{Folder, GRAPH};
 
 fn command(example: &str) -> Command {
     Command::new(
@@ -68,4 +68,36 @@ fn the_side_scroller_faces_the_pointer() {
         ("mousemove --window WINDOW 700 200", "facing right"),
     ];
     assert_answers("side_scroller", &script);
+}
+
+#[test]
+fn the_peers_of_the_rollback_agree() {
+    let output = command("rollback").output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        output.status.success() && text.ends_with("all agree\n"),
+        "{text}"
+    );
+    assert!(
+        text.contains("peer 2:") && !text.contains(" 0 rollbacks"),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_game_reloads_its_graph() {
+    let folder = Folder::new();
+    let (log, graph) = (folder.path("log"), folder.path("graph.json"));
+    std::fs::write(&graph, GRAPH).unwrap();
+    let mut desktop = Desktop::open(
+        command("game")
+            .arg(&graph)
+            .stdout(std::fs::File::create(&log).unwrap()),
+    );
+    let has_logged = |text: &str| std::fs::read_to_string(&log).unwrap().contains(text);
+    std::fs::write(&graph, GRAPH.replace("circle", "orbit")).unwrap();
+    desktop.wait_until("it has reloaded", |_| has_logged("reloaded"));
+    desktop.input("key l");
+    desktop.wait_until("it orbits", |_| has_logged("body: orbit"));
+    desktop.close();
 }

@@ -5,6 +5,7 @@ mod commands;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod examples;
+mod graphs;
 mod overlays;
 mod run;
 #[cfg(target_os = "linux")]

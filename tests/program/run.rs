@@ -7,6 +7,8 @@ use serde_json::Value;
 
 pub const MANNEQUIN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/mannequin.glb");
 
+pub const GRAPH: &str = include_str!("../../assets/mannequin.graph.json");
+
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use sinew::import::{self, Problem, Severity, printable};
+use sinew::Graph;
+use sinew::import::{self, Import, Problem, Severity, printable};
 
+use crate::character::Character;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -20,6 +22,12 @@ pub struct Arguments {
     /// Exit with status 1 if a file breaks the glTF specification, even though it loads
     #[arg(long)]
     strict: bool,
+    /// Also build this graph file for each of them
+    #[arg(long, value_name = "JSON")]
+    graph: Option<PathBuf>,
+    /// Let the graph use the clips of another file too; may be repeated
+    #[arg(long, value_name = "OTHER", requires = "graph")]
+    animations: Vec<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -33,6 +41,16 @@ struct Report {
     passed: bool,
     error: Option<Refusal>,
     problems: Vec<Finding>,
+    /// Left out without `--graph`, or if the file does not load.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    graph: Option<GraphReport>,
+}
+
+#[derive(Serialize)]
+struct GraphReport {
+    file: String,
+    error: Option<String>,
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -57,7 +75,7 @@ struct Finding {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut files = Vec::new();
     for path in &arguments.files {
-        let report = Report::new(path, arguments.strict);
+        let report = Report::new(path, arguments);
         if !arguments.json {
             output::print(&report)?;
         }
@@ -75,23 +93,65 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 impl Report {
-    fn new(path: &Path, strict: bool) -> Self {
-        let (problems, error) = match import::load(path) {
-            Ok(import) => (import.diagnose(), None),
-            Err(error) => (Vec::new(), Some(error)),
+    fn new(path: &Path, arguments: &Arguments) -> Self {
+        let (problems, graph, error) = match import::load(path) {
+            Ok(import) => {
+                let graph = arguments.graph.as_ref();
+                let graph =
+                    graph.map(|graph| GraphReport::new(graph, &import, &arguments.animations));
+                (import.diagnose(), graph, None)
+            }
+            Err(error) => (Vec::new(), None, Some(error)),
         };
+        let builds = graph.as_ref().is_none_or(|graph| graph.error.is_none());
         let violates = problems
             .iter()
             .any(|problem| problem.severity() == Severity::Violation);
         Self {
             file: path.display().to_string(),
-            passed: error.is_none() && !(strict && violates),
+            passed: error.is_none() && builds && !(arguments.strict && violates),
+            graph,
             error: error.map(|error| Refusal {
                 place: error.place().map(str::to_owned),
                 message: error.message().to_owned(),
             }),
             problems: problems.iter().map(Finding::new).collect(),
         }
+    }
+}
+
+impl GraphReport {
+    fn new(path: &Path, import: &Import, animations: &[PathBuf]) -> Self {
+        let build = || -> Result<Graph> {
+            let mut character = Character::new(import.clone());
+            animations
+                .iter()
+                .try_for_each(|file| character.add_clips(file))?;
+            Ok(Graph::load(&character.model, path)?)
+        };
+        let graph = build();
+        Self {
+            file: path.display().to_string(),
+            warnings: graph
+                .iter()
+                .flat_map(Graph::warnings)
+                .map(|warning| warning.to_string())
+                .collect(),
+            error: graph.err().map(|error| format!("{error:#}")),
+        }
+    }
+}
+
+impl fmt::Display for GraphReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", printable(&self.file))?;
+        match &self.error {
+            Some(error) => write!(f, "error: {}", printable(error))?,
+            None => write!(f, "it builds")?,
+        }
+        self.warnings
+            .iter()
+            .try_for_each(|warning| write!(f, "\n  warning: {}", printable(warning)))
     }
 }
 
@@ -152,6 +212,8 @@ impl fmt::Display for Report {
                 write!(f, "\n      {remedy}")?;
             }
         }
-        Ok(())
+        self.graph
+            .iter()
+            .try_for_each(|graph| write!(f, "\n{graph}"))
     }
 }

@@ -18,7 +18,7 @@ const GRID_REACH: i8 = 8;
 
 pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     let (show, pose, mut sketch) = (&state.show, ModelPose::new(&state.pose), Sketch::default());
-    if state.motion.travel.is_some() {
+    if state.motion.travel.is_some() || state.player().is_some() {
         grid(&mut sketch, state);
     }
     if show.bounds {
@@ -26,7 +26,7 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     }
     if let Some(joint) = state
         .joint
-        .filter(|_| show.trail && state.base == Base::Animated)
+        .filter(|_| show.trail && state.base == Base::Animated && state.clip.is_some())
     {
         trail(&mut sketch, state, joint);
     }

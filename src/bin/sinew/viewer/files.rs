@@ -19,6 +19,7 @@ use crate::render::{self, Look};
 pub enum Purpose {
     Open,
     AddClips,
+    OpenGraph,
     /// Adds the clips of a file without meshes, and opens any other.
     Dropped,
 }
@@ -65,15 +66,22 @@ impl Files {
             .map(|job| (job.label.as_str(), job.started.elapsed().as_secs_f32()))
     }
 
+    pub fn context(&self) -> &egui::Context {
+        &self.context
+    }
+
     pub fn wake(&self) {
         self.context.request_repaint();
     }
 
     /// Asks for a file in the system's dialog.
     pub fn choose(&mut self, purpose: Purpose) {
-        let choice = rfd::AsyncFileDialog::new()
-            .add_filter("glTF and VRM", &["glb", "gltf", "vrm", "vrma"])
-            .pick_file();
+        let dialog = rfd::AsyncFileDialog::new();
+        let choice = match purpose {
+            Purpose::OpenGraph => dialog.add_filter("Graphs", &["json"]),
+            _ => dialog.add_filter("glTF and VRM", &["glb", "gltf", "vrm", "vrma"]),
+        }
+        .pick_file();
         self.queue("Choosing a file".into(), move |_| {
             Ok(Outcome::Chosen(
                 pollster::block_on(choice).map(|file| file.path().to_owned()),

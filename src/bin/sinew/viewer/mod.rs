@@ -6,6 +6,7 @@
 mod annotations;
 mod document;
 mod files;
+mod graph;
 mod mixing;
 mod motion;
 mod orbit;
@@ -20,9 +21,10 @@ mod tests;
 mod view;
 mod watch;
 
+use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use document::Document;
 use sinew::import::printable;
 use state::State;
@@ -48,6 +50,9 @@ pub struct Arguments {
     /// The clip to start with, by name or index
     #[arg(long)]
     clip: Option<String>,
+    /// Play a graph file, and reload it whenever it is saved
+    #[arg(long, value_name = "JSON", conflicts_with_all = ["clip", "crowd"])]
+    graph: Option<PathBuf>,
     #[command(flatten)]
     drawing: Drawing,
 }
@@ -62,6 +67,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .map(|wanted| character.clip_index(wanted))
         .transpose()?;
     let Ok(event_loop) = EventLoop::new() else {
+        ensure!(
+            arguments.graph.is_none(),
+            "there is no display to play the graph on; `sinew check FILE --graph JSON` needs none"
+        );
         let path = output::unused_name(&input.stem(), "gif");
         let look = render::Look {
             drawing: *drawing,
@@ -91,6 +100,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         state.play_clip(clip);
     }
     state.show_crowd(crowd);
+    if let Some(path) = &arguments.graph {
+        state.open_graph(path.clone())?;
+    }
+    for warning in state
+        .player()
+        .iter()
+        .flat_map(|player| &player.shown.warnings)
+    {
+        output::report("warning", warning);
+    }
     let mut application = Application {
         context,
         state,

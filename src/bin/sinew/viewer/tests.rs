@@ -1,5 +1,7 @@
 //! The panels, driven as a user drives them, without a window or a graphics adapter.
 
+mod graphs;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

@@ -52,8 +52,7 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
             Key::ArrowLeft | Key::ArrowRight if modifiers.shift => state
                 .playhead
                 .step_key(&state.motion.keys_of(state.joint), key == Key::ArrowRight),
-            Key::ArrowLeft => state.playhead.step_frames(-1.0, duration),
-            Key::ArrowRight => state.playhead.step_frames(1.0, duration),
+            Key::ArrowLeft | Key::ArrowRight => state.step_frame(key == Key::ArrowRight),
             Key::N => state.step_clip(1),
             Key::P => state.step_clip(-1),
             Key::F => state.frame(),

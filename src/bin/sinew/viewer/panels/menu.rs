@@ -33,9 +33,12 @@ fn file_menu(ui: &mut Ui, state: &mut State) {
     if item(ui, "Add clips…", "") {
         state.files.choose(Purpose::AddClips);
     }
+    if item(ui, "Open a graph…", "") {
+        state.files.choose(Purpose::OpenGraph);
+    }
     ui.separator();
     state.wants_png |= item(ui, "Save PNG", "Ctrl+S");
-    if item(ui, "Save GIF", "") {
+    if state.player().is_none() && item(ui, "Save GIF", "") {
         state.save_gif();
     }
     ui.separator();

@@ -8,7 +8,7 @@ use crate::viewer::state::State;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let Some(clip) = state.clip else {
-        ui.weak("This file has no clips to mix.");
+        ui.weak("No clip is playing, so there is nothing to mix.");
         return;
     };
     let (mix, character) = (&mut state.mix, &state.document.character);

@@ -2,6 +2,7 @@
 
 mod clips;
 mod curves;
+mod graph;
 mod joints;
 mod keys;
 mod menu;
@@ -27,6 +28,7 @@ enum Tab {
     Mix,
     Motion,
     Problems,
+    Graph,
 }
 
 /// What the widgets remember between frames.
@@ -37,6 +39,7 @@ pub struct Panels {
     clips: clips::ClipList,
     joints: joints::JointTree,
     curves: curves::Curves,
+    graph: graph::Controls,
     viewport: viewport::Viewport,
     help: bool,
     /// Whether a text field or a menu had the keys last frame. Esc has already left it by now.
@@ -54,9 +57,14 @@ impl Panels {
 
     pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
         for file in ui.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
-            state.files.load(file.path().to_owned(), Purpose::Dropped);
+            state.take_file(file.path().to_owned(), Purpose::Dropped);
         }
         state.poll_files();
+        if std::mem::take(&mut state.wants_graph_tab) {
+            self.tab = Tab::Graph;
+        } else if self.tab == Tab::Graph && state.graph.is_none() {
+            self.tab = Tab::Clips;
+        }
         if !self.keys_taken {
             keys::obey(ui, state, &mut self.help);
         }
@@ -68,12 +76,23 @@ impl Panels {
             Panel::bottom("timeline")
                 .frame(frame)
                 .show(ui, |ui| timeline::show(ui, state, &mut self.curves));
+        } else if state.player().is_some() {
+            Panel::bottom("recording")
+                .frame(frame)
+                .show(ui, |ui| graph::recording(ui, state));
         }
         Panel::right("inspector")
             .frame(frame)
             .resizable(false)
-            .exact_size(316.0)
+            .exact_size(if state.graph.is_some() { 364.0 } else { 316.0 })
             .show(ui, |ui| self.inspector(ui, state));
+        if self.tab == Tab::Graph && state.player().is_some() {
+            Panel::left("diagrams")
+                .frame(frame)
+                .resizable(true)
+                .default_size(440.0)
+                .show(ui, |ui| graph::diagrams(ui, state));
+        }
         CentralPanel::no_frame().show(ui, |ui| {
             self.viewport
                 .show(ui, state, self.picture, self.tab == Tab::Skin)
@@ -90,26 +109,30 @@ impl Panels {
             0 => "Problems".to_owned(),
             count => format!("Problems {count}"),
         };
+        let mut tabs = vec![
+            (Tab::Clips, "Clips"),
+            (Tab::Joints, "Joints"),
+            (Tab::Skin, "Skin"),
+            (Tab::Mix, "Mix"),
+            (Tab::Motion, "Motion"),
+            (Tab::Problems, &problems),
+        ];
+        tabs.extend(state.graph.is_some().then_some((Tab::Graph, "Graph")));
         ui.scope(|ui| {
             ui.spacing_mut().button_padding.x = 5.0;
-            theme::choice(
-                ui,
-                &mut self.tab,
-                &[
-                    (Tab::Clips, "Clips"),
-                    (Tab::Joints, "Joints"),
-                    (Tab::Skin, "Skin"),
-                    (Tab::Mix, "Mix"),
-                    (Tab::Motion, "Motion"),
-                    (Tab::Problems, &problems),
-                ],
-            );
+            if theme::choice(ui, &mut self.tab, &tabs)
+                && self.tab == Tab::Graph
+                && state.clip.is_some()
+            {
+                state.show_graph();
+            }
         });
         ui.separator();
         ui.push_id(self.tab as u8, |ui| {
             let page = match self.tab {
                 Tab::Clips => return self.clips.show(ui, state),
                 Tab::Joints => return self.joints.show(ui, state),
+                Tab::Graph => return self.graph.show(ui, state),
                 Tab::Skin => skin::show,
                 Tab::Mix => mix::show,
                 Tab::Motion => motion::show,

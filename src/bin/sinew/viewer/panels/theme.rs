@@ -7,6 +7,7 @@ pub const WELL: Color32 = Color32::from_rgb(23, 24, 29);
 pub const ACCENT: Color32 = Color32::from_rgb(112, 172, 255);
 pub const KEY: Color32 = Color32::from_rgb(255, 222, 110);
 pub const ERROR: Color32 = Color32::from_rgb(255, 128, 128);
+pub const LIVE: Color32 = Color32::from_rgb(50, 82, 132);
 pub const FAINT: Color32 = Color32::from_rgb(138, 143, 156);
 /// For x, y and z.
 pub const COMPONENTS: [Color32; 3] = [
@@ -29,7 +30,7 @@ pub fn apply(context: &egui::Context) {
             visuals.window_fill,
             visuals.extreme_bg_color,
         ) = (PANEL, PANEL, WELL);
-        visuals.selection.bg_fill = Color32::from_rgb(50, 82, 132);
+        visuals.selection.bg_fill = LIVE;
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.slider_trailing_fill = true;
         visuals.weak_text_color = Some(FAINT);

@@ -64,27 +64,14 @@ fn icon_button(ui: &mut Ui, label: &str, icon: Icon, direction: f32) -> bool {
 }
 
 fn transport(ui: &mut Ui, state: &mut State, keys: &[f32]) {
-    let (duration, playhead) = (state.duration(), &mut state.playhead);
     if icon_button(ui, "Previous key", KEY, -1.0) {
-        playhead.step_key(keys, false);
+        state.playhead.step_key(keys, false);
     }
-    if icon_button(ui, "Previous frame", FRAME, -1.0) {
-        playhead.step_frames(-1.0, duration);
-    }
-    let (label, icon) = if playhead.playing {
-        ("Pause", PAUSE)
-    } else {
-        ("Play", PLAY)
-    };
-    if icon_button(ui, label, icon, 1.0) {
-        playhead.toggle(duration);
-    }
-    if icon_button(ui, "Next frame", FRAME, 1.0) {
-        playhead.step_frames(1.0, duration);
-    }
+    play_and_step(ui, state);
     if icon_button(ui, "Next key", KEY, 1.0) {
-        playhead.step_key(keys, true);
+        state.playhead.step_key(keys, true);
     }
+    let (duration, playhead) = (state.duration(), &state.playhead);
     ui.monospace(format!(
         "{:5.2} / {duration:.2} s  frame {:<3.0}",
         playhead.time,
@@ -92,17 +79,33 @@ fn transport(ui: &mut Ui, state: &mut State, keys: &[f32]) {
     ));
 }
 
+pub fn play_and_step(ui: &mut Ui, state: &mut State) {
+    if icon_button(ui, "Previous frame", FRAME, -1.0) {
+        state.step_frame(false);
+    }
+    let (label, icon) = if state.playhead.playing {
+        ("Pause", PAUSE)
+    } else {
+        ("Play", PLAY)
+    };
+    if icon_button(ui, label, icon, 1.0) {
+        state.playhead.toggle(state.duration());
+    }
+    if icon_button(ui, "Next frame", FRAME, 1.0) {
+        state.step_frame(true);
+    }
+}
+
+pub fn speed(ui: &mut Ui, speed: &mut f32) {
+    let label = ui.weak("Speed");
+    let field = DragValue::new(speed).range(0.05..=4.0).speed(0.01);
+    ui.add(field.fixed_decimals(2).suffix("×"))
+        .labelled_by(label.id);
+}
+
 fn playback(ui: &mut Ui, state: &mut State) {
     let (duration, playhead) = (state.duration(), &mut state.playhead);
-    let label = ui.weak("Speed");
-    ui.add(
-        DragValue::new(&mut playhead.speed)
-            .range(0.05..=4.0)
-            .speed(0.01)
-            .fixed_decimals(2)
-            .suffix("×"),
-    )
-    .labelled_by(label.id);
+    speed(ui, &mut playhead.speed);
     ui.toggle_value(&mut playhead.reverse, "Reverse");
     ui.separator();
     theme::choice(

@@ -52,6 +52,11 @@ impl State {
                     max: (start.max + margin).with_y(self.bounds.max.y),
                 }
             }
+            // A graph may turn the character, and make it jump.
+            None if self.player().is_some() => Bounds {
+                min: self.bounds.min - Vec3::new(0.0, 0.0, 0.1) * self.size,
+                max: self.bounds.max + Vec3::new(0.0, 0.1, 0.1) * self.size,
+            },
             None => self.bounds,
         };
         self.fit(bounds);

@@ -1,6 +1,7 @@
 //! Everything that the viewer shows, apart from the GPU and the widgets.
 
 mod camera;
+mod graph;
 mod opening;
 mod selection;
 
@@ -13,10 +14,11 @@ use sinew::{Bounds, Clip, Model, Pose, Transform};
 pub use self::selection::Vertex;
 use super::document::Document;
 use super::files::Files;
+use super::graph::GraphFile;
 use super::mixing::Mix;
 use super::motion::Motion;
 use super::orbit::Orbit;
-use super::playhead::Playhead;
+use super::playhead::{FRAMES_PER_SECOND, Playhead};
 use super::posing::{self, Edits};
 use crate::crowd::Formation;
 use crate::staging;
@@ -89,7 +91,9 @@ pub struct State {
     pub hidden: Vec<usize>,
     pub show: Show,
 
+    /// Without one, the graph plays if there is any.
     pub clip: Option<usize>,
+    pub graph: Option<GraphFile>,
     pub motion: Motion,
     pub playhead: Playhead,
     pub mix: Mix,
@@ -119,6 +123,7 @@ pub struct State {
     wants_framing: bool,
 
     pub frame_times: FrameTimes,
+    pub wants_graph_tab: bool,
     pub wants_png: bool,
     pub quitting: bool,
 }
@@ -135,6 +140,7 @@ impl State {
             hidden: Vec::new(),
             show: Show::default(),
             clip: None,
+            graph: None,
             motion: Motion::default(),
             playhead: Playhead::default(),
             mix: Mix::default(),
@@ -155,6 +161,7 @@ impl State {
             viewport_size: Vec2::ONE,
             wants_framing: true,
             frame_times: FrameTimes::default(),
+            wants_graph_tab: false,
             wants_png: false,
             quitting: false,
             model,
@@ -166,7 +173,10 @@ impl State {
     }
 
     pub fn title(&self) -> String {
-        let clip = self.current_clip().map_or("rest pose", Clip::name);
+        let state = self.player().map(|player| player.animator.state());
+        let clip = state
+            .or(self.current_clip().map(Clip::name))
+            .unwrap_or("rest pose");
         let paused = if self.playhead.playing {
             ""
         } else {
@@ -215,10 +225,24 @@ impl State {
 
     pub fn step_clip(&mut self, step: isize) {
         let count = self.model.clips().len() as isize;
-        self.play_clip(
-            self.clip
-                .map(|clip| (clip as isize + step).rem_euclid(count) as usize),
-        );
+        if count > 0 {
+            let next = self
+                .clip
+                .map_or(0, |clip| (clip as isize + step).rem_euclid(count));
+            self.play_clip(Some(next as usize));
+        }
+    }
+
+    /// Pauses a frame later or earlier.
+    pub fn step_frame(&mut self, forwards: bool) {
+        let frames = if forwards { 1.0 } else { -1.0 };
+        let duration = self.duration();
+        match self.player_mut() {
+            Some(player) if forwards => player.advance(FRAMES_PER_SECOND.recip()),
+            Some(player) => player.scrub(player.time - f64::from(FRAMES_PER_SECOND).recip()),
+            None => self.playhead.step_frames(frames, duration),
+        }
+        self.playhead.playing = false;
     }
 
     pub fn set_base(&mut self, base: Base) {
@@ -274,8 +298,9 @@ impl State {
 
     /// Whether the picture changes with time.
     pub fn is_moving(&self) -> bool {
+        let has_motion = self.duration() > 0.0 || self.player().is_some();
         self.playhead.playing
-            && (self.crowd.is_some() || (self.base == Base::Animated && self.duration() > 0.0))
+            && (self.crowd.is_some() || (self.base == Base::Animated && has_motion))
     }
 
     /// Lets `seconds` pass, and gives how many of the clip's seconds that played.
@@ -287,8 +312,12 @@ impl State {
         // A long wait, as while minimised, is not played.
         let seconds = seconds.min(0.5);
         self.playhead.advance(seconds, self.duration());
-        self.unswung += seconds * self.playhead.speed;
-        seconds * self.playhead.speed
+        let played = seconds * self.playhead.speed;
+        if let Some(player) = self.player_mut() {
+            player.advance(played);
+        }
+        self.unswung += played;
+        played
     }
 
     /// Brings the pose and the camera up to date with the settings.
@@ -314,6 +343,7 @@ impl State {
             (Base::Animated, Some(clip)) => {
                 self.mix.sample(&self.model, clip, self.joint, time, pose)
             }
+            (Base::Animated, None) if let Some(player) = self.player() => player.evaluate(pose),
             (Base::Bind, _) => *pose = posing::bind_pose(&self.model),
             _ => pose.reset(),
         }
@@ -334,6 +364,9 @@ impl State {
 
     /// How far the character is from where the clip starts it.
     pub fn travelled(&self) -> Vec3 {
+        if let Some(player) = self.player().filter(|_| self.base == Base::Animated) {
+            return player.placement.translation.with_y(0.0);
+        }
         let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
         travel.map_or(Vec3::ZERO, |travel| {
             (self.position(travel.root) - travel.start).with_y(0.0)

@@ -1,5 +1,7 @@
 //! Taking in files that have been read, and asking for pictures to be saved.
 
+use std::path::PathBuf;
+
 use sinew::Pose;
 
 use super::State;
@@ -7,23 +9,35 @@ use crate::render::{Look, Viewpoint};
 use crate::scene::Drawing;
 use crate::staging;
 use crate::viewer::document::Document;
-use crate::viewer::files::Outcome;
+use crate::viewer::files::{Outcome, Purpose};
 use crate::viewer::mixing::Mix;
 use crate::viewer::posing::Edits;
 
 const GIF_LONGER_SIDE: f32 = 640.0;
 
 impl State {
+    pub fn take_file(&mut self, path: PathBuf, purpose: Purpose) {
+        let is_json = path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        if !is_json {
+            self.files.load(path, purpose);
+        } else if let Err(error) = self.open_graph(path) {
+            self.report(&error);
+        }
+    }
+
     pub fn poll_files(&mut self) {
+        self.poll_graph();
         match self.files.poll(&self.document) {
             Some(Ok(Outcome::Opened(document))) => {
-                (self.document, self.notice) = (document, None);
+                (self.document, self.notice, self.graph) = (document, None, None);
                 self.adopt_document();
                 self.introduce();
             }
             Some(Ok(Outcome::Reloaded(document))) => {
-                self.replace_document(document);
                 self.notify("Reloaded", false);
+                self.replace_document(document);
             }
             Some(Ok(Outcome::ClipsAdded(document))) => {
                 let (had, warned) = (
@@ -45,7 +59,7 @@ impl State {
             Some(Ok(Outcome::Saved(path))) => {
                 self.notify(&format!("Saved {}", path.display()), false)
             }
-            Some(Ok(Outcome::Chosen(Some(path), purpose))) => self.files.load(path, purpose),
+            Some(Ok(Outcome::Chosen(Some(path), purpose))) => self.take_file(path, purpose),
             Some(Err(error)) => self.report(&error),
             Some(Ok(Outcome::Chosen(None, _))) | None => {}
         }
@@ -100,10 +114,14 @@ impl State {
         let mix = same_clip(self.mix.other).map(|other| Mix { other, ..self.mix });
         let crowd = self.crowd.as_ref().map(|crowd| crowd.count);
 
+        let shows_graph = self.graph.is_some() && self.clip.is_none();
+
         self.document = document;
         self.adopt_document();
         (self.clip, self.joint, self.hidden, self.mix) =
             (clip.or(self.clip), joint, hidden, mix.unwrap_or_default());
+        self.clip.take_if(|_| shows_graph);
+        self.rebuild_graph();
         self.crowd =
             crowd.and_then(|count| crate::crowd::Formation::new(&new, count, self.clip).ok());
         self.measure();

@@ -1,0 +1,225 @@
+//! An animator, and a recording of it that can be scrubbed.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use sinew::animator::EventKind;
+use sinew::animator::trace::ChangeTrace;
+use sinew::{Animator, Error, Pose, Transform};
+
+use super::loaded::LoadedGraph;
+
+pub const RECORDED_SECONDS: f64 = 30.0;
+/// How long the change of pose takes when the file is saved.
+const RELOAD_SECONDS: f32 = 0.2;
+/// Bounds the log of a graph that changes state all the time.
+const MOST_ENTRIES: usize = 10_000;
+
+struct Frame {
+    time: f64,
+    graph: Rc<LoadedGraph>,
+    saved: Vec<u8>,
+    placement: Transform,
+    /// The base layer's.
+    state: String,
+}
+
+pub struct Entry {
+    pub time: f64,
+    pub layer: String,
+    pub what: Happening,
+}
+
+pub enum Happening {
+    Change(ChangeTrace),
+    Event {
+        kind: EventKind,
+        name: String,
+        weight: f32,
+    },
+    Reload,
+}
+
+pub struct GraphPlayer {
+    /// The graph of the moment that is shown. In the past it may be an earlier one than `latest`.
+    pub shown: Rc<LoadedGraph>,
+    pub animator: Animator,
+    pub placement: Transform,
+    /// In seconds of playback since it began.
+    pub time: f64,
+    latest: Rc<LoadedGraph>,
+    /// Never empty.
+    frames: VecDeque<Frame>,
+    log: VecDeque<Entry>,
+}
+
+impl GraphPlayer {
+    pub fn new(graph: Rc<LoadedGraph>) -> Self {
+        let mut player = Self {
+            animator: Animator::new(&graph.graph),
+            placement: Transform::IDENTITY,
+            time: 0.0,
+            shown: graph.clone(),
+            latest: graph,
+            frames: VecDeque::new(),
+            log: VecDeque::new(),
+        };
+        player.step(0.0);
+        player
+    }
+
+    pub fn restart(&mut self) {
+        *self = Self::new(self.latest.clone());
+    }
+
+    /// The times of the first and the last frame.
+    pub fn recorded(&self) -> [f64; 2] {
+        [self.frames.front(), self.frames.back()].map(|frame| frame.map_or(0.0, |frame| frame.time))
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.time >= self.recorded()[1]
+    }
+
+    /// When each state of the base layer began.
+    pub fn base_states(&self) -> Vec<(f64, &str)> {
+        let mut states: Vec<_> = self
+            .frames
+            .iter()
+            .map(|frame| (frame.time, frame.state.as_str()))
+            .collect();
+        states.dedup_by_key(|(_, state)| *state);
+        states
+    }
+
+    /// All that is recorded, oldest first.
+    pub fn log(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.log.iter()
+    }
+
+    /// What has led to the moment that is shown, newest first.
+    pub fn past(&self) -> impl Iterator<Item = &Entry> {
+        self.log
+            .iter()
+            .rev()
+            .skip_while(|entry| entry.time > self.time)
+    }
+
+    /// Plays what is recorded, and past its end the graph.
+    pub fn advance(&mut self, seconds: f32) {
+        if self.is_live() {
+            self.step(seconds);
+        } else {
+            self.scrub(self.time + f64::from(seconds));
+        }
+    }
+
+    pub fn scrub(&mut self, time: f64) {
+        let [first, last] = self.recorded();
+        self.time = time.clamp(first, last);
+        let frame = &self.frames[self.frames.partition_point(|frame| frame.time <= self.time) - 1];
+        let mut animator = Animator::new(&frame.graph.graph);
+        if animator.restore(&frame.saved).is_ok() {
+            self.animator = animator;
+            self.shown = frame.graph.clone();
+            self.placement = frame.placement;
+        }
+    }
+
+    /// Calls the animator, as a game would. What was recorded after the moment that is shown is dropped.
+    pub fn steer(
+        &mut self,
+        call: impl FnOnce(&mut Animator, &LoadedGraph) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.frames.retain(|frame| frame.time <= self.time);
+        self.log.retain(|entry| entry.time <= self.time);
+        if !Rc::ptr_eq(&self.shown, &self.latest) {
+            self.animator
+                .switch_graph(&self.latest.graph, RELOAD_SECONDS)?;
+            self.shown = self.latest.clone();
+            self.log.push_back(Entry {
+                time: self.time,
+                layer: String::new(),
+                what: Happening::Reload,
+            });
+        }
+        self.animator.reserve_trace();
+        let outcome = call(&mut self.animator, &self.shown);
+        self.step(0.0);
+        outcome
+    }
+
+    /// The graph takes over at the end of the recording, whichever moment is shown.
+    pub fn switch_to(&mut self, graph: &Rc<LoadedGraph>) -> Result<(), Error> {
+        let shown = self.time;
+        self.scrub(f64::INFINITY);
+        self.latest = graph.clone();
+        self.steer(|_, _| Ok(()))?;
+        self.scrub(shown);
+        Ok(())
+    }
+
+    /// The character where it has got to.
+    pub fn evaluate(&self, pose: &mut Pose) {
+        self.animator.evaluate(pose);
+        for node in 0..pose.skeleton().node_count() {
+            if pose.skeleton().parent(node).is_none() {
+                pose.set_local(node, self.placement * pose.local(node));
+            }
+        }
+    }
+
+    fn step(&mut self, seconds: f32) {
+        self.animator.advance(seconds).apply(&mut self.placement);
+        self.time += f64::from(seconds);
+        self.log_events();
+        let mut saved = Vec::new();
+        self.animator.save(&mut saved);
+        self.frames.pop_back_if(|frame| frame.time == self.time);
+        self.frames.push_back(Frame {
+            time: self.time,
+            graph: self.shown.clone(),
+            saved,
+            placement: self.placement,
+            state: self.animator.state().to_owned(),
+        });
+        let oldest = self.time - RECORDED_SECONDS;
+        self.frames
+            .drain(..self.frames.partition_point(|frame| frame.time < oldest));
+        let expired = self.log.partition_point(|entry| entry.time < oldest);
+        self.log
+            .drain(..expired.max(self.log.len().saturating_sub(MOST_ENTRIES)));
+    }
+
+    fn log_events(&mut self) {
+        if self.animator.events().len() == 0 {
+            return;
+        }
+        let mut trace = self.animator.trace();
+        let mut entries = Vec::new();
+        // From the end, where each change of state finds its reason.
+        for event in self.animator.events().collect::<Vec<_>>().into_iter().rev() {
+            let layer = trace
+                .layers
+                .iter_mut()
+                .find(|layer| layer.name == event.layer);
+            let change = layer
+                .filter(|_| event.kind == EventKind::StateChanged)
+                .and_then(|layer| layer.changes.pop());
+            let what = change.map_or_else(
+                || Happening::Event {
+                    kind: event.kind,
+                    name: event.name.to_owned(),
+                    weight: event.weight,
+                },
+                Happening::Change,
+            );
+            entries.push(Entry {
+                time: self.time,
+                layer: event.layer.to_owned(),
+                what,
+            });
+        }
+        self.log.extend(entries.into_iter().rev());
+    }
+}

@@ -1,0 +1,92 @@
+//! Opening a graph file, and showing it in place of a clip.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sinew::Animator;
+
+use super::{Base, State};
+use crate::viewer::graph::{GraphFile, GraphPlayer, LoadedGraph};
+
+impl State {
+    /// A file that does not build stays open, so that saving it again is all that mending it takes.
+    pub fn open_graph(&mut self, path: PathBuf) -> Result<()> {
+        self.graph = Some(GraphFile::new(path, self.files.context().clone()));
+        self.wants_graph_tab = true;
+        let outcome = self.reload_graph();
+        self.show_graph();
+        outcome
+    }
+
+    pub fn show_graph(&mut self) {
+        if self.graph.is_some() {
+            self.crowd = None;
+            self.play_clip(None);
+        }
+    }
+
+    pub(super) fn reload_graph(&mut self) -> Result<()> {
+        let model = &self.document.character.model;
+        self.graph
+            .as_mut()
+            .map_or(Ok(()), |file| file.reload(model))
+    }
+
+    /// For a new model, which the graph that has been playing may not fit.
+    pub(super) fn rebuild_graph(&mut self) {
+        if let Err(error) = self.reload_graph() {
+            self.report(&error);
+            self.graph.iter_mut().for_each(|file| file.player = None);
+        }
+    }
+
+    pub(super) fn poll_graph(&mut self) {
+        if self
+            .graph
+            .as_ref()
+            .is_some_and(|file| file.watch.take_change())
+        {
+            match self.reload_graph() {
+                Ok(()) => self.notify("Reloaded the graph", false),
+                Err(error) => self.report(&error.context("not reloaded")),
+            }
+        }
+    }
+
+    /// The graph's player, if that is what moves the character.
+    pub fn player(&self) -> Option<&GraphPlayer> {
+        self.graph
+            .as_ref()?
+            .player
+            .as_ref()
+            .filter(|_| self.clip.is_none())
+    }
+
+    pub fn player_mut(&mut self) -> Option<&mut GraphPlayer> {
+        self.graph
+            .as_mut()?
+            .player
+            .as_mut()
+            .filter(|_| self.clip.is_none())
+    }
+
+    /// Calls the graph's animator, as a game would.
+    pub fn steer(
+        &mut self,
+        call: impl FnOnce(&mut Animator, &LoadedGraph) -> Result<(), sinew::Error>,
+    ) {
+        self.base = Base::Animated;
+        if let Some(Err(error)) = self.player_mut().map(|player| player.steer(call)) {
+            self.report(&error.into());
+        }
+    }
+
+    /// Pauses at a moment of the graph's recording.
+    pub fn scrub_graph(&mut self, time: f64) {
+        self.playhead.playing = false;
+        self.springs.reset();
+        if let Some(player) = self.player_mut() {
+            player.scrub(time);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The Graph tab.
+
+use super::*;
+use crate::viewer::graph::{Diagram, GraphPlayer};
+
+const GRAPH: &str = include_str!("../../../../../assets/mannequin.graph.json");
+
+impl Viewer {
+    fn with_graph(input: Input, path: PathBuf) -> Self {
+        let mut viewer = Self::open(input);
+        viewer.0.state_mut().take_file(path, Purpose::Dropped);
+        viewer.0.run_steps(3);
+        viewer
+    }
+
+    fn player(&self) -> &GraphPlayer {
+        self.state().player().unwrap()
+    }
+
+    /// Plays for a while, and pauses.
+    fn play(&mut self, seconds: f32) {
+        let state = self.0.state_mut();
+        state.playhead.playing = true;
+        for _ in 0..(seconds * 50.0) as usize {
+            state.advance(0.02);
+        }
+        state.playhead.playing = false;
+        self.0.run_steps(3);
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn tick_moving(&mut self) {
+        self.0
+            .get_by_role_and_label(egui::Role::CheckBox, "moving")
+            .click();
+        self.0.run_steps(3);
+    }
+}
+
+#[test]
+fn controls_drive_the_graph_and_the_tab_says_why() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::with_graph(
+        Input::default(),
+        file(folder.path(), "G.JSON", GRAPH.as_bytes()),
+    );
+    viewer.tick_moving();
+    viewer.play(2.0);
+    assert!(viewer.shows("idle to move: moving is true") && viewer.shows("foot.R, weight 1.00"));
+    assert!(
+        viewer
+            .state()
+            .position(viewer.state().model.skeleton().find("hips").unwrap())
+            .z
+            > 2.0
+    );
+
+    let space = viewer.0.get_by_label("Blend move, by speed").rect();
+    viewer.drag(space.left_center(), space.center());
+    viewer.click(&["slash"]);
+    viewer.play(0.5);
+    assert!(viewer.shows("window hit opened"));
+    viewer.play(2.0);
+    assert!((viewer.player().animator.float("speed").unwrap() - 2.375).abs() < 0.02);
+
+    viewer.click(&["jump"]);
+    assert!(viewer.shows("move to jump: on jump"));
+    viewer.click(&["State turn left"]);
+    assert!(viewer.shows("jump to turn left: the game asked"));
+
+    viewer.click(&["Clips", "Wave"]);
+    assert!(viewer.state().player().is_none());
+    viewer.click(&["Graph"]);
+    assert_eq!(viewer.player().animator.state(), "turn left");
+}
+
+#[test]
+fn the_last_thirty_seconds_are_scrubbed_replayed_and_branched() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::with_graph(
+        Input::default(),
+        file(folder.path(), "g.json", GRAPH.as_bytes()),
+    );
+    viewer.play(20.0);
+    viewer.click(&["jump"]);
+    viewer.play(0.2);
+    let (time, pose) = (viewer.player().time, viewer.state().pose.clone());
+    viewer.tick_moving();
+    viewer.play(20.0);
+    let [first, last] = viewer.player().recorded();
+    assert!((last - first - 30.0).abs() < 0.03);
+
+    let track = viewer.0.get_by_label("Recording").rect();
+    viewer.drag(track.center(), track.left_center());
+    assert_eq!(
+        (viewer.player().time, viewer.player().animator.state()),
+        (first, "idle")
+    );
+    viewer.0.state_mut().scrub_graph(time);
+    viewer.0.run_steps(2);
+    assert!(viewer.state().pose == pose);
+    viewer.play(5.0);
+    assert_eq!(
+        (
+            viewer.player().recorded()[1],
+            viewer.player().animator.state()
+        ),
+        (last, "move")
+    );
+
+    viewer.tick_moving();
+    viewer.play(2.0);
+    assert!(viewer.player().is_live() && viewer.player().time < last);
+    assert_eq!(viewer.player().animator.state(), "idle");
+}
+
+#[test]
+fn a_saved_graph_or_character_is_reloaded_and_a_broken_one_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |text: &str| file(folder.path(), "g.json", text.as_bytes());
+    let hero = file(folder.path(), "hero.glb", MANNEQUIN);
+    let mut viewer = Viewer::with_graph(Input::of_file(hero), save(GRAPH));
+    viewer.tick_moving();
+    viewer.play(1.0);
+
+    save(&GRAPH.replace(r#""Jump""#, r#""Jmp""#));
+    viewer.wait_until(shows_an_error);
+    assert!(viewer.shows(r#"states.jump.clip: no clip is named "Jmp"; the nearest is "Jump""#));
+    save(&GRAPH.replace("circle", "orbit"));
+    viewer.wait_until(|state| !shows_an_error(state));
+    assert!(viewer.shows("State orbit"));
+    assert_eq!(viewer.player().animator.state(), "move");
+    viewer.press(Key::ArrowLeft);
+    assert!(viewer.shows("State circle"));
+
+    file(folder.path(), "hero.glb", BARE_RIG.as_bytes());
+    viewer.wait_until(shows_an_error);
+    assert!(viewer.state().player().is_none());
+    file(folder.path(), "hero.glb", MANNEQUIN);
+    viewer.wait_until(|state| state.player().is_some());
+    assert!(viewer.shows("State orbit"));
+}
+
+#[test]
+fn no_two_states_share_a_cell_however_many_there_are() {
+    use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
+    for count in [1, 2, 3, 7, 40, 2000] {
+        let mut machine = Machine::new();
+        for state in 0..count {
+            let [name, other] = [state, state * 7 % count].map(|index: usize| index.to_string());
+            machine = machine
+                .state(&name, Motion::none())
+                .transition(Transition::new(&name, &other));
+        }
+        let graph =
+            Graph::builder(sinew::import::mannequin().model()).layer(Layer::new("", machine));
+        let diagram = Diagram::new(&graph.build().unwrap().outline().layers[0]);
+        let cells: std::collections::HashSet<_> = diagram
+            .nodes
+            .iter()
+            .map(|node| node.cell.as_ivec2())
+            .collect();
+        assert_eq!((cells.len(), diagram.arrows.len()), (count, count));
+    }
+}

@@ -27,6 +27,8 @@
 //! |---|---|---|
 //! | Load a character | `import` | `gltf`, and for compressed files `draco`, `meshopt`, `ktx2` |
 //! | Fade, blend and layer clips | [`animator`] | |
+//! | Read graphs from files | `Graph::load` | `json` |
+//! | Send or roll back playback | [`Animator::save`] | `deterministic` for the same bits on every machine |
 //! | Plant feet, aim, swing hair | [`rigging`] | |
 //! | Play another rig's clips | [`retarget`] | |
 //! | Draw, with Sinew's shaders or yours | `gpu` | `gpu` |
@@ -82,7 +84,12 @@ pub use skin::{Batch, Skin};
 #[cfg(feature = "gpu")]
 pub use wgpu;
 
-/// The README's examples, run as tests. The manual's other pages are their modules' documentation.
+/// The README's examples, run as tests. Most of the manual's pages are their modules' documentation.
 #[cfg(all(doctest, feature = "gltf", feature = "gpu"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "gltf", feature = "json"))]
+#[doc = include_str!("../docs/graph-files.md")]
+#[doc = include_str!("../docs/netcode.md")]
+struct GraphFilesAndNetcode;

@@ -38,7 +38,7 @@ use crate::pose::Pose;
 /// # Ok::<(), Error>(())
 /// ```
 ///
-/// A clone is a complete snapshot: given the same calls, it gives the same bits on the same machine,
+/// A clone is a complete copy: given the same calls, it gives the same bits on the same machine,
 /// and with the `deterministic` feature on any.
 /// `clone_from` restores one, and allocates only for [room](Self::reserve_inertia) that the source has
 /// and it lacks. Numbers that are not finite are ignored. Methods that take a name fail if the graph

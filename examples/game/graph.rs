@@ -56,7 +56,7 @@ pub struct Attack {
 
 /// What every frame uses, looked up once for each reading of the file.
 pub struct Moves {
-    /// With the low guard, and with the high one.
+    /// As in the file, and with a high guard and slashes in place of all thrusts.
     pub graphs: [Graph; 2],
     pub speed: ParameterId<f32>,
     pub forward: ParameterId<f32>,

@@ -374,6 +374,7 @@ impl Animator {
     fn layer_mut_at(&mut self, index: usize) -> LayerMut<'_> {
         LayerMut {
             graph: self.graph.compiled(),
+            actions: &self.graph.built().actions,
             playback: &mut self.playback,
             index,
         }

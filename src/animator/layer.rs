@@ -1,6 +1,7 @@
 //! Reading and changing what one layer of an animator plays.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -11,7 +12,7 @@ use super::graph::transition::{Blend, Start};
 use super::graph::{EventId, Repeat};
 use super::state::playback::{Playback, Warp};
 use super::state::playhead::Playhead;
-use super::state::slot::Cell;
+use super::state::slot::{Cell, CompiledAction, Provenance};
 use super::state::view::View;
 use crate::clip::root_path::Displacement;
 use crate::error::{Error, require};
@@ -92,6 +93,8 @@ impl<'a> fmt::Debug for LayerRef<'a> {
 /// state's name fail if the layer has none of that name.
 pub struct LayerMut<'a> {
     pub(super) graph: &'a CompiledGraph,
+    /// Those that the graph declares.
+    pub(super) actions: &'a [Arc<CompiledAction>],
     pub(super) playback: &'a mut Playback,
     pub(super) index: usize,
 }
@@ -198,8 +201,10 @@ impl LayerMut<'_> {
         require!(
             action.compiled.state.is_additive == layer.is_additive(),
             place(),
-            "only one of it and layer {:?} is additive",
-            layer.name
+            "it is {}additive, and layer {:?} is{}",
+            if layer.is_additive() { "not " } else { "" },
+            layer.name,
+            if layer.is_additive() { "" } else { " not" }
         );
         let times = [blend_in, blend_out, start.unwrap_or(0.0)];
         require!(
@@ -208,8 +213,13 @@ impl LayerMut<'_> {
             "a time is negative or not finite"
         );
         require!(speed.is_finite(), place(), "its speed is not finite");
+        let compiled = match action.compiled.provenance {
+            // This graph has the same names, but may have other clips or numbers.
+            Provenance::Declared(index) => &self.actions[index],
+            _ => &action.compiled,
+        };
         let cell = Cell {
-            action: action.compiled.clone(),
+            action: compiled.clone(),
             speed: speed + 0.0,
             blend_out,
         };

@@ -74,7 +74,7 @@ pub(crate) struct Reader<'a> {
     flags_left: u32,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub fn flag(&mut self) -> Result<bool, Error> {
         if self.flags_left == 0 {
             [self.flags] = self.take()?;
@@ -105,6 +105,15 @@ impl Reader<'_> {
 
     pub fn word(&mut self) -> Result<u32, Error> {
         self.take().map(u32::from_le_bytes)
+    }
+
+    pub fn text(&mut self) -> Result<&'a str, Error> {
+        let length = self.word()? as usize;
+        let text = self
+            .bytes
+            .split_off(..length)
+            .ok_or_else(|| self.cut_short())?;
+        str::from_utf8(text).map_err(|_| self.fault("a name is not UTF-8"))
     }
 
     pub fn f32(&mut self, usual: f32) -> Result<f32, Error> {

@@ -61,6 +61,11 @@ impl Writer<'_> {
         self.bytes.extend(word.to_le_bytes());
     }
 
+    pub fn text(&mut self, text: &str) {
+        self.word(text.len() as u32);
+        self.bytes.extend(text.as_bytes());
+    }
+
     /// Only a flag if it has the `usual` value. Any other that is not finite is written as 0.
     pub fn f32(&mut self, number: f32, usual: f32) {
         if self.flag(number.to_bits() != usual.to_bits()) {

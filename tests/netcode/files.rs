@@ -200,6 +200,9 @@ fn how_the_text_was_saved_changes_nothing() {
     let forms = [
         format!("\u{feff}{}", EVERY_KEY.replace('\n', "\r\n")).into_bytes(),
         utf_16(&format!("\u{feff}{EVERY_KEY}")),
+        EVERY_KEY
+            .replace(r#""states": {"#, r#""states": {"note": "Mine.", "#)
+            .into_bytes(),
         format!("\n\n{}\n\n", EVERY_KEY.replace("  ", "\t")).into_bytes(),
         serde_json::from_str::<serde_json::Value>(EVERY_KEY)
             .unwrap()
@@ -274,7 +277,7 @@ fn each_mistake_is_told_with_its_path_and_the_nearest_name() {
         (
             r#"{"angry": true}"#,
             r#"{"speed": 0.5}"#,
-            "when.speed: expected true, false, a whole number or a comparison",
+            "when.speed: expected for a float a comparison",
         ),
         (
             r#""chest", "#,
@@ -352,6 +355,22 @@ fn each_mistake_is_told_with_its_path_and_the_nearest_name() {
             r#""speed": 2},}"#,
             "trailing comma at line",
         ),
+        (
+            r#"{"angry": true}"#,
+            r#"{"go": true}"#,
+            r#"when.go: it is a trigger, which goes under "on""#,
+        ),
+        (
+            r#""parameters": {"#,
+            r#""parameters": { // mine"#,
+            "JSON has no comments",
+        ),
+        (
+            r#""to": "thrust", "on""#,
+            r#""to": "move", "on""#,
+            "outside the machine",
+        ),
+        (r#""from": "*""#, r#""from": "any""#, r#"any state is "*""#),
     ];
     for (old, new, expected) in cases {
         assert!(EVERY_KEY.contains(old), "{old}");

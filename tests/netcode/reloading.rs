@@ -85,6 +85,7 @@ proptest! {
                 let dt = 3.0 * random_dt(rng);
                 prop_assert_eq!(twin.advance(dt), animator.advance(dt));
                 prop_assert_eq!(saved(&twin), saved(&animator));
+                prop_assert!(twin.events().eq(animator.events()));
                 for event in animator.events() {
                     let (window, action) = (format!("window {}", event.name), format!("action {}", event.name));
                     let layer = event.layer.to_owned();
@@ -181,4 +182,33 @@ fn edited_settings_apply_unless_the_game_has_set_its_own() {
     let trace = animator.trace();
     assert_eq!([trace.layers[1].weight, trace.layers[2].weight], [0.2, 0.6]);
     assert_eq!(trace.layers[0].actions[0].clips[0].name, "Jump");
+}
+
+#[test]
+fn a_declared_action_has_the_clips_of_the_graph_that_plays_it() {
+    let clips = [
+        ("Dodge", MODEL.clip("Jump").unwrap()),
+        ("Hit", MODEL.clip("Wave").unwrap()),
+    ];
+    let rearmed = GRAPH.with_replaced_clips(clips).unwrap();
+    let mut animator = Animator::new(&rearmed);
+    animator
+        .play_action(&GRAPH.action("dodge").unwrap(), ActionOptions::default())
+        .unwrap();
+    animator.advance(0.2);
+    animator.restore(&saved(&animator)).unwrap();
+    assert_eq!(animator.trace().layers[0].actions[0].clips[0].name, "Jump");
+
+    // The wave is a difference from its own start, as the file says of the clip that it replaces.
+    let written = edited(&[(r#""clip": "Hit""#, r#""clip": "Wave""#)]);
+    let [replaced, written] = [rearmed, written].map(|graph| {
+        let mut animator = Animator::new(&graph);
+        let mut layer = animator.layer_mut("flinch").unwrap();
+        layer
+            .play_action(&graph.action("hit").unwrap(), ActionOptions::default())
+            .unwrap();
+        animator.advance(0.8);
+        animator
+    });
+    assert_eq!(gap(&replaced, &written), 0.0);
 }

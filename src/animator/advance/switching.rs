@@ -1,7 +1,5 @@
 //! Moving a playback to another graph, by name.
 
-use std::sync::Arc;
-
 use super::actions::free_cell;
 use super::starting::{begin, enter, hand_over};
 use crate::animator::compile::{Built, compile_action};
@@ -116,21 +114,8 @@ fn carried_setting<T: PartialEq>(now: T, old_default: T, new_default: T) -> T {
     if now == old_default { new_default } else { now }
 }
 
-/// An action with nothing but a state's names.
 fn departed(state: &State) -> Cell {
-    let state = State {
-        names: state.names.clone(),
-        window_count: state.window_count,
-        ..State::empty(&state.name.text)
-    };
-    Cell {
-        action: Arc::new(CompiledAction {
-            state,
-            provenance: Provenance::Departed,
-        }),
-        speed: 1.0,
-        blend_out: 0.0,
-    }
+    Cell::departed(&state.name.text, state.windows().to_vec())
 }
 
 /// One layer's playback, in the new graph's terms.
@@ -324,7 +309,7 @@ impl LayerCarrier<'_> {
     fn cell(&self, old: &Cell) -> Cell {
         let CompiledAction { state, provenance } = &*old.action;
         let action = match provenance {
-            Provenance::Declared => {
+            Provenance::Declared(_) => {
                 let mut declared = self.new.actions.iter();
                 declared
                     .find(|action| action.state.name.text == state.name.text)
@@ -363,9 +348,10 @@ impl LayerCarrier<'_> {
     ) -> Option<(u32, &'e State)> {
         self.old.cell(old_action)?;
         let cell = self.cell_of(old_action);
-        let action = &extras.slot.cells[cell].as_ref()?.action;
-        let is_there = !matches!(action.provenance, Provenance::Departed);
-        is_there.then(|| (self.new_index(cell), &action.state))
+        let own = extras.slot.cells[cell]
+            .as_ref()
+            .filter(|own| !own.has_departed())?;
+        Some((self.new_index(cell), &own.action.state))
     }
 
     /// The same windows of the same state or action, if the new graph has them all.

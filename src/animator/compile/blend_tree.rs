@@ -280,6 +280,21 @@ impl Tree<'_> {
                 .map(|&child| self.place_by_speed(child))
                 .collect::<Result<_, _>>()?,
         };
+        let by_speed = matches!(motion.source, Source::Space { places: None, .. });
+        if by_speed
+            && let Some(index) =
+                (1..places.len()).find(|&index| places[..index].contains(&places[index]))
+        {
+            let clip = self.drafts[self.drafts.len() - places.len() + index]
+                .node
+                .clip
+                .name();
+            let reason = format!(
+                "clip {clip:?} has the same ground speed as another, {}; clips that are in place need `sync_feet`",
+                places[index].x
+            );
+            return Err(Error::invalid(place, reason));
+        }
         let space = BlendSpace::new(parameters, places, children)
             .map_err(|reason| Error::invalid(place, reason))?;
         self.spaces.push(space);
@@ -351,7 +366,7 @@ fn check_additive(place: &str, drafts: &[Draft], role: Role) -> Result<bool, Err
         require!(
             clip.is_additive() || !additive,
             place,
-            "{owner} is additive, and clip {name:?} is not; see `Clip::additive`"
+            "{owner} is additive, and clip {name:?} is not; see `Clip::additive`, or in a file `difference_from`"
         );
         require!(
             additive || !clip.is_additive(),

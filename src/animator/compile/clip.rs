@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use crate::animator::describe::description::Description;
-use crate::animator::describe::motion::{Moment, Motion, Source};
+use crate::animator::describe::motion::{Moment, Motion, Reference, Source};
 use crate::animator::graph::clip_node::ClipNode;
 use crate::clip::Clip;
 use crate::clip::root_path::{RootExtractor, RootPath};
 use crate::error::{Error, require};
+use crate::pose::Pose;
 
 /// A time this little past a clip's end, as a share of its length, is a rounded form of the end.
 const END_TOLERANCE: f32 = 1e-3;
@@ -65,6 +66,10 @@ pub(super) fn draft(
         "clip {:?} is for another skeleton",
         clip.name()
     );
+    let clip = &match &motion.difference_from {
+        Some(reference) if !clip.is_additive() => difference(clip, reference)?,
+        _ => clip.clone(),
+    };
     let part = Part::new(place, written, motion.range.clone(), inherited.speed < 0.0)
         .map_err(motion.origin.at("range"))?;
 
@@ -120,6 +125,17 @@ pub(super) fn draft(
     })
 }
 
+fn difference(clip: &Clip, reference: &Reference) -> Result<Clip, Error> {
+    match reference {
+        Reference::Pose(pose) => clip.additive(pose),
+        Reference::Own(time) => {
+            let mut pose = Pose::new(clip.skeleton());
+            clip.sample(*time, &mut pose);
+            clip.additive(&pose)
+        }
+    }
+}
+
 /// The part of a clip that is played.
 struct Part<'a> {
     place: &'a str,
@@ -169,8 +185,10 @@ impl<'a> Part<'a> {
         require!(
             (share - 0.5).abs() <= 0.5 + f64::from(END_TOLERANCE),
             self.place,
-            "{name:?} at {seconds} seconds is outside what is played of clip {:?}",
-            self.clip.name()
+            "{name:?} at {seconds} seconds is outside what is played of clip {:?}, which is {} to {}",
+            self.clip.name(),
+            self.start.min(self.start + self.length) as f32,
+            self.start.max(self.start + self.length) as f32
         );
         Ok(share.clamp(0.0, 1.0))
     }

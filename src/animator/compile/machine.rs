@@ -1,6 +1,6 @@
 //! Flattening a layer's machines into states, and checking their transitions.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::blend_tree::{MOST_NESTING, Role, check_settings, compile_state};
@@ -20,6 +20,8 @@ pub(super) struct MachineCompiler<'a> {
     additive: bool,
     /// Within the layer.
     scope_of_path: HashMap<String, usize>,
+    /// Those of the layer's own machine.
+    outer_names: HashSet<String>,
     exit_count: u32,
 }
 
@@ -38,6 +40,7 @@ impl<'a> MachineCompiler<'a> {
             description,
             additive,
             scope_of_path: HashMap::new(),
+            outer_names: HashSet::new(),
             exit_count: 0,
         }
     }
@@ -46,6 +49,8 @@ impl<'a> MachineCompiler<'a> {
     pub fn add_layer(mut self, layer: &Layer) -> Result<Range<usize>, Error> {
         let mut first_named = self.graph.scopes.len();
         if let Source::Machine(machine) = &layer.motion.source {
+            self.outer_names
+                .extend(machine.states.iter().map(|(name, _)| name.clone()));
             let scope = self.add_scope(String::new(), &layer.motion, None);
             self.add_machine(
                 machine,
@@ -161,6 +166,12 @@ impl<'a> MachineCompiler<'a> {
                 let names = self.graph.scopes[first..]
                     .iter()
                     .map(|scope| &scope.path[machine.prefix.len()..]);
+                require!(
+                    machine.prefix.is_empty() || !self.outer_names.contains(name),
+                    format!("state {name:?}"),
+                    "it is outside the machine {:?}, so the transition belongs in the machine around both",
+                    machine.prefix.trim_end_matches('/')
+                );
                 Ok(first + find_name("state", name, names)?)
             }
         }

@@ -46,7 +46,7 @@ pub(super) fn build(description: Description) -> Result<Built, Error> {
     for (name, motion) in &description.actions {
         actions.push(Arc::new(CompiledAction {
             state: compile_state(&description, name, motion, Role::Action)?,
-            provenance: Provenance::Declared,
+            provenance: Provenance::Declared(actions.len()),
         }));
     }
     let states: Vec<&State> = actions.iter().map(|action| &action.state).collect();

@@ -9,6 +9,7 @@ use super::transition::Transition;
 use crate::animator::graph::Repeat;
 use crate::animator::graph::origin::Origin;
 use crate::clip::Clip;
+use crate::pose::Pose;
 use crate::skeleton::NodeRef;
 
 /// What a state or a layer plays: a clip, a blend space, a state machine, or nothing.
@@ -29,6 +30,19 @@ pub struct Motion {
     pub(in crate::animator) feet: Vec<NodeRef>,
     pub(in crate::animator) root_motion: Option<RootMotionSource>,
     pub(in crate::animator) origin: Origin,
+    /// Makes the clip, or whichever replaces it, additive. Code makes its clips so by itself.
+    pub(in crate::animator) difference_from: Option<Reference>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    not(feature = "json"),
+    expect(dead_code, reason = "only files have one")
+)]
+pub(in crate::animator) enum Reference {
+    /// The clip itself at this time.
+    Own(f32),
+    Pose(Box<Pose>),
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +86,7 @@ impl Motion {
             feet: Vec::new(),
             root_motion: None,
             origin: Origin::default(),
+            difference_from: None,
         }
     }
 

@@ -62,7 +62,7 @@ pub(super) const TRANSITION: &[&str] = &[
 ];
 pub(super) const COMPARISON: &[&str] = &["above", "below", "equal", "not_equal"];
 
-/// Any of those objects may have it, since JSON has no comments.
+/// Any object may have it, since JSON has no comments.
 pub(super) const NOTE: &str = "note";
 
 #[cfg(test)]

@@ -42,7 +42,11 @@ pub(super) fn read_layer(reading: &mut Reading<'_>, value: &Value<'_>) -> Result
 /// Each part overwrites those before it.
 fn read_mask(value: &Value<'_>, skeleton: &Skeleton) -> Result<Mask, Error> {
     let mut mask = Mask::none(skeleton);
-    for part in value.one_or_more()? {
+    let parts = value.one_or_more()?;
+    if parts.is_empty() {
+        return Err(value.fault("it is empty, so the layer would move nothing"));
+    }
+    for part in parts {
         if !matches!(part.json, Json::Object(_)) {
             mask = mask.with_subtree(part.node(skeleton)?, 1.0)?;
             continue;

@@ -7,6 +7,7 @@ use super::reading::{MOST_PARTS, Reading};
 use super::transition::{ANY_STATE, read_transition};
 use super::tree::Json;
 use super::value::{Object, Value};
+use crate::animator::describe::motion::Reference;
 use crate::animator::describe::{Machine, Motion, RootMotionSource};
 use crate::animator::graph::Repeat;
 use crate::animator::graph::parameter::{NUMBERS, Parameter, find_parameter};
@@ -122,30 +123,38 @@ fn find_clip<'a>(model: &'a Model, name: &Value<'_>) -> Result<&'a Clip, Error> 
 
 fn read_clip(model: &Model, name: &Value<'_>, object: &Object<'_>) -> Result<Motion, Error> {
     let clip = find_clip(model, name)?;
-    let Some(value) = object.get("difference_from") else {
-        return Ok(clip.into());
-    };
-    let mut reference = Pose::new(model.skeleton());
-    if let Json::Object(_) = value.json {
-        let moment = value.object(keys::REFERENCE)?;
-        let source = moment
-            .optional("clip", |name| find_clip(model, name))?
-            .unwrap_or(clip);
-        let time = moment.or_default("time", Value::number)?;
-        if !(0.0..=source.duration()).contains(&time) {
-            return Err(value.fault(format_args!(
-                "the time is not within the clip's {} seconds",
-                source.duration()
-            )));
-        }
-        source.sample(time, &mut reference);
-    } else if value.choice("reference", &[("start", true), ("rest", false)])? {
-        clip.sample(0.0, &mut reference);
+    let mut motion = Motion::from(clip);
+    motion.difference_from = object.optional("difference_from", |value| {
+        read_reference(model, clip, value)
+    })?;
+    Ok(motion)
+}
+
+fn read_reference(model: &Model, clip: &Clip, value: &Value<'_>) -> Result<Reference, Error> {
+    let mut pose = Box::new(Pose::new(model.skeleton()));
+    if !matches!(value.json, Json::Object(_)) {
+        let is_start = value.choice("reference", &[("start", true), ("rest", false)])?;
+        return Ok(if is_start {
+            Reference::Own(0.0)
+        } else {
+            Reference::Pose(pose)
+        });
     }
-    Ok(clip
-        .additive(&reference)
-        .map_err(|error| value.origin.locate(error))?
-        .into())
+    let moment = value.object(keys::REFERENCE)?;
+    let other = moment.optional("clip", |name| find_clip(model, name))?;
+    let (time, length) = (
+        moment.or_default("time", Value::number)?,
+        other.unwrap_or(clip).duration(),
+    );
+    if !(0.0..=length).contains(&time) {
+        return Err(value.fault(format_args!(
+            "the time is not within the clip's {length} seconds"
+        )));
+    }
+    Ok(other.map_or(Reference::Own(time), |other| {
+        other.sample(time, &mut pose);
+        Reference::Pose(pose)
+    }))
 }
 
 fn read_machine(
@@ -171,7 +180,17 @@ fn read_machine(
     }
     for value in object.or_default("transitions", |list| list.list_of_up_to(MOST_PARTS))? {
         reading.count_transition(&value)?;
-        machine = machine.transition(read_transition(&value)?);
+        if let Some(from) = value.get("from")
+            && from.name().is_ok_and(|name| {
+                name.eq_ignore_ascii_case("any")
+                    && machine.states.iter().all(|(own, _)| own != name)
+            })
+        {
+            return Err(from.fault(format_args!(
+                "no state has this name, and any state is {ANY_STATE:?}"
+            )));
+        }
+        machine = machine.transition(read_transition(&reading.parameters, &value)?);
     }
     Ok(machine)
 }

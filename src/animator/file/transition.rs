@@ -4,12 +4,16 @@ use super::keys;
 use super::tree::Json;
 use super::value::Value;
 use crate::animator::describe::Transition;
+use crate::animator::graph::parameter::{Kind, Parameter};
 use crate::error::Error;
 
 /// As a transition's `from`, it stands for any state.
 pub(super) const ANY_STATE: &str = "*";
 
-pub(super) fn read_transition(value: &Value<'_>) -> Result<Transition, Error> {
+pub(super) fn read_transition(
+    parameters: &[Parameter],
+    value: &Value<'_>,
+) -> Result<Transition, Error> {
     let object = value.object(keys::TRANSITION)?;
     let to = object.required("to")?.name()?;
     let mut transition = match object.required("from")?.name()? {
@@ -24,6 +28,23 @@ pub(super) fn read_transition(value: &Value<'_>) -> Result<Transition, Error> {
         transition = transition.on(trigger.name()?);
     }
     for (parameter, condition) in object.or_default("when", Value::named)? {
+        let declared = parameters
+            .iter()
+            .find(|declared| declared.name == parameter);
+        match (
+            declared.map(|declared| declared.initial.kind()),
+            condition.json,
+        ) {
+            (Some(Kind::Trigger), _) => {
+                return Err(condition.fault(r#"it is a trigger, which goes under "on""#));
+            }
+            (Some(Kind::Float), Json::Number(_) | Json::Bool(_)) => {
+                return Err(
+                    condition.expected(r#"for a float a comparison, such as {"above": 0.5}"#)
+                );
+            }
+            _ => {}
+        }
         transition = with_condition(transition, parameter, &condition)?;
     }
     if let Some(window) = object.optional("during", Value::name)? {

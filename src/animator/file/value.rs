@@ -117,7 +117,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The members of an object whose keys are names.
+    /// The members of an object whose keys are names, apart from a note.
     pub fn named(&self) -> Result<Vec<(&'a str, Self)>, Error> {
         self.named_up_to(LONGEST_LIST)
     }
@@ -134,14 +134,24 @@ impl<'a> Value<'a> {
                 },
             ))
         };
-        members.iter().map(member).collect()
+        let is_note =
+            |(key, json): &(&String, &Json)| *key == NOTE && matches!(json, Json::Text(_));
+        members
+            .iter()
+            .filter(|member| !is_note(member))
+            .map(member)
+            .collect()
     }
 
     /// Refuses any key but these.
     pub fn object(&self, keys: &[&str]) -> Result<Object<'a>, Error> {
         for (key, value) in self.named()? {
-            find_name("key", key, keys.iter().copied().chain([NOTE]))
-                .map_err(|error| value.origin.locate(error))?;
+            if let Err(unknown) = find_name("key", key, keys.iter().copied().chain([NOTE])) {
+                return Err(value.fault(format_args!(
+                    "{unknown}. The keys here are {}",
+                    keys.join(", ")
+                )));
+            }
         }
         Ok(Object(self.clone()))
     }

@@ -33,10 +33,13 @@ impl Graph {
     /// If it cannot be read, or as for [`from_json`](Self::from_json).
     pub fn load(model: &Model, path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut bytes = Vec::new();
-        File::open(path)
+        File::open(&path)
             .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| {
-                Error::invalid(WHOLE_FILE, format_args!("it cannot be read: {error}"))
+                Error::invalid(
+                    WHOLE_FILE,
+                    format_args!("{:?} cannot be read: {error}", path.as_ref()),
+                )
             })?;
         Self::from_json(model, bytes)
     }
@@ -77,8 +80,19 @@ fn parse(bytes: &[u8]) -> Result<Json, Error> {
     );
     let (text, _, is_malformed) = UTF_8.decode(bytes);
     require!(!is_malformed, WHOLE_FILE, "it is not UTF-8 text");
-    Json::parse(&text)
-        .map_err(|error| Error::invalid(WHOLE_FILE, format_args!("its JSON is wrong: {error}")))
+    Json::parse(&text).map_err(|error| {
+        let line = text
+            .lines()
+            .nth(error.line().saturating_sub(1))
+            .unwrap_or_default();
+        let has_comment = line.contains("//") || line.contains("/*");
+        let hint = if has_comment {
+            r#"; JSON has no comments, but any object may have a "note""#
+        } else {
+            ""
+        };
+        Error::invalid(WHOLE_FILE, format_args!("its JSON is wrong: {error}{hint}"))
+    })
 }
 
 fn read_graph(model: &Model, value: &Value<'_>) -> Result<GraphBuilder, Error> {

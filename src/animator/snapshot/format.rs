@@ -8,5 +8,7 @@ pub(super) const FORMAT: Format = Format {
     mismatch: "it is for another graph, or for this one with other settings, clips or skeleton",
 };
 
-/// A layer refers to at most a full stack of actions, and the one that was last reported.
-pub(super) const MOST_ACTIONS: usize = CAPACITY + 1;
+/// A layer refers to at most a full stack of actions, the one that was last reported, and what has
+/// departed with windows open.
+pub(super) const MOST_ACTIONS: usize = CAPACITY + 2;
+pub(super) const MOST_WINDOWS: usize = u32::BITS as usize;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::format::{FORMAT, MOST_ACTIONS};
+use super::format::{FORMAT, MOST_ACTIONS, MOST_WINDOWS};
 use super::inertia::{read_displacement, read_inertia};
 use crate::animator::graph::Repeat;
 use crate::animator::graph::compiled::CompiledGraph;
+use crate::animator::graph::name::Name;
 use crate::animator::graph::parameter::{Parameter, Trigger, Value};
 use crate::animator::graph::transition::Blend;
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
@@ -160,21 +161,9 @@ impl LayerReader<'_> {
         reader: &mut Reader<'_>,
         find_action: &impl Fn(u32) -> Option<Arc<CompiledAction>>,
     ) -> Result<(), Error> {
-        const UNKNOWN: &str =
-            "it plays an action that the graph does not declare, and that was not given";
         self.action_count = reader.index(MOST_ACTIONS + 1, "the number of actions")?;
         for cell in 0..self.action_count {
-            let action = find_action(reader.word()?).ok_or_else(|| reader.fault(UNKNOWN))?;
-            let is_additive = self.graph.layers[self.layer].is_additive();
-            reader.check(action.state.is_additive == is_additive, "an action's layer")?;
-            let speed = read_speed(reader, 1.0)?;
-            let blend_out = reader.f32(0.0)?;
-            reader.check(blend_out >= 0.0, "an action's blend out")?;
-            self.extras.slot.cells[cell] = Some(Cell {
-                action,
-                speed,
-                blend_out,
-            });
+            self.extras.slot.cells[cell] = Some(self.read_cell(reader, find_action)?);
         }
         let stack = read_stack(reader, |reader| {
             Ok(self.read_action(reader)?.unwrap_or(NOTHING))
@@ -190,9 +179,10 @@ impl LayerReader<'_> {
         };
         for cell in 0..self.action_count {
             let action = index_of_cell(self.graph, self.layer, cell);
-            let least = usize::from(reported != Some(action));
+            let most = usize::from(!self.has_departed(action));
+            let least = if reported == Some(action) { 0 } else { most };
             reader.check(
-                (least..=1).contains(&playheads_of(action)),
+                (least..=most).contains(&playheads_of(action)),
                 "an action's number",
             )?;
         }
@@ -202,23 +192,62 @@ impl LayerReader<'_> {
         Ok(())
     }
 
+    fn read_cell(
+        &self,
+        reader: &mut Reader<'_>,
+        find_action: &impl Fn(u32) -> Option<Arc<CompiledAction>>,
+    ) -> Result<Cell, Error> {
+        if reader.flag()? {
+            let name = reader.text()?;
+            let count = reader.index(MOST_WINDOWS + 1, "the number of windows")?;
+            let windows = (0..count).map(|_| reader.text().map(Name::new));
+            return Ok(Cell::departed(name, windows.collect::<Result<_, _>>()?));
+        }
+        let layer = &self.graph.layers[self.layer];
+        let action = find_action(reader.word()?).ok_or_else(|| {
+            reader.fault(&format!(
+                "layer {:?} plays an action that the graph does not declare, and that was not given",
+                layer.name
+            ))
+        })?;
+        reader.check(
+            action.state.is_additive == layer.is_additive(),
+            "an action's layer",
+        )?;
+        let speed = read_speed(reader, 1.0)?;
+        let blend_out = reader.f32(0.0)?;
+        reader.check(blend_out >= 0.0, "an action's blend out")?;
+        Ok(Cell {
+            action,
+            speed,
+            blend_out,
+        })
+    }
+
+    fn has_departed(&self, action: u32) -> bool {
+        let cell = action - index_of_cell(self.graph, self.layer, 0);
+        self.extras.slot.cells[cell as usize]
+            .as_ref()
+            .is_some_and(Cell::has_departed)
+    }
+
     fn read_state(&self, reader: &mut Reader<'_>) -> Result<u32, Error> {
         let states = &self.graph.layers[self.layer].states;
         Ok(states.start + reader.index(states.len(), "a state's number")? as u32)
     }
 
-    fn read_cell(&self, reader: &mut Reader<'_>) -> Result<Option<usize>, Error> {
+    fn read_action_number(&self, reader: &mut Reader<'_>) -> Result<Option<usize>, Error> {
         reader.optional(|reader| reader.index(self.action_count, "an action's number"))
     }
 
     fn read_action(&self, reader: &mut Reader<'_>) -> Result<Option<u32>, Error> {
         Ok(self
-            .read_cell(reader)?
+            .read_action_number(reader)?
             .map(|cell| index_of_cell(self.graph, self.layer, cell)))
     }
 
     fn read_windows(&self, reader: &mut Reader<'_>) -> Result<OpenWindows, Error> {
-        let (state, count) = match self.read_cell(reader)? {
+        let (state, count) = match self.read_action_number(reader)? {
             Some(cell) => {
                 let action = self.extras.slot.cells[cell]
                     .as_ref()

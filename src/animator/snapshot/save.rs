@@ -1,13 +1,13 @@
 //! Writing a playback.
 
-use super::format::{FORMAT, MOST_ACTIONS};
+use super::format::{FORMAT, MOST_ACTIONS, MOST_WINDOWS};
 use super::inertia::{write_displacement, write_inertia};
 use crate::animator::graph::Repeat;
 use crate::animator::graph::parameter::{Parameter, Trigger, Value};
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::playback::LayerExtras;
 use crate::animator::state::playhead::{NOTHING, Playhead};
-use crate::animator::state::slot::Provenance;
+use crate::animator::state::slot::Cell;
 use crate::animator::state::view::View;
 use crate::snapshot::{self, Fingerprint, Writer};
 
@@ -71,13 +71,11 @@ impl<'a> LayerWriter<'a> {
             actions: [NOTHING; _],
             action_count: 0,
         };
-        if let Some(LayerExtras { slot, .. }) = view.playback.extras(layer) {
+        if let Some(LayerExtras { slot, windows, .. }) = view.playback.extras(layer) {
             let playing = slot.stack.all().iter().map(|playhead| playhead.state);
-            for state in playing.chain(slot.reported) {
-                let is_real = view
-                    .cell(state)
-                    .is_some_and(|cell| !matches!(cell.action.provenance, Provenance::Departed));
-                if is_real && own.number_of(state).is_none() {
+            let has_windows = (windows.bits != 0).then_some(windows.state);
+            for state in playing.chain(slot.reported).chain(has_windows) {
+                if view.cell(state).is_some() && own.number_of(state).is_none() {
                     own.actions[own.action_count] = state;
                     own.action_count += 1;
                 }
@@ -114,9 +112,7 @@ impl<'a> LayerWriter<'a> {
                     .iter()
                     .filter_map(|&action| self.view.cell(action))
                 {
-                    writer.word(Fingerprint::shortened(cell.action.state.fingerprint));
-                    writer.f32(cell.speed, 1.0);
-                    writer.f32(cell.blend_out, 0.0);
+                    write_cell(writer, cell);
                 }
                 self.write_stack(writer, &slot.stack, |writer, action| {
                     self.write_action(writer, action)
@@ -129,12 +125,9 @@ impl<'a> LayerWriter<'a> {
         let is_written =
             |state: u32| !self.view.is_action(state) || self.number_of(state).is_some();
         let windows = extras.map(|extras| extras.windows);
-        writer.optional(
-            windows.filter(|open| open.bits != 0 && is_written(open.state)),
-            |writer, open| {
-                self.write_windows(writer, open.state, open.bits);
-            },
-        );
+        writer.optional(windows.filter(|open| open.bits != 0), |writer, open| {
+            self.write_windows(writer, open.state, open.bits);
+        });
         let warp = extras.and_then(|extras| extras.warp);
         writer.optional(
             warp.filter(|warp| is_written(warp.state)),
@@ -179,6 +172,22 @@ impl<'a> LayerWriter<'a> {
         for bit in 0..self.view.state(state).window_count {
             writer.flag(bits >> bit & 1 == 1);
         }
+    }
+}
+
+fn write_cell(writer: &mut Writer<'_>, cell: &Cell) {
+    let state = &cell.action.state;
+    if writer.flag(cell.has_departed()) {
+        writer.text(&state.name.text);
+        writer.index(state.window_count, MOST_WINDOWS + 1);
+        state
+            .windows()
+            .iter()
+            .for_each(|window| writer.text(&window.text));
+    } else {
+        writer.word(Fingerprint::shortened(state.fingerprint));
+        writer.f32(cell.speed, 1.0);
+        writer.f32(cell.blend_out, 0.0);
     }
 }
 

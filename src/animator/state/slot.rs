@@ -7,6 +7,7 @@ use super::playhead::{NOTHING, Playhead};
 use crate::animator::describe::Motion;
 use crate::animator::graph::Repeat;
 use crate::animator::graph::compiled::CompiledGraph;
+use crate::animator::graph::name::Name;
 use crate::animator::graph::state::State;
 use crate::animator::graph::transition::Blend;
 
@@ -41,8 +42,8 @@ pub(in crate::animator) struct CompiledAction {
 /// Says how an action is found again in another graph.
 #[derive(Debug)]
 pub(in crate::animator) enum Provenance {
-    /// Among the graph's own, by name.
-    Declared,
+    /// Among the graph's own, by name. This is its index there.
+    Declared(usize),
     /// By building this again.
     Made(Box<Motion>),
     /// It is only the names of something that a former graph had, for the events that report its end.
@@ -52,6 +53,29 @@ pub(in crate::animator) enum Provenance {
 /// The index, as a state, of one of a layer's cells.
 pub(in crate::animator) fn index_of_cell(graph: &CompiledGraph, layer: usize, cell: usize) -> u32 {
     (graph.states.len() + layer * CELLS + cell) as u32
+}
+
+impl Cell {
+    /// Stands in for a state or an action that a new graph lacks.
+    pub fn departed(name: &str, windows: Vec<Name>) -> Self {
+        let state = State {
+            window_count: windows.len(),
+            names: windows,
+            ..State::empty(name)
+        };
+        Self {
+            action: Arc::new(CompiledAction {
+                state,
+                provenance: Provenance::Departed,
+            }),
+            speed: 1.0,
+            blend_out: 0.0,
+        }
+    }
+
+    pub fn has_departed(&self) -> bool {
+        matches!(self.action.provenance, Provenance::Departed)
+    }
 }
 
 impl Slot {

@@ -25,7 +25,10 @@ struct Frame {
 }
 
 pub struct Entry {
+    /// That of the first frame that shows it.
     pub time: f64,
+    /// When within that frame's step it happened.
+    pub exact_time: f64,
     pub layer: String,
     pub what: Happening,
 }
@@ -139,6 +142,7 @@ impl GraphPlayer {
             self.shown = self.latest.clone();
             self.log.push_back(Entry {
                 time: self.time,
+                exact_time: self.time,
                 layer: String::new(),
                 what: Happening::Reload,
             });
@@ -171,8 +175,9 @@ impl GraphPlayer {
 
     fn step(&mut self, seconds: f32) {
         self.animator.advance(seconds).apply(&mut self.placement);
+        let start = self.time;
         self.time += f64::from(seconds);
-        self.log_events();
+        self.log_events(start);
         let mut saved = Vec::new();
         self.animator.save(&mut saved);
         self.frames.pop_back_if(|frame| frame.time == self.time);
@@ -191,7 +196,7 @@ impl GraphPlayer {
             .drain(..expired.max(self.log.len().saturating_sub(MOST_ENTRIES)));
     }
 
-    fn log_events(&mut self) {
+    fn log_events(&mut self, step_start: f64) {
         if self.animator.events().len() == 0 {
             return;
         }
@@ -216,6 +221,7 @@ impl GraphPlayer {
             );
             entries.push(Entry {
                 time: self.time,
+                exact_time: step_start + f64::from(event.time),
                 layer: event.layer.to_owned(),
                 what,
             });

@@ -10,7 +10,7 @@ const LARGEST_CROWD: u32 = 100_000;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     if state.clip.is_none() {
-        ui.weak("This file has no clips to measure.");
+        ui.weak("No clip is playing, so there is nothing to measure.");
         return;
     }
     ui.checkbox(&mut state.show.trail, "Trail of the selected joint");

@@ -47,6 +47,9 @@ impl State {
             .is_some_and(|file| file.watch.take_change())
         {
             match self.reload_graph() {
+                Ok(()) if self.player().is_some_and(|player| !player.is_live()) => {
+                    self.notify("Reloaded the graph. The recording shows the old one until you change something", false);
+                }
                 Ok(()) => self.notify("Reloaded the graph", false),
                 Err(error) => self.report(&error.context("not reloaded")),
             }

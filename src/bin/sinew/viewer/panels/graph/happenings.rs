@@ -52,7 +52,7 @@ pub fn log(ui: &mut Ui, state: &mut State) {
     ui.spacing_mut().item_spacing.y = 1.0;
     let mut chosen = None;
     for entry in player.past().take(MOST_LINES) {
-        let line = printable(format!("{:.2}  {}", entry.time, words(&entry.what)));
+        let line = printable(format!("{:.2}  {}", entry.exact_time, words(&entry.what)));
         if theme::row(ui, false, &line, &printable(&entry.layer))
             .on_hover_text(&line)
             .clicked()

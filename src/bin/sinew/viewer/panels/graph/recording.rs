@@ -69,7 +69,7 @@ fn scrubber(ui: &mut Ui, state: &mut State) {
             Happening::Reload => theme::COMPONENTS[1],
         };
         painter.vline(
-            x(entry.time),
+            x(entry.exact_time),
             rect.bottom() - 11.0..=rect.bottom() - 3.0,
             Stroke::new(1.0, color),
         );

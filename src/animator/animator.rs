@@ -102,7 +102,7 @@ impl Animator {
     }
 
     /// Makes room for the [changes of state](super::trace::LayerTrace::changes) that a trace lists, about
-    /// 300 bytes a layer. A graph with transitions has the room already.
+    /// 150 bytes a layer. A graph with transitions has the room already.
     pub fn reserve_trace(&mut self) {
         self.playback.keep_history(self.graph.compiled());
     }

@@ -92,6 +92,6 @@ fn the_traced_clips_blend_into_the_pose() {
     }
     let changes = &animator.trace().layers[0].changes;
     assert!(
-        changes.len() == 8 && changes[7].to == animator.state() && changes[7].transition.is_none()
+        changes.len() == 4 && changes[3].to == animator.state() && changes[3].transition.is_none()
     );
 }

@@ -8,7 +8,7 @@ use crate::animator::state::playback::{OpenWindows, Playback};
 use crate::animator::state::record::{EventKind, Record};
 use crate::animator::state::view::View;
 
-#[inline]
+#[inline(always)]
 pub(super) fn report_changes(
     graph: &CompiledGraph,
     playback: &mut Playback,
@@ -23,6 +23,7 @@ pub(super) fn report_changes(
 }
 
 /// What ends is reported before what starts.
+#[inline(never)]
 fn report_layer(
     graph: &CompiledGraph,
     playback: &mut Playback,

@@ -72,6 +72,9 @@ pub(super) fn take_transitions(
 #[inline]
 pub(super) fn until_exit(view: View<'_>, layer: usize) -> f64 {
     let mut soonest = f64::INFINITY;
+    if !view.graph.has_timed_exits[view.playback.layers[layer].current().state as usize] {
+        return soonest;
+    }
     for_each_open_exit(view.graph, view.playback, layer, |_, wait| {
         if wait > 0.0 {
             soonest = soonest.min(wait);
@@ -111,11 +114,16 @@ fn for_each_open_exit<'g>(
     if !graph.layers[layer].has_exits || (!playhead.interruptible && playhead.fade_left > 0.0) {
         return;
     }
-    graph.exits(playhead.state).for_each(|exit| {
-        if exit.conditions_hold(&playback.parameters) {
-            visit(exit, wait_of(View::new(graph, playback), layer, exit));
+    // A plain loop, since every step of every character comes here.
+    let mut next = Some(graph.scope_of_state[playhead.state as usize]);
+    while let Some(scope) = next.map(|scope| &graph.scopes[scope as usize]) {
+        for exit in &scope.exits {
+            if exit.conditions_hold(&playback.parameters) && exit.leaves(playhead.state) {
+                visit(exit, wait_of(View::new(graph, playback), layer, exit));
+            }
         }
-    });
+        next = scope.parent;
+    }
 }
 
 /// Infinite while its window is shut, since a window's opening cuts the step anyway.

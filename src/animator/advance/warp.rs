@@ -17,7 +17,8 @@ const SHARE_BY_TIME: f64 = 0.05;
 pub(super) fn travel(view: View<'_>, seconds: f64) -> Option<Displacement> {
     view.playback
         .extras
-        .as_ref()?
+        .as_ref()
+        .filter(|_| view.playback.has_layer_extras())?
         .layers
         .iter()
         .enumerate()
@@ -33,6 +34,9 @@ pub(super) fn travel(view: View<'_>, seconds: f64) -> Option<Displacement> {
 /// Keeps the goals where they are in the world while the character moves.
 #[inline]
 pub(super) fn come_nearer(playback: &mut Playback, travel: Displacement) {
+    if !playback.has_layer_extras() {
+        return;
+    }
     let layers = playback
         .extras
         .iter_mut()

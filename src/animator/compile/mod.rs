@@ -110,6 +110,7 @@ fn compile(description: &Description) -> Result<CompiledGraph, Error> {
         states: Vec::new(),
         scopes: Vec::new(),
         scope_of_state: Vec::new(),
+        has_timed_exits: Vec::new(),
         nothing: State::empty(""),
         root_node: root_node.transpose()?,
         event_capacity: 0,
@@ -123,6 +124,20 @@ fn compile(description: &Description) -> Result<CompiledGraph, Error> {
         .states
         .iter()
         .find_map(|state| Some(state.root_motion?.node)));
+    // A scope comes after the one around it.
+    let mut is_timed: Vec<bool> = Vec::new();
+    for scope in &graph.scopes {
+        let own = scope
+            .exits
+            .iter()
+            .any(|exit| exit.after > 0.0 || exit.cue.is_some());
+        is_timed.push(own || scope.parent.is_some_and(|parent| is_timed[parent as usize]));
+    }
+    graph.has_timed_exits = graph
+        .scope_of_state
+        .iter()
+        .map(|&scope| is_timed[scope as usize])
+        .collect();
     graph.has_windows = graph.states.iter().any(|state| state.window_count > 0);
     Ok(graph)
 }

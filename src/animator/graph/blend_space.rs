@@ -78,16 +78,18 @@ impl BlendSpace {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn corners(&self, parameters: &[Value]) -> Corners {
         let coordinate = |axis: usize| parameters[self.parameters[axis]].number();
         let weights = match self.parameters.len() {
             1 => self.weights_on_axis(coordinate(0)),
             _ => self.weights_in_plane(DVec2::new(coordinate(0), coordinate(1))),
         };
-        weights.map(|(child, weight)| (self.children[child as usize], weight))
+        let corner = |(child, weight): (u32, f32)| (self.children[child as usize], weight);
+        [corner(weights[0]), corner(weights[1]), corner(weights[2])]
     }
 
+    #[inline(never)]
     fn weights_in_plane(&self, point: DVec2) -> [(u32, f32); 3] {
         for &[i, j, k] in &self.triangles {
             let [a, b, c] = [i, j, k].map(|corner| self.points[corner as usize] - point);

@@ -28,6 +28,14 @@ fn say(node: &ClipNode, weight: f32) -> f64 {
 impl<'a> Clock<'a> {
     #[inline(always)]
     pub fn new(weights: Weights<'a>) -> Self {
+        if let [only] = &*weights.state.clips {
+            return Self {
+                weights,
+                weighted: only.seconds,
+                segments: 1,
+                length: only.seconds,
+            };
+        }
         let (mut weighted, mut total) = (0.0, 0.0);
         weights.for_each(|node, weight| {
             weighted += node.seconds * say(node, weight);

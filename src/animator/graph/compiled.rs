@@ -26,6 +26,8 @@ pub(in crate::animator) struct CompiledGraph {
     pub scopes: Vec<Scope>,
     /// For each state.
     pub scope_of_state: Vec<u32>,
+    /// For each state, whether a transition that may leave it waits for an exit time or a cue.
+    pub has_timed_exits: Vec<bool>,
     /// What a slot plays when it has no action.
     pub nothing: State,
     /// The node that root motion comes from, unless a state says otherwise.

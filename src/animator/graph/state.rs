@@ -80,7 +80,7 @@ impl State {
             .map_or(0, |bit| 1 << bit)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn weights<'a>(&'a self, parameters: &'a [Value]) -> Weights<'a> {
         const NONE: (Child, f32) = (Child::Clip(0), 0.0);
         let top = match self.root {

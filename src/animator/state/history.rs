@@ -1,7 +1,7 @@
 //! The last changes of state, kept so that a trace can say why they came.
 
-/// How many changes each layer remembers.
-const KEPT: usize = 8;
+/// How many changes each layer remembers. More would spread a crowd's animators thinner in the cache.
+const KEPT: usize = 4;
 /// How many of a transition's conditions have their values remembered.
 pub(in crate::animator) const VALUES: usize = 4;
 

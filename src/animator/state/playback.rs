@@ -21,6 +21,8 @@ pub(in crate::animator) struct Playback {
     /// Made when first needed, so that a character that only plays clips stays small.
     pub extras: Option<Box<Extras>>,
     pub speed: f32,
+    /// Kept here, so that a step that needs none does not fetch the extras' memory to find that out.
+    has_layer_extras: bool,
 }
 
 /// Each list has an entry for every layer, or is empty.
@@ -28,7 +30,7 @@ pub(in crate::animator) struct Playback {
 pub(in crate::animator) struct Extras {
     pub layers: Box<[LayerExtras]>,
     /// What is left of the pose that a former graph gave.
-    pub whole_pose_inertia: Option<Inertia>,
+    pub whole_pose_inertia: Option<Box<Inertia>>,
     pub histories: Box<[History]>,
 }
 
@@ -37,7 +39,7 @@ pub(in crate::animator) struct LayerExtras {
     pub slot: Slot,
     pub windows: OpenWindows,
     pub warp: Option<Warp>,
-    pub inertia: Option<Inertia>,
+    pub inertia: Option<Box<Inertia>>,
 }
 
 /// The windows that events have reported as open.
@@ -76,6 +78,7 @@ impl Playback {
             events: Vec::with_capacity(graph.event_capacity),
             extras: None,
             speed: 1.0,
+            has_layer_extras: false,
         };
         playback.make_room_for(graph);
         playback
@@ -117,12 +120,16 @@ impl Playback {
 
     #[inline]
     pub fn has_layer_extras(&self) -> bool {
-        self.extras(0).is_some()
+        self.has_layer_extras
     }
 
     #[inline]
     pub fn extras(&self, layer: usize) -> Option<&LayerExtras> {
-        self.extras.as_ref()?.layers.get(layer)
+        self.extras
+            .as_ref()
+            .filter(|_| self.has_layer_extras)?
+            .layers
+            .get(layer)
     }
 
     /// If there are any, without making them.
@@ -136,6 +143,7 @@ impl Playback {
             self.events
                 .reserve(graph.event_capacity + ACTION_EVENTS * graph.layers.len());
             *layers = graph.layers.iter().map(LayerExtras::new).collect();
+            self.has_layer_extras = true;
         }
         &mut layers[layer]
     }
@@ -143,20 +151,20 @@ impl Playback {
     /// That of a layer or of the [whole pose](CompiledGraph::whole_pose), if it has the room.
     #[inline]
     pub fn inertia(&self, layer: usize) -> Option<&Inertia> {
-        let extras = self.extras.as_ref()?;
+        let extras = self.extras.as_ref().filter(|_| self.has_layer_extras)?;
         let own = extras.layers.get(layer).map(|extras| &extras.inertia);
-        own.unwrap_or(&extras.whole_pose_inertia).as_ref()
+        own.unwrap_or(&extras.whole_pose_inertia).as_deref()
     }
 
     #[inline]
     pub fn existing_inertia(&mut self, layer: usize) -> Option<&mut Inertia> {
-        self.extras.as_mut()?.room_for_inertia(layer).as_mut()
+        self.extras.as_mut()?.room_for_inertia(layer).as_deref_mut()
     }
 
     pub fn inertia_mut(&mut self, graph: &CompiledGraph, layer: usize) -> &mut Inertia {
         self.extras_mut(graph, 0);
         let room = self.extras.get_or_insert_default().room_for_inertia(layer);
-        room.get_or_insert_with(|| Inertia::new(&graph.skeleton))
+        room.get_or_insert_with(|| Box::new(Inertia::new(&graph.skeleton)))
     }
 
     pub fn stop_inertia(&mut self, layer: usize) {
@@ -191,6 +199,7 @@ impl Playback {
     pub fn copy_from(&mut self, source: &Self, graph: &CompiledGraph) {
         if self.layers.len() != source.layers.len() {
             self.extras = None;
+            self.has_layer_extras = false;
         }
         self.layers.clone_from(&source.layers);
         self.parameters.clone_from(&source.parameters);
@@ -213,7 +222,7 @@ impl Playback {
 
 impl Extras {
     #[inline]
-    fn room_for_inertia(&mut self, layer: usize) -> &mut Option<Inertia> {
+    fn room_for_inertia(&mut self, layer: usize) -> &mut Option<Box<Inertia>> {
         let own = self.layers.get_mut(layer).map(|extras| &mut extras.inertia);
         own.unwrap_or(&mut self.whole_pose_inertia)
     }

@@ -68,7 +68,7 @@ pub struct LayerTrace {
     pub open_windows: Vec<String>,
     /// The seconds until an inertial blend has died away; 0 without one.
     pub inertia_left: f32,
-    /// Up to the last eight, oldest first. A graph without transitions has none before
+    /// Up to the last four, oldest first. A graph without transitions has none before
     /// [`reserve_trace`](crate::Animator::reserve_trace).
     pub changes: Vec<ChangeTrace>,
 }

@@ -59,7 +59,7 @@ impl Camera {
             (Vec3::ZERO, Vec3::ONE)
         };
         let rotation = Self::looking_at(from, Vec3::ZERO, aspect).rotation;
-        let slope = (Self::FIELD_OF_VIEW * 0.5).tan() * 0.94;
+        let slope = libm::tanf(Self::FIELD_OF_VIEW * 0.5) * 0.94;
         let distance_for = |corner: u8| {
             let side = Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
             let seen = rotation.conjugate() * (reach * side);

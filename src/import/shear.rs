@@ -23,7 +23,7 @@ pub(super) fn split(affine: Affine3A) -> (Transform, Transform) {
     let mut turned = DVec3::AXES;
     for (i, j) in [(0, 1), (1, 2), (0, 2)].repeat(SWEEPS) {
         let difference = axes[i].length_squared() - axes[j].length_squared();
-        let angle = 0.5 * f64::atan2(2.0 * axes[i].dot(axes[j]), difference);
+        let angle = 0.5 * libm::atan2(2.0 * axes[i].dot(axes[j]), difference);
         let (sin, cos) = libm::sincos(angle);
         for pair in [&mut axes, &mut turned] {
             (pair[i], pair[j]) = (cos * pair[i] + sin * pair[j], cos * pair[j] - sin * pair[i]);

@@ -86,7 +86,7 @@ impl Levels {
                 first
             });
             let leading = Affine3A::from(palette[uploaded.leading_place]);
-            let mesh_unit = leading.matrix3.determinant().abs().cbrt();
+            let mesh_unit = libm::cbrtf(leading.matrix3.determinant().abs());
             let indices = ERRORS.map(|error| {
                 match simplified(mesh, error * size / mesh_unit).filter(|_| simplifies) {
                     Some(indices) => (

@@ -56,7 +56,7 @@ impl Encoding {
             let light = match srgb {
                 false => stored,
                 true if stored <= 0.04045 => stored / 12.92,
-                true => ((stored + 0.055) / 1.055).powf(2.4),
+                true => libm::powf((stored + 0.055) / 1.055, 2.4),
             };
             (light * Self::BRIGHTEST as f32).round() as usize
         });

@@ -30,7 +30,7 @@
 //! | Read graphs from files | `Graph::load` | `json` |
 //! | Send or roll back playback | [`Animator::save`] | `deterministic` for the same bits on every machine |
 //! | Plant feet, aim, swing hair | [`rigging`] | |
-//! | Play another rig's clips | [`retarget`] | |
+//! | Play another rig's clips, or mirror clips | [`retarget`] | `json` for bone maps |
 //! | Draw, with Sinew's shaders or yours | `gpu` | `gpu` |
 //! | Pose many characters | [`Batch`] | `parallel` for threads |
 //! | Build or read vertices and materials | [`mesh`] | |
@@ -59,6 +59,7 @@ mod error;
 pub mod gpu;
 #[cfg(feature = "gltf")]
 pub mod import;
+mod json;
 mod math;
 pub mod mesh;
 mod model;

@@ -34,20 +34,36 @@ pub(super) fn read_bones(root: Json) -> Vec<(String, usize)> {
 }
 
 impl Import {
-    /// The model as a humanoid: the bones that a VRM file declares, and the rest as
+    /// The model as a humanoid: the bones that a bone map or a VRM file declares, and the rest as
     /// [`Humanoid::detect`] finds them.
     ///
     /// # Errors
     /// If a required bone is not found. The error lists those that are missing.
     pub fn humanoid(&self) -> Result<Humanoid, Error> {
+        match &self.mapped_humanoid {
+            Some(humanoid) => Ok(humanoid.clone()),
+            None => Humanoid::from_bones(&self.model, self.declared_bones()),
+        }
+    }
+
+    /// The same import, whose [`humanoid`](Self::humanoid) has what a bone map file gives.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as for [`Humanoid::from_json`].
+    #[cfg(feature = "json")]
+    pub fn with_bone_map(mut self, path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        let humanoid = Humanoid::load_over(&self.model, self.declared_bones(), path.as_ref())?;
+        self.mapped_humanoid = Some(humanoid);
+        self.files.extend(path.as_ref().canonicalize());
+        Ok(self)
+    }
+
+    fn declared_bones(&self) -> impl Iterator<Item = (&str, usize)> {
         let declared = self
             .humanoid_bones
             .iter()
             .map(|(bone, node)| (bone.as_str(), *node));
-        Humanoid::from_bones(
-            &self.model,
-            declared.filter(|(bone, _)| Humanoid::knows(bone)),
-        )
+        declared.filter(|(bone, _)| Humanoid::knows(bone))
     }
 
     /// As [`Retargeter::new`] from this file to `target`, with each file's [`humanoid`](Self::humanoid).

@@ -158,6 +158,7 @@ impl Loader {
             files,
             part_meshes,
             humanoid_bones: super::humanoid::read_bones(root),
+            mapped_humanoid: None,
         })
     }
 }

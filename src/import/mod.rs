@@ -47,6 +47,7 @@ pub use loader::Loader;
 pub use problem::{Problem, Severity, Subject};
 
 use crate::model::Model;
+use crate::retarget::Humanoid;
 use crate::rigging::Springs;
 use problem::Problems;
 
@@ -84,6 +85,8 @@ pub struct Import {
     /// For each part, the index of its mesh in the file.
     part_meshes: Vec<usize>,
     humanoid_bones: Vec<(String, usize)>,
+    /// From a bone map.
+    mapped_humanoid: Option<Humanoid>,
 }
 
 impl Import {

@@ -6,7 +6,7 @@ mod morphs;
 mod raycast;
 mod rebinding;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -91,6 +91,8 @@ impl Model {
         let mut palette_ranges = Vec::with_capacity(parts.len());
         for (index, part) in parts.iter().enumerate() {
             check_part(index, part, skeleton, &skins)?;
+            let targets = part.mesh.data().morph_targets.iter();
+            skeleton.name_morphs(part.node, targets.map(|target| target.name.as_str()));
             let range = placed.entry(part.skin.ok_or(part.node)).or_insert_with(|| {
                 let start = whole_skin.nodes.len();
                 if let Some(skin) = part.skin {
@@ -224,19 +226,6 @@ impl Model {
     /// If there is no such part.
     pub fn palette_range(&self, part: usize) -> Range<usize> {
         self.body.palette_ranges[part].clone()
-    }
-
-    /// The nodes that move vertices, in rising order.
-    pub(crate) fn deformers(&self) -> Vec<usize> {
-        let of_part = |(index, part): (usize, &Part)| {
-            let nodes = &self.whole_skin().joints()[self.palette_range(index)];
-            part.mesh
-                .joints()
-                .map(|joint| nodes[joint])
-                .collect::<Vec<_>>()
-        };
-        let nodes: BTreeSet<usize> = self.parts().iter().enumerate().flat_map(of_part).collect();
-        nodes.into_iter().collect()
     }
 
     /// Skins every part on the CPU, one after another, hidden ones too. This allocates;

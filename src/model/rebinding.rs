@@ -4,9 +4,9 @@ use glam::Affine3A;
 
 use super::{Model, Part};
 use crate::error::Error;
-use crate::mesh::{Mesh, SkinnedVertices};
+use crate::mesh::{Mesh, MorphTarget, SkinnedVertices};
 use crate::pose::{ModelPose, Pose};
-use crate::skeleton::{NodeRef, Skeleton, match_nodes};
+use crate::skeleton::{NodeRef, Skeleton, match_nodes, matching_holders, matching_indices};
 use crate::skin::Skin;
 
 impl Model {
@@ -14,8 +14,8 @@ impl Model {
     /// can be drawn with a pose of it. Clips are left behind.
     ///
     /// Joints are matched by name, whatever their order, letter case or prefix. One that has no
-    /// match moves with its nearest ancestor that has. A mesh's morph targets follow the node of
-    /// the same name if it has weights for them, and are otherwise fixed at rest. A mesh that is
+    /// match moves with its nearest ancestor that has. A mesh's morph targets follow those of the
+    /// same names on the node of the same name, and are otherwise fixed at rest. A mesh that is
     /// hidden at rest is left out, unless that node is hidden at rest too, and so can show it later.
     ///
     /// # Errors
@@ -77,13 +77,14 @@ impl Model {
         let (mut skins, mut ranges, mut parts) = (Vec::new(), Vec::new(), Vec::new());
         let own_rest = ModelPose::new(&rest);
         let other_rest = ModelPose::new(&Pose::new(skeleton));
+        let holders = if matches.is_empty() {
+            Vec::new()
+        } else {
+            matching_holders(self.skeleton(), skeleton, matches)
+        };
         for (index, part) in self.parts().iter().enumerate() {
-            let targets = part.mesh.data().morph_targets.len();
-            let holder = matches
-                .get(part.node)
-                .copied()
-                .flatten()
-                .filter(|&node| skeleton.morph_range(node).len() >= targets);
+            let holder = holders.get(part.node).copied().flatten();
+            let holder = holder.or(matches.get(part.node).copied().flatten());
             if !own_rest.is_visible(part.node)
                 && holder.is_none_or(|node| other_rest.is_visible(node))
             {
@@ -102,13 +103,16 @@ impl Model {
                 ranges.push(range.clone());
             }
             let skin = ranges.iter().take_while(|known| **known != range).count();
-            let (node, mesh) = match holder {
-                Some(node) => (node, part.mesh.clone()),
-                None => (
-                    skins[skin].joints().first().copied().unwrap_or(0),
-                    frozen(&part.mesh, rest.morph_weights(part.node))?,
-                ),
-            };
+            let places = holder
+                .map(|holder| matching_indices((self.skeleton(), part.node), (skeleton, holder)));
+            let mesh = reordered(
+                &part.mesh,
+                &places.unwrap_or_default(),
+                rest.morph_weights(part.node),
+            )?;
+            let node = holder
+                .or(skins[skin].joints().first().copied())
+                .unwrap_or(0);
             parts.push(Part {
                 primitive: part.primitive,
                 ..Part::skinned(node, mesh, skin)
@@ -118,16 +122,31 @@ impl Model {
     }
 }
 
-/// The mesh with its morph targets applied for good.
-fn frozen(mesh: &Mesh, weights: &[f32]) -> Result<Mesh, Error> {
-    if mesh.data().morph_targets.is_empty() {
+/// The mesh with each morph target at its place. Those without one are applied for good.
+fn reordered(mesh: &Mesh, places: &[Option<usize>], weights: &[f32]) -> Result<Mesh, Error> {
+    let targets = &mesh.data().morph_targets;
+    let place = |index: usize| places.get(index).copied().flatten();
+    if (0..targets.len()).all(|index| place(index) == Some(index)) {
         return Ok(mesh.clone());
     }
+    let fixed = |(index, &weight): (usize, &f32)| if place(index).is_none() { weight } else { 0.0 };
     let mut morphed = SkinnedVertices::default();
-    mesh.morph(weights, &mut morphed);
+    mesh.morph(
+        &Vec::from_iter(weights.iter().enumerate().map(fixed)),
+        &mut morphed,
+    );
     let mut data = mesh.data().clone();
     (data.positions, data.normals, data.tangents) =
         (morphed.positions, morphed.normals, morphed.tangents);
-    data.morph_targets.clear();
+    let count = (0..targets.len())
+        .filter_map(place)
+        .max()
+        .map_or(0, |last| last + 1);
+    data.morph_targets = vec![MorphTarget::default(); count];
+    for (index, target) in targets.iter().enumerate() {
+        if let Some(place) = place(index) {
+            data.morph_targets[place] = target.clone();
+        }
+    }
     Mesh::new(data)
 }

@@ -1,34 +1,55 @@
 //! The humanoid bones, numbered. Their names are VRM 1.0's. The spine and neck are not among them:
-//! they are whatever lies between the hips, the arms and the head.
+//! they are whatever lies between the hips, the chest and the head.
+
+use std::sync::LazyLock;
 
 pub(super) const HIPS: usize = 0;
-pub(super) const HEAD: usize = 1;
-const CENTRAL: [&str; 2] = ["hips", "head"];
+/// The last joint of the spine, which carries the arms and the neck.
+pub(super) const CHEST: usize = 1;
+pub(super) const HEAD: usize = 2;
+const CENTRAL: [&str; 3] = ["hips", "upperChest", "head"];
 
 /// Offsets within a side's bones.
 pub(super) const SHOULDER: usize = 0;
-pub(super) const ARM: [usize; 3] = [1, 2, 3];
-pub(super) const LEG: [usize; 3] = [4, 5, 6];
+const ARM: [usize; 3] = [1, 2, 3];
+const LEG: [usize; 3] = [4, 5, 6];
 pub(super) const TOES: usize = 7;
 const LIMB_NAMES: [&str; 8] = [
     "Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes",
 ];
-const FINGER_NAMES: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Little"];
-const PER_SIDE: usize = LIMB_NAMES.len() + 3 * FINGER_NAMES.len();
 
+pub(super) const THUMB: usize = 0;
+pub(super) const INDEX: usize = 1;
+pub(super) const MIDDLE: usize = 2;
+pub(super) const RING: usize = 3;
+pub(super) const LITTLE: usize = 4;
+pub(super) const FINGERS: usize = 5;
+const FINGER_NAMES: [&str; FINGERS] = ["Thumb", "Index", "Middle", "Ring", "Little"];
+
+const PER_SIDE: usize = LIMB_NAMES.len() + 3 * FINGERS;
 pub(super) const COUNT: usize = CENTRAL.len() + 2 * PER_SIDE;
 
 /// Each bone's node, where the rig has one.
 pub(super) type Nodes = [Option<usize>; COUNT];
 
-/// Side 0 is the character's left.
+/// The character's left is side 0.
+pub(super) const SIDES: [usize; 2] = [0, 1];
+
 pub(super) const fn sided(side: usize, offset: usize) -> usize {
     CENTRAL.len() + side * PER_SIDE + offset
 }
 
-/// Finger 0 is the thumb, and joint 0 the one nearest the wrist.
-pub(super) const fn finger(side: usize, finger: usize, joint: usize) -> usize {
-    sided(side, LIMB_NAMES.len() + 3 * finger + joint)
+/// A finger's bones, from the wrist outwards.
+pub(super) const fn finger(side: usize, finger: usize) -> [usize; 3] {
+    let first = LIMB_NAMES.len() + 3 * finger;
+    limb(side, [first, first + 1, first + 2])
+}
+
+/// The same bone on the other side; a central bone is its own.
+pub(super) fn opposite(bone: usize) -> usize {
+    bone.checked_sub(CENTRAL.len()).map_or(bone, |place| {
+        CENTRAL.len() + (place + PER_SIDE) % (2 * PER_SIDE)
+    })
 }
 
 const fn limb(side: usize, [upper, lower, end]: [usize; 3]) -> [usize; 3] {
@@ -41,25 +62,25 @@ pub(super) const LEGS: [[usize; 3]; 2] = [limb(0, LEG), limb(1, LEG)];
 pub(super) const LIMBS: [[usize; 3]; 4] = [ARMS[0], ARMS[1], LEGS[0], LEGS[1]];
 
 /// Every bone's name, in order.
-pub(super) fn names() -> Vec<String> {
-    let of_side = |side: &'static str| {
-        let fingers = FINGER_NAMES.into_iter().flat_map(move |finger| {
-            let joints = if finger == "Thumb" {
-                ["Metacarpal", "Proximal", "Distal"]
-            } else {
-                ["Proximal", "Intermediate", "Distal"]
-            };
-            joints.map(|joint| format!("{side}{finger}{joint}"))
-        });
-        LIMB_NAMES
-            .map(|name| format!("{side}{name}"))
-            .into_iter()
-            .chain(fingers)
-    };
-    CENTRAL
-        .map(str::to_owned)
-        .into_iter()
-        .chain(of_side("left"))
-        .chain(of_side("right"))
-        .collect()
+pub(super) fn names() -> impl Iterator<Item = &'static str> + Clone {
+    (0..COUNT).map(name)
+}
+
+pub(super) fn name(bone: usize) -> &'static str {
+    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let mut names = Vec::from(CENTRAL.map(str::to_owned));
+        for side in ["left", "right"] {
+            names.extend(LIMB_NAMES.map(|name| format!("{side}{name}")));
+            for finger in FINGER_NAMES {
+                let joints = if finger == "Thumb" {
+                    ["Metacarpal", "Proximal", "Distal"]
+                } else {
+                    ["Proximal", "Intermediate", "Distal"]
+                };
+                names.extend(joints.map(|joint| format!("{side}{finger}{joint}")));
+            }
+        }
+        names
+    });
+    &NAMES[bone]
 }

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::space::frame;
 use crate::pose::{ModelPose, Pose};
+use crate::retarget::{is_twist_joint, limb_ending_at};
 use crate::skeleton::Skeleton;
 
 /// Below this bend, in radians, a limb's shape does not say which way its joint works.
@@ -19,7 +20,9 @@ pub(super) fn joints_above(skeleton: &Skeleton, end: usize) -> Option<[usize; 2]
     };
     let two_up =
         |up: &dyn Fn(usize) -> Option<usize>| up(end).and_then(|mid| Some([up(mid)?, mid]));
-    two_up(&hinge_above).or_else(|| two_up(&|node| skeleton.parent(node)))
+    limb_ending_at(skeleton, end)
+        .or_else(|| two_up(&hinge_above))
+        .or_else(|| two_up(&|node| skeleton.parent(node)))
 }
 
 fn is_twist(skeleton: &Skeleton, node: usize, end: usize) -> bool {
@@ -32,6 +35,9 @@ fn is_twist(skeleton: &Skeleton, node: usize, end: usize) -> bool {
         .is_some_and(|suffix| suffix.starts_with(".0"));
     // A word that the end has too is part of something else, such as `Troll`.
     continues_parent
+        || skeleton
+            .parent(node)
+            .is_some_and(|parent| is_twist_joint(name, skeleton.name(parent)))
         || ["twist", "roll", "wrist"]
             .iter()
             .any(|word| has(node, word) && !has(end, word))

@@ -1,13 +1,15 @@
 //! The node tree, and finding its nodes.
 
+mod morph_names;
 mod names;
 mod node_ref;
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Quat, Vec4};
+pub(crate) use morph_names::{MorphMatches, matching_holders, matching_indices};
 pub(crate) use names::match_nodes;
 pub use node_ref::NodeRef;
 
@@ -63,6 +65,8 @@ struct Tree {
     subtrees: Vec<Range<usize>>,
     /// Each node's run in a pose's morph weights.
     morphs: Vec<Range<usize>>,
+    /// By morph weight. Names belong to meshes, so the first model that has the mesh gives them.
+    morph_names: Vec<OnceLock<Box<str>>>,
     rest: Locals,
 }
 
@@ -110,6 +114,7 @@ impl Skeleton {
             parents,
             order,
             subtrees,
+            morph_names: vec![OnceLock::new(); morphs.last().map_or(0, |last| last.end)],
             morphs,
             rest: rest.into_rest(),
         })))
@@ -232,6 +237,20 @@ impl Skeleton {
 
     pub(crate) fn morph_range(&self, node: usize) -> Range<usize> {
         self.0.morphs[node].clone()
+    }
+
+    /// Empty if the target has no name.
+    pub(crate) fn morph_name(&self, node: usize, index: usize) -> &str {
+        let name = &self.0.morph_names[self.morph_range(node)][index];
+        name.get().map_or("", |name| name)
+    }
+
+    /// Names those of a node's morph targets that have no name yet.
+    pub(crate) fn name_morphs<'a>(&self, node: usize, names: impl Iterator<Item = &'a str>) {
+        let slots = self.0.morph_names[self.morph_range(node)].iter();
+        for (slot, name) in slots.zip(names).filter(|(_, name)| !name.is_empty()) {
+            slot.get_or_init(|| name.into());
+        }
     }
 
     /// The node and target of one of a pose's morph weights.

@@ -18,11 +18,11 @@ pub(super) use reachability::unreachable_states;
 use super::describe::Motion;
 use super::describe::description::Description;
 use super::graph::compiled::CompiledGraph;
-use super::graph::origin::Origin;
 use super::graph::parameter::Parameter;
 use super::graph::state::State;
 use super::state::slot::{CompiledAction, Provenance};
 use crate::error::{Error, require};
+use crate::json::Origin;
 
 /// A description, and all that comes of it.
 pub(super) struct Built {

@@ -2,10 +2,10 @@ use std::collections::HashMap;
 
 use super::motion::Motion;
 use super::root_source::RootMotionSource;
-use crate::animator::graph::origin::Origin;
 use crate::animator::graph::parameter::Parameter;
 use crate::clip::Clip;
 use crate::error::{Error, find_name};
+use crate::json::Origin;
 use crate::model::Model;
 use crate::pose::Mask;
 use crate::skeleton::Skeleton;

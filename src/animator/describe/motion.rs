@@ -7,8 +7,8 @@ use glam::Vec2;
 use super::root_source::RootMotionSource;
 use super::transition::Transition;
 use crate::animator::graph::Repeat;
-use crate::animator::graph::origin::Origin;
 use crate::clip::Clip;
+use crate::json::Origin;
 use crate::pose::Pose;
 use crate::skeleton::NodeRef;
 

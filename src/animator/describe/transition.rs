@@ -1,5 +1,5 @@
-use crate::animator::graph::origin::Origin;
 use crate::animator::graph::transition::{Blend, Start, Test};
+use crate::json::Origin;
 
 /// A way from one state to another, taken when all its conditions hold.
 ///

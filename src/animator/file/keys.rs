@@ -62,9 +62,6 @@ pub(super) const TRANSITION: &[&str] = &[
 ];
 pub(super) const COMPARISON: &[&str] = &["above", "below", "equal", "not_equal"];
 
-/// Any object may have it, since JSON has no comments.
-pub(super) const NOTE: &str = "note";
-
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
@@ -93,7 +90,7 @@ mod tests {
                 .unwrap()
                 .keys()
                 .map(String::as_str);
-            let own: BTreeSet<_> = keys.iter().copied().chain([NOTE]).collect();
+            let own: BTreeSet<_> = keys.iter().copied().chain([crate::json::NOTE]).collect();
             assert_eq!(published.collect::<BTreeSet<_>>(), own, "{pointer}");
             assert_eq!(object["additionalProperties"], false);
         }

@@ -3,10 +3,9 @@
 use super::keys;
 use super::motion::read_motion;
 use super::reading::Reading;
-use super::tree::Json;
-use super::value::Value;
 use crate::animator::describe::Layer;
 use crate::error::Error;
+use crate::json::{Json, Value};
 use crate::pose::Mask;
 use crate::skeleton::Skeleton;
 

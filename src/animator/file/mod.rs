@@ -5,6 +5,4 @@ mod layer;
 mod motion;
 mod reading;
 mod transition;
-mod tree;
-mod value;
 mod whole;

@@ -1,8 +1,8 @@
 //! What the parts of a file share while it is read.
 
-use super::value::Value;
 use crate::animator::graph::parameter::Parameter;
 use crate::error::Error;
+use crate::json::Value;
 use crate::model::Model;
 
 /// The most motions and the most transitions in a file. Each clip may have its root motion taken

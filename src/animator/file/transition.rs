@@ -1,11 +1,10 @@
 //! A transition in a file.
 
 use super::keys;
-use super::tree::Json;
-use super::value::Value;
 use crate::animator::describe::Transition;
 use crate::animator::graph::parameter::{Kind, Parameter};
 use crate::error::Error;
+use crate::json::{Json, Value};
 
 /// As a transition's `from`, it stands for any state.
 pub(super) const ANY_STATE: &str = "*";

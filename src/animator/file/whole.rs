@@ -1,30 +1,24 @@
 //! From a file's bytes to a builder.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
-
-use encoding_rs::UTF_8;
 
 use super::keys;
 use super::layer::read_layer;
 use super::motion::{read_motion, read_root_motion};
 use super::reading::{MOST_PARTS, Reading};
-use super::tree::Json;
-use super::value::Value;
 use crate::animator::builder::{Graph, GraphBuilder};
-use crate::animator::graph::origin::Origin;
 use crate::animator::graph::parameter::Kind;
-use crate::error::{Error, require};
+use crate::error::Error;
+use crate::json::{Format, Json, Value};
 use crate::model::Model;
 
-/// Its key is the format's tag, and its value the version.
-const VERSION_KEY: &str = "sinew_graph";
-const VERSION: i32 = 1;
-const MOST_BYTES: usize = 1 << 20;
+const FORMAT: Format = Format {
+    name: "the graph file",
+    tag: "sinew_graph",
+    version: 1,
+};
 const MOST_PARAMETERS: usize = 1024;
 const MOST_LAYERS: usize = 64;
-const WHOLE_FILE: &str = "the graph file";
 
 impl Graph {
     /// Reads and builds a graph file, in which names refer to the clips and nodes of `model`.
@@ -32,16 +26,7 @@ impl Graph {
     /// # Errors
     /// If it cannot be read, or as for [`from_json`](Self::from_json).
     pub fn load(model: &Model, path: impl AsRef<Path>) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        File::open(&path)
-            .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| {
-                Error::invalid(
-                    WHOLE_FILE,
-                    format_args!("{:?} cannot be read: {error}", path.as_ref()),
-                )
-            })?;
-        Self::from_json(model, bytes)
+        Self::from_json(model, FORMAT.read(path.as_ref())?)
     }
 
     /// Builds the graph that a file's text or bytes describe. See also [`warnings`](Self::warnings).
@@ -60,56 +45,12 @@ impl GraphBuilder {
     /// If it is not JSON, is of a newer version, is past a limit, or has a wrong key, name or value.
     /// The error gives the line and column, or the JSON path.
     pub fn from_json(model: &Model, json: impl AsRef<[u8]>) -> Result<Self, Error> {
-        let json = parse(json.as_ref())?;
-        read_graph(
-            model,
-            &Value {
-                json: &json,
-                origin: Origin::root(),
-            },
-        )
+        let json = FORMAT.parse(json.as_ref())?;
+        read_graph(model, &FORMAT.root(&json)?)
     }
-}
-
-fn parse(bytes: &[u8]) -> Result<Json, Error> {
-    require!(
-        bytes.len() <= MOST_BYTES,
-        WHOLE_FILE,
-        "it is larger than the limit of {} MiB",
-        MOST_BYTES >> 20
-    );
-    let (text, _, is_malformed) = UTF_8.decode(bytes);
-    require!(!is_malformed, WHOLE_FILE, "it is not UTF-8 text");
-    Json::parse(&text).map_err(|error| {
-        let line = text
-            .lines()
-            .nth(error.line().saturating_sub(1))
-            .unwrap_or_default();
-        let has_comment = line.contains("//") || line.contains("/*");
-        let hint = if has_comment {
-            r#"; JSON has no comments, but any object may have a "note""#
-        } else {
-            ""
-        };
-        Error::invalid(WHOLE_FILE, format_args!("its JSON is wrong: {error}{hint}"))
-    })
 }
 
 fn read_graph(model: &Model, value: &Value<'_>) -> Result<GraphBuilder, Error> {
-    // A newer version may have keys that are unknown here, so this comes first.
-    let untagged = || {
-        Error::invalid(
-            WHOLE_FILE,
-            format_args!(r#"it needs "{VERSION_KEY}": {VERSION}, to say what it is"#),
-        )
-    };
-    let tag = value.get(VERSION_KEY).ok_or_else(untagged)?;
-    let version = tag.int()?;
-    if version != VERSION {
-        return Err(tag.fault(format_args!(
-            "the version is {version}, and this Sinew reads version {VERSION}"
-        )));
-    }
     let object = value.object(keys::GRAPH)?;
     let mut builder = Graph::builder(model);
     for (name, value) in object.or_default("parameters", |all| all.named_up_to(MOST_PARAMETERS))? {

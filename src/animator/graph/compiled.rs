@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::origin::Origin;
 use super::parameter::Parameter;
 use super::state::State;
 use super::transition::Exit;
 use crate::error::{Error, find_name};
+use crate::json::Origin;
 use crate::pose::Mask;
 use crate::skeleton::Skeleton;
 

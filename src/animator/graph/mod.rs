@@ -5,7 +5,6 @@ pub(super) mod clip_node;
 pub(super) mod clock;
 pub(super) mod compiled;
 pub(super) mod name;
-pub(super) mod origin;
 pub(super) mod parameter;
 mod repeat;
 pub(super) mod state;

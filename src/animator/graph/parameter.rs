@@ -1,7 +1,7 @@
 //! Parameters: how they are declared, and the values that they take.
 
-use super::origin::Origin;
 use crate::error::{Error, find_name};
+use crate::json::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

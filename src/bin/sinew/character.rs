@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use sinew::import::{Import, Loader, printable};
+use anyhow::{Result, anyhow, ensure};
+use sinew::import::{Import, printable};
 use sinew::{Clip, Model};
 
 /// How many unmatched nodes a warning names.
@@ -30,26 +30,17 @@ impl Character {
         }
     }
 
-    /// Adds another file's clips, bound by name or retargeted.
-    pub fn add_clips(&mut self, path: &Path) -> Result<()> {
+    /// Adds the clips of the file at `path`, bound by name or retargeted.
+    pub fn add_clips(&mut self, path: &Path, source: &Import, join_hands: bool) -> Result<()> {
         let name = path.display();
-        let source = Loader::new()
-            .with_textures(false)
-            .load(path)
-            .with_context(|| name.to_string())?;
-        ensure!(
-            !source.model().clips().is_empty(),
-            "{name}: the file has no clips"
-        );
+        ensure!(!source.model().clips().is_empty(), "the file has no clips");
         let retargeter = source
-            .retargeter_to(&self.import)
-            .with_context(|| name.to_string())?;
+            .retargeter_to(&self.import)?
+            .with_hands_meeting(join_hands);
 
         let (mut clips, mut unmatched) = (Vec::new(), Vec::new());
         for clip in source.model().clips() {
-            let added = retargeter
-                .retarget(clip)
-                .with_context(|| name.to_string())?;
+            let added = retargeter.retarget(clip)?;
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             clips.push(if clip.name().is_empty() {
                 added.with_name(&stem)
@@ -66,6 +57,19 @@ impl Character {
                 .iter()
                 .map(|warning| format!("{name}: {warning}")),
         );
+        let of_source = retargeter
+            .source_doubts()
+            .iter()
+            .map(|doubt| format!("{name}: {doubt}"));
+        let of_target = retargeter
+            .target_doubts()
+            .iter()
+            .map(|doubt| format!("the character: {doubt}"));
+        for doubt in of_source.chain(of_target) {
+            if !self.warnings.contains(&doubt) {
+                self.warnings.push(doubt);
+            }
+        }
 
         unmatched.sort_unstable();
         unmatched.dedup();

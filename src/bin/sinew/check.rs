@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use sinew::Graph;
-use sinew::import::{self, Import, Problem, Severity, printable};
+use sinew::import::{self, Problem, Severity, printable};
 
+use crate::borrowing::Borrowing;
 use crate::character::Character;
 use crate::output;
 
@@ -25,9 +26,8 @@ pub struct Arguments {
     /// Also build this graph file for each of them
     #[arg(long, value_name = "JSON")]
     graph: Option<PathBuf>,
-    /// Let the graph use the clips of another file too; may be repeated
-    #[arg(long, value_name = "OTHER", requires = "graph")]
-    animations: Vec<PathBuf>,
+    #[command(flatten)]
+    borrowing: Borrowing,
 }
 
 #[derive(Serialize)]
@@ -41,6 +41,9 @@ struct Report {
     passed: bool,
     error: Option<Refusal>,
     problems: Vec<Finding>,
+    /// What is doubtful about the clips of `--animations` on it. Left out if nothing is.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    retargeting: Vec<String>,
     /// Left out without `--graph`, or if the file does not load.
     #[serde(skip_serializing_if = "Option::is_none")]
     graph: Option<GraphReport>,
@@ -94,15 +97,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 impl Report {
     fn new(path: &Path, arguments: &Arguments) -> Self {
-        let (problems, graph, error) = match import::load(path) {
-            Ok(import) => {
-                let graph = arguments.graph.as_ref();
-                let graph =
-                    graph.map(|graph| GraphReport::new(graph, &import, &arguments.animations));
-                (import.diagnose(), graph, None)
-            }
-            Err(error) => (Vec::new(), None, Some(error)),
-        };
+        let (mut problems, mut retargeting, mut graph) = (Vec::new(), Vec::new(), None);
+        let loaded = import::load(path).map_err(|error| Refusal {
+            place: error.place().map(str::to_owned),
+            message: error.message().to_owned(),
+        });
+        let examined = loaded.and_then(|import| {
+            problems = import.diagnose();
+            let character = arguments
+                .borrowing
+                .apply_to(import)
+                .map_err(|error| Refusal {
+                    place: None,
+                    message: format!("{error:#}"),
+                })?;
+            retargeting = character.warnings[character.import.warnings().len()..].to_vec();
+            graph = arguments
+                .graph
+                .as_ref()
+                .map(|graph| GraphReport::new(graph, &character));
+            Ok(())
+        });
+        let error = examined.err();
         let builds = graph.as_ref().is_none_or(|graph| graph.error.is_none());
         let violates = problems
             .iter()
@@ -111,25 +127,16 @@ impl Report {
             file: path.display().to_string(),
             passed: error.is_none() && builds && !(arguments.strict && violates),
             graph,
-            error: error.map(|error| Refusal {
-                place: error.place().map(str::to_owned),
-                message: error.message().to_owned(),
-            }),
+            retargeting,
+            error,
             problems: problems.iter().map(Finding::new).collect(),
         }
     }
 }
 
 impl GraphReport {
-    fn new(path: &Path, import: &Import, animations: &[PathBuf]) -> Self {
-        let build = || -> Result<Graph> {
-            let mut character = Character::new(import.clone());
-            animations
-                .iter()
-                .try_for_each(|file| character.add_clips(file))?;
-            Ok(Graph::load(&character.model, path)?)
-        };
-        let graph = build();
+    fn new(path: &Path, character: &Character) -> Self {
+        let graph = Graph::load(&character.model, path);
         Self {
             file: path.display().to_string(),
             warnings: graph
@@ -137,7 +144,7 @@ impl GraphReport {
                 .flat_map(Graph::warnings)
                 .map(|warning| warning.to_string())
                 .collect(),
-            error: graph.err().map(|error| format!("{error:#}")),
+            error: graph.err().map(|error| error.to_string()),
         }
     }
 }
@@ -179,7 +186,7 @@ impl fmt::Display for Report {
                 let place = place
                     .as_ref()
                     .map_or(String::new(), |place| format!("{place}: "));
-                write!(f, "error: {place}{message}")?;
+                write!(f, "error: {place}{}", printable(message))?;
             }
             (None, 0) => write!(f, "no problems")?,
             (None, 1) => write!(f, "1 problem")?,
@@ -211,6 +218,9 @@ impl fmt::Display for Report {
             {
                 write!(f, "\n      {remedy}")?;
             }
+        }
+        for warning in &self.retargeting {
+            write!(f, "\n  warning: {}", printable(warning))?;
         }
         self.graph
             .iter()

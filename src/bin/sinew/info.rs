@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 use sinew::import::printable;
 use sinew::mesh::Topology;
@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Print which joints are the humanoid's bones, as JSON to edit and give to --bone-map
+    #[arg(long)]
+    bones: bool,
 }
 
 #[derive(Serialize)]
@@ -71,6 +74,12 @@ struct ClipInfo<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let character = arguments.input.load()?;
+    if arguments.bones {
+        let humanoid = character.import.humanoid().map_err(|error| {
+            anyhow!(r#"{error}. Name them in a file for --bone-map: {{"sinew_bones": 1, "bones": {{"leftHand": "JOINT"}}}}"#)
+        })?;
+        return output::print_json_text(&humanoid.to_json());
+    }
     let info = Info::new(&character);
     if arguments.json {
         output::print_json(&info)

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use sinew::import::{Loader, printable};
 use sinew::{Clip, Model, Pose};
 
+use crate::borrowing::Borrowing;
 use crate::character::Character;
 use crate::output;
 
@@ -16,9 +17,8 @@ pub struct Input {
     /// The scene to use, by index [default: the file's default scene]
     #[arg(long)]
     scene: Option<usize>,
-    /// Add the clips of another file, retargeted if its rig differs; may be repeated
-    #[arg(long, value_name = "OTHER")]
-    pub animations: Vec<PathBuf>,
+    #[command(flatten)]
+    pub borrowing: Borrowing,
 }
 
 impl Input {
@@ -34,7 +34,7 @@ impl Input {
         if let Some(scene) = self.scene {
             loader = loader.with_scene(scene);
         }
-        let mut character = Character::new(match &self.file {
+        self.borrowing.apply_to(match &self.file {
             Some(file) => loader
                 .load(file)
                 .with_context(|| file.display().to_string())?,
@@ -42,11 +42,7 @@ impl Input {
                 bail!("the mannequin has only scene 0")
             }
             None => sinew::import::mannequin(),
-        });
-        self.animations
-            .iter()
-            .try_for_each(|file| character.add_clips(file))?;
-        Ok(character)
+        })
     }
 
     /// Reads the character, and prints its warnings.

@@ -1,6 +1,7 @@
 //! The `sinew` command: a viewer, and tools around it. It uses only the library's public API.
 
 mod bench;
+mod borrowing;
 mod character;
 mod check;
 mod compression;

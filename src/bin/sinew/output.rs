@@ -26,11 +26,16 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
-/// Prints one line of JSON, with what is not [`printable`] escaped even where JSON allows it.
+/// Prints one line of JSON.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print_json_text(&serde_json::to_string(value)?)
+}
+
+/// Prints JSON, with what is not [`printable`] escaped even where JSON allows it.
+pub fn print_json_text(json: &str) -> Result<()> {
     let mut safe = String::new();
-    for c in serde_json::to_string(value)?.chars() {
-        if c.is_ascii_graphic() || printable(c).chars().eq([c]) {
+    for c in json.chars() {
+        if c.is_ascii_graphic() || c == '\n' || printable(c).chars().eq([c]) {
             safe.push(c);
         } else {
             safe.push_str(&format!("\\u{:04x}", c as u32));

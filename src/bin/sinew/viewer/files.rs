@@ -96,7 +96,7 @@ impl Files {
             if purpose == Purpose::AddClips
                 || (purpose == Purpose::Dropped && has_only_clips(&path))
             {
-                input.animations.push(path);
+                input.borrowing.animations.push(path);
                 Document::read(input).map(Outcome::ClipsAdded)
             } else {
                 Document::read(Input::of_file(path)).map(Outcome::Opened)

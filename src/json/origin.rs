@@ -1,4 +1,4 @@
-//! Where in a graph file something was written.
+//! Where in a file something was written.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ const ROOT: &str = "$";
 /// A JSON path, or nothing for what was described in code. It is a chain, so that long names near the
 /// root are not copied into every value below them.
 #[derive(Clone, Debug, Default)]
-pub(in crate::animator) struct Origin(Option<Arc<Step>>);
+pub(crate) struct Origin(Option<Arc<Step>>);
 
 #[derive(Debug)]
 struct Step {

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::keys::NOTE;
+use super::origin::Origin;
 use super::tree::Json;
-use crate::animator::graph::origin::Origin;
 use crate::error::{Error, find_name};
 use crate::skeleton::Skeleton;
 
+/// Any object may have this key, since JSON has no comments.
+pub(crate) const NOTE: &str = "note";
 const LONGEST_NAME: usize = 256;
 const LONGEST_LIST: usize = 256;
 
 #[derive(Clone)]
-pub(super) struct Value<'a> {
+pub(crate) struct Value<'a> {
     pub json: &'a Json,
     pub origin: Origin,
 }
@@ -189,7 +190,7 @@ impl<'a> Value<'a> {
 }
 
 /// An object whose keys are all known.
-pub(super) struct Object<'a>(pub Value<'a>);
+pub(crate) struct Object<'a>(pub Value<'a>);
 
 impl<'a> Object<'a> {
     pub fn get(&self, key: &str) -> Option<Value<'a>> {

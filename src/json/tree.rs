@@ -10,7 +10,7 @@ const DEEPEST: u32 = 126;
 
 /// Unlike `serde_json`'s own, it refuses a key that is given twice. Keys are sorted, so that their
 /// order in the file changes nothing.
-pub(super) enum Json {
+pub(crate) enum Json {
     Null,
     Bool(bool),
     Number(f64),

@@ -1,0 +1,90 @@
+//! The options that add other files' clips to a character, and say how rigs are to be understood.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use sinew::import::{Import, Loader};
+use sinew::retarget::Mirror;
+
+use crate::character::Character;
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Borrowing {
+    /// Add the clips of another file, retargeted if its rig differs; may be repeated
+    #[arg(long, value_name = "OTHER")]
+    pub animations: Vec<PathBuf>,
+    /// The character's bones and stance, in the form that `info --bones` prints
+    #[arg(long, value_name = "JSON")]
+    bone_map: Option<PathBuf>,
+    /// The same for the files of --animations, or for one of them as OTHER=JSON; may be repeated
+    #[arg(long, value_name = "JSON", requires = "animations")]
+    clip_bone_map: Vec<PathBuf>,
+    /// Bring the hands together where they meet in the added clips
+    #[arg(long, requires = "animations")]
+    join_hands: bool,
+    /// Swap left and right in every clip
+    #[arg(long)]
+    mirror: bool,
+}
+
+impl Borrowing {
+    pub fn apply_to(&self, import: Import) -> Result<Character> {
+        let mut character = Character::new(mapped(import, self.bone_map.as_deref())?);
+        let is_for_all = |map: &&PathBuf| {
+            self.animations
+                .iter()
+                .all(|file| map_for(file, map).is_none())
+        };
+        let shared: Vec<&PathBuf> = self.clip_bone_map.iter().filter(is_for_all).collect();
+        ensure!(
+            shared.len() <= 1,
+            "--clip-bone-map is given twice for all the clip files; write OTHER=JSON, with OTHER as --animations has it"
+        );
+        for path in &self.animations {
+            let own = self.clip_bone_map.iter().find_map(|map| map_for(path, map));
+            let map = own.or(shared.first().map(|map| map.as_path()));
+            let add = |character: &mut Character| {
+                let source = Loader::new().with_textures(false).load(path)?;
+                character.add_clips(path, &mapped(source, map)?, self.join_hands)
+            };
+            add(&mut character).with_context(|| path.display().to_string())?;
+        }
+        if self.mirror {
+            mirror_clips(&mut character).context("--mirror")?;
+        }
+        Ok(character)
+    }
+}
+
+/// What follows `OTHER=`, if that is how the argument starts.
+fn map_for<'a>(file: &Path, argument: &'a Path) -> Option<&'a Path> {
+    let map = argument
+        .to_str()?
+        .strip_prefix(file.to_str()?)?
+        .strip_prefix('=');
+    map.map(Path::new)
+}
+
+fn mapped(import: Import, bone_map: Option<&Path>) -> Result<Import> {
+    match bone_map {
+        Some(path) => import
+            .with_bone_map(path)
+            .with_context(|| path.display().to_string()),
+        None => Ok(import),
+    }
+}
+
+fn mirror_clips(character: &mut Character) -> Result<()> {
+    let mirror = match character.import.humanoid() {
+        Ok(humanoid) => Mirror::of_humanoid(&humanoid)?,
+        Err(_) => Mirror::new(character.import.model())?,
+    };
+    let clips = character
+        .model
+        .clips()
+        .iter()
+        .map(|clip| mirror.reflect_clip(clip));
+    let clips = clips.collect::<Result<Vec<_>, _>>()?;
+    character.model = character.model.clone().without_clips().with_clips(clips)?;
+    Ok(())
+}

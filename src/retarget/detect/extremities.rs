@@ -1,0 +1,56 @@
+//! Finding collarbones and toes.
+
+use super::search::Search;
+use crate::retarget::bones::{ARMS, LEGS};
+use crate::retarget::figure::Figure;
+use crate::retarget::geometry::greatest;
+use crate::retarget::meaning::BodyPart;
+
+/// A joint on the way to one arm alone, or one elsewhere that carries the skin and has the name.
+pub(super) fn collarbone(search: &Search<'_>, figure: &Figure, side: usize) -> Option<usize> {
+    let (survey, skeleton) = (search.survey, search.survey.skeleton);
+    let [arm, other_arm] = [side, 1 - side].map(|side| figure.required(ARMS[side][0]));
+    let is_named = |node: usize| {
+        matches!(
+            survey.meanings[node].part,
+            Some(BodyPart::Collarbone | BodyPart::Shoulder)
+        )
+    };
+    let on_the_way = skeleton.ancestors(arm).take_while(|&node| {
+        survey.is_joint[node]
+            && !skeleton.is_within(other_arm, node)
+            && !skeleton.is_within(figure.chest(), node)
+    });
+    let elsewhere = survey.candidates().filter(|&node| {
+        let is_this_side = survey.meanings[node].side == survey.meanings[arm].side
+            && search.distance(node, arm) < search.distance(node, other_arm);
+        is_named(node)
+            && is_this_side
+            && survey.is_deformer(node)
+            && !skeleton.is_within(node, figure.chest())
+            && !skeleton.is_within(node, arm)
+    });
+    let width = search.distance(arm, other_arm);
+    let is_apart =
+        |&node: &usize| (0.05 * width..1.5 * width).contains(&search.distance(node, arm));
+    let merit = |node: usize| 2.0 * f32::from(survey.is_deformer(node)) + f32::from(is_named(node));
+    greatest(on_the_way.chain(elsewhere).filter(is_apart), merit)
+}
+
+/// The joint below the ankle that has the name, or else the child that lies furthest ahead.
+pub(super) fn toes(search: &Search<'_>, figure: &Figure, side: usize) -> Option<usize> {
+    let survey = search.survey;
+    let ankle = figure.required(LEGS[side][2]);
+    let forward = figure.across(search.pose, LEGS).cross(glam::Vec3::Y);
+    let ahead = |node: usize| (search.at(node) - search.at(ankle)).dot(forward);
+    let named = survey.skeleton.subtree(ankle).skip(1).filter(|&node| {
+        let meaning = &survey.meanings[node];
+        survey.is_joint[node] && meaning.is(BodyPart::Toes) && !meaning.is_control()
+    });
+    greatest(named, |node| f32::from(survey.is_candidate(node))).or_else(|| {
+        let children = survey
+            .child_joints(ankle)
+            .filter(|&child| ahead(child) > 0.0);
+        greatest(children, ahead)
+    })
+}

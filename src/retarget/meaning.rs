@@ -1,0 +1,188 @@
+//! What a joint's name says. Names are only hints: shape and skin decide what they leave open.
+
+use super::bones::{INDEX, LITTLE, MIDDLE, RING, THUMB};
+
+/// The part of the body that a name stands for. Some words mean different joints in different
+/// rigs, so they keep a part of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BodyPart {
+    Finger(usize),
+    Palm,
+    Toes,
+    LowerArm,
+    UpperArm,
+    Collarbone,
+    /// The collarbone or the upper arm.
+    Shoulder,
+    Wrist,
+    Hand,
+    Arm,
+    LowerLeg,
+    UpperLeg,
+    Ankle,
+    /// The ankle or the toes.
+    Foot,
+    /// The thigh or the shin.
+    Leg,
+    /// The thigh if it has a side.
+    Hips,
+    Head,
+    Neck,
+    Spine,
+    Root,
+}
+
+/// The first that a name has counts, so `LeftHandIndex1` is a finger.
+const PARTS: [(BodyPart, &[&str]); 24] = [
+    (BodyPart::Finger(THUMB), &["thumb"]),
+    (BodyPart::Palm, &["metacarpal", "carpal", "palm"]),
+    (BodyPart::Finger(INDEX), &["index"]),
+    (BodyPart::Finger(MIDDLE), &["middle", "mid"]),
+    (BodyPart::Finger(RING), &["ring"]),
+    (BodyPart::Finger(LITTLE), &["little", "pinky"]),
+    (BodyPart::Toes, &["toe", "toes", "ball"]),
+    (
+        BodyPart::LowerArm,
+        &["forearm", "lowerarm", "armlower", "elbow"],
+    ),
+    (BodyPart::UpperArm, &["upperarm", "uparm", "armupper"]),
+    (BodyPart::Collarbone, &["clavicle", "collar", "scapula"]),
+    (BodyPart::Shoulder, &["shoulder", "shldr"]),
+    (BodyPart::Wrist, &["wrist"]),
+    (BodyPart::Hand, &["hand"]),
+    (BodyPart::Arm, &["arm"]),
+    (
+        BodyPart::LowerLeg,
+        &["lowerleg", "leglower", "shin", "calf", "knee"],
+    ),
+    (
+        BodyPart::UpperLeg,
+        &["upperleg", "upleg", "legupper", "thigh"],
+    ),
+    (BodyPart::Ankle, &["ankle"]),
+    (BodyPart::Foot, &["foot"]),
+    (BodyPart::Leg, &["leg"]),
+    (BodyPart::Hips, &["hips", "hip", "pelvis"]),
+    (BodyPart::Head, &["head"]),
+    (BodyPart::Neck, &["neck"]),
+    (BodyPart::Spine, &["spine", "chest", "torso"]),
+    (BodyPart::Root, &["root"]),
+];
+const SIDE_WORDS: [[&str; 4]; 2] = [["left", "l", "lf", "左"], ["right", "r", "rt", "右"]];
+const TWIST_WORDS: [&str; 3] = ["twist", "roll", "part"];
+const CONTROL_WORDS: [&str; 11] = [
+    "ik", "fk", "mch", "org", "ctrl", "control", "tweak", "pole", "target", "vis", "copy",
+];
+const TIP_WORDS: [&str; 6] = ["end", "tip", "top", "leaf", "nub", "site"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Meaning {
+    pub side: Option<usize>,
+    pub part: Option<BodyPart>,
+    /// In lower case, without the side or any number.
+    pub words: Vec<String>,
+    /// Its words and numbers without the side, which a joint shares with its opposite.
+    pub sideless: String,
+}
+
+impl Meaning {
+    pub fn of(name: &str) -> Self {
+        let mut meaning = Self::default();
+        for word in split(name.rsplit([':', '|']).next().unwrap_or(name)) {
+            let (side, word) = without_side(&word);
+            meaning.side = side.or(meaning.side);
+            meaning.sideless.extend([word, " "]);
+            if word.starts_with(char::is_alphabetic) {
+                meaning.words.push(word.to_owned());
+            }
+        }
+        let part = PARTS.iter().find(|(_, terms)| meaning.says(terms));
+        meaning.part = part.map(|&(part, _)| part);
+        meaning
+    }
+
+    pub fn is(&self, part: BodyPart) -> bool {
+        self.part == Some(part)
+    }
+
+    pub fn is_twist(&self) -> bool {
+        self.says(&TWIST_WORDS)
+    }
+
+    /// Whether it names a part of a control rig, and not of the body.
+    pub fn is_control(&self) -> bool {
+        self.says(&CONTROL_WORDS)
+    }
+
+    /// Whether it only marks where the bone before it ends.
+    pub fn is_tip(&self) -> bool {
+        self.says(&TIP_WORDS)
+    }
+
+    /// Whether only a number tells it from another.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.words == other.words && self.side == other.side
+    }
+
+    /// Whether it lies within a bone and is no hinge: by a word, or as a further piece of its
+    /// parent, as `forearm.L.001` is of `forearm.L`.
+    pub fn is_twist_below(&self, parent: &Self) -> bool {
+        use BodyPart::{LowerArm, LowerLeg, UpperArm, UpperLeg};
+        let is_one_bone = matches!(self.part, Some(UpperArm | LowerArm | UpperLeg | LowerLeg));
+        self.is_twist() || (is_one_bone && self.repeats(parent))
+    }
+
+    /// Whether a term is one of its words, or two in a row.
+    fn says(&self, terms: &[&str]) -> bool {
+        self.words.iter().enumerate().any(|(place, word)| {
+            let next = self.words.get(place + 1).map(String::as_str);
+            let mut rests = terms
+                .iter()
+                .filter_map(|term| term.strip_prefix(word.as_str()));
+            rests.any(|rest| rest.is_empty() || Some(rest) == next)
+        })
+    }
+}
+
+/// Whether a joint's name, with its parent's, says that it is a twist joint.
+pub(crate) fn is_twist_joint(name: &str, parent: &str) -> bool {
+    Meaning::of(name).is_twist_below(&Meaning::of(parent))
+}
+
+/// Words and numbers in lower case, parted by punctuation and by capitals.
+fn split(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let is_side = |letter: char| matches!(letter, '左' | '右');
+    let mut words: Vec<String> = Vec::new();
+    for (place, &letter) in letters.iter().enumerate() {
+        if !letter.is_alphanumeric() {
+            continue;
+        }
+        let before = place.checked_sub(1).map_or(' ', |before| letters[before]);
+        let after = letters.get(place + 1).copied().unwrap_or(' ');
+        let starts_word = !before.is_alphanumeric()
+            || before.is_numeric() != letter.is_numeric()
+            || is_side(before)
+            || is_side(letter)
+            || (letter.is_uppercase() && (before.is_lowercase() || after.is_lowercase()));
+        match words.last_mut() {
+            Some(word) if !starts_word => word.extend(letter.to_lowercase()),
+            _ => words.push(letter.to_lowercase().collect()),
+        }
+    }
+    words
+}
+
+/// A name in one case, such as `leftforearm` or `blinkleft`, has its side joined on.
+fn without_side(word: &str) -> (Option<usize>, &str) {
+    for (side, words) in SIDE_WORDS.iter().enumerate() {
+        if words.contains(&word) {
+            return (Some(side), "");
+        }
+        let joined = word.strip_prefix(words[0]).or(word.strip_suffix(words[0]));
+        if let Some(rest) = joined.filter(|rest| rest.len() > 2) {
+            return (Some(side), rest);
+        }
+    }
+    (None, word)
+}

@@ -1,0 +1,7 @@
+//! Swapping left and right in clips and poses.
+
+mod partners;
+mod reflection;
+mod whole;
+
+pub use whole::Mirror;

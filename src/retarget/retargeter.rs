@@ -1,0 +1,218 @@
+use super::doubt::Doubt;
+use super::humanoid::Humanoid;
+use super::same_rig::{Hoist, Namesakes};
+use super::transfer::Transfer;
+use crate::clip::{Channel, Clip, Property};
+use crate::error::{Error, require};
+use crate::model::Model;
+use crate::skeleton::{MorphMatches, Skeleton};
+
+/// Turns clips of one skeleton into ordinary clips of another.
+#[derive(Debug)]
+pub struct Retargeter {
+    namesakes: Namesakes,
+    morphs: MorphMatches,
+    route: Route,
+    source_doubts: Vec<Doubt>,
+    target_doubts: Vec<Doubt>,
+}
+
+#[derive(Debug)]
+enum Route {
+    ByName {
+        /// The source's hips, which its clips pose even if they key nothing.
+        hips: Option<usize>,
+        hoist: Option<Box<Hoist>>,
+    },
+    Humanoids(Box<Transfer>),
+}
+
+impl Retargeter {
+    /// Binds by name if the two models have the same rig, and otherwise as humanoids.
+    ///
+    /// # Errors
+    /// If they are not both humanoids, and under half of the source's joints have a namesake.
+    /// The error lists the joints that are missing.
+    pub fn new(source: &Model, target: &Model) -> Result<Self, Error> {
+        Self::choose([source, target], [source, target].map(Humanoid::detect))
+    }
+
+    pub(crate) fn choose(
+        [source, target]: [&Model; 2],
+        humanoids: [Result<Humanoid, Error>; 2],
+    ) -> Result<Self, Error> {
+        let (which, problem) = match humanoids {
+            [Ok(source), Ok(target)] => return Ok(Self::between(&source, &target)),
+            [Err(problem), _] => ("the clips' rig", problem),
+            [_, Err(problem)] => ("the character", problem),
+        };
+        let mut named = Self::by_name(source.skeleton(), target.skeleton());
+        let mut channels: Vec<Channel> = source.clips().iter().flat_map(Clip::channels).collect();
+        channels.sort_by_key(|channel| (channel.node, channel.property));
+        channels.dedup_by_key(|channel| channel.node);
+        let (found, missing): (Vec<&Channel>, Vec<&Channel>) = channels
+            .iter()
+            .partition(|channel| !named.copies(channel).is_empty());
+        let name = |channel: &&Channel| source.skeleton().name(channel.node);
+        require!(
+            missing.len() <= found.len(),
+            "no mapping was found",
+            "the character lacks {} of the {} animated joints, such as {:?}, and {which} is {problem}",
+            missing.len(),
+            channels.len(),
+            Vec::from_iter(missing.iter().take(8).map(name))
+        );
+        let sits_elsewhere = |channel: &&&Channel| {
+            named.namesakes.matches[channel.node].is_some()
+                && !named.namesakes.sits_alike(channel.node)
+        };
+        let elsewhere: Vec<&str> = found.iter().filter(sits_elsewhere).map(name).collect();
+        if elsewhere.len() > 2 && 2 * elsewhere.len() > found.len() {
+            let message = format!(
+                "channels were copied by name, since {which} is {problem}, but {} joints such as {:?} sit elsewhere in the character",
+                elsewhere.len(),
+                elsewhere[0]
+            );
+            named.source_doubts.push(Doubt::new(
+                None,
+                message,
+                "if both are humanoids, name the missing bones in a bone map",
+            ));
+        }
+        Ok(named)
+    }
+
+    /// Copies each channel to the node of the same name, whatever the nodes' order, letter case,
+    /// punctuation or prefix (such as `mixamorig:`). This is exact, and right only for one rig.
+    pub fn by_name(source: &Skeleton, target: &Skeleton) -> Self {
+        let namesakes = Namesakes::new(source, target);
+        Self {
+            morphs: MorphMatches::new(source, target, &namesakes.matches),
+            namesakes,
+            route: Route::ByName {
+                hips: None,
+                hoist: None,
+            },
+            source_doubts: Vec::new(),
+            target_doubts: Vec::new(),
+        }
+    }
+
+    /// Retargets between two humanoids, or binds by name if they prove to be the same rig.
+    pub fn between(source: &Humanoid, target: &Humanoid) -> Self {
+        let named = Self::by_name(source.rig.skeleton(), target.rig.skeleton());
+        if named.namesakes.are_one_rig(source, target) {
+            let hips = Some(source.rig.figure.hips());
+            let hoist = Hoist::new(&named.namesakes, &target.rig).map(Box::new);
+            return Self {
+                route: Route::ByName { hips, hoist },
+                ..named
+            };
+        }
+        Self {
+            route: Route::Humanoids(Box::new(Transfer::new(&source.rig, &target.rig))),
+            source_doubts: source.doubts().to_vec(),
+            target_doubts: target.doubts().to_vec(),
+            ..named
+        }
+    }
+
+    /// Whether hands that meet in the source, as in a clap or a two-handed grip, are brought
+    /// together on the target. The arms then point a little otherwise, so by default they are not.
+    #[must_use]
+    pub fn with_hands_meeting(mut self, meeting: bool) -> Self {
+        if let Route::Humanoids(transfer) = &mut self.route {
+            transfer.joins_hands = meeting;
+        }
+        self
+    }
+
+    /// What may be wrong with how the source was understood. The same rig needs no understanding.
+    pub fn source_doubts(&self) -> &[Doubt] {
+        &self.source_doubts
+    }
+
+    /// As [`source_doubts`](Self::source_doubts), for the target.
+    pub fn target_doubts(&self) -> &[Doubt] {
+        &self.target_doubts
+    }
+
+    /// The clip for the target.
+    ///
+    /// # Errors
+    /// If `clip` is not for the source, or is additive, or the result is not finite.
+    pub fn retarget(&self, clip: &Clip) -> Result<Clip, Error> {
+        let Namesakes { source, target, .. } = &self.namesakes;
+        let place = format!("clip {:?}", clip.name());
+        require!(
+            clip.skeleton().fits(source),
+            place,
+            "it is for another skeleton"
+        );
+        require!(
+            !clip.is_additive(),
+            place,
+            "it is additive; retarget the clip that it was made from"
+        );
+        let keyed = clip.channels();
+        // Of two channels for one property, the later counts.
+        let mut channels = match &self.route {
+            Route::Humanoids(transfer) => transfer.channels(clip),
+            Route::ByName { hips, .. } => {
+                let moving = keyed
+                    .iter()
+                    .filter(|channel| channel.property <= Property::Scale);
+                self.namesakes
+                    .rest_channels(moving.map(|channel| channel.node).chain(*hips))
+            }
+        };
+        for channel in &keyed {
+            let copies = self.copies(channel).into_iter();
+            channels.extend(copies.map(|(node, property)| Channel {
+                node,
+                property,
+                ..channel.clone()
+            }));
+        }
+        if let Route::ByName {
+            hoist: Some(hoist), ..
+        } = &self.route
+        {
+            hoist.apply(target, &mut channels);
+        }
+        clip.with_channels(target, channels)
+    }
+
+    /// The source's nodes that `clip` animates, and whose motion the target does not get.
+    pub fn unmatched(&self, clip: &Clip) -> Vec<usize> {
+        let is_read = |channel: &Channel| match &self.route {
+            Route::Humanoids(transfer) => transfer.reads(channel),
+            Route::ByName { .. } => false,
+        };
+        let mut channels = clip.channels();
+        channels.retain(|channel| {
+            channel.node < self.namesakes.matches.len()
+                && self.copies(channel).is_empty()
+                && !is_read(channel)
+        });
+        channels.dedup_by_key(|channel| channel.node);
+        channels.iter().map(|channel| channel.node).collect()
+    }
+
+    /// What a channel is copied to. Morph weights and visibility are copied on either route.
+    fn copies(&self, &Channel { node, property, .. }: &Channel) -> Vec<(usize, Property)> {
+        if let Property::MorphWeight(index) = property {
+            let targets = self.morphs.of(node, index).iter();
+            return targets
+                .map(|morph| (morph.node, Property::MorphWeight(morph.index)))
+                .collect();
+        }
+        let is_copied =
+            property == Property::Visibility || matches!(self.route, Route::ByName { .. });
+        Vec::from_iter(
+            self.namesakes.matches[node]
+                .filter(|_| is_copied)
+                .map(|node| (node, property)),
+        )
+    }
+}

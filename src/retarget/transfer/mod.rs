@@ -1,0 +1,25 @@
+//! Carrying a clip from one humanoid to another.
+//!
+//! Each frame passes through these steps, in upright space, so that joint axes and facing do not
+//! matter:
+//!
+//! 1. `turns`: each bone turns from its stance as the source's does, and limbs point as the source's.
+//! 2. `planting`: feet that hold still on the floor in the source get places where they hold still.
+//! 3. `contact`: the body rises or sinks until what touches the floor in the source touches it.
+//! 4. `hands`: hands that meet in the source meet, if that is asked for.
+//! 5. `twist`: twist joints and other followers take their shares.
+//! 6. `travel` and `keys`: the root takes the travel, and the posture becomes keys.
+
+mod contact;
+mod hands;
+mod keys;
+mod pair;
+mod planting;
+mod run;
+mod times;
+mod travel;
+mod turns;
+mod twist;
+
+pub(super) use run::Transfer;
+pub(super) use travel::LEAST_TRAVEL;

@@ -1,0 +1,22 @@
+//! The two rigs of a transfer.
+
+use std::sync::Arc;
+
+use crate::retarget::rig::Rig;
+
+#[derive(Debug)]
+pub(super) struct Pair {
+    pub source: Arc<Rig>,
+    pub target: Arc<Rig>,
+    /// The target's leg length over the source's.
+    pub scale: f32,
+}
+
+impl Pair {
+    /// How much something at this height in the source touches the floor, from 1 down to 0. It is
+    /// a half at `half` leg lengths.
+    pub fn touch(&self, height: f32, half: f32) -> f32 {
+        let ratio = height.max(0.0) / (half * self.source.leg_length);
+        1.0 / (1.0 + (ratio * ratio) * (ratio * ratio))
+    }
+}

@@ -37,6 +37,7 @@ struct Body {
     humanoid: Humanoid,
     leg: f32,
     floor: f32,
+    standing_feet: [Vec<f32>; 2],
     /// For each vertex of each part in turn.
     regions: Vec<Option<Region>>,
 }
@@ -44,6 +45,8 @@ struct Body {
 /// One moment, turned to face +z, in leg lengths from the floor.
 struct Moment {
     bones: Vec<Vec3>,
+    /// Of each foot's ankle and toes.
+    foot_joints: [Vec<f32>; 2],
     vertices: Vec<Vec3>,
 }
 
@@ -54,6 +57,7 @@ impl Body {
             humanoid: import.humanoid()?,
             leg: 1.0,
             floor: 0.0,
+            standing_feet: Default::default(),
             regions: Vec::new(),
         };
         let rest = Pose::new(body.model.skeleton());
@@ -81,6 +85,7 @@ impl Body {
             .map(|side| body.height(&standing, Region::Foot(side)))
             .into_iter()
             .fold(f32::INFINITY, f32::min);
+        body.standing_feet = standing.foot_joints;
         Ok(body)
     }
 
@@ -129,6 +134,13 @@ impl Body {
             .skinned_vertices(pose)
             .flat_map(|part| part.positions);
         Moment {
+            foot_joints: SIDES.map(|side| {
+                Vec::from_iter(
+                    ["Foot", "Toes"]
+                        .iter()
+                        .filter_map(|bone| Some(at(side, bone)?.y / self.leg)),
+                )
+            }),
             bones: SIDES.into_iter().flat_map(of_side).flatten().collect(),
             vertices: vertices
                 .map(|vertex| turn * vertex / self.leg - Vec3::Y * self.floor)
@@ -150,6 +162,20 @@ impl Body {
         self.vertices_of(region)
             .map(|vertex| moment.vertices[vertex].y)
             .fold(f32::INFINITY, f32::min)
+    }
+
+    /// A foot whose tip only scrapes the floor in passing does not.
+    fn touches(&self, moment: &Moment, region: Region) -> bool {
+        let is_low = match region {
+            Region::Foot(side) => {
+                let mut heights = moment.foot_joints[side]
+                    .iter()
+                    .zip(&self.standing_feet[side]);
+                heights.any(|(now, standing)| now - standing < 0.06)
+            }
+            _ => true,
+        };
+        is_low && self.height(moment, region) < TOUCHING
     }
 
     /// How far the lowest part of a foot has moved along the floor.
@@ -217,7 +243,7 @@ fn measure(source: &Body, target: &Body, clip: &Clip, [plain, joined]: &[Clip; 2
         {
             let (wanted, height) = (source.height(&from, region), target.height(&to, region));
             // As far through the floor as the source is, is no fault.
-            if wanted < TOUCHING {
+            if source.touches(&from, region) {
                 worst.note(
                     name,
                     100.0 * (height - height.clamp(wanted.min(0.0), wanted.max(0.0))),
@@ -225,7 +251,7 @@ fn measure(source: &Body, target: &Body, clip: &Clip, [plain, joined]: &[Clip; 2
             }
         }
         for (side, slide) in slides.iter_mut().enumerate() {
-            let is_down = |moment: &Moment| source.height(moment, Region::Foot(side)) < TOUCHING;
+            let is_down = |moment: &Moment| source.touches(moment, Region::Foot(side));
             match before
                 .as_ref()
                 .filter(|[earlier, _]| is_down(earlier) && is_down(&from))

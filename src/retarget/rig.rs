@@ -2,18 +2,21 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::bones::LEGS;
+use super::bones::{self, LEGS, TOES};
 use super::figure::{Figure, Link};
 use super::followers::Followers;
 use super::geometry::{position_of, rotation_of};
 use super::meaning::BodyPart;
 use super::posture::Posture;
 use super::stance::Stance;
-use super::surface::Surface;
+use super::surface::{Region, Surface};
 use super::survey::Survey;
 use crate::model::Model;
 use crate::pose::ModelPose;
 use crate::skeleton::Skeleton;
+
+/// How far standing on tiptoe may lift the ball of a foot, in leg lengths.
+const TIPTOE: f32 = 0.05;
 
 #[derive(Debug)]
 pub(super) struct Rig {
@@ -61,6 +64,23 @@ impl Rig {
 
     pub fn standing_pelvis(&self) -> Vec3 {
         self.figure.between(&self.stance.pose, LEGS)
+    }
+
+    /// How far a joint is above where it stands.
+    pub fn lift(&self, node: usize, posture: &Posture) -> f32 {
+        posture.positions[node].y - self.stance.at(node).y
+    }
+
+    /// How far a foot is from bearing weight. A big boot whose tip scrapes the floor as it swings
+    /// is still well above it.
+    pub fn bearing_height(&self, side: usize, posture: &Posture) -> f32 {
+        let sole = self.surface.height(Region::Foot(side), posture);
+        let [ankle, toes] =
+            [LEGS[side][2], bones::sided(side, TOES)].map(|bone| self.figure.nodes[bone]);
+        ankle.zip(toes).map_or(sole, |(ankle, toes)| {
+            let joints = self.lift(ankle, posture).min(self.lift(toes, posture));
+            sole.max(joints - TIPTOE * self.leg_length)
+        })
     }
 
     /// The body and the root, as a pose of the skeleton has them.

@@ -22,7 +22,8 @@ const SOLE: f32 = 0.03;
 pub(in crate::retarget) enum StanceSource {
     Given,
     BindPose,
-    RestPose,
+    /// The rest pose, or a T pose among the clips.
+    Found,
     Motion,
 }
 
@@ -126,17 +127,18 @@ impl Stance {
 
     /// A file of clips may rest in a leftover pose, far from the origin, or with no rotations.
     fn without_skin(model: &Model, figure: &Figure, rest: Vec<Affine3A>) -> Self {
-        let starts: Vec<Vec<Affine3A>> =
-            poses::frames(model, model.clips().len().clamp(1, 8)).collect();
+        let first_frames = |most: usize| poses::frames(model, model.clips().len().clamp(1, most));
+        let starts = Vec::from_iter(first_frames(8));
         let mean = |of: &dyn Fn(&[Affine3A]) -> Vec3| {
             (!starts.is_empty())
                 .then(|| starts.iter().map(|pose| of(pose)).sum::<Vec3>() / starts.len() as f32)
         };
         let standing = [rest.clone(), unturned(model, figure)]
             .into_iter()
-            .find(|pose| Slouch::of(figure, pose).is_stance());
+            .find(|pose| Slouch::of(figure, pose).is_stance())
+            .or_else(|| first_frames(FRAMES).find(|pose| Slouch::of(figure, pose).is_reference()));
         let mut stance = match standing {
-            Some(pose) => Self::new(StanceSource::RestPose, figure, pose, ASKEW),
+            Some(pose) => Self::new(StanceSource::Found, figure, pose, ASKEW),
             None => {
                 let left = mean(&|pose| left(figure, pose)).unwrap_or(left(figure, &rest));
                 let facing = facing(left.normalize_or(Vec3::X), 90.0);

@@ -20,6 +20,9 @@ const FRAMES: usize = 400;
 const SLOUCH_TOLERANCE: f32 = 3.0;
 /// The most degrees by which a neutral turn is squared with the rig's axes.
 const SQUARING: f32 = 30.0;
+/// In degrees: a trunk that leans less than the first stands, and more than the second lies.
+const STANDING_LEAN: f32 = 8.0;
+const LYING_LEAN: f32 = 45.0;
 
 /// In upright space, with the hips at the origin.
 pub(super) fn derive(model: &Model, figure: &Figure) -> Vec<Affine3A> {
@@ -93,7 +96,7 @@ impl Neutral {
             hinges: vec![Vec3::ZERO; rest.len()],
             lean: 0.0,
         };
-        for (pose, slouch) in frames.zip(&slouches) {
+        for (pose, slouch) in frames.clone().zip(&slouches) {
             let share = weight(slouch) / total;
             let into = |node: usize| rotation_of(pose[node]).conjugate();
             neutral.lean += share * slouch.lean;
@@ -115,8 +118,34 @@ impl Neutral {
                 neutral.hinges[node] += into(node) * bend / slouches.len() as f32;
             }
         }
+        for side in SIDES {
+            neutral.ups[figure.required(LEGS[side][2])] =
+                flat_foot_up(figure, side, frames.clone());
+        }
         neutral
     }
+}
+
+/// The world's up along a foot's axes, in the frames where its ankle and toes are both lowest.
+fn flat_foot_up(figure: &Figure, side: usize, frames: impl Iterator<Item = Vec<Affine3A>>) -> Vec3 {
+    let ankle = figure.required(LEGS[side][2]);
+    let standing = frames.filter(|pose| Slouch::of(figure, pose).lean < LYING_LEAN);
+    let mut samples = Vec::from_iter(standing.map(|pose| {
+        let height: f32 = figure.foot(side).map(|node| pose[node].translation.y).sum();
+        let shin = figure.points(&pose, LEGS[side]);
+        let kneels = degrees_between(shin[1] - shin[2], Vec3::Y) > LYING_LEAN;
+        (
+            kneels,
+            height,
+            rotation_of(pose[ankle]).conjugate() * Vec3::Y,
+        )
+    }));
+    samples.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    samples
+        .iter()
+        .take(samples.len().div_ceil(4))
+        .map(|&(_, _, up)| up)
+        .sum()
 }
 
 struct Builder<'a> {
@@ -129,36 +158,50 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// The spine is straightened, since even an idle slouches by more than a spine curves.
     fn trunk(&mut self, across: Vec3) {
         let (figure, hips) = (self.figure, self.figure.hips());
         let joints = [&[hips][..], &figure.spine, &figure.neck].concat();
-        let stands = self.neutral.lean < 8.0;
+        let collarbones = SIDES.map(|side| figure.nodes[bones::sided(side, bones::SHOULDER)]);
+        let [left, right] =
+            SIDES.map(|side| collarbones[side].unwrap_or(figure.required(ARMS[side][0])));
+        let shoulders = self.neutral.offsets[left] - self.neutral.offsets[right];
         for (place, &node) in joints.iter().enumerate() {
-            let left = if node == hips {
+            if node == hips {
                 self.rotations[hips] = swing(self.neutral.ups[hips], Vec3::Y);
-                across
+                self.point(hips, across, Vec3::X);
             } else {
                 self.start(node);
-                self.own_axis(node, Vec3::X)
-            };
-            self.point(node, left, Vec3::X);
-            // A spine has a curve of its own, which only a frame that stands can show.
-            if !stands {
-                let bone = joints
-                    .get(place + 1)
-                    .map(|&next| self.neutral.offsets[next]);
-                let up = bone
-                    .filter(|&bone| bone != Vec3::ZERO)
-                    .unwrap_or(self.own_axis(node, Vec3::Y));
-                self.roll(node, Vec3::X, up, Vec3::Y);
+                let is_broad =
+                    node == figure.chest() && shoulders.length() > 0.01 * across.length();
+                self.point(
+                    node,
+                    if is_broad {
+                        shoulders
+                    } else {
+                        self.own_axis(node, Vec3::X)
+                    },
+                    Vec3::X,
+                );
             }
+            let bone = joints
+                .get(place + 1)
+                .map(|&next| self.neutral.offsets[next]);
+            let up = match bone.filter(|bone| bone.length() > 0.01 * across.length()) {
+                // Rigs put the hips joint anywhere, so its bone says little.
+                _ if node == hips && self.neutral.lean < STANDING_LEAN => self.neutral.ups[hips],
+                Some(bone) => bone,
+                None if self.neutral.lean < LYING_LEAN => self.squared(self.neutral.ups[node]),
+                None => self.own_axis(node, Vec3::Y),
+            };
+            self.roll(node, Vec3::X, up, Vec3::Y);
         }
     }
 
     fn leg(&mut self, side: usize) {
         let foot = self.limb(LEGS[side], Vec3::NEG_Y, Vec3::NEG_Z);
         self.start(foot);
-        if self.neutral.lean < 45.0 {
+        if self.neutral.lean < LYING_LEAN {
             self.point(foot, self.neutral.ups[foot], Vec3::Y);
         }
         if let Some(toes) = self.figure.nodes[bones::sided(side, TOES)] {
@@ -176,7 +219,8 @@ impl Builder<'_> {
         let hand = self.limb(ARMS[side], out, Vec3::Z);
         let knuckle = |finger: usize| nodes[bones::finger(side, finger)[0]];
         let offset = |finger: usize| knuckle(finger).map(|node| self.neutral.offsets[node]);
-        let along = offset(MIDDLE).or(offset(INDEX));
+        let like_forearm = self.has_square_axes.then_some(self.neutral.offsets[hand]);
+        let along = offset(MIDDLE).or(offset(INDEX)).or(like_forearm);
         let front = offset(INDEX).zip(offset(LITTLE).or(offset(RING)));
         self.straighten(hand, along, out);
         if let Some((index, little)) = front {
@@ -234,7 +278,10 @@ impl Builder<'_> {
 
     /// The direction along a joint's axes that now points along `direction`, squared if near one.
     fn own_axis(&self, node: usize, direction: Vec3) -> Vec3 {
-        let own = self.rotations[node].conjugate() * direction;
+        self.squared(self.rotations[node].conjugate() * direction)
+    }
+
+    fn squared(&self, own: Vec3) -> Vec3 {
         snapped(own, if self.has_square_axes { SQUARING } else { 0.0 })
     }
 

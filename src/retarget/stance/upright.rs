@@ -28,6 +28,8 @@ pub(super) struct Slouch {
     /// Of the worse thigh or shin from straight down.
     pub legs: f32,
     pub elbows: f32,
+    /// Of the lower upper arm from straight down.
+    pub arms: f32,
 }
 
 impl Slouch {
@@ -56,6 +58,10 @@ impl Slouch {
                 .chain(unlike(legs))
                 .fold(twist, f32::max),
             legs: from_down.fold(0.0, f32::max),
+            arms: arms
+                .iter()
+                .map(|arm| degrees_between(arm[0], Vec3::NEG_Y))
+                .fold(f32::INFINITY, f32::min),
             elbows: bends.fold(0.0, f32::max),
         }
     }
@@ -63,6 +69,11 @@ impl Slouch {
     /// Whether the pose is one that a character is modelled in, and no moment of a clip.
     pub fn is_stance(&self) -> bool {
         self.lean < 12.0 && self.asymmetry < 14.0 && self.legs < 28.0 && self.elbows < 50.0
+    }
+
+    /// Whether it is a T or A pose, which libraries have as a clip, and motion capture starts with.
+    pub fn is_reference(&self) -> bool {
+        self.is_stance() && self.elbows < 25.0 && (40.0..100.0).contains(&self.arms)
     }
 }
 

@@ -9,11 +9,13 @@ use glam::{Quat, Vec3};
 use super::pair::Pair;
 use crate::retarget::bones::{self, ARMS, LEGS, SHOULDER, SIDES};
 use crate::retarget::posture::Posture;
+use crate::retarget::rig::Rig;
 use crate::retarget::surface::Region;
 
 /// The heights at which each thing has half of its say, in leg lengths.
 const FOOT_BEARS: f32 = 0.1;
 const FOOT_LEADS: f32 = 0.3;
+const HEEL_RAISED: f32 = 0.15;
 const LIMB_TOUCHES: f32 = 0.06;
 const TRUNK_TOUCHES: f32 = 0.14;
 /// The most that the pelvis or the trunk tilts, in radians.
@@ -51,6 +53,8 @@ struct Foot {
     /// The lowest that the ankle may be.
     least: f32,
     source_height: f32,
+    /// How much say it has in where the pelvis goes: less on tiptoe, while the other is flat.
+    say: f32,
 }
 
 /// Where a foot went when nothing held it, and how far along the floor it is to be from there.
@@ -60,7 +64,14 @@ pub(super) struct Plant {
     pub correction: Vec3,
 }
 
-pub(super) fn settle(pair: &Pair, from: &Posture, to: &mut Posture, plants: Option<[Plant; 2]>) {
+/// The limbs lift the body by no more than `most_rise`. Gives how far they would.
+pub(super) fn settle(
+    pair: &Pair,
+    from: &Posture,
+    to: &mut Posture,
+    plants: Option<[Plant; 2]>,
+    most_rise: f32,
+) -> f32 {
     let contact = Contact { pair, from };
     let mut feet = SIDES.map(|side| contact.foot(side, to));
     for (foot, plant) in feet.iter_mut().zip(plants.into_iter().flatten()) {
@@ -68,10 +79,13 @@ pub(super) fn settle(pair: &Pair, from: &Posture, to: &mut Posture, plants: Opti
         to.shift(0.5 * plant.correction);
     }
     contact.lift_head(to);
-    contact.tilt_trunk(to);
+    // The lowest points change as the trunk tilts.
+    for _ in 0..2 {
+        contact.tilt_trunk(to);
+    }
     contact.tilt_pelvis(to, &feet);
-    let rise = contact.rise(to, &feet);
-    to.shift(Vec3::Y * rise);
+    let on_limbs = contact.rise_on_limbs(to, &feet);
+    to.shift(Vec3::Y * contact.rise(to, on_limbs.min(most_rise)));
 
     let (figure, surface) = (&pair.target.figure, &pair.target.surface);
     for (side, foot) in feet.iter().enumerate() {
@@ -94,6 +108,7 @@ pub(super) fn settle(pair: &Pair, from: &Posture, to: &mut Posture, plants: Opti
         to.reach(arm, to.positions[arm[2]] + Vec3::Y * rise, Vec3::NEG_Z);
     }
     pair.target.lay_out(to);
+    on_limbs
 }
 
 struct Contact<'a> {
@@ -122,14 +137,18 @@ impl Contact<'_> {
             target,
             scale,
         } = self.pair;
-        let [(source_lift, source_height), (lift, height)] = [(source, self.from), (target, to)]
-            .map(|(rig, posture)| {
-                let ankle = rig.figure.required(LEGS[side][2]);
-                (
-                    posture.positions[ankle].y - rig.stance.at(ankle).y,
-                    rig.surface.height(Region::Foot(side), posture),
-                )
-            });
+        let lift =
+            |rig: &Rig, posture: &Posture| rig.lift(rig.figure.required(LEGS[side][2]), posture);
+        let (source_lift, source_height) = (
+            lift(source, self.from),
+            source.bearing_height(side, self.from),
+        );
+        let (lift, height) = (
+            lift(target, to),
+            target.surface.height(Region::Foot(side), to),
+        );
+        let above_other =
+            source_lift - source.lift(source.figure.required(LEGS[1 - side][2]), self.from);
         let (source_roll, roll) = (source_lift - source_height, lift - height);
         let rolled =
             (1.0 + source_height / source_roll.max(0.02 * source.leg_length)).clamp(0.0, 1.0);
@@ -143,6 +162,7 @@ impl Contact<'_> {
             goal: to.positions[ankle].with_y(goal),
             least: goal.min(standing + roll),
             source_height,
+            say: self.pair.touch(above_other, HEEL_RAISED),
         }
     }
 
@@ -156,6 +176,34 @@ impl Contact<'_> {
         Need {
             rise: wanted.y - leg.y - swung_up * (2.0 * steepness).min(1.0),
             weight: self.pair.touch(foot.source_height, half),
+        }
+    }
+
+    /// What each foot asks of the pelvis.
+    fn supports(&self, feet: &[Foot; 2], to: &Posture) -> [Need; 2] {
+        SIDES.map(|side| {
+            let need = self.foot_need(side, &feet[side], to, FOOT_BEARS);
+            Need {
+                weight: need.weight * feet[side].say,
+                ..need
+            }
+        })
+    }
+
+    /// The most that the body can rise with a foot at its goal.
+    fn reach(&self, side: usize, foot: &Foot, to: &Posture) -> Need {
+        let [hip, knee, ankle] = self
+            .pair
+            .target
+            .figure
+            .limb(LEGS[side])
+            .map(|joint| to.positions[joint]);
+        let (length, wanted) = (hip.distance(knee) + knee.distance(ankle), foot.goal - hip);
+        let drop =
+            (length * length - wanted.with_y(0.0).length_squared()).max(0.25 * length * length);
+        Need {
+            rise: wanted.y + drop.sqrt(),
+            weight: self.pair.touch(foot.source_height, LIMB_TOUCHES) * foot.say,
         }
     }
 
@@ -211,7 +259,7 @@ impl Contact<'_> {
 
     /// For a body that stands on both feet.
     fn tilt_pelvis(&self, to: &mut Posture, feet: &[Foot; 2]) {
-        let [left, right] = SIDES.map(|side| self.foot_need(side, &feet[side], to, FOOT_BEARS));
+        let [left, right] = self.supports(feet, to);
         let stands = 1.0
             - self
                 .pair
@@ -229,29 +277,39 @@ impl Contact<'_> {
         to.shift(pelvis - target.pelvis(to));
     }
 
-    fn rise(&self, to: &Posture, feet: &[Foot; 2]) -> f32 {
+    fn rise_on_limbs(&self, to: &Posture, feet: &[Foot; 2]) -> f32 {
         let both = |region: fn(usize) -> Region| {
             Need::of_both(SIDES.map(|side| self.need(region(side), to, LIMB_TOUCHES)))
         };
         let lower_foot = feet[0].source_height.min(feet[1].source_height);
         let standing = Need {
             weight: self.pair.touch(lower_foot, FOOT_LEADS),
-            ..Need::of_both(SIDES.map(|side| self.foot_need(side, &feet[side], to, FOOT_BEARS)))
+            ..Need::of_both(self.supports(feet, to))
         };
-        let trunk = Need::of_both([
-            self.need(Region::Seat, to, TRUNK_TOUCHES),
-            self.upper_body(to),
-        ]);
         let head = self.need(Region::Head, to, LIMB_TOUCHES);
+        let needs = [both(Region::Hand), standing, both(Region::Knee), head];
+        let rise = needs.iter().fold(0.0, |rise, need| need.overrule(rise));
+        SIDES.into_iter().fold(rise, |rise, side| {
+            let reach = self.reach(side, &feet[side], to);
+            Need {
+                rise: rise.min(reach.rise),
+                ..reach
+            }
+            .overrule(rise)
+        })
+    }
+
+    fn rise(&self, to: &Posture, on_limbs: f32) -> f32 {
         let depth = |region: Region| -self.pair.target.surface.height(region, to);
-        let on_limbs = [both(Region::Hand), standing, both(Region::Knee), head]
-            .iter()
-            .fold(0.0, |rise, need| need.overrule(rise));
         let on_limbs = SIDES
             .map(Region::Knee)
             .map(depth)
             .into_iter()
             .fold(on_limbs, f32::max);
+        let trunk = Need::of_both([
+            self.need(Region::Seat, to, TRUNK_TOUCHES),
+            self.upper_body(to),
+        ]);
         let depths = [Region::Seat, Region::Back, Region::Head].map(depth);
         depths.into_iter().fold(trunk.overrule(on_limbs), f32::max)
     }

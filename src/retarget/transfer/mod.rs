@@ -4,8 +4,8 @@
 //! matter:
 //!
 //! 1. `turns`: each bone turns from its stance as the source's does, and limbs point as the source's.
-//! 2. `planting`: feet that hold still on the floor in the source get places where they hold still.
-//! 3. `contact`: the body rises or sinks until what touches the floor in the source touches it.
+//! 2. `contact`: the body rises or sinks until what touches the floor in the source touches it.
+//! 3. `planting`: from a first pass over the clip, feet get places where they do not slide.
 //! 4. `hands`: hands that meet in the source meet, if that is asked for.
 //! 5. `twist`: twist joints and other followers take their shares.
 //! 6. `travel` and `keys`: the root takes the travel, and the posture becomes keys.

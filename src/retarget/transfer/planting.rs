@@ -50,7 +50,7 @@ impl Step {
             * *scale;
         Self {
             time,
-            is_down: source.surface.height(foot, from[1]) < DOWN * source.leg_length,
+            is_down: source.bearing_height(side, from[1]) < DOWN * source.leg_length,
             slip: target.surface.footstep(foot, to, SOLE * target.leg_length) - wanted,
         }
     }

@@ -17,6 +17,10 @@ use crate::retarget::bones::{LEGS, SIDES};
 use crate::retarget::posture::Posture;
 use crate::retarget::rig::Rig;
 
+/// How fast contact may raise or lower the body, in leg lengths a second. When a foot lets go, the
+/// knees straighten at this pace, and the body does not jump.
+const FASTEST_RISE: f32 = 1.0;
+
 #[derive(Debug)]
 pub(in crate::retarget) struct Transfer {
     pair: Pair,
@@ -66,20 +70,63 @@ impl Transfer {
         let mut read = clip.channels();
         read.retain(|channel| self.reads(channel));
         let times = key_times(&read);
-        let mut pose = Pose::new(clip.skeleton());
-        let mut postures = |time: f32| {
-            clip.sample(time, &mut pose);
-            let from = pair.source.posture(&ModelPose::new(&pose));
-            let to = self.turns.copy(pair, &from);
-            (from, to)
+        let loops = self.are_alike(
+            &self.source_at(clip, 0.0),
+            &self.source_at(clip, clip.duration()),
+        );
+        let (path, plants) = self.rehearse(clip, &times, loops);
+        let follows_hips = travels_on_hips(pair, &path);
+        let perform = |most_rises: &[f32]| {
+            let (mut keys, mut rises) = (Keys::new(&pair.target, &times), Vec::new());
+            for (frame, &time) in times.iter().enumerate() {
+                let from = self.source_at(clip, time);
+                let mut to = self.turns.copy(pair, &from);
+                rises.push(contact::settle(
+                    pair,
+                    &from,
+                    &mut to,
+                    Some(plants[frame]),
+                    most_rises[frame],
+                ));
+                if self.joins_hands {
+                    hands::join(pair, &from, &mut to);
+                }
+                self.twists.follow(&pair.target, &mut to);
+                path[frame].place_root(pair, follows_hips, &mut to);
+                keys.push(&to);
+            }
+            (keys, rises)
         };
+        let (keys, rises) = perform(&vec![f32::INFINITY; times.len()]);
+        let eased = eased(&rises, &times, loops, FASTEST_RISE * pair.target.leg_length);
+        if eased == rises {
+            keys
+        } else {
+            perform(&eased).0
+        }
+        .finish()
+    }
 
-        // A first pass shows where the feet go if nothing holds them.
+    fn source_at(&self, clip: &Clip, time: f32) -> Posture {
+        let mut pose = Pose::new(clip.skeleton());
+        clip.sample(time, &mut pose);
+        self.pair.source.posture(&ModelPose::new(&pose))
+    }
+
+    /// A first pass shows how the source travels, and how the feet slip if nothing holds them.
+    fn rehearse(
+        &self,
+        clip: &Clip,
+        times: &[f32],
+        loops: bool,
+    ) -> (Vec<Waypoint>, Vec<[Plant; 2]>) {
+        let pair = &self.pair;
         let (mut path, mut ankles, mut steps) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
         let mut before: Option<(Posture, Posture)> = None;
-        for &time in &*times {
-            let (from, mut to) = postures(time);
-            contact::settle(pair, &from, &mut to, None);
+        for &time in times {
+            let from = self.source_at(clip, time);
+            let mut to = self.turns.copy(pair, &from);
+            contact::settle(pair, &from, &mut to, None, f32::INFINITY);
             path.push(Waypoint::new(pair, &from));
             ankles.push(LEGS.map(|leg| to.positions[pair.target.figure.required(leg[2])]));
             let (from_before, to_before) = before
@@ -96,27 +143,15 @@ impl Transfer {
             }
             before = Some((from, to));
         }
-        let loops = self.are_alike(&postures(0.0).0, &postures(clip.duration()).0);
         let corrections =
             steps.map(|steps| planting::corrections(&steps, loops, pair.target.leg_length));
-        let follows_hips = travels_on_hips(pair, &path);
-
-        let mut keys = Keys::new(&pair.target, &times);
-        for (frame, &time) in times.iter().enumerate() {
-            let (from, mut to) = postures(time);
-            let plants = SIDES.map(|side| Plant {
-                ankle: ankles[frame][side],
+        let plants = ankles.iter().enumerate().map(|(frame, ankles)| {
+            SIDES.map(|side| Plant {
+                ankle: ankles[side],
                 correction: corrections[side][frame],
-            });
-            contact::settle(pair, &from, &mut to, Some(plants));
-            if self.joins_hands {
-                hands::join(pair, &from, &mut to);
-            }
-            self.twists.follow(&pair.target, &mut to);
-            path[frame].place_root(pair, follows_hips, &mut to);
-            keys.push(&to);
-        }
-        keys.finish()
+            })
+        });
+        (path, plants.collect())
     }
 
     /// Whether the source has nearly the same shape in two postures, wherever they are.
@@ -130,4 +165,24 @@ impl Transfer {
             .body()
             .all(|node| shape(a, node).distance(shape(b, node)) < 0.03 * source.leg_length)
     }
+}
+
+/// The highest values, none above its own, that change by at most `speed` a second. Keys that are
+/// a step apart are left so.
+fn eased(values: &[f32], times: &[f32], loops: bool, speed: f32) -> Vec<f32> {
+    let (mut eased, last) = (values.to_vec(), values.len() - 1);
+    for _ in 0..=usize::from(loops) {
+        let pairs = (0..last).map(|key| [key, key + 1]);
+        for [from, to] in pairs.clone().chain(pairs.rev().map(|[a, b]| [b, a])) {
+            let seconds = (times[to] - times[from]).abs();
+            if seconds > 1e-4 {
+                eased[to] = eased[to].min(eased[from] + speed * seconds);
+            }
+        }
+        if loops && (eased[0] < values[0] || eased[last] < values[last]) {
+            eased[0] = eased[0].min(eased[last]);
+            eased[last] = eased[0];
+        }
+    }
+    eased
 }

@@ -127,6 +127,16 @@ impl Retargeter {
         self
     }
 
+    /// Whether arms and legs point exactly as the source's, with only the trunk moving to make
+    /// contact. Feet then slide as much as the builds differ, so by default they do not.
+    #[must_use]
+    pub fn with_exact_limbs(mut self, exact: bool) -> Self {
+        if let Route::Humanoids(transfer) = &mut self.route {
+            transfer.pair.keeps_limbs = exact;
+        }
+        self
+    }
+
     /// What may be wrong with how the source was understood. The same rig needs no understanding.
     pub fn source_doubts(&self) -> &[Doubt] {
         &self.source_doubts

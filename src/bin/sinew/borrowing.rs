@@ -22,6 +22,9 @@ pub struct Borrowing {
     /// Bring the hands together where they meet in the added clips
     #[arg(long, requires = "animations")]
     join_hands: bool,
+    /// Point the limbs exactly as the added clips do, even if planted feet then slide
+    #[arg(long, requires = "animations")]
+    exact_limbs: bool,
     /// Swap left and right in every clip
     #[arg(long)]
     mirror: bool,
@@ -45,7 +48,13 @@ impl Borrowing {
             let map = own.or(shared.first().map(|map| map.as_path()));
             let add = |character: &mut Character| {
                 let source = Loader::new().with_textures(false).load(path)?;
-                character.add_clips(path, &mapped(source, map)?, self.join_hands)
+                let source = mapped(source, map)?;
+                ensure!(!source.model().clips().is_empty(), "the file has no clips");
+                let retargeter = source.retargeter_to(&character.import)?;
+                let retargeter = retargeter
+                    .with_hands_meeting(self.join_hands)
+                    .with_exact_limbs(self.exact_limbs);
+                character.add_clips(path, &source, &retargeter)
             };
             add(&mut character).with_context(|| path.display().to_string())?;
         }

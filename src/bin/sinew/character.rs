@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use sinew::import::{Import, printable};
+use sinew::retarget::Retargeter;
 use sinew::{Clip, Model};
 
 /// How many unmatched nodes a warning names.
@@ -30,14 +31,14 @@ impl Character {
         }
     }
 
-    /// Adds the clips of the file at `path`, bound by name or retargeted.
-    pub fn add_clips(&mut self, path: &Path, source: &Import, join_hands: bool) -> Result<()> {
+    /// Adds the clips of the file at `path`.
+    pub fn add_clips(
+        &mut self,
+        path: &Path,
+        source: &Import,
+        retargeter: &Retargeter,
+    ) -> Result<()> {
         let name = path.display();
-        ensure!(!source.model().clips().is_empty(), "the file has no clips");
-        let retargeter = source
-            .retargeter_to(&self.import)?
-            .with_hands_meeting(join_hands);
-
         let (mut clips, mut unmatched) = (Vec::new(), Vec::new());
         for clip in source.model().clips() {
             let added = retargeter.retarget(clip)?;

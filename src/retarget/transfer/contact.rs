@@ -86,8 +86,20 @@ pub(super) fn settle(
     contact.tilt_pelvis(to, &feet);
     let on_limbs = contact.rise_on_limbs(to, &feet);
     to.shift(Vec3::Y * contact.rise(to, on_limbs.min(most_rise)));
+    if !pair.keeps_limbs {
+        reach_for_the_floor(&contact, to, &feet, plants.is_some());
+    }
+    on_limbs
+}
 
-    let (figure, surface) = (&pair.target.figure, &pair.target.surface);
+fn reach_for_the_floor(
+    contact: &Contact<'_>,
+    to: &mut Posture,
+    feet: &[Foot; 2],
+    are_planted: bool,
+) {
+    let target = &contact.pair.target;
+    let (figure, surface) = (&target.figure, &target.surface);
     for (side, foot) in feet.iter().enumerate() {
         let need = contact.foot_need(side, foot, to, LIMB_TOUCHES);
         let height = foot.goal.y - need.rise * (1.0 - need.weight);
@@ -95,7 +107,7 @@ pub(super) fn settle(
             figure.limb(LEGS[side]),
             foot.goal.with_y(height.max(foot.least)),
         );
-        if plants.is_none() {
+        if !are_planted {
             goal = swung_if_level(to.positions[leg[0]], to.positions[foot.ankle], goal);
         }
         to.reach(leg, goal, Vec3::Z);
@@ -107,8 +119,7 @@ pub(super) fn settle(
         let rise = (need.rise * need.weight).max(-surface.height(Region::Hand(side), to));
         to.reach(arm, to.positions[arm[2]] + Vec3::Y * rise, Vec3::NEG_Z);
     }
-    pair.target.lay_out(to);
-    on_limbs
+    target.lay_out(to);
 }
 
 struct Contact<'a> {
@@ -136,6 +147,7 @@ impl Contact<'_> {
             source,
             target,
             scale,
+            ..
         } = self.pair;
         let lift =
             |rig: &Rig, posture: &Posture| rig.lift(rig.figure.required(LEGS[side][2]), posture);

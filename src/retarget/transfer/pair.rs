@@ -5,11 +5,13 @@ use std::sync::Arc;
 use crate::retarget::rig::Rig;
 
 #[derive(Debug)]
-pub(super) struct Pair {
+pub(in crate::retarget) struct Pair {
     pub source: Arc<Rig>,
     pub target: Arc<Rig>,
     /// The target's leg length over the source's.
     pub scale: f32,
+    /// Whether limbs must point as the source's do, so that only the trunk can make contact.
+    pub keeps_limbs: bool,
 }
 
 impl Pair {

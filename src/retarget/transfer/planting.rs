@@ -41,6 +41,7 @@ impl Step {
                 source,
                 target,
                 scale,
+                ..
             },
             foot,
         ) = (pair, Region::Foot(side));

@@ -23,7 +23,7 @@ const FASTEST_RISE: f32 = 1.0;
 
 #[derive(Debug)]
 pub(in crate::retarget) struct Transfer {
-    pair: Pair,
+    pub pair: Pair,
     turns: Turns,
     twists: Twists,
     /// By the source's node.
@@ -37,6 +37,7 @@ impl Transfer {
             source: source.clone(),
             target: target.clone(),
             scale: target.leg_length / source.leg_length,
+            keeps_limbs: false,
         };
         let (turns, skeleton) = (Turns::new(&pair), source.skeleton());
         let mut is_read = vec![false; skeleton.node_count()];
@@ -85,7 +86,7 @@ impl Transfer {
                     pair,
                     &from,
                     &mut to,
-                    Some(plants[frame]),
+                    Some(plants[frame]).filter(|_| !pair.keeps_limbs),
                     most_rises[frame],
                 ));
                 if self.joins_hands {
@@ -99,7 +100,7 @@ impl Transfer {
         };
         let (keys, rises) = perform(&vec![f32::INFINITY; times.len()]);
         let eased = eased(&rises, &times, loops, FASTEST_RISE * pair.target.leg_length);
-        if eased == rises {
+        if eased == rises || pair.keeps_limbs {
             keys
         } else {
             perform(&eased).0

@@ -103,6 +103,7 @@ impl Turns {
             source,
             target,
             scale,
+            ..
         }: &Pair,
         from: &Posture,
     ) -> Posture {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::bones::{self, HEAD, LIMBS};
+use super::bones::{self, LIMBS};
 use super::detect::{Detected, Given, NOT_HUMANOID, detect};
 use super::doubt::Doubt;
 use super::followers;
@@ -86,14 +86,14 @@ impl Humanoid {
         );
         let mut followers = followers::find(&survey, &figure, &stance);
         let remote = std::mem::take(&mut followers.remote);
-        let lacks_head = figure.nodes[HEAD].is_none() && !given.absent[HEAD];
         let rig = Rig::new(&survey, figure, stance, followers);
         let judge = Judge {
             survey: &survey,
             rig: &rig,
+            given: &given,
         };
         Ok(Self {
-            doubts: judge.doubts(&rivals, &remote, lacks_head).into(),
+            doubts: judge.doubts(&rivals, &remote).into(),
             rig: Arc::new(rig),
             given: Arc::new(given),
             #[cfg(feature = "json")]

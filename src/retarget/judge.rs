@@ -1,6 +1,7 @@
 //! Looking over a rig's bones for what would make its clips wrong.
 
 use super::bones::{self, ARMS, HEAD, LEGS, LIMBS, SIDES};
+use super::detect::Given;
 use super::doubt::Doubt;
 use super::geometry::{Segment, degrees_between, mismatch, position_of};
 use super::meaning::BodyPart;
@@ -16,16 +17,12 @@ const FRAMES: usize = 60;
 pub(super) struct Judge<'a> {
     pub survey: &'a Survey<'a>,
     pub rig: &'a Rig,
+    pub given: &'a Given,
 }
 
 impl Judge<'_> {
     /// `rivals` are bones with another node that fits, and `remote` is skin far from any bone.
-    pub fn doubts(
-        &self,
-        rivals: &[(usize, usize)],
-        remote: &[usize],
-        lacks_head: bool,
-    ) -> Vec<Doubt> {
+    pub fn doubts(&self, rivals: &[(usize, usize)], remote: &[usize]) -> Vec<Doubt> {
         let mut doubts = Vec::from_iter(self.stance());
         doubts.extend(rivals.iter().map(|&(bone, rival)| {
             let (chosen, rival) = (self.name_of(bone), self.name(rival));
@@ -34,7 +31,7 @@ impl Judge<'_> {
             );
             Doubt::new(Some(bone), message, GIVE_THE_BONE)
         }));
-        if lacks_head {
+        if self.rig.figure.nodes[HEAD].is_none() && !self.given.absent[HEAD] {
             let message = "no joint was found, so the head moves with the chest";
             doubts.push(Doubt::new(
                 Some(HEAD),
@@ -42,8 +39,15 @@ impl Judge<'_> {
                 "name its joint in a bone map, or null if it has none",
             ));
         }
-        for limbs in [ARMS, LEGS] {
-            doubts.extend(self.sides(limbs).or(self.proportions(limbs)));
+        doubts.extend(self.uneven_scale());
+        match self.crossed_sides() {
+            Some(crossed) => doubts.push(crossed),
+            None => doubts.extend(
+                [ARMS, LEGS]
+                    .into_iter()
+                    .filter_map(|limbs| self.proportions(limbs))
+                    .chain(self.misnamed_sides()),
+            ),
         }
         doubts.extend(self.bones_without_skin());
         doubts.extend(self.hinges());
@@ -68,43 +72,91 @@ impl Judge<'_> {
 
     fn stance(&self) -> Option<Doubt> {
         let Rig { figure, stance, .. } = self.rig;
-        let message = match stance.source {
-            StanceSource::Motion => "it has no skin and does not rest standing, so its stance was worked out from its bones and motion, and its back, shoulders and wrists may be some degrees off".to_owned(),
-            _ => format!("it does not stand upright: {}", standing_fault(figure, &stance.pose)?),
-        };
-        Some(Doubt::new(None, message, GIVE_A_STANCE))
+        if stance.source == StanceSource::Motion {
+            let message = "it has no skin and does not rest standing, so its stance was worked out \
+                from its bones and motion, and its back, shoulders and wrists may be some degrees off";
+            return Some(Doubt::new(None, message, GIVE_A_STANCE));
+        }
+        let message = format!(
+            "it does not stand upright: {}",
+            standing_fault(figure, &stance.pose)?
+        );
+        let remedy = "if it has two legs, export it with y up, or give a stance in a bone map";
+        Some(Doubt::new(None, message, remedy))
     }
 
-    fn sides(&self, limbs: [[usize; 3]; 2]) -> Option<Doubt> {
-        let Rig { figure, stance, .. } = self.rig;
-        let bone = limbs[0][0];
-        let toes = figure.foot(0).nth(1).filter(|_| limbs == LEGS);
-        let ahead = toes.map(|toes| stance.at(toes).z - figure.points(&stance.pose, LEGS[0])[2].z);
-        if figure.across(&stance.pose, limbs).x <= 0.0
-            || ahead.is_some_and(|ahead| ahead < -0.04 * self.rig.leg_length)
-        {
-            let message = format!(
-                "{:?} seems to be on the character's right",
-                self.name_of(bone)
-            );
-            return Some(Doubt::new(
-                Some(bone),
-                message,
-                "swap the sides in a bone map",
-            ));
-        }
-        let is_misnamed = self.survey.meanings[figure.required(bone)].side == Some(1);
-        is_misnamed.then(|| {
-            let message = format!(
-                "{:?} is named as the right, but is on the left of where the feet point",
-                self.name_of(bone)
-            );
-            Doubt::new(
-                Some(bone),
-                message,
-                "check whether the rig was mirrored; a bone map overrules this",
+    fn uneven_scale(&self) -> Option<Doubt> {
+        let mut above = self.survey.skeleton.ancestors(self.rig.figure.hips());
+        let node = above.find(|&node| {
+            let scale = self.survey.skeleton.rest(node).scale.abs();
+            scale.max_element() > 1.05 * scale.min_element()
+        })?;
+        let message = format!(
+            "{:?} is scaled unevenly, so limbs stretch as they turn",
+            self.name(node)
+        );
+        Some(Doubt::new(
+            None,
+            message,
+            "apply its scale before exporting",
+        ))
+    }
+
+    /// The feet show which side is the left.
+    fn crossed_sides(&self) -> Option<Doubt> {
+        let Rig {
+            figure,
+            stance,
+            leg_length,
+            ..
+        } = self.rig;
+        let ahead = |side: usize| {
+            Some(
+                stance.at(figure.foot(side).nth(1)?).z
+                    - figure.points(&stance.pose, LEGS[side])[2].z,
             )
-        })
+        };
+        let faces_back = SIDES.into_iter().filter_map(ahead).sum::<f32>() < -0.08 * leg_length;
+        let is_crossed = |&bone: &usize| {
+            let pair = figure.nodes[bone].zip(figure.nodes[bones::opposite(bone)]);
+            pair.is_some_and(|(left, right)| (stance.at(left).x < stance.at(right).x) != faces_back)
+        };
+        let mut crossed = (0..bones::COUNT)
+            .filter(|&bone| bone < bones::opposite(bone))
+            .filter(is_crossed);
+        let (bone, others) = (crossed.next()?, crossed.count());
+        let more = if others > 0 {
+            format!(", and so do {others} more of the left's bones")
+        } else {
+            String::new()
+        };
+        let message = format!(
+            "{:?} seems to be on the character's right{more}",
+            self.name_of(bone)
+        );
+        Some(Doubt::new(
+            Some(bone),
+            message,
+            "swap the sides in a bone map",
+        ))
+    }
+
+    fn misnamed_sides(&self) -> Option<Doubt> {
+        let is_misnamed =
+            |&bone: &usize| self.survey.meanings[self.rig.figure.required(bone)].side == Some(1);
+        let bone = [ARMS[0][0], LEGS[0][0]]
+            .into_iter()
+            .filter(|&bone| self.given.nodes[bone].is_none())
+            .find(is_misnamed)?;
+        let message = format!(
+            "{:?} is named as the right, but is on the left of where the feet point",
+            self.name_of(bone)
+        );
+        Some(Doubt::new(
+            Some(bone),
+            message,
+            "check whether the rig was mirrored, and give its sides in a bone map",
+        ))
     }
 
     fn proportions(&self, limbs: [[usize; 3]; 2]) -> Option<Doubt> {

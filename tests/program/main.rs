@@ -1,5 +1,6 @@
 //! The `sinew` program and the examples, run as a user runs them.
 
+mod borrowing;
 mod commands;
 #[cfg(target_os = "linux")]
 mod desktop;

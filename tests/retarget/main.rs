@@ -3,7 +3,16 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(feature = "json")]
+mod bone_maps;
+mod characters;
+mod clip_files;
+mod contact;
+mod conventions;
 mod figures;
+mod mirroring;
+mod morphs;
+mod people;
 
 use fastrand::Rng;
 use figures::*;

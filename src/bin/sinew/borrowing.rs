@@ -33,6 +33,10 @@ pub struct Borrowing {
 impl Borrowing {
     pub fn apply_to(&self, import: Import) -> Result<Character> {
         let mut character = Character::new(mapped(import, self.bone_map.as_deref())?);
+        if self.bone_map.is_some() {
+            let humanoid = character.import.humanoid()?;
+            character.add_doubts("the character", humanoid.doubts());
+        }
         let is_for_all = |map: &&PathBuf| {
             self.animations
                 .iter()
@@ -41,7 +45,7 @@ impl Borrowing {
         let shared: Vec<&PathBuf> = self.clip_bone_map.iter().filter(is_for_all).collect();
         ensure!(
             shared.len() <= 1,
-            "--clip-bone-map is given twice for all the clip files; write OTHER=JSON, with OTHER as --animations has it"
+            "--clip-bone-map is given twice for all the clip files; write OTHER=JSON, with OTHER one of --animations"
         );
         for path in &self.animations {
             let own = self.clip_bone_map.iter().find_map(|map| map_for(path, map));
@@ -67,11 +71,9 @@ impl Borrowing {
 
 /// What follows `OTHER=`, if that is how the argument starts.
 fn map_for<'a>(file: &Path, argument: &'a Path) -> Option<&'a Path> {
-    let map = argument
-        .to_str()?
-        .strip_prefix(file.to_str()?)?
-        .strip_prefix('=');
-    map.map(Path::new)
+    let (other, map) = argument.to_str()?.rsplit_once('=')?;
+    let [other, file] = [Path::new(other), file].map(|path| path.canonicalize().ok());
+    (other? == file?).then_some(Path::new(map))
 }
 
 fn mapped(import: Import, bone_map: Option<&Path>) -> Result<Import> {

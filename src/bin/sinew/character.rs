@@ -1,10 +1,11 @@
 //! A loaded file, with the clips that other files have added to it.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use sinew::import::{Import, printable};
-use sinew::retarget::Retargeter;
+use sinew::retarget::{Doubt, Retargeter};
 use sinew::{Clip, Model};
 
 /// How many unmatched nodes a warning names.
@@ -58,19 +59,8 @@ impl Character {
                 .iter()
                 .map(|warning| format!("{name}: {warning}")),
         );
-        let of_source = retargeter
-            .source_doubts()
-            .iter()
-            .map(|doubt| format!("{name}: {doubt}"));
-        let of_target = retargeter
-            .target_doubts()
-            .iter()
-            .map(|doubt| format!("the character: {doubt}"));
-        for doubt in of_source.chain(of_target) {
-            if !self.warnings.contains(&doubt) {
-                self.warnings.push(doubt);
-            }
-        }
+        self.add_doubts(&name, retargeter.source_doubts());
+        self.add_doubts("the character", retargeter.target_doubts());
 
         unmatched.sort_unstable();
         unmatched.dedup();
@@ -91,6 +81,15 @@ impl Character {
             ));
         }
         Ok(())
+    }
+
+    /// Warns of each doubt about a rig once.
+    pub fn add_doubts(&mut self, rig: impl Display, doubts: &[Doubt]) {
+        for warning in doubts.iter().map(|doubt| format!("{rig}: {doubt}")) {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
     }
 
     /// The clips' indices in the order that names are looked up in: added ones first.

@@ -41,7 +41,7 @@ struct Report {
     passed: bool,
     error: Option<Refusal>,
     problems: Vec<Finding>,
-    /// What is doubtful about the clips of `--animations` on it. Left out if nothing is.
+    /// What is doubtful about its bone map, or the clips of `--animations` on it. Left out if nothing is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     retargeting: Vec<String>,
     /// Left out without `--graph`, or if the file does not load.
@@ -181,7 +181,7 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_OTHER_PLACES: usize = 4;
         write!(f, "{}: ", printable(&self.file))?;
-        match (&self.error, self.problems.len()) {
+        match (&self.error, self.problems.len() + self.retargeting.len()) {
             (Some(Refusal { place, message }), _) => {
                 let place = place
                     .as_ref()

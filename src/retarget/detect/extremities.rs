@@ -3,10 +3,10 @@
 use super::search::Search;
 use crate::retarget::bones::{ARMS, LEGS};
 use crate::retarget::figure::Figure;
-use crate::retarget::geometry::greatest;
+use crate::retarget::geometry::{Segment, greatest};
 use crate::retarget::meaning::BodyPart;
 
-/// A joint on the way to one arm alone, or one elsewhere that carries the skin and has the name.
+/// A joint on the way to one arm alone, or one elsewhere that carries the skin, and has the name or the place.
 pub(super) fn collarbone(search: &Search<'_>, figure: &Figure, side: usize) -> Option<usize> {
     let (survey, skeleton) = (search.survey, search.survey.skeleton);
     let [arm, other_arm] = [side, 1 - side].map(|side| figure.required(ARMS[side][0]));
@@ -21,11 +21,23 @@ pub(super) fn collarbone(search: &Search<'_>, figure: &Figure, side: usize) -> O
             && !skeleton.is_within(other_arm, node)
             && !skeleton.is_within(figure.chest(), node)
     });
+    let line = Segment::new(
+        search.at(arm).midpoint(search.at(other_arm)),
+        search.at(arm),
+    );
+    let lies_there = |node: usize| {
+        survey.has_flesh
+            && survey
+                .skeleton
+                .ancestors(node)
+                .all(|above| !survey.is_deformer(above))
+            && (0.1..0.6).contains(&line.along(search.at(node)))
+            && line.distance(search.at(node)) < 0.45 * line.length()
+    };
     let elsewhere = survey.candidates().filter(|&node| {
         let is_this_side = survey.meanings[node].side == survey.meanings[arm].side
             && search.distance(node, arm) < search.distance(node, other_arm);
-        is_named(node)
-            && is_this_side
+        ((is_named(node) && is_this_side) || lies_there(node))
             && survey.is_deformer(node)
             && !skeleton.is_within(node, figure.chest())
             && !skeleton.is_within(node, arm)
@@ -37,16 +49,28 @@ pub(super) fn collarbone(search: &Search<'_>, figure: &Figure, side: usize) -> O
     greatest(on_the_way.chain(elsewhere).filter(is_apart), merit)
 }
 
-/// The joint below the ankle that has the name, or else the child that lies furthest ahead.
+/// The joint below or near the ankle that has the name, or else the child that lies furthest ahead.
 pub(super) fn toes(search: &Search<'_>, figure: &Figure, side: usize) -> Option<usize> {
     let survey = search.survey;
     let ankle = figure.required(LEGS[side][2]);
     let forward = figure.across(search.pose, LEGS).cross(glam::Vec3::Y);
     let ahead = |node: usize| (search.at(node) - search.at(ankle)).dot(forward);
-    let named = survey.skeleton.subtree(ankle).skip(1).filter(|&node| {
-        let meaning = &survey.meanings[node];
-        survey.is_joint[node] && meaning.is(BodyPart::Toes) && !meaning.is_control()
+    let shin = search.distance(figure.required(LEGS[side][1]), ankle);
+    let loose = survey.candidates().filter(|&node| {
+        survey.is_deformer(node)
+            && survey.meanings[node].side == survey.meanings[ankle].side
+            && search.distance(node, ankle) < shin
+            && !survey.skeleton.is_within(ankle, node)
     });
+    let named = survey
+        .skeleton
+        .subtree(ankle)
+        .skip(1)
+        .chain(loose)
+        .filter(|&node| {
+            let meaning = &survey.meanings[node];
+            survey.is_joint[node] && meaning.is(BodyPart::Toes) && !meaning.is_control()
+        });
     greatest(named, |node| f32::from(survey.is_candidate(node))).or_else(|| {
         let children = survey
             .child_joints(ankle)

@@ -20,7 +20,22 @@ pub(super) fn find(search: &Search<'_>, figure: &Figure, side: usize) -> [Chain;
     let [_, elbow, hand] = figure.limb(ARMS[side]);
     let mut fingers: [Chain; FINGERS] = Default::default();
     let mut unnamed = Vec::new();
-    for chain in chains(search, elbow, hand) {
+    let continues = |first: &Chain, next: &Chain| {
+        let parent = |joint: &usize| search.survey.skeleton.parent(*joint);
+        next.len() == 1
+            && first.last().is_some_and(|last| {
+                parent(last) == parent(&next[0])
+                    && search.survey.meanings[*last].part == search.survey.meanings[next[0]].part
+                    && !search.survey.skeleton.is_within(*last, hand)
+            })
+    };
+    let mut all = chains(search, elbow, hand);
+    all.sort_by(|a, b| {
+        search
+            .distance(hand, a[0])
+            .total_cmp(&search.distance(hand, b[0]))
+    });
+    for chain in all {
         let named = chain
             .iter()
             .find_map(|&joint| match search.survey.meanings[joint].part {
@@ -28,6 +43,8 @@ pub(super) fn find(search: &Search<'_>, figure: &Figure, side: usize) -> [Chain;
                 _ => None,
             });
         match named {
+            // In a flat tree, each joint is a chain of its own.
+            Some(finger) if continues(&fingers[finger], &chain) => fingers[finger].extend(chain),
             Some(finger) if chain.len() > fingers[finger].len() => fingers[finger] = chain,
             None if chain.len() >= 2 => unnamed.push(chain),
             _ => {}
@@ -59,7 +76,7 @@ fn chains(search: &Search<'_>, elbow: usize, hand: usize) -> Vec<Chain> {
         let meaning = &survey.meanings[node];
         let is_near = matches!(meaning.part, Some(BodyPart::Finger(_)))
             && meaning.side == survey.meanings[hand].side
-            && search.distance(node, hand) < search.distance(elbow, hand)
+            && search.distance(node, hand) < 1.5 * search.distance(elbow, hand)
             && !skeleton.is_within(hand, node);
         (skeleton.is_above(hand, node) || is_near) && !meaning.is_control() && !is_prop(node)
     };

@@ -85,13 +85,12 @@ fn find_pair(
             .map(move |&second| [first, second])
     });
     let scored = pairs.filter_map(|pair| Some((pair, pair_score(search, pair)?)));
-    let (pair, _) = greatest(scored, |(_, score)| score)?;
+    let (pair, best) = greatest(scored, |(_, score)| score)?;
     Some([0, 1].map(|place| {
         let (limb, other) = (pair[place], pair[1 - place]);
         let is_rival = |rival: &&Limb| {
-            rival.score > limb.score - CLEAR_LEAD
+            pair_score(search, [**rival, other]).is_some_and(|score| score > best - CLEAR_LEAD)
                 && !coincide(search, rival.joints, limb.joints)
-                && are_apart(search, [**rival, other])
         };
         let rival = limbs.iter().find(is_rival).filter(|_| !is_named(&limb));
         Limb {
@@ -126,7 +125,12 @@ fn pair_score(search: &Search<'_>, pair: Pair) -> Option<f32> {
     let length = |limb: [usize; 3], place: usize| search.distance(limb[place], limb[place + 1]);
     let unlike = mismatch(length(a, 0), length(b, 0)) + mismatch(length(a, 1), length(b, 1));
     let uneven = (search.at(a[0]).y - search.at(b[0]).y).abs() / length(a, 0);
-    are_apart(search, pair).then(|| pair[0].score + pair[1].score - 5.0 * unlike - 2.0 * uneven)
+    let stem = |node: usize| &search.survey.meanings[node].sideless;
+    let namesakes = (0..3)
+        .filter(|&place| stem(a[place]) == stem(b[place]))
+        .count() as f32;
+    are_apart(search, pair)
+        .then(|| pair[0].score + pair[1].score + 0.5 * namesakes - 5.0 * unlike - 2.0 * uneven)
 }
 
 /// Chains in the tree, and limbs whose parts hang elsewhere, as rigs made for IK have them.
@@ -225,8 +229,10 @@ fn past_a_still_wrist(search: &Search<'_>, [upper, elbow, wrist]: [usize; 3]) ->
     let gap = search.distance(wrist, hand) / search.distance(elbow, wrist);
     let is_named = survey.meanings[hand].is(BodyPart::Hand);
     let is_finger = survey.meanings[hand].part.is_some() && !is_named;
-    let only_hand_moves = survey.motion[hand] > STILL || (is_named && gap < 0.2);
-    let is_still = survey.motion[wrist] <= STILL && only_hand_moves;
-    let ends_further = is_still && !is_finger && gap < 0.5;
+    let (wrist_motion, hand_motion) = (survey.motion[wrist], survey.motion[hand]);
+    let hand_leads =
+        hand_motion > STILL && (wrist_motion <= STILL || (is_named && hand_motion > wrist_motion));
+    let is_beside = is_named && gap < 0.2 && (hand_motion > STILL || wrist_motion <= STILL);
+    let ends_further = (hand_leads || is_beside) && !is_finger && gap < 0.5;
     [upper, elbow, if ends_further { hand } else { wrist }]
 }

@@ -37,6 +37,7 @@ pub(super) fn find(search: &Search<'_>, figure: &mut Figure) {
     figure.neck = head.map_or_else(Vec::new, |head| trunk.joints_after(top, head));
     let own_joint = skeleton.common_ancestor(&trunk.thighs);
     figure.pelvis = own_joint
+        .filter(|&joint| skeleton.is_within(joint, hips) || search.survey.is_deformer(joint))
         .filter(|&joint| trunk.is_near_the_thighs(joint) && !skeleton.is_within(top, joint))
         .unwrap_or(hips);
 }
@@ -46,6 +47,8 @@ impl<'a> Trunk<'a> {
         let (survey, pose) = (search.survey, search.pose);
         let axis = Segment::new(figure.between(pose, LEGS), figure.between(pose, ARMS));
         let shoulders = figure.across(pose, ARMS);
+        // In widths of the shoulders. Without a skin, the pose may be from a clip.
+        let most_aside = if survey.has_flesh { 0.05 } else { 0.15 };
         let is_central = |&node: &usize| {
             let off_axis = (search.at(node) - axis.start).reject_from(axis.vector());
             let of_limb = |limb: &[usize; 3]| {
@@ -55,7 +58,8 @@ impl<'a> Trunk<'a> {
                     .any(|&joint| survey.skeleton.is_within(node, joint))
             };
             survey.meanings[node].side.is_none()
-                && off_axis.dot(shoulders).abs() < 0.15 * shoulders.length_squared()
+                && !search.given.nodes[HEAD + 1..].contains(&Some(node))
+                && off_axis.dot(shoulders).abs() < most_aside * shoulders.length_squared()
                 && off_axis.length() < 0.5 * axis.length()
                 && !LIMBS.iter().any(of_limb)
         };
@@ -171,7 +175,7 @@ impl<'a> Trunk<'a> {
         greatest(named, merit).or_else(|| self.head_by_shape(chest))
     }
 
-    /// Up the neck, the joint with the most skin, or else the last that is more than a tip.
+    /// Up the neck, the last joint that has much of the skin and is more than a tip.
     fn head_by_shape(&self, chest: usize) -> Option<usize> {
         let (search, survey) = (self.search, self.search.survey);
         let mut chain = self.neck_chain(chest);
@@ -187,14 +191,19 @@ impl<'a> Trunk<'a> {
         if let [_, .., before, last] = chain[..] {
             let below = survey.skeleton.parent(before).unwrap_or(before);
             let is_long = search.distance(before, last) > 1.5 * search.distance(below, before);
-            let is_tip = size(last) <= size(before) * if is_long { 1.1 } else { 0.95 }
-                && (is_long || size(before) > 0.0);
+            // A neck has far less skin than a head. Boxes of one size tell nothing.
+            let share = size(before) / size(last);
+            let is_tip = if (0.98..1.02).contains(&share) || !survey.has_flesh {
+                is_long
+            } else {
+                share > 0.75
+            };
             if is_tip && survey.child_joints(last).next().is_none() && survey.motion[last] == 0.0 {
                 chain.pop();
             }
         }
         let largest = chain.iter().map(|&node| size(node)).fold(0.0, f32::max);
-        chain.retain(|&node| size(node) >= 0.85 * largest);
+        chain.retain(|&node| size(node) >= 0.5 * largest);
         chain.last().copied()
     }
 

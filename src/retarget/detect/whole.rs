@@ -174,21 +174,24 @@ fn check(survey: &Survey<'_>, figure: &Figure) -> Result<(), Error> {
     let mut joints: Vec<usize> = figure.links().iter().map(|link| link.node).collect();
     joints.push(figure.hips());
     joints.sort_unstable();
-    let Some(&[node, _]) = joints.windows(2).find(|pair| pair[0] == pair[1]) else {
+    let repeated = Vec::from_iter(
+        joints
+            .windows(2)
+            .filter(|pair| pair[0] == pair[1])
+            .map(|pair| pair[0]),
+    );
+    let users = |node: usize| {
+        (0..bones::COUNT)
+            .filter(move |&bone| figure.nodes[bone] == Some(node))
+            .map(bones::name)
+    };
+    let Some(node) = repeated.into_iter().max_by_key(|&node| users(node).count()) else {
         return Ok(());
     };
-    let users = (0..bones::COUNT).filter(|&bone| figure.nodes[bone] == Some(node));
-    let users: Vec<&str> = users
-        .map(bones::name)
-        .chain(["a joint of the spine or neck"])
-        .collect();
+    let users = Vec::from_iter(users(node).chain(["a joint of the spine", "a joint of the neck"]));
+    let name = survey.skeleton.name(node);
     Err(Error::invalid(
         NOT_HUMANOID,
-        format_args!(
-            "{:?} is both {} and {}",
-            survey.skeleton.name(node),
-            users[0],
-            users[users.len().min(2) - 1]
-        ),
+        format_args!("{name:?} is both {} and {}", users[0], users[1]),
     ))
 }

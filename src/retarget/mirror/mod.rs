@@ -1,6 +1,8 @@
 //! Swapping left and right in clips and poses.
 
+mod morphs;
 mod partners;
+mod plane;
 mod reflection;
 mod whole;
 

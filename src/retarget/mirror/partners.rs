@@ -21,8 +21,8 @@ pub(super) struct Pairing<'a> {
     pub offsets: Vec<Vec3>,
     /// The normal of the plane of symmetry.
     pub left: Vec3,
-    /// Pairs that are known, each way round.
-    pub known: HashMap<usize, usize>,
+    /// A humanoid's bones and their opposites, wherever they hang.
+    pub bones: HashMap<usize, usize>,
 }
 
 impl Pairing<'_> {
@@ -35,15 +35,41 @@ impl Pairing<'_> {
             .depth_first()
             .filter(|&node| skeleton.parent(node).is_none())
             .collect();
+        for (&bone, &opposite) in &self.bones {
+            partners[bone] = Some(opposite);
+        }
+        self.pair_ancestors(&mut partners);
         self.pair_siblings(&roots, &roots, &mut partners);
         for node in skeleton.depth_first() {
-            if let Some(partner) = partners[node].filter(|&partner| partner >= node) {
+            if let Some(partner) = partners[node] {
                 let [own, others] =
                     [node, partner].map(|node| Vec::from_iter(skeleton.children(node)));
                 self.pair_siblings(&own, &others, &mut partners);
             }
         }
         partners
+    }
+
+    /// The joints above two opposite bones, if there are as many of each.
+    fn pair_ancestors(&self, partners: &mut [Option<usize>]) {
+        for bone in self.skeleton.depth_first() {
+            let Some(&opposite) = self.bones.get(&bone) else {
+                continue;
+            };
+            let [own, others] = [bone, opposite].map(|bone| {
+                Vec::from_iter(
+                    self.skeleton
+                        .ancestors(bone)
+                        .take_while(|&node| partners[node].is_none()),
+                )
+            });
+            if own.len() == others.len() {
+                for (node, other) in own.into_iter().zip(others) {
+                    partners[node] = Some(other);
+                    partners[other] = Some(node);
+                }
+            }
+        }
     }
 
     fn pair_siblings(&self, own: &[usize], others: &[usize], partners: &mut [Option<usize>]) {
@@ -54,14 +80,6 @@ impl Pairing<'_> {
             .map(|&node| (key(node, self.meanings[node].side), node))
             .collect();
         let is_central = own == others;
-        let known = |node: usize, _: &[Option<usize>]| {
-            let is_among_others = |other: &usize| {
-                others.first().is_some_and(|&first| {
-                    self.skeleton.parent(first) == self.skeleton.parent(*other)
-                })
-            };
-            self.known.get(&node).copied().filter(is_among_others)
-        };
         let by_name = |node: usize, _: &[Option<usize>]| {
             let side = self.meanings[node].side.map(|side| 1 - side);
             named
@@ -91,7 +109,7 @@ impl Pairing<'_> {
         let itself = |node: usize, _: &[Option<usize>]| {
             (is_central && self.meanings[node].side.is_none()).then_some(node)
         };
-        let ways: [&Way<'_>; 4] = [&known, &by_name, &by_place, &itself];
+        let ways: [&Way<'_>; 3] = [&by_name, &by_place, &itself];
         for way in ways {
             for &node in own {
                 let free = partners[node]

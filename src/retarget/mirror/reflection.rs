@@ -20,23 +20,21 @@ pub(super) struct Reflection {
 }
 
 impl Reflection {
-    /// From `partner` to `node`, in the plane whose normal is `left`.
+    /// From `partner`, relative to `base`, to `node`, in the plane whose normal is `left`.
     pub fn new(
         skeleton: &Skeleton,
         pose: &[Affine3A],
         left: Vec3,
         [node, partner]: [usize; 2],
+        base: Option<usize>,
     ) -> Self {
         let reflection = Mat3::from_cols(
             Vec3::X.reflect(left),
             Vec3::Y.reflect(left),
             Vec3::Z.reflect(left),
         );
-        let space = |node: usize| {
-            skeleton
-                .parent(node)
-                .map_or(Affine3A::IDENTITY, |parent| pose[parent])
-        };
+        let [own_space, partner_space] = [skeleton.parent(node), base]
+            .map(|above| above.map_or(Affine3A::IDENTITY, |above| pose[above]));
         let correction = |own: Affine3A, other: Affine3A| {
             let axes = (reflection * Mat3::from(other.matrix3)).inverse() * Mat3::from(own.matrix3);
             // A joint that is scaled to nothing has no axes.
@@ -46,12 +44,10 @@ impl Reflection {
                 reflection
             }
         };
-        let into_parent = correction(space(node), space(partner)).inverse();
+        let into_parent = correction(own_space, partner_space).inverse();
         let own = correction(pose[node], pose[partner]);
-        let offset = |node: usize| {
-            let offset = space(node)
-                .inverse()
-                .transform_point3(position_of(pose[node]));
+        let offset = |node: usize, space: Affine3A| {
+            let offset = space.inverse().transform_point3(position_of(pose[node]));
             if offset.is_finite() {
                 offset
             } else {
@@ -72,7 +68,7 @@ impl Reflection {
         Self {
             translation: Affine3A::from_mat3_translation(
                 into_parent,
-                offset(node) - into_parent * offset(partner),
+                offset(node, own_space) - into_parent * offset(partner, partner_space),
             ),
             before: rotation(into_parent),
             after,

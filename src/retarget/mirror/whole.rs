@@ -2,22 +2,24 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::morphs::opposite_morphs;
 use super::partners::Pairing;
+use super::plane::{CANNOT, left_by_names};
 use super::reflection::Reflection;
 use crate::clip::{Channel, Clip, Interpolation, Property};
 use crate::error::{Error, require};
+use crate::math::Transform;
 use crate::model::Model;
 use crate::pose::Pose;
 use crate::retarget::bones;
-use crate::retarget::geometry::{position_of, snapped};
+use crate::retarget::geometry::position_of;
 use crate::retarget::humanoid::Humanoid;
 use crate::retarget::meaning::Meaning;
 use crate::retarget::poses;
 use crate::retarget::same_rig::held_differences;
 use crate::retarget::survey::Survey;
+use crate::retarget::transfer::key_times;
 use crate::skeleton::Skeleton;
-
-const CANNOT: &str = "the rig cannot be mirrored";
 
 /// Swaps left and right in one rig's clips and poses, whatever its joints' axes.
 ///
@@ -28,8 +30,19 @@ pub struct Mirror {
     skeleton: Skeleton,
     /// By node: its partner, and what makes the partner's transform from its own.
     images: Vec<Option<(usize, Reflection)>>,
+    lopsided: Vec<Lopsided>,
     /// For each of a pose's morph weights, the one that it swaps with, or itself.
     morphs: Vec<usize>,
+}
+
+/// A bone that does not hang as its opposite does, so that it follows from more than one transform.
+#[derive(Clone, Copy, Debug)]
+struct Lopsided {
+    node: usize,
+    partner: usize,
+    /// The partner of its parent.
+    base: Option<usize>,
+    reflection: Reflection,
 }
 
 impl Mirror {
@@ -45,50 +58,34 @@ impl Mirror {
         let bind_pose = poses::bind_poses(&survey).into_iter().next();
         let pose = bind_pose.unwrap_or_else(|| poses::rest(model.skeleton()));
         let left = left_by_names(&survey, &pose)?;
-        Ok(Self::in_plane(
-            model.skeleton(),
-            &pose,
-            left,
-            HashMap::new(),
-        ))
+        Self::in_plane(model.skeleton(), &pose, left, HashMap::new())
     }
 
     /// Pairs the humanoid's bones, whatever their names, and the other joints by name or place.
     ///
     /// # Errors
-    /// If two opposite bones do not hang alike in the tree.
+    /// If a bone hangs from a joint that has no opposite, and its own opposite does not.
     pub fn of_humanoid(humanoid: &Humanoid) -> Result<Self, Error> {
         let rig = &humanoid.rig;
-        let (skeleton, nodes) = (rig.skeleton(), &rig.figure.nodes);
+        let nodes = &rig.figure.nodes;
         let pairs =
-            || (0..bones::COUNT).filter_map(|bone| nodes[bone].zip(nodes[bones::opposite(bone)]));
-        let upwards = |node: usize| [node].into_iter().chain(skeleton.ancestors(node));
-        let known = pairs().flat_map(|(node, other)| upwards(node).zip(upwards(other)));
+            (0..bones::COUNT).filter_map(|bone| nodes[bone].zip(nodes[bones::opposite(bone)]));
         let facing = Affine3A::from_quat(rig.stance.facing);
         let pose: Vec<Affine3A> = rig.stance.pose.iter().map(|&node| facing * node).collect();
-        let mirror = Self::in_plane(
-            skeleton,
+        Self::in_plane(
+            rig.skeleton(),
             &pose,
             rig.stance.facing * Vec3::X,
-            known.collect(),
-        );
-        for (node, other) in pairs() {
-            let [name, other_name] = [node, other].map(|node| skeleton.name(node));
-            require!(
-                mirror.partner(node) == Some(other),
-                CANNOT,
-                "{name:?} and {other_name:?} do not hang alike in its tree"
-            );
-        }
-        Ok(mirror)
+            pairs.collect(),
+        )
     }
 
     fn in_plane(
         skeleton: &Skeleton,
         pose: &[Affine3A],
         left: Vec3,
-        known: HashMap<usize, usize>,
-    ) -> Self {
+        bones: HashMap<usize, usize>,
+    ) -> Result<Self, Error> {
         let nodes = 0..skeleton.node_count();
         let meanings: Vec<Meaning> = nodes
             .clone()
@@ -105,22 +102,42 @@ impl Mirror {
             meanings: &meanings,
             offsets: nodes.map(offset).collect(),
             left,
-            known,
+            bones,
         };
         let partners = pairing.partners();
-        let image = |(node, partner): (usize, &Option<usize>)| {
-            partner.map(|partner| {
-                (
+        let (mut images, mut lopsided) = (vec![None; partners.len()], Vec::new());
+        for (node, partner) in partners.iter().enumerate() {
+            let Some(partner) = *partner else { continue };
+            let base = skeleton.parent(node).map(|parent| partners[parent]);
+            require!(
+                base != Some(None),
+                CANNOT,
+                "{:?} hangs from a joint that has no opposite; give both sides the same joints",
+                skeleton.name(node)
+            );
+            let base = base.flatten();
+            let reflection = Reflection::new(skeleton, pose, left, [node, partner], base);
+            images[partner] = Some((node, reflection));
+            if base != skeleton.parent(partner) {
+                lopsided.push(Lopsided {
+                    node,
                     partner,
-                    Reflection::new(skeleton, pose, left, [partner, node]),
-                )
-            })
-        };
-        Self {
-            skeleton: skeleton.clone(),
-            images: partners.iter().enumerate().map(image).collect(),
-            morphs: opposite_morphs(skeleton, &partners),
+                    base,
+                    reflection,
+                });
+            }
         }
+        require!(
+            lopsided.len() <= bones::COUNT,
+            CANNOT,
+            "its two sides hang too differently"
+        );
+        Ok(Self {
+            skeleton: skeleton.clone(),
+            images,
+            lopsided,
+            morphs: opposite_morphs(skeleton, &partners),
+        })
     }
 
     /// The node that is another's mirror image: itself if it is central, and none if only one side
@@ -138,6 +155,14 @@ impl Mirror {
     /// If `pose` is for a skeleton of another shape.
     pub fn reflect_pose(&self, pose: &mut Pose) {
         self.skeleton.check_fits(pose.skeleton());
+        let mut lopsided = [Transform::IDENTITY; bones::COUNT];
+        for (local, bone) in lopsided.iter_mut().zip(&self.lopsided) {
+            let base = bone
+                .base
+                .map_or(Affine3A::IDENTITY, |base| pose.model_transform(base));
+            let relative = base.inverse() * pose.model_transform(bone.partner);
+            *local = bone.reflection.transform(Transform::from_affine(relative));
+        }
         for (node, image) in self.images.iter().enumerate() {
             let Some((partner, outwards)) = image.filter(|&(partner, _)| partner >= node) else {
                 continue;
@@ -147,6 +172,13 @@ impl Mirror {
                 pose.set_local(node, back.transform(other));
             }
             pose.set_local(partner, outwards.transform(own));
+        }
+        for (&local, bone) in lopsided
+            .iter()
+            .zip(&self.lopsided)
+            .filter(|(local, _)| local.is_finite())
+        {
+            pose.set_local(bone.node, local);
         }
         for (weight, &other) in self
             .morphs
@@ -158,7 +190,7 @@ impl Mirror {
         }
     }
 
-    /// The mirror image of a clip, with the same name and the same keys' times. Root motion to the
+    /// The mirror image of a clip, with the same name and length. Root motion to the
     /// left becomes root motion to the right.
     ///
     /// # Errors
@@ -198,7 +230,31 @@ impl Mirror {
                 .into_iter()
                 .map(|channel| self.reflect_channel(channel)),
         );
+        channels.extend(self.lopsided_channels(clip));
         clip.with_channels(skeleton, channels)
+    }
+
+    fn lopsided_channels(&self, clip: &Clip) -> Vec<Channel> {
+        if self.lopsided.is_empty() {
+            return Vec::new();
+        }
+        let times = key_times(&clip.channels());
+        let empty = |node: usize| {
+            [Property::Translation, Property::Rotation]
+                .map(|property| Channel::new(node, property, times.clone(), Vec::new()))
+        };
+        let mut channels = Vec::from_iter(self.lopsided.iter().map(|bone| empty(bone.node)));
+        let mut pose = Pose::new(clip.skeleton());
+        for &time in &*times {
+            clip.sample(time, &mut pose);
+            self.reflect_pose(&mut pose);
+            for [translations, rotations] in &mut channels {
+                let local = pose.local(translations.node);
+                translations.values.extend(local.translation.to_array());
+                rotations.values.extend(local.rotation.to_array());
+            }
+        }
+        channels.into_iter().flatten().collect()
     }
 
     fn reflect_channel(&self, mut channel: Channel) -> Channel {
@@ -238,75 +294,4 @@ impl Mirror {
             ..channel
         }
     }
-}
-
-/// The direction from the joints that are named right to their namesakes on the left.
-fn left_by_names(survey: &Survey<'_>, pose: &[Affine3A]) -> Result<Vec3, Error> {
-    let on_side = |side: usize| {
-        let nodes = survey
-            .skeleton
-            .depth_first()
-            .filter(move |&node| survey.meanings[node].side == Some(side));
-        nodes.map(|node| (&survey.meanings[node].words, position_of(pose[node])))
-    };
-    let mut sums: std::collections::BTreeMap<&Vec<String>, [glam::Vec4; 2]> = Default::default();
-    for side in bones::SIDES {
-        for (words, position) in on_side(side) {
-            sums.entry(words).or_default()[side] += position.extend(1.0);
-        }
-    }
-    let paired = sums.values().filter(|[left, right]| left.w == right.w);
-    let spans: Vec<Vec3> = paired
-        .map(|&[left, right]| (left - right).truncate())
-        .collect();
-    let sum: Vec3 = spans.iter().sum();
-    require!(
-        sum != Vec3::ZERO,
-        CANNOT,
-        "it is no humanoid, and no two joints are named as a left and a right"
-    );
-    let left = snapped(sum, 15.0);
-    let askew: f32 = spans
-        .iter()
-        .map(|span| span.reject_from_normalized(left).length())
-        .sum();
-    require!(
-        askew < 0.15 * sum.length(),
-        CANNOT,
-        "its left and right joints are not opposite each other at rest"
-    );
-    Ok(left)
-}
-
-/// A morph target swaps with the one of the opposite name, or with its like on the partner's mesh.
-fn opposite_morphs(skeleton: &Skeleton, partners: &[Option<usize>]) -> Vec<usize> {
-    let mut opposites = Vec::new();
-    for (node, partner) in partners.iter().enumerate() {
-        let holder = partner.unwrap_or(node);
-        let key = |node: usize, index: usize| {
-            let meaning = Meaning::of(skeleton.morph_name(node, index));
-            (meaning.side, meaning.sideless)
-        };
-        let named = skeleton
-            .morph_range(holder)
-            .enumerate()
-            .map(|(index, weight)| (key(holder, index), weight));
-        let named: HashMap<_, usize> = named.collect();
-        for (index, weight) in skeleton.morph_range(node).enumerate() {
-            let (side, name) = key(node, index);
-            let opposite = named
-                .get(&(side.map(|side| 1 - side), name))
-                .filter(|_| side.is_some() || holder != node);
-            opposites.push(opposite.copied().unwrap_or(weight));
-        }
-    }
-    // A name that repeats could otherwise send two weights to one place.
-    let mutual = |(weight, &other): (usize, &usize)| {
-        if opposites[other] == weight {
-            other
-        } else {
-            weight
-        }
-    };
-    opposites.iter().enumerate().map(mutual).collect()
 }

@@ -22,4 +22,5 @@ mod turns;
 mod twist;
 
 pub(super) use run::Transfer;
+pub(super) use times::key_times;
 pub(super) use travel::LEAST_TRAVEL;

@@ -10,7 +10,7 @@ const MOST_GROWTH: usize = 2;
 
 /// The channels' own times, unless each has others. Then they are evenly spaced, as densely as the
 /// densest channel's, with the moments around each step.
-pub(super) fn key_times(channels: &[Channel]) -> Arc<[f32]> {
+pub(in crate::retarget) fn key_times(channels: &[Channel]) -> Arc<[f32]> {
     let all = resampling_times(channels.iter(), KEYS_PER_SECOND);
     let of_one = |channel: &Channel| resampling_times([channel].into_iter(), KEYS_PER_SECOND).len();
     let duration = all[all.len() - 1];

@@ -3,9 +3,11 @@
 use glam::{Quat, Vec3};
 
 use super::pair::Pair;
-use crate::retarget::bones::{self, ARMS, FINGERS, HIPS, INDEX, LEGS, LIMBS, MIDDLE, SIDES};
+use crate::retarget::bones::{
+    self, ARMS, FINGERS, HIPS, INDEX, LEGS, LIMBS, LITTLE, MIDDLE, RING, SIDES,
+};
 use crate::retarget::figure::Link;
-use crate::retarget::geometry::swing;
+use crate::retarget::geometry::{roll, swing};
 use crate::retarget::posture::Posture;
 use crate::retarget::rig::Rig;
 
@@ -73,6 +75,21 @@ impl Turns {
                 ..turn
             });
         }
+        for side in SIDES {
+            let collarbone = bones::sided(side, bones::SHOULDER);
+            if let Some((from, to)) =
+                source.figure.nodes[collarbone].zip(target.figure.nodes[collarbone])
+            {
+                // A stub of a collarbone turns far to move the arm a little.
+                let ratio =
+                    collarbone_share(source, side, from) / collarbone_share(target, side, to);
+                turns[to] = Some(Turn {
+                    sources: [source.figure.chest(), from],
+                    mix: (2.0 * ratio).min(1.0),
+                    ..Turn::of(from, Quat::IDENTITY)
+                });
+            }
+        }
         turns[target.figure.hips()] = Some(Turn::of(source.figure.pelvis, Quat::IDENTITY));
         // Spines and necks of any length share the turn out between their joints.
         let spine = [&[source.figure.pelvis][..], &source.figure.spine].concat();
@@ -126,6 +143,12 @@ impl Turns {
     }
 }
 
+/// A collarbone's length, in widths of the shoulders.
+fn collarbone_share(rig: &Rig, side: usize, collarbone: usize) -> f32 {
+    let arm = rig.stance.at(rig.figure.required(ARMS[side][0]));
+    arm.distance(rig.stance.at(collarbone)) / rig.figure.across(&rig.stance.pose, ARMS).length()
+}
+
 /// The bone that a bone takes its turn from. Fingers that the source lacks curl with their nearest.
 fn stand_in(source: &Rig, bone: usize) -> usize {
     let has =
@@ -163,7 +186,17 @@ fn alignments(source: &Rig, target: &Rig) -> [Quat; bones::COUNT] {
         alignments[lower] = aligned(alignments[upper], [lower, end]);
     }
     for (side, [_, forearm, hand]) in ARMS.into_iter().enumerate() {
-        alignments[hand] = aligned(alignments[forearm], [hand, bones::finger(side, MIDDLE)[0]]);
+        let knuckle = |finger: usize| bones::finger(side, finger)[0];
+        alignments[hand] = aligned(alignments[forearm], [hand, knuckle(MIDDLE)]);
+        // Palms may face different ways, which the line of the knuckles shows.
+        let lines = [LITTLE, RING].into_iter().find_map(|last| {
+            let ends = [knuckle(last), knuckle(INDEX)];
+            direction(target, ends).zip(direction(source, ends))
+        });
+        let along = direction(source, [hand, knuckle(MIDDLE)]).and_then(Vec3::try_normalize);
+        if let Some(((own, wanted), along)) = lines.zip(along) {
+            alignments[hand] = roll(along, alignments[hand] * own, wanted) * alignments[hand];
+        }
         for finger in 0..FINGERS {
             let [first, second, third] = bones::finger(side, finger);
             alignments[first] = aligned(alignments[hand], [first, second]);

@@ -83,6 +83,11 @@ pub(super) struct Meaning {
     pub words: Vec<String>,
     /// Its words and numbers without the side, which a joint shares with its opposite.
     pub sideless: String,
+    pub is_twist: bool,
+    /// Whether it names a part of a control rig, and not of the body.
+    pub is_control: bool,
+    /// Whether it only marks where the bone before it ends.
+    pub is_tip: bool,
 }
 
 impl Meaning {
@@ -98,25 +103,14 @@ impl Meaning {
         }
         let part = PARTS.iter().find(|(_, terms)| meaning.says(terms));
         meaning.part = part.map(|&(part, _)| part);
+        meaning.is_twist = meaning.says(&TWIST_WORDS);
+        meaning.is_control = meaning.says(&CONTROL_WORDS);
+        meaning.is_tip = meaning.says(&TIP_WORDS);
         meaning
     }
 
     pub fn is(&self, part: BodyPart) -> bool {
         self.part == Some(part)
-    }
-
-    pub fn is_twist(&self) -> bool {
-        self.says(&TWIST_WORDS)
-    }
-
-    /// Whether it names a part of a control rig, and not of the body.
-    pub fn is_control(&self) -> bool {
-        self.says(&CONTROL_WORDS)
-    }
-
-    /// Whether it only marks where the bone before it ends.
-    pub fn is_tip(&self) -> bool {
-        self.says(&TIP_WORDS)
     }
 
     /// Whether only a number tells it from another.
@@ -129,7 +123,7 @@ impl Meaning {
     pub fn is_twist_below(&self, parent: &Self) -> bool {
         use BodyPart::{LowerArm, LowerLeg, UpperArm, UpperLeg};
         let is_one_bone = matches!(self.part, Some(UpperArm | LowerArm | UpperLeg | LowerLeg));
-        self.is_twist() || (is_one_bone && self.repeats(parent))
+        self.is_twist || (is_one_bone && self.repeats(parent))
     }
 
     /// Whether a term is one of its words, or two in a row.

@@ -148,7 +148,8 @@ fn add_skin(skeleton: &Skeleton, skin: &Skin, given: &mut [Option<Affine3A>]) {
 /// A joint of a control rig may have no bind pose, and hold one that has at its own place.
 fn add_unbound_parents(skeleton: &Skeleton, given: &mut [Option<Affine3A>]) {
     let bound = Vec::from_iter(skeleton.depth_first().filter(|&node| given[node].is_some()));
-    let top = skeleton.common_ancestor(&bound);
+    let ends = bound.first().zip(bound.last());
+    let top = ends.and_then(|(&first, &last)| skeleton.common_ancestor(&[first, last]));
     let lengths = bound
         .iter()
         .map(|&node| skeleton.rest(node).translation.length());

@@ -72,7 +72,7 @@ impl<'a> Survey<'a> {
         if self.has_flesh {
             self.flesh[node].weight > 0.0
         } else {
-            self.is_joint[node] && !self.meanings[node].is_control()
+            self.is_joint[node] && !self.meanings[node].is_control
         }
     }
 

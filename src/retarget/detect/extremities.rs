@@ -26,19 +26,18 @@ pub(super) fn collarbone(search: &Search<'_>, figure: &Figure, side: usize) -> O
         search.at(arm),
     );
     let lies_there = |node: usize| {
+        let parent = skeleton.parent(node);
         survey.has_flesh
-            && survey
-                .skeleton
-                .ancestors(node)
-                .all(|above| !survey.is_deformer(above))
-            && (0.1..0.6).contains(&line.along(search.at(node)))
-            && line.distance(search.at(node)) < 0.45 * line.length()
+            && parent.is_none_or(|parent| !survey.is_deformer(parent))
+            && (0.05..0.6).contains(&line.along(search.at(node)))
+            && line.distance(search.at(node)) < 0.6 * line.length()
     };
     let elsewhere = survey.candidates().filter(|&node| {
         let is_this_side = survey.meanings[node].side == survey.meanings[arm].side
             && search.distance(node, arm) < search.distance(node, other_arm);
         ((is_named(node) && is_this_side) || lies_there(node))
             && survey.is_deformer(node)
+            && !figure.spine.contains(&node)
             && !skeleton.is_within(node, figure.chest())
             && !skeleton.is_within(node, arm)
     });
@@ -69,7 +68,7 @@ pub(super) fn toes(search: &Search<'_>, figure: &Figure, side: usize) -> Option<
         .chain(loose)
         .filter(|&node| {
             let meaning = &survey.meanings[node];
-            survey.is_joint[node] && meaning.is(BodyPart::Toes) && !meaning.is_control()
+            survey.is_joint[node] && meaning.is(BodyPart::Toes) && !meaning.is_control
         });
     greatest(named, |node| f32::from(survey.is_candidate(node))).or_else(|| {
         let children = survey

@@ -60,7 +60,7 @@ pub(super) fn find(search: &Search<'_>, figure: &Figure, side: usize) -> [Chain;
         finger.drain(..palm_joints(search, hand, finger));
     }
     for finger in &mut fingers {
-        finger.retain(|&joint| !search.survey.meanings[joint].is_tip());
+        finger.retain(|&joint| !search.survey.meanings[joint].is_tip);
     }
     fingers
 }
@@ -78,7 +78,7 @@ fn chains(search: &Search<'_>, elbow: usize, hand: usize) -> Vec<Chain> {
             && meaning.side == survey.meanings[hand].side
             && search.distance(node, hand) < 1.5 * search.distance(elbow, hand)
             && !skeleton.is_within(hand, node);
-        (skeleton.is_above(hand, node) || is_near) && !meaning.is_control() && !is_prop(node)
+        (skeleton.is_above(hand, node) || is_near) && !meaning.is_control && !is_prop(node)
     };
     // The longest chain from each joint down.
     let mut lengths: BTreeMap<usize, usize> = BTreeMap::new();

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::search::Search;
 use crate::retarget::bones::{ARMS, LEGS};
-use crate::retarget::geometry::{Segment, mismatch};
+use crate::retarget::geometry::{Segment, degrees_between, mismatch};
 use crate::retarget::meaning::BodyPart;
 
 pub(super) const TELLING_NAME: f32 = 2.0;
@@ -50,8 +50,8 @@ impl Kind {
             parent.is_some_and(|parent| meaning.repeats(&search.survey.meanings[parent]));
         let shares = match (self, meaning.part) {
             (_, None) => [0.0; 3],
-            _ if meaning.is_twist() => [-1.0; 3],
-            _ if repeats_parent || meaning.is_tip() => [0.0; 3],
+            _ if meaning.is_twist => [-1.0; 3],
+            _ if repeats_parent || meaning.is_tip => [0.0; 3],
             (Self::Arm(_), Some(UpperArm)) | (Self::Leg, Some(UpperLeg)) => [1.0, -1.0, -1.0],
             (Self::Arm(_), Some(LowerArm)) | (Self::Leg, Some(LowerLeg)) => [-1.0, 1.0, -1.0],
             (Self::Arm(_), Some(Wrist | Hand)) | (Self::Leg, Some(Ankle)) => [-1.0, -1.0, 1.0],
@@ -73,7 +73,7 @@ impl Kind {
             let given = self.bones().map(|limb| search.given.nodes[limb[place]]);
             if given.contains(&Some(node)) {
                 GIVEN_JOINT
-            } else if search.survey.meanings[node].is_control() {
+            } else if search.survey.meanings[node].is_control {
                 self.name_scores(search, node)[place] + CONTROL_NAME
             } else {
                 self.name_scores(search, node)[place]
@@ -92,6 +92,8 @@ impl Kind {
         }
         let imbalance = mismatch(first, 1.05 * second);
         let shape = 1.5 * libm::logf(length / size) - (4.0 * imbalance * imbalance).min(3.0)
+            + hinge_score(search, upper, lower)
+            + hinge_score(search, lower, end)
             + bone_score(search, upper, lower)
             + bone_score(search, lower, end)
             + if search.survey.is_candidate(end) {
@@ -104,6 +106,24 @@ impl Kind {
             Self::Arm(legs) => arm_place(search, legs, joints, [first, length])?,
         };
         Some(shape + place + self.testimony(search, joints)).filter(|score| score.is_finite())
+    }
+}
+
+/// A joint that is dead in line with its parent and the next hinge is more likely a twist joint.
+fn hinge_score(search: &Search<'_>, joint: usize, next: usize) -> f32 {
+    let before = search
+        .survey
+        .skeleton
+        .parent(joint)
+        .map(|parent| search.at(joint) - search.at(parent));
+    let after = search.at(next) - search.at(joint);
+    let is_in_line = |before: Vec3| {
+        before.length() > 0.05 * after.length() && degrees_between(before, after) < 0.1
+    };
+    if before.is_some_and(is_in_line) {
+        -0.4
+    } else {
+        0.0
     }
 }
 

@@ -27,8 +27,7 @@ pub(super) struct Limb {
 pub(super) type Pair = [Limb; 2];
 
 pub(super) fn find_legs(search: &Search<'_>, size: f32) -> Option<Pair> {
-    let stands = |limb: &Limb| {
-        let [thigh, knee, ankle] = limb.joints;
+    let stands = |[thigh, knee, ankle]: [usize; 3]| {
         let (first, second) = (search.distance(thigh, knee), search.distance(knee, ankle));
         search.at(thigh).y - search.at(ankle).y > 0.6 * (first + second)
             && mismatch(first, second) < 0.9
@@ -46,8 +45,7 @@ pub(super) fn find_arms(search: &Search<'_>, legs: &Pair, size: f32) -> Option<P
         across: (first - second).normalize_or_zero(),
         length: search.distance(thigh, knee) + search.distance(knee, ankle),
     };
-    let hangs_high = |limb: &Limb| {
-        let [upper, elbow, hand] = limb.joints;
+    let hangs_high = |[upper, elbow, hand]: [usize; 3]| {
         let trunk = search.at(upper) - legs.pelvis;
         let length = search.distance(upper, elbow) + search.distance(elbow, hand);
         trunk.y > 0.6 * trunk.length() && length > 0.3 * legs.length.max(trunk.length())
@@ -64,11 +62,19 @@ fn find_pair(
     search: &Search<'_>,
     kind: Kind,
     size: f32,
-    plausible: impl Fn(&Limb) -> bool,
+    plausible: impl Fn([usize; 3]) -> bool,
 ) -> Option<Pair> {
-    let is_named = |limb: &Limb| kind.testimony(search, limb.joints) >= 2.0 * TELLING_NAME;
-    let mut limbs = candidates(search, kind, size);
-    limbs.retain(|limb| is_named(limb) || plausible(limb));
+    let is_named = |joints: [usize; 3]| kind.testimony(search, joints) >= 2.0 * TELLING_NAME;
+    let scored = |joints: [usize; 3]| {
+        Some(Limb {
+            joints,
+            score: kind.score(search, joints, size)?,
+            rival: None,
+        })
+    };
+    let mut chains = candidates(search, kind);
+    chains.retain(|&joints| plausible(joints) || is_named(joints));
+    let mut limbs = Vec::from_iter(chains.into_iter().filter_map(scored));
     limbs.sort_by(|a, b| b.score.total_cmp(&a.score));
     // One limb has many variants, which must not crowd its opposite out.
     let mut variants = vec![0_u8; search.pose.len()];
@@ -85,16 +91,17 @@ fn find_pair(
             .map(move |&second| [first, second])
     });
     let scored = pairs.filter_map(|pair| Some((pair, pair_score(search, pair)?)));
-    let (pair, best) = greatest(scored, |(_, score)| score)?;
-    Some([0, 1].map(|place| {
-        let (limb, other) = (pair[place], pair[1 - place]);
-        let is_rival = |rival: &&Limb| {
-            pair_score(search, [**rival, other]).is_some_and(|score| score > best - CLEAR_LEAD)
-                && !coincide(search, rival.joints, limb.joints)
-        };
-        let rival = limbs.iter().find(is_rival).filter(|_| !is_named(&limb));
+    let (pair, best) = greatest(scored.clone(), |(_, score)| score)?;
+    let close = Vec::from_iter(scored.filter(|&(_, score)| score > best - 2.0 * CLEAR_LEAD));
+    Some(pair.map(|limb| {
+        let distance = |other: Limb| search.distance(limb.joints[0], other.joints[0]);
+        let counterparts = close
+            .iter()
+            .filter_map(|&(others, _)| greatest(others, |other| -distance(other)));
+        let mut others = counterparts.map(|other| other.joints);
+        let rival = others.find(|&other| !coincide(search, other, limb.joints));
         Limb {
-            rival: rival.map(|rival| rival.joints),
+            rival: rival.filter(|_| !is_named(limb.joints)),
             ..limb
         }
     }))
@@ -134,7 +141,7 @@ fn pair_score(search: &Search<'_>, pair: Pair) -> Option<f32> {
 }
 
 /// Chains in the tree, and limbs whose parts hang elsewhere, as rigs made for IK have them.
-fn candidates(search: &Search<'_>, kind: Kind, size: f32) -> Vec<Limb> {
+fn candidates(search: &Search<'_>, kind: Kind) -> Vec<[usize; 3]> {
     let (survey, skeleton) = (search.survey, search.survey.skeleton);
     let named = [0, 1, 2].map(|place| {
         let given = kind
@@ -182,14 +189,7 @@ fn candidates(search: &Search<'_>, kind: Kind, size: f32) -> Vec<Limb> {
     let mut limbs = Vec::new();
     for end in skeleton.depth_first().filter(is_end) {
         for lower in above(end, 1) {
-            limbs.extend(above(lower, 0).into_iter().filter_map(|upper| {
-                let joints = [upper, lower, end];
-                Some(Limb {
-                    joints,
-                    score: kind.score(search, joints, size)?,
-                    rival: None,
-                })
-            }));
+            limbs.extend(above(lower, 0).into_iter().map(|upper| [upper, lower, end]));
         }
     }
     limbs

@@ -166,7 +166,7 @@ impl<'a> Trunk<'a> {
             let meaning = &survey.meanings[node];
             meaning.is(BodyPart::Head)
                 && meaning.side.is_none()
-                && !meaning.is_tip()
+                && !meaning.is_tip
                 && !skeleton.is_within(chest, node)
         });
         let merit = |node: usize| {
@@ -187,7 +187,7 @@ impl<'a> Trunk<'a> {
                 bounds.transformed(search.pose[node]).size().length()
             }
         };
-        chain.retain(|&node| !survey.meanings[node].is_tip());
+        chain.retain(|&node| !survey.meanings[node].is_tip);
         if let [_, .., before, last] = chain[..] {
             let below = survey.skeleton.parent(before).unwrap_or(before);
             let is_long = search.distance(before, last) > 1.5 * search.distance(below, before);

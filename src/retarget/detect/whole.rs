@@ -15,6 +15,9 @@ use crate::retarget::survey::Survey;
 pub(in crate::retarget) const NOT_HUMANOID: &str = "not a humanoid";
 /// How many frames of its clips a file without a skin is searched in, beside its rest pose.
 const FRAMES_TRIED: usize = 8;
+/// Summed over those frames. No character has nearly so many.
+const MOST_SEARCHED_NODES: usize = 8192;
+const LONGEST_TRUNK: usize = 256;
 /// By how much a pose must score more than an earlier, likelier one.
 const CLEARLY_BETTER: f32 = 1.0;
 
@@ -45,7 +48,10 @@ pub(in crate::retarget) fn detect(survey: &Survey<'_>, given: &Given) -> Result<
     let is_bound = !tried.is_empty();
     if !is_bound {
         tried.push(poses::rest(survey.skeleton));
-        tried.extend(poses::frames(survey.model, FRAMES_TRIED));
+        tried.extend(
+            poses::frames(survey.model, FRAMES_TRIED)
+                .take(MOST_SEARCHED_NODES / survey.is_joint.len().max(1)),
+        );
     }
     let Attempt { pose, legs, arms } = best_attempt(survey, given, tried);
     let search = Search::new(survey, given, &pose);
@@ -81,6 +87,11 @@ pub(in crate::retarget) fn detect(survey: &Survey<'_>, given: &Given) -> Result<
     }
     trunk::find(&search, &mut figure);
     require_bones(&figure, &[HIPS])?;
+    require!(
+        figure.spine.len() + figure.neck.len() <= LONGEST_TRUNK,
+        NOT_HUMANOID,
+        "its spine and neck have more than {LONGEST_TRUNK} joints"
+    );
     for side in SIDES {
         find_extremities(&search, &mut figure, side);
     }

@@ -92,8 +92,6 @@ impl Kind {
         }
         let imbalance = mismatch(first, 1.05 * second);
         let shape = 1.5 * libm::logf(length / size) - (4.0 * imbalance * imbalance).min(3.0)
-            + hinge_score(search, upper, lower)
-            + hinge_score(search, lower, end)
             + bone_score(search, upper, lower)
             + bone_score(search, lower, end)
             + if search.survey.is_candidate(end) {
@@ -106,24 +104,6 @@ impl Kind {
             Self::Arm(legs) => arm_place(search, legs, joints, [first, length])?,
         };
         Some(shape + place + self.testimony(search, joints)).filter(|score| score.is_finite())
-    }
-}
-
-/// A joint that is dead in line with its parent and the next hinge is more likely a twist joint.
-fn hinge_score(search: &Search<'_>, joint: usize, next: usize) -> f32 {
-    let before = search
-        .survey
-        .skeleton
-        .parent(joint)
-        .map(|parent| search.at(joint) - search.at(parent));
-    let after = search.at(next) - search.at(joint);
-    let is_in_line = |before: Vec3| {
-        before.length() > 0.05 * after.length() && degrees_between(before, after) < 0.1
-    };
-    if before.is_some_and(is_in_line) {
-        -0.4
-    } else {
-        0.0
     }
 }
 
@@ -152,7 +132,10 @@ fn bone_score(search: &Search<'_>, start: usize, end: usize) -> f32 {
         let unnamed = if search.survey.is_named_as_twist(node) {
             0.0
         } else {
+            // A hinge is modelled with a slight bend, and a twist joint with none.
+            let bend = degrees_between(search.at(node) - bone.start, bone.end - search.at(node));
             0.15 + 2.0 * unevenness
+                + (0.4 * bend).min(0.4) * f32::from((0.02..0.98).contains(&along))
         };
         10.0 * off_line + fork + unnamed
     };

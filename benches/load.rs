@@ -8,62 +8,14 @@ mod bombs;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/import/support/builder.rs"]
 mod builder;
+mod cost;
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use builder::Gltf;
-use peak_alloc::PeakAlloc;
+use cost::Cost;
 use serde_json::json;
 use sinew::import::{self, Loader};
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
-
-/// The shortest time and the highest peak of the heap over some runs.
-#[derive(Clone, Copy)]
-struct Cost {
-    milliseconds: f64,
-    megabytes: f64,
-}
-
-impl Cost {
-    /// Takes the jobs in turn, so that a busy machine slows them alike.
-    fn of<const N: usize>(runs: usize, jobs: [&dyn Fn(); N]) -> [Self; N] {
-        let mut costs = [Self {
-            milliseconds: f64::INFINITY,
-            megabytes: 0.0,
-        }; N];
-        for _ in 0..runs {
-            for (job, cost) in jobs.iter().zip(&mut costs) {
-                HEAP.reset_peak_usage();
-                let (before, start) = (HEAP.current_usage(), Instant::now());
-                job();
-                cost.milliseconds = cost.milliseconds.min(start.elapsed().as_secs_f64() * 1e3);
-                cost.megabytes = cost
-                    .megabytes
-                    .max((HEAP.peak_usage() - before) as f64 / 1e6);
-            }
-        }
-        costs
-    }
-
-    fn print(self, what: &str) {
-        println!(
-            "{what:<44} {:>8.2} ms {:>8.2} MB",
-            self.milliseconds, self.megabytes
-        );
-    }
-
-    fn print_beside(self, what: &str, base: Self) {
-        self.print(what);
-        let (time, memory) = (
-            self.milliseconds / base.milliseconds,
-            self.megabytes / base.megabytes,
-        );
-        println!("{:<44} {time:>8.2} x  {memory:>8.2} x", "  ratio");
-    }
-}
 
 fn main() {
     let path = std::env::args()

@@ -25,7 +25,9 @@
 //!
 //! | To | See | Cargo feature |
 //! |---|---|---|
-//! | Load a character | `import` | `gltf`, and for compressed files `draco`, `meshopt`, `ktx2` |
+//! | Load a character | `import` | `gltf`, and `fbx`, `draco`, `meshopt` or `ktx2` for those |
+//! | Ship a character without an importer | [`cooked`] | `images` for its textures |
+//! | Write glTF | `export` | `export` |
 //! | Fade, blend and layer clips | [`animator`] | |
 //! | Read graphs from files | `Graph::load` | `json` |
 //! | Send or roll back playback | [`Animator::save`] | `deterministic` for the same bits on every machine |
@@ -53,8 +55,12 @@
 #![deny(unsafe_code)]
 
 pub mod animator;
+mod asset;
 mod clip;
+pub mod cooked;
 mod error;
+#[cfg(feature = "export")]
+pub mod export;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 #[cfg(feature = "gltf")]
@@ -72,6 +78,7 @@ mod skin;
 mod snapshot;
 
 pub use animator::{Animator, Graph};
+pub use asset::Asset;
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use error::Error;
 pub use glam;

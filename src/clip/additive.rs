@@ -31,6 +31,7 @@ impl Clip {
         Ok(Self {
             duration: self.duration,
             additive: true,
+            cues: self.cues.clone(),
             ..clip
         })
     }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use crate::error::{Error, require};
+use crate::math::Transform;
 use crate::skeleton::{Skeleton, unit_rotation};
 
 /// What a [`Channel`] animates.
@@ -231,4 +232,25 @@ pub(super) fn within_rounding(a: &[f32], b: &[f32]) -> bool {
     a.iter()
         .zip(b)
         .all(|(a, b)| (a - b).abs() <= ROUNDING * largest)
+}
+
+/// Channels of one key, for each part of `wanted` that is not as `rest`.
+pub(crate) fn held_differences(
+    node: usize,
+    wanted: Transform,
+    rest: Transform,
+) -> impl Iterator<Item = Channel> {
+    let differ = |a: Vec3, b: Vec3| a.distance(b) > 1e-5 * a.length().max(b.length());
+    let turned = !wanted.rotation.abs_diff_eq(
+        rest.rotation * wanted.rotation.dot(rest.rotation).signum(),
+        1e-5,
+    );
+    [
+        differ(wanted.translation, rest.translation)
+            .then(|| Channel::translations(node, [(0.0, wanted.translation)])),
+        turned.then(|| Channel::rotations(node, [(0.0, wanted.rotation)])),
+        differ(wanted.scale, rest.scale).then(|| Channel::scales(node, [(0.0, wanted.scale)])),
+    ]
+    .into_iter()
+    .flatten()
 }

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use super::channel::{Channel, Interpolation, Property, within_rounding};
 use super::packing::MOST_COLUMNS;
 use super::sample::sample_track;
+use super::stored::{Aim, Fault, StoredKeys, are_finite, check, is_unit};
 use super::target::Target;
 use super::track::{Bits, Track, packed_bits};
-use crate::pose::locals::{Locals, SparseParts};
+use crate::pose::locals::{Locals, ROTATION, SCALE, SparseParts, TRANSLATION};
 use crate::simd::{Quad, Simd};
 use crate::skeleton::Skeleton;
 
@@ -170,6 +171,86 @@ impl Keys {
         .collect()
     }
 
+    pub fn stored(&self) -> StoredKeys {
+        let (skeleton, rest) = (&self.skeleton, self.skeleton.rest_locals());
+        let quads = self
+            .resting_parts
+            .iter()
+            .map(|(node, part)| Target::Quad(rest.slot(node, part) as u32));
+        let resting = quads.chain(self.resting_weights.iter().copied().map(Target::Weight));
+        let quads = self
+            .constant_quads
+            .iter()
+            .map(|&(slot, quad)| (Target::Quad(slot), quad));
+        let weights = self
+            .constant_weights
+            .iter()
+            .map(|&(slot, weight)| (Target::Weight(slot), [weight, 0.0, 0.0, 0.0]));
+        StoredKeys {
+            resting: resting.map(|target| target.owner(skeleton)).collect(),
+            constants: quads
+                .chain(weights)
+                .map(|(target, value)| (target.owner(skeleton), value))
+                .collect(),
+            tracks: self
+                .tracks
+                .iter()
+                .map(|track| track.stored(skeleton))
+                .collect(),
+            visibility: self.visibility.to_vec(),
+        }
+    }
+
+    pub fn from_stored(skeleton: &Skeleton, stored: StoredKeys) -> Result<Self, Fault> {
+        let (mut resting_weights, mut constant_quads, mut constant_weights) =
+            (vec![], vec![], vec![]);
+        for &aim in &stored.resting {
+            if let Target::Weight(slot) = Target::checked(aim, skeleton)? {
+                resting_weights.push(slot);
+            }
+        }
+        for &(aim, mut value) in &stored.constants {
+            value[aim.1.width()..].fill(0.0);
+            let is_sound =
+                aim.1 != Property::Rotation || is_unit(glam::Vec4::from(value).length_squared());
+            check(
+                is_sound && are_finite(&value),
+                "a key is not finite, or a rotation not of unit length",
+            )?;
+            match Target::checked(aim, skeleton)? {
+                Target::Quad(slot) => constant_quads.push((slot, value)),
+                Target::Weight(slot) => constant_weights.push((slot, value[0])),
+            }
+        }
+        for channel in &stored.visibility {
+            let is_sound = channel.check(0, skeleton).is_ok()
+                && channel
+                    .values
+                    .iter()
+                    .all(|value| (0.0..=1.0).contains(value));
+            check(is_sound, "its visibility keys are wrong")?;
+        }
+        let tracked = stored
+            .tracks
+            .iter()
+            .flat_map(|track| track.aims.iter().copied());
+        let moving = parts(stored.constants.iter().map(|&(aim, _)| aim).chain(tracked))?;
+        let tracks = stored
+            .tracks
+            .into_iter()
+            .map(|track| Track::from_stored(track, skeleton));
+        Ok(Self {
+            skeleton: skeleton.clone(),
+            resting_parts: parts(stored.resting.into_iter())?,
+            resting_weights: resting_weights.into(),
+            constant_quads: constant_quads.into(),
+            constant_weights: constant_weights.into(),
+            tracks: tracks.collect::<Result<_, _>>()?,
+            moving,
+            visibility: stored.visibility.into(),
+        })
+    }
+
     pub fn memory_size(&self) -> usize {
         let channel_size = |channel: &Channel| {
             size_of::<Channel>() + size_of_val(&*channel.times) + size_of_val(&*channel.values)
@@ -183,4 +264,20 @@ impl Keys {
             + size_of_val(&*self.constant_weights)
             + self.tracks.iter().map(Track::memory_size).sum::<usize>()
     }
+}
+
+/// The translations, rotations and scales among some aims.
+fn parts(aims: impl Iterator<Item = Aim>) -> Result<SparseParts, Fault> {
+    let mut parts = Vec::from_iter(aims.filter_map(|(node, property)| match property {
+        Property::Translation => Some((node, TRANSLATION)),
+        Property::Rotation => Some((node, ROTATION)),
+        Property::Scale => Some((node, SCALE)),
+        _ => None,
+    }));
+    parts.sort();
+    check(
+        parts.windows(2).all(|pair| pair[0] != pair[1]),
+        "it animates one thing twice",
+    )?;
+    Ok(SparseParts::new(&parts))
 }

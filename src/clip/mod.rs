@@ -3,6 +3,8 @@
 mod additive;
 mod channel;
 mod contacts;
+mod cues;
+mod edit;
 mod ground;
 mod heading;
 mod keys;
@@ -10,21 +12,30 @@ mod packing;
 mod resampling;
 pub(crate) mod root_path;
 mod sample;
+mod shared_times;
 mod slerp;
+pub(crate) mod stored;
 mod target;
 mod timeline;
 mod track;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use channel::held_differences;
 pub use channel::{Channel, Interpolation, Property};
+use cues::Cues;
+#[cfg(feature = "export")]
+pub(crate) use edit::sampled_channels;
 pub(crate) use heading::within_half_a_turn;
 use keys::Keys;
 pub(crate) use resampling::resampling_times;
+pub(crate) use shared_times::shared_times;
+use stored::StoredKeys;
 
-use crate::error::Error;
+use crate::error::{Error, require};
 use crate::pose::locals::Locals;
 use crate::pose::{Pose, with_scratch};
 use crate::simd::vectorized;
@@ -40,6 +51,7 @@ pub struct Clip {
     duration: f32,
     additive: bool,
     keys: Arc<Keys>,
+    cues: Arc<Cues>,
 }
 
 impl Clip {
@@ -80,6 +92,7 @@ impl Clip {
             duration,
             additive: false,
             keys: Arc::new(Keys::new(skeleton, by_target.values())),
+            cues: Arc::default(),
         })
     }
 
@@ -101,6 +114,53 @@ impl Clip {
     #[inline]
     pub fn duration(&self) -> f32 {
         self.duration
+    }
+
+    /// The same clip with an event, which fires in every state or action that plays that moment.
+    ///
+    /// # Errors
+    /// If `time` is not within the clip, the name is empty or over 256 bytes, or it has 256 events.
+    pub fn with_event(mut self, time: f32, name: &str) -> Result<Self, Error> {
+        Arc::make_mut(&mut self.cues).add_event(time, name, self.duration)?;
+        Ok(self)
+    }
+
+    /// The same clip with a [window](crate::animator::Motion::window).
+    ///
+    /// # Errors
+    /// As for [`with_event`](Self::with_event), or if it is empty or the windows have over 32 names.
+    pub fn with_window(mut self, seconds: Range<f32>, name: &str) -> Result<Self, Error> {
+        Arc::make_mut(&mut self.cues).add_window(seconds, name, self.duration)?;
+        Ok(self)
+    }
+
+    /// The same clip, saying whether it loops. A state plays one that does not once, unless the
+    /// state has a [`repeat`](crate::animator::Motion::repeat) of its own.
+    #[must_use]
+    pub fn with_looping(mut self, loops: bool) -> Self {
+        Arc::make_mut(&mut self.cues).loops = Some(loops);
+        self
+    }
+
+    /// Each event's time and name, in order.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = (f32, &str)> {
+        self.cues
+            .events
+            .iter()
+            .map(|(time, name)| (*time, name.as_str()))
+    }
+
+    /// Each window's seconds and name.
+    pub fn windows(&self) -> impl ExactSizeIterator<Item = (Range<f32>, &str)> {
+        self.cues
+            .windows
+            .iter()
+            .map(|(seconds, name)| (seconds.clone(), name.as_str()))
+    }
+
+    /// Whether it loops, if it says.
+    pub fn is_looping(&self) -> Option<bool> {
+        self.cues.loops
     }
 
     /// The skeleton that the clip animates.
@@ -160,6 +220,52 @@ impl Clip {
             keys: Arc::new(keys),
             ..self.clone()
         }
+    }
+
+    /// The same motion on a skeleton of the same shape, which may rest otherwise.
+    pub(crate) fn rebased(&self, skeleton: &Skeleton) -> Result<Self, Error> {
+        if self.skeleton().is_same(skeleton) {
+            return Ok(self.clone());
+        }
+        let differences =
+            |node: usize| held_differences(node, self.skeleton().rest(node), skeleton.rest(node));
+        let mut held = Vec::from_iter(skeleton.depth_first().flat_map(differences));
+        if held.is_empty()
+            && self.skeleton().rest_locals().weights == skeleton.rest_locals().weights
+        {
+            return Ok(self.on_skeleton(skeleton.clone()));
+        }
+        held.extend(self.channels());
+        self.with_channels(skeleton, held)
+    }
+
+    pub(crate) fn stored_keys(&self) -> StoredKeys {
+        self.keys.stored()
+    }
+
+    /// Checks everything that the kernels rely on.
+    pub(crate) fn from_stored(
+        name: &str,
+        skeleton: &Skeleton,
+        duration: f32,
+        keys: StoredKeys,
+    ) -> Result<Self, Error> {
+        let place = || format!("clip {name:?}");
+        require!(
+            (0.0..f32::INFINITY).contains(&duration),
+            place(),
+            "its length is negative or not finite"
+        );
+        Ok(Self {
+            name: name.into(),
+            duration,
+            additive: false,
+            keys: Arc::new(
+                Keys::from_stored(skeleton, keys)
+                    .map_err(|fault| Error::invalid(place(), fault))?,
+            ),
+            cues: Arc::default(),
+        })
     }
 
     /// A clip of the same name and length with other channels.

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::stored::{Fault, StoredCodes, check};
 use crate::simd::*;
 
 /// Eight codes then fit sixteen bytes wherever they start, which is what AVX2 shuffles at once.
@@ -134,6 +135,82 @@ impl PackedRows {
             columns: columns.len() as u32,
             row_bytes: row_bytes as u32,
         }
+    }
+
+    pub fn stored(&self) -> StoredCodes {
+        let (headers, rows) = self.bytes.split_at(self.row_start(0));
+        let words = Vec::from_iter(
+            headers
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(u32::from_le_bytes),
+        );
+        let (places, grids) = words.split_at(self.columns as usize);
+        StoredCodes {
+            bits: places
+                .iter()
+                .map(|place| (place & 0xff_ffff).count_ones() as u8)
+                .collect(),
+            grids: grids.to_vec(),
+            rows: rows[..rows.len() - REGISTER_BYTES].to_vec(),
+        }
+    }
+
+    /// The places are worked out anew from the bits, so that no load can leave a row.
+    pub fn from_stored(
+        StoredCodes { bits, grids, rows }: StoredCodes,
+        row_count: usize,
+    ) -> Result<Self, Fault> {
+        let fits =
+            bits.len() <= MOST_COLUMNS && bits.iter().all(|&bits| u32::from(bits) <= MOST_BITS);
+        check(
+            fits && grids.len() == bits.len(),
+            "a packed track has too many columns or bits",
+        )?;
+        let (mut bytes, mut next_bit) = (
+            Vec::with_capacity(8 * bits.len() + rows.len() + REGISTER_BYTES),
+            0,
+        );
+        for (&bits, &grid) in bits.iter().zip(&grids) {
+            let (mask, grid) = (((1_u32 << bits) - 1) << (next_bit % 8), Grid(grid));
+            let reach = grid.origin().abs() + mask as f32 * grid.step().abs();
+            check(reach < 1e32, "a packed key is not finite")?;
+            bytes.extend(((next_bit / 8) << 24 | mask).to_le_bytes());
+            next_bit += u32::from(bits);
+        }
+        let row_bytes = next_bit.div_ceil(8);
+        check(
+            Some(rows.len()) == row_count.checked_mul(row_bytes as usize),
+            "its keys do not match its times",
+        )?;
+        bytes.extend(grids.iter().flat_map(|grid| grid.to_le_bytes()));
+        bytes.extend(rows.iter().chain(&[0; REGISTER_BYTES]));
+        Ok(Self {
+            bytes: bytes.into(),
+            columns: bits.len() as u32,
+            row_bytes,
+        })
+    }
+
+    /// For each of the rotations that the rows start with, each key and the cosine of the arc after it.
+    pub fn cosines(&self, rotations: usize, rows: usize) -> impl Iterator<Item = (usize, f32)> {
+        let key = move |rotation: usize, row: usize| {
+            unproject(
+                [0, 1, 2]
+                    .map(|axis| self.number(row, axis * rotations + rotation))
+                    .into(),
+            )
+        };
+        // Rows without bits are all alike, however many times there are.
+        let rows = if self.row_bytes == 0 { 1 } else { rows };
+        (0..rotations).flat_map(move |rotation| {
+            (1..rows).scan(key(rotation, 0), move |before, row| {
+                let now = key(rotation, row);
+                Some((row - 1, std::mem::replace(before, now).dot(now)))
+            })
+        })
     }
 
     pub fn memory_size(&self) -> usize {

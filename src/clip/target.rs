@@ -1,4 +1,5 @@
 use super::channel::{Channel, Property};
+use super::stored::{Aim, Fault, check};
 use crate::pose::locals::{ROTATION, SCALE, TRANSLATION};
 use crate::skeleton::Skeleton;
 
@@ -11,13 +12,30 @@ pub(super) enum Target {
 
 impl Target {
     pub fn of(channel: &Channel, skeleton: &Skeleton) -> Self {
-        let quad = |part: usize| Self::Quad(skeleton.rest_locals().slot(channel.node, part) as u32);
-        match channel.property {
+        Self::at((channel.node, channel.property), skeleton)
+    }
+
+    pub fn checked((node, property): Aim, skeleton: &Skeleton) -> Result<Self, Fault> {
+        check(
+            node < skeleton.node_count(),
+            "it animates a node that does not exist",
+        )?;
+        let exists = match property {
+            Property::MorphWeight(target) => target < skeleton.morph_range(node).len(),
+            _ => property != Property::Visibility,
+        };
+        check(exists, "it animates a morph weight that does not exist")?;
+        Ok(Self::at((node, property), skeleton))
+    }
+
+    fn at((node, property): Aim, skeleton: &Skeleton) -> Self {
+        let quad = |part: usize| Self::Quad(skeleton.rest_locals().slot(node, part) as u32);
+        match property {
             Property::Translation => quad(TRANSLATION),
             Property::Rotation => quad(ROTATION),
             Property::Scale => quad(SCALE),
             Property::MorphWeight(target) => {
-                Self::Weight((skeleton.morph_range(channel.node).start + target) as u32)
+                Self::Weight((skeleton.morph_range(node).start + target) as u32)
             }
             Property::Visibility => unreachable!("visibility is kept apart from the tracks"),
         }

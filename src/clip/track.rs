@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::channel::{Channel, Interpolation, Property};
 use super::packing::{PackedRows, bits_needed, project, range, unproject};
+use super::stored::{Fault, StoredRows, StoredTrack, are_finite, check, is_unit};
 use super::target::Target;
 use super::timeline::Timeline;
 use crate::simd::*;
@@ -138,6 +139,113 @@ impl Track {
                 .collect(),
             rows,
         }
+    }
+
+    pub fn stored(&self, skeleton: &Skeleton) -> StoredTrack {
+        let [rotations, vectors, weights] = self.slots();
+        let quads = rotations.iter().chain(vectors).copied().map(Target::Quad);
+        let targets = quads.chain(weights.iter().copied().map(Target::Weight));
+        StoredTrack {
+            times: self.timeline.times.clone(),
+            interpolation: self.interpolation,
+            aims: targets.map(|target| target.owner(skeleton)).collect(),
+            rows: match &self.rows {
+                Rows::Exact(numbers) => {
+                    StoredRows::Exact(numbers[..numbers.len() - (MOST_LANES - 1)].to_vec())
+                }
+                Rows::Packed(rows) => StoredRows::Packed(rows.stored()),
+            },
+        }
+    }
+
+    pub fn from_stored(stored: StoredTrack, skeleton: &Skeleton) -> Result<Self, Fault> {
+        let StoredTrack {
+            times,
+            interpolation,
+            aims,
+            rows,
+        } = stored;
+        check(
+            !times.is_empty() && are_finite(&times) && times.is_sorted(),
+            "its times are missing, fall, or are not finite",
+        )?;
+        let widths = aims.iter().map(|(_, property)| property.width());
+        check(
+            !aims.is_empty() && widths.clone().is_sorted_by(|a, b| a >= b),
+            "a track's channels are out of order",
+        )?;
+        let [rotations, vectors, weights] =
+            [4, 3, 1].map(|width| widths.clone().filter(|&own| own == width).count());
+        let is_spline = interpolation == Interpolation::CubicSpline;
+        let (rows, (halvings, wide_arcs)) = match rows {
+            StoredRows::Exact(mut numbers) => {
+                let (length, count) = (
+                    widths.sum::<usize>(),
+                    times.len() * interpolation.values_per_key(),
+                );
+                check(
+                    Some(numbers.len()) == length.checked_mul(count),
+                    "its keys do not match its times",
+                )?;
+                let values = numbers
+                    .chunks(length)
+                    .skip(usize::from(is_spline))
+                    .step_by(interpolation.values_per_key());
+                let dots = |a: &[f32], b: &[f32], fold: fn(f32, f32) -> f32| {
+                    row_dots(a, b, rotations).fold(1.0, fold)
+                };
+                let are_unit = |row: &[f32]| {
+                    row_dots(row, row, rotations).fold(true, |all, squared| all & is_unit(squared))
+                };
+                check(
+                    are_finite(&numbers) && values.clone().all(are_unit),
+                    "a key is not finite, or a rotation not of unit length",
+                )?;
+                let cosines = values
+                    .clone()
+                    .zip(values.skip(1))
+                    .map(|(a, b)| dots(a, b, |least, dot| if dot < least { dot } else { least }));
+                let cosines =
+                    Vec::from_iter(cosines.filter(|_| interpolation == Interpolation::Linear));
+                check(
+                    cosines.iter().all(|&cosine| cosine > -1e-3),
+                    "a rotation's keys change their sign",
+                )?;
+                numbers.reserve_exact(MOST_LANES - 1);
+                numbers.resize(numbers.len() + MOST_LANES - 1, 0.0);
+                (
+                    Rows::Exact(numbers.into()),
+                    arcs_of(cosines.into_iter().enumerate()),
+                )
+            }
+            StoredRows::Packed(codes) => {
+                check(
+                    !is_spline && weights == 0 && codes.bits.len() == 3 * aims.len(),
+                    "a packed track has the wrong columns",
+                )?;
+                let rows = PackedRows::from_stored(codes, times.len())?;
+                let arcs = if interpolation == Interpolation::Linear {
+                    arcs_of(rows.cosines(rotations, times.len()))
+                } else {
+                    (0, 0)
+                };
+                (Rows::Packed(rows), arcs)
+            }
+        };
+        Ok(Self {
+            slots: aims
+                .into_iter()
+                .map(|aim| Target::checked(aim, skeleton).map(Target::slot))
+                .collect::<Result<_, _>>()?,
+            timeline: Timeline::new(times),
+            interpolation,
+            halvings,
+            wide_arcs,
+            rotation_count: rotations as u32,
+            vector_count: vectors as u32,
+            quad_count: skeleton.rest_locals().quads().len() as u32,
+            rows,
+        })
     }
 
     /// The slots of the rotations, the vectors and the weights.
@@ -278,15 +386,33 @@ impl Destination<'_> {
     }
 }
 
-/// Gives a track's `halvings` and `wide_arcs`.
+/// The dot product of each rotation in one exact row with the same in another.
+#[inline(always)]
+fn row_dots<'a>(a: &'a [f32], b: &'a [f32], count: usize) -> impl Iterator<Item = f32> + 'a {
+    let products = |axis: usize| {
+        let [a, b] = [a, b].map(|row| &row[axis * count..][..count]);
+        a.iter().zip(b).map(|(a, b)| a * b)
+    };
+    let pairs = products(0)
+        .zip(products(2))
+        .zip(products(1).zip(products(3)));
+    pairs.map(|((x, z), (y, w))| (x + z) + (y + w))
+}
+
 fn wide_arcs(channels: impl Iterator<Item = Vec<Quat>>) -> (u8, u64) {
+    arcs_of(
+        channels.flat_map(|keys| {
+            (1..keys.len()).map(move |key| (key - 1, keys[key - 1].dot(keys[key])))
+        }),
+    )
+}
+
+/// Gives a track's `halvings` and `wide_arcs`, from the cosines of the arcs that follow keys.
+fn arcs_of(cosines: impl Iterator<Item = (usize, f32)>) -> (u8, u64) {
     let (mut cosine, mut keys) = (1.0_f32, 0);
-    for rotations in channels {
-        for (key, pair) in rotations.windows(2).enumerate() {
-            let own = pair[0].dot(pair[1]);
-            keys |= u64::from(own < SERIES_COSINE) << (key % 64);
-            cosine = cosine.min(own.abs());
-        }
+    for (key, own) in cosines {
+        keys |= u64::from(own < SERIES_COSINE) << (key % 64);
+        cosine = cosine.min(own.abs());
     }
     let mut halvings = 0;
     while cosine < SERIES_COSINE {

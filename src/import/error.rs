@@ -18,13 +18,13 @@ struct Details {
 pub enum ErrorKind {
     /// The file, or one that it needs, could not be read.
     Io(std::io::ErrorKind),
-    /// The file is empty or in another format.
+    /// The file is empty, or in a format that Sinew does not read.
     NotGltf,
     /// The file, or one that it needs, ends early.
     Truncated,
-    /// The JSON is not well formed.
+    /// The JSON or the text is not well formed.
     Syntax,
-    /// The file breaks a rule of glTF, and what was meant cannot be told.
+    /// The file breaks a rule of its format, and what was meant cannot be told.
     Invalid,
     /// The file needs a version of glTF, or an extension, that Sinew does not read.
     Unsupported,
@@ -55,12 +55,19 @@ impl ImportError {
         self
     }
 
+    /// Puts a place before the one that it has.
+    #[cfg(feature = "fbx")]
+    pub(super) fn within(mut self, place: &str) -> Self {
+        self.0.place = printable([place, &self.0.place].join(" ").trim_end());
+        self
+    }
+
     /// The sort of fault.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
-    /// The JSON value at fault, such as `skins[0].joints[3]`, unless it is the file as a whole.
+    /// Where the fault is, such as `skins[0].joints[3]` or `line 12`, unless it is the file as a whole.
     pub fn place(&self) -> Option<&str> {
         Some(self.0.place.as_str()).filter(|place| !place.is_empty())
     }
@@ -123,4 +130,9 @@ pub(super) fn quoted(text: &str) -> String {
         Some((end, _)) => format!("\"{}...\"", &text[..end]),
         None => format!("\"{text}\""),
     }
+}
+
+pub(super) fn needs_feature(what: &str, feature: &'static str) -> ImportError {
+    let message = format!("{what} needs Sinew's cargo feature `{feature}`, which is off");
+    ImportError::new(ErrorKind::MissingFeature(feature), message)
 }

@@ -178,3 +178,19 @@ pub(super) const OPEN_LOOP: Fault = Fault::new(
     Advice,
     "If the clip should loop, copy its first pose to its last frame and export that frame too.",
 );
+pub(super) const ASSUMED_SCALE: Fault = Fault::new(
+    "assumed-scale",
+    Advice,
+    "If the size matters, give the metres in a unit with --bvh-scale or `Loader::with_bvh_scale`.",
+);
+pub(super) const FRAME_COUNT: Fault = Fault::new(
+    "frame-count",
+    Violation,
+    "Check that the file is whole, and correct its `Frames:` line.",
+);
+#[cfg(feature = "fbx")]
+pub(super) const IGNORED_DEFORMER: Fault = Fault::new(
+    "ignored-deformer",
+    Advice,
+    "Give each mesh one skin, either linear or dual-quaternion.",
+);

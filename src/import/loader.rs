@@ -1,27 +1,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Import;
-use super::animation::read_clips;
-use super::container::Container;
 use super::disk::{Disk, read_file};
-use super::document::Document;
-use super::error::ImportError;
-use super::extensions::{check_required, check_version};
-use super::geometry::read_parts;
-use super::json::{Json, Tree};
+use super::error::{ErrorKind, ImportError};
+use super::fetch::{Fetcher, Origin};
+use super::format::Format;
 use super::limits::{Allowance, Limits, allowance};
-use super::look::Materials;
-use super::nodes::Nodes;
-use super::problem::Problems;
-use super::scene::Scene;
-use super::skins::read_skins;
-use super::springs::read_springs;
-use super::survey::Survey;
-use super::uri::{Fetcher, Origin};
-use crate::model::Model;
+use super::{Import, bvh, cooked, gltf};
 
-/// Loads glTF with settings other than [`load`](super::load)'s.
+/// Loads files with settings other than [`load`](super::load)'s.
 ///
 /// ```no_run
 /// use sinew::import::Loader;
@@ -36,6 +23,7 @@ pub struct Loader {
     confinement: Option<PathBuf>,
     scene: Option<usize>,
     skips_textures: bool,
+    bvh_scale: Option<f32>,
 }
 
 impl Loader {
@@ -80,10 +68,17 @@ impl Loader {
         }
     }
 
+    /// Takes one unit of a BVH file as this many metres. Without it, a person gets a person's size.
+    #[must_use]
+    pub fn with_bvh_scale(self, metres: f32) -> Self {
+        let bvh_scale = Some(metres);
+        Self { bvh_scale, ..self }
+    }
+
     /// Loads a file, and the buffers and images that it names by relative paths.
     ///
     /// # Errors
-    /// If the file cannot be read, is not usable glTF 2.0, or is past a limit.
+    /// If the file cannot be read, is not usable, or is past a limit.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Import, ImportError> {
         let path = path.as_ref();
         let (disk, file) = Disk::around(path, self.confinement.as_deref())?;
@@ -125,40 +120,29 @@ impl Loader {
         Ok(file_bytes)
     }
 
-    /// Every limit is checked before the first image or mesh is decoded.
-    fn import(&self, bytes: &[u8], fetcher: Fetcher) -> Result<Import, ImportError> {
-        let (limits, textures) = (&self.limits, !self.skips_textures);
-        let mut problems = Problems::default();
-        let container = Container::open(bytes, &mut problems)?;
-        let tree = Tree::parse(&container.json, limits)?;
-        let root = Json::root(&tree);
-        check_version(root)?;
-        check_required(root, textures, &mut problems)?;
-        let document = Document::new(root, container.binary, fetcher, problems)?;
-        let scene = Scene::read(&document, self.scene)?;
-        let survey = Survey::take(&document, &scene, limits)?;
-        let nodes = Nodes::read(&document, &scene, &survey)?;
-        let materials = Materials::read(&document, &survey.materials, limits, textures)?;
-        let skins = read_skins(&document, &nodes.skeleton)?;
-        let (parts, part_meshes) = read_parts(&document, &scene, &nodes, &skins, &materials)?;
-        let clips = read_clips(&document, &nodes)?;
-        let springs = read_springs(&document, &nodes.skeleton)?;
-        let scene_count = document.scenes.len();
-        let used = document.tolerate(root.get("extensionsUsed").items());
-        let (warnings, files) = document.finish();
-        let extensions = used.into_iter().flatten().filter_map(Json::text);
+    fn import(&self, bytes: &[u8], mut fetcher: Fetcher) -> Result<Import, ImportError> {
+        let (limits, textures, format) = (&self.limits, !self.skips_textures, Format::of(bytes));
+        let import = match (format, self.scene) {
+            (Format::Gltf, scene) => return gltf::read(bytes, limits, scene, textures, fetcher),
+            (_, Some(1..)) => Err(ImportError::new(
+                ErrorKind::Invalid,
+                "the file has only scene 0",
+            )),
+            (Format::Fbx, _) => read_fbx(bytes, limits, Some(&mut fetcher).filter(|_| textures)),
+            (Format::Bvh, _) => bvh::read(bytes, limits, self.bvh_scale),
+            (Format::Cooked, _) => cooked::read(bytes, limits, textures),
+        };
         Ok(Import {
-            model: Model::new(&nodes.skeleton, skins, parts)?.with_clips(clips)?,
-            springs,
-            warnings,
-            generator: root.get("asset").get("generator").text().map(str::to_owned),
-            extensions: extensions.map(str::to_owned).collect(),
-            scene_count,
-            scene_nodes: scene.nodes,
-            files,
-            part_meshes,
-            humanoid_bones: super::humanoid::read_bones(root),
-            mapped_humanoid: None,
+            files: fetcher.files,
+            ..import?
         })
     }
+}
+
+#[cfg(feature = "fbx")]
+use super::fbx::read as read_fbx;
+
+#[cfg(not(feature = "fbx"))]
+fn read_fbx(_: &[u8], _: &Limits, _: Option<&mut Fetcher>) -> Result<Import, ImportError> {
+    Err(super::error::needs_feature("an FBX file", "fbx"))
 }

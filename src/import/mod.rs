@@ -1,4 +1,4 @@
-//! Loads glTF 2.0: `.gltf`, `.glb`, `.vrm` and `.vrma`.
+//! Loads glTF 2.0 (`.gltf`, `.glb`, `.vrm` and `.vrma`), FBX, BVH and cooked files.
 //!
 //! ```no_run
 //! let import = sinew::import::load("knight.glb")?;
@@ -9,43 +9,41 @@
 //! # Ok::<(), sinew::import::ImportError>(())
 //! ```
 //!
-//! Nodes, skins and clips keep the file's indices, and vertices its order. Helper nodes, for a
-//! matrix with shear or for GPU instances, come after the file's own. Small faults are repaired and
-//! returned as warnings; any other gives an [`ImportError`], never a panic. `docs/gltf.md` lists
-//! what is supported, repaired and refused.
+//! In glTF, nodes, skins and clips keep the file's indices, and vertices its order. Helper nodes, for
+//! a matrix with shear or for GPU instances, come after the file's own. Small faults are repaired and
+//! returned as warnings; any other gives an [`ImportError`], never a panic. `docs/gltf.md` and
+//! `docs/converting.md` list what is supported, repaired and refused.
 
-mod accessor;
-mod animation;
-mod codec;
-mod container;
+mod bvh;
+mod cooked;
 mod diagnosis;
 mod disk;
-mod document;
 mod error;
-mod extensions;
 mod fault;
-mod geometry;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod fetch;
+mod format;
+mod gltf;
 mod humanoid;
-mod json;
+mod images;
+#[cfg(feature = "ktx2")]
+mod ktx2;
 mod limits;
 mod loader;
-mod look;
-mod nodes;
 mod problem;
-mod scene;
-mod shear;
-mod skins;
-mod springs;
-mod survey;
-mod uri;
+mod repair;
+mod vrm;
 
 use std::path::{Path, PathBuf};
 
 pub use error::{ErrorKind, ImportError, printable};
+pub use format::Format;
 pub use limits::Limits;
 pub use loader::Loader;
 pub use problem::{Problem, Severity, Subject};
 
+use crate::asset::Asset;
 use crate::model::Model;
 use crate::retarget::Humanoid;
 use crate::rigging::Springs;
@@ -54,7 +52,7 @@ use problem::Problems;
 /// Loads a file's default scene, under the default [`Limits`]. A [`Loader`] has other settings.
 ///
 /// # Errors
-/// If the file cannot be read, is not usable glTF 2.0, or is past a limit.
+/// If the file cannot be read, is not usable, or is past a limit.
 pub fn load(path: impl AsRef<Path>) -> Result<Import, ImportError> {
     Loader::new().load(path)
 }
@@ -74,36 +72,65 @@ pub fn mannequin() -> Import {
 /// Names are the file's own text: pass them through [`printable`] before printing.
 #[derive(Clone, Debug)]
 pub struct Import {
-    model: Model,
-    springs: Springs,
+    asset: Asset,
+    format: Format,
     warnings: Problems,
     generator: Option<String>,
     extensions: Vec<String>,
+    left_out: Vec<String>,
     scene_count: usize,
-    scene_nodes: Vec<usize>,
     files: Vec<PathBuf>,
-    /// For each part, the index of its mesh in the file.
+    /// For each part of a glTF file, the index of its mesh there.
     part_meshes: Vec<usize>,
-    humanoid_bones: Vec<(String, usize)>,
     /// From a bone map.
     mapped_humanoid: Option<Humanoid>,
 }
 
 impl Import {
+    fn new(format: Format, asset: Asset, warnings: Problems) -> Self {
+        Self {
+            asset,
+            format,
+            warnings,
+            generator: None,
+            extensions: Vec::new(),
+            left_out: Vec::new(),
+            scene_count: 1,
+            files: Vec::new(),
+            part_meshes: Vec::new(),
+            mapped_humanoid: None,
+        }
+    }
+
+    /// The model with its springs and its declared bones, to be written to another file.
+    pub fn asset(&self) -> &Asset {
+        &self.asset
+    }
+
+    /// The kind of file that it was.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// What the file has and Sinew does not read, such as `cameras` or an extension's name.
+    pub fn left_out(&self) -> &[String] {
+        &self.left_out
+    }
+
     /// The model: every node, skin and clip of the file, and the parts of one scene.
     pub fn model(&self) -> &Model {
-        &self.model
+        &self.asset.model
     }
 
     /// The model alone. Take its [`springs`](Self::springs) and any retargeter first.
     pub fn into_model(self) -> Model {
-        self.model
+        self.asset.model
     }
 
     /// New springs for one character, from a VRM 0.x or 1.0 file; for any other they are empty.
     /// Keep them, and [update](Springs::update) them each frame.
     pub fn springs(&self) -> Springs {
-        self.springs.clone()
+        self.asset.springs()
     }
 
     /// What was repaired or ignored.
@@ -134,7 +161,7 @@ impl Import {
 
     /// The file's nodes that are in the loaded scene, in rising order.
     pub fn scene_nodes(&self) -> &[usize] {
-        &self.scene_nodes
+        &self.asset.scene_nodes
     }
 
     /// The canonical path of every file read from disk, the model's own first.

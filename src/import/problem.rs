@@ -18,7 +18,7 @@ pub struct Problem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Severity {
-    /// The file breaks the glTF specification, so other programs may refuse or misread it.
+    /// The file breaks the rules of its format, so other programs may refuse or misread it.
     Violation,
     /// The file is legal, but may not look as its author meant.
     Advice,

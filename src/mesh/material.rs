@@ -1,11 +1,10 @@
 //! glTF's metallic-roughness materials. Colours are linear unless they are in an image.
 
-use std::fmt;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
-use crate::error::{Error, require};
+use super::image::Image;
 use crate::math::Transform2D;
 
 /// How a surface looks. Each factor is multiplied by its texture, where there is one.
@@ -64,6 +63,20 @@ impl Default for Material {
             double_sided: false,
             unlit: false,
         }
+    }
+}
+
+impl Material {
+    /// Base colour, metal and roughness, normals, occlusion and emission.
+    pub(crate) fn textures(&self) -> [Option<&Texture>; 5] {
+        [
+            &self.base_color_texture,
+            &self.metallic_roughness_texture,
+            &self.normal_texture,
+            &self.occlusion_texture,
+            &self.emissive_texture,
+        ]
+        .map(Option::as_ref)
     }
 }
 
@@ -134,57 +147,4 @@ pub enum Filter {
     Nearest,
     /// A mix of the pixels around.
     Linear,
-}
-
-/// Pixels of four bytes each (red, green, blue, alpha), row by row from the top.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Image {
-    size: [u32; 2],
-    rgba: Vec<u8>,
-}
-
-impl Image {
-    /// An image of `[width, height]` pixels.
-    ///
-    /// # Errors
-    /// If there are no pixels, or `rgba` has another length than they need.
-    pub fn new(size: [u32; 2], rgba: Vec<u8>) -> Result<Self, Error> {
-        let [width, height] = size;
-        let needed = 4 * u128::from(width) * u128::from(height);
-        require!(needed > 0, "size", "the image has no pixels");
-        require!(
-            rgba.len() as u128 == needed,
-            "rgba",
-            "{} bytes for {width}x{height} pixels",
-            rgba.len()
-        );
-        Ok(Self { size, rgba })
-    }
-
-    /// One white pixel, which changes nothing that it multiplies.
-    #[cfg(feature = "gpu")]
-    pub(crate) fn white() -> Self {
-        Self {
-            size: [1, 1],
-            rgba: vec![255; 4],
-        }
-    }
-
-    /// `[width, height]`.
-    pub fn size(&self) -> [u32; 2] {
-        self.size
-    }
-
-    /// The pixels.
-    pub fn rgba(&self) -> &[u8] {
-        &self.rgba
-    }
-}
-
-impl fmt::Debug for Image {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Image")
-            .field("size", &self.size)
-            .finish_non_exhaustive()
-    }
 }

@@ -1,7 +1,10 @@
 //! Vertices, morph targets and materials, and skinning them on the CPU.
 
+#[cfg(feature = "images")]
+pub(crate) mod codec;
 mod data;
 mod dual_quaternion;
+mod image;
 mod kernel;
 mod material;
 mod skinning;
@@ -14,7 +17,8 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 pub use data::{Influences, MeshData, MorphDelta, MorphTarget, SkinningMethod, Topology};
-pub use material::{AlphaMode, Filter, Image, Material, Texture, Wrap};
+pub use image::Image;
+pub use material::{AlphaMode, Filter, Material, Texture, Wrap};
 pub use vertices::SkinnedVertices;
 
 use crate::error::Error;

@@ -1,6 +1,7 @@
 //! The data that makes up a character.
 
 mod compression;
+mod distinct;
 mod hiding;
 mod morphs;
 mod raycast;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use distinct::Distinct;
 use glam::Affine3A;
 pub use morphs::MorphId;
 pub use raycast::RayHit;
@@ -155,6 +157,14 @@ impl Model {
         Self {
             clips: Arc::new([]),
             ..self
+        }
+    }
+
+    pub(crate) fn without_parts(self) -> Self {
+        let bare = Self::new(self.skeleton(), self.skins().to_vec(), Vec::new());
+        Self {
+            clips: self.clips,
+            ..bare.expect("its skins were checked")
         }
     }
 

@@ -29,14 +29,14 @@ impl Humanoid {
 
     /// Reads a bone map, on top of the bones that a file declares.
     #[cfg(feature = "gltf")]
-    pub(crate) fn load_over<'a>(
+    pub(crate) fn load_over(
         model: &Model,
-        declared: impl IntoIterator<Item = (&'a str, usize)>,
+        declared: &[(String, Option<usize>)],
         path: &std::path::Path,
     ) -> Result<Self, Error> {
         Self::from_bone_map(
             model,
-            Given::new(model.skeleton(), declared)?,
+            Given::declared(model.skeleton(), declared)?,
             &FORMAT.read(path)?,
         )
     }

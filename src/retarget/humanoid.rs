@@ -26,6 +26,7 @@ use crate::skeleton::{NodeRef, Skeleton};
 pub struct Humanoid {
     pub(super) rig: Arc<Rig>,
     pub(super) given: Arc<Given>,
+    given_stance: Option<Pose>,
     doubts: Arc<[Doubt]>,
     /// What a bone map says of the stance, as JSON.
     #[cfg(feature = "json")]
@@ -69,7 +70,7 @@ impl Humanoid {
     }
 
     pub(super) fn new(model: &Model, given: Given, stance: Option<&Pose>) -> Result<Self, Error> {
-        let survey = Survey::new(model);
+        let (survey, given_stance) = (Survey::new(model), stance.cloned());
         let Detected {
             figure,
             bind_pose,
@@ -96,9 +97,40 @@ impl Humanoid {
             doubts: judge.doubts(&rivals, &remote).into(),
             rig: Arc::new(rig),
             given: Arc::new(given),
+            given_stance,
             #[cfg(feature = "json")]
             stance_json: None,
         })
+    }
+
+    /// From what [`declaration`](Self::declaration) gives.
+    pub(crate) fn declared(
+        model: &Model,
+        bones: &[(String, Option<usize>)],
+        stance: Option<&Pose>,
+    ) -> Result<Self, Error> {
+        Self::new(model, Given::declared(model.skeleton(), bones)?, stance)
+    }
+
+    /// The bones that were given, with none for one that is absent, and any stance that was.
+    pub(crate) fn declaration(&self) -> (Vec<(String, Option<usize>)>, Option<Pose>) {
+        let Given { nodes, absent } = *self.given;
+        let given = (0..bones::COUNT).filter(|&bone| nodes[bone].is_some() || absent[bone]);
+        (
+            given
+                .map(|bone| (bones::name(bone).to_owned(), nodes[bone]))
+                .collect(),
+            self.given_stance.clone(),
+        )
+    }
+
+    pub(crate) fn skeleton(&self) -> &Skeleton {
+        self.rig.skeleton()
+    }
+
+    #[cfg(feature = "gltf")]
+    pub(crate) fn leg_length(&self) -> f32 {
+        self.rig.leg_length
     }
 
     /// The node of a bone, if the bone exists and the rig has it.

@@ -5,6 +5,7 @@
 #[cfg(feature = "json")]
 mod bone_map;
 mod bones;
+mod cleaning;
 mod detect;
 mod doubt;
 mod figure;

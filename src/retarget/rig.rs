@@ -96,6 +96,16 @@ impl Rig {
         posture
     }
 
+    /// Whether two postures are nearly alike, wherever they are.
+    pub fn has_same_shape(&self, a: &Posture, b: &Posture) -> bool {
+        let shape = |posture: &Posture, node: usize| {
+            posture.turns[self.figure.pelvis].conjugate()
+                * (posture.positions[node] - self.pelvis(posture))
+        };
+        self.body()
+            .all(|node| shape(a, node).distance(shape(b, node)) < 0.03 * self.leg_length)
+    }
+
     /// Places each bone on its carrier, from the hips outwards.
     pub fn lay_out(&self, posture: &mut Posture) {
         self.place(&self.bones, posture);

@@ -7,7 +7,7 @@ use super::humanoid::Humanoid;
 use super::poses;
 use super::rig::Rig;
 use super::transfer::LEAST_TRAVEL;
-use crate::clip::{Channel, Interpolation, Property};
+use crate::clip::{Channel, Interpolation, Property, held_differences};
 use crate::math::Transform;
 use crate::skeleton::{Skeleton, match_nodes};
 
@@ -141,27 +141,6 @@ impl Namesakes {
         }
         channels
     }
-}
-
-/// Channels of one key, for each part of `wanted` that is not as `rest`.
-pub(super) fn held_differences(
-    node: usize,
-    wanted: Transform,
-    rest: Transform,
-) -> impl Iterator<Item = Channel> {
-    let differ = |a: Vec3, b: Vec3| a.distance(b) > 1e-5 * a.length().max(b.length());
-    let turned = !wanted.rotation.abs_diff_eq(
-        rest.rotation * wanted.rotation.dot(rest.rotation).signum(),
-        1e-5,
-    );
-    [
-        differ(wanted.translation, rest.translation)
-            .then(|| Channel::translations(node, [(0.0, wanted.translation)])),
-        turned.then(|| Channel::rotations(node, [(0.0, wanted.rotation)])),
-        differ(wanted.scale, rest.scale).then(|| Channel::scales(node, [(0.0, wanted.scale)])),
-    ]
-    .into_iter()
-    .flatten()
 }
 
 /// The space that a node's translation is in, at rest.

@@ -7,7 +7,7 @@ use crate::support::Gltf;
 fn other_files_are_named_for_what_they_are() {
     let cases: [(&[u8], ErrorKind, &str); 10] = [
         (b"", ErrorKind::NotGltf, "empty"),
-        (b"Kaydara FBX Binary  \0", ErrorKind::NotGltf, "FBX"),
+        (b"BLENDER-v500", ErrorKind::NotGltf, "Blender"),
         (
             b"version https://git-lfs.github.com/spec/v1\n",
             ErrorKind::NotGltf,

@@ -2,6 +2,7 @@
 
 mod borrowing;
 mod commands;
+mod converting;
 #[cfg(target_os = "linux")]
 mod desktop;
 #[cfg(target_os = "linux")]

@@ -130,11 +130,14 @@ fn checked_state(
         "`root_motion` does not apply to an additive clip"
     );
 
-    let repeat = motion.repeat.unwrap_or(if role == Role::Action {
-        Repeat::Once
-    } else {
-        Repeat::Loop
-    });
+    let is_one_shot = drafts.iter().all(|draft| draft.loops == Some(false));
+    let repeat = motion
+        .repeat
+        .unwrap_or(if role == Role::Action || is_one_shot {
+            Repeat::Once
+        } else {
+            Repeat::Loop
+        });
     if drafts.len() > 1 && repeat == Repeat::Loop {
         sync::even_out_cycles(place, &mut drafts)?;
         if drafts.iter().any(|draft| draft.has_feet) {

@@ -26,6 +26,8 @@ pub(super) struct Draft {
     /// In model units a second; none if it has neither root motion nor feet to tell.
     pub ground_speed: Option<f64>,
     pub has_feet: bool,
+    /// What the clip itself says.
+    pub loops: Option<bool>,
 }
 
 #[derive(Clone)]
@@ -111,18 +113,60 @@ pub(super) fn draft(
         .windows
         .iter()
         .map(|span| part.window(&span.seconds, &span.name));
+    let mut events = part
+        .moments(&motion.events)
+        .map_err(motion.origin.at("events"))?;
+    let mut windows: Vec<_> = windows
+        .collect::<Result<_, _>>()
+        .map_err(motion.origin.at("windows"))?;
+    add_own_cues(clip, &node, &mut events, &mut windows);
     Ok(Draft {
         markers,
-        events: part
-            .moments(&motion.events)
-            .map_err(motion.origin.at("events"))?,
-        windows: windows
-            .collect::<Result<_, _>>()
-            .map_err(motion.origin.at("windows"))?,
+        events,
+        windows,
+        loops: clip.is_looping(),
         ground_speed: ground_speed(clip, &node, inherited),
         has_feet: !inherited.feet.is_empty(),
         node,
     })
+}
+
+/// Adds the clip's own events and windows that lie in what is played, unless the motion has that name.
+fn add_own_cues(
+    clip: &Clip,
+    node: &ClipNode,
+    events: &mut Vec<Named<f64>>,
+    windows: &mut Vec<Named<Range<f64>>>,
+) {
+    let part = Part {
+        place: "",
+        clip,
+        start: node.start,
+        length: node.length,
+    };
+    let own = clip
+        .events()
+        .filter(|(_, name)| events.iter().all(|event| event.name != *name));
+    let own = own.filter_map(|(time, name)| {
+        Some(Named {
+            at: part.share_at(time, name).ok()?,
+            name: name.to_owned(),
+        })
+    });
+    events.extend(Vec::from_iter(own));
+    let [first, last] = [
+        node.start.min(node.start + node.length),
+        node.start.max(node.start + node.length),
+    ]
+    .map(|time| time as f32);
+    let own = clip
+        .windows()
+        .filter(|(_, name)| windows.iter().all(|window| window.name != *name));
+    let own = own.map(|(seconds, name)| (seconds.start.max(first)..seconds.end.min(last), name));
+    let own = own
+        .filter(|(seconds, _)| !seconds.is_empty())
+        .filter_map(|(seconds, name)| part.window(&seconds, name).ok());
+    windows.extend(Vec::from_iter(own));
 }
 
 fn difference(clip: &Clip, reference: &Reference) -> Result<Clip, Error> {

@@ -25,12 +25,20 @@ pub struct Borrowing {
     /// Point the limbs exactly as the added clips do, even if planted feet then slide
     #[arg(long, requires = "animations")]
     exact_limbs: bool,
+    /// The metres in one unit of a BVH file [default: what gives a person a person's size]
+    #[arg(long, value_name = "METRES")]
+    bvh_scale: Option<f32>,
     /// Swap left and right in every clip
     #[arg(long)]
     mirror: bool,
 }
 
 impl Borrowing {
+    pub fn loader(&self) -> Loader {
+        self.bvh_scale
+            .map_or_else(Loader::new, |scale| Loader::new().with_bvh_scale(scale))
+    }
+
     pub fn apply_to(&self, import: Import) -> Result<Character> {
         let mut character = Character::new(mapped(import, self.bone_map.as_deref())?);
         if self.bone_map.is_some() {
@@ -51,7 +59,7 @@ impl Borrowing {
             let own = self.clip_bone_map.iter().find_map(|map| map_for(path, map));
             let map = own.or(shared.first().map(|map| map.as_path()));
             let add = |character: &mut Character| {
-                let source = Loader::new().with_textures(false).load(path)?;
+                let source = self.loader().with_textures(false).load(path)?;
                 let source = mapped(source, map)?;
                 ensure!(!source.model().clips().is_empty(), "the file has no clips");
                 let retargeter = source.retargeter_to(&character.import)?;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use sinew::import::{Import, printable};
+use sinew::import::{Format, Import, printable};
 use sinew::retarget::{Doubt, Retargeter};
 use sinew::{Clip, Model};
 
@@ -44,7 +44,7 @@ impl Character {
         for clip in source.model().clips() {
             let added = retargeter.retarget(clip)?;
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            clips.push(if clip.name().is_empty() {
+            clips.push(if is_nameless(source, clip) {
                 added.with_name(&stem)
             } else {
                 added
@@ -57,6 +57,8 @@ impl Character {
             source
                 .warnings()
                 .iter()
+                // Retargeting scales the motion to the character anyway.
+                .filter(|warning| warning.kind() != "assumed-scale")
                 .map(|warning| format!("{name}: {warning}")),
         );
         self.add_doubts(&name, retargeter.source_doubts());
@@ -149,4 +151,27 @@ impl Character {
             .find(|&index| self.model.clips()[index].duration() > 0.0)
             .or(self.by_precedence().next())
     }
+}
+
+/// Whether a clip has no name, or is an FBX file's only take under the one that its program gave.
+fn is_nameless(source: &Import, clip: &Clip) -> bool {
+    const DEFAULTS: [&str; 12] = [
+        "",
+        "mixamocom",
+        "take",
+        "defaulttake",
+        "unrealtake",
+        "scene",
+        "animation",
+        "animstack",
+        "motion",
+        "armatureaction",
+        "action",
+        "layer",
+    ];
+    let last = clip.name().rsplit(['|', ':']).next().unwrap_or_default();
+    let letters =
+        String::from_iter(last.chars().filter(|letter| letter.is_alphabetic())).to_lowercase();
+    let is_only_take = source.format() == Format::Fbx && source.model().clips().len() == 1;
+    clip.name().is_empty() || (is_only_take && DEFAULTS.contains(&letters.as_str()))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use sinew::Graph;
-use sinew::import::{self, Problem, Severity, printable};
+use sinew::import::{Problem, Severity, printable};
 
 use crate::borrowing::Borrowing;
 use crate::character::Character;
@@ -14,7 +14,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// .gltf, .glb, .vrm or .vrma files
+    /// glTF, VRM, FBX, BVH or .sinew files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object
@@ -98,10 +98,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 impl Report {
     fn new(path: &Path, arguments: &Arguments) -> Self {
         let (mut problems, mut retargeting, mut graph) = (Vec::new(), Vec::new(), None);
-        let loaded = import::load(path).map_err(|error| Refusal {
-            place: error.place().map(str::to_owned),
-            message: error.message().to_owned(),
-        });
+        let loaded = arguments
+            .borrowing
+            .loader()
+            .load(path)
+            .map_err(|error| Refusal {
+                place: error.place().map(str::to_owned),
+                message: error.message().to_owned(),
+            });
         let examined = loaded.and_then(|import| {
             problems = import.diagnose();
             let character = arguments

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use sinew::import::{Loader, printable};
+use sinew::import::printable;
 use sinew::{Clip, Model, Pose};
 
 use crate::borrowing::Borrowing;
@@ -12,7 +12,7 @@ use crate::output;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Input {
-    /// A .gltf, .glb, .vrm or .vrma file [default: the built-in mannequin]
+    /// A glTF, VRM, FBX, BVH or .sinew file [default: the built-in mannequin]
     pub file: Option<PathBuf>,
     /// The scene to use, by index [default: the file's default scene]
     #[arg(long)]
@@ -30,7 +30,7 @@ impl Input {
     }
 
     pub fn read(&self) -> Result<Character> {
-        let mut loader = Loader::new();
+        let mut loader = self.borrowing.loader();
         if let Some(scene) = self.scene {
             loader = loader.with_scene(scene);
         }

@@ -5,6 +5,7 @@ mod borrowing;
 mod character;
 mod check;
 mod compression;
+mod convert;
 mod crowd;
 mod device;
 mod info;
@@ -23,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Shows, renders and inspects animated glTF characters.
+/// Shows, renders, inspects and converts animated characters.
 ///
 /// Without a command, opens FILE in a window. Without FILE, uses the built-in mannequin.
 #[derive(Parser)]
@@ -43,6 +44,8 @@ enum Command {
     Info(info::Arguments),
     /// List the problems of files, and what to do about them in the exporter
     Check(check::Arguments),
+    /// Write a character and its clips as .glb or .sinew, with edits to the clips
+    Convert(Box<convert::Arguments>),
     /// Print posed nodes and vertices as JSON
     Pose(pose::Arguments),
     /// Time the posing of many characters
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Pose(arguments)) => pose::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
     };

@@ -6,10 +6,10 @@ use glam::{Vec3, Vec4};
 
 use super::Import;
 use super::error::quoted;
-use super::extensions::is_supported;
 use super::fault;
+use super::gltf::extensions::is_supported;
 use super::problem::{Problems, Subject};
-use super::shear::shear_of;
+use super::repair::shear::shear_of;
 use crate::math::Matrix3x4;
 use crate::mesh::MeshData;
 use crate::model::Model;
@@ -25,9 +25,9 @@ pub(super) fn diagnose(import: &Import) -> Problems {
     let mut problems = import.warnings.clone();
     ignored_extensions(import, &mut problems);
     many_influences(import, &mut problems);
-    unused_joints(&import.model, &mut problems);
+    unused_joints(import.model(), &mut problems);
     shear(import, &mut problems);
-    loops::open_loops(&import.model, &mut problems);
+    loops::open_loops(import.model(), &mut problems);
     problems
 }
 
@@ -69,7 +69,7 @@ fn sample_poses(
 }
 
 fn many_influences(import: &Import, problems: &mut Problems) {
-    let model = &import.model;
+    let model = import.model();
     let mut crowded = Vec::new();
     for (part, data) in model
         .parts()
@@ -115,8 +115,11 @@ fn many_influences(import: &Import, problems: &mut Problems) {
         100.0 * farthest / size.max(f32::MIN_POSITIVE),
         describe(model, when),
     );
-    let (mesh, primitive) = (import.part_meshes[part], model.parts()[part].primitive);
-    let place = format_args!("meshes[{mesh}].primitives[{primitive}]");
+    let own = &model.parts()[part];
+    let place = match import.part_meshes.get(part) {
+        Some(mesh) => format!("meshes[{mesh}].primitives[{}]", own.primitive),
+        None => format!("mesh {}", quoted(model.skeleton().name(own.node))),
+    };
     let subject = Subject::Vertex { part, vertex };
     problems.add_about(
         subject,
@@ -192,8 +195,8 @@ fn unused_joints(model: &Model, problems: &mut Problems) {
 
 /// Nodes whose axes an uneven scale above them pulls out of square.
 fn shear(import: &Import, problems: &mut Problems) {
-    let model = &import.model;
-    let mut square = import.scene_nodes.clone();
+    let model = import.model();
+    let mut square = import.scene_nodes().to_vec();
     for (moment, pose) in sample_poses(model, 0) {
         square.retain(|&node| {
             let cosine = shear_of(pose.transform(node).matrix3);

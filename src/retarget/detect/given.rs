@@ -26,6 +26,20 @@ impl Given {
         Ok(given)
     }
 
+    /// A bone without a node is absent.
+    pub fn declared(skeleton: &Skeleton, bones: &[(String, Option<usize>)]) -> Result<Self, Error> {
+        let mut given = Self::new(
+            skeleton,
+            bones
+                .iter()
+                .filter_map(|(bone, node)| Some((bone.as_str(), (*node)?))),
+        )?;
+        for (bone, _) in bones.iter().filter(|(_, node)| node.is_none()) {
+            given.absent[find_name("bone", bone, bones::names())?] = true;
+        }
+        Ok(given)
+    }
+
     pub fn has(&self, node: usize) -> bool {
         self.nodes.contains(&Some(node))
     }

@@ -6,7 +6,7 @@ use super::morphs::opposite_morphs;
 use super::partners::Pairing;
 use super::plane::{CANNOT, left_by_names};
 use super::reflection::Reflection;
-use crate::clip::{Channel, Clip, Interpolation, Property};
+use crate::clip::{Channel, Clip, Interpolation, Property, held_differences, shared_times};
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::model::Model;
@@ -16,9 +16,7 @@ use crate::retarget::geometry::position_of;
 use crate::retarget::humanoid::Humanoid;
 use crate::retarget::meaning::Meaning;
 use crate::retarget::poses;
-use crate::retarget::same_rig::held_differences;
 use crate::retarget::survey::Survey;
-use crate::retarget::transfer::key_times;
 use crate::skeleton::Skeleton;
 
 /// Swaps left and right in one rig's clips and poses, whatever its joints' axes.
@@ -238,20 +236,18 @@ impl Mirror {
         if self.lopsided.is_empty() {
             return Vec::new();
         }
-        let times = key_times(&clip.channels());
-        let empty = |node: usize| {
-            [Property::Translation, Property::Rotation]
-                .map(|property| Channel::new(node, property, times.clone(), Vec::new()))
-        };
-        let mut channels = Vec::from_iter(self.lopsided.iter().map(|bone| empty(bone.node)));
+        let times = shared_times(&clip.channels());
+        let mut channels = Vec::from_iter(
+            self.lopsided
+                .iter()
+                .map(|bone| Channel::placing(bone.node, &times)),
+        );
         let mut pose = Pose::new(clip.skeleton());
         for &time in &*times {
             clip.sample(time, &mut pose);
             self.reflect_pose(&mut pose);
-            for [translations, rotations] in &mut channels {
-                let local = pose.local(translations.node);
-                translations.values.extend(local.translation.to_array());
-                rotations.values.extend(local.rotation.to_array());
+            for own in &mut channels {
+                Channel::push_placement(own, pose.local(own[0].node));
             }
         }
         channels.into_iter().flatten().collect()

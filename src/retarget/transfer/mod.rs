@@ -16,11 +16,10 @@ mod keys;
 mod pair;
 mod planting;
 mod run;
-mod times;
 mod travel;
 mod turns;
 mod twist;
 
+pub(super) use planting::{Step, corrections};
 pub(super) use run::Transfer;
-pub(super) use times::key_times;
 pub(super) use travel::LEAST_TRAVEL;

@@ -9,6 +9,7 @@ use glam::Vec3;
 
 use super::pair::Pair;
 use crate::retarget::posture::Posture;
+use crate::retarget::rig::Rig;
 use crate::retarget::surface::Region;
 
 /// A foot is down while its sole is within this many leg lengths of the floor.
@@ -20,15 +21,26 @@ const SOLE: f32 = 0.015;
 
 /// One foot in one frame.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
-    time: f32,
-    is_down: bool,
+pub(in crate::retarget) struct Step {
+    pub time: f32,
+    pub is_down: bool,
     /// Since the frame before.
-    slip: Vec3,
+    pub slip: Vec3,
 }
 
 impl Step {
-    /// Each rig has its posture in the frame before, and in this one.
+    /// Against still ground. The postures are of the frame before, and of this one.
+    pub fn of(rig: &Rig, side: usize, time: f32, postures: [&Posture; 2]) -> Self {
+        Self {
+            time,
+            is_down: rig.bearing_height(side, postures[1]) < DOWN * rig.leg_length,
+            slip: rig
+                .surface
+                .footstep(Region::Foot(side), postures, SOLE * rig.leg_length),
+        }
+    }
+
+    /// The target's, against the source's foot.
     pub fn new(
         pair: &Pair,
         side: usize,
@@ -36,30 +48,15 @@ impl Step {
         from: [&Posture; 2],
         to: [&Posture; 2],
     ) -> Self {
-        let (
-            Pair {
-                source,
-                target,
-                scale,
-                ..
-            },
-            foot,
-        ) = (pair, Region::Foot(side));
-        let wanted = source
-            .surface
-            .footstep(foot, from, SOLE * source.leg_length)
-            * *scale;
-        Self {
-            time,
-            is_down: source.bearing_height(side, from[1]) < DOWN * source.leg_length,
-            slip: target.surface.footstep(foot, to, SOLE * target.leg_length) - wanted,
-        }
+        let wanted = Self::of(&pair.source, side, time, from);
+        let slip = Self::of(&pair.target, side, time, to).slip - wanted.slip * pair.scale;
+        Self { slip, ..wanted }
     }
 }
 
 /// How far to move one foot in each frame. A clip that loops has its first frame again as its last,
 /// and so do the corrections.
-pub(super) fn corrections(steps: &[Step], loops: bool, leg: f32) -> Vec<Vec3> {
+pub(in crate::retarget) fn corrections(steps: &[Step], loops: bool, leg: f32) -> Vec<Vec3> {
     let last = steps.len() - 1;
     let corrections = if !loops || last == 0 {
         correct(steps)

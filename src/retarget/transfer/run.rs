@@ -7,11 +7,10 @@ use super::hands;
 use super::keys::Keys;
 use super::pair::Pair;
 use super::planting::{self, Step};
-use super::times::key_times;
 use super::travel::{Waypoint, travels_on_hips};
 use super::turns::Turns;
 use super::twist::Twists;
-use crate::clip::{Channel, Clip, Property};
+use crate::clip::{Channel, Clip, Property, shared_times};
 use crate::pose::{ModelPose, Pose};
 use crate::retarget::bones::{LEGS, SIDES};
 use crate::retarget::posture::Posture;
@@ -70,8 +69,8 @@ impl Transfer {
         let pair = &self.pair;
         let mut read = clip.channels();
         read.retain(|channel| self.reads(channel));
-        let times = key_times(&read);
-        let loops = self.are_alike(
+        let times = shared_times(&read);
+        let loops = pair.source.has_same_shape(
             &self.source_at(clip, 0.0),
             &self.source_at(clip, clip.duration()),
         );
@@ -153,18 +152,6 @@ impl Transfer {
             })
         });
         (path, plants.collect())
-    }
-
-    /// Whether the source has nearly the same shape in two postures, wherever they are.
-    fn are_alike(&self, a: &Posture, b: &Posture) -> bool {
-        let source = &self.pair.source;
-        let shape = |posture: &Posture, node: usize| {
-            posture.turns[source.figure.pelvis].conjugate()
-                * (posture.positions[node] - source.pelvis(posture))
-        };
-        source
-            .body()
-            .all(|node| shape(a, node).distance(shape(b, node)) < 0.03 * source.leg_length)
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Collider {
 
 /// A [`Collider`] that has been checked.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Capsule {
+pub(crate) struct Capsule {
     pub node: usize,
     pub ends: [Vec3; 2],
     pub radius: f32,
@@ -78,13 +78,14 @@ pub struct SpringChain {
 }
 
 /// A [`SpringChain`] that has been checked.
+#[derive(Debug)]
 pub(crate) struct Claimed {
-    pub(super) joints: Vec<usize>,
-    pub(super) options: Vec<SpringOptions>,
-    pub(super) tip: Option<Vec3>,
-    pub(super) colliders: Vec<Capsule>,
-    pub(super) center: Option<usize>,
-    pub(super) plane: Option<PlaneConstraint>,
+    pub joints: Vec<usize>,
+    pub options: Vec<SpringOptions>,
+    pub tip: Option<Vec3>,
+    pub colliders: Vec<Capsule>,
+    pub center: Option<usize>,
+    pub plane: Option<PlaneConstraint>,
 }
 
 impl SpringChain {

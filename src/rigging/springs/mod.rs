@@ -6,10 +6,12 @@ mod saving;
 mod strand;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Vec3};
 
 use bone::{Bone, STEP, Swing, Tail};
+use chain::Claimed;
 pub use chain::{Collider, SpringChain, SpringOptions};
 use saving::{FORMAT, read_frame, write_frame};
 use strand::Strand;
@@ -30,6 +32,8 @@ const LONGEST_FRAME: f64 = 0.25;
 #[derive(Clone, Debug)]
 pub struct Springs {
     skeleton: Skeleton,
+    /// What it was built from, for writing it to a file.
+    chains: Arc<[Claimed]>,
     strands: Vec<Strand>,
     /// Parents first.
     bones: Vec<Bone>,
@@ -59,7 +63,7 @@ impl Springs {
     ) -> Result<Self, Error> {
         let count = skeleton.node_count();
         let (mut taken, mut needed) = (vec![false; count], vec![false; count]);
-        let (mut strands, mut bones) = (Vec::new(), Vec::new());
+        let (mut claimed, mut strands, mut bones) = (Vec::new(), Vec::new(), Vec::new());
         let mut fingerprint = skeleton.fingerprint();
         for (strand, chain) in chains.into_iter().enumerate() {
             let chain = chain
@@ -94,6 +98,7 @@ impl Springs {
             for &joint in &chain.joints {
                 fingerprint.index(joint);
             }
+            claimed.push(chain);
         }
         for node in skeleton.depth_first().rev() {
             if let Some(parent) = skeleton.parent(node) {
@@ -113,6 +118,7 @@ impl Springs {
             },
             frames: vec![DAffine3::IDENTITY; nodes.iter().max().map_or(0, |last| last + 1)],
             bones: link(skeleton, bones),
+            chains: claimed.into(),
             strands,
             nodes,
             placement: None,
@@ -129,6 +135,18 @@ impl Springs {
             teleport_distance: distance.into(),
             ..self
         }
+    }
+
+    pub(crate) fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    pub(crate) fn chains(&self) -> &[Claimed] {
+        &self.chains
+    }
+
+    pub(crate) fn teleport_distance(&self) -> f32 {
+        self.teleport_distance as f32
     }
 
     /// Whether there is nothing to swing.

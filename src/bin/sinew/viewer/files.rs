@@ -79,7 +79,10 @@ impl Files {
         let dialog = rfd::AsyncFileDialog::new();
         let choice = match purpose {
             Purpose::OpenGraph => dialog.add_filter("Graphs", &["json"]),
-            _ => dialog.add_filter("glTF and VRM", &["glb", "gltf", "vrm", "vrma"]),
+            _ => dialog.add_filter(
+                "Characters and clips",
+                &["glb", "gltf", "vrm", "vrma", "fbx", "bvh", "sinew"],
+            ),
         }
         .pick_file();
         self.queue("Choosing a file".into(), move |_| {

@@ -1,0 +1,114 @@
+//! A model with all that is stored beside it.
+
+use crate::error::{Error, require};
+use crate::model::Model;
+use crate::pose::Pose;
+use crate::retarget::Humanoid;
+use crate::rigging::Springs;
+
+/// A model, with its springs and what is declared about it as a humanoid: what a file holds.
+///
+/// It comes from [`cooked::load`](crate::cooked::load) or `Import::asset`, and goes to
+/// [`cooked::to_bytes`](crate::cooked::to_bytes) or `export::to_glb`.
+#[derive(Clone, Debug)]
+pub struct Asset {
+    pub(crate) model: Model,
+    pub(crate) springs: Springs,
+    /// Each declared bone's name, and its node unless the rig is said to have none.
+    pub(crate) bones: Vec<(String, Option<usize>)>,
+    pub(crate) stance: Option<Pose>,
+    /// In rising order.
+    pub(crate) scene_nodes: Vec<usize>,
+    pub(crate) copyright: String,
+}
+
+impl Asset {
+    /// A model without springs, whose bones are left to be detected.
+    pub fn new(model: Model) -> Self {
+        Self {
+            springs: Springs::new(model.skeleton(), []).expect("no chain can be wrong"),
+            bones: Vec::new(),
+            stance: None,
+            scene_nodes: (0..model.skeleton().node_count()).collect(),
+            copyright: String::new(),
+            model,
+        }
+    }
+
+    /// The same asset with another model of its skeleton, such as one with more or smaller clips.
+    ///
+    /// # Errors
+    /// If the model's skeleton has another shape.
+    pub fn with_model(self, model: Model) -> Result<Self, Error> {
+        require!(
+            model.skeleton().fits(self.model.skeleton()),
+            "the model",
+            "it has another skeleton"
+        );
+        Ok(Self { model, ..self })
+    }
+
+    /// The same asset with these springs' chains in place of its own.
+    ///
+    /// # Errors
+    /// If they are for another skeleton.
+    pub fn with_springs(self, springs: Springs) -> Result<Self, Error> {
+        require!(
+            springs.skeleton().fits(self.model.skeleton()),
+            "the springs",
+            "they are for another skeleton"
+        );
+        Ok(Self { springs, ..self })
+    }
+
+    /// The same asset with the bones and the stance that were given to a humanoid.
+    ///
+    /// # Errors
+    /// If it is of another skeleton.
+    pub fn with_humanoid(self, humanoid: &Humanoid) -> Result<Self, Error> {
+        require!(
+            humanoid.skeleton().fits(self.model.skeleton()),
+            "the humanoid",
+            "it has another skeleton"
+        );
+        let (bones, stance) = humanoid.declaration();
+        Ok(Self {
+            bones,
+            stance,
+            ..self
+        })
+    }
+
+    /// The same asset with nothing to draw: a library of clips, which keeps its rig and skins so
+    /// that it can still be retargeted.
+    #[must_use]
+    pub fn without_meshes(self) -> Self {
+        Self {
+            model: self.model.without_parts(),
+            ..self
+        }
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model alone.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// New springs for one character, which may be empty.
+    pub fn springs(&self) -> Springs {
+        self.springs.clone()
+    }
+
+    /// The model as a humanoid: the bones that are declared, and the rest as detected.
+    ///
+    /// # Errors
+    /// As for [`Humanoid::from_bones`].
+    pub fn humanoid(&self) -> Result<Humanoid, Error> {
+        Humanoid::declared(&self.model, &self.bones, self.stance.as_ref())
+    }
+}

@@ -1,0 +1,107 @@
+//! Closing a loop.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::timing::sampled_channels;
+use crate::clip::{Channel, Clip, Interpolation, Property, shared_times};
+use crate::error::{Error, require};
+use crate::skeleton::NodeRef;
+
+impl Clip {
+    /// The clip, marked as a loop, with its last `seconds` bent so that it ends in its first pose
+    /// and at its first speed. `traveller`, such as the hips or the root, keeps its level travel.
+    ///
+    /// # Errors
+    /// If `seconds` is not above 0, there is no such node, or the clip is additive.
+    pub fn closed_loop(&self, seconds: f32, traveller: Option<NodeRef>) -> Result<Self, Error> {
+        require!(
+            seconds > 0.0,
+            "the time to close a loop in",
+            "it must be above 0"
+        );
+        self.require_whole()?;
+        let Some(traveller) = traveller else {
+            return self.closed(seconds);
+        };
+        let node = traveller.resolve(self.skeleton(), "the travelling node")?;
+        let velocity =
+            self.level_travel(node)(self.duration) / self.duration.max(f32::MIN_POSITIVE);
+        let tops = self.body_tops(node);
+        let closed = self
+            .carried(&tops, |time| Affine3A::from_translation(-velocity * time))?
+            .closed(seconds)?;
+        closed.carried(&tops, |time| Affine3A::from_translation(velocity * time))
+    }
+
+    fn closed(&self, seconds: f32) -> Result<Self, Error> {
+        let is_kept = |channel: &Channel| {
+            channel.times.len() == 1 || channel.interpolation == Interpolation::Step
+        };
+        let (kept, moving): (Vec<Channel>, Vec<Channel>) =
+            self.channels().into_iter().partition(is_kept);
+        let seconds = seconds.min(self.duration);
+        let mut times = shared_times(&moving).to_vec();
+        // The bend needs keys of its own if the clip has few.
+        if times
+            .iter()
+            .filter(|&&time| time > self.duration - seconds)
+            .count()
+            < 4
+        {
+            times.extend((0..=8_u8).map(|piece| self.duration - seconds * f32::from(piece) / 8.0));
+        }
+        times.push(self.duration);
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        let mut channels = sampled_channels(self, &moving, &times.into());
+        for channel in channels
+            .iter_mut()
+            .filter(|channel| channel.times.len() > 2)
+        {
+            close(channel, seconds);
+        }
+        Ok(self.rebuilt([kept, channels].concat())?.with_looping(true))
+    }
+}
+
+/// Adds a Hermite curve that starts flat at nothing, and ends at the gaps in value and in slope.
+fn close(channel: &mut Channel, seconds: f32) {
+    let (times, width, property) = (
+        channel.times.clone(),
+        channel.property.width(),
+        channel.property,
+    );
+    let last = times.len() - 1;
+    let key = |key: usize| &channel.values[key * width..][..width];
+    let slope = |from: usize| {
+        difference(property, key(from), key(from + 1)) / (times[from + 1] - times[from]).max(1e-4)
+    };
+    let (gap, slope_gap) = (
+        difference(property, key(last), key(0)),
+        slope(0) - slope(last - 1),
+    );
+    for (value, &time) in channel.values.chunks_mut(width).zip(times.iter()) {
+        let t = (1.0 - (times[last] - time) / seconds).max(0.0);
+        let offset = gap * t * t * (3.0 - 2.0 * t) + slope_gap * seconds * t * t * (t - 1.0);
+        if property == Property::Rotation {
+            (Quat::from_slice(value) * Quat::from_scaled_axis(offset)).write_to_slice(value);
+        } else {
+            value
+                .iter_mut()
+                .zip(offset.to_array())
+                .for_each(|(number, offset)| *number += offset);
+        }
+    }
+}
+
+/// For rotations, the short turn about the first one's own axes.
+fn difference(property: Property, from: &[f32], to: &[f32]) -> Vec3 {
+    match property {
+        Property::Rotation => {
+            let turn = Quat::from_slice(from).conjugate() * Quat::from_slice(to);
+            (turn * turn.w.signum()).to_scaled_axis()
+        }
+        Property::Translation | Property::Scale => Vec3::from_slice(to) - Vec3::from_slice(from),
+        _ => Vec3::X * (to[0] - from[0]),
+    }
+}

@@ -1,0 +1,8 @@
+//! Edits, each of which gives a new clip. `docs/converting.md` describes them.
+
+mod looping;
+mod timing;
+mod travel;
+
+#[cfg(feature = "export")]
+pub(crate) use timing::sampled_channels;

@@ -1,0 +1,150 @@
+//! Clips, with their rows of keys as the kernels read them.
+
+use super::bytes::{Sink, Source};
+use crate::clip::stored::{Aim, StoredCodes, StoredKeys, StoredRows, StoredTrack};
+use crate::clip::{Channel, Clip, Interpolation, Property};
+use crate::error::{Error, require};
+use crate::model::Model;
+use crate::skeleton::Skeleton;
+
+const INTERPOLATIONS: [Interpolation; 3] = [
+    Interpolation::Step,
+    Interpolation::Linear,
+    Interpolation::CubicSpline,
+];
+const LOOPING: [Option<bool>; 3] = [None, Some(false), Some(true)];
+/// A morph weight's code is its index plus the number of these.
+const TRANSFORMS: [Property; 3] = [Property::Translation, Property::Rotation, Property::Scale];
+
+pub(super) fn write(sink: &mut Sink, model: &Model) -> Result<(), Error> {
+    let own = |clip: &Clip| {
+        require!(
+            !clip.is_additive(),
+            format!("clip {:?}", clip.name()),
+            "it is additive; store the clip that it was made from"
+        );
+        clip.rebased(model.skeleton())
+    };
+    let clips = model
+        .clips()
+        .iter()
+        .map(own)
+        .collect::<Result<Vec<_>, _>>()?;
+    sink.list(&clips, |sink, clip| {
+        let keys = clip.stored_keys();
+        sink.text(clip.name()).plain(clip.duration());
+        write_aims(sink, &keys.resting);
+        sink.list(&keys.constants, |sink, &(aim, value)| {
+            _ = sink.plain(code(aim)).plain(value)
+        });
+        sink.list(&keys.tracks, write_track);
+        sink.list(&keys.visibility, |sink, channel| {
+            _ = sink
+                .index(channel.node)
+                .array(&channel.times)
+                .array(&channel.values)
+        });
+        sink.choice(&LOOPING, clip.is_looping());
+        sink.list(clip.events(), |sink, (time, name)| {
+            _ = sink.plain(time).text(name)
+        });
+        sink.list(clip.windows(), |sink, (seconds, name)| {
+            _ = sink.plain([seconds.start, seconds.end]).text(name)
+        });
+    });
+    Ok(())
+}
+
+pub(super) fn read(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<Vec<Clip>, Error> {
+    source.list(|source| {
+        let (name, duration) = (source.text()?, source.float()?);
+        let keys = StoredKeys {
+            resting: read_aims(source)?,
+            constants: source.list(|source| Ok((aim(source.plain()?), source.plain()?)))?,
+            tracks: source.list(read_track)?,
+            visibility: source.list(|source| {
+                let channel = Channel::new(
+                    source.index()?,
+                    Property::Visibility,
+                    source.array::<f32>()?,
+                    source.array()?,
+                );
+                Ok(channel.with_interpolation(Interpolation::Step))
+            })?,
+        };
+        let mut clip = Clip::from_stored(name, skeleton, duration, keys)?;
+        if let Some(loops) = source.choice(&LOOPING)? {
+            clip = clip.with_looping(loops);
+        }
+        for (time, name) in source.list(|source| Ok((source.float()?, source.text()?)))? {
+            clip = clip.with_event(time, name)?;
+        }
+        for (seconds, name) in
+            source.list(|source| Ok((source.float()?..source.float()?, source.text()?)))?
+        {
+            clip = clip.with_window(seconds, name)?;
+        }
+        Ok(clip)
+    })
+}
+
+fn write_track(sink: &mut Sink, track: &StoredTrack) {
+    sink.array(&track.times)
+        .choice(&INTERPOLATIONS, track.interpolation);
+    write_aims(sink, &track.aims);
+    match &track.rows {
+        StoredRows::Exact(numbers) => sink.flag(false).array(numbers),
+        StoredRows::Packed(codes) => sink
+            .flag(true)
+            .array(&codes.bits)
+            .array(&codes.grids)
+            .array(&codes.rows),
+    };
+}
+
+fn read_track(source: &mut Source<'_>) -> Result<StoredTrack, Error> {
+    Ok(StoredTrack {
+        times: source.array::<f32>()?.into(),
+        interpolation: source.choice(&INTERPOLATIONS)?,
+        aims: read_aims(source)?,
+        rows: if source.flag()? {
+            StoredRows::Packed(StoredCodes {
+                bits: source.array()?,
+                grids: source.array()?,
+                rows: source.array()?,
+            })
+        } else {
+            StoredRows::Exact(source.array()?)
+        },
+    })
+}
+
+fn write_aims(sink: &mut Sink, aims: &[Aim]) {
+    sink.array(&Vec::from_iter(aims.iter().copied().map(code)));
+}
+
+fn read_aims(source: &mut Source<'_>) -> Result<Vec<Aim>, Error> {
+    Ok(source.array()?.into_iter().map(aim).collect())
+}
+
+fn code((node, property): Aim) -> [u32; 2] {
+    let code = match property {
+        Property::MorphWeight(target) => TRANSFORMS.len() + target,
+        _ => TRANSFORMS
+            .iter()
+            .take_while(|&&own| own != property)
+            .count(),
+    };
+    [node as u32, code as u32]
+}
+
+fn aim([node, code]: [u32; 2]) -> Aim {
+    let weight = || Property::MorphWeight(code as usize - TRANSFORMS.len());
+    (
+        node as usize,
+        TRANSFORMS
+            .get(code as usize)
+            .copied()
+            .unwrap_or_else(weight),
+    )
+}

@@ -1,0 +1,184 @@
+//! Images and materials.
+
+use std::sync::Arc;
+
+use glam::Affine2;
+
+use super::bytes::{PLACE, Sink, Source};
+use crate::error::{Error, require};
+use crate::mesh::{AlphaMode, Filter, Image, Material, Texture, Wrap};
+use crate::model::{Distinct, Model};
+
+const WRAPS: [Wrap; 3] = [Wrap::Repeat, Wrap::Mirror, Wrap::Clamp];
+const FILTERS: [Filter; 2] = [Filter::Nearest, Filter::Linear];
+const MIPMAP_FILTERS: [Option<Filter>; 3] = [None, Some(Filter::Nearest), Some(Filter::Linear)];
+
+/// Whether images are read, and how large they may become.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    pub textures: bool,
+    /// Of any one image.
+    pub image_pixels: u64,
+    /// Of all, when decoded.
+    pub image_bytes: u64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self {
+            textures: true,
+            image_pixels: 16_384 * 8_192,
+            image_bytes: 2 << 30,
+        }
+    }
+}
+
+pub(super) fn write<'a>(sink: &mut Sink, model: &'a Model) -> Distinct<'a, Material> {
+    let (materials, images) = (model.distinct_materials(), model.distinct_images());
+    sink.list(&images.items, |sink, image| {
+        let file = image.as_file();
+        sink.plain(image.size())
+            .flag(file.is_some())
+            .array(file.as_deref().unwrap_or_else(|| image.rgba()));
+    });
+    sink.list(&materials.items, |sink, material| {
+        sink.text(&material.name)
+            .plain(material.base_color.to_array())
+            .plain(material.emissive);
+        sink.plain([
+            material.metallic,
+            material.roughness,
+            material.normal_scale,
+            material.occlusion_strength,
+        ]);
+        match material.alpha_mode {
+            AlphaMode::Opaque => sink.plain(0_u8),
+            AlphaMode::Blend => sink.plain(1_u8),
+            AlphaMode::Mask(cutoff) => sink.plain(2_u8).plain(cutoff),
+        };
+        sink.flag(material.double_sided).flag(material.unlit);
+        for texture in material.textures() {
+            sink.list(texture, |sink, texture| {
+                sink.index(images.index(&texture.image))
+                    .flag(texture.uv_set != 0);
+                sink.plain(Affine2::from(texture.transform).to_cols_array());
+                sink.choice(&WRAPS, texture.wrap[0])
+                    .choice(&WRAPS, texture.wrap[1]);
+                sink.choice(&FILTERS, texture.mag_filter)
+                    .choice(&FILTERS, texture.min_filter);
+                sink.choice(&MIPMAP_FILTERS, texture.mipmap_filter);
+            });
+        }
+    });
+    materials
+}
+
+pub(super) fn read(source: &mut Source<'_>, budget: &Budget) -> Result<Vec<Arc<Material>>, Error> {
+    let mut decoded_bytes = 0_u64;
+    let images = source.list(|source| {
+        let (size, is_file, bytes): ([u32; 2], _, _) =
+            (source.plain()?, source.flag()?, source.bytes()?);
+        if !budget.textures {
+            return Ok(None);
+        }
+        let pixels = u64::from(size[0]) * u64::from(size[1]);
+        decoded_bytes = decoded_bytes.saturating_add(pixels.saturating_mul(4));
+        let fits =
+            (1..=budget.image_pixels).contains(&pixels) && decoded_bytes <= budget.image_bytes;
+        require!(
+            fits,
+            PLACE,
+            "an image of {}x{} pixels is empty, or past the limit for images",
+            size[0],
+            size[1]
+        );
+        let image = if is_file {
+            undecoded(size, bytes)?
+        } else {
+            Image::new(size, bytes.to_vec())?
+        };
+        Ok(Some(Arc::new(image)))
+    })?;
+    source.list(|source| read_material(source, &images).map(Arc::new))
+}
+
+#[cfg(feature = "images")]
+fn undecoded(size: [u32; 2], file: &[u8]) -> Result<Image, Error> {
+    require!(
+        crate::mesh::codec::size(file) == Ok(size),
+        PLACE,
+        "an image is not a PNG, JPEG or WebP file of its size"
+    );
+    Ok(Image::undecoded(size, file))
+}
+
+#[cfg(not(feature = "images"))]
+fn undecoded(_: [u32; 2], _: &[u8]) -> Result<Image, Error> {
+    Err(Error::invalid(
+        PLACE,
+        "its textures need Sinew's cargo feature `images`, or `Reader::with_textures(false)`",
+    ))
+}
+
+fn read_material(
+    source: &mut Source<'_>,
+    images: &[Option<Arc<Image>>],
+) -> Result<Material, Error> {
+    let (name, base_color, emissive) = (
+        source.text()?.to_owned(),
+        source.floats()?.into(),
+        source.floats()?.into(),
+    );
+    let [metallic, roughness, normal_scale, occlusion_strength] = source.floats()?;
+    let alpha_mode =
+        match source.choice(&[Some(AlphaMode::Opaque), Some(AlphaMode::Blend), None])? {
+            Some(mode) => mode,
+            None => AlphaMode::Mask(source.float()?),
+        };
+    let (double_sided, unlit) = (source.flag()?, source.flag()?);
+    let mut texture = || {
+        Ok::<_, Error>(
+            source
+                .list(|source| read_texture(source, images))?
+                .pop()
+                .flatten(),
+        )
+    };
+    Ok(Material {
+        base_color_texture: texture()?,
+        metallic_roughness_texture: texture()?,
+        normal_texture: texture()?,
+        occlusion_texture: texture()?,
+        emissive_texture: texture()?,
+        name,
+        base_color,
+        metallic,
+        roughness,
+        normal_scale,
+        occlusion_strength,
+        emissive,
+        alpha_mode,
+        double_sided,
+        unlit,
+    })
+}
+
+fn read_texture(
+    source: &mut Source<'_>,
+    images: &[Option<Arc<Image>>],
+) -> Result<Option<Texture>, Error> {
+    let (image, uv_set) = (source.pick(images)?, usize::from(source.flag()?));
+    let transform = Affine2::from_cols_array(&source.floats()?).into();
+    let wrap = [source.choice(&WRAPS)?, source.choice(&WRAPS)?];
+    let (mag_filter, min_filter) = (source.choice(&FILTERS)?, source.choice(&FILTERS)?);
+    let mipmap_filter = source.choice(&MIPMAP_FILTERS)?;
+    Ok(image.clone().map(|image| Texture {
+        image,
+        uv_set,
+        transform,
+        wrap,
+        mag_filter,
+        min_filter,
+        mipmap_filter,
+    }))
+}

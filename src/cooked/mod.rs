@@ -1,0 +1,14 @@
+//! Sinew's own file format, `.sinew`, for shipping: it loads quickly, and needs no importer.
+//!
+#![doc = include_str!("../../docs/cooked.md")]
+
+mod bytes;
+mod clips;
+mod file;
+mod looks;
+mod meshes;
+mod rig;
+
+#[cfg(feature = "gltf")]
+pub(crate) use file::{Fault, TAG};
+pub use file::{Reader, load, to_bytes};

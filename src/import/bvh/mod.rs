@@ -1,0 +1,8 @@
+//! Reads BVH motion capture: a tree of joints, and then a line of numbers for each frame.
+
+mod hierarchy;
+mod motion;
+mod read;
+mod words;
+
+pub(super) use read::read;

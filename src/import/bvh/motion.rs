@@ -1,0 +1,128 @@
+//! The frames, as channels.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use super::hierarchy::{Column, Joint};
+use super::words::Words;
+use crate::clip::{Channel, Property};
+use crate::import::error::{ErrorKind, Result};
+use crate::import::fault;
+use crate::import::limits::{Limits, allowance};
+use crate::import::problem::Problems;
+
+/// None if the file has no frames. Lengths are in the file's own unit.
+pub(super) fn read_channels(
+    words: &mut Words<'_>,
+    joints: &[Joint],
+    limits: &Limits,
+    problems: &mut Problems,
+) -> Result<Vec<Channel>> {
+    if words.clone().word().is_empty() {
+        return Ok(Vec::new());
+    }
+    words.expect("Frames")?;
+    words.accept(":");
+    let (declared, count_place) = (words.count()?, words.place());
+    words.expect("Frame")?;
+    words.expect("Time")?;
+    words.accept(":");
+    let frame_time = words.number()?;
+    if frame_time <= 0.0 && declared > 1 {
+        return Err(words.error(ErrorKind::Invalid, "the frame time must be above 0"));
+    }
+
+    let width: usize = joints.iter().map(|joint| joint.columns.len()).sum();
+    let moving = Vec::from_iter(
+        joints
+            .iter()
+            .enumerate()
+            .filter(|(_, joint)| !joint.columns.is_empty()),
+    );
+    let mut keys = vec![(Vec::new(), Vec::new()); moving.len()];
+    let frames = count_rows(words.clone(), 7 * moving.len(), limits)?;
+    let mut numbers = Vec::new();
+    for frame in 1..=frames {
+        numbers.clear();
+        for word in words.row().split_whitespace().take(width + 1) {
+            numbers.push(words.parse(word)?);
+        }
+        if numbers.len() != width {
+            let has = if numbers.len() > width {
+                "more".to_owned()
+            } else {
+                numbers.len().to_string()
+            };
+            let message = format_args!(
+                "frame {frame} needs {width} numbers, one for each channel, and has {has}"
+            );
+            let is_cut_off = frame == frames && numbers.len() < width;
+            return Err(words.error(
+                if is_cut_off {
+                    ErrorKind::Truncated
+                } else {
+                    ErrorKind::Invalid
+                },
+                message,
+            ));
+        }
+        let mut numbers = numbers.iter().copied();
+        for ((_, joint), (translations, rotations)) in moving.iter().zip(&mut keys) {
+            let (translation, rotation) = placement(joint, &mut numbers);
+            translations.extend(translation.iter().flat_map(Vec3::to_array));
+            rotations.extend(rotation.iter().flat_map(|rotation| rotation.to_array()));
+        }
+    }
+    if frames != declared && width > 0 {
+        let message = format_args!(
+            "the file says that it has {declared} frames, and has {frames}, which all play"
+        );
+        problems.add(&fault::FRAME_COUNT, count_place, message);
+    }
+    let times: Arc<[f32]> = (0..frames).map(|frame| frame as f32 * frame_time).collect();
+    let channels = moving
+        .iter()
+        .zip(keys)
+        .flat_map(|(&(node, _), (translations, rotations))| {
+            [
+                (Property::Translation, translations),
+                (Property::Rotation, rotations),
+            ]
+            .map(|(property, values)| Channel::new(node, property, times.clone(), values))
+        });
+    Ok(channels
+        .filter(|channel| !channel.values.is_empty())
+        .collect())
+}
+
+/// The rows are counted and weighed first, so that a file past the limit is refused before any is parsed.
+fn count_rows(mut words: Words<'_>, numbers_per_frame: usize, limits: &Limits) -> Result<usize> {
+    let (mut rows, decoded_bytes) = (0, allowance!(limits, decoded_bytes));
+    while !words.row().is_empty() {
+        decoded_bytes
+            .spend(4 * (1 + numbers_per_frame as u64))
+            .map_err(|error| error.at(words.place()))?;
+        rows += 1;
+    }
+    Ok(rows)
+}
+
+/// A position takes the place of the offset. Rotations are in degrees, each about the axes that
+/// those before it have left.
+fn placement(
+    joint: &Joint,
+    numbers: &mut impl Iterator<Item = f32>,
+) -> (Option<Vec3>, Option<Quat>) {
+    let (mut translation, mut rotation) = (None, None);
+    for (&column, number) in joint.columns.iter().zip(numbers) {
+        match column {
+            Column::Position(axis) => translation.get_or_insert(joint.offset)[axis] = number,
+            Column::Rotation(axis) => {
+                *rotation.get_or_insert(Quat::IDENTITY) *=
+                    Quat::from_axis_angle(Vec3::AXES[axis], number.to_radians());
+            }
+        }
+    }
+    (translation, rotation)
+}

@@ -1,0 +1,38 @@
+//! A clip's events and windows, and whether it loops, from its `extras.sinew`.
+
+use super::document::Document;
+use super::json::Json;
+use crate::clip::Clip;
+use crate::import::error::{ErrorKind, Result};
+
+const VERSION: usize = 1;
+
+/// A fault costs them all, and gives a warning.
+pub(super) fn with_cues(document: &Document, animation: Json, clip: Clip) -> Clip {
+    let cues = animation.get("extras").get("sinew").present();
+    cues.and_then(|cues| document.tolerate(read(cues, clip.clone())))
+        .unwrap_or(clip)
+}
+
+fn read(cues: Json, mut clip: Clip) -> Result<Clip> {
+    let version = cues.get("version").integer_or(VERSION)?;
+    if version != VERSION {
+        let message =
+            format_args!("the version is {version}, and this Sinew reads version {VERSION}");
+        return Err(cues.get("version").error(ErrorKind::Unsupported, message));
+    }
+    if let Some(loops) = cues.get("loop").present() {
+        clip = clip.with_looping(loops.flag_or(true)?);
+    }
+    for event in cues.get("events").items()? {
+        let added = clip.with_event(event.get("time").float()?, event.name());
+        clip = added.map_err(|error| event.invalid(error))?;
+    }
+    for window in cues.get("windows").items()? {
+        let seconds = window.get("start").float()?..window.get("end").float()?;
+        clip = clip
+            .with_window(seconds, window.name())
+            .map_err(|error| window.invalid(error))?;
+    }
+    Ok(clip)
+}

@@ -1,0 +1,292 @@
+//! Builds the scene's materials, each once. Nothing here but a limit refuses a file.
+
+mod factors;
+mod images;
+mod specular_glossiness;
+mod texture;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+
+use super::document::Document;
+use super::extensions::{SPECULAR_GLOSSINESS, UNLIT};
+use super::json::Json;
+use crate::import::error::Result;
+use crate::import::fault;
+use crate::import::limits::Limits;
+use crate::mesh::{Image, Material, Texture};
+use images::Images;
+use specular_glossiness::SpecularGlossiness;
+use texture::TextureUse;
+
+pub(super) struct Look {
+    pub material: Arc<Material>,
+    /// For each of a mesh's two sets of coordinates, the file's set that textures need in it.
+    pub uv_sets: [Option<usize>; 2],
+}
+
+pub(super) struct Materials {
+    by_index: HashMap<usize, Look>,
+    default: Look,
+}
+
+impl Materials {
+    /// Reads the materials with these indices, and their images if `textures` is set.
+    pub fn read(
+        document: &Document,
+        used: &[usize],
+        limits: &Limits,
+        textures: bool,
+    ) -> Result<Self> {
+        let mut reader = Reader {
+            document,
+            textures,
+            images: Images::new(document, limits),
+            reserved_bakes: HashSet::new(),
+            bakes: HashMap::new(),
+        };
+        let plans = used
+            .iter()
+            .map(|&index| reader.plan(document.materials.at(index)));
+        let plans: Vec<Plan> = plans.collect::<Result<_>>()?;
+        let looks = plans.into_iter().map(|plan| reader.build(plan));
+        Ok(Self {
+            by_index: used.iter().copied().zip(looks).collect(),
+            default: Look {
+                material: Arc::new(Material {
+                    metallic: 1.0,
+                    ..Material::default()
+                }),
+                uv_sets: [None; 2],
+            },
+        })
+    }
+
+    /// The look of a primitive of the scene.
+    pub fn of(&self, primitive: Json) -> Result<&Look> {
+        Ok(match primitive.get("material").set() {
+            Some(index) => &self.by_index[&index.integer()?],
+            None => &self.default,
+        })
+    }
+}
+
+/// A material whose images are weighed but not decoded.
+struct Plan<'a> {
+    json: Json<'a>,
+    specular: Option<SpecularGlossiness>,
+    /// Colour, finish (metallic-roughness or specular-glossiness), normal, occlusion and emissive.
+    slots: [Slot<'a>; 5],
+    uv_sets: [Option<usize>; 2],
+    bake: Option<Bake>,
+}
+
+#[derive(Clone, Copy)]
+enum Slot<'a> {
+    Empty,
+    Unusable,
+    Used(TextureUse<'a>),
+}
+
+impl<'a> Slot<'a> {
+    fn used(self) -> Option<TextureUse<'a>> {
+        match self {
+            Self::Used(texture) => Some(texture),
+            _ => None,
+        }
+    }
+}
+
+/// All that decides the images made from specular-glossiness ones, so that materials share them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Bake {
+    images: [Option<usize>; 2],
+    factors: [[u32; 4]; 2],
+    size: [u32; 2],
+}
+
+struct Reader<'d, 'a, 'f> {
+    document: &'d Document<'a, 'f>,
+    textures: bool,
+    images: Images<'d, 'a, 'f>,
+    reserved_bakes: HashSet<Bake>,
+    bakes: HashMap<Bake, Option<[Arc<Image>; 2]>>,
+}
+
+impl<'a> Reader<'_, 'a, '_> {
+    fn plan(&mut self, json: Json<'a>) -> Result<Plan<'a>> {
+        let unlit = json.extension(UNLIT).exists();
+        let pbr = json.get("pbrMetallicRoughness");
+        let specular = json
+            .extension(SPECULAR_GLOSSINESS)
+            .present()
+            .filter(|_| !unlit);
+        let [color, finish] = match specular {
+            Some(json) => ["diffuseTexture", "specularGlossinessTexture"].map(|key| json.get(key)),
+            None => ["baseColorTexture", "metallicRoughnessTexture"].map(|key| pbr.get(key)),
+        };
+        let others = ["normalTexture", "occlusionTexture", "emissiveTexture"];
+        let infos = [color, finish]
+            .into_iter()
+            .chain(others.map(|key| json.get(key)));
+        let mut plan = Plan {
+            json,
+            specular: specular.map(|json| factors::read_specular_glossiness(self.document, json)),
+            slots: [Slot::Empty; 5],
+            uv_sets: [None; 2],
+            bake: None,
+        };
+        for (slot, info) in plan
+            .slots
+            .iter_mut()
+            .zip(infos)
+            .take(if unlit { 1 } else { 5 })
+        {
+            if self.textures && info.get("index").set().is_some() {
+                *slot = self
+                    .plan_texture(info, &mut plan.uv_sets)?
+                    .map_or(Slot::Unusable, Slot::Used);
+            }
+        }
+        plan.bake = self.plan_bake(&plan);
+        if let Some(bake) = plan.bake.filter(|&bake| self.reserved_bakes.insert(bake)) {
+            let reserve = || self.images.reserve(bake.size);
+            reserve()
+                .and_then(|()| reserve())
+                .map_err(|error| error.at(json))?;
+        }
+        Ok(plan)
+    }
+
+    fn plan_texture(
+        &mut self,
+        info: Json<'a>,
+        uv_sets: &mut [Option<usize>; 2],
+    ) -> Result<Option<TextureUse<'a>>> {
+        let document = self.document;
+        let Some(texture) = document.tolerate(document.textures.follow(info.get("index"))) else {
+            return Ok(None);
+        };
+        let set = document.tolerate(texture::uv_set(info)).unwrap_or(0);
+        let holding = |content| {
+            [set.min(1), 1 - set.min(1)]
+                .into_iter()
+                .find(|&slot| uv_sets[slot] == content)
+        };
+        let Some(uv_slot) = holding(Some(set)).or(holding(None)) else {
+            let message = "the material uses more than two sets of texture coordinates";
+            document.warn(&fault::UNSUPPORTED_TEXTURE, info, message);
+            return Ok(None);
+        };
+        Ok(self.images.choose(texture)?.map(|image| {
+            uv_sets[uv_slot] = Some(set);
+            TextureUse {
+                info,
+                texture,
+                image,
+                uv_slot,
+            }
+        }))
+    }
+
+    /// The images to convert, unless converting the factors is enough.
+    fn plan_bake(&self, plan: &Plan) -> Option<Bake> {
+        let surface = plan.specular?;
+        let [diffuse, specular] = [0, 1].map(|slot| plan.slots[slot].used());
+        let layout = |texture: TextureUse| (texture.uv_slot, texture.transform().ok());
+        let images = match (diffuse, specular) {
+            (None, None) => return None,
+            (_, None) if surface.is_insulator() || matches!(plan.slots[1], Slot::Unusable) => {
+                return None;
+            }
+            // Pixels that lie differently on the mesh cannot be combined.
+            (Some(a), Some(b)) if layout(a) != layout(b) => [None, specular],
+            _ => [diffuse, specular],
+        };
+        let images = images.map(|texture| texture.map(|texture| texture.image));
+        let sizes = images
+            .iter()
+            .flatten()
+            .map(|&image| self.images.size(image));
+        let factors = [surface.diffuse, surface.specular.extend(surface.glossiness)];
+        Some(Bake {
+            images,
+            factors: factors.map(|factor| factor.to_array().map(f32::to_bits)),
+            size: sizes.max_by_key(|&[width, height]| u64::from(width) * u64::from(height))?,
+        })
+    }
+
+    fn build(&mut self, plan: Plan) -> Look {
+        let mut material = factors::read_material(self.document, plan.json);
+        let textures = plan.slots.map(|slot| {
+            let texture = slot.used()?;
+            Some(texture.build(self.document, self.images.decode(texture.image)?))
+        });
+        let lost =
+            |slot: usize| !matches!(plan.slots[slot], Slot::Empty) && textures[slot].is_none();
+        let (finish_lost, emissive_lost) = (lost(1), lost(4));
+        [
+            material.base_color_texture,
+            material.metallic_roughness_texture,
+            material.normal_texture,
+            material.occlusion_texture,
+            material.emissive_texture,
+        ] = textures;
+        if let Some(mut surface) = plan.specular {
+            if finish_lost {
+                (surface.specular, surface.glossiness) = (Vec3::ZERO, 0.0);
+            }
+            self.convert(surface, plan.bake.filter(|_| !finish_lost), &mut material);
+        }
+        // These factors are set for their textures to scale down, and are far from neutral alone.
+        if finish_lost {
+            material.metallic = 0.0;
+        }
+        if emissive_lost {
+            material.emissive = Vec3::ZERO;
+        }
+        Look {
+            material: Arc::new(material),
+            uv_sets: plan.uv_sets,
+        }
+    }
+
+    /// Replaces the specular-glossiness textures that `material` holds, and sets its factors.
+    fn convert(
+        &mut self,
+        surface: SpecularGlossiness,
+        bake: Option<Bake>,
+        material: &mut Material,
+    ) {
+        let diffuse = material.base_color_texture.clone();
+        let specular = material.metallic_roughness_texture.take();
+        let converted = surface.convert();
+        material.base_color = converted.base_color;
+        (material.metallic, material.roughness) = (converted.metallic, converted.roughness);
+        let Some(bake) = bake else { return };
+        let baked = self.bakes.entry(bake).or_insert_with(|| {
+            let [diffuse, specular] = bake.images.map(|image| self.images.decode(image?));
+            surface.bake(diffuse.as_deref(), specular.as_deref(), bake.size)
+        });
+        let (Some([color, finish]), Some(layout)) = (baked.clone(), specular.or(diffuse.clone()))
+        else {
+            return;
+        };
+        let laid = |image| {
+            Some(Texture {
+                image,
+                ..layout.clone()
+            })
+        };
+        material.metallic_roughness_texture = laid(finish);
+        material.roughness = 1.0;
+        if diffuse.is_some() && bake.images[0].is_none() {
+            (material.base_color, material.metallic) = (surface.diffuse, 0.0);
+        } else {
+            (material.base_color, material.metallic) = (Vec4::ONE, 1.0);
+            material.base_color_texture = laid(color);
+        }
+    }
+}

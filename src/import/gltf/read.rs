@@ -1,0 +1,107 @@
+//! From the bytes to a model.
+
+use super::animation::read_clips;
+use super::container::Container;
+use super::document::Document;
+use super::extensions::{check_required, check_version, is_supported};
+use super::geometry::read_parts;
+use super::json::{Json, Tree};
+use super::look::Materials;
+use super::nodes::Nodes;
+use super::scene::Scene;
+use super::skins::read_skins;
+use super::survey::Survey;
+use crate::asset::Asset;
+use crate::import::Import;
+use crate::import::error::Result;
+use crate::import::fetch::Fetcher;
+use crate::import::format::Format;
+use crate::import::limits::Limits;
+use crate::import::problem::Problems;
+use crate::import::vrm::{humanoid::read_bones, springs::read_springs};
+use crate::model::Model;
+
+/// Every limit is checked before the first image or mesh is decoded.
+pub(in crate::import) fn read(
+    bytes: &[u8],
+    limits: &Limits,
+    scene: Option<usize>,
+    textures: bool,
+    fetcher: Fetcher,
+) -> Result<Import> {
+    let mut problems = Problems::default();
+    let container = Container::open(bytes, &mut problems)?;
+    let tree = Tree::parse(&container.json, limits)?;
+    let root = Json::root(&tree);
+    check_version(root)?;
+    check_required(root, textures, &mut problems)?;
+    let document = Document::new(root, container.binary, fetcher, problems)?;
+    let scene = Scene::read(&document, scene)?;
+    let survey = Survey::take(&document, &scene, limits)?;
+    let nodes = Nodes::read(&document, &scene, &survey)?;
+    let materials = Materials::read(&document, &survey.materials, limits, textures)?;
+    let skins = read_skins(&document, &nodes.skeleton)?;
+    let (parts, part_meshes) = read_parts(&document, &scene, &nodes, &skins, &materials)?;
+    let clips = read_clips(&document, &nodes)?;
+    let asset = Asset {
+        springs: read_springs(&document, &nodes.skeleton)?,
+        model: Model::new(&nodes.skeleton, skins, parts)?.with_clips(clips)?,
+        bones: read_bones(root),
+        stance: None,
+        scene_nodes: scene.nodes,
+        copyright: root
+            .get("asset")
+            .get("copyright")
+            .text()
+            .unwrap_or_default()
+            .to_owned(),
+    };
+    let scene_count = document.scenes.len();
+    let used = document.tolerate(root.get("extensionsUsed").items());
+    let extensions = Vec::from_iter(
+        used.into_iter()
+            .flatten()
+            .filter_map(Json::text)
+            .map(str::to_owned),
+    );
+    let (warnings, files) = document.finish();
+    Ok(Import {
+        generator: root.get("asset").get("generator").text().map(str::to_owned),
+        left_out: left_out(root, scene_count, &extensions),
+        extensions,
+        scene_count,
+        files,
+        part_meshes,
+        ..Import::new(Format::Gltf, asset, warnings)
+    })
+}
+
+fn left_out(root: Json, scene_count: usize, extensions: &[String]) -> Vec<String> {
+    let any = |key: &'static str| root.get(key).items().into_iter().flatten();
+    let has_extras = any("nodes")
+        .chain(any("materials"))
+        .chain(any("scenes"))
+        .any(|owner| owner.get("extras").members().next().is_some());
+    let kinds = [
+        ("cameras", any("cameras").next().is_some()),
+        ("the other scenes", scene_count > 1),
+        ("custom properties", has_extras),
+    ];
+    let kinds = kinds
+        .into_iter()
+        .filter(|&(_, is_there)| is_there)
+        .map(|(kind, _)| kind.to_owned());
+    let unread = extensions
+        .iter()
+        .filter(|name| !is_supported(name))
+        .take(32);
+    kinds
+        .chain(unread.map(|name| {
+            if name.starts_with("VRM") {
+                format!("most of {name:.64}")
+            } else {
+                format!("{name:.64}")
+            }
+        }))
+        .collect()
+}

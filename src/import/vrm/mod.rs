@@ -1,0 +1,4 @@
+//! What VRM adds to a glTF file.
+
+pub(super) mod humanoid;
+pub(super) mod springs;

@@ -1,0 +1,26 @@
+//! FBX and BVH in, glTF and cooked files out, and the edits between.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod abuse;
+mod bvh;
+mod cooked;
+mod edits;
+mod fbx;
+mod files;
+mod written;
+
+use sinew::import::{Import, ImportError, Loader};
+
+fn load(file: impl AsRef<[u8]>) -> Result<Import, ImportError> {
+    Loader::new().load_bytes(file.as_ref())
+}
+
+fn kinds(import: &Import) -> Vec<&'static str> {
+    import
+        .warnings()
+        .iter()
+        .map(|warning| warning.kind())
+        .collect()
+}

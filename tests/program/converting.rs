@@ -1,0 +1,122 @@
+//! `sinew convert`.
+
+#[path = "../formats/files.rs"]
+#[allow(dead_code, reason = "the formats' own tests use the rest")]
+mod files;
+
+use std::fs;
+
+use crate::run::{Folder, MANNEQUIN};
+
+fn clips(folder: &Folder, file: &str) -> Vec<sinew::Clip> {
+    sinew::import::load(folder.path(file))
+        .unwrap()
+        .model()
+        .clips()
+        .to_vec()
+}
+
+#[test]
+fn one_line_puts_motion_capture_on_a_character_and_every_command_opens_the_result() {
+    let folder = Folder::new();
+    fs::copy(MANNEQUIN, folder.path("hero.glb")).unwrap();
+    for (name, frames) in [("stroll.bvh", 26), ("Walk.bvh", 51)] {
+        fs::write(folder.path(name), files::person_bvh(80.0, frames)).unwrap();
+    }
+    for output in ["out.glb", "OUT.SINEW"] {
+        folder.succeed(&format!(
+            "convert hero.glb --animations stroll.bvh Walk.bvh --compress -o {output}"
+        ));
+        let added = Vec::from_iter(
+            clips(&folder, output)[16..]
+                .iter()
+                .map(|clip| (clip.name().to_owned(), clip.duration())),
+        );
+        assert_eq!(
+            added,
+            [("stroll".to_owned(), 1.0), ("Walk 2".to_owned(), 2.0)]
+        );
+        for command in [
+            "info",
+            "check",
+            "pose --clip stroll",
+            "bench --characters 2",
+            "render --size 40x40 -o a.png",
+            "info hero.glb --animations",
+        ] {
+            folder.succeed(&format!("{command} {output}"));
+        }
+    }
+}
+
+#[test]
+fn an_only_take_with_a_meaningless_name_is_named_after_its_file() {
+    let folder = Folder::new();
+    fs::write(folder.path("HipHop.fbx"), files::strip_fbx(1)).unwrap();
+    let info = folder.json("info --json HipHop.fbx --animations HipHop.fbx");
+    assert_eq!(
+        [&info["clips"][0]["name"], &info["clips"][1]["name"]],
+        ["mixamo.com", "HipHop"]
+    );
+}
+
+#[test]
+fn flags_choose_rename_and_edit_clips() {
+    let folder = Folder::new();
+    folder.succeed(
+        "convert -o out.sinew --keep Walk* --keep Slash --drop *Back --rename WalkTravel=March --edit March --in-place \
+         --zero-heading --lock-feet --close-loop --trim Slash=0.1..0.5 --speed Slash=2 --once Slash --event March=0.25:step \
+         --window Slash=0.1..:hit --resample 20",
+    );
+    let [walk, march, slash] = &clips(&folder, "out.sinew")[..] else {
+        panic!("three clips are kept")
+    };
+    assert_eq!(
+        [walk, march, slash].map(|clip| (clip.name(), clip.is_looping())),
+        [
+            ("Walk", None),
+            ("March", Some(true)),
+            ("Slash", Some(false))
+        ]
+    );
+    assert_eq!(
+        (
+            Vec::from_iter(march.events()),
+            Vec::from_iter(slash.windows())
+        ),
+        (vec![(0.25, "step")], vec![(0.1..0.2, "hit")])
+    );
+    let hips = &folder.json("pose out.sinew --clip March --time 0.9")["nodes"][1];
+    assert!(hips["world"][14].as_f64().unwrap().abs() < 0.1, "{hips}");
+    for (flags, says) in [
+        ("--keep Wlak", "no clip is named \"Wlak\""),
+        ("--trim 0..99", "not within"),
+        ("--rename Walk=Run", "already"),
+    ] {
+        assert!(
+            folder
+                .fail(&format!("convert -o bad.glb {flags}"))
+                .contains(says)
+        );
+    }
+    assert_eq!(folder.names(), ["out.sinew"]);
+}
+
+#[test]
+fn an_input_is_replaced_only_when_that_is_asked_for() {
+    let folder = Folder::new();
+    fs::copy(MANNEQUIN, folder.path("hero.glb")).unwrap();
+    assert!(
+        folder
+            .fail("convert hero.glb --keep Run -o ./hero.glb")
+            .contains("--replace-input")
+    );
+    assert!(
+        folder
+            .fail("convert hero.glb -o hero.fbx")
+            .contains(".glb or .sinew")
+    );
+    assert_eq!(clips(&folder, "hero.glb").len(), 16);
+    folder.succeed("convert hero.glb --keep Run -o hero.glb --replace-input");
+    assert_eq!(clips(&folder, "hero.glb").len(), 1);
+}

@@ -97,6 +97,10 @@ pub use wgpu;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(all(doctest, feature = "gltf", feature = "export"))]
+#[doc = include_str!("../docs/converting.md")]
+struct Converting;
+
 #[cfg(all(doctest, feature = "gltf", feature = "json"))]
 #[doc = include_str!("../docs/graph-files.md")]
 #[doc = include_str!("../docs/netcode.md")]

@@ -186,7 +186,8 @@ impl PackedRows {
             "its keys do not match its times",
         )?;
         bytes.extend(grids.iter().flat_map(|grid| grid.to_le_bytes()));
-        bytes.extend(rows.iter().chain(&[0; REGISTER_BYTES]));
+        bytes.extend(rows);
+        bytes.extend([0; REGISTER_BYTES]);
         Ok(Self {
             bytes: bytes.into(),
             columns: bits.len() as u32,
@@ -196,18 +197,13 @@ impl PackedRows {
 
     /// For each of the rotations that the rows start with, each key and the cosine of the arc after it.
     pub fn cosines(&self, rotations: usize, rows: usize) -> impl Iterator<Item = (usize, f32)> {
-        let key = move |rotation: usize, row: usize| {
-            unproject(
-                [0, 1, 2]
-                    .map(|axis| self.number(row, axis * rotations + rotation))
-                    .into(),
-            )
-        };
         // Rows without bits are all alike, however many times there are.
         let rows = if self.row_bytes == 0 { 1 } else { rows };
         (0..rotations).flat_map(move |rotation| {
-            (1..rows).scan(key(rotation, 0), move |before, row| {
-                let now = key(rotation, row);
+            let [x, y, z] = [0, 1, 2].map(|axis| self.column(axis * rotations + rotation));
+            let key = move |row: usize| unproject(Vec3::new(x(row), y(row), z(row)));
+            (1..rows).scan(key(0), move |before, row| {
+                let now = key(row);
                 Some((row - 1, std::mem::replace(before, now).dot(now)))
             })
         })
@@ -218,10 +214,21 @@ impl PackedRows {
     }
 
     pub fn number(&self, row: usize, column: usize) -> f32 {
-        let word = |at: usize| u32::from_le_bytes(std::array::from_fn(|i| self.bytes[at + i]));
+        self.column(column)(row)
+    }
+
+    /// Gives the column's number in a row.
+    #[inline(always)]
+    fn column(&self, column: usize) -> impl Fn(usize) -> f32 {
+        let word = |at: usize| u32::from_le_bytes(self.bytes[at..at + 4].as_chunks().0[0]);
         let (place, grid) = (word(4 * column), Grid(word(self.grid_start(column))));
-        let code = word(self.row_start(row) + (place >> 24) as usize) & place & 0xff_ffff;
-        grid.origin() + code as f32 * grid.step()
+        let (first, row_bytes) = (
+            self.row_start(0) + (place >> 24) as usize,
+            self.row_bytes as usize,
+        );
+        move |row| {
+            grid.origin() + (word(first + row * row_bytes) & place & 0xff_ffff) as f32 * grid.step()
+        }
     }
 
     #[inline(always)]

@@ -410,10 +410,12 @@ fn wide_arcs(channels: impl Iterator<Item = Vec<Quat>>) -> (u8, u64) {
 /// Gives a track's `halvings` and `wide_arcs`, from the cosines of the arcs that follow keys.
 fn arcs_of(cosines: impl Iterator<Item = (usize, f32)>) -> (u8, u64) {
     let (mut cosine, mut keys) = (1.0_f32, 0);
-    for (key, own) in cosines {
-        keys |= u64::from(own < SERIES_COSINE) << (key % 64);
-        cosine = cosine.min(own.abs());
-    }
+    cosines
+        .filter(|&(_, own)| own < SERIES_COSINE)
+        .for_each(|(key, own)| {
+            keys |= 1 << (key % 64);
+            cosine = cosine.min(own.abs());
+        });
     let mut halvings = 0;
     while cosine < SERIES_COSINE {
         cosine = (0.5 + 0.5 * cosine).sqrt();

@@ -211,6 +211,34 @@ fn a_closed_loop_meets_itself_in_pose_and_speed_and_keeps_its_travel() {
 }
 
 #[test]
+fn a_loop_that_was_trimmed_a_rounding_error_from_a_key_still_closes_in_speed() {
+    let (_, walk) = mannequin("WalkTravel");
+    let root = walk.skeleton().find("root").unwrap();
+    let keys = (0..=120)
+        .map(|key| key as f32 / 120.0)
+        .map(|time| (time, Vec3::Z * time * time));
+    let clip = Clip::new(
+        "",
+        walk.skeleton(),
+        [sinew::Channel::translations(root, keys)],
+    )
+    .unwrap();
+    let closed = clip
+        .trimmed(0.249_999..0.750_001)
+        .unwrap()
+        .closed_loop(0.25, Some(root.into()))
+        .unwrap();
+    let speed =
+        |time: f32| (at(&closed, "root", time + 0.008) - at(&closed, "root", time)).z / 0.008;
+    assert!(
+        (speed(0.492) - speed(0.0)).abs() < 0.1,
+        "{} {}",
+        speed(0.492),
+        speed(0.0)
+    );
+}
+
+#[test]
 fn locked_feet_hold_still_while_the_hips_wobble() {
     let (humanoid, idle) = mannequin("Idle");
     let crouch = changed(&idle, "hips", |time, key| Transform {

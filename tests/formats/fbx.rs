@@ -146,3 +146,50 @@ fn changed_text_never_panics() {
     });
     assert!(loaded.count() > 50);
 }
+
+#[test]
+fn a_text_that_is_cut_anywhere_is_refused() {
+    let file = strip_fbx(1).replace("a test", "a { test; of") + "; a comment with { and \"\n";
+    load(&file).unwrap();
+    for end in 0..file.rfind('}').unwrap() {
+        assert!(load(&file[..end]).is_err(), "{}", &file[..end]);
+    }
+}
+
+#[test]
+fn blenders_scale_of_100_leaves_the_nodes() {
+    let scale = r#"P: "Lcl Scaling", "Lcl Scaling", "", "A",100,100,100"#;
+    let file = strip_fbx(1)
+        .replace(
+            "\"Model::arm\", \"Mesh\" {",
+            &format!("\"Model::arm\", \"Mesh\" {{ Properties70: {{\n{scale}\n}}"),
+        )
+        .replace(
+            "P: \"RotationPivot\", \"Vector3D\", \"Vector\", \"\",50,0,0",
+            scale,
+        );
+    let import = load(file).unwrap();
+    let model = import.model();
+    let pose = sampled(&model.clips()[0], 1.0);
+    for node in 0..2 {
+        assert!(pose.local(node).scale.abs_diff_eq(Vec3::ONE, 1e-5));
+    }
+    let vertices = model.skinned_vertices(&pose).next().unwrap().positions;
+    let far = Vec3::new(0.0, 100.0, -100.0);
+    assert!(
+        vertices.iter().any(|vertex| vertex.distance(far) < 0.01),
+        "{vertices:?}"
+    );
+}
+
+#[test]
+fn a_material_whose_texture_is_missing_is_not_black_and_shows_both_sides() {
+    let black =
+        "\"lambert\"\n Properties70: {\n P: \"DiffuseColor\", \"Color\", \"\", \"A\",0,0,0\n }";
+    let import = load(strip_fbx(1).replace("\"lambert\"", black)).unwrap();
+    let material = &import.model().parts()[0].mesh.data().material;
+    assert_eq!(
+        (material.base_color.truncate(), material.double_sided),
+        (Vec3::ONE, true)
+    );
+}

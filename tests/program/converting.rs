@@ -92,6 +92,8 @@ fn flags_choose_rename_and_edit_clips() {
         ("--keep Wlak", "no clip is named \"Wlak\""),
         ("--trim 0..99", "not within"),
         ("--rename Walk=Run", "already"),
+        ("--rename Walk=", "OLD=NEW"),
+        ("--loop Walk --once W*", "both --loop and --once"),
     ] {
         assert!(
             folder

@@ -7,6 +7,9 @@ use crate::clip::{Channel, Clip, Interpolation, Property, shared_times};
 use crate::error::{Error, require};
 use crate::skeleton::NodeRef;
 
+/// The fewest seconds to measure a slope over. A trim can leave two keys a rounding error apart.
+const SHORTEST_STEP: f32 = 0.002;
+
 impl Clip {
     /// The clip, marked as a loop, with its last `seconds` bent so that it ends in its first pose
     /// and at its first speed. `traveller`, such as the hips or the root, keeps its level travel.
@@ -73,12 +76,18 @@ fn close(channel: &mut Channel, seconds: f32) {
     );
     let last = times.len() - 1;
     let key = |key: usize| &channel.values[key * width..][..width];
-    let slope = |from: usize| {
-        difference(property, key(from), key(from + 1)) / (times[from + 1] - times[from]).max(1e-4)
+    let slope = |from: usize, to: usize| {
+        difference(property, key(from), key(to)) / (times[to] - times[from]).max(SHORTEST_STEP)
     };
+    let second = times
+        .partition_point(|&time| time < times[0] + SHORTEST_STEP)
+        .min(last);
+    let before_last = times
+        .partition_point(|&time| time <= times[last] - SHORTEST_STEP)
+        .saturating_sub(1);
     let (gap, slope_gap) = (
         difference(property, key(last), key(0)),
-        slope(0) - slope(last - 1),
+        slope(0, second) - slope(before_last, last),
     );
     for (value, &time) in channel.values.chunks_mut(width).zip(times.iter()) {
         let t = (1.0 - (times[last] - time) / seconds).max(0.0);

@@ -75,9 +75,8 @@ pub(super) fn read_channels(
         }
     }
     if frames != declared && width > 0 {
-        let message = format_args!(
-            "the file says that it has {declared} frames, and has {frames}, which all play"
-        );
+        let message =
+            format_args!("the file says that it has {declared} frames, but it has {frames}");
         problems.add(&fault::FRAME_COUNT, count_place, message);
     }
     let times: Arc<[f32]> = (0..frames).map(|frame| frame as f32 * frame_time).collect();

@@ -51,7 +51,9 @@ impl<'a, 'f> Materials<'a, 'f> {
             occlusion_texture: self.texture(context, &pbr.ambient_occlusion)?,
             metallic: number(&pbr.metalness, 0.0).min(1.0),
             roughness: number(&pbr.roughness, 1.0).min(1.0),
-            double_sided: own.features.double_sided.enabled,
+            // Few FBX materials say, and the programs that write them draw both sides.
+            double_sided: own.features.double_sided.enabled
+                || !own.features.double_sided.is_explicit,
             unlit: own.features.unlit.enabled,
             ..Material::default()
         };
@@ -59,8 +61,15 @@ impl<'a, 'f> Materials<'a, 'f> {
             |texture: &Option<Texture>, own: Vec3| if texture.is_some() { Vec3::ONE } else { own };
         let alpha = number(&pbr.opacity, 1.0).min(1.0);
         let base_color = color(&pbr.base_color, 1.0) * number(&pbr.base_factor, 1.0);
+        // The colour under a texture is often black, which cannot stand in for it.
+        let is_placeholder = pbr.base_color.texture.is_some() && base_color == Vec3::ZERO;
+        let base_color = if is_placeholder {
+            Vec3::ONE
+        } else {
+            base_color.min(Vec3::ONE)
+        };
         material.base_color =
-            unless_textured(&material.base_color_texture, base_color.min(Vec3::ONE)).extend(alpha);
+            unless_textured(&material.base_color_texture, base_color).extend(alpha);
         material.emissive =
             (unless_textured(&material.emissive_texture, color(&pbr.emission_color, 0.0))
                 * number(&pbr.emission_factor, 1.0))

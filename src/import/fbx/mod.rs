@@ -4,6 +4,7 @@ mod context;
 mod materials;
 mod meshes;
 mod morphs;
+mod parse;
 mod read;
 mod takes;
 mod textures;

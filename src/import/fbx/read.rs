@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::context::{Context, allocator, failure, node_index, place, rotation, vector};
+use super::context::{Context, node_index, place, rotation, vector};
 use super::materials::Materials;
+use super::parse::parse;
 use super::{meshes, morphs, takes};
 use crate::asset::Asset;
 use crate::import::error::Result;
@@ -21,23 +22,7 @@ pub(in crate::import) fn read(
     limits: &Limits,
     fetcher: Option<&mut Fetcher<'_>>,
 ) -> Result<Import> {
-    let options = ufbx::LoadOpts {
-        temp_allocator: allocator(limits),
-        result_allocator: allocator(limits),
-        file_format: ufbx::FileFormat::Fbx,
-        ignore_embedded: fetcher.is_none(),
-        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
-        target_unit_meters: 1.0,
-        space_conversion: ufbx::SpaceConversion::ModifyGeometry,
-        geometry_transform_handling: ufbx::GeometryTransformHandling::ModifyGeometry,
-        inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
-        use_blender_pbr_material: true,
-        generate_missing_normals: true,
-        normalize_normals: true,
-        ..Default::default()
-    };
-    let scene = ufbx::load_memory(bytes, options).map_err(|error| failure(&error, limits))?;
+    let scene = parse(bytes, limits, fetcher.is_some())?;
     let mut context = Context::new(&scene, limits);
     meshes::weigh(&context)?;
     let skeleton = read_skeleton(&mut context)?;

@@ -62,6 +62,7 @@ impl Choosing {
         for pair in &self.rename {
             let (old, new) = pair
                 .rsplit_once('=')
+                .filter(|(_, new)| !new.is_empty())
                 .with_context(|| format!("--rename {pair:?} is not OLD=NEW"))?;
             ensure!(
                 old == new || clips.iter().all(|clip| clip.name() != new),

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use sinew::retarget::Humanoid;
-use sinew::{Clip, Property};
+use sinew::{Clip, Pose, Property};
 
 use super::choosing::{Patterns, matches, require_match};
 use crate::character::Character;
 use crate::input::finite;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Editing {
@@ -90,7 +91,42 @@ fn span(text: &str) -> Result<Range<f32>, String> {
             finite(text)
         }
     };
-    Ok(or(start, 0.0)?..or(end, f32::INFINITY)?)
+    let seconds = or(start, 0.0)?..or(end, f32::INFINITY)?;
+    if seconds.is_empty() {
+        return Err("the end must come after the start".to_owned());
+    }
+    Ok(seconds)
+}
+
+/// The clip's length for an end that was left out, or that is the length rounded as `info` prints it.
+fn within(clip: &Clip, time: f32) -> f32 {
+    let is_end = time.is_infinite() || (0.0..0.001).contains(&(time - clip.duration()));
+    if is_end { clip.duration() } else { time }
+}
+
+/// Closing a wide gap is a visible lurch, which a better trim would avoid.
+fn warn_of_wide_gap(clip: &Clip) {
+    let [first, last] = [0.0, clip.duration()].map(|time| {
+        let mut pose = Pose::new(clip.skeleton());
+        clip.sample(time, &mut pose);
+        pose
+    });
+    let gap = |node: usize| {
+        first
+            .local(node)
+            .rotation
+            .angle_between(last.local(node).rotation)
+            .to_degrees()
+    };
+    let widest = (0..clip.skeleton().node_count()).max_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+    if let Some(node) = widest.filter(|&node| gap(node) > 45.0) {
+        let (name, joint) = (clip.name(), clip.skeleton().name(node));
+        let message = format!(
+            "--close-loop turns {joint:?} by {:.0}° at the end of {name:?}; trim to frames that are more alike",
+            gap(node)
+        );
+        output::report("warning", message);
+    }
 }
 
 fn named<T>(text: &str, parse: fn(&str) -> Result<T, String>) -> Result<(T, String), String> {
@@ -159,13 +195,8 @@ impl Editor<'_> {
                 .as_ref()
                 .map_or(is_edited, |pattern| matches(pattern, original.name()))
         };
-        let up_to_the_end = |seconds: &Range<f32>, clip: &Clip| {
-            seconds.start..if seconds.end.is_finite() {
-                seconds.end
-            } else {
-                clip.duration()
-            }
-        };
+        let up_to_the_end =
+            |seconds: &Range<f32>, clip: &Clip| seconds.start..within(clip, seconds.end);
         for trim in flags.trim.iter().filter(|own| applies(&own.pattern)) {
             clip = clip
                 .trimmed(up_to_the_end(&trim.value, &clip))
@@ -180,8 +211,13 @@ impl Editor<'_> {
         if is_edited {
             clip = self.reshape(clip)?;
         }
-        if self.looping.match_any(original) || self.once.match_any(original) {
-            clip = clip.with_looping(!self.once.match_any(original));
+        let (loops, plays_once) = (
+            self.looping.match_any(original),
+            self.once.match_any(original),
+        );
+        ensure!(!(loops && plays_once), "both --loop and --once name it");
+        if loops || plays_once {
+            clip = clip.with_looping(loops);
         }
         for (time, name) in flags
             .event
@@ -189,7 +225,8 @@ impl Editor<'_> {
             .filter(|own| applies(&own.pattern))
             .map(|own| &own.value)
         {
-            clip = clip.with_event(*time, name).context("--event")?;
+            let time = within(&clip, *time);
+            clip = clip.with_event(time, name).context("--event")?;
         }
         for (seconds, name) in flags
             .window
@@ -209,6 +246,7 @@ impl Editor<'_> {
             clip = self.humanoid("--zero-heading")?.facing_forward(&clip)?;
         }
         if let Some(seconds) = flags.close_loop {
+            warn_of_wide_gap(&clip);
             clip = clip
                 .closed_loop(seconds, self.traveller(&clip).map(Into::into))
                 .context("--close-loop")?;
@@ -220,13 +258,10 @@ impl Editor<'_> {
             clip = clip.in_place(node)?;
         }
         if let Some(node) = self.traveller(&clip).filter(|_| flags.travel_to_root) {
-            let root = self
-                .humanoid
-                .as_ref()
-                .map_or(clip.skeleton().parent(node), Humanoid::root);
-            let root = root.with_context(|| {
+            let root = self.humanoid.as_ref().ok().and_then(Humanoid::root);
+            let root = root.or(clip.skeleton().parent(node)).with_context(|| {
                 format!(
-                    "--travel-to-root: the rig has no root above {:?}; take root motion from that",
+                    "--travel-to-root: no node is above {:?}; add a root bone, or name this node for root motion",
                     clip.skeleton().name(node)
                 )
             })?;

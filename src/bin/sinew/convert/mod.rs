@@ -11,7 +11,7 @@ use sinew::import::printable;
 use sinew::{Clip, Model};
 
 use crate::character::Character;
-use crate::input::Input;
+use crate::input::{Input, finite};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long)]
     replace_input: bool,
     /// Compress the clips, so that nothing moves by more than this
-    #[arg(long, value_name = "METRES", num_args = 0..=1, default_missing_value = "0.0005")]
+    #[arg(long, value_name = "METRES", num_args = 0..=1, default_missing_value = "0.0005", value_parser = metres)]
     compress: Option<f32>,
     /// Leave the meshes out, for a library of clips
     #[arg(long)]
@@ -35,6 +35,11 @@ pub struct Arguments {
     choosing: choosing::Choosing,
     #[command(flatten)]
     editing: editing::Editing,
+}
+
+fn metres(text: &str) -> Result<f32, &'static str> {
+    let metres = finite(text).ok().filter(|&metres| metres > 0.0);
+    metres.ok_or("expected metres above 0; the character's file goes before --compress")
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -72,6 +77,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         asset = asset.without_meshes();
     }
     let mut warnings = Vec::new();
+    if arguments.input.file.is_none() && !arguments.input.borrowing.animations.is_empty() {
+        warnings.push(
+            "no character comes before --animations, so the clips go on the built-in mannequin"
+                .to_owned(),
+        );
+    }
     if !character.import.left_out().is_empty() {
         warnings.push(format!(
             "left out, since Sinew does not read them: {}",

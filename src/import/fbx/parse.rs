@@ -43,9 +43,10 @@ pub(super) fn parse(bytes: &[u8], limits: &Limits, with_images: bool) -> Result<
 /// Blender writes its metres as they are, under nodes that scale them to centimetres.
 fn has_unit_on_nodes(scene: &ufbx::Scene) -> bool {
     let (unit, tops) = (scene.metadata.geometry_scale, &scene.root_node.children);
+    let factor_from_1 = |scale: f64| scale.max(scale.recip());
     let scaled = tops.iter().filter(|top| {
         let scale = top.local_transform.scale.x.abs();
-        scale * unit > 0.0 && (scale * unit).ln().abs() < scale.ln().abs()
+        factor_from_1(scale * unit) < factor_from_1(scale)
     });
     2 * scaled.count() > tops.len()
 }

@@ -21,6 +21,7 @@ pub(super) fn can_hide(node: &ufbx::Node) -> bool {
 pub(super) fn read_clips(context: &mut Context<'_>, skeleton: &Skeleton) -> Result<Vec<Clip>> {
     let (scene, limits) = (context.scene, context.limits);
     let (mut clips, count) = (Vec::new(), allowance!(limits, channels));
+    let rate = scene.settings.frames_per_second;
     for take in &scene.anim_stacks {
         let place = place("take", &take.element);
         // Baking goes through every element, however few the take animates.
@@ -31,7 +32,11 @@ pub(super) fn read_clips(context: &mut Context<'_>, skeleton: &Skeleton) -> Resu
         let options = ufbx::BakeOpts {
             temp_allocator: allocator(limits),
             result_allocator: allocator(limits),
-            resample_rate: scene.settings.frames_per_second.max(RATES[0]).min(RATES[1]),
+            resample_rate: if rate.is_nan() {
+                RATES[0]
+            } else {
+                rate.clamp(RATES[0], RATES[1])
+            },
             ..Default::default()
         };
         let baked = ufbx::bake_anim(scene, &take.anim, options)

@@ -127,6 +127,7 @@ fn limits_and_damage_are_named() {
     for broken in [
         &file[..file.len() / 2],
         "Kaydara FBX Binary  \0",
+        &format!("Kaydara FBX Binary  \0\x1a{}", "\0".repeat(65)),
         &file.replace("a: 0,2,3,-2", "a: 0,2,3000,-2"),
     ] {
         assert!(load(broken).unwrap_err().message().contains("FBX file is"));

@@ -33,6 +33,10 @@ pub(super) fn parse(bytes: &[u8], limits: &Limits, with_images: bool) -> Result<
             "the FBX file is truncated; copy it again",
         ));
     }
+    if scene.root_node.children.is_empty() {
+        let message = "the FBX file is damaged or empty: it has no objects; export it again";
+        return Err(ImportError::new(ErrorKind::Invalid, message));
+    }
     if !has_unit_on_nodes(&scene) {
         return Ok(scene);
     }

@@ -65,6 +65,7 @@ pub mod export;
 pub mod gpu;
 #[cfg(feature = "gltf")]
 pub mod import;
+pub mod inspect;
 mod json;
 mod math;
 pub mod mesh;

@@ -2,7 +2,7 @@
 
 use super::problem::Severity::{self, Advice, Violation};
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Fault {
     pub name: &'static str,
     pub severity: Severity,
@@ -12,7 +12,7 @@ pub(super) struct Fault {
 }
 
 impl Fault {
-    const fn new(name: &'static str, severity: Severity, remedy: &'static str) -> Self {
+    pub const fn new(name: &'static str, severity: Severity, remedy: &'static str) -> Self {
         Self {
             name,
             severity,
@@ -173,11 +173,6 @@ pub(super) const SHEAR: Fault = Fault::new(
     Advice,
     "Scale parents evenly, or apply their scale before exporting.",
 );
-pub(super) const OPEN_LOOP: Fault = Fault::new(
-    "open-loop",
-    Advice,
-    "If the clip should loop, copy its first pose to its last frame and export that frame too.",
-);
 pub(super) const ASSUMED_SCALE: Fault = Fault::new(
     "assumed-scale",
     Advice,
@@ -194,3 +189,38 @@ pub(super) const IGNORED_DEFORMER: Fault = Fault::new(
     Advice,
     "Give each mesh one skin, either linear or dual-quaternion.",
 );
+
+pub(super) const ALL: &[Fault] = &[
+    ENCODING,
+    CONTAINER,
+    INEXACT_URI,
+    BAD_VALUE,
+    IGNORED_EXTENSION,
+    MISSING_TEXTURE,
+    UNSUPPORTED_TEXTURE,
+    MISSING_UVS,
+    REPEATED_NODE,
+    MATRIX_CONFLICT,
+    SHEARED_MATRIX,
+    ROTATION_LENGTH,
+    EMPTY_PRIMITIVE,
+    INCOMPLETE_PRIMITIVE,
+    NOT_FINITE,
+    MORPH_COUNT,
+    IGNORED_MORPH,
+    SKIN_MISMATCH,
+    NO_SKIN,
+    UNWEIGHTED,
+    WEIGHT_SUM,
+    NEGATIVE_WEIGHT,
+    KEY_TIMES,
+    BAD_CHANNEL,
+    IGNORED_CHANNEL,
+    MANY_INFLUENCES,
+    UNUSED_JOINTS,
+    SHEAR,
+    ASSUMED_SCALE,
+    FRAME_COUNT,
+    #[cfg(feature = "fbx")]
+    IGNORED_DEFORMER,
+];

@@ -138,10 +138,19 @@ impl Import {
         &self.warnings.0
     }
 
-    /// The warnings, then what a slower analysis finds: vertices with more than four influences,
-    /// unused joints, shear, loops whose ends do not meet, and extensions that were passed over.
+    /// The warnings, then what a slower analysis finds: the mistakes that [`inspect`](crate::inspect)
+    /// knows, extensions that were passed over, crowded influences, unused joints and shear.
     pub fn diagnose(&self) -> Vec<Problem> {
-        diagnosis::diagnose(self).0
+        diagnosis::diagnose(self, self.model()).0
+    }
+
+    /// As [`diagnose`](Self::diagnose), with these clips after the file's own.
+    ///
+    /// # Errors
+    /// If a clip is for another skeleton.
+    pub fn diagnose_with_clips(&self, clips: &[crate::Clip]) -> Result<Vec<Problem>, crate::Error> {
+        let model = self.model().clone().with_clips(clips.iter().cloned())?;
+        Ok(diagnosis::diagnose(self, &model).0)
     }
 
     /// The program that wrote the file, if it says.

@@ -1,13 +1,15 @@
 use std::fmt;
 
 use super::error::printable;
-use super::fault::Fault;
+use super::fault::{self, Fault};
+use crate::inspect::{Finding, KINDS};
 
 /// Something wrong with a file that still loads. Like problems are grouped: the place, message and
 /// subject are those of the first. It displays as one line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
-    fault: &'static Fault,
+    fault: Fault,
+    findings: Vec<Finding>,
     places: Vec<String>,
     message: String,
     count: usize,
@@ -57,6 +59,17 @@ pub enum Subject {
 }
 
 impl Problem {
+    /// Every [`kind`](Self::kind) that there is.
+    pub fn kinds() -> impl Iterator<Item = &'static str> {
+        let faults = fault::ALL.iter().map(|fault| fault.name);
+        faults.chain(KINDS.iter().map(|kind| kind.name))
+    }
+
+    /// For a kind that [`inspect`](crate::inspect) finds, all that this stands for, the worst first.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
     /// A name in kebab case that stays the same between releases, such as `"unweighted-vertices"`.
     pub fn kind(&self) -> &'static str {
         self.fault.name
@@ -137,19 +150,42 @@ impl Problems {
         self.add_about(Subject::File, 1, fault, place, message);
     }
 
+    pub fn add_finding(&mut self, place: String, finding: Finding) {
+        let subject = match (finding.clip(), finding.vertices().first(), finding.node()) {
+            (Some(clip), _, Some(node)) => Subject::Key {
+                clip,
+                node,
+                time: finding.time().unwrap_or(0.0),
+            },
+            (Some(clip), _, None) => Subject::Clip(clip),
+            (None, Some(&(part, vertex)), _) => Subject::Vertex { part, vertex },
+            (None, None, node) => node.map_or(Subject::File, Subject::Node),
+        };
+        let fault = Fault::new(finding.kind(), Severity::Advice, finding.remedy());
+        self.add_about(subject, 1, &fault, place, &finding);
+        if let Some(group) = self
+            .0
+            .iter_mut()
+            .find(|group| group.kind() == finding.kind())
+        {
+            group.findings.push(finding);
+        }
+    }
+
     /// Records `count` like problems at one place, the first of which is about `subject`.
     pub fn add_about(
         &mut self,
         subject: Subject,
         count: usize,
-        fault: &'static Fault,
+        fault: &Fault,
         place: impl fmt::Display,
         message: impl fmt::Display,
     ) {
         let mut like = self.0.iter_mut().filter(|p| p.kind() == fault.name);
         let Some(group) = like.nth(fault.most_lines - 1) else {
             return self.0.push(Problem {
-                fault,
+                fault: *fault,
+                findings: Vec::new(),
                 places: vec![printable(place)],
                 message: printable(message),
                 count,

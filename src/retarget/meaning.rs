@@ -180,3 +180,14 @@ fn without_side(word: &str) -> (Option<usize>, &str) {
     }
     (None, word)
 }
+
+/// A name's side, 0 for the left, and what it shares with the name of its opposite.
+pub(crate) fn side_of(name: &str) -> (Option<usize>, String) {
+    let Meaning { side, sideless, .. } = Meaning::of(name);
+    (side, sideless)
+}
+
+/// A name's words, in lower case, without its side or any number.
+pub(crate) fn words_of(name: &str) -> Vec<String> {
+    Meaning::of(name).words
+}

@@ -28,6 +28,6 @@ mod transfer;
 pub use doubt::Doubt;
 pub use humanoid::Humanoid;
 pub(crate) use humanoid::limb_ending_at;
-pub(crate) use meaning::is_twist_joint;
+pub(crate) use meaning::{is_twist_joint, side_of, words_of};
 pub use mirror::Mirror;
 pub use retargeter::Retargeter;

@@ -103,3 +103,38 @@ fn pose_refuses_numbers_that_json_cannot_hold() {
         );
     }
 }
+
+#[test]
+fn deny_and_allow_gate_on_kinds() {
+    let open = Gltf::rig().glb();
+    for (flags, status) in [
+        ("--deny open-loop", 1),
+        ("--deny spike,Open-Loop", 1),
+        ("--deny spike", 0),
+        ("--deny all", 1),
+        ("--deny all --allow open-loop", 0),
+        ("--deny open-lop", 2),
+    ] {
+        assert_eq!(
+            check(&[&open], &Vec::from_iter(flags.split(' '))).0,
+            Some(status),
+            "{flags}"
+        );
+    }
+    let flags = ["--strict", "--allow", "unweighted-vertices"];
+    assert_eq!(check(&[&unweighted()], &flags).0, Some(0));
+}
+
+#[test]
+fn added_clips_are_checked_and_all_findings_are_listed() {
+    let flags = ["--all", "--animations", "0.glb"];
+    let (_, text) = check(&[&Gltf::rig().glb()], &flags);
+    assert_eq!(text.matches("does not meet the start").count(), 2, "{text}");
+    let (_, text) = check(&[&Gltf::rig().glb()], &["--json"]);
+    let report: Value = serde_json::from_str(&text).unwrap();
+    let finding = &report["files"][0]["problems"][0]["findings"][0];
+    assert_eq!(
+        [&finding["clip"], &finding["node"], &finding["time"]],
+        [&json!(0), &json!(2), &json!(1.0)]
+    );
+}

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use sinew::import::{Format, Import, printable};
+use sinew::import::{Format, Import, Problem, printable};
 use sinew::retarget::{Doubt, Retargeter};
 use sinew::{Clip, Model};
 
@@ -83,6 +83,14 @@ impl Character {
             ));
         }
         Ok(())
+    }
+
+    /// The file's problems, and those of the added clips.
+    pub fn diagnose(&self) -> Vec<Problem> {
+        let added = &self.model.clips()[self.import.model().clips().len()..];
+        self.import
+            .diagnose_with_clips(added)
+            .expect("added clips are for the character's skeleton")
     }
 
     /// Warns of each doubt about a rig once.

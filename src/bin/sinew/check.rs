@@ -4,9 +4,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
 use serde::Serialize;
-use sinew::Graph;
 use sinew::import::{Problem, Severity, printable};
+use sinew::{Graph, inspect};
 
 use crate::borrowing::Borrowing;
 use crate::character::Character;
@@ -23,11 +24,43 @@ pub struct Arguments {
     /// Exit with status 1 if a file breaks the glTF specification, even though it loads
     #[arg(long)]
     strict: bool,
+    /// Exit with status 1 for a problem of this kind, or of any with `all`; may be repeated
+    #[arg(long, value_name = "KIND", value_delimiter = ',', ignore_case = true, value_parser = kinds(&["all"]), hide_possible_values = true)]
+    deny: Vec<String>,
+    /// Pass over problems of this kind; may be repeated
+    #[arg(long, value_name = "KIND", value_delimiter = ',', ignore_case = true, value_parser = kinds(&[]), hide_possible_values = true)]
+    allow: Vec<String>,
+    /// List every finding, and not only the worst of each kind
+    #[arg(long)]
+    all: bool,
     /// Also build this graph file for each of them
     #[arg(long, value_name = "JSON")]
     graph: Option<PathBuf>,
     #[command(flatten)]
     borrowing: Borrowing,
+}
+
+fn kinds(others: &[&'static str]) -> PossibleValuesParser {
+    PossibleValuesParser::new(Problem::kinds().chain(others.iter().copied()))
+}
+
+impl Arguments {
+    fn allows(&self, problem: &Problem) -> bool {
+        self.allow
+            .iter()
+            .any(|kind| kind.eq_ignore_ascii_case(problem.kind()))
+    }
+
+    fn fails_for(&self, problem: &Problem) -> bool {
+        let denies = |wanted: &str| {
+            self.deny
+                .iter()
+                .any(|kind| kind.eq_ignore_ascii_case(wanted))
+        };
+        denies("all")
+            || denies(problem.kind())
+            || (self.strict && problem.severity() == Severity::Violation)
+    }
 }
 
 #[derive(Serialize)]
@@ -40,13 +73,15 @@ struct Report {
     file: String,
     passed: bool,
     error: Option<Refusal>,
-    problems: Vec<Finding>,
+    problems: Vec<Group>,
     /// What is doubtful about its bone map, or the clips of `--animations` on it. Left out if nothing is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     retargeting: Vec<String>,
     /// Left out without `--graph`, or if the file does not load.
     #[serde(skip_serializing_if = "Option::is_none")]
     graph: Option<GraphReport>,
+    #[serde(skip)]
+    lists_all: bool,
 }
 
 #[derive(Serialize)]
@@ -63,7 +98,7 @@ struct Refusal {
 }
 
 #[derive(Serialize)]
-struct Finding {
+struct Group {
     kind: &'static str,
     severity: String,
     place: String,
@@ -73,6 +108,30 @@ struct Finding {
     count: usize,
     #[serde(skip)]
     line: String,
+    /// Left out for the kinds that are not inspected for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    message: String,
+    clip: Option<usize>,
+    time: Option<f32>,
+    node: Option<usize>,
+    vertices: Vec<(usize, usize)>,
+}
+
+impl Finding {
+    fn new(own: &inspect::Finding) -> Self {
+        Self {
+            message: own.message().to_owned(),
+            clip: own.clip(),
+            time: own.time(),
+            node: own.node(),
+            vertices: own.vertices().to_vec(),
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -107,14 +166,14 @@ impl Report {
                 message: error.message().to_owned(),
             });
         let examined = loaded.and_then(|import| {
-            problems = import.diagnose();
-            let character = arguments
-                .borrowing
-                .apply_to(import)
-                .map_err(|error| Refusal {
-                    place: None,
-                    message: format!("{error:#}"),
-                })?;
+            let added = arguments.borrowing.apply_to(import.clone());
+            problems = added
+                .as_ref()
+                .map_or_else(|_| import.diagnose(), Character::diagnose);
+            let character = added.map_err(|error| Refusal {
+                place: None,
+                message: format!("{error:#}"),
+            })?;
             retargeting = character.warnings[character.import.warnings().len()..].to_vec();
             graph = arguments
                 .graph
@@ -124,16 +183,16 @@ impl Report {
         });
         let error = examined.err();
         let builds = graph.as_ref().is_none_or(|graph| graph.error.is_none());
-        let violates = problems
-            .iter()
-            .any(|problem| problem.severity() == Severity::Violation);
+        problems.retain(|problem| !arguments.allows(problem));
+        let fails = problems.iter().any(|problem| arguments.fails_for(problem));
         Self {
             file: path.display().to_string(),
-            passed: error.is_none() && builds && !(arguments.strict && violates),
+            passed: error.is_none() && builds && !fails,
+            lists_all: arguments.all,
             graph,
             retargeting,
             error,
-            problems: problems.iter().map(Finding::new).collect(),
+            problems: problems.iter().map(Group::new).collect(),
         }
     }
 }
@@ -166,7 +225,7 @@ impl fmt::Display for GraphReport {
     }
 }
 
-impl Finding {
+impl Group {
     fn new(problem: &Problem) -> Self {
         Self {
             kind: problem.kind(),
@@ -177,6 +236,7 @@ impl Finding {
             remedy: problem.remedy(),
             count: problem.count(),
             line: problem.to_string(),
+            findings: problem.findings().iter().map(Finding::new).collect(),
         }
     }
 }
@@ -197,7 +257,7 @@ impl fmt::Display for Report {
             (None, count) => write!(f, "{count} problems")?,
         }
         for (index, finding) in self.problems.iter().enumerate() {
-            let Finding {
+            let Group {
                 severity,
                 kind,
                 line,
@@ -206,7 +266,11 @@ impl fmt::Display for Report {
             } = finding;
             write!(f, "\n  {severity} [{kind}] {line}")?;
             let others = &finding.places[1..];
-            if !others.is_empty() {
+            if self.lists_all && !finding.findings.is_empty() {
+                for other in &finding.findings[1..] {
+                    write!(f, "\n      {}", other.message)?;
+                }
+            } else if !others.is_empty() {
                 let shown = &others[..others.len().min(MOST_OTHER_PLACES)];
                 let more = if shown.len() < others.len() {
                     ", ..."

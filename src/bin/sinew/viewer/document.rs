@@ -39,7 +39,7 @@ impl Document {
         };
         let humanoid = character.import.humanoid().ok();
         Self {
-            problems: character.import.diagnose(),
+            problems: character.diagnose(),
             joints: sketch::joints(&character.model),
             tree: skeleton.depth_first().map(with_depth).collect(),
             feet: ["leftFoot", "rightFoot"]

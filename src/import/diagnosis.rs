@@ -1,15 +1,14 @@
 //! Looks through a loaded model for what is legal but likely to disappoint.
 
-mod loops;
-
 use glam::{Vec3, Vec4};
 
 use super::Import;
 use super::error::quoted;
 use super::fault;
 use super::gltf::extensions::is_supported;
-use super::problem::{Problems, Subject};
+use super::problem::{Problems, Subject, WHOLE_FILE};
 use super::repair::shear::shear_of;
+use crate::inspect;
 use crate::math::Matrix3x4;
 use crate::mesh::MeshData;
 use crate::model::Model;
@@ -21,14 +20,37 @@ const MOST_WORK: usize = 20_000_000;
 /// The cosine between axes that are half a degree from square.
 const VISIBLE_SHEAR: f32 = 0.009;
 
-pub(super) fn diagnose(import: &Import) -> Problems {
+pub(super) fn diagnose(import: &Import, model: &Model) -> Problems {
     let mut problems = import.warnings.clone();
+    mistakes(import, model, &mut problems);
     ignored_extensions(import, &mut problems);
     many_influences(import, &mut problems);
     unused_joints(import.model(), &mut problems);
     shear(import, &mut problems);
-    loops::open_loops(import.model(), &mut problems);
     problems
+}
+
+fn mistakes(import: &Import, model: &Model, problems: &mut Problems) {
+    // VRM 0.x faces -z by its own rule.
+    let may_face_back = import.extensions.iter().any(|name| name == "VRM");
+    for finding in inspect::findings(model, import.humanoid().ok().as_ref()) {
+        let place = match (finding.clip(), finding.vertices().first(), finding.node()) {
+            (Some(clip), ..) => format!("animations[{clip}]"),
+            (_, Some(&(part, _)), _) => place_of_part(import, part),
+            (.., node) => node.map_or(WHOLE_FILE.to_owned(), |node| format!("nodes[{node}]")),
+        };
+        if !(may_face_back && finding.kind() == "facing") {
+            problems.add_finding(place, finding);
+        }
+    }
+}
+
+fn place_of_part(import: &Import, part: usize) -> String {
+    let own = &import.model().parts()[part];
+    match import.part_meshes.get(part) {
+        Some(mesh) => format!("meshes[{mesh}].primitives[{}]", own.primitive),
+        None => format!("mesh {}", quoted(import.model().skeleton().name(own.node))),
+    }
 }
 
 fn ignored_extensions(import: &Import, problems: &mut Problems) {
@@ -115,11 +137,7 @@ fn many_influences(import: &Import, problems: &mut Problems) {
         100.0 * farthest / size.max(f32::MIN_POSITIVE),
         describe(model, when),
     );
-    let own = &model.parts()[part];
-    let place = match import.part_meshes.get(part) {
-        Some(mesh) => format!("meshes[{mesh}].primitives[{}]", own.primitive),
-        None => format!("mesh {}", quoted(model.skeleton().name(own.node))),
-    };
+    let place = place_of_part(import, part);
     let subject = Subject::Vertex { part, vertex };
     problems.add_about(
         subject,
@@ -145,29 +163,13 @@ fn posed_with(data: &MeshData, vertex: usize, sets: usize, palette: &[Matrix3x4]
 /// Joints that move no vertex, by their own weights or through anything below them.
 fn unused_joints(model: &Model, problems: &mut Problems) {
     let skeleton = model.skeleton();
-    let mut moves = vec![false; skeleton.node_count()];
+    let mut moves = inspect::showing_nodes(model);
     let mut in_use = vec![false; model.skins().len()];
-    for part in model.parts() {
-        let Some(skin) = part.skin else {
-            moves[part.node] = true;
-            continue;
-        };
-        in_use[skin] = true;
-        // A mesh repeats a vertex's heaviest joint in the places that it does not use.
-        let joints = part
-            .mesh
-            .data()
-            .influences
-            .iter()
-            .flatten()
-            .flat_map(|set| set.joints);
-        joints.for_each(|joint| moves[model.skins()[skin].joints()[joint as usize]] = true);
-    }
-    for node in skeleton.depth_first().rev() {
-        if let Some(parent) = skeleton.parent(node) {
-            moves[parent] |= moves[node];
-        }
-    }
+    model
+        .parts()
+        .iter()
+        .filter_map(|part| part.skin)
+        .for_each(|skin| in_use[skin] = true);
     for (index, skin) in model
         .skins()
         .iter()

@@ -1,0 +1,53 @@
+//! Running every check, so that one mistake gives one finding.
+
+use super::body::Body;
+use super::curves::Curves;
+use super::feet::Feet;
+use super::finding::{Finding, KINDS, MIRRORED};
+use super::{glitches, loops, stance, weights, winding};
+use crate::model::Model;
+use crate::retarget::Humanoid;
+
+/// The likely mistakes in a model: the gravest kind first, and within a kind the largest.
+/// The stance is checked only with a `humanoid`.
+///
+/// # Panics
+/// If `humanoid` is for another skeleton.
+pub fn findings(model: &Model, humanoid: Option<&Humanoid>) -> Vec<Finding> {
+    if let Some(humanoid) = humanoid {
+        model.skeleton().check_fits(humanoid.skeleton());
+    }
+    let body = Body::new(model, humanoid);
+    let mut findings = weights::check(&body);
+    findings.extend(stance::check(&body));
+    // Exporters make up for a negative scale by turning the faces.
+    if findings.iter().all(|finding| finding.kind != &MIRRORED) {
+        findings.extend(winding::check(model));
+    }
+    let feet = Feet::new(&body);
+    for index in (0..model.clips().len()).filter(|&index| !model.clips()[index].is_additive()) {
+        findings.extend(in_clip(&Curves::new(&body, index), &feet));
+    }
+    let rank = |finding: &Finding| KINDS.iter().position(|&kind| kind == finding.kind);
+    findings.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.amount.total_cmp(&a.amount)));
+    findings
+}
+
+/// A stray frame opens a loop, and whatever breaks a loop or its keys also moves the feet.
+fn in_clip(curves: &Curves<'_>, feet: &Feet) -> Vec<Finding> {
+    let mut findings = glitches::spikes(curves);
+    let loops = loops::is_loop(curves);
+    match glitches::stray_rest_frame(curves) {
+        Some(stray) => findings.push(stray),
+        None if loops => {
+            findings.extend(loops::gap(curves).or_else(|| loops::hitch(curves)));
+            findings.extend(loops::drift(curves));
+        }
+        None => {}
+    }
+    if findings.is_empty() && loops {
+        findings.extend(feet.slide(curves));
+    }
+    findings.extend(glitches::late_start(curves));
+    findings
+}

@@ -1,0 +1,168 @@
+//! What goes wrong where a loop's end meets its start.
+
+use std::collections::HashSet;
+
+use super::curves::{Curve, Curves, STILL};
+use super::finding::{DRIFT, Finding, LOOP_HITCH, OPEN_LOOP};
+use crate::clip::Property;
+use crate::retarget::words_of;
+
+/// How the words start in the names of clips that loop.
+const LOOP_WORDS: [&str; 12] = [
+    "idle", "walk", "run", "jog", "sprint", "strafe", "swim", "fly", "crawl", "sneak", "trot",
+    "gallop",
+];
+/// Words that name a one-shot, even in `Run_Stop`.
+const ONCE_WORDS: [&str; 18] = [
+    "to", "start", "stop", "end", "enter", "exit", "jump", "land", "turn", "attack", "hit",
+    "death", "die", "dying", "fall", "roll", "slide", "once",
+];
+/// The least gap between a loop's ends that shows, on the scale of [`Curve::change`].
+const VISIBLE_GAP: f32 = 0.01;
+/// In sizes a second: any slower travel is no gait.
+const SLOWEST_GAIT: f32 = 0.05;
+
+/// What the clip says of itself counts first, then its name, then its motion. A character's only
+/// clip, or one without a name, is what players repeat.
+pub(super) fn is_loop(curves: &Curves<'_>) -> bool {
+    let (clip, model) = (curves.clip, curves.body.model);
+    let words = words_of(clip.name().rsplit('|').next().unwrap_or_default());
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    let names_a_gait = words
+        .iter()
+        .any(|word| LOOP_WORDS.iter().any(|start| word.starts_with(start)));
+    let ends_as_loop = words.last().is_some_and(|word| word == "idle") && !has(&["to"]);
+    let is_repeated =
+        !model.parts().is_empty() && (model.clips().len() == 1 || clip.name().is_empty());
+    let by_name = || has(&["loop", "cycle"]) || ends_as_loop;
+    let by_the_rest =
+        || !has(&ONCE_WORDS) && (names_a_gait || is_repeated || runs_through_its_seam(curves));
+    clip.is_looping()
+        .unwrap_or_else(|| by_name() || by_the_rest())
+}
+
+/// It ends near its start, and at speed. A one-shot settles.
+fn runs_through_its_seam(curves: &Curves<'_>) -> bool {
+    let most = |measure: &dyn Fn(&Curve) -> f32| {
+        let turns = curves
+            .all
+            .iter()
+            .filter(|curve| curve.channel.property == Property::Rotation);
+        turns.map(measure).fold(0.0, f32::max)
+    };
+    let range = most(&|curve| {
+        (1..=curve.last())
+            .map(|key| curve.change(0, key))
+            .fold(0.0, f32::max)
+    });
+    let fastest = most(&|curve| {
+        (0..curve.last())
+            .map(|key| curve.speed(key))
+            .fold(0.0, f32::max)
+    });
+    let at_seam = most(&|curve| curve.speed(0).min(curve.speed(curve.last() - 1)));
+    most(&|curve| curve.change(0, curve.last())) < 0.25 * range && at_seam > 0.25 * fastest
+}
+
+/// The translations that carry the body: the hips', and those that nothing above them turns.
+fn travel<'a>(curves: &'a Curves<'_>) -> impl Fn(&Curve) -> bool + 'a {
+    let (skeleton, hips) = (curves.body.skeleton, curves.body.bone("hips"));
+    let rotations = curves
+        .all
+        .iter()
+        .filter(|curve| curve.channel.property == Property::Rotation);
+    let turning: HashSet<usize> = rotations.map(|curve| curve.channel.node).collect();
+    move |curve| {
+        let node = curve.channel.node;
+        let is_top = || {
+            hips.is_some_and(|hips| skeleton.is_within(hips, node))
+                || !skeleton
+                    .ancestors(node)
+                    .take(64)
+                    .any(|above| turning.contains(&above))
+        };
+        curve.channel.property == Property::Translation && curves.all.len() > 1 && is_top()
+    }
+}
+
+pub(super) fn gap(curves: &Curves<'_>) -> Option<Finding> {
+    let is_travel = travel(curves);
+    let gap = |curve: &Curve| {
+        if is_travel(curve) {
+            curve.shift(0, curve.last()).y.abs() / curves.body.size
+        } else {
+            curve.change(0, curve.last())
+        }
+    };
+    let gaps = curves.all.iter().map(|curve| (curve, gap(curve)));
+    let (curve, gap) = gaps
+        .filter(|&(_, gap)| gap > VISIBLE_GAP)
+        .max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let node = curve.channel.node;
+    let what = format!(
+        "the end does not meet the start, so the loop jumps: {} is off by {}",
+        curves.body.name(node),
+        curve.in_words(gap)
+    );
+    Some(
+        curves
+            .finding(&OPEN_LOOP, gap, curves.clip.duration(), what)
+            .at_node(node),
+    )
+}
+
+/// The whole body stops dead at the seam, from a speed that it does not ease out of.
+pub(super) fn hitch(curves: &Curves<'_>) -> Option<Finding> {
+    let is_travel = travel(curves);
+    let (mut begins, mut ends) = (f32::INFINITY, 0.0_f32);
+    let (mut at_seam, mut fastest) = ([0.0_f32; 2], 0.0_f32);
+    for curve in curves.all.iter().filter(|curve| !is_travel(curve)) {
+        let times = curve.times();
+        let speed = |key: usize| curve.speed(key);
+        let mut moving = (0..curve.last()).filter(|&key| curve.change(key, key + 1) > STILL / 10.0);
+        let Some(first) = moving.next() else { continue };
+        let last = moving.next_back().unwrap_or(first);
+        (begins, ends) = (begins.min(times[first]), ends.max(times[last + 1]));
+        at_seam = [at_seam[0].max(speed(first)), at_seam[1].max(speed(last))];
+        fastest = (first..=last).map(speed).fold(fastest, f32::max);
+    }
+    let held = [begins - curves.start, curves.clip.duration() - ends];
+    let seconds = held[0] + held[1];
+    let is_abrupt = at_seam[0].min(at_seam[1]) > (0.1 * fastest).max(0.1);
+    let time = if held[1] > 0.0 { ends } else { curves.start };
+    let what = format!("the loop stands still for {seconds:.3} s at its seam");
+    (is_abrupt && (0.75 * curves.step..0.5).contains(&seconds))
+        .then(|| curves.finding(&LOOP_HITCH, seconds, time, what))
+}
+
+/// Travel that is too slow to be meant.
+pub(super) fn drift(curves: &Curves<'_>) -> Option<Finding> {
+    let (is_travel, size) = (travel(curves), curves.body.size);
+    let (skeleton, hips) = (curves.body.skeleton, curves.body.bone("hips"));
+    let carries_the_body = |node: usize| match hips {
+        Some(hips) => skeleton.is_within(hips, node),
+        None => 2 * skeleton.subtree(node).size_hint().0 >= skeleton.node_count(),
+    };
+    let shifts = curves
+        .all
+        .iter()
+        .filter(|curve| is_travel(curve) && carries_the_body(curve.channel.node))
+        .map(|curve| {
+            (
+                curve.channel.node,
+                curve.shift(0, curve.last()).with_y(0.0).length(),
+            )
+        });
+    let (node, distance) = shifts.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let seconds = curves.clip.duration() - curves.start;
+    let what = format!(
+        "{} has crept {distance:.3} units along the floor from where it starts",
+        curves.body.name(node)
+    );
+    let is_drift = (VISIBLE_GAP..SLOWEST_GAIT * seconds).contains(&(distance / size));
+    is_drift.then(|| {
+        curves
+            .finding(&DRIFT, distance, curves.clip.duration(), what)
+            .at_node(node)
+    })
+}

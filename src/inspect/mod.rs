@@ -1,0 +1,20 @@
+//! Finding the mistakes that artists make in a character's skin, stance and motion.
+//!
+#![doc = include_str!("../../docs/checking.md")]
+
+mod all;
+mod body;
+mod curves;
+mod feet;
+mod finding;
+mod glitches;
+mod islands;
+mod loops;
+mod stance;
+mod weights;
+mod winding;
+
+pub use all::findings;
+pub use finding::Finding;
+#[cfg(feature = "gltf")]
+pub(crate) use {body::showing_nodes, finding::KINDS};

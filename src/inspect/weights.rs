@@ -1,0 +1,197 @@
+//! Vertices that follow the wrong joint.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::Vec3;
+
+use super::body::Body;
+use super::finding::{Finding, SIDES_SWAPPED, STRAY_WEIGHTS, TORN_VERTICES};
+use super::islands::{Islands, triangles};
+use crate::math::Bounds;
+use crate::retarget::side_of;
+
+/// The least weight that visibly pulls a vertex.
+const VISIBLE_WEIGHT: f32 = 0.05;
+/// How far a patch may be from the rest of its joint's flesh, as a share of the model's size.
+const FARTHEST_PATCH: f32 = 0.15;
+
+/// Connected vertices that one joint moves.
+#[derive(Default)]
+struct Patch {
+    bounds: Bounds,
+    /// Those that it moves visibly, with their parts.
+    vertices: Vec<(usize, usize)>,
+}
+
+pub(super) fn check(body: &Body<'_>) -> Vec<Finding> {
+    let mut flesh = patches(body);
+    let mut findings = Vec::new();
+    // Blender adds this joint for the vertices that have no weight, and nothing moves it.
+    for (joint, patches) in flesh.extract_if(.., |&joint, _| {
+        body.skeleton.name(joint).starts_with("neutral_bone")
+    }) {
+        let vertices = vertices_of(&patches);
+        let message = format!(
+            "{} vertices had no weight, and stay behind on {}",
+            vertices.len(),
+            body.name(joint)
+        );
+        findings.push(Finding {
+            vertices,
+            ..Finding::new(&TORN_VERTICES, patches.len() as f32, message).at_node(joint)
+        });
+    }
+    findings.extend(swapped_sides(body, &mut flesh));
+    findings.extend(
+        flesh
+            .into_iter()
+            .filter_map(|(joint, patches)| strays(body, joint, patches)),
+    );
+    findings
+}
+
+/// Each joint's patches, by the heaviest four influences of each vertex.
+fn patches(body: &Body<'_>) -> BTreeMap<usize, Vec<Patch>> {
+    let mut flesh: BTreeMap<usize, Vec<Patch>> = BTreeMap::new();
+    for (index, part) in body.model.parts().iter().enumerate() {
+        let data = part.mesh.data();
+        let Some((skin, sets)) = part.skin.zip(data.influences.first()) else {
+            continue;
+        };
+        let slots = |vertex: usize| (0..4).filter(move |&slot| sets[vertex].weights[slot] > 0.0);
+        let mut islands = Islands::new(4 * sets.len());
+        for (from, to) in triangles(data).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]) {
+            for slot in slots(from) {
+                if let Some(same) =
+                    slots(to).find(|&other| sets[to].joints[other] == sets[from].joints[slot])
+                {
+                    islands.join(4 * from + slot, 4 * to + same);
+                }
+            }
+        }
+        let mut found: BTreeMap<usize, Patch> = BTreeMap::new();
+        for (vertex, slot) in
+            (0..sets.len()).flat_map(|vertex| slots(vertex).map(move |slot| (vertex, slot)))
+        {
+            let patch = found.entry(islands.of(4 * vertex + slot)).or_default();
+            patch.bounds = patch.bounds.including(body.positions[index][vertex]);
+            if sets[vertex].weights[slot] >= VISIBLE_WEIGHT {
+                patch.vertices.push((index, vertex));
+            }
+        }
+        for (slot, patch) in found
+            .into_iter()
+            .filter(|(_, patch)| !patch.vertices.is_empty())
+        {
+            let joint = body.model.skins()[skin].joints()[sets[slot / 4].joints[slot % 4] as usize];
+            flesh.entry(joint).or_default().push(patch);
+        }
+    }
+    flesh
+}
+
+fn vertices_of(patches: &[Patch]) -> Vec<(usize, usize)> {
+    patches
+        .iter()
+        .flat_map(|patch| &patch.vertices)
+        .copied()
+        .collect()
+}
+
+/// Pairs of joints that each move the flesh at the other. They are taken out of `flesh`.
+fn swapped_sides(body: &Body<'_>, flesh: &mut BTreeMap<usize, Vec<Patch>>) -> Option<Finding> {
+    let named = Vec::from_iter(
+        flesh
+            .keys()
+            .map(|&joint| (side_of(body.skeleton.name(joint)), joint)),
+    );
+    let rights: HashMap<&str, usize> = named
+        .iter()
+        .filter(|((side, _), _)| *side == Some(1))
+        .map(|((_, name), joint)| (name.as_str(), *joint))
+        .collect();
+    let lefts = named.iter().filter(|((side, _), _)| *side == Some(0));
+    let centres: HashMap<usize, Vec3> = flesh
+        .iter()
+        .map(|(&joint, patches)| {
+            let vertices = vertices_of(patches);
+            (
+                joint,
+                vertices
+                    .iter()
+                    .map(|&(part, vertex)| body.positions[part][vertex])
+                    .sum::<Vec3>()
+                    / vertices.len() as f32,
+            )
+        })
+        .collect();
+    let is_at = |own: usize, other: usize| {
+        centres[&own].distance(body.at(other)) < 0.75 * centres[&own].distance(body.at(own))
+    };
+    let apart = |&[left, right]: &[usize; 2]| body.at(left).distance(body.at(right));
+    let pairs = lefts.filter_map(|((_, name), left)| Some([*left, *rights.get(name.as_str())?]));
+    let swapped = Vec::from_iter(pairs.filter(|pair @ &[left, right]| {
+        apart(pair) > 0.03 * body.size && is_at(left, right) && is_at(right, left)
+    }));
+    let &[left, right] = swapped
+        .iter()
+        .max_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+    let patches = swapped
+        .as_flattened()
+        .iter()
+        .filter_map(|joint| flesh.remove(joint));
+    let vertices = Vec::from_iter(patches.flat_map(|patches| vertices_of(&patches)));
+    let more = if swapped.len() > 1 {
+        format!(", and so do {} more pairs", swapped.len() - 1)
+    } else {
+        String::new()
+    };
+    let message = format!(
+        "{} and {} each move the other's side{more}: {} vertices",
+        body.name(left),
+        body.name(right),
+        vertices.len()
+    );
+    Some(Finding {
+        vertices,
+        ..Finding::new(&SIDES_SWAPPED, apart(&[left, right]), message).at_node(left)
+    })
+}
+
+/// A joint's home grows from its bone over each patch that is near, as long hair or a sword is.
+fn strays(body: &Body<'_>, joint: usize, mut patches: Vec<Patch>) -> Option<Finding> {
+    let bone: Bounds = [joint]
+        .into_iter()
+        .chain(body.skeleton.children(joint))
+        .map(|node| body.at(node))
+        .collect();
+    patches.sort_by(|a, b| gap(a.bounds, bone).total_cmp(&gap(b.bounds, bone)));
+    // A joint with no flesh near it is only an odd pivot.
+    let mut home = Some(patches.first()?.bounds)
+        .filter(|&first| gap(first, bone) < FARTHEST_PATCH * body.size)?
+        .union(bone);
+    patches.retain(|patch| {
+        let is_far = gap(patch.bounds, home) > FARTHEST_PATCH * body.size;
+        if !is_far {
+            home = home.union(patch.bounds);
+        }
+        is_far
+    });
+    let distance = gap(patches.last()?.bounds, home);
+    let vertices = vertices_of(&patches);
+    let (part, first) = vertices[0];
+    let mesh = body.name(body.model.parts()[part].node);
+    let message = format!(
+        "{} moves {} vertices that are up to {distance:.2} units from the rest of its flesh, such as vertex {first} of {mesh}",
+        body.name(joint),
+        vertices.len()
+    );
+    Some(Finding {
+        vertices,
+        ..Finding::new(&STRAY_WEIGHTS, distance, message).at_node(joint)
+    })
+}
+
+fn gap(a: Bounds, b: Bounds) -> f32 {
+    (a.min - b.max).max(b.min - a.max).max(Vec3::ZERO).length()
+}

@@ -60,7 +60,7 @@ fn runs_through_its_seam(curves: &Curves<'_>) -> bool {
             .map(|key| curve.speed(key))
             .fold(0.0, f32::max)
     });
-    let at_seam = most(&|curve| curve.speed(0).min(curve.speed(curve.last() - 1)));
+    let at_seam = most(&|curve| curve.speed(0)).min(most(&|curve| curve.speed(curve.last() - 1)));
     most(&|curve| curve.change(0, curve.last())) < 0.25 * range && at_seam > 0.25 * fastest
 }
 

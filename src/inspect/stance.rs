@@ -117,7 +117,7 @@ fn mirroring(body: &Body<'_>, hips: usize) -> Option<Finding> {
 
 fn swapped_names(body: &Body<'_>, frame: &Frame) -> Option<Finding> {
     let is_swapped = |pair: &[usize; 2]| {
-        pair.map(|node| side_of(body.skeleton.name(node)).0) == [Some(1), Some(0)]
+        pair.map(|node| side_of(body.skeleton.name(node))) == [Some(1), Some(0)]
     };
     let [left, right] = [frame.arms, frame.legs].into_iter().find(is_swapped)?;
     let message = format!(

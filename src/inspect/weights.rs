@@ -8,12 +8,13 @@ use super::body::Body;
 use super::finding::{Finding, SIDES_SWAPPED, STRAY_WEIGHTS, TORN_VERTICES};
 use super::islands::{Islands, triangles};
 use crate::math::Bounds;
-use crate::retarget::side_of;
+use crate::retarget::{side_of, words_of};
 
 /// The least weight that visibly pulls a vertex.
 const VISIBLE_WEIGHT: f32 = 0.05;
 /// How far a patch may be from the rest of its joint's flesh, as a share of the model's size.
 const FARTHEST_PATCH: f32 = 0.15;
+const MOST_NAMESAKES: usize = 64;
 
 /// Connected vertices that one joint moves.
 #[derive(Default)]
@@ -100,17 +101,14 @@ fn vertices_of(patches: &[Patch]) -> Vec<(usize, usize)> {
 
 /// Pairs of joints that each move the flesh at the other. They are taken out of `flesh`.
 fn swapped_sides(body: &Body<'_>, flesh: &mut BTreeMap<usize, Vec<Patch>>) -> Option<Finding> {
-    let named = Vec::from_iter(
-        flesh
-            .keys()
-            .map(|&joint| (side_of(body.skeleton.name(joint)), joint)),
-    );
-    let rights: HashMap<&str, usize> = named
-        .iter()
-        .filter(|((side, _), _)| *side == Some(1))
-        .map(|((_, name), joint)| (name.as_str(), *joint))
-        .collect();
-    let lefts = named.iter().filter(|((side, _), _)| *side == Some(0));
+    // Exporters number joints as they please, so a name only narrows down its opposite.
+    let mut namesakes: BTreeMap<Vec<String>, [Vec<usize>; 2]> = BTreeMap::new();
+    for &joint in flesh.keys() {
+        let name = body.skeleton.name(joint);
+        if let Some(side) = side_of(name) {
+            namesakes.entry(words_of(name)).or_default()[side].push(joint);
+        }
+    }
     let centres: HashMap<usize, Vec3> = flesh
         .iter()
         .map(|(&joint, patches)| {
@@ -129,10 +127,19 @@ fn swapped_sides(body: &Body<'_>, flesh: &mut BTreeMap<usize, Vec<Patch>>) -> Op
         centres[&own].distance(body.at(other)) < 0.75 * centres[&own].distance(body.at(own))
     };
     let apart = |&[left, right]: &[usize; 2]| body.at(left).distance(body.at(right));
-    let pairs = lefts.filter_map(|((_, name), left)| Some([*left, *rights.get(name.as_str())?]));
-    let swapped = Vec::from_iter(pairs.filter(|pair @ &[left, right]| {
+    let is_swapped = |pair @ &[left, right]: &[usize; 2]| {
         apart(pair) > 0.03 * body.size && is_at(left, right) && is_at(right, left)
-    }));
+    };
+    let pairs = namesakes.values().flat_map(|[lefts, rights]| {
+        lefts.iter().filter_map(|&left| {
+            rights
+                .iter()
+                .take(MOST_NAMESAKES)
+                .map(|&right| [left, right])
+                .find(is_swapped)
+        })
+    });
+    let swapped = Vec::from_iter(pairs);
     let &[left, right] = swapped
         .iter()
         .max_by(|a, b| apart(a).total_cmp(&apart(b)))?;

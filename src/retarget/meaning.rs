@@ -181,10 +181,9 @@ fn without_side(word: &str) -> (Option<usize>, &str) {
     (None, word)
 }
 
-/// A name's side, 0 for the left, and what it shares with the name of its opposite.
-pub(crate) fn side_of(name: &str) -> (Option<usize>, String) {
-    let Meaning { side, sideless, .. } = Meaning::of(name);
-    (side, sideless)
+/// The side that a name says, with 0 for the left.
+pub(crate) fn side_of(name: &str) -> Option<usize> {
+    Meaning::of(name).side
 }
 
 /// A name's words, in lower case, without its side or any number.

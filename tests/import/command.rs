@@ -128,7 +128,9 @@ fn deny_and_allow_gate_on_kinds() {
 #[test]
 fn added_clips_are_checked_and_all_findings_are_listed() {
     let flags = ["--all", "--animations", "0.glb"];
-    let (_, text) = check(&[&Gltf::rig().glb()], &flags);
+    let mut file = Gltf::rig();
+    file.json["animations"][0]["name"] = json!("Walk");
+    let (_, text) = check(&[&file.glb()], &flags);
     assert_eq!(text.matches("does not meet the start").count(), 2, "{text}");
     let (_, text) = check(&[&Gltf::rig().glb()], &["--json"]);
     let report: Value = serde_json::from_str(&text).unwrap();

@@ -5,12 +5,7 @@ use crate::stance::rebuilt;
 use crate::{mannequin, only};
 
 fn edited(model: &Model, edit: impl Fn(&mut MeshData)) -> Model {
-    let parts = model.parts().iter().map(|part| {
-        let mut data = part.mesh.data().clone();
-        edit(&mut data);
-        Part::skinned(part.node, Mesh::new(data).unwrap(), 0)
-    });
-    Model::new(model.skeleton(), model.skins().to_vec(), parts.collect()).unwrap()
+    model.with_edited_meshes(|_, data| edit(data)).unwrap()
 }
 
 fn joint(model: &Model, name: &str) -> u32 {
@@ -64,9 +59,14 @@ fn vertices_on_blenders_neutral_bone_are_torn() {
 
 #[test]
 fn swapped_groups_are_one_finding() {
-    let model = mannequin();
+    let model = rebuilt(|nodes| {
+        nodes
+            .iter_mut()
+            .filter(|node| node.name == "hand.R")
+            .for_each(|node| node.name += "_017")
+    });
     for bone in ["hand", "shin", "foot"] {
-        let [left, right] = ["L", "R"].map(|side| joint(&model, &format!("{bone}.{side}")));
+        let [left, right] = ["L", "R"].map(|side| joint(&mannequin(), &format!("{bone}.{side}")));
         let swapped = edited(&model, |data| {
             let joints = data.influences[0]
                 .iter_mut()

@@ -60,7 +60,14 @@ fn runs_through_its_seam(curves: &Curves<'_>) -> bool {
             .map(|key| curve.speed(key))
             .fold(0.0, f32::max)
     });
-    let at_seam = most(&|curve| curve.speed(0)).min(most(&|curve| curve.speed(curve.last() - 1)));
+    // A trim can leave two keys a rounding error apart, so either of two steps counts.
+    let at_start = most(&|curve| curve.speed(0).max(curve.speed(1.min(curve.last() - 1))));
+    let at_end = most(&|curve| {
+        curve
+            .speed(curve.last() - 1)
+            .max(curve.speed(curve.last().saturating_sub(2)))
+    });
+    let at_seam = at_start.min(at_end);
     most(&|curve| curve.change(0, curve.last())) < 0.25 * range && at_seam > 0.25 * fastest
 }
 

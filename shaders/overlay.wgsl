@@ -74,3 +74,23 @@ fn heat(in: Weighted) -> @location(0) vec4f {
     let facing = abs(dot(normalize(cross(normalize(dpdx(in.position)), normalize(dpdy(in.position)))), overlay.towards_camera));
     return vec4f(color * (0.3 + 0.7 * saturate(facing)), 1.0);
 }
+
+struct Ghostly {
+    @builtin(position) clip: vec4f,
+    @location(0) normal: vec3f,
+    @location(1) tint: vec4f,
+}
+
+// Pushed back, so that where a ghost and the character agree, only the character shows.
+@vertex
+fn ghost(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Ghostly {
+    let vertex = sinew_vertex(index, instance);
+    return Ghostly(lifted(vertex.position, -2.0), vertex.normal, unpack4x8unorm(sinew_user_data(instance)));
+}
+
+// Strongest along its outline.
+@fragment
+fn glow(in: Ghostly) -> @location(0) vec4f {
+    let rim = 1.0 - saturate(abs(dot(in.normal, overlay.towards_camera)));
+    return vec4f(in.tint.rgb, in.tint.a * (0.25 + 0.75 * rim * rim));
+}

@@ -142,6 +142,15 @@ impl Clip {
         self
     }
 
+    /// The same clip without its events and windows.
+    #[must_use]
+    pub fn without_cues(mut self) -> Self {
+        let cues = Arc::make_mut(&mut self.cues);
+        cues.events.clear();
+        cues.windows.clear();
+        self
+    }
+
     /// Each event's time and name, in order.
     pub fn events(&self) -> impl ExactSizeIterator<Item = (f32, &str)> {
         self.cues

@@ -23,10 +23,20 @@ impl Import {
     /// If the file cannot be read, or as for [`Humanoid::from_json`].
     #[cfg(feature = "json")]
     pub fn with_bone_map(mut self, path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
-        let humanoid = Humanoid::load_over(self.model(), &self.asset.bones, path.as_ref())?;
+        self.files.extend(path.as_ref().canonicalize());
+        self.with_bone_map_json(Humanoid::read_bone_map(path.as_ref())?)
+    }
+
+    /// As [`with_bone_map`](Self::with_bone_map), from the map's text. Its bones go over those of
+    /// any earlier map.
+    ///
+    /// # Errors
+    /// As for [`Humanoid::from_json`].
+    #[cfg(feature = "json")]
+    pub fn with_bone_map_json(mut self, json: impl AsRef<[u8]>) -> Result<Self, Error> {
+        let humanoid = Humanoid::from_json_over(self.model(), &self.asset.bones, json.as_ref())?;
         self.asset = self.asset.with_humanoid(&humanoid)?;
         self.mapped_humanoid = Some(humanoid);
-        self.files.extend(path.as_ref().canonicalize());
         Ok(self)
     }
 

@@ -33,6 +33,28 @@ pub fn findings(model: &Model, humanoid: Option<&Humanoid>) -> Vec<Finding> {
     findings
 }
 
+/// For each foot that is planted in the clip with this index, its top joint and the farthest that
+/// it slides in one contact. `foot-slide` reports the large ones in loops.
+///
+/// # Panics
+/// If there is no such clip, or `humanoid` is for another skeleton.
+pub fn foot_slides(model: &Model, humanoid: Option<&Humanoid>, clip: usize) -> Vec<(usize, f32)> {
+    if let Some(humanoid) = humanoid {
+        model.skeleton().check_fits(humanoid.skeleton());
+    }
+    let body = Body::new(model, humanoid);
+    let slides = Feet::new(&body).slides(&Curves::new(&body, clip));
+    let by_foot = slides.chunk_by(|a, b| a.foot == b.foot);
+    by_foot
+        .map(|own| {
+            (
+                own[0].foot,
+                own.iter().map(|slide| slide.distance).fold(0.0, f32::max),
+            )
+        })
+        .collect()
+}
+
 /// A stray frame opens a loop, and whatever breaks a loop or its keys also moves the feet.
 fn in_clip(curves: &Curves<'_>, feet: &Feet) -> Vec<Finding> {
     let mut findings = glitches::spikes(curves);

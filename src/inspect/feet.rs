@@ -29,6 +29,14 @@ pub(super) struct Feet {
     frames: usize,
 }
 
+/// How far a foot strays in one contact.
+pub(super) struct Slide {
+    pub foot: usize,
+    pub distance: f32,
+    time: f32,
+    on_treadmill: bool,
+}
+
 /// One foot between two frames.
 struct Step {
     /// How far each of its joints that are on the ground moves along it.
@@ -84,12 +92,33 @@ impl Feet {
         }
     }
 
-    /// The farthest that a foot slides in one contact.
+    /// The farthest slide, if it shows.
     pub fn slide(&self, curves: &Curves<'_>) -> Option<Finding> {
+        let slides = self.slides(curves).into_iter();
+        let worst = slides.max_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        let against = if worst.on_treadmill {
+            " against the walk's steady pace"
+        } else {
+            ""
+        };
+        let what = format!(
+            "the planted foot {} starts to slide by {:.3} units{against}",
+            curves.body.name(worst.foot),
+            worst.distance
+        );
+        (worst.distance > VISIBLE_SLIDE * self.height).then(|| {
+            curves
+                .finding(&FOOT_SLIDE, worst.distance, worst.time, what)
+                .at_node(worst.foot)
+        })
+    }
+
+    /// One for each time that a foot is planted, foot by foot.
+    pub fn slides(&self, curves: &Curves<'_>) -> Vec<Slide> {
         let seconds = curves.clip.duration() - curves.start;
         let frames = ((seconds / curves.step).round() as usize).min(self.frames);
         if self.feet.len() < 2 || frames < 8 || curves.all.is_empty() {
-            return None;
+            return Vec::new();
         }
         let time = |frame: usize| curves.start + seconds * frame as f32 / frames as f32;
         let paths = self.paths(curves, (0..=frames).map(time));
@@ -122,24 +151,15 @@ impl Feet {
                 let (_, slide) = inner.fold((Vec3::ZERO, 0.0_f32), |(sum, most), slip| {
                     (sum + slip, most.max((sum + slip).length()))
                 });
-                slides.push((slide, foot[0], contact[1].0));
+                slides.push(Slide {
+                    foot: foot[0],
+                    distance: slide,
+                    time: time(contact[1].0),
+                    on_treadmill: ground.length() >= 1e-4 * self.height,
+                });
             }
         }
-        let (slide, foot, frame) = slides.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let against = if travels || ground.length() < 1e-4 * self.height {
-            ""
-        } else {
-            " against the walk's steady pace"
-        };
-        let what = format!(
-            "the planted foot {} starts to slide by {slide:.3} units{against}",
-            curves.body.name(foot)
-        );
-        (slide > VISIBLE_SLIDE * self.height).then(|| {
-            curves
-                .finding(&FOOT_SLIDE, slide, time(frame), what)
-                .at_node(foot)
-        })
+        slides
     }
 
     /// For each foot and each time, where its joints are.

@@ -14,7 +14,7 @@ mod stance;
 mod weights;
 mod winding;
 
-pub use all::findings;
+pub use all::{findings, foot_slides};
 pub use finding::Finding;
 #[cfg(feature = "gltf")]
 pub(crate) use {body::showing_nodes, finding::KINDS};

@@ -29,16 +29,17 @@ impl Humanoid {
 
     /// Reads a bone map, on top of the bones that a file declares.
     #[cfg(feature = "gltf")]
-    pub(crate) fn load_over(
+    pub(crate) fn from_json_over(
         model: &Model,
         declared: &[(String, Option<usize>)],
-        path: &std::path::Path,
+        json: &[u8],
     ) -> Result<Self, Error> {
-        Self::from_bone_map(
-            model,
-            Given::declared(model.skeleton(), declared)?,
-            &FORMAT.read(path)?,
-        )
+        Self::from_bone_map(model, Given::declared(model.skeleton(), declared)?, json)
+    }
+
+    #[cfg(feature = "gltf")]
+    pub(crate) fn read_bone_map(path: &std::path::Path) -> Result<Vec<u8>, Error> {
+        FORMAT.read(path)
     }
 
     fn from_bone_map(model: &Model, mut given: Given, bytes: &[u8]) -> Result<Self, Error> {

@@ -133,6 +133,11 @@ impl Humanoid {
         self.rig.leg_length
     }
 
+    /// Every bone's name: the trunk's, then the left side's, then the right's.
+    pub fn bone_names() -> impl Iterator<Item = &'static str> + Clone {
+        bones::names()
+    }
+
     /// The node of a bone, if the bone exists and the rig has it.
     pub fn node(&self, bone: &str) -> Option<usize> {
         self.rig.figure.nodes[bones::names().position(|name| name == bone)?]

@@ -122,3 +122,47 @@ fn an_input_is_replaced_only_when_that_is_asked_for() {
     folder.succeed("convert hero.glb --keep Run -o hero.glb --replace-input");
     assert_eq!(clips(&folder, "hero.glb").len(), 1);
 }
+
+#[test]
+fn each_edit_can_name_its_own_clips_by_name_or_index() {
+    let folder = Folder::new();
+    folder.succeed("convert --event 0.1:old -o marked.glb");
+    folder.succeed(
+        "convert marked.glb --keep *Travel --in-place=WalkTravel --rename #6=Dash --resample #6=10 \
+         --clear-cues=Dash --event Dash=0.2:a=b -o out.glb",
+    );
+    let model = sinew::import::load(folder.path("out.glb"))
+        .unwrap()
+        .into_model();
+    let hips = model.skeleton().find("hips").unwrap();
+    let summary = |name: &str| {
+        let (clip, mut pose) = (
+            model.clip(name).unwrap(),
+            sinew::Pose::new(model.skeleton()),
+        );
+        clip.sample(clip.duration(), &mut pose);
+        let keys = clip
+            .channels()
+            .iter()
+            .map(|channel| channel.times.len())
+            .max()
+            .unwrap();
+        (
+            pose.model_transform(hips).translation.z > 0.5,
+            keys < 12,
+            Vec::from_iter(clip.events()),
+        )
+    };
+    assert_eq!(summary("WalkTravel"), (false, false, vec![(0.1, "old")]));
+    assert_eq!(summary("Dash"), (true, true, vec![(0.2, "a=b")]));
+    assert!(
+        folder
+            .fail("convert --lock-feet=Wlak -o out.glb")
+            .contains("no clip is named")
+    );
+    assert!(
+        folder
+            .fail("convert --in-place --travel-to-root=Walk -o out.glb")
+            .contains("both")
+    );
+}

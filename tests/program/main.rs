@@ -7,6 +7,7 @@ mod converting;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod examples;
+mod films;
 mod graphs;
 mod overlays;
 mod run;

@@ -6,7 +6,22 @@ use anyhow::{Context, Result, ensure};
 use sinew::import::{Import, Loader};
 use sinew::retarget::Mirror;
 
-use crate::character::Character;
+use crate::character::{Character, file_name};
+use crate::progress::Progress;
+
+/// A character's file and the files of clips, as read: each with its bone map, and none retargeted.
+#[derive(Clone)]
+pub struct Cast {
+    pub character: Import,
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone)]
+pub struct Source {
+    pub path: PathBuf,
+    pub import: Import,
+    pub bone_map: Option<PathBuf>,
+}
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Borrowing {
@@ -15,22 +30,22 @@ pub struct Borrowing {
     pub animations: Vec<PathBuf>,
     /// The character's bones and stance, in the form that `info --bones` prints
     #[arg(long, value_name = "JSON")]
-    bone_map: Option<PathBuf>,
+    pub bone_map: Option<PathBuf>,
     /// The same for the files of --animations, or for one of them as OTHER=JSON; may be repeated
     #[arg(long, value_name = "JSON", requires = "animations")]
-    clip_bone_map: Vec<PathBuf>,
+    pub clip_bone_map: Vec<PathBuf>,
     /// Bring the hands together where they meet in the added clips
     #[arg(long, requires = "animations")]
-    join_hands: bool,
+    pub join_hands: bool,
     /// Point the limbs exactly as the added clips do, even if planted feet then slide
     #[arg(long, requires = "animations")]
-    exact_limbs: bool,
+    pub exact_limbs: bool,
     /// The metres in one unit of a BVH file [default: what gives a person a person's size]
     #[arg(long, value_name = "METRES")]
-    bvh_scale: Option<f32>,
+    pub bvh_scale: Option<f32>,
     /// Swap left and right in every clip
     #[arg(long)]
-    mirror: bool,
+    pub mirror: bool,
 }
 
 impl Borrowing {
@@ -40,11 +55,12 @@ impl Borrowing {
     }
 
     pub fn apply_to(&self, import: Import) -> Result<Character> {
-        let mut character = Character::new(mapped(import, self.bone_map.as_deref())?);
-        if self.bone_map.is_some() {
-            let humanoid = character.import.humanoid()?;
-            character.add_doubts("the character", humanoid.doubts());
-        }
+        let unseen = Progress::unseen();
+        self.combine(&self.read(import, &unseen)?, &unseen, |_, error| Err(error))
+    }
+
+    pub fn read(&self, import: Import, progress: &Progress) -> Result<Cast> {
+        let character = mapped(import, self.bone_map.as_deref())?;
         let is_for_all = |map: &&PathBuf| {
             self.animations
                 .iter()
@@ -55,20 +71,58 @@ impl Borrowing {
             shared.len() <= 1,
             "--clip-bone-map is given twice for all the clip files; write OTHER=JSON, with OTHER one of --animations"
         );
+        let mut sources = Vec::new();
         for path in &self.animations {
+            progress.step(
+                format!("reading {}", file_name(path)),
+                sources.len() + 1,
+                2 * self.animations.len() + 2,
+            );
             let own = self.clip_bone_map.iter().find_map(|map| map_for(path, map));
             let map = own.or(shared.first().map(|map| map.as_path()));
+            let read = || {
+                let import = mapped(self.loader().with_textures(false).load(path)?, map)?;
+                ensure!(!import.model().clips().is_empty(), "the file has no clips");
+                Ok(import)
+            };
+            sources.push(Source {
+                import: read().with_context(|| path.display().to_string())?,
+                path: path.clone(),
+                bone_map: map.map(Path::to_owned),
+            });
+        }
+        Ok(Cast { character, sources })
+    }
+
+    /// `on_misfit` gets the index of each source that cannot be retargeted, and may go on without it.
+    pub fn combine(
+        &self,
+        cast: &Cast,
+        progress: &Progress,
+        mut on_misfit: impl FnMut(usize, anyhow::Error) -> Result<()>,
+    ) -> Result<Character> {
+        let mut character = Character::new(cast.character.clone());
+        if self.bone_map.is_some() {
+            let humanoid = character.import.humanoid()?;
+            character.add_doubts("the character", humanoid.doubts());
+        }
+        let count = cast.sources.len();
+        for (index, Source { path, import, .. }) in cast.sources.iter().enumerate() {
+            progress.step(
+                format!("retargeting {}", file_name(path)),
+                count + index + 1,
+                2 * count + 2,
+            );
             let add = |character: &mut Character| {
-                let source = self.loader().with_textures(false).load(path)?;
-                let source = mapped(source, map)?;
-                ensure!(!source.model().clips().is_empty(), "the file has no clips");
-                let retargeter = source.retargeter_to(&character.import)?;
-                let retargeter = retargeter
+                let retargeter = import
+                    .retargeter_to(&character.import)?
                     .with_hands_meeting(self.join_hands)
                     .with_exact_limbs(self.exact_limbs);
-                character.add_clips(path, &source, &retargeter)
+                character.add_clips(path, import, &retargeter)
             };
-            add(&mut character).with_context(|| path.display().to_string())?;
+            if let Err(error) = add(&mut character) {
+                on_misfit(index, error.context(path.display().to_string()))?;
+            }
         }
         if self.mirror {
             mirror_clips(&mut character).context("--mirror")?;

@@ -16,6 +16,8 @@ pub struct Character {
     pub import: Import,
     /// The file's own clips, and then the added ones.
     pub model: Model,
+    /// For each added clip, its file and its index there.
+    pub origins: Vec<(PathBuf, usize)>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     /// What was repaired, and what did not match.
@@ -26,6 +28,7 @@ impl Character {
     pub fn new(import: Import) -> Self {
         Self {
             model: import.model().clone(),
+            origins: Vec::new(),
             files: import.files().to_vec(),
             warnings: import.warnings().iter().map(ToString::to_string).collect(),
             import,
@@ -52,6 +55,8 @@ impl Character {
             unmatched.extend(retargeter.unmatched(clip));
         }
         self.model = self.model.clone().with_clips(clips)?;
+        self.origins
+            .extend((0..source.model().clips().len()).map(|index| (path.to_owned(), index)));
         self.files.extend_from_slice(source.files());
         self.warnings.extend(
             source
@@ -83,6 +88,14 @@ impl Character {
             ));
         }
         Ok(())
+    }
+
+    /// The file that a clip was added from, and its index there.
+    pub fn origin(&self, clip: usize) -> Option<(&Path, usize)> {
+        let (path, index) = self
+            .origins
+            .get(clip.checked_sub(self.import.model().clips().len())?)?;
+        Some((path, *index))
     }
 
     /// The file's problems, and those of the added clips.
@@ -182,4 +195,9 @@ fn is_nameless(source: &Import, clip: &Clip) -> bool {
         String::from_iter(last.chars().filter(|letter| letter.is_alphabetic())).to_lowercase();
     let is_only_take = source.format() == Format::Fbx && source.model().clips().len() == 1;
     clip.name().is_empty() || (is_only_take && DEFAULTS.contains(&letters.as_str()))
+}
+
+/// A path's last part, as it is safe to show.
+pub fn file_name(path: &Path) -> String {
+    printable(path.file_name().unwrap_or_default().to_string_lossy())
 }

@@ -1,9 +1,10 @@
 //! The character that a command works on.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use sinew::import::printable;
+use sinew::import::{Import, printable};
 use sinew::{Clip, Model, Pose};
 
 use crate::borrowing::Borrowing;
@@ -16,7 +17,7 @@ pub struct Input {
     pub file: Option<PathBuf>,
     /// The scene to use, by index [default: the file's default scene]
     #[arg(long)]
-    scene: Option<usize>,
+    pub scene: Option<usize>,
     #[command(flatten)]
     pub borrowing: Borrowing,
 }
@@ -29,12 +30,13 @@ impl Input {
         }
     }
 
-    pub fn read(&self) -> Result<Character> {
+    /// The character's own file.
+    pub fn import(&self) -> Result<Import> {
         let mut loader = self.borrowing.loader();
         if let Some(scene) = self.scene {
             loader = loader.with_scene(scene);
         }
-        self.borrowing.apply_to(match &self.file {
+        Ok(match &self.file {
             Some(file) => loader
                 .load(file)
                 .with_context(|| file.display().to_string())?,
@@ -47,7 +49,7 @@ impl Input {
 
     /// Reads the character, and prints its warnings.
     pub fn load(&self) -> Result<Character> {
-        let character = self.read()?;
+        let character = self.borrowing.apply_to(self.import()?)?;
         for warning in &character.warnings {
             output::report("warning", printable(warning));
         }
@@ -79,4 +81,23 @@ pub fn finite(text: &str) -> Result<f32, String> {
         .ok()
         .filter(|number: &f32| number.is_finite())
         .ok_or_else(|| "expected a finite number".to_owned())
+}
+
+/// Parses `START..END`. An end that is left out is the clip's own.
+pub fn span(text: &str) -> Result<Range<f32>, String> {
+    let (start, end) = text
+        .split_once("..")
+        .ok_or("expected START..END, in seconds")?;
+    let or = |text: &str, default: f32| {
+        if text.is_empty() {
+            Ok(default)
+        } else {
+            finite(text)
+        }
+    };
+    let seconds = or(start, 0.0)?..or(end, f32::INFINITY)?;
+    if seconds.is_empty() {
+        return Err("the end must come after the start".to_owned());
+    }
+    Ok(seconds)
 }

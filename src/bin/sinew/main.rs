@@ -8,16 +8,20 @@ mod compression;
 mod convert;
 mod crowd;
 mod device;
+mod fonts;
+mod frames;
 mod info;
 mod input;
 mod output;
 mod overlay;
 mod painter;
 mod pose;
+mod progress;
 mod readback;
 mod render;
 mod scene;
 mod staging;
+mod travel;
 mod viewer;
 
 use std::process::ExitCode;
@@ -38,7 +42,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draw a pose or a contact sheet to a PNG, or a whole clip to a GIF
+    /// Draw a pose or a contact sheet to a PNG, or a clip to a GIF, a video or numbered PNGs
     Render(render::Arguments),
     /// List a file's meshes, skins and clips
     Info(info::Arguments),

@@ -8,7 +8,7 @@ use sinew::{Model, wgpu};
 
 use crate::crowd::Formation;
 use crate::device::Gpu;
-use crate::overlay::{Overlay, OverlayRenderer};
+use crate::overlay::{GhostSkinner, Overlay, OverlayRenderer};
 
 pub const IMAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
@@ -42,6 +42,8 @@ pub struct Scene {
     /// Drawn over the one character.
     pub overlay: Option<Overlay>,
     overlay_renderer: OverlayRenderer,
+    /// Only while there are ghosts.
+    ghosts: Option<GhostSkinner>,
 }
 
 impl Scene {
@@ -59,6 +61,7 @@ impl Scene {
             attachments: Attachments::new(&gpu.device, pass_format),
             crowd: None,
             overlay: None,
+            ghosts: None,
             overlay_renderer: OverlayRenderer::new(&gpu.device, renderer.skinner(), pass_format),
             renderer,
             gpu,
@@ -105,10 +108,15 @@ impl Scene {
             None => self.renderer.add(&self.model, character),
         }
         self.renderer.prepare(&mut encoder)?;
+        self.prepare_ghosts(camera)?;
         let mut pass = self
             .attachments
             .begin_pass(&mut encoder, output, wgpu::Color::TRANSPARENT);
         self.renderer.render(&mut pass);
+        if let Some(ghosts) = &self.ghosts {
+            self.overlay_renderer
+                .render_ghosts(&mut pass, &ghosts.skinner, camera);
+        }
         if let (Some(overlay), None) = (&self.overlay, &self.crowd) {
             let pixels = Vec2::new(
                 output.texture().width() as f32,
@@ -125,6 +133,21 @@ impl Scene {
         }
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    fn prepare_ghosts(&mut self, camera: &Camera) -> Result<()> {
+        let kept = self.ghosts.take();
+        if let Some(overlay) = self
+            .overlay
+            .as_ref()
+            .filter(|overlay| !overlay.ghosts.is_empty() && self.crowd.is_none())
+        {
+            let skinner = kept.map_or_else(|| GhostSkinner::new(&self.gpu), Ok)?;
+            self.ghosts
+                .insert(skinner)
+                .prepare(&overlay.ghosts, camera)?;
+        }
         Ok(())
     }
 

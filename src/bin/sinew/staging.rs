@@ -1,4 +1,6 @@
-//! Where the camera, the light and the ground go, so that any character looks its best.
+//! Where the camera and the light go, so that any character looks its best.
+
+use std::f32::consts::FRAC_PI_2;
 
 use sinew::glam::camera::rh::proj::directx;
 use sinew::glam::{Quat, Vec3};
@@ -7,12 +9,14 @@ use sinew::{Bounds, Clip, Model, ModelPose, Pose, Property};
 
 use crate::character::Character;
 use crate::input::posed;
+use crate::travel::Travel;
 
 /// In the middle and at the edge: light enough to show dark characters and their shadows.
 pub const BACKDROP: [Vec3; 2] = [Vec3::new(0.175, 0.19, 0.225), Vec3::new(0.075, 0.082, 0.1)];
 
 /// The most moments that framing a clip looks at for parts that come and go.
 const MOST_APPEARANCES: usize = 64;
+const FACING_CLIPS: usize = 8;
 
 /// The side of a character that an orthographic view shows.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -34,23 +38,47 @@ impl Side {
     }
 }
 
-/// The turn from +z to the character's front: VRM 0.x characters face the other way from glTF's.
-pub fn facing(character: &Character) -> Quat {
+/// The way that its format has a character face: VRM 0.x has the other way from glTF.
+pub fn forward(character: &Character) -> Vec3 {
     let is_old_vrm = character
         .import
         .extensions()
         .iter()
         .any(|name| name == "VRM");
-    if is_old_vrm {
-        Quat::from_xyzw(0.0, 1.0, 0.0, 0.0)
-    } else {
-        Quat::IDENTITY
-    }
+    if is_old_vrm { Vec3::NEG_Z } else { Vec3::Z }
+}
+
+/// The turn from +z to the axis that a humanoid faces as its first clips start, or else to [`forward`].
+pub fn facing(character: &Character) -> Quat {
+    let model = &character.model;
+    let of_legs = || {
+        let humanoid = character.import.humanoid().ok()?;
+        let legs = [
+            humanoid.node("leftUpperLeg")?,
+            humanoid.node("rightUpperLeg")?,
+        ];
+        let clips = model.clips().iter().take(FACING_CLIPS);
+        let mut poses = Vec::from_iter(clips.map(|clip| posed(model, Some(clip), 0.0)));
+        poses.extend(poses.is_empty().then(|| Pose::new(model.skeleton())));
+        let ahead = poses.iter().map(|pose| {
+            let [left, right] = legs.map(|leg| Vec3::from(pose.model_transform(leg).translation));
+            (left - right).cross(Vec3::Y).normalize_or_zero()
+        });
+        // A fighter's hips are turned by up to 60 degrees from the way that it looks.
+        let ahead = ahead.sum::<Vec3>().try_normalize()?;
+        Some(if ahead.dot(humanoid.forward()) > 0.4 {
+            humanoid.forward()
+        } else {
+            ahead
+        })
+    };
+    let ahead = of_legs().unwrap_or(forward(character));
+    Quat::from_rotation_y((ahead.x.atan2(ahead.z) / FRAC_PI_2).round() * FRAC_PI_2)
 }
 
 /// The side that a character is first seen from: the front, a little to its left and above.
-pub fn first_view(character: &Character) -> Vec3 {
-    facing(character) * Vec3::new(0.5, 0.24, 1.0)
+pub fn first_view(facing: Quat) -> Vec3 {
+    facing * Vec3::new(0.5, 0.24, 1.0)
 }
 
 /// The camera without perspective. What is `distance` away keeps its size.
@@ -78,6 +106,11 @@ pub fn pose_bounds(model: &Model, pose: &Pose) -> Bounds {
 
 /// The box around the character over a whole clip, or at rest.
 pub fn clip_bounds(model: &Model, clip: Option<&Clip>) -> Bounds {
+    followed_bounds(model, clip, None)
+}
+
+/// The same, as seen by a camera that goes along with `travel`.
+pub fn followed_bounds(model: &Model, clip: Option<&Clip>, travel: Option<Travel>) -> Bounds {
     let duration = clip.map_or(0.0, Clip::duration);
     let steps: u8 = if duration > 0.0 { 12 } else { 0 };
     let evenly = (0..=steps).map(|step| duration * f32::from(step) / 12.0);
@@ -92,23 +125,44 @@ pub fn clip_bounds(model: &Model, clip: Option<&Clip>) -> Bounds {
     });
     let times = evenly.chain(appearances.take(MOST_APPEARANCES));
     times
-        .map(|time| pose_bounds(model, &posed(model, clip, time)))
+        .map(|time| {
+            let pose = posed(model, clip, time);
+            let reached = travel.map_or(Vec3::ZERO, |travel| travel.reached(&pose));
+            let Bounds { min, max } = pose_bounds(model, &pose);
+            Bounds {
+                min: min - reached,
+                max: max - reached,
+            }
+        })
         .fold(Bounds::EMPTY, Bounds::union)
 }
 
-/// The height of the ground: 0 if the character is about there, and otherwise its lowest point.
-pub fn ground_under(bounds: Bounds) -> f32 {
-    let near_zero = bounds.is_empty() || bounds.min.y.abs() < 0.04 * bounds.size().y;
-    if near_zero { 0.0 } else { bounds.min.y }
+/// The longest side of a box around a character; always above 0.
+pub fn size_of(bounds: Bounds) -> f32 {
+    Some(bounds.size().max_element())
+        .filter(|size| size.is_normal() && *size > 0.0)
+        .unwrap_or(1.0)
+}
+
+/// The box grown to the floor, if that is near enough to show a gap or a sinking.
+pub fn with_floor(bounds: Bounds) -> Bounds {
+    let is_near = (0.0..size_of(bounds)).contains(&bounds.min.y);
+    Bounds {
+        min: if is_near {
+            bounds.min.with_y(0.0)
+        } else {
+            bounds.min
+        },
+        ..bounds
+    }
 }
 
 /// Lighting that turns with the camera, so that the side in view is always lit.
-pub fn studio(camera: &Camera, ground: f32) -> Studio {
+pub fn studio(camera: &Camera) -> Studio {
     let right = camera.rotation * Vec3::X;
     let mut studio = Studio::default();
     studio.light_direction =
         Quat::from_rotation_y((-right.z).atan2(right.x)) * Vec3::new(-0.55, 0.95, 0.6);
-    studio.ground = Some(ground);
     studio.backdrop = Some(BACKDROP);
     studio
 }

@@ -7,7 +7,6 @@ use sinew::Clip;
 use sinew::import::Format;
 
 use crate::character::Character;
-use crate::output;
 
 #[derive(clap::Args)]
 pub struct Choosing {
@@ -22,88 +21,112 @@ pub struct Choosing {
     rename: Vec<String>,
 }
 
+/// A clip, and the index that it had before any was left out.
+#[derive(Clone)]
+pub struct Numbered {
+    pub index: usize,
+    pub clip: Clip,
+}
+
+impl Numbered {
+    /// A pattern is `#` and an index, or a name in which `*` stands for anything.
+    pub fn fits(&self, pattern: &str) -> bool {
+        match pattern.strip_prefix('#').map(str::parse::<usize>) {
+            Some(Ok(index)) => index == self.index,
+            _ => matches(pattern, self.clip.name()),
+        }
+    }
+
+    pub fn fits_any(&self, patterns: &[String]) -> bool {
+        patterns.iter().any(|pattern| self.fits(pattern))
+    }
+}
+
+/// The character's clips, under the names that the flags know them by.
+/// `stem` names the motion of a BVH file, which has no name of its own.
+pub fn numbered(character: &Character, stem: &str, warnings: &mut Vec<String>) -> Vec<Numbered> {
+    let mut clips = character.model.clips().to_vec();
+    if let Some(motion) = clips
+        .first_mut()
+        .filter(|clip| character.import.format() == Format::Bvh && clip.name().is_empty())
+    {
+        *motion = motion.clone().with_name(stem);
+    }
+    let own = character.import.model().clips().len();
+    let mut names: HashSet<String> = clips[..own]
+        .iter()
+        .map(|clip| clip.name().to_owned())
+        .collect();
+    for clip in &mut clips[own..] {
+        let numbered = (2_u32..).map(|number| format!("{} {number}", clip.name()));
+        let free = [clip.name().to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| names.insert(name.clone()));
+        if let Some(name) = free.filter(|name| name != clip.name()) {
+            warnings.push(format!(
+                "two clips are named {:?}; the added one is written as {name:?}",
+                clip.name()
+            ));
+            *clip = clip.clone().with_name(&name);
+        }
+    }
+    clips
+        .into_iter()
+        .enumerate()
+        .map(|(index, clip)| Numbered { index, clip })
+        .collect()
+}
+
 impl Choosing {
-    /// `stem` names the motion of a BVH file, which has no name of its own.
-    pub fn apply(&self, character: &Character, stem: &str) -> Result<Vec<Clip>> {
-        let mut clips = character.model.clips().to_vec();
-        if let Some(motion) = clips
-            .first_mut()
-            .filter(|clip| character.import.format() == Format::Bvh && clip.name().is_empty())
-        {
-            *motion = motion.clone().with_name(stem);
-        }
-        let own = character.import.model().clips().len();
-        let mut names: HashSet<String> = clips[..own]
-            .iter()
-            .map(|clip| clip.name().to_owned())
-            .collect();
-        for clip in &mut clips[own..] {
-            let numbered = (2_u32..).map(|number| format!("{} {number}", clip.name()));
-            let free = [clip.name().to_owned()]
-                .into_iter()
-                .chain(numbered)
-                .find(|name| names.insert(name.clone()));
-            if let Some(name) = free.filter(|name| name != clip.name()) {
-                output::report(
-                    "warning",
-                    format_args!(
-                        "two clips are named {:?}; the added one is written as {name:?}",
-                        clip.name()
-                    ),
-                );
-                *clip = clip.clone().with_name(&name);
-            }
-        }
-        let kept = Patterns::new("--keep", &self.keep, &clips)?;
-        let dropped = Patterns::new("--drop", &self.drop, &clips)?;
-        clips.retain(|clip| {
-            (self.keep.is_empty() || kept.match_any(clip)) && !dropped.match_any(clip)
+    pub fn apply(&self, mut clips: Vec<Numbered>) -> Result<Vec<Numbered>> {
+        require_matches("--keep", &self.keep, &clips)?;
+        require_matches("--drop", &self.drop, &clips)?;
+        clips.retain(|own| {
+            (self.keep.is_empty() || own.fits_any(&self.keep)) && !own.fits_any(&self.drop)
         });
         for pair in &self.rename {
             let (old, new) = pair
                 .rsplit_once('=')
                 .filter(|(_, new)| !new.is_empty())
                 .with_context(|| format!("--rename {pair:?} is not OLD=NEW"))?;
+            let is_old = |own: &Numbered| {
+                if old.contains('*') {
+                    own.clip.name() == old
+                } else {
+                    own.fits(old)
+                }
+            };
+            let at = clips
+                .iter()
+                .position(is_old)
+                .with_context(|| unknown("--rename", old, &clips))?;
             ensure!(
-                old == new || clips.iter().all(|clip| clip.name() != new),
+                clips[at].clip.name() == new || clips.iter().all(|own| own.clip.name() != new),
                 "--rename: a clip is named {new:?} already"
             );
-            let index = clips
-                .iter()
-                .position(|clip| clip.name() == old)
-                .with_context(|| unknown("--rename", old, &clips))?;
-            clips[index] = clips[index].clone().with_name(new);
+            clips[at].clip = clips[at].clip.clone().with_name(new);
         }
         Ok(clips)
     }
 }
 
-/// Names of clips, in which `*` stands for anything.
-pub struct Patterns<'a>(&'a [String]);
-
-impl<'a> Patterns<'a> {
-    /// Each must match a clip, so that a slip of the hand is no silent no-op.
-    pub fn new(option: &str, patterns: &'a [String], clips: &[Clip]) -> Result<Self> {
-        for pattern in patterns {
-            require_match(option, pattern, clips)?;
-        }
-        Ok(Self(patterns))
+/// Each pattern must match a clip, so that a slip of the hand is no silent no-op.
+pub fn require_matches<'a>(
+    option: &str,
+    patterns: impl IntoIterator<Item = &'a String>,
+    clips: &[Numbered],
+) -> Result<()> {
+    for pattern in patterns {
+        ensure!(
+            clips.iter().any(|own| own.fits(pattern)),
+            unknown(option, pattern, clips)
+        );
     }
-
-    pub fn match_any(&self, clip: &Clip) -> bool {
-        self.0.iter().any(|pattern| matches(pattern, clip.name()))
-    }
-}
-
-pub fn require_match(option: &str, pattern: &str, clips: &[Clip]) -> Result<()> {
-    ensure!(
-        clips.iter().any(|clip| matches(pattern, clip.name())),
-        unknown(option, pattern, clips)
-    );
     Ok(())
 }
 
-pub fn matches(pattern: &str, name: &str) -> bool {
+fn matches(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else {
         return pattern == name;
     };
@@ -120,9 +143,9 @@ pub fn matches(pattern: &str, name: &str) -> bool {
     })
 }
 
-fn unknown(option: &str, name: &str, clips: &[Clip]) -> String {
+fn unknown(option: &str, name: &str, clips: &[Numbered]) -> String {
     format!(
         "{option}: no clip is named {name:?}. The clips are {:?}",
-        Vec::from_iter(clips.iter().map(Clip::name))
+        Vec::from_iter(clips.iter().map(|own| own.clip.name()))
     )
 }

@@ -1,10 +1,14 @@
-//! What is drawn over a character: weights, wireframe, normals and a [`Sketch`].
+//! What is drawn over a character: weights, wireframe, normals, ghosts and a [`Sketch`].
 
+mod floor;
+mod ghosts;
 mod pipelines;
 pub mod sketch;
 
 use std::collections::HashMap;
 
+pub use floor::Floor;
+pub use ghosts::{Ghost, GhostSkinner};
 use pipelines::{Kind, Pipelines};
 use sinew::glam::{Mat4, Vec2, Vec3, Vec4};
 use sinew::gpu::{Camera, Draw, PassFormat, Skinner};
@@ -20,6 +24,7 @@ pub struct Overlay {
     pub weights: Option<usize>,
     pub wireframe: bool,
     pub normals: bool,
+    pub ghosts: Vec<Ghost>,
     pub sketch: Sketch,
     /// How many pixels a point of the sketch covers; at least half a pixel is used.
     pub pixels_per_point: f32,
@@ -35,6 +40,20 @@ struct Uniform {
     normal_length: f32,
     lift: f32,
     towards_camera: Vec4,
+}
+
+impl Uniform {
+    fn new(skinner: &Skinner, camera: &Camera) -> Self {
+        let size = skinner.bounds().size().length();
+        Self {
+            clip_from_relative: camera.clip_from_relative(),
+            joint: u32::MAX,
+            rigid_weight: 0.0,
+            normal_length: 0.012 * size,
+            lift: 0.0015 * size,
+            towards_camera: (camera.rotation * Vec3::Z).extend(0.0),
+        }
+    }
 }
 
 pub struct OverlayRenderer {
@@ -60,6 +79,23 @@ impl OverlayRenderer {
         self.edges.clear();
     }
 
+    /// Draws the skinner's prepared frame see-through, each character in the tint of its user data.
+    pub fn render_ghosts(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        skinner: &Skinner,
+        camera: &Camera,
+    ) {
+        self.bind(pass, &Uniform::new(skinner, camera), &self.no_edges);
+        for draw in skinner
+            .draws()
+            .filter(|draw| draw.part().mesh.data().topology == Topology::Triangles)
+        {
+            self.set_pipeline(pass, Kind::Ghost, &draw);
+            draw.record(pass, 0);
+        }
+    }
+
     /// Draws over the skinner's prepared frame, which holds one character of `model`.
     pub fn render(
         &mut self,
@@ -70,15 +106,7 @@ impl OverlayRenderer {
         pixels: Vec2,
         overlay: &Overlay,
     ) {
-        let size = skinner.bounds().size().length();
-        let uniform = Uniform {
-            clip_from_relative: camera.clip_from_relative(),
-            joint: u32::MAX,
-            rigid_weight: 0.0,
-            normal_length: 0.012 * size,
-            lift: 0.0015 * size,
-            towards_camera: (camera.rotation * Vec3::Z).extend(0.0),
-        };
+        let uniform = Uniform::new(skinner, camera);
         let limits = self.device.limits();
         let surfaces = || {
             skinner

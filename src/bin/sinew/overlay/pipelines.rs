@@ -12,6 +12,7 @@ pub enum Kind {
     Weights,
     Wireframe,
     Normals,
+    Ghost,
     Strokes,
 }
 
@@ -77,6 +78,7 @@ impl Pipelines {
             Kind::Weights => ("weigh", "heat", PrimitiveTopology::TriangleList),
             Kind::Wireframe => ("edge", "tint", PrimitiveTopology::LineList),
             Kind::Normals => ("normal", "tint", PrimitiveTopology::LineList),
+            Kind::Ghost => ("ghost", "glow", PrimitiveTopology::TriangleList),
             Kind::Strokes => ("stroke", "tint", PrimitiveTopology::TriangleList),
         };
         let source =

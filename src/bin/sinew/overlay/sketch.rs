@@ -1,5 +1,7 @@
 //! Lines in the scene whose width is fixed on the screen: bones, axes, boxes and trails.
 
+use std::collections::HashSet;
+
 use sinew::glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use sinew::gpu::Camera;
 use sinew::{Bounds, Model, ModelPose};
@@ -49,14 +51,18 @@ impl Sketch {
         });
     }
 
-    /// A thin line that meshes hide.
-    pub fn hairline(&mut self, ends: [Vec3; 2], color: Vec4) {
+    /// A line that meshes hide.
+    pub fn solid_line(&mut self, ends: [Vec3; 2], width: f32, color: Vec4) {
         self.0.push(Stroke {
             ends,
-            widths: [1.0; 2],
+            widths: [width; 2],
             color,
             through_meshes: false,
         });
+    }
+
+    pub fn hairline(&mut self, ends: [Vec3; 2], color: Vec4) {
+        self.solid_line(ends, 1.0, color);
     }
 
     pub fn dot(&mut self, at: Vec3, width: f32, color: Vec4) {
@@ -107,6 +113,20 @@ impl Sketch {
         }
         for &node in joints {
             self.dot(at(node), width, color(node));
+        }
+    }
+
+    /// The bones alone, in one colour.
+    pub fn stick_figure(&mut self, model: &Model, at: impl Fn(usize) -> Vec3, color: Vec4) {
+        let (skeleton, joints) = (model.skeleton(), joints(model));
+        let is_joint = HashSet::<&usize>::from_iter(&joints);
+        for &node in &joints {
+            if let Some(parent) = skeleton
+                .parent(node)
+                .filter(|parent| is_joint.contains(parent))
+            {
+                self.taper([at(parent), at(node)], [3.5, 1.5], color);
+            }
         }
     }
 

@@ -1,45 +1,47 @@
-//! `sinew render`: a pose or a contact sheet as a PNG, or a clip as a GIF.
+//! `sinew render`: a pose or a contact sheet as a PNG, or a clip as a GIF, a video or numbered PNGs.
 
+mod caption;
+mod files;
+mod film;
 mod sheet;
 mod shot;
+mod video;
 
-use std::io::Cursor;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::ops::Range;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use image::codecs::gif::{GifEncoder, Repeat};
-use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
+pub use files::{write_gif, write_png};
+pub use film::Take;
 use shot::Shot;
 pub use shot::{Look, Viewpoint};
+use sinew::ModelPose;
 use sinew::glam::{Quat, Vec3};
-use sinew::{Clip, ModelPose};
+use video::Codec;
 
 use crate::character::Character;
 use crate::input::{self, Input, posed};
+use crate::progress::Progress;
 use crate::scene::Drawing;
 use crate::staging::Side;
 use crate::{output, staging};
 
 pub const GIF_SIZE: [u32; 2] = [480, 480];
 const PNG_SIZE: [u32; 2] = [1024, 1024];
+const VIDEO_SIZE: [u32; 2] = [1280, 720];
 const LARGEST_SIDE: u32 = 8192;
-/// GIF delays are whole hundredths of a second, which this rate meets exactly.
-const GIF_FRAMES_PER_SECOND: f32 = 25.0;
-/// A clip longer than this allows for is drawn at a lower rate.
-const MOST_GIF_FRAMES: f32 = 750.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
-    /// The clip, by name or index [default: the rest pose; the first clip for a GIF or with --time]
+    /// The clip, by name or index [default: the rest pose; the first clip for what moves, or with --time]
     #[arg(long)]
     clip: Option<String>,
     /// The moment that a PNG shows, in seconds [default: 0]
     #[arg(long, value_parser = input::finite, allow_negative_numbers = true)]
     time: Option<f32>,
-    /// Width and height in pixels [default: 1024x1024, 480x480 for a GIF, 200x200 for each cell of a sheet]
+    /// Width and height in pixels [default: 1024x1024, 480x480 for a GIF, 1280x720 for a video, 200x200 for each cell of a sheet]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
     #[command(flatten)]
@@ -65,9 +67,44 @@ pub struct Arguments {
     /// Draw a contact sheet: a row of moments for each clip, or for --clip alone
     #[arg(long, conflicts_with_all = ["time", "crowd"])]
     sheet: bool,
-    /// The file to write: a .png of one pose, or a .gif of the whole clip
+    /// Write a PNG for each frame, with its number in place of the name's #### or at its end
+    #[arg(long, conflicts_with_all = ["time", "sheet"])]
+    sequence: bool,
+    /// Film only these seconds of the clip, as in 0.5..2
+    #[arg(long, value_name = "START..END", value_parser = input::span)]
+    range: Option<Range<f32>>,
+    /// Frames a second [default: the clip's own rate; 25 for a GIF]
+    #[arg(long, value_parser = parse_rate)]
+    fps: Option<f32>,
+    /// Write the clip's name and frame on each frame
+    #[arg(long)]
+    label: bool,
+    /// Move the camera with a clip that travels, as a sheet's always does
+    #[arg(long, conflicts_with = "crowd")]
+    follow: bool,
+    /// Draw the floor's metre grid and forward arrow
+    #[arg(long, conflicts_with = "crowd")]
+    grid: bool,
+    /// The file to write: a .png of one pose, or a .gif, .mp4 or .webm of the clip
     #[arg(short, long)]
     output: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Medium {
+    Still,
+    Sheet,
+    Sequence,
+    Gif,
+    Video(Codec),
+}
+
+fn parse_rate(text: &str) -> Result<f32, &'static str> {
+    let rate = text
+        .parse()
+        .ok()
+        .filter(|rate| (1.0..=1000.0).contains(rate));
+    rate.ok_or("expected a number from 1 to 1000")
 }
 
 pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
@@ -111,126 +148,92 @@ impl Arguments {
             weights: weights.transpose()?,
             wireframe: self.wireframe,
             transparent: self.transparent,
+            grid: self.grid,
+            follow: self.follow || self.sheet,
             hidden: Vec::new(),
         })
+    }
+
+    fn medium(&self) -> Result<Medium> {
+        let extension = self
+            .output
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        let medium = match extension.to_str() {
+            Some("png") if self.sheet => Medium::Sheet,
+            Some("png") if self.sequence => Medium::Sequence,
+            Some("png") => Medium::Still,
+            Some("gif") => Medium::Gif,
+            Some("mp4") => Medium::Video(Codec::Mp4),
+            Some("webm") => Medium::Video(Codec::WebM),
+            _ => bail!(
+                "cannot write {}: the name must end in .png or .gif, or in .mp4 or .webm",
+                self.output.display()
+            ),
+        };
+        ensure!(
+            !self.sheet || medium == Medium::Sheet,
+            "a sheet is one picture: its name must end in .png"
+        );
+        ensure!(
+            !self.sequence || medium == Medium::Sequence,
+            "a sequence is of PNGs: its name must end in .png"
+        );
+        let is_filmed = self.range.is_some() || self.fps.is_some() || self.label;
+        ensure!(
+            !(is_filmed && matches!(medium, Medium::Still | Medium::Sheet)),
+            "--range, --fps and --label are for a GIF, a video or a --sequence"
+        );
+        Ok(medium)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments {
-        input,
-        clip,
-        time,
-        size,
-        output,
-        ..
-    } = arguments;
-    let animated = match output
-        .extension()
-        .map(|extension| extension.to_ascii_lowercase())
-    {
-        Some(extension) if extension == "png" => false,
-        Some(extension) if extension == "gif" => true,
-        _ => bail!(
-            "cannot write {}: the name must end in .png or .gif",
-            output.display()
-        ),
-    };
-    let character = input.load()?;
-    output::check_destination(output, &character.files)?;
-    let named = clip
+    let (medium, path) = (arguments.medium()?, &arguments.output);
+    let character = arguments.input.load()?;
+    output::check_destination(path, &character.files)?;
+    let named = arguments
+        .clip
         .as_deref()
-        .map(|wanted| character.clip_index(wanted))
-        .transpose()?;
-    let look = &arguments.look(&character)?;
-    if arguments.sheet {
-        ensure!(
-            !animated,
-            "a sheet is one picture: its name must end in .png"
-        );
-        let sheet = sheet::draw(&character, named, look, size.unwrap_or(sheet::CELL_SIZE))?;
-        return write_png(&sheet, &character.files, output);
-    }
-    if animated {
-        return write_gif(&character, named, look, size.unwrap_or(GIF_SIZE), output);
-    }
-    let clip = named
-        .or(time.and(character.default_clip_index()))
-        .map(|index| &character.model.clips()[index]);
-    let (time, size) = (time.unwrap_or(0.0), size.unwrap_or(PNG_SIZE));
-    let pose = posed(&character.model, clip, time);
-    let (parts, model_pose) = (character.model.parts(), ModelPose::new(&pose));
+        .map(|wanted| character.clip_index(wanted));
+    let take = Take {
+        clip: named.transpose()?,
+        look: arguments.look(&character)?,
+        size: arguments.size.unwrap_or(match medium {
+            Medium::Still | Medium::Sequence => PNG_SIZE,
+            Medium::Sheet => sheet::CELL_SIZE,
+            Medium::Gif => GIF_SIZE,
+            Medium::Video(_) => VIDEO_SIZE,
+        }),
+        seconds: arguments.range.clone(),
+        frames_per_second: arguments.fps,
+        label: arguments.label,
+    };
+    let image = match medium {
+        Medium::Still => still(&character, &take, arguments.time)?,
+        Medium::Sheet => sheet::draw(&character, take.clip, &take.look, take.size)?,
+        Medium::Sequence => {
+            return files::write_sequence(&character, &take, path, &Progress::in_terminal());
+        }
+        Medium::Gif => return write_gif(&character, &take, path, &Progress::in_terminal()),
+        Medium::Video(codec) => {
+            return video::write(&character, &take, codec, path, &Progress::in_terminal());
+        }
+    };
+    write_png(&image, &character.files, path)
+}
+
+fn still(character: &Character, take: &Take, time: Option<f32>) -> Result<image::RgbaImage> {
+    let model = &character.model;
+    let clip = take.clip.or(time.and(character.default_clip_index()));
+    let time = time.unwrap_or(0.0);
+    let pose = posed(model, clip.map(|index| &model.clips()[index]), time);
+    let (parts, model_pose) = (model.parts(), ModelPose::new(&pose));
     if !parts.is_empty() && !parts.iter().any(|part| model_pose.is_visible(part.node)) {
         output::report("warning", "the file hides every mesh in this pose");
     }
-    let mut shot = Shot::new(
-        &character,
-        named,
-        look,
-        size,
-        staging::pose_bounds(&character.model, &pose),
-    )?;
-    shot.studio.ground = Some(staging::ground_under(staging::clip_bounds(
-        &character.model,
-        clip,
-    )));
-    write_png(&shot.take(&pose, time)?, &character.files, output)
-}
-
-pub fn write_png(image: &image::RgbaImage, inputs: &[PathBuf], path: &Path) -> Result<()> {
-    let mut png = Cursor::new(Vec::new());
-    image.write_to(&mut png, image::ImageFormat::Png)?;
-    output::write_whole(path, inputs, png.get_ref())
-}
-
-pub fn write_gif(
-    character: &Character,
-    named: Option<usize>,
-    look: &Look,
-    size: [u32; 2],
-    path: &Path,
-) -> Result<()> {
-    output::check_destination(path, &character.files)?;
-    let model = &character.model;
-    let clip = named
-        .or(character.default_clip_index())
-        .map(|index| &model.clips()[index]);
-    let mut shot = Shot::new(
-        character,
-        named,
-        look,
-        size,
-        staging::clip_bounds(model, clip),
-    )?;
-    shot.flatten_backdrop();
-
-    let duration = clip.map_or(0.0, Clip::duration);
-    let frames = (duration * GIF_FRAMES_PER_SECOND)
-        .round()
-        .clamp(1.0, MOST_GIF_FRAMES);
-    let hundredths = (100.0 * duration / frames)
-        .round()
-        .clamp(2.0, f32::from(u16::MAX));
-    let delay =
-        image::Delay::from_saturating_duration(Duration::from_millis(10 * hundredths as u64));
-    let style = ProgressStyle::with_template("rendering {bar:30} {pos}/{len} frames, {eta} left")?;
-    let progress = ProgressBar::new(frames as u64).with_style(style);
-
-    let mut gif = Vec::new();
-    let mut encoder = GifEncoder::new_with_speed(&mut gif, 8);
-    encoder.set_repeat(Repeat::Infinite)?;
-    for frame in (0..frames as u32).progress_with(progress) {
-        let mut image = shot.take(
-            &posed(model, clip, duration * (frame as f32 / frames)),
-            duration / frames,
-        )?;
-        // A GIF's pixels are either there or not.
-        image
-            .pixels_mut()
-            .filter(|pixel| pixel[3] < 160)
-            .for_each(|pixel| pixel.0 = [0; 4]);
-        encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?;
-    }
-    drop(encoder);
-    output::write_whole(path, &character.files, &gif)
+    let mut shot = Shot::new(character, take.clip, &take.look, take.size)?;
+    shot.frame(staging::pose_bounds(model, &pose));
+    shot.take(&pose, time)
 }

@@ -3,16 +3,17 @@
 use anyhow::Result;
 use egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 use image::RgbaImage;
-use sinew::glam::Vec3;
+use sinew::glam::{Quat, Vec3};
 use sinew::gpu::{Camera, Instance, Studio};
-use sinew::{Bounds, ModelPose, Pose};
+use sinew::{Bounds, Clip, ModelPose, Pose};
 
 use crate::character::Character;
 use crate::crowd::Formation;
 use crate::device::Gpu;
-use crate::overlay::{Overlay, sketch};
+use crate::overlay::{Floor, Overlay, sketch};
 use crate::scene::{Drawing, IMAGE_FORMAT, Scene};
 use crate::staging;
+use crate::travel::Travel;
 
 /// How a character is pictured.
 #[derive(Clone, Default)]
@@ -23,6 +24,9 @@ pub struct Look {
     pub weights: Option<usize>,
     pub wireframe: bool,
     pub transparent: bool,
+    pub grid: bool,
+    /// Whether the camera goes along with a clip that travels.
+    pub follow: bool,
     /// The nodes whose meshes are left out.
     pub hidden: Vec<usize>,
 }
@@ -37,25 +41,27 @@ pub enum Viewpoint {
     Fixed(Camera),
 }
 
-/// A scene, with a camera and lights that stay where they are.
+/// A scene, with its camera and lights.
 pub struct Shot<'a> {
     character: &'a Character,
     look: &'a Look,
     formation: Option<Formation>,
     camera: Camera,
+    facing: Quat,
+    floor: Floor,
+    followed: Option<Travel>,
     size: [u32; 2],
     pub scene: Scene,
     pub studio: Studio,
 }
 
 impl<'a> Shot<'a> {
-    /// Frames `bounds`, or the front of the crowd, which plays the `named` clip if there is one.
+    /// A crowd plays the `named` clip, if there is one.
     pub fn new(
         character: &'a Character,
         named: Option<usize>,
         look: &'a Look,
         size: [u32; 2],
-        bounds: Bounds,
     ) -> Result<Self> {
         let formation = look
             .drawing
@@ -72,27 +78,44 @@ impl<'a> Shot<'a> {
             .iter()
             .try_for_each(|formation| scene.show_crowd(formation))?;
         let camera = Camera::looking_at(Vec3::Z, Vec3::ZERO, 1.0);
-        let mut shot = Self {
+        let rest = staging::clip_bounds(&character.model, None);
+        Ok(Self {
             character,
             look,
             formation,
             camera,
+            facing: staging::facing(character),
+            floor: Floor {
+                rest,
+                forward: staging::forward(character),
+            },
+            followed: None,
             size,
             scene,
             studio: Studio::default(),
-        };
-        shot.frame(bounds);
-        Ok(shot)
+        })
     }
 
-    /// Sets up the camera, the lights and the ground again.
+    /// Has the whole clip in view, or follows it.
+    pub fn frame_clip(&mut self, clip: Option<&Clip>) {
+        let model = &self.character.model;
+        let travelling = clip.filter(|_| self.look.follow && self.formation.is_none());
+        self.followed =
+            travelling.and_then(|clip| Travel::of(model, clip, staging::size_of(self.floor.rest)));
+        self.frame(staging::followed_bounds(model, clip, self.followed));
+    }
+
+    /// Sets up the camera and the lights for `bounds`, or for the front of the crowd.
     pub fn frame(&mut self, bounds: Bounds) {
         let aspect = self.size[0] as f32 / self.size[1] as f32;
-        let subject = self.formation.as_ref().map_or(bounds, Formation::front);
+        let subject = self
+            .formation
+            .as_ref()
+            .map_or(staging::with_floor(bounds), Formation::front);
         let framing = |from| Camera::framing(subject, from, aspect);
         self.camera = match (self.look.viewpoint, &self.formation) {
             (Viewpoint::Usual, Some(formation)) => formation.camera(aspect),
-            (Viewpoint::Usual, None) => framing(staging::first_view(self.character)),
+            (Viewpoint::Usual, None) => framing(staging::first_view(self.facing)),
             (Viewpoint::Perspective(from), _) => framing(from),
             (Viewpoint::Orthographic(from), _) => {
                 let camera = framing(from);
@@ -100,7 +123,7 @@ impl<'a> Shot<'a> {
             }
             (Viewpoint::Fixed(camera), _) => camera,
         };
-        self.studio = staging::studio(&self.camera, staging::ground_under(bounds));
+        self.studio = staging::studio(&self.camera);
         self.studio.shadow_bounds = self.formation.as_ref().map(Formation::shadow_bounds);
         if self.look.transparent {
             self.studio.backdrop = None;
@@ -125,6 +148,18 @@ impl<'a> Shot<'a> {
             pixels_per_point: self.size[1] as f32 / 700.0,
             ..Default::default()
         };
+        let mut camera = self.camera;
+        let reached = self
+            .followed
+            .map_or(Vec3::ZERO, |travel| travel.reached(pose));
+        camera.position += reached;
+        if look.grid {
+            self.floor.grid(
+                &mut overlay.sketch,
+                staging::pose_bounds(model, pose).center(),
+            );
+            self.floor.arrow(&mut overlay.sketch);
+        }
         if look.skeleton || model.parts().is_empty() {
             overlay.sketch.skeleton(
                 model,
@@ -137,7 +172,7 @@ impl<'a> Shot<'a> {
         let character = Instance::new(pose).hiding(&look.hidden);
         let mut image = self
             .scene
-            .photograph(self.size, character, &self.camera, self.studio)?;
+            .photograph(self.size, character, &camera, self.studio)?;
         straighten_alpha(&mut image);
         Ok(image)
     }

@@ -1,9 +1,11 @@
 //! What the viewer's settings draw over the character.
 
+use std::collections::BTreeMap;
+
 use sinew::glam::{Vec3, Vec4};
 use sinew::{ModelPose, Pose};
 
-use super::state::{Base, State};
+use super::state::{Base, BoneSlot, State};
 use crate::overlay::sketch::HIGHLIGHT;
 use crate::overlay::{Overlay, Sketch};
 use crate::staging;
@@ -13,14 +15,30 @@ const AXES: [(Vec3, Vec4); 3] = [
     (Vec3::Y, Vec4::new(0.15, 0.7, 0.1, 1.0)),
     (Vec3::Z, Vec4::new(0.08, 0.25, 1.0, 1.0)),
 ];
+const SOURCE_BONE: Vec4 = Vec4::new(0.2, 0.8, 0.5, 1.0);
 const TRAIL_STEPS: u8 = 96;
-const GRID_REACH: i8 = 8;
+const FAULT: Vec4 = Vec4::new(1.0, 0.05, 0.08, 1.0);
+/// The most vertices that are marked for one finding.
+const MOST_MARKS: usize = 300;
 
 pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     let (show, pose, mut sketch) = (&state.show, ModelPose::new(&state.pose), Sketch::default());
-    if state.motion.travel.is_some() || state.player().is_some() {
-        grid(&mut sketch, state);
+    if show.floor {
+        let (floor, center) = (state.document.floor, state.travelled());
+        floor.grid(&mut sketch, center);
+        floor.arrow(&mut sketch);
+        floor.rule(&mut sketch, center, state.document.facing * Vec3::X);
     }
+    let mut ghosts = state.onion_skins();
+    ghosts.extend(state.rival());
+    for ghost in ghosts.iter().filter(|ghost| ghost.model.parts().is_empty()) {
+        sketch.stick_figure(&ghost.model, |node| ghost.position(node), ghost.tint);
+    }
+    let source = state.shown_source();
+    if let Some(source) = &source {
+        sketch.stick_figure(&source.model, |node| source.position(node), SOURCE_BONE);
+    }
+    ghosts.extend(source);
     if show.bounds {
         sketch.frame_box(staging::pose_bounds(&state.model, &state.pose));
     }
@@ -30,7 +48,7 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     {
         trail(&mut sketch, state, joint);
     }
-    if show.bones {
+    if show.bones || state.mapping.is_shown {
         sketch.skeleton(&state.model, &pose, &state.document.joints, state.joint);
     }
     let all = if show.axes {
@@ -51,6 +69,12 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
             sketch.line([origin, tip], 1.5, color);
         }
     }
+    if show.findings {
+        findings(&mut sketch, state);
+    }
+    if state.mapping.is_shown {
+        mapped_bone(&mut sketch, state);
+    }
     if let Some(joint) = state.joint {
         sketch.dot(state.position(joint), 8.0, HIGHLIGHT);
     }
@@ -65,6 +89,7 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
         weights: state.joint.filter(|_| show.weights),
         wireframe: show.wireframe,
         normals: show.normals,
+        ghosts,
         sketch,
         pixels_per_point,
     }
@@ -85,20 +110,45 @@ fn trail(sketch: &mut Sketch, state: &State, joint: usize) {
     }
 }
 
-/// Lines on the ground about the character, without which a following camera hides the travel.
-fn grid(sketch: &mut Sketch, state: &State) {
-    let (spacing, center) = (state.size / 4.0, state.travelled());
-    let origin = ((center / spacing).round() * spacing).with_y(staging::ground_under(state.bounds));
-    for row in -GRID_REACH..GRID_REACH {
-        for column in -GRID_REACH..GRID_REACH {
-            let corner = origin + Vec3::new(row.into(), 0.0, column.into()) * spacing;
-            let nearness =
-                1.0 - (corner - center).with_y(0.0).length() / (f32::from(GRID_REACH) * spacing);
-            for along in [Vec3::X, Vec3::Z] {
-                sketch.hairline(
-                    [corner, corner + along * spacing],
-                    Vec3::ONE.extend(0.15 * nearness.max(0.0)),
+/// The vertices that are at fault, and the joints that are at this frame.
+fn findings(sketch: &mut Sketch, state: &State) {
+    let (frames, mut skinned) = (&state.motion.frames, BTreeMap::new());
+    for finding in &state.document.findings {
+        let all = finding.vertices();
+        for &(part, vertex) in all.iter().step_by(all.len().div_ceil(MOST_MARKS).max(1)) {
+            if !state.hidden.contains(&state.model.parts()[part].node) {
+                sketch.dot(
+                    skinned.entry(part).or_insert_with(|| state.skinned(part))[vertex],
+                    3.0,
+                    FAULT,
                 );
+            }
+        }
+        let is_now = |time: f32| frames.at(time) == frames.at(state.playhead.time);
+        let shows = finding.clip() == state.clip
+            && finding.time().is_some_and(is_now)
+            && !state.playhead.playing;
+        if let Some(node) = finding.node().filter(|_| shows) {
+            sketch.dot(state.position(node), 14.0, FAULT);
+        }
+    }
+}
+
+/// The joints that can be clicked, and the bone that the Retarget tab points at on both rigs.
+fn mapped_bone(sketch: &mut Sketch, state: &State) {
+    let mapping = &state.mapping;
+    let bone = mapping
+        .choosing
+        .map(|slot| slot.bone)
+        .or(mapping.pointed_at);
+    for rig in [0].into_iter().chain(mapping.source) {
+        let marked = bone.and_then(|bone| state.node_of(BoneSlot { rig, bone }));
+        let is_chosen_from = mapping.choosing.is_some_and(|slot| slot.rig == rig);
+        for (node, at) in state.placed_joints(rig) {
+            if Some(node) == marked {
+                sketch.dot(at, 11.0, HIGHLIGHT);
+            } else if is_chosen_from {
+                sketch.dot(at, 5.0, Vec4::ONE);
             }
         }
     }

@@ -2,50 +2,82 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
-use sinew::import::{Loader, printable};
+use anyhow::{Context, Result};
+use sinew::import::Loader;
 
-use super::document::Document;
+use super::comparison::Version;
+use super::document::{Document, Reading};
+use super::job::{Job, Status};
 use super::watch::Watch;
+use super::work::{ClipEdits, Retargeting};
+use crate::character::file_name;
 use crate::input::Input;
 use crate::output;
-use crate::render::{self, Look};
+use crate::progress::Progress;
+
+/// A dialog that cannot open answers like one that was cancelled, only sooner than a person could.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
 /// What to do with a file.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
     Open,
     AddClips,
     OpenGraph,
+    Compare,
     /// Adds the clips of a file without meshes, and opens any other.
     Dropped,
+    /// Puts its path in the dialog that saves.
+    Save,
+}
+
+impl Purpose {
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::OpenGraph => &["json"],
+            _ => &["glb", "gltf", "vrm", "vrma", "fbx", "bvh", "sinew"],
+        }
+    }
 }
 
 pub enum Outcome {
     Opened(Document),
     Reloaded(Document),
     ClipsAdded(Document),
+    Retargeted(Document),
+    Compared(Version),
     Saved(PathBuf),
+    Exported {
+        path: PathBuf,
+        edits: ClipEdits,
+        warnings: Vec<String>,
+    },
     Chosen(Option<PathBuf>, Purpose),
+    NoDialog(Purpose),
 }
 
-/// Is given the input that is open when its turn comes.
-type Work = Box<dyn FnOnce(Input) -> Result<Outcome> + Send>;
+/// What is open when a task's turn comes.
+struct Open {
+    reading: Reading,
+    retargeting: Retargeting,
+}
 
-struct Job {
+type Work = Box<dyn FnOnce(Open, &Progress) -> Result<Outcome> + Send>;
+
+struct Task {
     label: String,
-    started: Instant,
-    outcome: Receiver<Result<Outcome>>,
+    saves: bool,
+    work: Work,
 }
 
 /// Runs one job at a time, so that each sees what the last one did.
 pub struct Files {
     context: egui::Context,
-    waiting: VecDeque<(String, Work)>,
-    running: Option<Job>,
+    waiting: VecDeque<Task>,
+    /// With whether it saves.
+    running: Option<(Job<Outcome>, bool)>,
     watch: Watch,
 }
 
@@ -59,11 +91,21 @@ impl Files {
         }
     }
 
-    /// What is being done, and for how many seconds.
-    pub fn progress(&self) -> Option<(&str, f32)> {
-        self.running
-            .as_ref()
-            .map(|job| (job.label.as_str(), job.started.elapsed().as_secs_f32()))
+    /// Reloads these files from now on.
+    pub fn watch(&mut self, document: &Document) {
+        self.watch = watch(document, &self.context);
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.running.as_ref().map(|(job, _)| job.status())
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.running.is_none() && self.waiting.is_empty()
+    }
+
+    pub fn is_saving(&self) -> bool {
+        matches!(self.running, Some((_, true))) || self.waiting.iter().any(|task| task.saves)
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -74,116 +116,148 @@ impl Files {
         self.context.request_repaint();
     }
 
-    /// Asks for a file in the system's dialog.
+    /// Asks for a file to read, in the system's dialog.
     pub fn choose(&mut self, purpose: Purpose) {
-        let dialog = rfd::AsyncFileDialog::new();
-        let choice = match purpose {
-            Purpose::OpenGraph => dialog.add_filter("Graphs", &["json"]),
-            _ => dialog.add_filter(
-                "Characters and clips",
-                &["glb", "gltf", "vrm", "vrma", "fbx", "bvh", "sinew"],
-            ),
-        }
-        .pick_file();
-        self.queue("Choosing a file".into(), move |_| {
-            Ok(Outcome::Chosen(
-                pollster::block_on(choice).map(|file| file.path().to_owned()),
-                purpose,
-            ))
+        let dialog =
+            rfd::AsyncFileDialog::new().add_filter("Files that Sinew reads", purpose.extensions());
+        self.ask(Instant::now(), dialog.pick_file(), purpose);
+    }
+
+    pub fn choose_destination(&mut self, proposed: &Path) {
+        let folder = std::path::absolute(proposed)
+            .ok()
+            .and_then(|path| Some(path.parent()?.to_owned()));
+        let dialog = rfd::AsyncFileDialog::new()
+            .set_directory(folder.unwrap_or_default())
+            .set_file_name(file_name(proposed));
+        self.ask(Instant::now(), dialog.save_file(), Purpose::Save);
+    }
+
+    fn ask(
+        &mut self,
+        opened: Instant,
+        choice: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+        purpose: Purpose,
+    ) {
+        // Timed on a thread of its own, since another job may be ahead of it.
+        let answer = std::thread::spawn(move || match pollster::block_on(choice) {
+            None if opened.elapsed() < QUICKEST_CANCEL => Outcome::NoDialog(purpose),
+            file => Outcome::Chosen(file.map(|file| file.path().to_owned()), purpose),
+        });
+        self.queue("Choosing a file", false, move |_, _| {
+            Ok(answer.join().unwrap_or(Outcome::NoDialog(purpose)))
         });
     }
 
     pub fn load(&mut self, path: PathBuf, purpose: Purpose) {
-        let name = printable(path.file_name().unwrap_or_default().to_string_lossy());
-        self.queue(format!("Loading {name}"), move |mut input| {
-            if purpose == Purpose::AddClips
-                || (purpose == Purpose::Dropped && has_only_clips(&path))
-            {
-                input.borrowing.animations.push(path);
-                Document::read(input).map(Outcome::ClipsAdded)
-            } else {
-                Document::read(Input::of_file(path)).map(Outcome::Opened)
-            }
-        });
-    }
-
-    pub fn save_png(&mut self, document: &Document, image: image::RgbaImage) {
-        let inputs = document.character.files.clone();
-        self.save("png", move |path| render::write_png(&image, &inputs, path));
-    }
-
-    /// Saves to an unused name in the current folder.
-    fn save(
-        &mut self,
-        extension: &'static str,
-        write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
-    ) {
         self.queue(
-            format!("Saving a {}", extension.to_uppercase()),
-            move |input| {
-                let path = std::path::absolute(output::unused_name(&input.stem(), extension))?;
-                write(&path).map(|()| Outcome::Saved(path))
+            &format!("Loading {}", file_name(&path)),
+            false,
+            move |open, progress| {
+                if purpose == Purpose::Compare {
+                    Version::read(&path, &open.reading.input).map(Outcome::Compared)
+                } else if purpose == Purpose::AddClips
+                    || (purpose == Purpose::Dropped && has_only_clips(&path))
+                {
+                    let mut input = open.reading.input;
+                    input.borrowing.animations.push(path);
+                    Document::new(Reading::of(input, progress)?, open.retargeting, progress)
+                        .map(Outcome::ClipsAdded)
+                } else {
+                    Document::open(Input::of_file(path), progress).map(Outcome::Opened)
+                }
             },
         );
     }
 
-    pub fn save_gif(
+    /// Retargets the added clips again, without those of the file `dropped`.
+    pub fn retarget(&mut self, dropped: Option<PathBuf>) {
+        self.queue(
+            "Retargeting",
+            false,
+            move |Open {
+                      mut reading,
+                      retargeting,
+                  },
+                  progress| {
+                let sources = &reading.input.borrowing.animations;
+                if let Some(source) = sources
+                    .iter()
+                    .rposition(|path| Some(path) == dropped.as_ref())
+                {
+                    reading = reading.without_source(source);
+                }
+                Document::new(reading, retargeting, progress).map(Outcome::Retargeted)
+            },
+        );
+    }
+
+    /// Saves to an unused name in the current folder.
+    pub fn save_picture(
         &mut self,
-        character: crate::character::Character,
-        clip: Option<usize>,
-        look: Look,
-        size: [u32; 2],
+        extension: &'static str,
+        write: impl FnOnce(&Path, &Progress) -> Result<()> + Send + 'static,
     ) {
-        self.save("gif", move |path| {
-            render::write_gif(&character, clip, &look, size, path)
+        self.queue(
+            &format!("Saving a {}", extension.to_uppercase()),
+            true,
+            move |open, progress| {
+                let path = std::path::absolute(output::unused_name(
+                    &open.reading.input.stem(),
+                    extension,
+                ))?;
+                write(&path, progress).map(|()| Outcome::Saved(path))
+            },
+        );
+    }
+
+    pub fn export(&mut self, write: impl FnOnce(&Progress) -> Result<Outcome> + Send + 'static) {
+        self.queue("Exporting", true, |_, progress| {
+            write(progress).context("not exported")
         });
     }
 
     fn queue(
         &mut self,
-        label: String,
-        work: impl FnOnce(Input) -> Result<Outcome> + Send + 'static,
+        label: &str,
+        saves: bool,
+        work: impl FnOnce(Open, &Progress) -> Result<Outcome> + Send + 'static,
     ) {
-        self.waiting.push_back((label, Box::new(work)));
+        self.waiting.push_back(Task {
+            label: label.to_owned(),
+            saves,
+            work: Box::new(work),
+        });
         self.wake();
     }
 
     /// Starts the next job, or gives the outcome of one that has ended.
-    pub fn poll(&mut self, open: &Document) -> Option<Result<Outcome>> {
-        let Some(job) = &self.running else {
+    pub fn poll(
+        &mut self,
+        document: &Document,
+        retargeting: &Retargeting,
+    ) -> Option<Result<Outcome>> {
+        let Some((job, _)) = &self.running else {
             if self.watch.take_change() {
-                self.queue("Reloading".into(), |input| {
-                    Document::read(input)
+                self.queue("Reloading", false, |open, progress| {
+                    Reading::of(open.reading.input, progress)
+                        .and_then(|reading| Document::new(reading, open.retargeting, progress))
                         .map(Outcome::Reloaded)
                         .context("not reloaded")
                 });
             }
-            let (label, work) = self.waiting.pop_front()?;
-            let ((sender, outcome), input, context) =
-                (mpsc::channel(), open.input.clone(), self.context.clone());
-            std::thread::spawn(move || {
-                // Nobody listens once the window has closed.
-                let _ = sender.send(work(input));
-                context.request_repaint();
-            });
-            self.running = Some(Job {
-                label,
-                started: Instant::now(),
-                outcome,
-            });
+            let Task { label, saves, work } = self.waiting.pop_front()?;
+            let open = Open {
+                reading: document.reading.clone(),
+                retargeting: retargeting.clone(),
+            };
+            self.running = Some((
+                Job::start(label, &self.context, |progress| work(open, progress)),
+                saves,
+            ));
             return None;
         };
-        let outcome = match job.outcome.try_recv() {
-            Ok(outcome) => outcome,
-            Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => Err(anyhow!("{} failed", job.label)),
-        };
-        if let Ok(
-            Outcome::Opened(document) | Outcome::Reloaded(document) | Outcome::ClipsAdded(document),
-        ) = &outcome
-        {
-            self.watch = watch(document, &self.context);
-        }
+        let outcome = job.finish(Duration::ZERO)?;
         self.running = None;
         self.wake();
         Some(outcome)
@@ -193,7 +267,7 @@ impl Files {
 fn watch(document: &Document, context: &egui::Context) -> Watch {
     Watch::new(
         document.character.files.clone(),
-        document.read_at,
+        document.reading.at,
         context.clone(),
     )
 }

@@ -4,15 +4,19 @@
 //! them in a window, and a [`stage::Stage`] draws what they ask for.
 
 mod annotations;
+mod application;
+mod comparison;
 mod document;
 mod files;
 mod graph;
+mod job;
 mod mixing;
 mod motion;
 mod orbit;
 mod panels;
 mod playhead;
 mod posing;
+mod rig;
 mod screen;
 mod stage;
 mod state;
@@ -20,24 +24,24 @@ mod state;
 mod tests;
 mod view;
 mod watch;
+mod work;
 
 use std::path::PathBuf;
-use std::time::{Instant, SystemTime};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use application::Application;
 use document::Document;
+use job::Job;
 use sinew::import::printable;
 use state::State;
-use view::View;
-use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::event_loop::EventLoop;
 
+use crate::character::Character;
 use crate::crowd::Formation;
 use crate::input::Input;
-use crate::scene::{Drawing, GpuSkinning};
-use crate::{output, render};
+use crate::progress::Progress;
+use crate::scene::Drawing;
+use crate::{fonts, output, render};
 
 const CONTROLS: &str = "drag: orbit   right-drag: pan   wheel: zoom   F: frame   \
 Space: pause   N, P: next, previous clip   H: all keys   Esc: quit";
@@ -58,125 +62,88 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { input, drawing, .. } = arguments;
-    let read_at = SystemTime::now();
-    let character = input.load()?;
-    let clip = arguments
-        .clip
-        .as_deref()
-        .map(|wanted| character.clip_index(wanted))
-        .transpose()?;
     let Ok(event_loop) = EventLoop::new() else {
-        ensure!(
-            arguments.graph.is_none(),
-            "there is no display to play the graph on; `sinew check FILE --graph JSON` needs none"
-        );
-        let path = output::unused_name(&input.stem(), "gif");
-        let look = render::Look {
-            drawing: *drawing,
-            ..Default::default()
-        };
-        render::write_gif(&character, clip, &look, render::GIF_SIZE, &path)?;
-        let path = printable(std::path::absolute(path)?.to_string_lossy());
-        return output::print(format_args!(
-            "There is no display, so the animation is in {path}"
-        ));
+        return arguments.write_gif();
     };
-    let crowd = drawing
-        .crowd
-        .map(|count| Formation::new(&character.model, count, clip))
-        .transpose()?;
-    output::print(CONTROLS)?;
-
-    let (context, proxy) = (egui::Context::default(), event_loop.create_proxy());
+    let (context, proxy) = (fonts::context(), event_loop.create_proxy());
     // Other threads wake the window through this. Later repaints are left to `about_to_wait`.
     context.set_request_repaint_callback(move |request| {
         if request.delay.is_zero() {
             let _ = proxy.send_event(());
         }
     });
-    let mut state = State::new(Document::new(input.clone(), character, read_at), &context);
-    if clip.is_some() {
-        state.play_clip(clip);
-    }
-    state.show_crowd(crowd);
-    if let Some(path) = &arguments.graph {
-        state.open_graph(path.clone())?;
-    }
-    for warning in state
-        .player()
-        .iter()
-        .flat_map(|player| &player.shown.warnings)
-    {
-        output::report("warning", warning);
-    }
-    let mut application = Application {
-        context,
-        state,
-        skinning: drawing.skinning,
-        view: None,
-        outcome: Ok(()),
-    };
-    event_loop.run_app(&mut application)?;
-    application.outcome
+    let (input, label) = (
+        arguments.input.clone(),
+        printable(format!("Loading {}", arguments.input.stem())),
+    );
+    let loading = Job::start(label, &context, |progress| Document::open(input, progress));
+    Application::run(event_loop, arguments, context, loading)
 }
 
-struct Application {
-    context: egui::Context,
-    state: State,
-    skinning: GpuSkinning,
-    view: Option<View>,
-    outcome: Result<()>,
-}
-
-impl Application {
-    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        if result.is_err() {
-            self.outcome = result;
-            event_loop.exit();
-        }
-    }
-}
-
-impl ApplicationHandler for Application {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.view.is_none() {
-            let opened = View::open(event_loop, &self.context, &self.state, self.skinning)
-                .map(|view| self.view = Some(view));
-            self.stop_on_error(event_loop, opened);
-        }
+impl Arguments {
+    fn clip(&self, character: &Character) -> Result<Option<usize>> {
+        self.clip
+            .as_deref()
+            .map(|wanted| character.clip_index(wanted))
+            .transpose()
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.view.iter().for_each(View::redraw);
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(view) = &mut self.view else { return };
-        let handled = view.handle(&mut self.state, &event);
-        self.stop_on_error(event_loop, handled);
-        if self.state.quitting {
-            event_loop.exit();
-        }
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(view) = &mut self.view else { return };
-        if view
-            .next_repaint
-            .take_if(|due| *due <= Instant::now())
-            .is_some()
-        {
-            view.redraw();
-        }
-        event_loop.set_control_flow(
-            view.next_repaint
-                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+    /// What stands in for the window where there is no display.
+    fn write_gif(&self) -> Result<()> {
+        let character = self.input.load()?;
+        let take = render::Take {
+            clip: self.clip(&character)?,
+            look: render::Look {
+                drawing: self.drawing,
+                ..Default::default()
+            },
+            size: render::GIF_SIZE,
+            ..Default::default()
+        };
+        ensure!(
+            self.graph.is_none(),
+            "there is no display to play the graph on; `sinew check FILE --graph JSON` needs none"
         );
+        let path = output::unused_name(&self.input.stem(), "gif");
+        render::write_gif(&character, &take, &path, &Progress::in_terminal())?;
+        let path = printable(std::path::absolute(path)?.to_string_lossy());
+        output::print(format_args!(
+            "There is no display, so the animation is in {path}"
+        ))
     }
 
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface must go while the connection to the display is still open.
-        self.view = None;
+    /// The viewer as the command line asks for it.
+    fn first_state(&self, document: Document, context: &egui::Context) -> Result<State> {
+        if let Some(misfit) = document.rigs.iter().find_map(|rig| rig.misfit.as_ref()) {
+            bail!("{misfit}");
+        }
+        let character = &document.character;
+        for warning in &character.warnings {
+            output::report("warning", printable(warning));
+        }
+        let clip = self.clip(character)?;
+        let crowd = self
+            .drawing
+            .crowd
+            .map(|count| Formation::new(&character.model, count, clip))
+            .transpose()?;
+        output::print(CONTROLS)?;
+
+        let mut state = State::new(document, context);
+        if clip.is_some() {
+            state.play_clip(clip);
+        }
+        state.show_crowd(crowd);
+        if let Some(path) = &self.graph {
+            state.open_graph(path.clone())?;
+        }
+        for warning in state
+            .player()
+            .iter()
+            .flat_map(|player| &player.shown.warnings)
+        {
+            output::report("warning", warning);
+        }
+        Ok(state)
     }
 }

@@ -1,7 +1,6 @@
 //! Where in a clip the viewer is, and how it moves on.
 
-/// glTF has no frames, so stepping uses the rate that most clips are made at.
-pub const FRAMES_PER_SECOND: f32 = 30.0;
+use crate::frames::Frames;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Looping {
@@ -88,9 +87,8 @@ impl Playhead {
         (self.time, self.playing) = (time, false);
     }
 
-    pub fn step_frames(&mut self, frames: f32, duration: f32) {
-        let frame = (self.time * FRAMES_PER_SECOND).round() + frames;
-        self.hold((frame / FRAMES_PER_SECOND).clamp(0.0, duration));
+    pub fn step_frames(&mut self, count: f32, frames: &Frames, duration: f32) {
+        self.hold(frames.time_of(frames.at(self.time) + count).min(duration));
     }
 
     /// Goes to the next or the previous of the sorted `keys`.

@@ -34,6 +34,27 @@ impl Edits {
         }
     }
 
+    /// For another version of the skeleton, in which `same_node` finds each node that is left.
+    pub fn carried_over(self, same_node: impl Fn(usize) -> Option<usize>, pose: &Pose) -> Self {
+        let morph = |((node, target), weight): ((usize, usize), f32)| {
+            let node = same_node(node).filter(|&node| target < pose.morph_weights(node).len())?;
+            Some(((node, target), weight))
+        };
+        Self {
+            turns: self
+                .turns
+                .into_iter()
+                .filter_map(|(node, turn)| Some((same_node(node)?, turn)))
+                .collect(),
+            reaches: self
+                .reaches
+                .into_iter()
+                .filter_map(|(node, at)| Some((same_node(node)?, at)))
+                .collect(),
+            morphs: self.morphs.into_iter().filter_map(morph).collect(),
+        }
+    }
+
     /// Turns a node of the edited `pose` further, about an axis in model space.
     pub fn turn(&mut self, pose: &Pose, node: usize, axis: Vec3, angle: f32) {
         let matrix = pose.model_transform(node).matrix3;

@@ -82,17 +82,14 @@ impl Stage {
             .for_each(|crowd| crowd.advance(seconds));
         self.scene.overlay = Some(annotations::overlay(state, pixels_per_point));
         let camera = state.camera();
-        let mut studio = staging::studio(&camera, staging::ground_under(state.bounds));
+        let mut studio = staging::studio(&camera);
         studio.shadow_bounds = state.crowd.as_ref().map(Formation::shadow_bounds);
         let character = Instance::new(&state.pose).hiding(&state.hidden);
         self.scene.draw(&self.canvas, character, &camera, studio)?;
 
         if std::mem::take(&mut state.wants_png) {
             let image = image::RgbaImage::from_raw(size[0], size[1], gpu.read(&self.canvas)?);
-            state.files.save_png(
-                &state.document,
-                image.context("the picture came back short")?,
-            );
+            state.save_png(image.context("the picture came back short")?);
         }
         Ok(())
     }

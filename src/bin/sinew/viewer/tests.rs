@@ -1,6 +1,9 @@
 //! The panels, driven as a user drives them, without a window or a graphics adapter.
 
+mod editing;
 mod graphs;
+mod retargeting;
+mod stage;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -16,6 +19,7 @@ use super::files::Purpose;
 use super::panels::{Panels, theme};
 use super::state::State;
 use crate::input::Input;
+use crate::progress::Progress;
 
 const MANNEQUIN: &[u8] = include_bytes!("../../../../assets/mannequin.glb");
 /// Two joints and a clip, with a rotation key that is not of unit length.
@@ -33,7 +37,8 @@ struct Viewer(Harness<'static, State>);
 impl Viewer {
     /// Paused.
     fn open(input: Input) -> Self {
-        let mut state = State::new(Document::read(input).unwrap(), &egui::Context::default());
+        let document = Document::open(input, &Progress::unseen()).unwrap();
+        let mut state = State::new(document, &egui::Context::default());
         state.playhead.playing = false;
         let mut panels = Panels::default();
         let builder = Harness::builder()
@@ -82,6 +87,23 @@ impl Viewer {
         self.0.run_steps(3);
     }
 
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn command(&mut self, key: Key) {
+        self.0.key_press_modifiers(egui::Modifiers::COMMAND, key);
+        self.0.run_steps(3);
+    }
+
+    /// Through the dialog that is open.
+    fn save_as(&mut self, path: &Path, button: &str) {
+        self.0.state_mut().save_dialog.as_mut().unwrap().path = path.display().to_string();
+        self.0.run_steps(2);
+        self.click(&[button]);
+        self.wait_until(|state| state.files.is_idle());
+    }
+
     fn select(&mut self, joint: &str) -> usize {
         self.click(&["Joints"]);
         self.write("Search joints", joint);
@@ -90,7 +112,11 @@ impl Viewer {
     }
 
     fn on_screen(&self, node: usize) -> Pos2 {
-        let at = self.state().project(self.state().position(node)).unwrap();
+        self.point_on_screen(self.state().position(node))
+    }
+
+    fn point_on_screen(&self, point: sinew::glam::Vec3) -> Pos2 {
+        let at = self.state().project(point).unwrap();
         // The viewport starts under the menu bar.
         let menu = self.0.get_by_label("File").rect();
         pos2(at.x + menu.left() - 8.0, at.y + menu.bottom() + 5.0)
@@ -110,6 +136,28 @@ impl Viewer {
 fn file(folder: &Path, name: &str, bytes: &[u8]) -> PathBuf {
     std::fs::write(folder.join(name), bytes).unwrap();
     folder.join(name)
+}
+
+/// The mannequin with other clips.
+fn mannequin_with(
+    folder: &Path,
+    name: &str,
+    clips: impl FnOnce(&sinew::Model) -> Vec<sinew::Clip>,
+) -> PathBuf {
+    let import = sinew::import::mannequin();
+    let model = super::document::with_clips(import.model(), clips(import.model()));
+    let asset = import.asset().clone().with_model(model).unwrap();
+    file(folder, name, &sinew::export::to_glb(&asset).unwrap().bytes)
+}
+
+/// Runs a `sinew convert` line as a shell would.
+fn run_line(line: &str) {
+    let arguments =
+        <crate::Arguments as clap::Parser>::try_parse_from(shlex::split(line).unwrap()).unwrap();
+    let Some(crate::Command::Convert(arguments)) = arguments.command else {
+        panic!("{line}")
+    };
+    crate::convert::run(&arguments).expect(line);
 }
 
 fn shows_an_error(state: &State) -> bool {
@@ -136,14 +184,14 @@ fn the_timeline_steps_scrubs_and_loops() {
     viewer.click(&["Next frame", "Next frame", "Previous frame"]);
     assert_eq!(viewer.state().playhead.time, 1.0 / 30.0);
     viewer.click(&["Next key"]);
-    assert!(viewer.state().motion.keys[1..].contains(&viewer.state().playhead.time));
+    assert!(viewer.state().motion.frames.keys[1..].contains(&viewer.state().playhead.time));
     viewer.click(&["Timeline"]);
-    assert!((viewer.state().playhead.time / duration - 0.5).abs() < 0.01);
+    assert!((viewer.state().playhead.time / duration - 0.5).abs() < 0.02);
 
     viewer.click(&["Range", "Bounce", "Play"]);
     viewer.0.state_mut().advance(0.35 * duration);
     assert!(viewer.state().playhead.reverse);
-    assert!((viewer.state().playhead.time / duration - 0.65).abs() < 0.01);
+    assert!((viewer.state().playhead.time / duration - 0.65).abs() < 0.02);
     viewer.click(&["Once"]);
     viewer.0.state_mut().advance(0.5);
     assert_eq!(viewer.state().playhead.time, 0.25 * duration);
@@ -214,7 +262,7 @@ fn a_layer_changes_only_its_joints_and_transitions_reach_the_second_clip() {
         viewer.state().pose.clone(),
     );
     viewer.0.state_mut().mix.other = viewer.state().document.character.clip_index("Run").unwrap();
-    viewer.click(&["Mix", "Layer"]);
+    viewer.click(&["More", "Mix", "Layer"]);
     let turned = |viewer: &Viewer, from: &sinew::Pose, node| {
         viewer
             .state()
@@ -249,13 +297,13 @@ fn a_layer_changes_only_its_joints_and_transitions_reach_the_second_clip() {
 #[test]
 fn root_motion_is_removed_or_carried_on() {
     let mut viewer = Viewer::playing("RunTravel");
-    viewer.click(&["Motion", "Travelling", "Play"]);
+    viewer.click(&["More", "Motion", "Travelling", "Play"]);
     (0..20).for_each(|_| _ = viewer.0.state_mut().advance(0.1));
     viewer.0.step();
     assert!((viewer.state().travelled().z - 7.0).abs() < 0.1);
     let slides = &viewer.state().motion.slides;
     assert!(
-        slides.len() == 2 && slides.iter().all(|(_, slide)| *slide < 0.08),
+        slides.len() == 2 && slides.iter().all(|(_, slide)| slide.is_none()),
         "{slides:?}"
     );
     assert!(viewer.state().motion.seam_gap.unwrap().1 < 1e-3);
@@ -337,7 +385,7 @@ fn the_crowd_slider_and_the_mesh_switches_reach_the_state() {
         viewer.state().vertex_at(viewer.state().viewport_size / 2.0),
         None
     );
-    viewer.click(&["Motion"]);
+    viewer.click(&["More", "Motion"]);
     viewer
         .0
         .get_by_role_and_label(egui::accesskit::Role::Slider, "Characters")

@@ -9,6 +9,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use super::job::Status;
 use super::panels::{self, Panels};
 use super::screen::Screen;
 use super::stage::Stage;
@@ -19,8 +20,9 @@ use crate::scene::GpuSkinning;
 pub struct View {
     /// When egui wants a frame that no event will bring, as for a tooltip.
     pub next_repaint: Option<Instant>,
-    panels: Panels,
-    stage: Stage,
+    /// Made for the first character.
+    workspace: Option<(Stage, Panels)>,
+    skinning: GpuSkinning,
     painter: Painter,
     input: egui_winit::State,
     title: String,
@@ -32,7 +34,6 @@ impl View {
     pub fn open(
         event_loop: &ActiveEventLoop,
         context: &egui::Context,
-        state: &State,
         skinning: GpuSkinning,
     ) -> Result<Self> {
         let attributes = Window::default_attributes()
@@ -41,13 +42,12 @@ impl View {
         let screen = Screen::new(event_loop.create_window(attributes)?)?;
         let largest_texture = screen.gpu.device.limits().max_texture_dimension_2d as usize;
         let scale = screen.window.scale_factor() as f32;
-        let mut painter = Painter::new(&screen.gpu, screen.format());
-        let stage = Stage::new(&screen.gpu, &mut painter, state, skinning)?;
+        let painter = Painter::new(&screen.gpu, screen.format());
         panels::theme::apply(context);
         screen.window.request_redraw();
         Ok(Self {
             next_repaint: None,
-            panels: Panels::new(stage.picture),
+            workspace: None,
             input: egui_winit::State::new(
                 context.clone(),
                 ViewportId::ROOT,
@@ -58,7 +58,7 @@ impl View {
             ),
             title: String::new(),
             last_frame: Instant::now(),
-            stage,
+            skinning,
             painter,
             screen,
         })
@@ -68,58 +68,79 @@ impl View {
         self.screen.window.request_redraw();
     }
 
-    pub fn handle(&mut self, state: &mut State, event: &WindowEvent) -> Result<()> {
-        match event {
-            WindowEvent::RedrawRequested => return self.draw(state),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => state.quitting = true,
-            _ => {
-                if self
-                    .input
-                    .on_window_event(&self.screen.window, event)
-                    .repaint
-                {
-                    self.redraw();
-                }
-            }
+    pub fn take_input(&mut self, event: &WindowEvent) {
+        if self
+            .input
+            .on_window_event(&self.screen.window, event)
+            .repaint
+        {
+            self.redraw();
         }
-        Ok(())
     }
 
-    fn draw(&mut self, state: &mut State) -> Result<()> {
+    /// Shows how far the first file has loaded. Gives whether the user wants to quit.
+    pub fn draw_loading(&mut self, status: &Status) -> Result<bool> {
+        let Some(frame) = self.screen.next_frame()? else {
+            return Ok(false);
+        };
+        let output = self.run(|ui| panels::loading(ui, status));
+        let context = self.input.egui_ctx();
+        self.painter.paint(
+            context,
+            output,
+            &frame.texture.create_view(&Default::default()),
+        );
+        self.screen.present(frame);
+        Ok(context.input(|input| input.key_pressed(egui::Key::Escape)))
+    }
+
+    pub fn draw(&mut self, state: &mut State) -> Result<()> {
         let Some(frame) = self.screen.next_frame()? else {
             return Ok(());
+        };
+        let (mut stage, mut panels) = match self.workspace.take() {
+            Some(workspace) => workspace,
+            None => {
+                let stage = Stage::new(&self.screen.gpu, &mut self.painter, state, self.skinning)?;
+                let panels = Panels::new(stage.picture);
+                self.last_frame = Instant::now();
+                (stage, panels)
+            }
         };
         let started = Instant::now();
         // Before the input, so that the time spent paused is not played when the input resumes.
         let played = state
             .advance((started - std::mem::replace(&mut self.last_frame, started)).as_secs_f32());
-
-        let (window, context) = (&self.screen.window, self.input.egui_ctx().clone());
-        let mut output = context.run_ui(self.input.take_egui_input(window), |ui| {
-            self.panels.show(ui, state)
-        });
-        self.input
-            .handle_platform_output(window, std::mem::take(&mut output.platform_output));
-        let root = output.viewport_output.get(&ViewportId::ROOT);
-        self.next_repaint = root.and_then(|root| started.checked_add(root.repaint_delay));
+        let output = self.run(|ui| panels.show(ui, state));
         if self.title != state.title() {
             self.title = state.title();
-            window.set_title(&self.title);
+            self.screen.window.set_title(&self.title);
         }
-
-        if let Err(error) =
-            self.stage
-                .draw(&mut self.painter, state, output.pixels_per_point, played)
-        {
+        if let Err(error) = stage.draw(&mut self.painter, state, output.pixels_per_point, played) {
             state.report(&error);
         }
+        self.workspace = Some((stage, panels));
         self.painter.paint(
-            &context,
+            self.input.egui_ctx(),
             output,
             &frame.texture.create_view(&Default::default()),
         );
         state.frame_times.note_work(started.elapsed().as_secs_f32());
         self.screen.present(frame);
         Ok(())
+    }
+
+    fn run(&mut self, widgets: impl FnMut(&mut egui::Ui)) -> egui::FullOutput {
+        let (window, context, started) = (
+            &self.screen.window,
+            self.input.egui_ctx().clone(),
+            Instant::now(),
+        );
+        let mut output = context.run_ui(self.input.take_egui_input(window), widgets);
+        self.input
+            .handle_platform_output(window, std::mem::take(&mut output.platform_output));
+        let root = output.viewport_output.get(&ViewportId::ROOT);
+        self.next_repaint = root.and_then(|root| started.checked_add(root.repaint_delay));
+        output
     }
 }

@@ -8,8 +8,8 @@ use crate::viewer::state::State;
 #[derive(Default)]
 pub struct ClipList {
     search: String,
-    /// A clip that was chosen elsewhere is scrolled to.
-    known: Option<usize>,
+    /// The clip and the list's height. When either changes elsewhere, the clip is scrolled to.
+    known: (Option<usize>, f32),
 }
 
 impl ClipList {
@@ -19,22 +19,59 @@ impl ClipList {
             return;
         }
         let matches = theme::search(ui, &mut self.search, "Search clips");
-        let labels = (0..state.model.clips().len())
-            .map(|clip| (clip, state.document.character.clip_label(clip)));
-        let found: Vec<_> = labels.filter(|(_, label)| matches(label)).collect();
-        if found.is_empty() {
+        let rows = rows(state, matches);
+        if rows.is_empty() {
             ui.weak("No clip matches.");
         }
-        let reveal = found
+        let height = ui.available_height();
+        let is_news = self.known != (state.clip, height);
+        let reveal = rows
             .iter()
-            .position(|&(clip, _)| Some(clip) == state.clip && self.known != state.clip);
-        theme::list(ui, found.len(), reveal, |ui, row| {
-            let (clip, label) = &found[row];
-            let length = format!("{:.2} s", state.model.clips()[*clip].duration());
-            if theme::row(ui, state.clip == Some(*clip), label, &length).clicked() {
-                state.play_clip(Some(*clip));
+            .position(|row| is_news && matches!(row, Row::Clip(clip) if Some(*clip) == state.clip));
+        theme::list(ui, rows.len(), reveal, |ui, row| match rows[row] {
+            Row::File(ref name) => {
+                ui.horizontal(|ui| {
+                    ui.add(egui::Label::new(egui::RichText::new(name).weak()).truncate())
+                });
+            }
+            Row::Clip(clip) => {
+                let label = state.document.character.clip_label(clip);
+                if theme::row(ui, state.clip == Some(clip), &label, &detail(state, clip)).clicked()
+                {
+                    state.play_clip(Some(clip));
+                }
             }
         });
-        self.known = state.clip;
+        self.known = (state.clip, height);
     }
+}
+
+enum Row {
+    File(String),
+    Clip(usize),
+}
+
+/// The clips whose name or file `matches`, under their files' names if any were added.
+fn rows(state: &State, matches: impl Fn(&str) -> bool) -> Vec<Row> {
+    let (document, mut rows, mut last_file) = (&state.document, Vec::new(), None);
+    let has_several_files = !document.character.origins.is_empty();
+    for (clip, key) in document.keys.iter().enumerate() {
+        let file = state.rig_name(&key.file);
+        if matches(&document.character.clip_label(clip)) || (has_several_files && matches(&file)) {
+            if has_several_files && last_file.replace(&key.file) != Some(&key.file) {
+                rows.push(Row::File(file));
+            }
+            rows.push(Row::Clip(clip));
+        }
+    }
+    rows
+}
+
+fn detail(state: &State, clip: usize) -> String {
+    let mark = match state.work.clips.get(&state.document.keys[clip]) {
+        Some(edit) if edit.is_dropped => "left out   ",
+        Some(_) => "edited   ",
+        None => "",
+    };
+    format!("{mark}{:.2} s", state.model.clips()[clip].duration())
 }

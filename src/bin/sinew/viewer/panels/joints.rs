@@ -1,6 +1,8 @@
 //! The tree of nodes, and the selected one's transforms.
 
-use egui::{DragValue, RichText, Ui};
+use std::collections::HashSet;
+
+use egui::{DragValue, RichText, Sense, Ui, vec2};
 use sinew::Transform;
 use sinew::glam::{EulerRot, Quat, Vec3};
 
@@ -16,6 +18,8 @@ pub struct JointTree {
     search: String,
     /// A joint that was selected elsewhere is scrolled to.
     known: Option<usize>,
+    /// The names of the nodes whose children are folded away, which outlast a reload.
+    folded: HashSet<String>,
     in_model_space: bool,
 }
 
@@ -55,19 +59,43 @@ impl JointTree {
     fn tree(&mut self, ui: &mut Ui, state: &mut State) {
         let matches = theme::search(ui, &mut self.search, "Search joints");
         let document = &state.document;
-        let found: Vec<_> = document
-            .tree
-            .iter()
-            .filter(|(node, _)| matches(&document.node_label(*node)))
-            .collect();
+        let skeleton = state.model.skeleton();
+        if let Some(joint) = state.joint.filter(|_| self.known != state.joint) {
+            skeleton
+                .ancestors(joint)
+                .for_each(|above| _ = self.folded.remove(&document.node_label(above)));
+        }
+        let is_searching = !self.search.trim().is_empty();
+        let mut folded_at = usize::MAX;
+        let is_listed = |&&(node, depth): &&(usize, usize)| {
+            if is_searching {
+                return matches(&document.node_label(node));
+            }
+            let is_inside_a_fold = depth > folded_at;
+            if !is_inside_a_fold {
+                folded_at = if self.folded.contains(&document.node_label(node)) {
+                    depth
+                } else {
+                    usize::MAX
+                };
+            }
+            !is_inside_a_fold
+        };
+        let found = Vec::from_iter(document.tree.iter().filter(is_listed));
         let reveal = found
             .iter()
             .position(|(node, _)| Some(*node) == state.joint && self.known != state.joint);
         theme::list(ui, found.len(), reveal, |ui, row| {
             let &(node, depth) = found[row];
             ui.horizontal(|ui| {
-                if self.search.is_empty() {
+                if !is_searching {
+                    ui.spacing_mut().item_spacing.x = 0.0;
                     ui.add_space(8.0 * depth.min(DEEPEST_INDENT) as f32);
+                    self.fold_button(
+                        ui,
+                        document.node_label(node),
+                        skeleton.children(node).next().is_some(),
+                    );
                 }
                 let selected = state.joint == Some(node);
                 let has_mesh = state.model.parts().iter().any(|part| part.node == node);
@@ -84,6 +112,17 @@ impl JointTree {
             });
         });
         self.known = state.joint;
+    }
+
+    fn fold_button(&mut self, ui: &mut Ui, name: String, has_children: bool) {
+        let (rect, button) = ui.allocate_exact_size(vec2(14.0, theme::ROW_HEIGHT), Sense::CLICK);
+        if has_children {
+            let button = theme::named(button, &format!("Fold {name}"));
+            theme::triangle(ui, &button, rect.center(), !self.folded.contains(&name));
+            if button.clicked() && !self.folded.remove(&name) {
+                self.folded.insert(name);
+            }
+        }
     }
 
     fn details(&mut self, ui: &mut Ui, state: &mut State, joint: usize) {

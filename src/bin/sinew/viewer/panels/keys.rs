@@ -4,9 +4,9 @@ use egui::{Event, Key, Ui};
 
 use crate::staging::Side;
 use crate::viewer::files::Purpose;
-use crate::viewer::state::State;
+use crate::viewer::state::{Leaving, Saving, State};
 
-const HELP: [(&str, &str); 16] = [
+const HELP: [(&str, &str); 19] = [
     ("Drag", "Orbit"),
     ("Right-drag", "Pan"),
     ("Wheel", "Zoom"),
@@ -19,6 +19,9 @@ const HELP: [(&str, &str); 16] = [
     ("F", "Frame the character"),
     ("1, 2, 3, 0", "Front, side, top and perspective views"),
     ("B, W", "Bones, wireframe"),
+    ("Ctrl+Z, Ctrl+Y", "Undo and redo an edit"),
+    ("Delete", "Remove the selected event or window"),
+    ("Ctrl+E", "Export"),
     ("Ctrl+O", "Open a file"),
     ("Ctrl+S", "Save a PNG"),
     ("H", "This help"),
@@ -43,10 +46,15 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
         match key {
             Key::O if modifiers.command => state.files.choose(Purpose::Open),
             Key::S if modifiers.command => state.wants_png = true,
+            Key::E if modifiers.command => state.ask_to_save(Saving::Export { compress: false }),
+            Key::Z if modifiers.command && !modifiers.shift => state.undo(),
+            Key::Z | Key::Y if modifiers.command => state.redo(),
             _ if modifiers.command => {}
             Key::Escape | Key::Space if repeat => {}
             Key::Escape if *help => *help = false,
-            Key::Escape => state.quitting = true,
+            Key::Escape if state.mapping.choosing.is_some() => state.mapping.choosing = None,
+            Key::Escape => state.leave(Leaving::Quit),
+            Key::Delete => state.remove_selected_cue(),
             Key::Space | Key::ArrowLeft | Key::ArrowRight if has_focus => {}
             Key::Space => state.playhead.toggle(duration),
             Key::ArrowLeft | Key::ArrowRight if modifiers.shift => state

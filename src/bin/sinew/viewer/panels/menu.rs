@@ -8,7 +8,8 @@ use sinew::import::printable;
 use super::theme;
 use crate::staging::Side;
 use crate::viewer::files::Purpose;
-use crate::viewer::state::State;
+use crate::viewer::job::Status;
+use crate::viewer::state::{Leaving, Saving, State};
 
 pub fn show(ui: &mut Ui, state: &mut State, help: &mut bool) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -37,12 +38,17 @@ fn file_menu(ui: &mut Ui, state: &mut State) {
         state.files.choose(Purpose::OpenGraph);
     }
     ui.separator();
+    if item(ui, "Export…", "Ctrl+E") {
+        state.ask_to_save(Saving::Export { compress: false });
+    }
     state.wants_png |= item(ui, "Save PNG", "Ctrl+S");
     if state.player().is_none() && item(ui, "Save GIF", "") {
         state.save_gif();
     }
     ui.separator();
-    state.quitting |= item(ui, "Quit", "Esc");
+    if item(ui, "Quit", "Esc") {
+        state.leave(Leaving::Quit);
+    }
 }
 
 fn view_menu(ui: &mut Ui, state: &mut State) {
@@ -60,22 +66,36 @@ fn view_menu(ui: &mut Ui, state: &mut State) {
     if item(ui, "Frame the character", "F") {
         state.frame();
     }
+    ui.separator();
+    ui.checkbox(&mut state.show.floor, "Floor and height");
+    ui.checkbox(&mut state.show.findings, "Problems on the mesh");
+}
+
+pub fn progress(ui: &mut Ui, status: &Status, width: f32) {
+    ui.add(
+        egui::ProgressBar::new(status.share)
+            .desired_width(width)
+            .desired_height(6.0),
+    );
+    ui.colored_label(theme::ACCENT, &status.text);
+    ui.ctx().request_repaint_after(Duration::from_millis(100));
 }
 
 fn status(ui: &mut Ui, state: &mut State) {
-    if let Some((label, seconds)) = state.files.progress() {
-        ui.colored_label(theme::ACCENT, format!("{label}… {seconds:.1} s"));
-        ui.ctx().request_repaint_after(Duration::from_millis(100));
+    if let Some(status) = state.files.status() {
+        progress(ui, &status, 90.0);
     } else if let Some(notice) = &state.notice {
         let text = RichText::new(&notice.text).color(if notice.is_error {
             theme::ERROR
         } else {
             theme::ACCENT
         });
-        if ui.small_button("Dismiss").clicked() {
-            state.notice = None;
-        }
-        ui.add(egui::Label::new(text).truncate());
+        let is_dismissed = ui.small_button("Dismiss").clicked();
+        theme::copyable(
+            &ui.add(egui::Label::new(text).truncate().sense(egui::Sense::CLICK)),
+            &notice.text,
+        );
+        state.notice.take_if(|_| is_dismissed);
     } else {
         let vertices: usize = state
             .model
@@ -83,7 +103,7 @@ fn status(ui: &mut Ui, state: &mut State) {
             .iter()
             .map(|part| part.mesh.data().positions.len())
             .sum();
-        ui.label(printable(state.document.input.stem()));
+        ui.label(printable(state.document.stem()));
         ui.weak(format!(
             "{} joints, {vertices} vertices",
             state.document.joints.len()

@@ -27,18 +27,17 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     }
 
     theme::section(ui, "Foot slide");
-    ui.weak(
-        match (
-            state.document.feet.is_empty(),
-            state.motion.slides.is_empty(),
-        ) {
-            (true, _) => "No feet were found: the rig is not a humanoid.",
-            (false, true) => "No foot is planted in this clip.",
-            (false, false) => "The furthest that a planted foot slips.",
-        },
-    );
+    ui.weak(match state.motion.slides.is_empty() {
+        true => "No foot is planted in this clip.",
+        false => "The furthest that a planted foot slips.",
+    });
     for (foot, distance) in state.motion.slides.clone() {
-        readout(ui, state, foot, &centimetres(distance));
+        readout(
+            ui,
+            state,
+            foot,
+            &distance.map_or("none".to_owned(), centimetres),
+        );
     }
 
     theme::section(ui, "Crowd");

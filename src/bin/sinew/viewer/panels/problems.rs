@@ -1,33 +1,48 @@
-//! What `sinew check` finds.
+//! What `sinew check` finds, and the edits that mend it.
 
-use egui::Ui;
+use egui::{Button, Ui};
 use sinew::import::{Severity, Subject};
+use sinew::inspect::Finding;
 
 use super::theme;
 use crate::viewer::state::State;
 
+/// Of one kind, before the rest fold away.
+const FIRST_FEW: usize = 3;
+
 pub fn show(ui: &mut Ui, state: &mut State) {
-    if state.document.problems.is_empty() {
+    if state.document.problems.is_empty() && state.document.findings.is_empty() {
         ui.weak("No problems were found.");
     }
+    problems(ui, state, true);
+    for kind in state
+        .document
+        .findings
+        .clone()
+        .chunk_by(|a, b| a.kind() == b.kind())
+    {
+        findings(ui, state, kind);
+    }
+    problems(ui, state, false);
+}
+
+fn problems(ui: &mut Ui, state: &mut State, violations: bool) {
     let mut chosen = None;
-    for problem in &state.document.problems {
+    let is_wanted = |severity: Severity| (severity == Severity::Violation) == violations;
+    for problem in state
+        .document
+        .problems
+        .iter()
+        .filter(|problem| is_wanted(problem.severity()))
+    {
         ui.horizontal(|ui| {
-            let color = if problem.severity() == Severity::Violation {
-                theme::ERROR
-            } else {
-                theme::KEY
-            };
-            ui.colored_label(color, problem.severity().to_string());
-            ui.weak(problem.kind());
+            ui.colored_label(
+                if violations { theme::ERROR } else { theme::KEY },
+                problem.kind(),
+            );
+            ui.weak(problem.severity().to_string());
         });
-        if problem.subject() == Subject::File {
-            ui.label(problem.to_string());
-        } else if ui
-            .add(egui::Button::new(problem.to_string()).wrap())
-            .on_hover_text("Select and frame it")
-            .clicked()
-        {
+        if message(ui, &problem.to_string(), problem.subject() != Subject::File) {
             chosen = Some(problem.subject());
         }
         ui.weak(problem.remedy());
@@ -35,5 +50,50 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     }
     if let Some(subject) = chosen {
         state.reveal(subject);
+    }
+}
+
+/// Gives whether it was clicked.
+fn message(ui: &mut Ui, text: &str, has_a_place: bool) -> bool {
+    let button = ui.add(Button::new(text).frame(has_a_place).wrap());
+    theme::copyable(&button, text);
+    has_a_place && button.on_hover_text("Show it").clicked()
+}
+
+/// All of one kind.
+fn findings(ui: &mut Ui, state: &mut State, all: &[Finding]) {
+    ui.horizontal(|ui| {
+        ui.colored_label(theme::KEY, all[0].kind());
+        let fixable = all
+            .iter()
+            .filter(|finding| state.fix_for(finding).is_some())
+            .count();
+        if fixable > 1 && ui.button(format!("Fix all {fixable}")).clicked() {
+            state.fix(all);
+        }
+    });
+    let (first, rest) = all.split_at(all.len().min(FIRST_FEW));
+    first.iter().for_each(|own| finding(ui, state, own));
+    if !rest.is_empty() {
+        egui::CollapsingHeader::new(format!("{} more", rest.len()))
+            .id_salt(all[0].kind())
+            .show(ui, |ui| rest.iter().for_each(|own| finding(ui, state, own)));
+    }
+    ui.weak(all[0].remedy());
+    ui.separator();
+}
+
+fn finding(ui: &mut Ui, state: &mut State, finding: &Finding) {
+    if message(ui, finding.message(), true) {
+        state.reveal_finding(finding);
+    }
+    if state
+        .fix_for(finding)
+        .is_some_and(|fix| ui.add(Button::new(fix.label()).selected(true)).clicked())
+    {
+        state.fix(std::slice::from_ref(finding));
+        if state.clip != finding.clip() {
+            state.play_clip(finding.clip());
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use egui::{Color32, RichText, Ui, vec2};
 
+use crate::frames::Frames;
+
 pub const PANEL: Color32 = Color32::from_rgb(33, 35, 41);
 pub const WELL: Color32 = Color32::from_rgb(23, 24, 29);
 pub const ACCENT: Color32 = Color32::from_rgb(112, 172, 255);
@@ -67,9 +69,8 @@ pub fn search(ui: &mut Ui, text: &mut String, hint: &str) -> impl Fn(&str) -> bo
             .hint_text(hint)
             .desired_width(f32::INFINITY),
     );
-    ui.ctx()
-        .accesskit_node_builder(field.id, |node| node.set_label(hint));
-    let wanted = text.to_lowercase();
+    named(field, hint);
+    let wanted = text.trim().to_lowercase();
     move |name| name.to_lowercase().contains(&wanted)
 }
 
@@ -79,9 +80,8 @@ pub fn row(ui: &mut Ui, selected: bool, label: &str, detail: &str) -> egui::Resp
         .right_text(RichText::new(detail).weak())
         .truncate();
     let row = ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT)));
-    ui.ctx()
-        .accesskit_node_builder(row.id, |node| node.set_label(label));
-    row
+    copyable(&row, label);
+    named(row, label)
 }
 
 /// A scrolling list that makes only the rows in view, and brings the row `reveal` into view.
@@ -101,4 +101,57 @@ pub fn list(
     area.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
         rows.for_each(|row| show_row(ui, row))
     });
+}
+
+/// Offers `text` for the clipboard in the menu that a right click opens.
+pub fn copyable(response: &egui::Response, text: &str) {
+    response.context_menu(|ui| {
+        if ui.button("Copy").clicked() {
+            ui.ctx().copy_text(text.to_owned());
+        }
+    });
+}
+
+/// Gives a widget without a caption the name that screen readers say.
+pub fn named(response: egui::Response, name: &str) -> egui::Response {
+    response
+        .ctx
+        .accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+/// A field for a frame's number, over a time. Gives whether it was changed.
+pub fn frame_field(
+    ui: &mut Ui,
+    name: &str,
+    time: &mut f32,
+    frames: &Frames,
+    [first, last]: [f32; 2],
+) -> bool {
+    let mut frame = frames.at(*time);
+    let field = egui::DragValue::new(&mut frame)
+        .range(frames.at(first)..=frames.at(last))
+        .clamp_existing_to_range(false);
+    let is_changed = named(
+        ui.add(
+            field
+                .speed(0.2)
+                .fixed_decimals(0)
+                .update_while_editing(false),
+        ),
+        name,
+    )
+    .changed();
+    if is_changed {
+        *time = frames.time_of(frame.round()).min(last).max(first);
+    }
+    is_changed
+}
+
+/// Pointing down, or else to the right, in the colour of `button`.
+pub fn triangle(ui: &mut Ui, button: &egui::Response, at: egui::Pos2, points_down: bool) {
+    let icon = button
+        .clone()
+        .with_new_rect(egui::Rect::from_center_size(at, vec2(10.0, 10.0)));
+    egui::collapsing_header::paint_default_icon(ui, f32::from(points_down), &icon);
 }

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, DragValue, FontId, Rect, Sense, Shape, Stroke, Ui, p
 
 use super::curves::Curves;
 use super::theme;
-use crate::viewer::playhead::{FRAMES_PER_SECOND, Looping};
+use crate::viewer::playhead::Looping;
 use crate::viewer::state::{Base, State};
 
 /// A symbol's convex pieces, pointing right, about its middle.
@@ -24,7 +24,13 @@ const KEY: Icon = &[
     &[[0.0, 0.0], [4.0, -4.0], [8.0, 0.0], [4.0, 4.0]],
 ];
 
-pub fn show(ui: &mut Ui, state: &mut State, curves: &mut Curves) {
+/// `lane` goes above the scrubber.
+pub fn show(
+    ui: &mut Ui,
+    state: &mut State,
+    curves: &mut Curves,
+    lane: impl FnOnce(&mut Ui, &mut State),
+) {
     let keys = state.motion.keys_of(state.joint);
     ui.add_enabled_ui(state.base == Base::Animated, |ui| {
         ui.horizontal(|ui| {
@@ -36,6 +42,7 @@ pub fn show(ui: &mut Ui, state: &mut State, curves: &mut Curves) {
                 curves.chooser(ui);
             }
         });
+        lane(ui, state);
         scrubber(ui, state, &keys);
         curves.show(ui, state);
     });
@@ -43,11 +50,8 @@ pub fn show(ui: &mut Ui, state: &mut State, curves: &mut Curves) {
 
 /// `direction` is -1 to mirror the icon.
 fn icon_button(ui: &mut Ui, label: &str, icon: Icon, direction: f32) -> bool {
-    let button = ui
-        .add(egui::Button::new("").min_size(vec2(28.0, 22.0)))
-        .on_hover_text(label);
-    ui.ctx()
-        .accesskit_node_builder(button.id, |node| node.set_label(label));
+    let button = ui.add(egui::Button::new("").min_size(vec2(28.0, 22.0)));
+    let button = theme::named(button.on_hover_text(label), label);
     let color = ui.style().interact(&button).text_color();
     for piece in icon {
         let mut points: Vec<_> = piece
@@ -71,12 +75,21 @@ fn transport(ui: &mut Ui, state: &mut State, keys: &[f32]) {
     if icon_button(ui, "Next key", KEY, 1.0) {
         state.playhead.step_key(keys, true);
     }
-    let (duration, playhead) = (state.duration(), &state.playhead);
+    let (duration, playhead, frames) = (state.duration(), &state.playhead, &state.motion.frames);
+    let digits = frames.at(duration).to_string().len();
     ui.monospace(format!(
-        "{:5.2} / {duration:.2} s  frame {:<3.0}",
+        "{:5.2} / {duration:.2} s  frame {:<digits$.0}",
         playhead.time,
-        playhead.time * FRAMES_PER_SECOND
+        frames.at(playhead.time)
     ));
+    let (mark, why) = match frames.is_assumed {
+        true => (
+            "?",
+            "The clip's keys lie on no rate's frames, so this one is assumed",
+        ),
+        false => ("", "The rate that the clip's keys lie on"),
+    };
+    ui.weak(frames.label() + mark).on_hover_text(why);
 }
 
 pub fn play_and_step(ui: &mut Ui, state: &mut State) {
@@ -149,9 +162,13 @@ fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
         return;
     }
     if let Some(pointer) = response.interact_pointer_pos() {
-        state
-            .playhead
-            .hold(egui::remap_clamp(pointer.x, track, 0.0..=duration));
+        let time = egui::remap_clamp(pointer.x, track, 0.0..=duration);
+        let is_free = ui.input(|input| input.modifiers.shift) || time == duration;
+        state.playhead.hold(if is_free {
+            time
+        } else {
+            state.motion.frames.snap(time).min(duration)
+        });
     }
     let x = |time: f32| egui::lerp(track, time / duration);
     let shade = |[start, end]: [f32; 2], color: Color32| {
@@ -224,4 +241,34 @@ fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
         rect.y_range(),
         Stroke::new(2.0, theme::ACCENT),
     );
+    findings(&painter, response, state, x);
+}
+
+/// A red mark for each, which says what it is under the pointer.
+fn findings(
+    painter: &egui::Painter,
+    scrubber: egui::Response,
+    state: &State,
+    x: impl Fn(f32) -> f32,
+) {
+    let mut messages = Vec::new();
+    for finding in state
+        .document
+        .findings
+        .iter()
+        .filter(|finding| finding.clip() == state.clip)
+    {
+        let tip = pos2(x(finding.time().unwrap_or(0.0)), scrubber.rect.top() + 12.0);
+        let corners = vec![tip + vec2(-6.0, -11.0), tip + vec2(6.0, -11.0), tip];
+        painter.add(Shape::convex_polygon(corners, theme::ERROR, Stroke::NONE));
+        if scrubber
+            .hover_pos()
+            .is_some_and(|pointer| (pointer.x - tip.x).abs() < 8.0)
+        {
+            messages.push(format!("{}: {finding}", finding.kind()));
+        }
+    }
+    if !messages.is_empty() {
+        scrubber.on_hover_text_at_pointer(messages.join("\n"));
+    }
 }

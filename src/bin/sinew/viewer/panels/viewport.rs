@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Event, FontId, PointerButton, Pos2, Rect, Stroke, Ui
 use sinew::glam::Vec2;
 use sinew::rigging::TwoBone;
 
-use super::theme;
+use super::{labels, theme};
 use crate::viewer::state::State;
 
 /// The ring about the selected joint that rotates it, in points.
@@ -133,12 +133,7 @@ impl Viewport {
                     Stroke::new(width, theme::KEY.gamma_multiply(0.8)),
                 );
             }
-            names(
-                &painter,
-                rect.min,
-                state,
-                hover.and_then(|at| state.joint_at(at)),
-            );
+            labels::show(&painter, rect, state, hover);
         }
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             painter.rect_filled(rect, 0.0, Color32::from_black_alpha(150));
@@ -154,7 +149,13 @@ impl Viewport {
 }
 
 fn selected_at(state: &State) -> Option<Vec2> {
-    state.project(state.position(state.joint.filter(|_| state.crowd.is_none())?))
+    state.project(
+        state.position(
+            state
+                .joint
+                .filter(|_| state.crowd.is_none() && state.mapping.choosing.is_none())?,
+        ),
+    )
 }
 
 fn gesture_at(state: &State, at: Vec2) -> Gesture {
@@ -219,6 +220,12 @@ fn pick(state: &mut State, at: Vec2, picks_vertices: bool) {
     if state.crowd.is_some() {
         return;
     }
+    if state.mapping.choosing.is_some() {
+        return state
+            .candidate_at(at)
+            .into_iter()
+            .for_each(|(node, _)| state.correct(Some(Some(node))));
+    }
     match (state.joint_at(at), state.vertex_at(at)) {
         (Some(joint), _) => state.joint = Some(joint),
         (None, Some(vertex)) if picks_vertices => state.vertex = Some(vertex),
@@ -226,37 +233,5 @@ fn pick(state: &mut State, at: Vec2, picks_vertices: bool) {
             state.joint = state.influences(vertex).first().map(|&(node, _)| node)
         }
         (None, None) => (state.joint, state.vertex) = (None, None),
-    }
-}
-
-/// Names the selected and the hovered joint, and then any other whose name has room.
-fn names(painter: &egui::Painter, origin: Pos2, state: &State, hovered: Option<usize>) {
-    let others = if state.show.names {
-        &state.document.joints[..]
-    } else {
-        &[]
-    };
-    let mut taken: Vec<Rect> = Vec::new();
-    for &node in state.joint.iter().chain(&hovered).chain(others) {
-        let Some(at) = state.project(state.position(node)) else {
-            continue;
-        };
-        let color = if Some(node) == state.joint {
-            theme::KEY
-        } else {
-            Color32::from_gray(235)
-        };
-        let text = painter.layout_no_wrap(
-            state.document.node_label(node),
-            FontId::proportional(11.0),
-            color,
-        );
-        let place = Rect::from_min_size(origin + vec2(at.x + 10.0, at.y - 7.0), text.size());
-        let plate = place.expand2(vec2(3.0, 1.0));
-        if !taken.iter().any(|other| other.intersects(plate)) {
-            painter.rect_filled(plate, 3.0, Color32::from_black_alpha(150));
-            painter.galley(place.min, text, color);
-            taken.push(plate);
-        }
     }
 }

@@ -5,7 +5,6 @@ use sinew::glam::{Vec2, Vec3, Vec4Swizzles};
 use sinew::gpu::Camera;
 
 use super::{Base, RootMotion, State};
-use crate::input::posed;
 use crate::staging::{self, Side};
 use crate::viewer::orbit::Orbit;
 
@@ -42,15 +41,7 @@ impl State {
                 && self.motion.travel.is_some()
                 && self.base == Base::Animated =>
             {
-                let start = staging::pose_bounds(
-                    &self.model,
-                    &posed(&self.model, self.current_clip(), 0.0),
-                );
-                let margin = Vec3::new(0.1, 0.0, 0.1) * self.size;
-                Bounds {
-                    min: (start.min - margin).with_y(self.bounds.min.y),
-                    max: (start.max + margin).with_y(self.bounds.max.y),
-                }
+                staging::followed_bounds(&self.model, self.current_clip(), self.motion.travel)
             }
             // A graph may turn the character, and make it jump.
             None if self.player().is_some() => Bounds {
@@ -59,7 +50,22 @@ impl State {
             },
             None => self.bounds,
         };
-        self.fit(bounds);
+        let has_company =
+            self.shown_source().is_some() || (self.comparison.beside && self.rival().is_some());
+        let aside = if has_company && self.crowd.is_none() {
+            self.beside()
+        } else {
+            Vec3::ZERO
+        };
+        self.fit(staging::with_floor(bounds.union(Bounds {
+            min: bounds.min + aside,
+            max: bounds.max + aside,
+        })));
+    }
+
+    /// From the character to where a second one stands: on its right.
+    pub fn beside(&self) -> Vec3 {
+        self.document.facing * Vec3::NEG_X * 0.75 * self.size
     }
 
     /// Moves in on a point of the posed character.
@@ -79,9 +85,9 @@ impl State {
 
     /// An orthographic view, or without a side the first one.
     pub fn look_from(&mut self, side: Option<Side>) {
-        let character = &self.document.character;
-        let from = side.map_or(staging::first_view(character), |side| {
-            staging::facing(character) * side.direction()
+        let facing = self.document.facing;
+        let from = side.map_or(staging::first_view(facing), |side| {
+            facing * side.direction()
         });
         self.orbit = Orbit::framing(self.bounds, from, self.aspect());
         self.orbit.orthographic = side.is_some();

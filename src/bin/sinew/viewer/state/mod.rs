@@ -1,9 +1,14 @@
 //! Everything that the viewer shows, apart from the GPU and the widgets.
 
 mod camera;
+mod editing;
 mod graph;
 mod opening;
+mod retargeting;
+mod saving;
 mod selection;
+
+use std::sync::Arc;
 
 use sinew::glam::{Vec2, Vec3};
 use sinew::import::printable;
@@ -11,15 +16,19 @@ use sinew::mesh::SkinningMethod;
 use sinew::rigging::Springs;
 use sinew::{Bounds, Clip, Model, Pose, Transform};
 
+pub use self::retargeting::{BoneSlot, Mapping};
+pub use self::saving::{Leaving, SaveDialog, Saved, Saving};
 pub use self::selection::Vertex;
+use super::comparison::Comparison;
 use super::document::Document;
-use super::files::Files;
+use super::files::{Files, Purpose};
 use super::graph::GraphFile;
 use super::mixing::Mix;
 use super::motion::Motion;
 use super::orbit::Orbit;
-use super::playhead::{FRAMES_PER_SECOND, Playhead};
+use super::playhead::Playhead;
 use super::posing::{self, Edits};
+use super::work::{History, Work};
 use crate::crowd::Formation;
 use crate::staging;
 
@@ -49,6 +58,8 @@ pub struct Show {
     pub normals: bool,
     pub bounds: bool,
     pub trail: bool,
+    pub floor: bool,
+    pub findings: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -82,9 +93,20 @@ pub struct State {
     pub document: Document,
     pub files: Files,
     pub notice: Option<Notice>,
+    pub work: Work,
+    pub history: History<Work>,
+    pub saved: Saved,
+    pub save_dialog: Option<SaveDialog>,
+    /// What waits for unsaved work to be dealt with.
+    pub leaving: Option<Leaving>,
+    /// What a file is wanted for, where the system has no dialog to ask in.
+    pub browsing: Option<Purpose>,
+
     /// The document's model, as `skinning` has changed it.
     pub model: Model,
-    /// Changes whenever `model` does.
+    /// The same for ghosts, which is not renewed when only clips change.
+    pub meshes: Arc<Model>,
+    /// Changes whenever `model` must be uploaded again.
     pub model_revision: u64,
     pub skinning: Skinning,
     /// The nodes whose meshes are hidden.
@@ -97,6 +119,8 @@ pub struct State {
     pub motion: Motion,
     pub playhead: Playhead,
     pub mix: Mix,
+    pub comparison: Comparison,
+    pub mapping: Mapping,
     pub base: Base,
     pub root_motion: RootMotion,
     pub edits: Edits,
@@ -109,6 +133,8 @@ pub struct State {
 
     pub joint: Option<usize>,
     pub vertex: Option<Vertex>,
+    /// Among the current clip's [`cues`](Self::cues).
+    pub cue: Option<usize>,
     pub crowd: Option<Formation>,
 
     /// Around the character over the whole clip.
@@ -135,15 +161,28 @@ impl State {
         let mut state = Self {
             files: Files::new(&document, context),
             notice: None,
+            work: Work::default(),
+            history: History::default(),
+            saved: Saved::default(),
+            save_dialog: None,
+            leaving: None,
+            browsing: None,
+            meshes: Arc::new(model.clone()),
             model_revision: 0,
             skinning: Skinning::default(),
             hidden: Vec::new(),
-            show: Show::default(),
+            show: Show {
+                floor: true,
+                findings: true,
+                ..Show::default()
+            },
             clip: None,
             graph: None,
             motion: Motion::default(),
             playhead: Playhead::default(),
             mix: Mix::default(),
+            comparison: Comparison::default(),
+            mapping: Mapping::default(),
             base: Base::Animated,
             root_motion: RootMotion::AsMade,
             edits: Edits::default(),
@@ -153,6 +192,7 @@ impl State {
             unswung: 0.0,
             joint: None,
             vertex: None,
+            cue: None,
             crowd: None,
             bounds: Bounds::EMPTY,
             size: 1.0,
@@ -182,9 +222,14 @@ impl State {
         } else {
             " (paused)"
         };
+        let unsaved = if self.unsaved_work().is_empty() {
+            ""
+        } else {
+            "*"
+        };
         printable(format!(
-            "{}: {clip}{paused} - Sinew",
-            self.document.input.stem()
+            "{}{unsaved}: {clip}{paused} - Sinew",
+            self.document.stem()
         ))
     }
 
@@ -192,7 +237,7 @@ impl State {
         self.notify(&format!("{error:#}"), true);
     }
 
-    fn notify(&mut self, text: &str, is_error: bool) {
+    pub fn notify(&mut self, text: &str, is_error: bool) {
         let notice = Some(Notice {
             text: printable(text),
             is_error,
@@ -214,7 +259,8 @@ impl State {
     }
 
     pub fn play_clip(&mut self, clip: Option<usize>) {
-        (self.clip, self.base) = (clip, Base::Animated);
+        (self.clip, self.base, self.cue) = (clip, Base::Animated, None);
+        self.follow_clip_to_its_source();
         (self.playhead.time, self.playhead.range, self.playhead.laps) = (0.0, None, 0.0);
         self.measure();
         self.frame();
@@ -235,12 +281,15 @@ impl State {
 
     /// Pauses a frame later or earlier.
     pub fn step_frame(&mut self, forwards: bool) {
-        let frames = if forwards { 1.0 } else { -1.0 };
-        let duration = self.duration();
+        let (duration, frame) = (self.duration(), self.motion.frames.per_second.recip());
         match self.player_mut() {
-            Some(player) if forwards => player.advance(FRAMES_PER_SECOND.recip()),
-            Some(player) => player.scrub(player.time - f64::from(FRAMES_PER_SECOND).recip()),
-            None => self.playhead.step_frames(frames, duration),
+            Some(player) if forwards => player.advance(frame),
+            Some(player) => player.scrub(player.time - f64::from(frame)),
+            None => self.playhead.step_frames(
+                if forwards { 1.0 } else { -1.0 },
+                &self.motion.frames,
+                duration,
+            ),
         }
         self.playhead.playing = false;
     }
@@ -253,7 +302,7 @@ impl State {
 
     fn measure(&mut self) {
         let clip = self.current_clip().cloned();
-        self.motion = clip.as_ref().map_or_else(Motion::default, |clip| {
+        self.motion = self.clip.map_or_else(Motion::default, |clip| {
             Motion::measure(&self.document, clip, self.size)
         });
         self.bounds = match self.base {
@@ -268,9 +317,13 @@ impl State {
         self.skinning = skinning;
         self.model = self.document.character.model.clone();
         self.model_revision += 1;
-        if skinning == Skinning::default() {
-            return;
+        if skinning != Skinning::default() {
+            self.change_skinning(skinning);
         }
+        self.meshes = Arc::new(self.model.clone());
+    }
+
+    fn change_skinning(&mut self, skinning: Skinning) {
         let changed = self.model.with_edited_meshes(|_, mesh| {
             if skinning.four_influences {
                 mesh.influences.truncate(1);
@@ -286,6 +339,9 @@ impl State {
     }
 
     pub fn show_crowd(&mut self, crowd: Option<Formation>) {
+        // A crowd plays the clips that were uploaded, which edits may have outdated.
+        self.model_revision +=
+            u64::from(self.crowd.is_none() && crowd.is_some() && self.history.has_steps());
         self.crowd = crowd;
         self.frame();
     }
@@ -347,19 +403,28 @@ impl State {
             (Base::Bind, _) => *pose = posing::bind_pose(&self.model),
             _ => pose.reset(),
         }
-        if let Some(travel) = self.motion.travel.filter(|_| self.base == Base::Animated) {
-            let shift = match self.root_motion {
-                RootMotion::AsMade => Vec3::ZERO,
-                RootMotion::InPlace => (travel.start
-                    - Vec3::from(pose.model_transform(travel.root).translation))
-                .with_y(0.0),
-                RootMotion::Travelling => travel.per_lap * self.playhead.laps,
-            };
+        let shift = self.root_shift(time);
+        if shift != Vec3::ZERO {
             for &(root, _) in self.document.tree.iter().filter(|(_, depth)| *depth == 0) {
                 pose.set_local(root, Transform::from_translation(shift) * pose.local(root));
             }
         }
         self.edits.apply(pose);
+    }
+
+    /// How far the way that root motion is shown moves the character at `time`.
+    pub fn root_shift(&self, time: f32) -> Vec3 {
+        let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
+        match (self.root_motion, travel.zip(self.current_clip())) {
+            (RootMotion::InPlace, Some((travel, clip))) => {
+                let mut pose = Pose::new(self.model.skeleton());
+                self.mix
+                    .sample(&self.model, clip, self.joint, time, &mut pose);
+                -travel.reached(&pose)
+            }
+            (RootMotion::Travelling, Some((travel, _))) => travel.per_lap * self.playhead.laps,
+            _ => Vec3::ZERO,
+        }
     }
 
     /// How far the character is from where the clip starts it.
@@ -368,9 +433,7 @@ impl State {
             return player.placement.translation.with_y(0.0);
         }
         let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
-        travel.map_or(Vec3::ZERO, |travel| {
-            (self.position(travel.root) - travel.start).with_y(0.0)
-        })
+        travel.map_or(Vec3::ZERO, |travel| travel.reached(&self.pose))
     }
 
     pub fn position(&self, node: usize) -> Vec3 {

@@ -1,26 +1,29 @@
-//! Taking in files that have been read, and asking for pictures to be saved.
+//! Taking in files that have been read.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use sinew::Pose;
 
-use super::State;
-use crate::render::{Look, Viewpoint};
-use crate::scene::Drawing;
+use super::{Leaving, Mapping, Saved, State};
 use crate::staging;
-use crate::viewer::document::Document;
+use crate::viewer::comparison::{Comparison, Rival, Version};
+use crate::viewer::document::{Document, Remark};
 use crate::viewer::files::{Outcome, Purpose};
 use crate::viewer::mixing::Mix;
 use crate::viewer::posing::Edits;
-
-const GIF_LONGER_SIDE: f32 = 640.0;
+use crate::viewer::work::{History, Work};
 
 impl State {
     pub fn take_file(&mut self, path: PathBuf, purpose: Purpose) {
         let is_json = path
             .extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        if !is_json {
+        if purpose == Purpose::Save {
+            self.save_dialog
+                .iter_mut()
+                .for_each(|dialog| dialog.path = path.to_string_lossy().into_owned());
+        } else if !is_json {
             self.files.load(path, purpose);
         } else if let Err(error) = self.open_graph(path) {
             self.report(&error);
@@ -29,40 +32,146 @@ impl State {
 
     pub fn poll_files(&mut self) {
         self.poll_graph();
-        match self.files.poll(&self.document) {
-            Some(Ok(Outcome::Opened(document))) => {
-                (self.document, self.notice, self.graph) = (document, None, None);
-                self.adopt_document();
-                self.introduce();
-            }
-            Some(Ok(Outcome::Reloaded(document))) => {
-                self.notify("Reloaded", false);
-                self.replace_document(document);
-            }
-            Some(Ok(Outcome::ClipsAdded(document))) => {
-                let (had, warned) = (
-                    self.model.clips().len(),
-                    self.document.character.warnings.len(),
-                );
-                self.replace_document(document);
-                let added = self.model.clips().len().saturating_sub(had);
-                if added > 0 {
-                    self.play_clip(Some(had));
-                }
-                let warnings = self.document.character.warnings.iter().skip(warned).take(2);
-                let lines: Vec<_> = [format!("Clips added: {added}")]
-                    .into_iter()
-                    .chain(warnings.cloned())
-                    .collect();
-                self.notify(&lines.join(". "), false);
-            }
-            Some(Ok(Outcome::Saved(path))) => {
-                self.notify(&format!("Saved {}", path.display()), false)
-            }
-            Some(Ok(Outcome::Chosen(Some(path), purpose))) => self.take_file(path, purpose),
-            Some(Err(error)) => self.report(&error),
-            Some(Ok(Outcome::Chosen(None, _))) | None => {}
+        self.leave_if_saved();
+        // Clips that were dropped with a character wait for it to open.
+        if matches!(self.leaving, Some(Leaving::Open(_)))
+            && self.save_dialog.is_none()
+            && !self.files.is_saving()
+        {
+            return;
         }
+        if self.is_retargeting() && self.files.is_idle() {
+            self.files.retarget(None);
+        }
+        match self.files.poll(&self.document, &self.work.retargeting) {
+            Some(Ok(outcome)) => self.take_outcome(outcome),
+            Some(Err(error)) => {
+                self.report(&error);
+                // Or the same correction would be tried for ever.
+                self.document.retargeting = self.work.retargeting.clone();
+            }
+            None => {}
+        }
+    }
+
+    fn take_outcome(&mut self, outcome: Outcome) {
+        match outcome {
+            Outcome::Opened(document) => self.leave(Leaving::Open(Box::new(document))),
+            Outcome::Reloaded(document) => {
+                let model = Arc::new(self.document.original.model.clone());
+                self.comparison.previous = Some(Version {
+                    name: "The earlier version".to_owned(),
+                    model,
+                });
+                self.files.watch(&document);
+                self.replace_document(document);
+                self.tell_of_reload();
+            }
+            Outcome::ClipsAdded(document) => self.add_clips(document),
+            Outcome::Retargeted(document) => {
+                let had = self.model.clips().len();
+                self.replace_document(document);
+                self.notice = None;
+                if let Some(source) = self
+                    .mapping
+                    .source
+                    .filter(|_| self.model.clips().len() > had)
+                {
+                    self.choose_source(source);
+                }
+            }
+            Outcome::Compared(version) => {
+                (self.comparison.file, self.comparison.rival) = (Some(version), Rival::File)
+            }
+            Outcome::Saved(path) => self.notify(&format!("Saved {}", path.display()), false),
+            Outcome::Exported {
+                path,
+                edits,
+                warnings,
+            } => {
+                let lines = Vec::from_iter(
+                    [format!("Exported {}", path.display())]
+                        .into_iter()
+                        .chain(warnings),
+                );
+                self.notify(&lines.join(". "), false);
+                (self.saved.edits, self.saved.export_path) = (edits, Some(path));
+            }
+            Outcome::Chosen(Some(path), purpose) => self.take_file(path, purpose),
+            Outcome::Chosen(None, _) => {}
+            Outcome::NoDialog(Purpose::Save) => {
+                let message = "The system has no file dialog. Type the path instead.";
+                self.save_dialog
+                    .iter_mut()
+                    .for_each(|dialog| dialog.error = Some(message.to_owned()));
+            }
+            Outcome::NoDialog(purpose) => self.browsing = Some(purpose),
+        }
+    }
+
+    pub(super) fn open_document(&mut self, document: Document) {
+        self.files.watch(&document);
+        (self.document, self.notice, self.graph) = (document, None, None);
+        self.adopt_document();
+        self.introduce();
+    }
+
+    fn tell_of_reload(&mut self) {
+        let document = &self.document;
+        let misfit = document.rigs.iter().find_map(|rig| rig.misfit.clone());
+        let refused = document
+            .remarks
+            .iter()
+            .find_map(|(&clip, remark)| match remark {
+                Remark::Refusal(why) => Some(format!(
+                    "the edits to {} no longer fit: {why}",
+                    document.character.clip_label(clip)
+                )),
+                Remark::Warning(_) => None,
+            });
+        let orphan = self.orphans().next().map(|key| {
+            format!(
+                "the edited clip {:?} is gone. Its edits are kept for its return",
+                key.name
+            )
+        });
+        match misfit.or(refused).or(orphan) {
+            Some(trouble) => self.notify(&format!("Reloaded, but {trouble}"), true),
+            None if self
+                .graph
+                .as_ref()
+                .is_some_and(|file| file.player.is_none()) => {}
+            None => self.notify("Reloaded", false),
+        }
+    }
+
+    fn add_clips(&mut self, document: Document) {
+        let (had, warned) = (
+            self.model.clips().len(),
+            self.document.character.warnings.len(),
+        );
+        self.files.watch(&document);
+        self.replace_document(document);
+        let source = self.document.rigs.len() - 1;
+        self.choose_source(source);
+        if let Some(misfit) = &self.document.rigs[source].misfit {
+            self.notify(
+                &format!("No clips were added; set the bones on the Retarget tab. {misfit}"),
+                true,
+            );
+            return;
+        }
+        let added = self.model.clips().len().saturating_sub(had);
+        if added > 0 {
+            self.play_clip(Some(had));
+        }
+        let warnings = self.document.character.warnings.iter().skip(warned).take(2);
+        let lines = Vec::from_iter(
+            [format!("Clips added: {added}")]
+                .into_iter()
+                .chain(warnings.cloned()),
+        );
+        self.notify(&lines.join(". "), false);
     }
 
     /// Drops all that refers by index to the previous document.
@@ -70,36 +179,44 @@ impl State {
         self.set_skinning(self.skinning);
         self.pose = Pose::new(self.model.skeleton());
         self.springs = self.document.character.import.springs();
-        self.size = Some(
-            staging::pose_bounds(&self.model, &self.pose)
-                .size()
-                .max_element(),
-        )
-        .filter(|size| size.is_normal() && *size > 0.0)
-        .unwrap_or(1.0);
+        self.size = staging::size_of(self.document.floor.rest);
         self.clip = self.document.character.default_clip_index();
         (self.joint, self.vertex, self.crowd) = (None, None, None);
+        self.mapping
+            .source
+            .take_if(|rig| *rig >= self.document.rigs.len());
+        self.mapping
+            .choosing
+            .take_if(|slot| slot.rig >= self.document.rigs.len());
         (self.edits, self.mix, self.hidden) = (Edits::default(), Mix::default(), Vec::new());
         self.show.bones |= self.model.parts().is_empty();
     }
 
     /// Shows a new character from its start.
     pub(super) fn introduce(&mut self) {
+        self.work = Work {
+            retargeting: self.document.retargeting.clone(),
+            ..Work::default()
+        };
+        (self.history, self.saved) = (History::new(self.work.clone()), Saved::default());
+        (self.comparison, self.mapping) = (Comparison::default(), Mapping::default());
         self.play_clip(self.clip);
         self.mix.other = self
             .clip
             .map_or(0, |clip| (clip + 1) % self.model.clips().len());
+        self.comparison.clip = self.mix.other;
         self.look_from(None);
     }
 
-    /// Keeps the time and the camera, and whatever is found again by name.
-    fn replace_document(&mut self, document: Document) {
+    /// Keeps the work, the time and the camera, and whatever is found again by name.
+    fn replace_document(&mut self, mut document: Document) {
+        document.revise(&self.work.clips);
         let (old, new) = (self.model.clone(), document.character.model.clone());
-        let clip_name = |clip: usize| old.clips().get(clip).map(sinew::Clip::name);
-        let same_clip = |clip| {
-            find_again(clip, new.clips().len(), |index| {
-                Some(new.clips()[index].name()) == clip_name(clip)
-            })
+        let same_clip = |clip: usize| {
+            document
+                .keys
+                .iter()
+                .position(|key| Some(key) == self.document.keys.get(clip))
         };
         let same_node = |node| {
             find_again(node, new.skeleton().node_count(), |index| {
@@ -112,52 +229,25 @@ impl State {
         );
         let hidden = self.hidden.iter().copied().filter_map(same_node).collect();
         let mix = same_clip(self.mix.other).map(|other| Mix { other, ..self.mix });
+        self.comparison.clip = same_clip(self.comparison.clip).unwrap_or(0);
+        let edits =
+            std::mem::take(&mut self.edits).carried_over(same_node, &Pose::new(new.skeleton()));
         let crowd = self.crowd.as_ref().map(|crowd| crowd.count);
-
         let shows_graph = self.graph.is_some() && self.clip.is_none();
 
         self.document = document;
         self.adopt_document();
         (self.clip, self.joint, self.hidden, self.mix) =
             (clip.or(self.clip), joint, hidden, mix.unwrap_or_default());
+        self.edits = edits;
         self.clip.take_if(|_| shows_graph);
+        if self.mapping.source.is_none() {
+            self.follow_clip_to_its_source();
+        }
         self.rebuild_graph();
         self.crowd =
             crowd.and_then(|count| crate::crowd::Formation::new(&new, count, self.clip).ok());
         self.measure();
-    }
-
-    /// Saves the current clip, as the camera now sees it.
-    pub fn save_gif(&mut self) {
-        let mut character = self.document.character.clone();
-        character.model = self.model.clone();
-        let look = Look {
-            drawing: Drawing {
-                crowd: self.crowd.as_ref().map(|crowd| crowd.count),
-                ..Default::default()
-            },
-            viewpoint: Viewpoint::Fixed(self.camera()),
-            skeleton: self.show.bones,
-            weights: self.joint.filter(|_| self.show.weights),
-            wireframe: self.show.wireframe,
-            transparent: false,
-            hidden: self.hidden.clone(),
-        };
-        // The GIF's camera cannot follow, so it takes in the whole journey.
-        let look = match self.motion.travel {
-            Some(_) => Look {
-                viewpoint: Viewpoint::Perspective(self.orbit.direction()),
-                ..look
-            },
-            None => look,
-        };
-        let size = self.viewport_size * GIF_LONGER_SIDE / self.viewport_size.max_element();
-        self.files.save_gif(
-            character,
-            self.clip,
-            look,
-            size.to_array().map(|side| (side as u32).max(1)),
-        );
     }
 }
 

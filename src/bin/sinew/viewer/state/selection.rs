@@ -3,6 +3,7 @@
 use sinew::ModelPose;
 use sinew::glam::{Vec2, Vec3};
 use sinew::import::Subject;
+use sinew::inspect::Finding;
 use sinew::mesh::SkinnedVertices;
 
 use super::State;
@@ -26,17 +27,25 @@ impl State {
             self.joint.as_slice()
         };
         let pose = ModelPose::new(&self.pose);
-        let distances = drawn.iter().filter_map(|&node| {
-            Some((
-                node,
-                self.project(pose.transform(node).translation.into())?
-                    .distance(at),
-            ))
-        });
+        let placed = drawn
+            .iter()
+            .map(|&node| (node, pose.transform(node).translation.into()));
+        self.nearest_to(at, placed).map(|(node, _)| node)
+    }
+
+    /// Of nodes with their positions, the nearest that is within the pointer's reach.
+    pub(super) fn nearest_to(
+        &self,
+        at: Vec2,
+        placed: impl IntoIterator<Item = (usize, Vec3)>,
+    ) -> Option<(usize, Vec3)> {
+        let distances = placed
+            .into_iter()
+            .filter_map(|own| Some((own, self.project(own.1)?.distance(at))));
         distances
             .filter(|(_, distance)| *distance < PICKING_RADIUS)
             .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(node, _)| node)
+            .map(|(own, _)| own)
     }
 
     /// The nearest corner of the triangle at a place in the viewport.
@@ -78,7 +87,7 @@ impl State {
         self.skinned(vertex.part)[vertex.index]
     }
 
-    fn skinned(&self, index: usize) -> Vec<Vec3> {
+    pub fn skinned(&self, index: usize) -> Vec<Vec3> {
         let (part, mut skinned) = (&self.model.parts()[index], SkinnedVertices::default());
         let palette = self.model.whole_skin().palette(&ModelPose::new(&self.pose));
         part.mesh.skin(
@@ -104,7 +113,8 @@ impl State {
                 clip, node, time, ..
             } if clip < clips => {
                 self.play_clip(Some(clip));
-                self.playhead.hold(time.max(0.0));
+                self.playhead
+                    .hold(self.document.shown_edit(clip).edited_time(time).max(0.0));
                 self.reveal(Subject::Node(node));
             }
             Subject::Node(node) if node < nodes => {
@@ -116,11 +126,7 @@ impl State {
                 part,
                 vertex: index,
                 ..
-            } if index < vertex_count(part) => {
-                self.vertex = Some(Vertex { part, index });
-                self.hold_still();
-                self.close_in_on(self.skinned(part)[index]);
-            }
+            } if index < vertex_count(part) => self.reveal_vertex(Vertex { part, index }),
             Subject::Part(part) if vertex_count(part) > 0 => {
                 self.joint = Some(self.model.parts()[part].node);
                 self.hold_still();
@@ -133,6 +139,24 @@ impl State {
             }
             _ => {}
         }
+    }
+
+    pub fn reveal_finding(&mut self, finding: &Finding) {
+        if let Some(clip) = finding.clip() {
+            self.play_clip(Some(clip));
+            self.playhead.hold(finding.time().unwrap_or(0.0));
+        }
+        match (finding.vertices().first(), finding.node()) {
+            (Some(&(part, index)), _) => self.reveal_vertex(Vertex { part, index }),
+            // A fault of motion or stance shows on the whole body.
+            (None, node) => self.joint = node,
+        }
+    }
+
+    fn reveal_vertex(&mut self, vertex: Vertex) {
+        self.vertex = Some(vertex);
+        self.hold_still();
+        self.close_in_on(self.vertex_position(vertex));
     }
 
     fn hold_still(&mut self) {

@@ -28,10 +28,6 @@ impl Viewer {
         self.0.run_steps(3);
     }
 
-    fn shows(&self, text: &str) -> bool {
-        self.0.query_all_by_label_contains(text).next().is_some()
-    }
-
     fn tick_moving(&mut self) {
         self.0
             .get_by_role_and_label(egui::Role::CheckBox, "moving")

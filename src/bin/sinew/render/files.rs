@@ -1,0 +1,105 @@
+//! Pictures as PNG and GIF files.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use image::codecs::gif::{GifEncoder, Repeat};
+
+use super::film::{Film, Take};
+use crate::character::Character;
+use crate::output;
+use crate::progress::Progress;
+
+/// GIF delays are whole hundredths of a second, which this rate meets exactly.
+const GIF_FRAMES_PER_SECOND: f32 = 25.0;
+/// Players slow a faster GIF down.
+const FASTEST_GIF: f32 = 50.0;
+/// A clip longer than this allows for is drawn at a lower rate.
+const MOST_GIF_FRAMES: f32 = 750.0;
+
+pub fn write_png(image: &image::RgbaImage, inputs: &[PathBuf], path: &Path) -> Result<()> {
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png)?;
+    output::write_whole(path, inputs, png.get_ref())
+}
+
+/// A PNG for each frame.
+pub fn write_sequence(
+    character: &Character,
+    take: &Take,
+    path: &Path,
+    progress: &Progress,
+) -> Result<()> {
+    let mut film = Film::new(character, take)?;
+    let (paths, times): (Vec<_>, Vec<_>) = film
+        .whole_frames()?
+        .into_iter()
+        .map(|(frame, time)| (numbered(path, frame), time))
+        .unzip();
+    for path in &paths {
+        output::check_destination(path, &character.files)?;
+    }
+    film.shoot(&times, progress, |index, image| {
+        write_png(&image, &character.files, &paths[index])
+    })
+}
+
+/// The number takes the place of the name's last run of `#`, or else goes at its end.
+fn numbered(path: &Path, frame: u32) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = match stem.rsplit_once('#') {
+        Some((before, after)) => {
+            let start = before.trim_end_matches('#');
+            format!(
+                "{start}{frame:0width$}{after}",
+                width = before.len() - start.len() + 1
+            )
+        }
+        None => format!("{stem}-{frame:04}"),
+    };
+    path.with_file_name(stem)
+        .with_added_extension(path.extension().unwrap_or_default())
+}
+
+/// The end is left out, since the GIF goes on to its start.
+pub fn write_gif(
+    character: &Character,
+    take: &Take,
+    path: &Path,
+    progress: &Progress,
+) -> Result<()> {
+    output::check_destination(path, &character.files)?;
+    let mut film = Film::new(character, take)?;
+    film.shot.flatten_backdrop();
+
+    let (start, duration) = (film.seconds.start, film.seconds.end - film.seconds.start);
+    let wanted = take
+        .frames_per_second
+        .unwrap_or(GIF_FRAMES_PER_SECOND)
+        .min(FASTEST_GIF);
+    let rate = 100.0 / (100.0 / wanted).round();
+    let frames = (duration * rate).round().clamp(1.0, MOST_GIF_FRAMES);
+    let hundredths = (100.0 * duration / frames)
+        .round()
+        .clamp(2.0, f32::from(u16::MAX));
+    let delay =
+        image::Delay::from_saturating_duration(Duration::from_millis(10 * hundredths as u64));
+    let times =
+        Vec::from_iter((0..frames as u32).map(|frame| start + duration * (frame as f32 / frames)));
+
+    let mut gif = Vec::new();
+    let mut encoder = GifEncoder::new_with_speed(&mut gif, 8);
+    encoder.set_repeat(Repeat::Infinite)?;
+    film.shoot(&times, progress, |_, mut image| {
+        // A GIF's pixels are either there or not.
+        image
+            .pixels_mut()
+            .filter(|pixel| pixel[3] < 160)
+            .for_each(|pixel| pixel.0 = [0; 4]);
+        Ok(encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?)
+    })?;
+    drop(encoder);
+    output::write_whole(path, &character.files, &gif)
+}

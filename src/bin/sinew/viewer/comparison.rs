@@ -1,0 +1,167 @@
+//! Ghosts to compare the character with: another clip, another version, and onion skins.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use sinew::glam::{Affine3A, Vec3, Vec4};
+use sinew::{Clip, Model, Pose};
+
+use super::state::{Base, State};
+use crate::character::file_name;
+use crate::input::{Input, posed};
+use crate::overlay::Ghost;
+
+const RIVAL: Vec4 = Vec4::new(0.75, 0.3, 1.0, 0.75);
+const EARLIER: Vec3 = Vec3::new(0.1, 0.35, 1.0);
+const LATER: Vec3 = Vec3::new(0.1, 0.85, 0.3);
+
+/// What the ghost is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rival {
+    None,
+    Clip,
+    Unedited,
+    /// The file as it was before it was last reloaded.
+    Previous,
+    File,
+}
+
+pub struct Version {
+    pub name: String,
+    pub model: Arc<Model>,
+}
+
+impl Version {
+    /// With the settings that `input` is read with.
+    pub fn read(path: &Path, input: &Input) -> Result<Self> {
+        let import = input.borrowing.loader().with_textures(false).load(path);
+        let model = import
+            .with_context(|| path.display().to_string())?
+            .into_model();
+        Ok(Self {
+            name: file_name(path),
+            model: Arc::new(model),
+        })
+    }
+
+    /// The clip with one of these names, or else its only one.
+    pub fn counterpart(&self, names: [&str; 2]) -> Option<&Clip> {
+        let clips = self.model.clips();
+        let named = |name: &str| clips.iter().find(|clip| clip.name() == name);
+        names
+            .into_iter()
+            .find_map(named)
+            .or(clips.first().filter(|_| clips.len() == 1))
+    }
+}
+
+pub struct Comparison {
+    pub rival: Rival,
+    /// For [`Rival::Clip`].
+    pub clip: usize,
+    pub previous: Option<Version>,
+    pub file: Option<Version>,
+    /// Whether the ghost's clip is stretched to the length of the one that plays.
+    pub in_step: bool,
+    pub beside: bool,
+    /// How many onion skins there are on each side of the playhead.
+    pub onions: u8,
+    /// The frames between them.
+    pub spacing: u8,
+}
+
+impl Default for Comparison {
+    fn default() -> Self {
+        Self {
+            rival: Rival::None,
+            clip: 0,
+            previous: None,
+            file: None,
+            in_step: false,
+            beside: false,
+            onions: 0,
+            spacing: 3,
+        }
+    }
+}
+
+impl State {
+    pub fn compared_version(&self) -> Option<&Version> {
+        match self.comparison.rival {
+            Rival::Previous => self.comparison.previous.as_ref(),
+            Rival::File => self.comparison.file.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn compared_clip(&self) -> Option<&Clip> {
+        let (clip, clips) = (self.clip?, self.model.clips());
+        match self.comparison.rival {
+            Rival::Clip => clips.get(self.comparison.clip),
+            Rival::Unedited => self.document.original.model.clips().get(clip),
+            _ => self
+                .compared_version()?
+                .counterpart([clips[clip].name(), &self.document.keys[clip].name]),
+        }
+    }
+
+    pub fn rival(&self) -> Option<Ghost> {
+        let Comparison {
+            rival,
+            in_step,
+            beside,
+            ..
+        } = self.comparison;
+        let (model, hidden) = match rival {
+            Rival::None => return None,
+            Rival::Clip | Rival::Unedited => (&self.meshes, self.hidden.clone()),
+            Rival::Previous | Rival::File => (&self.compared_version()?.model, Vec::new()),
+        };
+        let clip = self.compared_clip().filter(|_| self.base == Base::Animated);
+        let (time, length) = (self.playhead.time, clip.map_or(0.0, Clip::duration));
+        let time = match rival {
+            Rival::Unedited | Rival::Previous => self.original_time(),
+            _ if in_step => length * time / self.duration().max(f32::MIN_POSITIVE),
+            Rival::Clip if time > length && length > 0.0 => time % length,
+            _ => time,
+        };
+        let aside = if beside { self.beside() } else { Vec3::ZERO };
+        Some(Ghost {
+            pose: posed(model, clip, time),
+            model: model.clone(),
+            placement: Affine3A::from_translation(aside + self.root_shift(self.playhead.time)),
+            tint: RIVAL,
+            hidden,
+        })
+    }
+
+    /// Fainter with their distance in time. None lies beyond the clip's ends.
+    pub fn onion_skins(&self) -> Vec<Ghost> {
+        let Comparison {
+            onions, spacing, ..
+        } = self.comparison;
+        let count = if self.clip.is_some() && self.base == Base::Animated {
+            onions
+        } else {
+            0
+        };
+        let step = f32::from(spacing) / self.motion.frames.per_second;
+        let skins = (1..=count).flat_map(|skin| [(skin, -step, EARLIER), (skin, step, LATER)]);
+        let ghost = |(skin, step, color): (u8, f32, Vec3)| {
+            let time = self.playhead.time + f32::from(skin) * step;
+            (-1e-4..self.duration() + 1e-4).contains(&time).then(|| {
+                let mut pose = Pose::new(self.model.skeleton());
+                self.pose_at(time, &mut pose);
+                Ghost {
+                    model: self.meshes.clone(),
+                    placement: Affine3A::IDENTITY,
+                    tint: color.extend(0.6 * (1.0 - f32::from(skin) / f32::from(count + 1)) + 0.1),
+                    hidden: self.hidden.clone(),
+                    pose,
+                }
+            })
+        };
+        skins.filter_map(ghost).collect()
+    }
+}

@@ -1,0 +1,196 @@
+//! The dialogs that save work, and that keep it from being lost.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Button, Modal, RichText, TextEdit, Ui};
+use sinew::import::printable;
+
+use super::theme;
+use crate::convert::Container;
+use crate::viewer::state::{Leaving, SaveDialog, Saving, State};
+
+pub const WIDTH: f32 = 520.0;
+
+/// Gives whether one was open.
+pub fn show(ui: &Ui, state: &mut State) -> bool {
+    if let Some(mut dialog) = state.save_dialog.take() {
+        if modal(ui, "save", |ui| save(ui, state, &mut dialog)) {
+            state.save_dialog = Some(dialog);
+        }
+    } else if state.leaving.is_some() {
+        if !modal(ui, "leave", |ui| leave(ui, state)) {
+            state.leaving = None;
+        }
+    } else {
+        return false;
+    }
+    true
+}
+
+/// `content` and the result both say whether the dialog stays open.
+pub fn modal(ui: &Ui, name: &str, content: impl FnOnce(&mut Ui) -> bool) -> bool {
+    let frame = egui::Frame::popup(ui.style()).inner_margin(16);
+    let modal = Modal::new(ui.make_persistent_id(name))
+        .frame(frame)
+        .show(ui.ctx(), |ui| {
+            ui.set_width(WIDTH);
+            content(ui)
+        });
+    let stays = modal.inner && !modal.should_close();
+    if !stays {
+        ui.ctx().request_repaint();
+    }
+    stays
+}
+
+fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
+    ui.heading(match &dialog.saving {
+        Saving::Export { .. } => "Export the character and its clips".to_owned(),
+        Saving::BoneMap(key) => format!("Save the bone map of {}", state.rig_name(key)),
+    });
+    ui.add_space(6.0);
+    let mut is_entered = false;
+    ui.horizontal(|ui| {
+        let field = theme::named(
+            ui.add(TextEdit::singleline(&mut dialog.path).desired_width(WIDTH - 84.0)),
+            "Path",
+        );
+        dialog.error.take_if(|_| field.changed());
+        is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        if ui.button("Browse…").clicked() {
+            state.files.choose_destination(Path::new(&dialog.path));
+        }
+    });
+    if let Saving::Export { compress } = &mut dialog.saving {
+        export_options(ui, state, &mut dialog.path, compress);
+    }
+    if let Some(error) = &dialog.error {
+        ui.colored_label(theme::ERROR, error);
+    }
+    ui.add_space(8.0);
+    let path = PathBuf::from(dialog.path.trim());
+    let replaces = path.exists();
+    let verb = match dialog.saving {
+        _ if replaces => "Replace the file",
+        Saving::Export { .. } => "Export",
+        Saving::BoneMap(_) => "Save",
+    };
+    let buttons = ui.horizontal(|ui| {
+        let is_ready = !state.is_retargeting();
+        // Replacing a file takes a click on the button that says so.
+        if ui
+            .add_enabled(is_ready, Button::new(verb).selected(true))
+            .clicked()
+            || (is_entered && is_ready && !replaces)
+        {
+            dialog.error = state
+                .save(&dialog.saving, path)
+                .err()
+                .map(|error| printable(format!("{error:#}")));
+            return dialog.error.is_some();
+        }
+        !ui.button("Cancel").clicked()
+    });
+    buttons.inner
+}
+
+fn export_options(ui: &mut Ui, state: &State, path: &mut String, compress: &mut bool) {
+    let mut container = Container::of(Path::new(path.trim())).ok();
+    ui.horizontal(|ui| {
+        let kinds = [
+            (Some(Container::Glb), ".glb, for other programs"),
+            (Some(Container::Cooked), ".sinew, for a game"),
+        ];
+        if theme::choice(ui, &mut container, &kinds) {
+            let extension = if container == Some(Container::Glb) {
+                "glb"
+            } else {
+                "sinew"
+            };
+            *path = Path::new(path.trim())
+                .with_extension(extension)
+                .to_string_lossy()
+                .into_owned();
+        }
+        if container == Some(Container::Cooked) {
+            ui.checkbox(compress, "Compress the clips");
+        } else {
+            *compress = false;
+        }
+    });
+    let line = state.convert_line(Path::new(path.trim()), *compress);
+    ui.add_space(8.0);
+    ui.horizontal(|ui| {
+        ui.weak("The same from a terminal, or after each change to the files:");
+        if ui.button("Copy").clicked() {
+            ui.ctx().copy_text(line.clone());
+        }
+    });
+    egui::Frame::new()
+        .fill(theme::WELL)
+        .inner_margin(8)
+        .show(ui, |ui| {
+            egui::ScrollArea::vertical()
+                .max_height(180.0)
+                .auto_shrink([false, true])
+                .show(ui, |ui| {
+                    ui.add(egui::Label::new(RichText::new(line).monospace()).selectable(true));
+                });
+        });
+    for key in state.unsaved_bone_maps() {
+        ui.colored_label(
+            theme::KEY,
+            format!(
+                "That line needs the bone map of {}, which is not saved yet.",
+                state.rig_name(key)
+            ),
+        );
+    }
+}
+
+fn leave(ui: &mut Ui, state: &mut State) -> bool {
+    let unsaved = state.unsaved_work();
+    let is_saving = state.files.is_saving();
+    ui.heading(if is_saving {
+        "Still saving"
+    } else {
+        "There is unsaved work"
+    });
+    ui.add_space(6.0);
+    for saving in unsaved.into_iter().filter(|_| !is_saving) {
+        let (what, verb) = match &saving {
+            Saving::Export { .. } => (edited_clips(state.work.clips.len()), "Export…"),
+            Saving::BoneMap(key) => (format!("The bone map of {}", state.rig_name(key)), "Save…"),
+        };
+        ui.horizontal(|ui| {
+            if ui.add(Button::new(verb).selected(true)).clicked() {
+                state.ask_to_save(saving);
+            }
+            ui.label(what);
+        });
+    }
+    if let Some(notice) = state.notice.as_ref().filter(|notice| notice.is_error) {
+        ui.colored_label(theme::ERROR, &notice.text);
+    }
+    ui.add_space(8.0);
+    let buttons = ui.horizontal(|ui| {
+        let stays = !ui.button("Keep working").clicked();
+        let discard = if matches!(state.leaving, Some(Leaving::Quit)) {
+            "Discard it and quit"
+        } else {
+            "Discard it and open the file"
+        };
+        if ui.button(discard).clicked() {
+            state.leave_anyway();
+        }
+        stays
+    });
+    buttons.inner
+}
+
+fn edited_clips(count: usize) -> String {
+    format!(
+        "The edits to {count} clip{}",
+        if count == 1 { "" } else { "s" }
+    )
+}

@@ -1,0 +1,205 @@
+//! The bone maps of the character and of a source, side by side.
+
+use egui::{Button, RichText, Ui, vec2};
+use sinew::import::printable;
+use sinew::retarget::Humanoid;
+
+use super::theme;
+use crate::viewer::files::Purpose;
+use crate::viewer::rig::node_label;
+use crate::viewer::state::{BoneSlot, Saving, State};
+
+const COLUMN: f32 = 98.0;
+const FINGERS: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Little"];
+
+#[derive(Default)]
+pub struct BoneTable {
+    search: String,
+    with_fingers: bool,
+}
+
+impl BoneTable {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
+        state.mapping.pointed_at = None;
+        if let Some(slot) = state.mapping.choosing {
+            return self.candidates(ui, state, slot);
+        }
+        self.search.clear();
+        sources(ui, state);
+        let rigs = Vec::from_iter([0].into_iter().chain(state.mapping.source));
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                rigs.iter().for_each(|&rig| troubles(ui, state, rig));
+                self.table(ui, state, &rigs);
+            });
+    }
+
+    fn table(&mut self, ui: &mut Ui, state: &mut State, rigs: &[usize]) {
+        let cell = |ui: &mut Ui, button: Button<'_>| {
+            ui.add_sized(vec2(COLUMN, theme::ROW_HEIGHT), button.truncate())
+        };
+        ui.add_space(4.0);
+        egui::Grid::new("bones")
+            .spacing([4.0, 2.0])
+            .max_col_width(COLUMN + 20.0)
+            .show(ui, |ui| {
+                ui.checkbox(&mut self.with_fingers, "Fingers");
+                for &rig in rigs {
+                    ui.strong(if rig == 0 { "Character" } else { "Source" });
+                }
+                ui.end_row();
+                ui.label("");
+                for &rig in rigs {
+                    let key = state.document.rigs[rig].key.clone();
+                    let is_unsaved = state.unsaved_bone_maps().any(|own| *own == key);
+                    let button = cell(ui, Button::new("Save…").selected(is_unsaved));
+                    if theme::named(button, &format!("Save the map of {}", state.rig_name(&key)))
+                        .clicked()
+                    {
+                        state.ask_to_save(Saving::BoneMap(key));
+                    }
+                }
+                ui.end_row();
+                let is_finger = |bone: &str| FINGERS.iter().any(|finger| bone.contains(finger));
+                for bone in
+                    Humanoid::bone_names().filter(|bone| self.with_fingers || !is_finger(bone))
+                {
+                    let mut is_pointed_at = ui
+                        .add(egui::Label::new(RichText::new(bone).weak()).truncate())
+                        .hovered();
+                    for &rig in rigs {
+                        let (slot, own) = (BoneSlot { rig, bone }, &state.document.rigs[rig]);
+                        let name = state.node_of(slot).map_or("–".to_owned(), |node| {
+                            node_label(own.model.skeleton(), node)
+                        });
+                        // A prefix such as `mixamorig:` would fill the cell.
+                        let text = RichText::new(name.rsplit(':').next().unwrap_or_default());
+                        let text = if state.correction(slot).is_some() {
+                            text.color(theme::KEY)
+                        } else {
+                            text
+                        };
+                        let button = theme::named(
+                            cell(ui, Button::new(text)),
+                            &format!("{bone} of {}", state.rig_name(&own.key)),
+                        );
+                        is_pointed_at |= button.hovered();
+                        if button.clicked() {
+                            (state.mapping.choosing, state.playhead.playing) = (Some(slot), false);
+                        }
+                    }
+                    state.mapping.pointed_at =
+                        state.mapping.pointed_at.or(is_pointed_at.then_some(bone));
+                    ui.end_row();
+                }
+            });
+    }
+
+    /// Joints may lie on top of each other, so they are listed too.
+    fn candidates(&mut self, ui: &mut Ui, state: &mut State, slot: BoneSlot) {
+        let (model, current) = (
+            state.document.rigs[slot.rig].model.clone(),
+            state.node_of(slot),
+        );
+        let whose = if slot.rig == 0 { "character" } else { "source" };
+        ui.label(format!(
+            "Click the {whose}'s {} in the picture, or in this list.",
+            slot.bone
+        ));
+        ui.horizontal(|ui| {
+            if ui.button("It has none").clicked() {
+                state.correct(Some(None));
+            }
+            if ui
+                .add_enabled(
+                    state.correction(slot).is_some(),
+                    Button::new("Find it again"),
+                )
+                .clicked()
+            {
+                state.correct(None);
+            }
+            if ui.button("Cancel").clicked() {
+                state.mapping.choosing = None;
+            }
+        });
+        let matches = theme::search(ui, &mut self.search, "Search joints");
+        let labels = model
+            .skeleton()
+            .depth_first()
+            .map(|node| (node, node_label(model.skeleton(), node)));
+        let found = Vec::from_iter(labels.filter(|(_, label)| matches(label)));
+        theme::list(ui, found.len(), None, |ui, row| {
+            let (node, label) = &found[row];
+            if theme::row(ui, Some(*node) == current, label, "").clicked() {
+                state.correct(Some(Some(*node)));
+            }
+        });
+    }
+}
+
+fn sources(ui: &mut Ui, state: &mut State) {
+    ui.horizontal(|ui| {
+        if let Some(source) = state.mapping.source {
+            let (rigs, mut chosen) = (&state.document.rigs, source - 1);
+            let list = egui::ComboBox::from_id_salt("source")
+                .width(160.0)
+                .height(400.0)
+                .truncate();
+            list.show_index(ui, &mut chosen, rigs.len() - 1, |index| {
+                state.rig_name(&rigs[index + 1].key)
+            });
+            if ui.button("Remove").clicked() {
+                state.files.retarget(rigs[source].key.clone());
+            }
+            if chosen + 1 != source {
+                state.choose_source(chosen + 1);
+            }
+        }
+        if ui.button("Add clips…").clicked() {
+            state.files.choose(Purpose::AddClips);
+        }
+    });
+    if state.mapping.source.is_none() {
+        ui.weak("Add another file's clips to see their source beside the character.");
+        return;
+    }
+    ui.horizontal(|ui| {
+        let options = &mut state.work.retargeting;
+        ui.checkbox(&mut options.join_hands, "Join the hands")
+            .on_hover_text("Bring the hands together where the source's meet");
+        ui.checkbox(&mut options.exact_limbs, "Exact limbs")
+            .on_hover_text("Point the limbs as the source does, even if feet slide");
+    });
+}
+
+fn troubles(ui: &mut Ui, state: &State, rig: usize) {
+    let rig = &state.document.rigs[rig];
+    let name = state.rig_name(&rig.key);
+    match (&rig.refusal, rig.humanoid()) {
+        (Some(refusal), _) => {
+            _ = ui.colored_label(
+                theme::ERROR,
+                format!("{name}: these bones are not in use yet: {refusal}"),
+            )
+        }
+        (None, Err(why)) => _ = ui.colored_label(theme::KEY, format!("{name}: {why}")),
+        (None, Ok(humanoid)) => {
+            for doubt in humanoid.doubts() {
+                ui.colored_label(
+                    theme::KEY,
+                    printable(format!("{name}: {}", doubt.message())),
+                )
+                .on_hover_text(doubt.remedy());
+            }
+        }
+    }
+    if let Some(misfit) = &rig.misfit {
+        ui.colored_label(
+            theme::ERROR,
+            format!("{name} adds no clips until both rigs have their limbs."),
+        )
+        .on_hover_text(printable(misfit));
+    }
+}

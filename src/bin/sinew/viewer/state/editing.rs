@@ -1,0 +1,138 @@
+//! Editing clips, their events and their windows.
+
+use sinew::inspect::Finding;
+
+use super::State;
+use crate::viewer::document::with_clips;
+use crate::viewer::work::fixes::Fix;
+use crate::viewer::work::{ClipEdit, ClipKey, Cue};
+
+impl State {
+    pub fn edit_of(&self, clip: usize) -> ClipEdit {
+        self.work
+            .clips
+            .get(&self.document.keys[clip])
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    pub fn set_edit(&mut self, clip: usize, edit: ClipEdit) {
+        let key = &self.document.keys[clip];
+        if edit == ClipEdit::default() {
+            self.work.clips.remove(key);
+        } else {
+            self.work.clips.insert(key.clone(), edit);
+        }
+        self.show_work();
+    }
+
+    /// The playhead's time in the clip before its edits.
+    pub fn original_time(&self) -> f32 {
+        self.clip.map_or(0.0, |clip| {
+            self.document
+                .shown_edit(clip)
+                .original_time(self.playhead.time)
+        })
+    }
+
+    /// A clip's events and windows, with those that a trim has cut off.
+    pub fn cues(&self, clip: usize) -> Vec<Cue> {
+        self.edit_of(clip)
+            .cues
+            .unwrap_or_else(|| Cue::all_of(&self.document.original.model.clips()[clip]))
+    }
+
+    pub fn set_cues(&mut self, clip: usize, cues: Vec<Cue>) {
+        let own = Cue::all_of(&self.document.original.model.clips()[clip]);
+        self.set_edit(
+            clip,
+            ClipEdit {
+                cues: (cues != own).then_some(cues),
+                ..self.edit_of(clip)
+            },
+        );
+    }
+
+    /// Adds an event or a window at these seconds of the edited clip, and selects it.
+    pub fn add_cue(&mut self, clip: usize, start: f32, end: Option<f32>) {
+        let (edit, mut cues) = (self.document.shown_edit(clip), self.cues(clip));
+        self.cue = Some(cues.len());
+        cues.push(Cue {
+            name: String::new(),
+            start: edit.original_time(start),
+            end: end.map(|end| edit.original_time(end)),
+        });
+        self.set_cues(clip, cues);
+    }
+
+    pub fn remove_selected_cue(&mut self) {
+        if let Some((clip, selected)) = self.clip.zip(self.cue.take()) {
+            let others = self
+                .cues(clip)
+                .into_iter()
+                .enumerate()
+                .filter(|(index, _)| *index != selected);
+            self.set_cues(clip, others.map(|(_, cue)| cue).collect());
+        }
+    }
+
+    pub fn fix_for(&self, finding: &Finding) -> Option<Fix> {
+        Fix::of(
+            finding,
+            &self.edit_of(finding.clip()?),
+            self.document.humanoid().is_some(),
+        )
+    }
+
+    /// Each clip may have one of the `findings`.
+    pub fn fix(&mut self, findings: &[Finding]) {
+        for finding in findings {
+            if let Some((clip, fix)) = finding.clip().zip(self.fix_for(finding)) {
+                let mut edit = self.edit_of(clip);
+                fix.apply(
+                    &mut edit,
+                    &self.model.clips()[clip],
+                    finding.time().unwrap_or(0.0),
+                );
+                self.work
+                    .clips
+                    .insert(self.document.keys[clip].clone(), edit);
+            }
+        }
+        self.show_work();
+    }
+
+    pub fn undo(&mut self) {
+        self.history.undo(&mut self.work);
+        self.show_work();
+    }
+
+    pub fn redo(&mut self) {
+        self.history.redo(&mut self.work);
+        self.show_work();
+    }
+
+    /// Ends a step of the history. Call it when no drag and no typing is under way.
+    pub fn commit_work(&mut self) {
+        self.history.commit(&self.work);
+        self.document.refresh_findings();
+    }
+
+    /// The edited clips that the files no longer have. Their edits wait for them to come back.
+    pub fn orphans(&self) -> impl Iterator<Item = &ClipKey> {
+        self.work
+            .clips
+            .keys()
+            .filter(|key| !self.document.keys.contains(key))
+    }
+
+    fn show_work(&mut self) {
+        if self.document.revise(&self.work.clips) {
+            self.model = with_clips(&self.model, self.document.character.model.clips().to_vec());
+            self.crowd = None;
+            self.rebuild_graph();
+            self.measure();
+            self.files.wake();
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The edits to one clip, and the flags of `sinew convert` that make them.
+
+use sinew::Clip;
+
+/// Its times are in the seconds of the clip as it came, so cues stay with their poses.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClipEdit {
+    /// Empty for the clip's own.
+    pub name: String,
+    pub is_dropped: bool,
+    pub start: f32,
+    pub end: Option<f32>,
+    pub speed: f32,
+    pub zero_heading: bool,
+    /// Over this many seconds of the edited clip.
+    pub close_loop: Option<f32>,
+    pub lock_feet: bool,
+    pub journey: Journey,
+    pub resample: Option<f32>,
+    pub looping: Option<bool>,
+    /// In place of the clip's own.
+    pub cues: Option<Vec<Cue>>,
+}
+
+/// What becomes of a clip's travel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Journey {
+    AsMade,
+    InPlace,
+    OnRoot,
+}
+
+/// An event, or with an end, a window.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cue {
+    pub name: String,
+    pub start: f32,
+    pub end: Option<f32>,
+}
+
+impl Cue {
+    pub fn all_of(clip: &Clip) -> Vec<Self> {
+        let events = clip.events().map(|(start, name)| (name, start, None));
+        let windows = clip
+            .windows()
+            .map(|(seconds, name)| (name, seconds.start, Some(seconds.end)));
+        events
+            .chain(windows)
+            .map(|(name, start, end)| Self {
+                name: name.to_owned(),
+                start,
+                end,
+            })
+            .collect()
+    }
+
+    pub fn kind(&self) -> &'static str {
+        if self.end.is_some() {
+            "window"
+        } else {
+            "event"
+        }
+    }
+
+    /// Its kind stands in until a name is typed.
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() {
+            self.kind()
+        } else {
+            &self.name
+        }
+    }
+}
+
+impl Default for ClipEdit {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            is_dropped: false,
+            start: 0.0,
+            end: None,
+            speed: 1.0,
+            zero_heading: false,
+            close_loop: None,
+            lock_feet: false,
+            journey: Journey::AsMade,
+            resample: None,
+            looping: None,
+            cues: None,
+        }
+    }
+}
+
+impl ClipEdit {
+    pub fn edited_time(&self, original_time: f32) -> f32 {
+        (original_time - self.start) / self.speed
+    }
+
+    pub fn original_time(&self, edited_time: f32) -> f32 {
+        self.start + edited_time * self.speed
+    }
+
+    /// The start and end of a cue in the edited clip, unless the trim cuts it off.
+    pub fn place(&self, cue: &Cue, original: &Clip) -> Option<[f32; 2]> {
+        const ROUNDING: f32 = 1e-5;
+        let last = self.end.unwrap_or(original.duration());
+        let [start, end] = [
+            cue.start.max(self.start),
+            cue.end.unwrap_or(cue.start).min(last),
+        ];
+        let is_kept = if cue.end.is_some() {
+            start + ROUNDING < end
+        } else {
+            start <= end + ROUNDING
+        };
+        is_kept.then(|| [start, end].map(|time| self.edited_time(time).max(0.0)))
+    }
+
+    /// For the clip that the pattern `clip` names. Renaming and dropping are not among them.
+    pub fn flags(&self, clip: &str, original: &Clip) -> Vec<String> {
+        let valued = |flag: &str, value: String| vec![flag.to_owned(), format!("{clip}={value}")];
+        let numeric =
+            |flag: &str, value: Option<f32>| value.map(|value| valued(flag, value.to_string()));
+        let switch = |flag: &str, is_on: bool| is_on.then(|| vec![format!("{flag}={clip}")]);
+        let end = self.end.map(|end| end.to_string()).unwrap_or_default();
+        let edits = [
+            (self.start > 0.0 || self.end.is_some())
+                .then(|| valued("--trim", format!("{}..{end}", self.start))),
+            numeric("--speed", Some(self.speed).filter(|&speed| speed != 1.0)),
+            switch("--zero-heading", self.zero_heading),
+            numeric("--close-loop", self.close_loop),
+            switch("--lock-feet", self.lock_feet),
+            switch("--in-place", self.journey == Journey::InPlace),
+            switch("--travel-to-root", self.journey == Journey::OnRoot),
+            numeric("--resample", self.resample),
+            self.looping.map(|loops| {
+                vec![
+                    if loops { "--loop" } else { "--once" }.to_owned(),
+                    clip.to_owned(),
+                ]
+            }),
+            switch(
+                "--clear-cues",
+                self.cues.is_some() && !Cue::all_of(original).is_empty(),
+            ),
+        ];
+        let cues = self.cues.iter().flatten().filter_map(|cue| {
+            let [start, end] = self.place(cue, original)?;
+            Some(match cue.end {
+                Some(_) => valued("--window", format!("{start}..{end}:{}", cue.label())),
+                None => valued("--event", format!("{start}:{}", cue.label())),
+            })
+        });
+        edits.into_iter().flatten().chain(cues).flatten().collect()
+    }
+}

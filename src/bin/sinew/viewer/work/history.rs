@@ -1,0 +1,60 @@
+//! Undo and redo.
+
+const MOST_STEPS: usize = 500;
+
+#[derive(Default)]
+pub struct History<T> {
+    past: Vec<T>,
+    present: T,
+    future: Vec<T>,
+}
+
+impl<T: Clone + PartialEq> History<T> {
+    pub fn new(present: T) -> Self {
+        Self {
+            past: Vec::new(),
+            present,
+            future: Vec::new(),
+        }
+    }
+
+    /// Makes one step of all that has changed since the last.
+    pub fn commit(&mut self, value: &T) {
+        if *value != self.present {
+            self.past
+                .push(std::mem::replace(&mut self.present, value.clone()));
+            self.past
+                .drain(..self.past.len().saturating_sub(MOST_STEPS));
+            self.future.clear();
+        }
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    pub fn has_steps(&self) -> bool {
+        self.can_undo() || self.can_redo()
+    }
+
+    pub fn undo(&mut self, value: &mut T) {
+        self.commit(value);
+        if let Some(earlier) = self.past.pop() {
+            self.future
+                .push(std::mem::replace(&mut self.present, earlier));
+            value.clone_from(&self.present);
+        }
+    }
+
+    pub fn redo(&mut self, value: &mut T) {
+        self.commit(value);
+        if let Some(later) = self.future.pop() {
+            self.past.push(std::mem::replace(&mut self.present, later));
+            value.clone_from(&self.present);
+        }
+    }
+}

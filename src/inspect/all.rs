@@ -55,16 +55,16 @@ pub fn foot_slides(model: &Model, humanoid: Option<&Humanoid>, clip: usize) -> V
         .collect()
 }
 
-/// A stray frame opens a loop, and whatever breaks a loop or its keys also moves the feet.
+/// A stray frame opens a loop, an open loop ends in mid-sway, and whatever breaks a loop or its keys also moves the feet.
 fn in_clip(curves: &Curves<'_>, feet: &Feet) -> Vec<Finding> {
     let mut findings = glitches::spikes(curves);
     let loops = loops::is_loop(curves);
     match glitches::stray_rest_frame(curves) {
         Some(stray) => findings.push(stray),
-        None if loops => {
-            findings.extend(loops::gap(curves).or_else(|| loops::hitch(curves)));
-            findings.extend(loops::drift(curves));
-        }
+        None if loops => match loops::gap(curves) {
+            Some(gap) => findings.push(gap),
+            None => findings.extend(loops::hitch(curves).into_iter().chain(loops::drift(curves))),
+        },
         None => {}
     }
     if findings.is_empty() && loops {

@@ -14,7 +14,7 @@ use crate::pose::{ModelPose, Pose};
 const FOOT_HEIGHT: f32 = 0.1;
 /// How far above its lowest a planted foot may be.
 const PLANTED: f32 = 0.008;
-/// The least slide in one contact that is reported. A foot that rolls moves its joints a little.
+/// The least slide in one contact that is reported.
 const VISIBLE_SLIDE: f32 = 0.06;
 
 const MOST_FRAMES: usize = 2_000;
@@ -24,6 +24,7 @@ const MOST_WORK: usize = 50_000_000;
 pub(super) struct Feet {
     /// The joints of each foot, from its top.
     feet: Vec<Vec<usize>>,
+    floor: f32,
     height: f32,
     /// The most frames to sample in a clip.
     frames: usize,
@@ -87,6 +88,7 @@ impl Feet {
                         .collect()
                 })
                 .collect(),
+            floor,
             height: top - floor,
             frames: (MOST_WORK / work).min(MOST_FRAMES),
         }
@@ -162,18 +164,39 @@ impl Feet {
         slides
     }
 
-    /// For each foot and each time, where its joints are.
+    /// The point of the sole that is under a joint at rest. A foot that rolls swings its joints
+    /// forwards, but hardly moves these.
+    fn sole(&self, body: &Body<'_>, joint: usize) -> Vec3 {
+        let at = body.at(joint);
+        at.with_y(self.floor.max(at.y - FOOT_HEIGHT * self.height))
+    }
+
+    /// For each foot and each time, where the sole under each of its joints is.
     fn paths(&self, curves: &Curves<'_>, times: impl Iterator<Item = f32>) -> Vec<Vec<Vec<Vec3>>> {
         let (mut pose, mut placed): (Pose, ModelPose) =
             (Pose::new(curves.body.skeleton), curves.body.rest.clone());
+        let local_sole = |&node: &usize| {
+            let sole = curves
+                .body
+                .rest
+                .transform(node)
+                .inverse()
+                .transform_point3(self.sole(curves.body, node));
+            (node, if sole.is_finite() { sole } else { Vec3::ZERO })
+        };
+        let soles = Vec::from_iter(
+            self.feet
+                .iter()
+                .map(|foot| Vec::from_iter(foot.iter().map(local_sole))),
+        );
         let mut paths = vec![Vec::new(); self.feet.len()];
         for time in times {
             curves.clip.sample(time, &mut pose);
             placed.update(&pose);
-            for (path, foot) in paths.iter_mut().zip(&self.feet) {
+            for (path, foot) in paths.iter_mut().zip(&soles) {
                 path.push(
                     foot.iter()
-                        .map(|&node| placed.transform(node).translation.into())
+                        .map(|&(node, sole)| placed.transform(node).transform_point3(sole))
                         .collect(),
                 );
             }
@@ -181,9 +204,9 @@ impl Feet {
         paths
     }
 
-    /// A joint is on the ground when it is about as low as at rest, and the foot is at its lowest.
+    /// A point is on the ground when it is about as low as at rest, and the foot is at its lowest.
     fn steps(&self, body: &Body<'_>, foot: &[usize], path: &[Vec<Vec3>]) -> Vec<Step> {
-        let lift = |frame: &[Vec3], joint: usize| frame[joint].y - body.at(foot[joint]).y;
+        let lift = |frame: &[Vec3], joint: usize| frame[joint].y - self.sole(body, foot[joint]).y;
         let lifts = path
             .iter()
             .flat_map(|frame| (0..foot.len()).map(|joint| lift(frame, joint)));

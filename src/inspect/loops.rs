@@ -13,17 +13,17 @@ const LOOP_WORDS: [&str; 12] = [
     "gallop",
 ];
 /// Words that name a one-shot, even in `Run_Stop`.
-const ONCE_WORDS: [&str; 18] = [
+const ONCE_WORDS: [&str; 21] = [
     "to", "start", "stop", "end", "enter", "exit", "jump", "land", "turn", "attack", "hit",
-    "death", "die", "dying", "fall", "roll", "slide", "once",
+    "death", "die", "dying", "fall", "roll", "slide", "once", "kick", "punch", "shoot",
 ];
 /// The least gap between a loop's ends that shows, on the scale of [`Curve::change`].
 const VISIBLE_GAP: f32 = 0.01;
 /// In sizes a second: any slower travel is no gait.
 const SLOWEST_GAIT: f32 = 0.05;
 
-/// What the clip says of itself counts first, then its name, then its motion. A character's only
-/// clip, or one without a name, is what players repeat.
+/// What the clip says of itself counts first, then its name, then its motion. Players repeat a
+/// character's only clip. One without a real name may be anything, so it must end near its start.
 pub(super) fn is_loop(curves: &Curves<'_>) -> bool {
     let (clip, model) = (curves.clip, curves.body.model);
     let words = words_of(clip.name().rsplit('|').next().unwrap_or_default());
@@ -32,13 +32,31 @@ pub(super) fn is_loop(curves: &Curves<'_>) -> bool {
         .iter()
         .any(|word| LOOP_WORDS.iter().any(|start| word.starts_with(start)));
     let ends_as_loop = words.last().is_some_and(|word| word == "idle") && !has(&["to"]);
-    let is_repeated =
-        !model.parts().is_empty() && (model.clips().len() == 1 || clip.name().is_empty());
+    let is_nameless = words
+        .iter()
+        .all(|word| word == "take" || word.parse::<u32>().is_ok());
+    let is_repeated = || {
+        !model.parts().is_empty()
+            && if is_nameless {
+                ends_near_its_start(curves)
+            } else {
+                model.clips().len() == 1
+            }
+    };
     let by_name = || has(&["loop", "cycle"]) || ends_as_loop;
     let by_the_rest =
-        || !has(&ONCE_WORDS) && (names_a_gait || is_repeated || runs_through_its_seam(curves));
+        || !has(&ONCE_WORDS) && (names_a_gait || is_repeated() || runs_through_its_seam(curves));
     clip.is_looping()
         .unwrap_or_else(|| by_name() || by_the_rest())
+}
+
+/// For how far it goes in between.
+fn ends_near_its_start(curves: &Curves<'_>) -> bool {
+    let is_travel = travel(curves);
+    let in_place = || curves.all.iter().filter(|curve| !is_travel(curve));
+    let changes = in_place().flat_map(|curve| (1..=curve.last()).map(|key| curve.change(0, key)));
+    let gaps = in_place().map(|curve| curve.change(0, curve.last()));
+    gaps.fold(0.0, f32::max) <= 0.4 * changes.fold(0.0, f32::max)
 }
 
 /// It ends near its start, and at speed. A one-shot settles.

@@ -8,7 +8,7 @@ use crate::frames::{Frames, key_times};
 use crate::input::posed;
 use crate::travel::Travel;
 
-/// A foot that rolls moves its joints by up to this share of the character's size.
+/// Below this share of the character's size, the measure cannot tell a slide from a roll.
 const LEAST_SLIDE: f32 = 0.005;
 
 #[derive(Default)]

@@ -58,7 +58,9 @@ impl Lane {
             Sense::hover()
         };
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), sense);
-        let response = theme::named(response, "Events lane");
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Canvas, is_editable, "Events lane")
+        });
         paint(
             &ui.painter_at(rect),
             rect,

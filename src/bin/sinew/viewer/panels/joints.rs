@@ -117,7 +117,9 @@ impl JointTree {
     fn fold_button(&mut self, ui: &mut Ui, name: String, has_children: bool) {
         let (rect, button) = ui.allocate_exact_size(vec2(14.0, theme::ROW_HEIGHT), Sense::CLICK);
         if has_children {
-            let button = theme::named(button, &format!("Fold {name}"));
+            button.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Fold {name}"))
+            });
             theme::triangle(ui, &button, rect.center(), !self.folded.contains(&name));
             if button.clicked() && !self.folded.remove(&name) {
                 self.folded.insert(name);

@@ -145,7 +145,7 @@ fn the_command_writes_the_same_bytes_as_the_export_whatever_the_names() {
         "-o",
         "#0",
         "it's $(odd)",
-        "歩く",
+        "Épée",
         "bell\u{7}",
     ];
     let hero = mannequin_with(folder.path(), "my hero.glb", |model| {
@@ -233,7 +233,7 @@ fn each_fix_removes_its_finding_and_makes_no_other() {
             })
         }),
         ("open-loop", "Close the loop", |model| {
-            changed(model, "Idle", |_| {}).trimmed(0.0..1.0).unwrap()
+            model.clip("Run").unwrap().trimmed(0.0..0.7).unwrap()
         }),
         ("loop-hitch", "Cut the pause", |model| {
             changed(model, "Walk", |channel| pad(channel, false, None))

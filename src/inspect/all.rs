@@ -9,7 +9,7 @@ use crate::model::Model;
 use crate::retarget::Humanoid;
 
 /// The likely mistakes in a model: the gravest kind first, and within a kind the largest.
-/// The stance is checked only with a `humanoid`.
+/// Without a `humanoid`, all that is checked of the stance is whether the model is one that lies down.
 ///
 /// # Panics
 /// If `humanoid` is for another skeleton.

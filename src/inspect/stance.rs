@@ -1,13 +1,18 @@
 //! How a character that goes on two legs stands in its file.
 
+use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::body::Body;
 use super::finding::{FACING, Finding, MIRRORED, NOT_UPRIGHT, OFF_FLOOR, SIDES_SWAPPED, SIZE};
+use crate::math::Transform;
+use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::side_of;
+use crate::retarget::{Humanoid, side_of};
+use crate::skeleton::{Node, Skeleton};
+use crate::skin::Skin;
 
 /// In metres.
 const LIKELY_HEIGHTS: Range<f32> = 0.25..10.0;
@@ -15,6 +20,7 @@ const MOST_DEGREES: f32 = 45.0;
 /// As a share of the height.
 const VISIBLE_LIFT: f32 = 0.02;
 const MOST_CLIPS: usize = 32;
+const MOST_NODES_TURNED: usize = 2_000;
 
 /// The left and the right of each.
 struct Frame {
@@ -33,6 +39,21 @@ fn between(pose: &ModelPose, pair: [usize; 2]) -> Vec3 {
 }
 
 impl Frame {
+    fn of_biped(humanoid: &Humanoid, rest: &ModelPose) -> Option<Self> {
+        let pair = |bone: &str| {
+            Some([
+                humanoid.node(&format!("left{bone}"))?,
+                humanoid.node(&format!("right{bone}"))?,
+            ])
+        };
+        let frame = Self {
+            arms: pair("UpperArm")?,
+            legs: pair("UpperLeg")?,
+            feet: pair("Foot")?,
+        };
+        frame.is_biped(rest).then_some(frame)
+    }
+
     fn up(&self, pose: &ModelPose) -> Vec3 {
         (between(pose, self.arms) - between(pose, self.feet)).normalize_or(Vec3::Y)
     }
@@ -54,21 +75,14 @@ impl Frame {
 
 /// A file without meshes is a library of clips, whose rest pose may be anything.
 pub(super) fn check(body: &Body<'_>) -> Vec<Finding> {
-    let pair = |bone: &str| {
-        Some([
-            body.bone(&format!("left{bone}"))?,
-            body.bone(&format!("right{bone}"))?,
-        ])
+    if body.positions.is_empty() {
+        return Vec::new();
+    }
+    let Some(humanoid) = body.humanoid else {
+        return Vec::from_iter(lying_down(body));
     };
-    let frame = || {
-        Some(Frame {
-            arms: pair("UpperArm")?,
-            legs: pair("UpperLeg")?,
-            feet: pair("Foot")?,
-        })
-    };
-    let frame = frame().filter(|frame| frame.is_biped(&body.rest) && !body.positions.is_empty());
-    let Some((frame, hips)) = frame.zip(body.bone("hips")) else {
+    let Some((frame, hips)) = Frame::of_biped(humanoid, &body.rest).zip(humanoid.node("hips"))
+    else {
         return Vec::new();
     };
     let up = frame.up(&body.rest);
@@ -96,8 +110,64 @@ pub(super) fn check(body: &Body<'_>) -> Vec<Finding> {
             .at_node(hips),
         );
     }
-    findings.extend(placement(body, &frame, height).map(|finding| finding.at_node(hips)));
+    // A mirror swaps the sides that tell the front.
+    let is_mirrored = findings.iter().any(|finding| finding.kind == &MIRRORED);
+    let placed =
+        placement(body, &frame, height).filter(|finding| !(is_mirrored && finding.kind == &FACING));
+    findings.extend(placed.map(|finding| finding.at_node(hips)));
     findings
+}
+
+/// Limbs are found by their shapes in a character that stands, so this tries standing it up.
+fn lying_down(body: &Body<'_>) -> Option<Finding> {
+    let is_worth_trying =
+        !body.model.skins().is_empty() && body.skeleton.node_count() <= MOST_NODES_TURNED;
+    let mut angles = [FRAC_PI_2, -FRAC_PI_2]
+        .into_iter()
+        .filter(|_| is_worth_trying);
+    angles.find_map(|angle| {
+        let humanoid = Humanoid::detect(&turned(body.model, Quat::from_rotation_x(angle))?).ok()?;
+        let frame = Frame::of_biped(&humanoid, &body.rest)?;
+        let finding = placement(body, &frame, body.size).filter(|finding| {
+            finding.kind == &NOT_UPRIGHT && (finding.amount - 90.0).abs() < 15.0
+        })?;
+        Some(finding.at_node(humanoid.node("hips")?))
+    })
+}
+
+/// The same nodes under a further one, without clips.
+fn turned(model: &Model, turn: Quat) -> Option<Model> {
+    let (old, rest) = (model.skeleton(), Pose::new(model.skeleton()));
+    let top = old.node_count();
+    let nodes = (0..top).map(|node| {
+        let mut new = Node::new(
+            old.name(node),
+            old.parent(node).or(Some(top)),
+            old.rest(node),
+        );
+        new.morph_weights = rest.morph_weights(node).to_vec();
+        new
+    });
+    let skeleton = Skeleton::new(nodes.chain([Node::new(
+        "",
+        None,
+        Transform::new(Vec3::ZERO, turn, Vec3::ONE),
+    )]))
+    .ok()?;
+    let skins = model.skins().iter().map(|skin| {
+        let joints = skin.joints().iter().enumerate();
+        Skin::new(
+            &skeleton,
+            joints.map(|(joint, &node)| (node, skin.offset(joint))),
+        )
+        .ok()
+    });
+    Model::new(
+        &skeleton,
+        skins.collect::<Option<_>>()?,
+        model.parts().to_vec(),
+    )
+    .ok()
 }
 
 fn mirroring(body: &Body<'_>, hips: usize) -> Option<Finding> {
@@ -183,7 +253,8 @@ fn placement(body: &Body<'_>, frame: &Frame, height: f32) -> Option<Finding> {
     ))
 }
 
-/// The height of the lowest vertex of a foot. A sword or a tail may hang lower.
+/// The height of the lowest vertex of a foot. A sword or a tail may hang lower, so the lowest of
+/// all counts only where other joints than the feet carry their skin.
 fn sole(body: &Body<'_>, frame: &Frame) -> Option<f32> {
     let heights = body
         .model
@@ -208,7 +279,9 @@ fn sole(body: &Body<'_>, frame: &Frame) -> Option<f32> {
                 .filter(is_of_foot)
                 .map(|vertex| positions[vertex].y)
         });
-    heights.reduce(f32::min)
+    let lowest =
+        Some(body.bounds.min.y).filter(|&lowest| lowest < between(&body.rest, frame.feet).y);
+    heights.reduce(f32::min).or(lowest)
 }
 
 fn degrees(a: Vec3, b: Vec3) -> f32 {

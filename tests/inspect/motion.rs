@@ -141,3 +141,20 @@ fn an_idle_that_creeps_drifts_and_does_not_also_slide() {
     }));
     assert!(only(&model, "drift").message().contains("0.200 units"));
 }
+
+#[test]
+fn a_nameless_clip_is_a_loop_only_if_it_ends_near_its_start() {
+    let kinds = |clip: &str, end: f32| {
+        let model = mannequin();
+        let clip = model
+            .clip(clip)
+            .unwrap()
+            .trimmed(0.0..end)
+            .unwrap()
+            .with_name("Take 001");
+        let found = crate::findings(&model.without_clips().with_clips([clip]).unwrap());
+        Vec::from_iter(found.iter().map(|finding| finding.kind()))
+    };
+    assert_eq!(kinds("Run", 0.7), ["open-loop"]);
+    assert_eq!(kinds("Wave", 1.0), [""; 0]);
+}

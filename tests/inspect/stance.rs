@@ -86,3 +86,22 @@ fn swapped_names_are_one_finding() {
     });
     only(&model, "sides-swapped");
 }
+
+#[test]
+fn a_character_that_lies_down_is_found_though_no_name_tells_its_limbs() {
+    for angle in [FRAC_PI_2, -FRAC_PI_2] {
+        let model = rebuilt(|nodes| {
+            let top = nodes.len();
+            for node in nodes.iter_mut() {
+                (node.name, node.parent) = (String::new(), node.parent.or(Some(top)));
+            }
+            nodes.push(Node::new(
+                "",
+                None,
+                Transform::new(Vec3::ZERO, Quat::from_rotation_x(angle), Vec3::ONE),
+            ));
+        });
+        assert_eq!(inspect::findings(&model, None)[0].kind(), "not-upright");
+        only(&model, "not-upright");
+    }
+}

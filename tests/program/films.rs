@@ -20,7 +20,7 @@ fn a_sequence_is_numbered_by_the_clips_own_frames() {
     let folder = Folder::new();
     folder.succeed("convert --keep Wave --resample 24 -o wave.glb");
     folder.succeed("render wave.glb --size 96x96 --sequence --range 0.5..0.58 -o w_##.v1.png");
-    folder.succeed("render wave.glb --size 96x96 --sequence --range 0.5..0.5 --label -o w.png");
+    folder.succeed("render wave.glb --size 96x96 --sequence --range 0.5..0.51 --label -o w.png");
     assert_eq!(
         folder.names(),
         [

@@ -42,6 +42,7 @@ impl Lane {
         let Some(clip) = state.clip.filter(|_| state.duration() > 0.0) else {
             return;
         };
+        state.cue.take_if(|_| !is_editable);
         let corner = ui.cursor().min;
         let track = Rangef::new(corner.x, corner.x + ui.available_width()).shrink(6.0);
         let marks = lay_out(state, clip, track, corner.y);
@@ -61,12 +62,7 @@ impl Lane {
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Canvas, is_editable, "Events lane")
         });
-        paint(
-            &ui.painter_at(rect),
-            rect,
-            &marks,
-            state.cue.filter(|_| is_editable),
-        );
+        paint(&ui.painter_at(rect), rect, &marks, state.cue);
 
         let Some(pointer) = response.interact_pointer_pos() else {
             return;

@@ -40,16 +40,17 @@ impl State {
         {
             return;
         }
-        if self.is_retargeting() && self.files.is_idle() {
+        let wanted = &self.work.retargeting;
+        if self.is_retargeting()
+            && self.files.is_idle()
+            && self.mapping.tried.as_ref() != Some(wanted)
+        {
+            self.mapping.tried = Some(wanted.clone());
             self.files.retarget(None);
         }
         match self.files.poll(&self.document, &self.work.retargeting) {
             Some(Ok(outcome)) => self.take_outcome(outcome),
-            Some(Err(error)) => {
-                self.report(&error);
-                // Or the same correction would be tried for ever.
-                self.document.retargeting = self.work.retargeting.clone();
-            }
+            Some(Err(error)) => self.report(&error),
             None => {}
         }
     }
@@ -211,6 +212,7 @@ impl State {
     /// Keeps the work, the time and the camera, and whatever is found again by name.
     fn replace_document(&mut self, mut document: Document) {
         document.revise(&self.work.clips);
+        self.mapping.tried = None;
         let (old, new) = (self.model.clone(), document.character.model.clone());
         let same_clip = |clip: usize| {
             document

@@ -7,6 +7,7 @@ use super::{Base, State};
 use crate::input::posed;
 use crate::overlay::Ghost;
 use crate::viewer::rig::Rig;
+use crate::viewer::work::Retargeting;
 
 const SOURCE: Vec4 = Vec4::new(0.55, 0.6, 0.7, 0.8);
 
@@ -27,6 +28,8 @@ pub struct Mapping {
     pub choosing: Option<BoneSlot>,
     /// The bone that is marked on both rigs.
     pub pointed_at: Option<&'static str>,
+    /// What is being retargeted with, or failed and is not to be tried again.
+    pub(super) tried: Option<Retargeting>,
 }
 
 impl State {

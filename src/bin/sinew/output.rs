@@ -106,3 +106,8 @@ pub fn unused_name(stem: &str, extension: &str) -> PathBuf {
     }
     path
 }
+
+/// Such as `1 clip` or `3 clips`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

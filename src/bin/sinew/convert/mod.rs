@@ -65,11 +65,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         output::report("warning", printable(warning));
     }
     output::write_whole(path, &[], &encoded.bytes)?;
-    let plural = if encoded.clips == 1 { "" } else { "s" };
     output::print(format_args!(
-        "wrote {}: {} clip{plural}, {} bytes",
+        "wrote {}: {}, {} bytes",
         printable(path.display()),
-        encoded.clips,
+        output::counted(encoded.clips, "clip"),
         encoded.bytes.len()
     ))
 }

@@ -35,6 +35,11 @@ impl Floor {
     pub fn grid(self, sketch: &mut Sketch, center: Vec3) {
         // Short pieces, so that each can be fainter than the last.
         const PIECES: i32 = 4;
+        let center = if center.is_finite() {
+            center
+        } else {
+            Vec3::ZERO
+        };
         let (piece, reach) = (
             self.spacing() / PIECES as f32,
             (REACH * self.size()).max(1.5 * self.spacing()),
@@ -77,7 +82,7 @@ impl Floor {
 
     /// The foot and the top of the rule, which stands to the `left` of `center`.
     pub fn rule_ends(self, center: Vec3, left: Vec3) -> [Vec3; 2] {
-        let foot = (self.rest.center() + center + 0.55 * self.size() * left).with_y(0.0);
+        let foot = (center + 0.55 * self.size() * left).with_y(0.0);
         [foot, foot.with_y(self.height())]
     }
 

@@ -24,7 +24,7 @@ const MOST_MARKS: usize = 300;
 pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     let (show, pose, mut sketch) = (&state.show, ModelPose::new(&state.pose), Sketch::default());
     if show.floor {
-        let (floor, center) = (state.document.floor, state.travelled());
+        let (floor, center) = (state.document.floor, state.stand());
         floor.grid(&mut sketch, center);
         floor.arrow(&mut sketch);
         floor.rule(&mut sketch, center, state.document.facing * Vec3::X);

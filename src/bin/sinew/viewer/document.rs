@@ -35,20 +35,6 @@ impl Reading {
         let cast = input.borrowing.read(input.import()?, progress)?;
         Ok(Self { input, cast, at })
     }
-
-    pub fn without_source(mut self, source: usize) -> Self {
-        let gone = self.cast.sources.remove(source).path;
-        self.input.borrowing.animations.remove(source);
-        let is_for_it = |map: &std::path::PathBuf| {
-            map.to_string_lossy()
-                .starts_with(&format!("{}=", gone.display()))
-        };
-        self.input
-            .borrowing
-            .clip_bone_map
-            .retain(|map| !is_for_it(map));
-        self
-    }
 }
 
 /// What there is to say of an edit to a clip.
@@ -101,6 +87,8 @@ impl Document {
         let (mut cast, mut borrowing) = (reading.cast.clone(), reading.input.borrowing.clone());
         (borrowing.join_hands, borrowing.exact_limbs) =
             (retargeting.join_hands, retargeting.exact_limbs);
+        cast.sources
+            .retain(|source| !retargeting.removed.contains(&source.path));
         let mut rigs = vec![Rig::new(
             None,
             &cast.character,

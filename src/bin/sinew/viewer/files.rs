@@ -170,26 +170,11 @@ impl Files {
         );
     }
 
-    /// Retargets the added clips again, without those of the file `dropped`.
-    pub fn retarget(&mut self, dropped: Option<PathBuf>) {
-        self.queue(
-            "Retargeting",
-            false,
-            move |Open {
-                      mut reading,
-                      retargeting,
-                  },
-                  progress| {
-                let sources = &reading.input.borrowing.animations;
-                if let Some(source) = sources
-                    .iter()
-                    .rposition(|path| Some(path) == dropped.as_ref())
-                {
-                    reading = reading.without_source(source);
-                }
-                Document::new(reading, retargeting, progress).map(Outcome::Retargeted)
-            },
-        );
+    /// Retargets the added clips again, as the work now says.
+    pub fn retarget(&mut self) {
+        self.queue("Updating", false, |open, progress| {
+            Document::new(open.reading, open.retargeting, progress).map(Outcome::Retargeted)
+        });
     }
 
     /// Saves to an unused name in the current folder.

@@ -42,7 +42,6 @@ impl Lane {
         let Some(clip) = state.clip.filter(|_| state.duration() > 0.0) else {
             return;
         };
-        state.cue.take_if(|_| !is_editable);
         let corner = ui.cursor().min;
         let track = Rangef::new(corner.x, corner.x + ui.available_width()).shrink(6.0);
         let marks = lay_out(state, clip, track, corner.y);
@@ -246,6 +245,14 @@ pub fn list(ui: &mut Ui, state: &mut State, clip: usize) {
                 .char_limit(64)
                 .desired_width(150.0);
             let field = ui.add(field.background_color(color.unwrap_or(theme::WELL)));
+            let is_new = state.wants_cue_name && state.cue == Some(index);
+            if is_new && !ui.input(|input| input.pointer.any_down() || input.pointer.any_released())
+            {
+                field.request_focus();
+                state.wants_cue_name = false;
+            } else if is_new {
+                ui.ctx().request_repaint();
+            }
             if theme::named(field, &format!("Name of {kind} {}", index + 1)).gained_focus() {
                 state.cue = Some(index);
             }

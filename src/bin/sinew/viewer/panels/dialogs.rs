@@ -7,6 +7,7 @@ use sinew::import::printable;
 
 use super::theme;
 use crate::convert::Container;
+use crate::output::counted;
 use crate::viewer::state::{Leaving, SaveDialog, Saving, State};
 
 pub const WIDTH: f32 = 520.0;
@@ -49,14 +50,12 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
         Saving::BoneMap(key) => format!("Save the bone map of {}", state.rig_name(key)),
     });
     ui.add_space(6.0);
-    let mut is_entered = false;
     ui.horizontal(|ui| {
         let field = theme::named(
             ui.add(TextEdit::singleline(&mut dialog.path).desired_width(WIDTH - 84.0)),
             "Path",
         );
         dialog.error.take_if(|_| field.changed());
-        is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         if ui.button("Browse…").clicked() {
             state.files.choose_destination(Path::new(&dialog.path));
         }
@@ -69,6 +68,8 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
     }
     ui.add_space(8.0);
     let path = PathBuf::from(dialog.path.trim());
+    let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter))
+        && ui.memory(|memory| memory.focused().is_none());
     let replaces = path.exists();
     let verb = match dialog.saving {
         _ if replaces => "Replace the file",
@@ -137,6 +138,7 @@ fn export_options(ui: &mut Ui, state: &State, path: &mut String, compress: &mut 
                     ui.add(egui::Label::new(RichText::new(line).monospace()).selectable(true));
                 });
         });
+    orphans(ui, state);
     for key in state.unsaved_bone_maps() {
         ui.colored_label(
             theme::KEY,
@@ -159,7 +161,10 @@ fn leave(ui: &mut Ui, state: &mut State) -> bool {
     ui.add_space(6.0);
     for saving in unsaved.into_iter().filter(|_| !is_saving) {
         let (what, verb) = match &saving {
-            Saving::Export { .. } => (edited_clips(state.work.clips.len()), "Export…"),
+            Saving::Export { .. } => (
+                format!("The edits to {}", counted(state.work.clips.len(), "clip")),
+                "Export…",
+            ),
             Saving::BoneMap(key) => (format!("The bone map of {}", state.rig_name(key)), "Save…"),
         };
         ui.horizontal(|ui| {
@@ -169,6 +174,7 @@ fn leave(ui: &mut Ui, state: &mut State) -> bool {
             ui.label(what);
         });
     }
+    orphans(ui, state);
     if let Some(notice) = state.notice.as_ref().filter(|notice| notice.is_error) {
         ui.colored_label(theme::ERROR, &notice.text);
     }
@@ -188,9 +194,8 @@ fn leave(ui: &mut Ui, state: &mut State) -> bool {
     buttons.inner
 }
 
-fn edited_clips(count: usize) -> String {
-    format!(
-        "The edits to {count} clip{}",
-        if count == 1 { "" } else { "s" }
-    )
+fn orphans(ui: &mut Ui, state: &State) {
+    if let Some(word) = state.word_on_orphans() {
+        ui.colored_label(theme::KEY, format!("Some {word}."));
+    }
 }

@@ -1,7 +1,6 @@
 //! The edits to the current clip.
 
 use egui::{Button, Checkbox, DragValue, TextEdit, Ui};
-use sinew::import::printable;
 
 use super::{cues, theme};
 use crate::viewer::document::Remark;
@@ -10,14 +9,11 @@ use crate::viewer::work::{ClipEdit, Journey};
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     actions(ui, state);
-    for key in state.orphans() {
-        ui.colored_label(
-            theme::KEY,
-            printable(format!(
-                "The edited clip {:?} is no longer in its file.",
-                key.name
-            )),
-        );
+    if let Some(word) = state.word_on_orphans() {
+        ui.colored_label(theme::KEY, format!("Some {word}."));
+        if ui.button("Forget those edits").clicked() {
+            state.forget_orphans();
+        }
     }
     let Some(clip) = state.clip else {
         ui.weak("No clip is playing, so there is nothing to edit.");
@@ -33,12 +29,10 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     if edit != state.edit_of(clip) {
         state.set_edit(clip, edit);
     }
-    match state.document.remarks.get(&clip) {
-        Some(Remark::Warning(text)) => _ = ui.colored_label(theme::KEY, text),
-        Some(Remark::Refusal(text)) => {
-            _ = ui.colored_label(theme::ERROR, format!("Shown without its edits. {text}"))
-        }
-        None => {}
+    if let Some(obstacle) = state.obstacle(clip) {
+        ui.colored_label(theme::ERROR, obstacle);
+    } else if let Some(Remark::Warning(text)) = state.document.remarks.get(&clip) {
+        ui.colored_label(theme::KEY, text);
     }
     theme::section(ui, "Events and windows");
     cues::list(ui, state, clip);
@@ -77,7 +71,8 @@ fn naming(ui: &mut Ui, own_name: &str, edit: &mut ClipEdit) {
         let field = TextEdit::singleline(&mut edit.name)
             .hint_text(own_name)
             .char_limit(200);
-        theme::named(ui.add(field.desired_width(170.0)), "New name");
+        theme::named(ui.add(field.desired_width(170.0)), "New name")
+            .on_hover_text("Any name without = in it");
         // `--rename` could not say it.
         edit.name.retain(|letter| letter != '=');
         ui.checkbox(&mut edit.is_dropped, "Leave out")

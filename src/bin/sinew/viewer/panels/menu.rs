@@ -6,6 +6,7 @@ use egui::{Button, RichText, Ui};
 use sinew::import::printable;
 
 use super::theme;
+use crate::output::counted;
 use crate::staging::Side;
 use crate::viewer::files::Purpose;
 use crate::viewer::job::Status;
@@ -105,8 +106,8 @@ fn status(ui: &mut Ui, state: &mut State) {
             .sum();
         ui.label(printable(state.document.stem()));
         ui.weak(format!(
-            "{} joints, {vertices} vertices",
-            state.document.joints.len()
+            "{}, {vertices} vertices",
+            counted(state.document.joints.len(), "joint")
         ));
     }
 }

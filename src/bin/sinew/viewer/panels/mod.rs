@@ -136,7 +136,10 @@ impl Panels {
         });
         keys::help(ui, &mut self.help);
         self.keys_taken = ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx());
-        if !ui.ctx().text_edit_focused() && !ui.input(|input| input.pointer.any_down()) {
+        if !ui.ctx().text_edit_focused()
+            && !state.wants_cue_name
+            && !ui.input(|input| input.pointer.any_down())
+        {
             state.commit_work();
         }
         if state.is_moving() {
@@ -184,6 +187,9 @@ impl Panels {
                 }
             });
         });
+        if self.tab != Tab::Edit || state.cue.is_none() {
+            (state.cue, state.wants_cue_name) = (None, false);
+        }
         state.show_mapping(self.tab == Tab::Retarget);
     }
 

@@ -151,7 +151,7 @@ fn sources(ui: &mut Ui, state: &mut State) {
                 state.rig_name(&rigs[index + 1].key)
             });
             if ui.button("Remove").clicked() {
-                state.files.retarget(rigs[source].key.clone());
+                state.remove_source(source);
             }
             if chosen + 1 != source {
                 state.choose_source(chosen + 1);

@@ -143,7 +143,7 @@ fn meshes(ui: &mut Ui, state: &mut State, search: Option<impl Fn(&str) -> bool>)
                     let mut weight = weights[index];
                     let slider =
                         Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Edits);
-                    if ui.add(slider.text(label)).changed() {
+                    if ui.add(slider.fixed_decimals(2).text(label)).changed() {
                         state.edits.morphs.insert((node, index), weight);
                     }
                 }

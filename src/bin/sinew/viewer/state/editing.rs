@@ -1,11 +1,12 @@
 //! Editing clips, their events and their windows.
 
+use sinew::import::printable;
 use sinew::inspect::Finding;
 
 use super::State;
-use crate::viewer::document::with_clips;
+use crate::viewer::document::{Remark, with_clips};
 use crate::viewer::work::fixes::Fix;
-use crate::viewer::work::{ClipEdit, ClipKey, Cue};
+use crate::viewer::work::{ClipEdit, ClipEdits, Cue};
 
 impl State {
     pub fn edit_of(&self, clip: usize) -> ClipEdit {
@@ -56,7 +57,7 @@ impl State {
     /// Adds an event or a window at these seconds of the edited clip, and selects it.
     pub fn add_cue(&mut self, clip: usize, start: f32, end: Option<f32>) {
         let (edit, mut cues) = (self.document.shown_edit(clip), self.cues(clip));
-        self.cue = Some(cues.len());
+        (self.cue, self.wants_cue_name) = (Some(cues.len()), true);
         cues.push(Cue {
             name: String::new(),
             start: edit.original_time(start),
@@ -118,15 +119,60 @@ impl State {
         self.document.refresh_findings();
     }
 
-    /// The edited clips that the files no longer have. Their edits wait for them to come back.
-    pub fn orphans(&self) -> impl Iterator<Item = &ClipKey> {
-        self.work
-            .clips
-            .keys()
-            .filter(|key| !self.document.keys.contains(key))
+    /// The edits to clips that the files have. Those to others wait for their clips to come back.
+    pub fn edits_in_use(&self) -> ClipEdits {
+        let edits = self
+            .document
+            .keys
+            .iter()
+            .filter_map(|key| self.work.clips.get_key_value(key));
+        edits
+            .map(|(key, edit)| (key.clone(), edit.clone()))
+            .collect()
     }
 
-    fn show_work(&mut self) {
+    pub fn word_on_orphans(&self) -> Option<String> {
+        let orphans = self
+            .work
+            .clips
+            .keys()
+            .filter(|key| !self.document.keys.contains(key));
+        let names = Vec::from_iter(orphans.map(|key| format!("{:?}", key.name)));
+        (!names.is_empty()).then(|| {
+            printable(format!("edited clips are gone from their files: {}. Their edits wait, and cannot be exported", names.join(", ")))
+        })
+    }
+
+    pub fn forget_orphans(&mut self) {
+        self.work.clips = self.edits_in_use();
+        self.show_work();
+    }
+
+    /// Why a clip cannot be exported as it is edited.
+    pub fn obstacle(&self, clip: usize) -> Option<String> {
+        let edit = self
+            .work
+            .clips
+            .get(&self.document.keys[clip])
+            .filter(|edit| !edit.is_dropped)?;
+        if let Some(Remark::Refusal(why)) = self.document.remarks.get(&clip) {
+            return Some(format!(
+                "Its edits do not fit, so it shows without them. {why}"
+            ));
+        }
+        let mut others = self
+            .model
+            .clips()
+            .iter()
+            .enumerate()
+            .filter(|&(other, _)| other != clip);
+        let is_taken = !edit.name.is_empty()
+            && others
+                .any(|(other, own)| own.name() == edit.name && !self.edit_of(other).is_dropped);
+        is_taken.then(|| "Another clip has that name.".to_owned())
+    }
+
+    pub(super) fn show_work(&mut self) {
         if self.document.revise(&self.work.clips) {
             self.model = with_clips(&self.model, self.document.character.model.clips().to_vec());
             self.crowd = None;

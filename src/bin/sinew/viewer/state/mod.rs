@@ -150,6 +150,7 @@ pub struct State {
 
     pub frame_times: FrameTimes,
     pub wants_graph_tab: bool,
+    pub wants_cue_name: bool,
     pub wants_png: bool,
     pub quitting: bool,
 }
@@ -202,6 +203,7 @@ impl State {
             wants_framing: true,
             frame_times: FrameTimes::default(),
             wants_graph_tab: false,
+            wants_cue_name: false,
             wants_png: false,
             quitting: false,
             model,
@@ -434,6 +436,13 @@ impl State {
         }
         let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
         travel.map_or(Vec3::ZERO, |travel| travel.reached(&self.pose))
+    }
+
+    /// The place on the floor that the character is about.
+    pub fn stand(&self) -> Vec3 {
+        let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
+        let start = travel.map_or(self.bounds.center(), |travel| travel.start);
+        (start + self.travelled()).with_y(0.0)
     }
 
     pub fn position(&self, node: usize) -> Vec3 {

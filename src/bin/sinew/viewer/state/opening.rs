@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sinew::Pose;
 
 use super::{Leaving, Mapping, Saved, State};
+use crate::output::counted;
 use crate::staging;
 use crate::viewer::comparison::{Comparison, Rival, Version};
 use crate::viewer::document::{Document, Remark};
@@ -23,6 +24,10 @@ impl State {
             self.save_dialog
                 .iter_mut()
                 .for_each(|dialog| dialog.path = path.to_string_lossy().into_owned());
+        } else if matches!(purpose, Purpose::AddClips | Purpose::Dropped)
+            && self.work.retargeting.removed.remove(&path)
+        {
+            self.files.wake();
         } else if !is_json {
             self.files.load(path, purpose);
         } else if let Err(error) = self.open_graph(path) {
@@ -46,7 +51,7 @@ impl State {
             && self.mapping.tried.as_ref() != Some(wanted)
         {
             self.mapping.tried = Some(wanted.clone());
-            self.files.retarget(None);
+            self.files.retarget();
         }
         match self.files.poll(&self.document, &self.work.retargeting) {
             Some(Ok(outcome)) => self.take_outcome(outcome),
@@ -79,6 +84,8 @@ impl State {
                     .filter(|_| self.model.clips().len() > had)
                 {
                     self.choose_source(source);
+                } else if self.model.clips().len() < had {
+                    self.frame();
                 }
             }
             Outcome::Compared(version) => {
@@ -130,13 +137,7 @@ impl State {
                 )),
                 Remark::Warning(_) => None,
             });
-        let orphan = self.orphans().next().map(|key| {
-            format!(
-                "the edited clip {:?} is gone. Its edits are kept for its return",
-                key.name
-            )
-        });
-        match misfit.or(refused).or(orphan) {
+        match misfit.or(refused).or(self.word_on_orphans()) {
             Some(trouble) => self.notify(&format!("Reloaded, but {trouble}"), true),
             None if self
                 .graph
@@ -168,7 +169,7 @@ impl State {
         }
         let warnings = self.document.character.warnings.iter().skip(warned).take(2);
         let lines = Vec::from_iter(
-            [format!("Clips added: {added}")]
+            [format!("Added {}", counted(added, "clip"))]
                 .into_iter()
                 .chain(warnings.cloned()),
         );

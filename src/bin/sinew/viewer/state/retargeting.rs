@@ -73,6 +73,15 @@ impl State {
         (self.mapping.source, self.mapping.choosing) = (Some(rig), None);
     }
 
+    /// With its corrections and the edits to its clips, as one step that can be undone.
+    pub fn remove_source(&mut self, rig: usize) {
+        let key = self.document.rigs[rig].key.clone();
+        self.work.clips.retain(|clip, _| clip.file != key);
+        self.work.retargeting.corrections.remove(&key);
+        self.work.retargeting.removed.extend(key);
+        self.show_work();
+    }
+
     /// The source in its own motion, at the character's size and beside it.
     pub fn shown_source(&self) -> Option<Ghost> {
         let index = self.mapping.source.filter(|_| self.mapping.is_shown)?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use sinew::import::printable;
 
 use super::State;
@@ -187,7 +187,12 @@ impl State {
             Recipe::from_flags(&self.export_flags(compress))?,
         );
         output::check_destination(&path, &character.files)?;
-        let edits = self.work.clips.clone();
+        for clip in 0..self.document.keys.len() {
+            if let Some(obstacle) = self.obstacle(clip) {
+                bail!("{}: {obstacle}", self.document.original.clip_label(clip));
+            }
+        }
+        let edits = self.edits_in_use();
         self.files.export(move |progress| {
             let encoded = recipe.encode(&character, &stem, container, progress)?;
             output::write_whole(&path, &character.files, &encoded.bytes)?;

@@ -94,7 +94,7 @@ fn events_and_windows_are_placed_by_pointer_and_stay_with_their_poses() {
     let frames = viewer.state().motion.frames.clone();
     let at = |share: f32| frames.snap(share * frames.keys.last().unwrap());
     viewer.drag_slowly(viewer.in_lane(0.4, 0.0), viewer.in_lane(0.6, 0.0));
-    viewer.write("Name of window 1", "hit");
+    viewer.0.event(egui::Event::Text("hit".into()));
     viewer.press(Key::Enter);
     assert_eq!(
         Vec::from_iter(viewer.clip().windows()),
@@ -110,6 +110,7 @@ fn events_and_windows_are_placed_by_pointer_and_stay_with_their_poses() {
 
     viewer.go_to_frame(3.0);
     viewer.click(&["Add an event"]);
+    viewer.press(Key::Enter);
     let share = 0.1 / viewer.clip().duration();
     viewer.drag_slowly(viewer.in_lane(share, 0.0), viewer.in_lane(0.8, 0.0));
     assert_eq!(Vec::from_iter(viewer.clip().events()), [(at(0.8), "event")]);
@@ -300,6 +301,7 @@ fn unsaved_edits_hold_back_quitting_and_opening() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = Viewer::playing("Walk");
     viewer.click(&["Edit", "Add an event"]);
+    viewer.press(Key::Enter);
     for _ in 0..2 {
         viewer.press(Key::Escape);
         assert!(viewer.shows("There is unsaved work"));
@@ -376,7 +378,7 @@ fn edits_outlive_reloads_that_move_shorten_or_remove_their_clip() {
         length == Some(0.25) && notice.contains("no longer fit"),
         "{notice}"
     );
-    assert!(reload(&["Idle"], 1.0).1.contains("is gone"));
+    assert!(reload(&["Idle"], 1.0).1.contains("are gone"));
     assert_eq!(reload(&["Wave"], 0.75).0, Some(0.25));
 }
 
@@ -389,4 +391,32 @@ fn an_export_never_replaces_an_open_file() {
     viewer.save_as(&hero, "Replace the file");
     assert!(viewer.shows("it is one of the input files"));
     assert!(std::fs::read(hero).unwrap() == MANNEQUIN);
+}
+
+#[test]
+fn edits_that_an_export_leaves_out_stay_unsaved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::open(Input::of_file(file(folder.path(), "hero.glb", MANNEQUIN)));
+    viewer.click(&["Walk", "Edit", "One time"]);
+    mannequin_with(folder.path(), "hero.glb", |_| Vec::new());
+    viewer.wait_until(shows_an_error);
+    viewer.command(Key::E);
+    viewer.press(Key::Enter);
+    viewer.wait_until(|state| state.saved.export_path.is_some());
+    assert!(viewer.state().title().starts_with("hero*"));
+    viewer.click(&["Forget those edits"]);
+    assert!(viewer.state().unsaved_work().is_empty());
+}
+
+#[test]
+fn a_name_that_is_taken_is_pointed_out_and_holds_the_export_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::playing("Walk");
+    viewer.click(&["Edit"]);
+    viewer.write("New name", "Idle");
+    viewer.press(Key::Enter);
+    assert!(viewer.shows("Another clip has that name"));
+    viewer.command(Key::E);
+    viewer.save_as(&folder.path().join("out.glb"), "Export");
+    assert!(viewer.shows("Walk: Another clip") && !folder.path().join("out.glb").exists());
 }

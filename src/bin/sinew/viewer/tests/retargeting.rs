@@ -127,3 +127,20 @@ fn a_source_that_does_not_fit_waits_on_the_tab_until_it_is_removed() {
     viewer.wait_until(|state| state.document.rigs.len() == 1);
     assert_eq!(viewer.state().title(), "mannequin: Walk (paused) - Sinew");
 }
+
+#[test]
+fn removing_a_source_is_undone_with_its_edits() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = borrowing(folder.path());
+    viewer.click(&["Edit", "One time", "More", "Retarget", "Remove"]);
+    viewer.wait_until(settled);
+    assert!(
+        viewer.state().model.clip("Greet").is_err() && viewer.state().unsaved_work().is_empty()
+    );
+    viewer.command(Key::Z);
+    viewer.wait_until(settled);
+    assert_eq!(
+        viewer.state().model.clip("Greet").unwrap().is_looping(),
+        Some(false)
+    );
+}

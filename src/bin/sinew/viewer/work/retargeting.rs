@@ -1,6 +1,6 @@
 //! Corrections to bone maps, and the options of retargeting.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -15,6 +15,8 @@ pub type RigKey = Option<PathBuf>;
 pub struct Retargeting {
     /// Only of rigs that have any.
     pub corrections: BTreeMap<RigKey, Corrections>,
+    /// The files of clips that were read, and are no longer wanted.
+    pub removed: BTreeSet<PathBuf>,
     pub join_hands: bool,
     pub exact_limbs: bool,
 }

@@ -88,3 +88,35 @@ fn the_viewers_memory_stays_flat_with_overlays_and_with_a_crowd() {
         desktop.close();
     }
 }
+
+#[test]
+fn esc_asks_about_an_edit_and_quits_once_it_is_exported() {
+    let folder = Folder::new();
+    let mut desktop = Desktop::open(&mut folder.command("--clip Walk"));
+    desktop.input("key space");
+    desktop.wait_until("the Edit tab's \"One time\" is chosen", |desktop| {
+        desktop.input("mousemove 1004 47 click 1 sleep 0.5 mousemove 1146 240 click 1 sleep 0.5");
+        desktop
+            .input("getwindowname WINDOW")
+            .starts_with("mannequin*: Walk")
+    });
+    let lit = desktop.screenshot().orange().len();
+    for (key, has_dialog) in [
+        ("key Escape", true),
+        ("key Escape", false),
+        ("key ctrl+e", true),
+    ] {
+        desktop.input(key);
+        desktop.wait_until(&format!("`{key}` shows"), |desktop| {
+            (desktop.screenshot().orange().len() < lit / 2) == has_dialog
+        });
+    }
+    desktop.input("key Return");
+    desktop.wait_for_title("mannequin: Walk (paused) - Sinew");
+    let written = sinew::import::load(folder.path("mannequin-edited.glb")).unwrap();
+    assert_eq!(
+        written.model().clip("Walk").unwrap().is_looping(),
+        Some(false)
+    );
+    desktop.close();
+}

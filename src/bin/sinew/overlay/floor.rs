@@ -63,7 +63,7 @@ impl Floor {
     }
 
     pub fn arrow_tip(self) -> Vec3 {
-        0.45 * self.size() * self.forward
+        0.33 * self.size() * self.forward
     }
 
     /// From the origin.
@@ -80,14 +80,14 @@ impl Floor {
         self.rest.size().y.max(0.0)
     }
 
-    /// The foot and the top of the rule, which stands to the `left` of `center`.
-    pub fn rule_ends(self, center: Vec3, left: Vec3) -> [Vec3; 2] {
-        let foot = (center + 0.55 * self.size() * left).with_y(0.0);
+    /// The foot and the top of the rule, which stands `aside` from `center`.
+    pub fn rule_ends(self, center: Vec3, aside: Vec3) -> [Vec3; 2] {
+        let foot = (center + 0.5 * self.size() * aside).with_y(0.0);
         [foot, foot.with_y(self.height())]
     }
 
-    pub fn rule(self, sketch: &mut Sketch, center: Vec3, left: Vec3) {
-        let (ends, tick) = (self.rule_ends(center, left), 0.015 * self.size() * left);
+    pub fn rule(self, sketch: &mut Sketch, center: Vec3, aside: Vec3) {
+        let (ends, tick) = (self.rule_ends(center, aside), 0.015 * self.size() * aside);
         sketch.hairline(ends, RULE);
         for end in ends {
             sketch.hairline([end - tick, end + tick], RULE);

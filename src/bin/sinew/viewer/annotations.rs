@@ -27,7 +27,7 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
         let (floor, center) = (state.document.floor, state.stand());
         floor.grid(&mut sketch, center);
         floor.arrow(&mut sketch);
-        floor.rule(&mut sketch, center, state.document.facing * Vec3::X);
+        floor.rule(&mut sketch, center, state.rightwards());
     }
     let mut ghosts = state.onion_skins();
     ghosts.extend(state.rival());

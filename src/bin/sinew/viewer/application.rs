@@ -44,19 +44,8 @@ impl<'a> Application<'a> {
             outcome: Ok(()),
         };
         application.finish_loading(PATIENCE)?;
-        let ran = event_loop.run_app(&mut application);
-        if let Some(line) = application
-            .state
-            .as_ref()
-            .and_then(State::line_for_unsaved_edits)
-        {
-            output::report(
-                "warning",
-                format_args!("the edits were not exported. This makes them again:\n{line}"),
-            );
-        }
-        ran?;
-        application.outcome
+        event_loop.run_app(&mut application)?;
+        std::mem::replace(&mut application.outcome, Ok(()))
     }
 
     fn finish_loading(&mut self, patience: Duration) -> Result<()> {
@@ -87,9 +76,21 @@ impl<'a> Application<'a> {
     }
 
     fn stop_if(&mut self, event_loop: &ActiveEventLoop, wants_to_quit: Result<bool>) {
-        if !matches!(wants_to_quit, Ok(false)) && !event_loop.exiting() {
+        if !matches!(wants_to_quit, Ok(false)) {
             self.outcome = wants_to_quit.map(drop);
             event_loop.exit();
+        }
+    }
+}
+
+impl Drop for Application<'_> {
+    /// However the viewer ends, its edits can be made again.
+    fn drop(&mut self) {
+        if let Some(line) = self.state.as_ref().and_then(State::line_for_unsaved_edits) {
+            output::report(
+                "warning",
+                format_args!("the edits were not exported. This makes them again:\n{line}"),
+            );
         }
     }
 }
@@ -108,8 +109,11 @@ impl ApplicationHandler for Application<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let wants_to_quit = self.handle(&event);
-        self.stop_if(event_loop, wants_to_quit);
+        // A window that was destroyed may still have a frame due.
+        if !event_loop.exiting() {
+            let wants_to_quit = self.handle(&event);
+            self.stop_if(event_loop, wants_to_quit);
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

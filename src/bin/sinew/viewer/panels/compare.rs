@@ -57,13 +57,14 @@ fn rivals(ui: &mut Ui, state: &mut State) {
     ui.horizontal(|ui| {
         option(ui, Rival::Clip, "Another clip", count > 0);
         if count > 0 {
-            let list = egui::ComboBox::from_id_salt("rival")
-                .width(190.0)
-                .height(400.0)
-                .truncate();
-            list.show_index(ui, &mut comparison.clip, count, |clip| {
-                character.clip_label(clip)
-            });
+            theme::drop_down(
+                ui,
+                "Ghost clip",
+                190.0,
+                &mut comparison.clip,
+                count,
+                |clip| character.clip_label(clip),
+            );
         }
     });
     option(ui, Rival::Unedited, "The clip without its edits", count > 0);
@@ -74,18 +75,12 @@ fn rivals(ui: &mut Ui, state: &mut State) {
         comparison.previous.is_some(),
     );
     ui.horizontal(|ui| {
-        let name = comparison
-            .file
-            .as_ref()
-            .map(|version| version.name.as_str());
-        option(
-            ui,
-            Rival::File,
-            name.unwrap_or("Another file"),
-            name.is_some(),
-        );
+        option(ui, Rival::File, "Another file", comparison.file.is_some());
         if ui.button("Choose…").clicked() {
             state.files.choose(Purpose::Compare);
+        }
+        if let Some(version) = &comparison.file {
+            ui.add(egui::Label::new(&version.name).truncate());
         }
     });
 }

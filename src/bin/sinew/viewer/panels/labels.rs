@@ -36,7 +36,7 @@ fn measures(painter: &Painter, viewport: Rect, state: &State) {
             );
         }
     };
-    let [_, top] = floor.rule_ends(state.stand(), state.document.facing * Vec3::X);
+    let [_, top] = floor.rule_ends(state.stand(), state.rightwards());
     write(
         top,
         Align2::LEFT_CENTER,

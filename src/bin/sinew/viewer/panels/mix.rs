@@ -38,12 +38,16 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         return;
     }
     ui.add_space(6.0);
-    let list = egui::ComboBox::from_label("Second clip")
-        .width(190.0)
-        .height(400.0)
-        .truncate();
-    list.show_index(ui, &mut mix.other, character.model.clips().len(), |clip| {
-        character.clip_label(clip)
+    ui.horizontal(|ui| {
+        theme::drop_down(
+            ui,
+            "Second clip",
+            190.0,
+            &mut mix.other,
+            character.model.clips().len(),
+            |clip| character.clip_label(clip),
+        );
+        ui.label("Second clip");
     });
     if matches!(mix.mode, Mode::Blend | Mode::Layer) {
         ui.add(Slider::new(&mut mix.weight, 0.0..=1.0).text("Weight"));

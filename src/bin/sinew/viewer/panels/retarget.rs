@@ -143,13 +143,14 @@ fn sources(ui: &mut Ui, state: &mut State) {
     ui.horizontal(|ui| {
         if let Some(source) = state.mapping.source {
             let (rigs, mut chosen) = (&state.document.rigs, source - 1);
-            let list = egui::ComboBox::from_id_salt("source")
-                .width(160.0)
-                .height(400.0)
-                .truncate();
-            list.show_index(ui, &mut chosen, rigs.len() - 1, |index| {
-                state.rig_name(&rigs[index + 1].key)
-            });
+            theme::drop_down(
+                ui,
+                "Source file",
+                160.0,
+                &mut chosen,
+                rigs.len() - 1,
+                |index| state.rig_name(&rigs[index + 1].key),
+            );
             if ui.button("Remove").clicked() {
                 state.remove_source(source);
             }

@@ -155,3 +155,21 @@ pub fn triangle(ui: &mut Ui, button: &egui::Response, at: egui::Pos2, points_dow
         .with_new_rect(egui::Rect::from_center_size(at, vec2(10.0, 10.0)));
     egui::collapsing_header::paint_default_icon(ui, f32::from(points_down), &icon);
 }
+
+/// A list that drops down, and stays this wide however long its `label`s are.
+pub fn drop_down(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    chosen: &mut usize,
+    count: usize,
+    label: impl Fn(usize) -> String,
+) {
+    ui.allocate_ui(vec2(width, ROW_HEIGHT), |ui| {
+        let list = egui::ComboBox::from_id_salt(name)
+            .width(width)
+            .height(400.0)
+            .truncate();
+        named(list.show_index(ui, chosen, count, label), name);
+    });
+}

@@ -63,6 +63,11 @@ impl State {
         })));
     }
 
+    /// To the right of the picture, which is always level.
+    pub fn rightwards(&self) -> Vec3 {
+        self.camera().rotation * Vec3::X
+    }
+
     /// From the character to where a second one stands: on its right.
     pub fn beside(&self) -> Vec3 {
         self.document.facing * Vec3::NEG_X * 0.75 * self.size

@@ -144,3 +144,19 @@ fn removing_a_source_is_undone_with_its_edits() {
         Some(false)
     );
 }
+
+#[test]
+fn a_long_file_name_does_not_widen_the_tab() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut input = Input::default();
+    input.borrowing.animations.push(file(
+        folder.path(),
+        &format!("{}.glb", "long ".repeat(30)),
+        MANNEQUIN,
+    ));
+    let mut viewer = Viewer::open(input);
+    let tab = viewer.0.get_by_label("Clips").rect();
+    viewer.click(&["More", "Retarget"]);
+    assert_eq!(viewer.0.get_by_label("Clips").rect().left(), tab.left());
+    assert!(viewer.0.get_by_label("Add clips…").rect().right() < 1280.0);
+}

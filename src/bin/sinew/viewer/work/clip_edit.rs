@@ -113,7 +113,12 @@ impl ClipEdit {
         } else {
             start <= end + ROUNDING
         };
-        is_kept.then(|| [start, end].map(|time| self.edited_time(time).max(0.0)))
+        // To the microsecond, or the command would show the arithmetic's rounding.
+        let tidy = |time: f32| match self.edited_time(time).max(0.0) {
+            same if same == time => same,
+            moved => ((1e6 * f64::from(moved)).round() / 1e6) as f32,
+        };
+        is_kept.then(|| [start, end].map(tidy))
     }
 
     /// For the clip that the pattern `clip` names. Renaming and dropping are not among them.

@@ -29,6 +29,12 @@ fn unweighted() -> Vec<u8> {
     file.glb()
 }
 
+fn open_loop() -> Vec<u8> {
+    let mut file = Gltf::rig();
+    file.json["animations"][0]["name"] = json!("Walk");
+    file.glb()
+}
+
 #[test]
 fn only_strict_fails_for_a_violation_and_nothing_fails_for_advice() {
     let (status, text) = check(&[&unweighted()], &[]);
@@ -39,7 +45,7 @@ fn only_strict_fails_for_a_violation_and_nothing_fails_for_advice() {
     );
     assert!(text.contains("Paint weights"), "{text}");
     assert_eq!(check(&[&unweighted()], &["--strict"]).0, Some(1));
-    let (status, text) = check(&[&Gltf::rig().glb()], &["--strict"]);
+    let (status, text) = check(&[&open_loop()], &["--strict"]);
     assert_eq!(status, Some(0));
     assert!(text.contains("advice [open-loop]"), "{text}");
 }
@@ -106,7 +112,7 @@ fn pose_refuses_numbers_that_json_cannot_hold() {
 
 #[test]
 fn deny_and_allow_gate_on_kinds() {
-    let open = Gltf::rig().glb();
+    let open = open_loop();
     for (flags, status) in [
         ("--deny open-loop", 1),
         ("--deny spike,Open-Loop", 1),
@@ -128,11 +134,9 @@ fn deny_and_allow_gate_on_kinds() {
 #[test]
 fn added_clips_are_checked_and_all_findings_are_listed() {
     let flags = ["--all", "--animations", "0.glb"];
-    let mut file = Gltf::rig();
-    file.json["animations"][0]["name"] = json!("Walk");
-    let (_, text) = check(&[&file.glb()], &flags);
+    let (_, text) = check(&[&open_loop()], &flags);
     assert_eq!(text.matches("does not meet the start").count(), 2, "{text}");
-    let (_, text) = check(&[&Gltf::rig().glb()], &["--json"]);
+    let (_, text) = check(&[&open_loop()], &["--json"]);
     let report: Value = serde_json::from_str(&text).unwrap();
     let finding = &report["files"][0]["problems"][0]["findings"][0];
     assert_eq!(

@@ -102,8 +102,10 @@ fn shear_is_found_at_rest_and_in_clips() {
 }
 
 #[test]
-fn open_loops_are_reported_with_those_named_as_loops_first() {
+fn open_loops_are_reported_with_the_widest_first() {
     let mut file = Gltf::rig();
+    assert!(problem(&file, "open-loop").is_none());
+    file.json["animations"][0]["name"] = json!("Idle");
     file.push("animations", json!({"name": "Walking"}));
     file.animate(
         1,

@@ -164,3 +164,23 @@ fn without_a_system_dialog_a_file_is_chosen_from_a_list() {
     viewer.click(&["Other.GLB"]);
     viewer.wait_until(|state| state.title().starts_with("Other"));
 }
+
+#[test]
+fn searching_narrows_the_morphs() {
+    const FACE: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"name":"face","mesh":0}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0},{"POSITION":0}]}],
+"extras":{"targetNames":["Blink","Smile"]}}],
+"buffers":[{"byteLength":36,"uri":"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
+"bufferViews":[{"buffer":0,"byteLength":36}],
+"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3","min":[0,0,0],"max":[1,1,0]}]}"#;
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::open(Input::of_file(file(
+        folder.path(),
+        "head.gltf",
+        FACE.as_bytes(),
+    )));
+    viewer.click(&["Skin"]);
+    assert!(viewer.shows("Blink") && viewer.shows("Smile"));
+    viewer.write("Search morphs", " smi");
+    assert!(!viewer.shows("Blink") && viewer.shows("Smile"));
+}

@@ -13,6 +13,8 @@ struct Studio {
     backdrop: array<vec4f, 2>,
     // The width of one shadow texel in the world; 0 without shadows.
     shadow_texel: f32,
+    // In seconds.
+    time: f32,
 }
 
 @group(0) @binding(0) var<uniform> studio: Studio;

@@ -90,14 +90,13 @@ fn shadow_static_vertex(v: Skinned) -> Fragment {
     return project(SinewVertex(v.position, v.normal, v.tangent, v.uv0, v.uv1, v.color), studio.shadow_from_world);
 }
 
-fn coordinates(slot: u32, uvs: vec4f) -> vec2f {
-    let mapping = material.mappings[slot];
+fn mapped(mapping: Mapping, uvs: vec4f) -> vec2f {
     let uv = vec3f(select(uvs.xy, uvs.zw, mapping.u.w != 0.0), 1.0);
     return vec2f(dot(mapping.u.xyz, uv), dot(mapping.v.xyz, uv));
 }
 
 fn texel(slot: u32, image: texture_2d<f32>, filtering: sampler, uvs: vec4f) -> vec4f {
-    return textureSample(image, filtering, coordinates(slot, uvs));
+    return textureSample(image, filtering, mapped(material.mappings[slot], uvs));
 }
 
 fn base_color(in: Fragment) -> vec4f {
@@ -115,10 +114,19 @@ fn shadow_fragment(in: Fragment) {
     }
 }
 
+fn towards_camera(position: vec3f) -> vec3f {
+    return select(normalize(-position), studio.backward.xyz, studio.backward.w != 0.0);
+}
+
+// The triangle's own normal, on the camera's side.
+fn facet_normal(position: vec3f, view: vec3f) -> vec3f {
+    return sinew_private_unit(cross(dpdy(position), dpdx(position)), view);
+}
+
 // Tilts the front's normal by the normal texture.
 fn mapped_normal(in: Fragment, normal: vec3f) -> vec3f {
     // Without tangents, u and v rise where they do between neighbouring pixels.
-    let uv = coordinates(NORMAL, in.uvs);
+    let uv = mapped(material.mappings[NORMAL], in.uvs);
     let side = select(1.0, -1.0, dpdx(uv).x * dpdy(uv).y < dpdy(uv).x * dpdx(uv).y);
     let along_u = (dpdx(in.position) * dpdy(uv).y - dpdy(in.position) * dpdx(uv).y) * side;
     let along_v = (dpdy(in.position) * dpdx(uv).x - dpdx(in.position) * dpdy(uv).x) * side;
@@ -163,9 +171,9 @@ fn surface_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @locati
         emissive *= texel(EMISSIVE, emissive_texture, emissive_sampler, in.uvs).rgb;
     }
 
-    let view = select(normalize(-in.position), studio.backward.xyz, studio.backward.w != 0.0);
+    let view = towards_camera(in.position);
     let side = select(-1.0, 1.0, front || !TRIANGLES);
-    let facet = sinew_private_unit(cross(dpdy(in.position), dpdx(in.position)), view);
+    let facet = facet_normal(in.position, view);
     let has_normal = any(in.normal != vec3f(0.0));
     let smooth_normal = sinew_private_unit(in.normal, facet * side);
     var normal = smooth_normal * side;

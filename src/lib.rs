@@ -32,6 +32,9 @@
 //! | Read graphs from files | `Graph::load` | `json` |
 //! | Send or roll back playback | [`Animator::save`] | `deterministic` for the same bits on every machine |
 //! | Plant feet, aim, swing hair | [`rigging`] | |
+//! | Move a VRM avatar's face and eyes | [`avatar`] | |
+//! | Dress a character from several files | [`Asset::wearing`] | |
+//! | Hand a character to a physics engine | [`ragdoll`] | |
 //! | Play another rig's clips, or mirror clips | [`retarget`] | `json` for bone maps |
 //! | Draw, with Sinew's shaders or yours | `gpu` | `gpu` |
 //! | Pose many characters | [`Batch`] | `parallel` for threads |
@@ -56,6 +59,7 @@
 
 pub mod animator;
 mod asset;
+pub mod avatar;
 mod clip;
 pub mod cooked;
 mod error;
@@ -71,6 +75,7 @@ mod math;
 pub mod mesh;
 mod model;
 mod pose;
+pub mod ragdoll;
 pub mod retarget;
 pub mod rigging;
 mod simd;
@@ -100,7 +105,8 @@ struct Readme;
 
 #[cfg(all(doctest, feature = "gltf", feature = "export"))]
 #[doc = include_str!("../docs/converting.md")]
-struct Converting;
+#[doc = include_str!("../docs/outfits.md")]
+struct ConvertingAndOutfits;
 
 #[cfg(all(doctest, feature = "gltf", feature = "json"))]
 #[doc = include_str!("../docs/graph-files.md")]

@@ -3,6 +3,7 @@ use std::fmt;
 use super::action::{Action, ActionOptions};
 use super::advance::{advance, starting, switching};
 use super::builder::Graph;
+use super::evaluate::inertia::capture_pose;
 use super::evaluate::run::evaluate;
 use super::event::Event;
 use super::graph::parameter::{Kind, find_parameter};
@@ -20,6 +21,7 @@ use super::trace::Trace;
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::pose::Pose;
+use crate::skeleton::match_nodes;
 
 /// One character's playback of a [`Graph`].
 ///
@@ -118,20 +120,47 @@ impl Animator {
     /// pose is inertialized over `seconds`.
     ///
     /// If the graph has other names, [`events`](Self::events) is emptied, and handles and actions must
-    /// be taken from the new graph.
+    /// be taken from the new graph. It may be for the same character in another [outfit](crate::Asset::wearing).
     ///
     /// # Errors
-    /// If the graph is for a skeleton of another shape.
+    /// If the graph is for another character: the smaller skeleton shares under half of its nodes' names.
     pub fn switch_graph(&mut self, graph: &Graph, seconds: f32) -> Result<(), Error> {
-        let old = self.graph.compiled();
-        require!(
-            old.skeleton.fits(&graph.compiled().skeleton),
-            "the graph",
-            "it is for another skeleton"
-        );
-        switching::switch_graph(old, graph.built(), &mut self.playback, seconds);
+        let (old, skeleton) = (self.graph.compiled(), &graph.compiled().skeleton);
+        if old.skeleton.fits(skeleton) {
+            switching::switch_graph(old, graph.built(), &mut self.playback, seconds);
+        } else {
+            let namesakes = match_nodes(skeleton, &old.skeleton);
+            let fewer = skeleton.node_count().min(old.skeleton.node_count());
+            require!(
+                2 * namesakes.iter().flatten().count() >= fewer.max(1),
+                "the graph",
+                "it is for another skeleton"
+            );
+            switching::switch_skeleton(old, graph.built(), &namesakes, &mut self.playback, seconds);
+        }
         self.graph = graph.clone();
         Ok(())
+    }
+
+    /// Goes on from any pose, such as a ragdoll's, and reaches the animator's own in `seconds`. Call it
+    /// after [`play`](Self::play), since a cut leaves nothing of the old pose. A pose that is not finite
+    /// changes nothing.
+    ///
+    /// # Panics
+    /// If `pose` is for a skeleton of another shape.
+    pub fn blend_from(&mut self, pose: &Pose, seconds: f32) {
+        let graph = self.graph.compiled();
+        graph.skeleton.check_fits(pose.skeleton());
+        let mut numbers = pose
+            .locals
+            .quads()
+            .as_flattened()
+            .iter()
+            .chain(&pose.locals.weights);
+        let seconds = Blend::new(seconds, true).seconds;
+        if seconds > 0.0 && numbers.all(|number| number.is_finite()) {
+            capture_pose(graph, &mut self.playback, &pose.locals, seconds);
+        }
     }
 
     /// Appends all of its state to `bytes`, for [`restore`](Self::restore). Animators that are in the

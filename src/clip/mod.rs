@@ -6,6 +6,7 @@ mod contacts;
 mod cues;
 mod edit;
 mod ground;
+mod growing;
 mod heading;
 mod keys;
 mod packing;

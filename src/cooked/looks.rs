@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Affine2;
 
 use super::bytes::{PLACE, Sink, Source};
+use super::toon::{read_binds, read_mtoon, write_binds, write_mtoon};
 use crate::error::{Error, require};
 use crate::mesh::{AlphaMode, Filter, Image, Material, Texture, Wrap};
 use crate::model::{Distinct, Model};
@@ -57,20 +58,33 @@ pub(super) fn write<'a>(sink: &mut Sink, model: &'a Model) -> Distinct<'a, Mater
             AlphaMode::Mask(cutoff) => sink.plain(2_u8).plain(cutoff),
         };
         sink.flag(material.double_sided).flag(material.unlit);
-        for texture in material.textures() {
-            sink.list(texture, |sink, texture| {
-                sink.index(images.index(&texture.image))
-                    .flag(texture.uv_set != 0);
-                sink.plain(Affine2::from(texture.transform).to_cols_array());
-                sink.choice(&WRAPS, texture.wrap[0])
-                    .choice(&WRAPS, texture.wrap[1]);
-                sink.choice(&FILTERS, texture.mag_filter)
-                    .choice(&FILTERS, texture.min_filter);
-                sink.choice(&MIPMAP_FILTERS, texture.mipmap_filter);
-            });
-        }
+        write_textures(sink, material.gltf_textures(), &images);
+        sink.list(material.mtoon.as_deref(), |sink, toon| {
+            write_mtoon(sink, toon);
+            write_textures(sink, toon.textures(), &images);
+        });
+        write_binds(sink, &material.binds);
     });
     materials
+}
+
+fn write_textures<const N: usize>(
+    sink: &mut Sink,
+    textures: [Option<&Texture>; N],
+    images: &Distinct<'_, Image>,
+) {
+    for texture in textures {
+        sink.list(texture, |sink, texture| {
+            sink.index(images.index(&texture.image))
+                .flag(texture.uv_set != 0);
+            sink.plain(Affine2::from(texture.transform).to_cols_array());
+            sink.choice(&WRAPS, texture.wrap[0])
+                .choice(&WRAPS, texture.wrap[1]);
+            sink.choice(&FILTERS, texture.mag_filter)
+                .choice(&FILTERS, texture.min_filter);
+            sink.choice(&MIPMAP_FILTERS, texture.mipmap_filter);
+        });
+    }
 }
 
 pub(super) fn read(source: &mut Source<'_>, budget: &Budget) -> Result<Vec<Arc<Material>>, Error> {
@@ -136,20 +150,17 @@ fn read_material(
             None => AlphaMode::Mask(source.float()?),
         };
     let (double_sided, unlit) = (source.flag()?, source.flag()?);
-    let mut texture = || {
-        Ok::<_, Error>(
-            source
-                .list(|source| read_texture(source, images))?
-                .pop()
-                .flatten(),
-        )
-    };
-    Ok(Material {
-        base_color_texture: texture()?,
-        metallic_roughness_texture: texture()?,
-        normal_texture: texture()?,
-        occlusion_texture: texture()?,
-        emissive_texture: texture()?,
+    let textures = read_textures(source, images)?;
+    let mtoon = source
+        .list(|source| {
+            let mut toon = read_mtoon(source)?;
+            toon.set_textures(read_textures(source, images)?);
+            Ok(Box::new(toon))
+        })?
+        .pop();
+    let mut material = Material {
+        mtoon,
+        binds: read_binds(source)?,
         name,
         base_color,
         metallic,
@@ -160,7 +171,24 @@ fn read_material(
         alpha_mode,
         double_sided,
         unlit,
-    })
+        ..Material::default()
+    };
+    material.set_gltf_textures(textures);
+    Ok(material)
+}
+
+fn read_textures<const N: usize>(
+    source: &mut Source<'_>,
+    images: &[Option<Arc<Image>>],
+) -> Result<[Option<Texture>; N], Error> {
+    let mut textures = [const { None }; N];
+    for texture in &mut textures {
+        *texture = source
+            .list(|source| read_texture(source, images))?
+            .pop()
+            .flatten();
+    }
+    Ok(textures)
 }
 
 fn read_texture(

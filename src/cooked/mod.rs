@@ -2,12 +2,14 @@
 //!
 #![doc = include_str!("../../docs/cooked.md")]
 
+mod avatar;
 mod bytes;
 mod clips;
 mod file;
 mod looks;
 mod meshes;
 mod rig;
+mod toon;
 
 #[cfg(feature = "gltf")]
 pub(crate) use file::{Fault, TAG};

@@ -1,13 +1,17 @@
-//! The nodes, the scene, the skins, the humanoid and the springs.
+//! The nodes, the scene, the skins, the humanoid, and what moves after sampling.
+
+use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::avatar::{read_constraints, read_vrm, write_constraints, write_vrm};
 use super::bytes::{PLACE, Sink, Source};
 use crate::asset::Asset;
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::pose::Pose;
+use crate::rigging::springs::Shape;
 use crate::rigging::{Collider, SpringChain, SpringOptions, Springs};
 use crate::skeleton::{Node, Skeleton};
 use crate::skin::Skin;
@@ -44,7 +48,10 @@ pub(super) fn write(sink: &mut Sink, asset: &Asset) -> Result<(), Error> {
     if let Some(stance) = &asset.stance {
         nodes.for_each(|node| write_transform(sink, stance.local(node)));
     }
-    write_springs(sink, &asset.springs)
+    write_springs(sink, &asset.springs)?;
+    write_constraints(sink, &asset.constraints);
+    sink.list(asset.vrm.as_deref(), write_vrm);
+    Ok(())
 }
 
 /// An asset that has only its skeleton for a model, and the skins.
@@ -101,6 +108,11 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<(Asset, Vec<Skin>), Error>
     }
     let asset = Asset {
         springs: read_springs(source, &skeleton)?,
+        constraints: read_constraints(source, &skeleton)?,
+        vrm: source
+            .list(|source| read_vrm(source, &skeleton))?
+            .pop()
+            .map(Arc::new),
         model: Model::new(&skeleton, Vec::new(), Vec::new())?,
         bones,
         stance,
@@ -144,9 +156,15 @@ fn write_springs(sink: &mut Sink, springs: &Springs) -> Result<(), Error> {
         sink.list(chain.tip, |sink, tip| _ = sink.plain(tip))
             .optional_index(chain.center);
         sink.list(&chain.colliders, |sink, collider| {
-            sink.index(collider.node)
-                .plain(collider.ends)
-                .plain(collider.radius);
+            sink.index(collider.node);
+            match collider.shape {
+                Shape::Capsule {
+                    ends,
+                    radius,
+                    keeps_in,
+                } => sink.flag(false).plain(ends).plain(radius).flag(keeps_in),
+                Shape::Plane { point, normal } => sink.flag(true).plain([point, normal]),
+            };
         });
     });
     Ok(())
@@ -181,11 +199,24 @@ fn read_springs(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<Springs,
             chain = chain.with_center(center);
         }
         let colliders = source.list(|source| {
-            Ok(Collider::capsule(
+            let (node, is_plane, points) = (
                 source.index()?,
+                source.flag()?,
                 source.plain::<[Vec3; 2]>()?,
-                source.float()?,
-            ))
+            );
+            let shape = if is_plane {
+                Shape::Plane {
+                    point: points[0],
+                    normal: points[1],
+                }
+            } else {
+                Shape::Capsule {
+                    ends: points,
+                    radius: source.float()?,
+                    keeps_in: source.flag()?,
+                }
+            };
+            Ok(Collider::new(node, shape))
         })?;
         uses = uses.saturating_add(
             colliders

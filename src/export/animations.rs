@@ -1,12 +1,13 @@
 //! Clips.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
 use super::document::{Document, named};
 use super::meshes::Holders;
 use super::nodes::VISIBILITY;
+use crate::avatar::Avatar;
 use crate::clip::{Channel, Clip, Interpolation, Property, resampling_times, sampled_channels};
 use crate::error::Error;
 use crate::model::Model;
@@ -20,6 +21,7 @@ const KEYS_PER_SECOND: f32 = 60.0;
 pub(super) fn write(
     model: &Model,
     clip: &Clip,
+    avatar: &Avatar,
     holders: &Holders,
     document: &mut Document,
 ) -> Result<(), Error> {
@@ -42,6 +44,17 @@ pub(super) fn write(
     };
     if clip.channels().iter().any(|channel| channel.times[0] < 0.0) {
         clip = clip.trimmed(0.0..clip.duration())?;
+    }
+    clip = avatar.baked(&clip)?;
+    if model
+        .skeleton()
+        .controls()
+        .is_some_and(|controls| changes_a_material(model, &clip, controls.shown))
+    {
+        document.warn(format_args!(
+            "what the expressions of clip {:?} do to materials is left out; a .sinew file keeps it",
+            clip.name()
+        ));
     }
     let mut writer = Writer {
         document,
@@ -78,6 +91,24 @@ pub(super) fn write(
     }
     document.add("animations", json);
     Ok(())
+}
+
+/// `shown` is the node whose weights a baked clip keys for the expressions that it shows.
+fn changes_a_material(model: &Model, clip: &Clip, shown: usize) -> bool {
+    let materials = model.distinct_materials().items;
+    let bound: HashSet<&str> = materials
+        .iter()
+        .flat_map(|material| &material.binds)
+        .map(|bind| &*bind.expression)
+        .collect();
+    clip.channels()
+        .iter()
+        .any(|channel| match channel.property {
+            Property::MorphWeight(index) => {
+                channel.node == shown && bound.contains(model.skeleton().morph_name(shown, index))
+            }
+            _ => false,
+        })
 }
 
 /// In glTF a clip lasts until its last key, and must have one.

@@ -124,3 +124,11 @@ pub(super) fn named(name: &str) -> Value {
         json!({"name": name})
     }
 }
+
+/// Appends to a list, or starts one where there is none, since glTF allows no empty list.
+pub(super) fn push(list: &mut Value, item: Value) {
+    match list.as_array_mut() {
+        Some(items) => items.push(item),
+        None => *list = json!([item]),
+    }
+}

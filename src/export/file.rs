@@ -3,11 +3,13 @@
 use serde_json::{Value, json};
 
 use super::document::Document;
-use super::{animations, materials, meshes, nodes};
+use super::vrm::{avatar::avatar_json, springs::springs_json};
+use super::{animations, constraints, materials, meshes, nodes};
 use crate::asset::Asset;
+use crate::avatar::description::Vrm;
 use crate::error::Error;
 
-/// A written `.glb` file.
+/// A written `.glb` or `.vrm` file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Glb {
@@ -22,22 +24,46 @@ pub struct Glb {
 /// # Errors
 /// If the file would pass 4 GiB, a skin has over 65,536 joints, or a clip's numbers overflow.
 pub fn to_glb(asset: &Asset) -> Result<Glb, Error> {
-    let (model, mut document) = (&asset.model, Document::default());
+    write(asset, None)
+}
+
+/// As [`to_glb`], with all that makes it an avatar. It is always VRM 1.0, so one of 0.x is
+/// [turned](Asset::facing_forward), and its licence restated.
+///
+/// # Errors
+/// If the asset did not come from a VRM file, which alone gives a licence, or as for [`to_glb`].
+pub fn to_vrm(asset: &Asset) -> Result<Glb, Error> {
+    let asset = asset.clone().facing_forward()?;
+    let no_avatar = || {
+        Error::invalid(
+            "the .vrm file",
+            "only a VRM avatar can be written as one, since nothing else states a licence; write a .glb file",
+        )
+    };
+    write(&asset, Some(asset.vrm.as_deref().ok_or_else(no_avatar)?))
+}
+
+fn write(asset: &Asset, vrm: Option<&Vrm>) -> Result<Glb, Error> {
+    let (model, avatar, mut document) = (&asset.model, asset.avatar(), Document::default());
     let mut tree = nodes::Tree::new(asset, &mut document);
+    constraints::write(&asset.constraints, &mut document);
     let materials = materials::write(model, &mut document);
     let holders = meshes::write(model, &materials, &mut tree, &mut document)?;
     for clip in model.clips() {
-        animations::write(model, clip, &holders, &mut document)?;
+        animations::write(model, clip, &avatar, &holders, &mut document)?;
+    }
+    let mut root = json!({"asset": {"version": "2.0", "generator": "Sinew"}, "scene": 0});
+    if let Some(vrm) = vrm {
+        let json = avatar_json(vrm, model.skeleton(), &materials, &holders, &mut document);
+        document.extend(&mut root, "VRMC_vrm", json);
+        if !asset.springs.is_empty() {
+            let json = springs_json(&asset.springs, &mut tree, &mut document);
+            document.extend(&mut root, "VRMC_springBone", json);
+        }
+    } else {
+        warn_of_losses(asset, &mut document);
     }
     tree.finish(&mut document);
-    if !asset.springs.is_empty() {
-        document.warn("the spring bones are left out; a .sinew file keeps them");
-    }
-    if !asset.bones.is_empty() || asset.stance.is_some() {
-        document.warn("the humanoid's declared bones are left out, and will be detected; a .sinew file keeps them");
-    }
-
-    let mut root = json!({"asset": {"version": "2.0", "generator": "Sinew"}, "scene": 0});
     if !asset.copyright.is_empty() {
         root["asset"]["copyright"] = json!(asset.copyright);
     }
@@ -59,6 +85,18 @@ pub fn to_glb(asset: &Asset) -> Result<Glb, Error> {
         bytes: container(root.to_string().into_bytes(), &document.binary)?,
         warnings: document.warnings,
     })
+}
+
+fn warn_of_losses(asset: &Asset, document: &mut Document) {
+    if asset.vrm.is_some() {
+        document.warn("the avatar's expressions, gaze and licence are left out; a .vrm or a .sinew file keeps them");
+    }
+    if !asset.springs.is_empty() {
+        document.warn("the spring bones are left out; a .sinew file keeps them");
+    }
+    if !asset.bones.is_empty() || asset.stance.is_some() {
+        document.warn("the humanoid's declared bones are left out, and will be detected; a .sinew file keeps them");
+    }
 }
 
 fn container(mut json: Vec<u8>, binary: &[u8]) -> Result<Vec<u8>, Error> {

@@ -1,12 +1,13 @@
 //! Materials, textures and images.
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec3, Vec4};
 use image::ImageFormat;
 use serde_json::{Value, json};
 
 use super::document::{Document, named};
+use super::mtoon::mtoon_json;
 use crate::math::Transform2D;
-use crate::mesh::{AlphaMode, Filter, Image, Material, Texture, Wrap, codec};
+use crate::mesh::{AlphaMode, Filter, Image, MToon, Material, Texture, Wrap, codec};
 use crate::model::{Distinct, Model};
 
 const WEBP: &str = "EXT_texture_webp";
@@ -54,14 +55,15 @@ fn material_json(
     if material.emissive != Vec3::ZERO {
         json["emissiveFactor"] = json!((material.emissive / strength).max(Vec3::ZERO).to_array());
     }
-    if strength > 1.0 && !material.unlit {
+    if strength > 1.0 && (!material.unlit || material.mtoon.is_some()) {
         document.extend(
             &mut json,
             "KHR_materials_emissive_strength",
             json!({"emissiveStrength": strength}),
         );
     }
-    if material.unlit {
+    // glTF forbids the two together, and MToon shows the emission.
+    if material.unlit && !(strength > 1.0 && material.mtoon.is_some()) {
         document.extend(&mut json, "KHR_materials_unlit", json!({}));
     }
     match material.alpha_mode {
@@ -82,7 +84,7 @@ fn material_json(
         "occlusionTexture",
         "emissiveTexture",
     ];
-    for (key, texture) in keys.into_iter().zip(material.textures()) {
+    for (key, texture) in keys.into_iter().zip(material.gltf_textures()) {
         let Some(texture) = texture else { continue };
         let mut info = texture_info(texture, images, document);
         match key {
@@ -98,6 +100,18 @@ fn material_json(
             &mut json
         };
         owner[key] = info;
+    }
+    if let Some(toon) = &material.mtoon {
+        let mut extension = mtoon_json(toon);
+        for (key, texture) in MToon::TEXTURE_KEYS.into_iter().zip(toon.textures()) {
+            if let Some(texture) = texture {
+                extension[key] = texture_info(texture, images, document);
+            }
+        }
+        if toon.shading_shift_texture.is_some() {
+            extension["shadingShiftTexture"]["scale"] = json!(toon.shading_shift_scale);
+        }
+        document.extend(&mut json, "VRMC_materials_mtoon", extension);
     }
     json
 }
@@ -118,21 +132,14 @@ fn texture_info(texture: &Texture, images: &Distinct<'_, Image>, document: &mut 
     let mut info =
         json!({"index": document.add("textures", json), "texCoord": texture.uv_set.min(1)});
     if texture.transform != Transform2D::IDENTITY {
-        let Affine2 {
-            matrix2,
-            translation,
-        } = texture.transform.into();
+        let (offset, rotation, scale) = texture.transform.parts();
         // The extension turns the other way, since v runs downwards.
-        let longer = if matrix2.x_axis == Vec2::ZERO {
-            -matrix2.y_axis.perp()
-        } else {
-            matrix2.x_axis
-        };
-        let along = longer.normalize_or(Vec2::X);
-        let scale = [matrix2.x_axis.dot(along), matrix2.y_axis.dot(along.perp())];
-        let transform = json!({"offset": translation.to_array(), "rotation": -libm::atan2f(along.y, along.x), "scale": scale});
+        let transform =
+            json!({"offset": offset.to_array(), "rotation": -rotation, "scale": scale.to_array()});
         document.extend(&mut info, "KHR_texture_transform", transform);
-        if matrix2.y_axis.dot(along).abs() > 1e-4 * matrix2.y_axis.length() {
+        let [given, written] = [texture.transform, Transform2D::new(offset, rotation, scale)]
+            .map(|transform| Affine2::from(transform).matrix2.y_axis);
+        if given.distance(written) > 1e-4 * given.length() {
             document.warn("the shear of a texture's coordinates is left out");
         }
     }

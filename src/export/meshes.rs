@@ -155,12 +155,7 @@ fn attributes(data: &MeshData, document: &mut Document) -> Value {
             .iter()
             .map(|color| color.clamp(Vec4::ZERO, Vec4::ONE)),
     );
-    let used = data
-        .material
-        .textures()
-        .into_iter()
-        .flatten()
-        .map(|texture| texture.uv_set + 1);
+    let used = data.material.textures().map(|texture| texture.uv_set + 1);
     let sets = used
         .chain((1..=2).filter(|&count| !data.uvs[count - 1].is_empty()))
         .max()

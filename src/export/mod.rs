@@ -1,4 +1,4 @@
-//! Writes glTF 2.0, as one `.glb` file. `docs/converting.md` says what is kept.
+//! Writes glTF 2.0, as one `.glb` or `.vrm` file. `docs/converting.md` says what is kept.
 //!
 //! ```
 //! # #[cfg(feature = "gltf")] {
@@ -10,10 +10,13 @@
 //! ```
 
 mod animations;
+mod constraints;
 mod document;
 mod file;
 mod materials;
 mod meshes;
+mod mtoon;
 mod nodes;
+mod vrm;
 
-pub use file::{Glb, to_glb};
+pub use file::{Glb, to_glb, to_vrm};

@@ -32,7 +32,7 @@ pub(super) fn diagnose(import: &Import, model: &Model) -> Problems {
 
 fn mistakes(import: &Import, model: &Model, problems: &mut Problems) {
     // VRM 0.x faces -z by its own rule.
-    let may_face_back = import.extensions.iter().any(|name| name == "VRM");
+    let may_face_back = import.asset.faces_back() == Some(true);
     for finding in inspect::findings(model, import.humanoid().ok().as_ref()) {
         let place = match (finding.clip(), finding.vertices().first(), finding.node()) {
             (Some(clip), ..) => format!("animations[{clip}]"),

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! In glTF, nodes, skins and clips keep the file's indices, and vertices its order. Helper nodes, for
-//! a matrix with shear or for GPU instances, come after the file's own. Small faults are repaired and
+//! a matrix with shear, for GPU instances or for an avatar's face, come after the file's own. Small faults are repaired and
 //! returned as warnings; any other gives an [`ImportError`], never a panic. `docs/gltf.md` and
 //! `docs/converting.md` list what is supported, repaired and refused.
 
@@ -44,6 +44,7 @@ pub use loader::Loader;
 pub use problem::{Problem, Severity, Subject};
 
 use crate::asset::Asset;
+use crate::avatar::Avatar;
 use crate::model::Model;
 use crate::retarget::Humanoid;
 use crate::rigging::Springs;
@@ -102,9 +103,38 @@ impl Import {
         }
     }
 
-    /// The model with its springs and its declared bones, to be written to another file.
+    /// The model with all that is stored beside it, to be written to another file.
     pub fn asset(&self) -> &Asset {
         &self.asset
+    }
+
+    /// The same import, whose asset [wears](Asset::wearing) these. Their files and warnings join its own.
+    ///
+    /// # Errors
+    /// As for [`Asset::wearing`].
+    pub fn wearing<'a>(
+        mut self,
+        pieces: impl IntoIterator<Item = &'a Self>,
+    ) -> Result<Self, crate::Error> {
+        let pieces = Vec::from_iter(pieces);
+        self.asset = self
+            .asset
+            .wearing(pieces.iter().map(|piece| &piece.asset))?;
+        self.mapped_humanoid = None;
+        for (index, piece) in pieces.into_iter().enumerate() {
+            self.files.extend_from_slice(&piece.files);
+            self.warnings
+                .add_all(&piece.warnings, format_args!("pieces[{index}]"));
+            let left_out = Vec::from_iter(
+                piece
+                    .left_out
+                    .iter()
+                    .filter(|&kind| !self.left_out.contains(kind))
+                    .cloned(),
+            );
+            self.left_out.extend(left_out);
+        }
+        Ok(self)
     }
 
     /// The kind of file that it was.
@@ -122,7 +152,7 @@ impl Import {
         &self.asset.model
     }
 
-    /// The model alone. Take its [`springs`](Self::springs) and any retargeter first.
+    /// The model alone. Take its [`avatar`](Self::avatar) and any retargeter first.
     pub fn into_model(self) -> Model {
         self.asset.model
     }
@@ -131,6 +161,12 @@ impl Import {
     /// Keep them, and [update](Springs::update) them each frame.
     pub fn springs(&self) -> Springs {
         self.asset.springs()
+    }
+
+    /// A new avatar for one character, with the face, the constraints and the springs of a VRM file.
+    /// For any other it does nothing. Keep it, and [update](Avatar::update) it each frame.
+    pub fn avatar(&self) -> Avatar {
+        self.asset.avatar()
     }
 
     /// What was repaired or ignored.

@@ -150,6 +150,19 @@ impl Problems {
         self.add_about(Subject::File, 1, fault, place, message);
     }
 
+    /// Records those of another file, whose indices mean nothing here.
+    pub fn add_all(&mut self, others: &Self, file: impl fmt::Display) {
+        for other in &others.0 {
+            self.add_about(
+                Subject::File,
+                other.count,
+                &other.fault,
+                format_args!("{file}.{}", other.place()),
+                &other.message,
+            );
+        }
+    }
+
     pub fn add_finding(&mut self, place: String, finding: Finding) {
         let subject = match (finding.clip(), finding.vertices().first(), finding.node()) {
             (Some(clip), _, Some(node)) => Subject::Key {

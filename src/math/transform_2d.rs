@@ -29,6 +29,19 @@ impl Transform2D {
         self.0.to_cols_array()
     }
 
+    /// What [`new`](Self::new) takes, with a rotation within a quarter turn. Shear is lost.
+    pub(crate) fn parts(self) -> (Vec2, f32, Vec2) {
+        let [x_axis, y_axis] = [0, 1].map(|column| self.0.matrix2.col(column));
+        let along = if x_axis == Vec2::ZERO {
+            -y_axis.perp()
+        } else {
+            x_axis
+        };
+        let along = (if along.x < 0.0 { -along } else { along }).normalize_or(Vec2::X);
+        let scale = Vec2::new(x_axis.dot(along), y_axis.dot(along.perp()));
+        (self.0.translation, libm::atan2f(along.y, along.x), scale)
+    }
+
     /// Mirrors in the line through the origin that is perpendicular to `normal`, of any length.
     /// A zero normal mirrors nothing.
     pub fn reflection(normal: Vec2) -> Self {

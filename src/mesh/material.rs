@@ -1,11 +1,10 @@
 //! glTF's metallic-roughness materials. Colours are linear unless they are in an image.
 
-use std::sync::Arc;
-
 use glam::{Vec3, Vec4};
 
-use super::image::Image;
-use crate::math::Transform2D;
+use super::binds::MaterialBind;
+use super::mtoon::MToon;
+use super::texture::Texture;
 
 /// How a surface looks. Each factor is multiplied by its texture, where there is one.
 #[derive(Clone, Debug)]
@@ -41,6 +40,10 @@ pub struct Material {
     pub double_sided: bool,
     /// Whether the base colour is shown as it is, without lighting.
     pub unlit: bool,
+    /// Toon shading, which takes the place of all other lighting. A renderer that lacks it goes by `unlit`.
+    pub mtoon: Option<Box<MToon>>,
+    /// What an avatar's expressions do to it.
+    pub(crate) binds: Vec<MaterialBind>,
 }
 
 impl Default for Material {
@@ -62,13 +65,15 @@ impl Default for Material {
             alpha_mode: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
+            mtoon: None,
+            binds: Vec::new(),
         }
     }
 }
 
 impl Material {
     /// Base colour, metal and roughness, normals, occlusion and emission.
-    pub(crate) fn textures(&self) -> [Option<&Texture>; 5] {
+    pub(crate) fn gltf_textures(&self) -> [Option<&Texture>; 5] {
         [
             &self.base_color_texture,
             &self.metallic_roughness_texture,
@@ -77,6 +82,37 @@ impl Material {
             &self.emissive_texture,
         ]
         .map(Option::as_ref)
+    }
+
+    pub(crate) fn set_gltf_textures(&mut self, textures: [Option<Texture>; 5]) {
+        [
+            self.base_color_texture,
+            self.metallic_roughness_texture,
+            self.normal_texture,
+            self.occlusion_texture,
+            self.emissive_texture,
+        ] = textures;
+    }
+
+    /// All that it has.
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &Texture> {
+        let toon = self.mtoon.iter().flat_map(|toon| toon.textures());
+        self.gltf_textures().into_iter().chain(toon).flatten()
+    }
+
+    /// Surfaces are drawn by rising layer, which is below 64: the opaque, the blended that write
+    /// depth, and the other blended.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn layer(&self) -> u32 {
+        if self.alpha_mode != AlphaMode::Blend {
+            return 0;
+        }
+        let most = MToon::MOST_QUEUE_OFFSET;
+        let (writes_depth, offset) = self.mtoon.as_ref().map_or((false, 0), |toon| {
+            (toon.writes_depth, toon.render_queue_offset)
+        });
+        let middle: u32 = if writes_depth { 16 } else { 48 };
+        middle.saturating_add_signed(offset.clamp(-most, most).into())
     }
 }
 
@@ -90,61 +126,4 @@ pub enum AlphaMode {
     Mask(f32),
     /// The share of what lies behind that the surface covers.
     Blend,
-}
-
-/// An image, and how it is laid over a mesh.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Texture {
-    /// Materials that share an `Arc` share one copy on the GPU.
-    pub image: Arc<Image>,
-    /// Which of the mesh's two sets of texture coordinates is used.
-    pub uv_set: usize,
-    /// Applied to the coordinates.
-    pub transform: Transform2D,
-    /// What lies beyond the image, along u and along v.
-    pub wrap: [Wrap; 2],
-    /// The filter for an enlarged image.
-    pub mag_filter: Filter,
-    /// The filter for a reduced image.
-    pub min_filter: Filter,
-    /// The filter between mipmaps, or none to use only the full image.
-    pub mipmap_filter: Option<Filter>,
-}
-
-impl Texture {
-    /// Repeats `image` over the first set of coordinates, smoothly filtered.
-    pub fn new(image: Arc<Image>) -> Self {
-        Self {
-            image,
-            uv_set: 0,
-            transform: Transform2D::IDENTITY,
-            wrap: [Wrap::Repeat; 2],
-            mag_filter: Filter::Linear,
-            min_filter: Filter::Linear,
-            mipmap_filter: Some(Filter::Linear),
-        }
-    }
-}
-
-/// What lies beyond an image's edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Wrap {
-    /// The image again.
-    Repeat,
-    /// The image again, every other one mirrored.
-    Mirror,
-    /// The edge's colour.
-    Clamp,
-}
-
-/// How an image is read between its pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Filter {
-    /// The nearest pixel.
-    Nearest,
-    /// A mix of the pixels around.
-    Linear,
 }

@@ -1,5 +1,7 @@
 //! Vertices, morph targets and materials, and skinning them on the CPU.
 
+mod appearance;
+pub(crate) mod binds;
 #[cfg(feature = "images")]
 pub(crate) mod codec;
 mod data;
@@ -7,7 +9,9 @@ mod dual_quaternion;
 mod image;
 mod kernel;
 mod material;
+mod mtoon;
 mod skinning;
+mod texture;
 mod vertices;
 
 use std::collections::BTreeMap;
@@ -16,9 +20,12 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
+pub use appearance::Appearance;
 pub use data::{Influences, MeshData, MorphDelta, MorphTarget, SkinningMethod, Topology};
 pub use image::Image;
-pub use material::{AlphaMode, Filter, Material, Texture, Wrap};
+pub use material::{AlphaMode, Material};
+pub use mtoon::MToon;
+pub use texture::{Filter, Texture, Wrap};
 pub use vertices::SkinnedVertices;
 
 use crate::error::Error;

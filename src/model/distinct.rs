@@ -43,6 +43,6 @@ impl Model {
             .items
             .into_iter()
             .flat_map(Material::textures);
-        Distinct::of(textures.flatten().map(|texture| &*texture.image))
+        Distinct::of(textures.map(|texture| &*texture.image))
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod locals;
 mod mask;
 mod model_pose;
 mod model_space;
+mod placing;
 mod scratch;
 mod signs;
 mod visibility;
@@ -85,24 +86,6 @@ impl Pose {
     /// Where a node is in model space.
     pub fn model_position(&self, node: usize) -> Vec3 {
         self.model_transform(node).translation.into()
-    }
-
-    /// The local transform that puts a node at this place in model space, at its present scale.
-    pub(crate) fn local_for(&self, node: usize, model: Affine3A) -> Transform {
-        let (own, parent) = (self.local(node), self.skeleton().parent(node));
-        let local = parent.map_or(model, |parent| {
-            self.model_transform(parent).inverse() * model
-        });
-        // Any mirroring in its scale is no part of its rotation.
-        let rotation =
-            Transform::from_affine(local * Affine3A::from_scale(own.scale.signum())).rotation;
-        let is_flat = own.scale.abs().min_element() == 0.0;
-        let placed = Transform::new(
-            local.translation.into(),
-            if is_flat { own.rotation } else { rotation },
-            own.scale,
-        );
-        if placed.is_finite() { placed } else { own }
     }
 
     /// The weight of each morph target of a node's meshes.

@@ -2,6 +2,7 @@
 //!
 #![cfg_attr(all(feature = "gltf", feature = "json"), doc = include_str!("../../docs/retargeting.md"))]
 
+mod anatomy;
 #[cfg(feature = "json")]
 mod bone_map;
 mod bones;
@@ -25,6 +26,7 @@ mod surface;
 mod survey;
 mod transfer;
 
+pub(crate) use anatomy::Anatomy;
 pub use doubt::Doubt;
 pub use humanoid::Humanoid;
 pub(crate) use humanoid::limb_ending_at;

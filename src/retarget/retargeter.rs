@@ -47,7 +47,7 @@ impl Retargeter {
             [_, Err(problem)] => ("the character", problem),
         };
         let mut named = Self::by_name(source.skeleton(), target.skeleton());
-        let mut channels: Vec<Channel> = source.clips().iter().flat_map(Clip::channels).collect();
+        let mut channels: Vec<Channel> = source.clips().iter().flat_map(own_channels).collect();
         channels.sort_by_key(|channel| (channel.node, channel.property));
         channels.dedup_by_key(|channel| channel.node);
         let (found, missing): (Vec<&Channel>, Vec<&Channel>) = channels
@@ -164,7 +164,7 @@ impl Retargeter {
             place,
             "it is additive; retarget the clip that it was made from"
         );
-        let keyed = clip.channels();
+        let keyed = own_channels(clip);
         // Of two channels for one property, the later counts.
         let mut channels = match &self.route {
             Route::Humanoids(transfer) => transfer.channels(clip),
@@ -199,7 +199,7 @@ impl Retargeter {
             Route::Humanoids(transfer) => transfer.reads(channel),
             Route::ByName { .. } => false,
         };
-        let mut channels = clip.channels();
+        let mut channels = own_channels(clip);
         channels.retain(|channel| {
             channel.node < self.namesakes.matches.len()
                 && self.copies(channel).is_empty()
@@ -225,4 +225,11 @@ impl Retargeter {
                 .map(|node| (node, property)),
         )
     }
+}
+
+/// Without those that only repeat an avatar's expressions and gaze.
+fn own_channels(clip: &Clip) -> Vec<Channel> {
+    let mut channels = clip.channels();
+    channels.retain(|channel| !clip.skeleton().repeats_controls(channel.node));
+    channels
 }

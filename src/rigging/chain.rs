@@ -2,6 +2,8 @@ use std::f64::consts::PI;
 
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
+use super::limit::{JointLimit, Limit};
+use super::limited_chain::LimitedChain;
 use super::space::{self, angle, arc, inverse, relative};
 use crate::error::Error;
 use crate::pose::{Pose, unit_weight};
@@ -11,6 +13,8 @@ use crate::skeleton::{NodeRef, Skeleton};
 const CLOSE_ENOUGH: f64 = 1e-5;
 /// An uneven scale within the chain changes its bones' lengths as they turn, so it is solved again.
 const MOST_ROUNDS: usize = 8;
+/// The steps that a chain with limits takes for each of the options' iterations.
+const STEPS_PER_ITERATION: u32 = 4;
 
 /// Bends a tail, a spine or a tentacle of any length so that its end meets a target.
 ///
@@ -23,6 +27,7 @@ pub struct Chain {
     points: Vec<DVec3>,
     lengths: Vec<f64>,
     rotations: Vec<Quat>,
+    limited: Option<LimitedChain>,
 }
 
 /// How a [`Chain`] meets its target.
@@ -60,7 +65,35 @@ impl Chain {
             lengths: vec![0.0; joints.len() - 1],
             rotations: vec![Quat::IDENTITY; joints.len() - 1],
             joints,
+            limited: None,
         })
+    }
+
+    /// Keeps a joint within a limit, in place of any that it had.
+    ///
+    /// # Errors
+    /// If the joint is not one that the chain turns, the axis is zero, or an angle is out of range.
+    pub fn with_limit(
+        mut self,
+        joint: impl Into<NodeRef>,
+        limit: JointLimit,
+    ) -> Result<Self, Error> {
+        let joint = joint.into().resolve(&self.skeleton, "joint")?;
+        let turning = &self.joints[..self.lengths.len()];
+        let index = turning
+            .iter()
+            .position(|&own| own == joint)
+            .ok_or_else(|| {
+                Error::invalid(
+                    "joint",
+                    format_args!("the chain does not turn node {joint}"),
+                )
+            })?;
+        let limit = Limit::new(&self.skeleton, joint, self.joints[index + 1], limit)?;
+        self.limited
+            .get_or_insert_with(|| LimitedChain::new(turning))
+            .set_limit(index, limit);
+        Ok(self)
     }
 
     /// Puts the end on `target`, or as near as it goes, and returns the distance that is left.
@@ -70,7 +103,8 @@ impl Chain {
         let (root, end) = (self.joints[0], self.lengths.len());
         let weight = unit_weight(options.weight);
         if let Some(goal) = space::seen_from_parent(pose, root, target).filter(|_| weight > 0.0) {
-            let goal = goal - pose.local(root).translation.as_dvec3();
+            let origin = pose.local(root).translation.as_dvec3();
+            let goal = goal - origin;
             for (rotation, &joint) in self.rotations.iter_mut().zip(&self.joints) {
                 *rotation = pose.local(joint).rotation;
             }
@@ -82,6 +116,20 @@ impl Chain {
                 }
                 self.reach(goal, length, options.iterations);
                 self.write(pose);
+            }
+            if let Some(limited) = &mut self.limited {
+                let (length, steps) = (
+                    self.lengths.iter().sum(),
+                    options.iterations.saturating_mul(STEPS_PER_ITERATION),
+                );
+                limited.solve(
+                    pose,
+                    &self.rotations,
+                    self.joints[end],
+                    origin + goal,
+                    length,
+                    steps,
+                );
             }
             for (&before, &joint) in self.rotations.iter().zip(&self.joints) {
                 space::weaken(pose, joint, before, weight);

@@ -2,7 +2,7 @@ use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
 
 use super::space::{self, angle, arc, frame, inverse, parent_frame};
 use super::{TwoBone, TwoBoneOptions};
-use crate::error::{Error, require};
+use crate::error::Error;
 use crate::math::Ray;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -67,7 +67,7 @@ impl Default for FootOptions {
 /// slope, and lowers the pelvis so that the lowest foot reaches.
 ///
 /// Clips are taken to be made for a level floor at y = 0, on which the rest pose stands. The game
-/// keeps the character's placement on the ground. Feet are not held against sliding.
+/// keeps the character's placement on the ground. A [`FootLock`](super::FootLock) holds feet against sliding.
 #[derive(Clone, Debug)]
 pub struct FootPlacement {
     skeleton: Skeleton,
@@ -104,38 +104,25 @@ impl FootPlacement {
     ) -> Result<Self, Error> {
         let pelvis = pelvis.into().resolve(skeleton, "pelvis")?;
         let rest = Pose::new(skeleton);
-        let foot = |(index, leg): (usize, TwoBone)| {
-            require!(
-                skeleton.fits(&leg.skeleton) && skeleton.is_above(pelvis, leg.joints()[0]),
-                format!("legs[{index}]"),
-                "the leg is not below the pelvis of this skeleton"
-            );
-            let [hip, knee, ankle] = leg.joints().map(|joint| frame(&rest, joint).translation);
-            Ok(Foot {
+        let legs = Vec::from_iter(legs);
+        let foot = |leg: TwoBone| {
+            let ankle = frame(&rest, leg.joints()[2]).translation;
+            Foot {
+                leg_length: leg.length(&rest),
                 leg,
-                leg_length: hip.distance(knee) + knee.distance(ankle),
                 rest_height: ankle.y.max(0.0),
                 ankle,
                 height: 0.0,
                 normal: DVec3::Y,
                 foothold: None,
-            })
+            }
         };
-        let feet: Vec<Foot> = legs
-            .into_iter()
-            .enumerate()
-            .map(foot)
-            .collect::<Result<_, Error>>()?;
-        let mut fingerprint = skeleton.fingerprint();
-        for joint in feet.iter().flat_map(|foot| foot.leg.joints()) {
-            fingerprint.index(joint);
-        }
         Ok(Self {
+            fingerprint: TwoBone::fingerprint_of_legs(skeleton, pelvis, &legs)?,
             skeleton: skeleton.clone(),
             pelvis,
-            feet,
+            feet: legs.into_iter().map(foot).collect(),
             is_settled: false,
-            fingerprint: fingerprint.index(pelvis).finish(),
         })
     }
 

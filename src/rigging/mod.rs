@@ -1,4 +1,4 @@
-//! What a game does to a pose after sampling: IK, plane constraints and spring bones.
+//! What a game does to a pose after sampling: IK, constraints and spring bones.
 //!
 //! A solver is built once against a [`Skeleton`](crate::Skeleton), and edits a
 //! [`Pose`](crate::Pose) without allocating. Targets are in model space, and one that is not finite
@@ -9,17 +9,24 @@
 
 mod aim;
 mod chain;
+pub(crate) mod constraints;
 mod feet;
+mod foot_lock;
 mod limb;
+mod limit;
+mod limited_chain;
 mod options;
 mod plane;
 mod space;
-mod springs;
+pub(crate) mod springs;
 mod two_bone;
 
 pub use aim::{Aim, AimOptions};
 pub use chain::{Chain, ChainOptions};
+pub use constraints::{Constraint, Constraints};
 pub use feet::{FootOptions, FootPlacement, GroundHit};
+pub use foot_lock::{FootLock, FootLockOptions};
+pub use limit::JointLimit;
 pub use plane::{PlaneConstraint, PlaneRotation};
 pub use springs::{Collider, SpringChain, SpringOptions, Springs};
 pub use two_bone::{TwoBone, TwoBoneOptions};

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
-use super::{AimOptions, ChainOptions, FootOptions, SpringOptions, TwoBoneOptions};
+use super::{
+    AimOptions, ChainOptions, FootLockOptions, FootOptions, SpringOptions, TwoBoneOptions,
+};
 
 macro_rules! setters {
     ($options:ident { $($setter:ident => $field:ident: $kind:ty),+ $(,)? }) => {
@@ -23,6 +25,12 @@ setters!(AimOptions {
 });
 setters!(ChainOptions {
     with_iterations => iterations: u32,
+    with_weight => weight: f32,
+});
+setters!(FootLockOptions {
+    with_contact_height => contact_height: f32,
+    with_drift => drift: f32,
+    with_twist => twist: f32,
     with_weight => weight: f32,
 });
 setters!(FootOptions {

@@ -125,13 +125,7 @@ impl PlaneConstraint {
             PlaneRotation::Free => return rotation,
             PlaneRotation::Locked => return home.as_quat(),
             PlaneRotation::AboutNormal => {
-                let turn = rotation.as_dquat() * home.conjugate();
-                let twist = turn.xyz().project_onto_normalized(normal).extend(turn.w);
-                // A half turn about an axis in the plane has no twist but its rounding.
-                match twist.length() > 1e-6 {
-                    true => DQuat::from_vec4(twist.normalize()),
-                    false => DQuat::IDENTITY,
-                }
+                space::twist(rotation.as_dquat() * home.conjugate(), normal)
             }
         };
         let held = (twist * home).as_quat();

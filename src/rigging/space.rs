@@ -77,6 +77,20 @@ pub(super) fn turn_about(axis: DVec3, from: DVec3, to: DVec3) -> DQuat {
     DQuat::from_axis_angle(axis, libm::atan2(from.cross(to).dot(axis), from.dot(to)))
 }
 
+/// The part of a rotation that is about the unit `axis`.
+pub(super) fn twist(rotation: DQuat, axis: DVec3) -> DQuat {
+    let twist = rotation
+        .xyz()
+        .project_onto_normalized(axis)
+        .extend(rotation.w);
+    // A half turn about any axis across it has no twist but its rounding.
+    if twist.length() > 1e-6 {
+        DQuat::from_vec4(twist.normalize())
+    } else {
+        DQuat::IDENTITY
+    }
+}
+
 /// How far from straight two bones must bend for their ends to be `span` apart, or nearest to it.
 pub(super) fn bend_for(upper: f64, lower: f64, span: f64) -> f64 {
     let cosine = (span * span - upper * upper - lower * lower) / (2.0 * upper * lower);

@@ -4,14 +4,14 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 
 use super::limb::{self, NEARLY_STRAIGHT};
 use super::space::{self, angle, arc, inverse, parent_frame, relative, seen_from_parent};
-use crate::error::Error;
+use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
 
 /// Bends an arm or a leg so that its end meets a target.
 #[derive(Clone, Debug)]
 pub struct TwoBone {
-    pub(super) skeleton: Skeleton,
+    skeleton: Skeleton,
     joints: [usize; 3],
     /// Where the middle joint of a straight limb goes, in the space of that joint's parent.
     bend: DVec3,
@@ -101,6 +101,34 @@ impl TwoBone {
     /// The root, middle and end joints.
     pub fn joints(&self) -> [usize; 3] {
         self.joints
+    }
+
+    /// Of the two bones together, in model units.
+    pub(super) fn length(&self, pose: &Pose) -> f64 {
+        let [root, mid, end] = self
+            .joints
+            .map(|joint| space::frame(pose, joint).translation);
+        root.distance(mid) + mid.distance(end)
+    }
+
+    /// For saved state. It fails unless all the legs hang below the pelvis.
+    pub(super) fn fingerprint_of_legs(
+        skeleton: &Skeleton,
+        pelvis: usize,
+        legs: &[Self],
+    ) -> Result<u64, Error> {
+        let mut fingerprint = skeleton.fingerprint();
+        for (index, leg) in legs.iter().enumerate() {
+            require!(
+                skeleton.fits(&leg.skeleton) && skeleton.is_above(pelvis, leg.joints[0]),
+                format!("legs[{index}]"),
+                "the leg is not below the pelvis of this skeleton"
+            );
+            for joint in leg.joints {
+                fingerprint.index(joint);
+            }
+        }
+        Ok(fingerprint.index(pelvis).finish())
     }
 
     /// Puts the end on `target`, or as near as it goes, and returns the distance that is left.

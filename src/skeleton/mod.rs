@@ -1,5 +1,7 @@
 //! The node tree, and finding its nodes.
 
+pub(crate) mod controls;
+mod expressions;
 mod morph_names;
 mod names;
 mod node_ref;
@@ -8,8 +10,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use controls::Controls;
 use glam::{Quat, Vec4};
-pub(crate) use morph_names::{MorphMatches, matching_holders, matching_indices};
+pub(crate) use morph_names::{
+    Morph, MorphMatches, all_morphs, matching_holders, matching_indices, weights_by_name,
+};
 pub(crate) use names::match_nodes;
 pub use node_ref::NodeRef;
 
@@ -68,6 +73,7 @@ struct Tree {
     /// By morph weight. Names belong to meshes, so the first model that has the mesh gives them.
     morph_names: Vec<OnceLock<Box<str>>>,
     rest: Locals,
+    controls: Option<Controls>,
 }
 
 impl Skeleton {
@@ -108,7 +114,8 @@ impl Skeleton {
             .collect();
         let order = depth_first(&parents)?;
         let subtrees = subtree_runs(&parents, &order);
-        let names = nodes.into_iter().map(|node| node.name).collect();
+        let names: Vec<String> = nodes.into_iter().map(|node| node.name).collect();
+        let controls = Controls::find(&names, |node| morphs[node].len());
         Ok(Self(Arc::new(Tree {
             names,
             parents,
@@ -117,6 +124,7 @@ impl Skeleton {
             morph_names: vec![OnceLock::new(); morphs.last().map_or(0, |last| last.end)],
             morphs,
             rest: rest.into_rest(),
+            controls,
         })))
     }
 
@@ -222,6 +230,26 @@ impl Skeleton {
         }))
     }
 
+    /// What builds a skeleton like this one.
+    pub(crate) fn nodes(&self) -> Vec<Node> {
+        let rest = &self.0.rest;
+        let node = |node: usize| Node {
+            morph_weights: rest.weights[self.morph_range(node)].to_vec(),
+            hidden: rest.visibility.is_hidden(node),
+            ..Node::new(self.name(node), self.parent(node), self.rest(node))
+        };
+        (0..self.node_count()).map(node).collect()
+    }
+
+    /// A skeleton of these nodes, which start with this one's, perhaps under other parents.
+    pub(crate) fn grown_to(&self, nodes: Vec<Node>) -> Result<Self, Error> {
+        let grown = Self::new(nodes)?;
+        for node in 0..self.node_count() {
+            grown.name_morphs(node, self.morph_names(node));
+        }
+        Ok(grown)
+    }
+
     pub(crate) fn hiding_at_rest(&self, nodes: &[usize]) -> Self {
         let mut rest = self.0.rest.clone();
         for &node in nodes {
@@ -243,6 +271,10 @@ impl Skeleton {
     pub(crate) fn morph_name(&self, node: usize, index: usize) -> &str {
         let name = &self.0.morph_names[self.morph_range(node)][index];
         name.get().map_or("", |name| name)
+    }
+
+    pub(crate) fn morph_names(&self, node: usize) -> impl Iterator<Item = &str> {
+        (0..self.morph_range(node).len()).map(move |index| self.morph_name(node, index))
     }
 
     /// Names those of a node's morph targets that have no name yet.

@@ -39,13 +39,17 @@ impl MorphMatches {
         }
         let taken: HashSet<Morph> = matches.values().flatten().copied().collect();
         let mut free: HashMap<String, Vec<Morph>> = HashMap::new();
-        for morph in morphs(to).filter(|morph| !taken.contains(morph)) {
+        for morph in
+            all_morphs(to).filter(|morph| !taken.contains(morph) && !to.is_control(morph.node))
+        {
             free.entry(plain(to.morph_name(morph.node, morph.index)))
                 .or_default()
                 .push(morph);
         }
         free.remove("");
-        for morph in morphs(from).filter(|morph| holders[morph.node].is_none()) {
+        for morph in all_morphs(from)
+            .filter(|morph| holders[morph.node].is_none() && !from.repeats_controls(morph.node))
+        {
             matches.extend(
                 free.remove(&plain(from.morph_name(morph.node, morph.index)))
                     .map(|all| (morph, all)),
@@ -61,7 +65,7 @@ impl MorphMatches {
     }
 }
 
-fn morphs(skeleton: &Skeleton) -> impl Iterator<Item = Morph> {
+pub(crate) fn all_morphs(skeleton: &Skeleton) -> impl Iterator<Item = Morph> {
     let of_node =
         |node: usize| (0..skeleton.morph_range(node).len()).map(move |index| Morph { node, index });
     (0..skeleton.node_count()).flat_map(of_node)
@@ -104,11 +108,8 @@ pub(crate) fn matching_indices(
     from: (&Skeleton, usize),
     to: (&Skeleton, usize),
 ) -> Vec<Option<usize>> {
-    let [own, others] = [from, to].map(|(skeleton, node)| {
-        Vec::from_iter(
-            (0..skeleton.morph_range(node).len()).map(|index| skeleton.morph_name(node, index)),
-        )
-    });
+    let [own, others] =
+        [from, to].map(|(skeleton, node)| Vec::from_iter(skeleton.morph_names(node)));
     let indexed = || others.iter().enumerate().rev();
     let exact: HashMap<&str, usize> = indexed().map(|(index, &name)| (name, index)).collect();
     let loose: HashMap<String, usize> = indexed()
@@ -123,4 +124,33 @@ pub(crate) fn matching_indices(
         }
     };
     own.iter().enumerate().map(find).collect()
+}
+
+/// For each morph weight of `new`, the one of `old` that it goes with: the same on its node's namesake,
+/// or else the first of its name.
+pub(crate) fn weights_by_name(
+    old: &Skeleton,
+    new: &Skeleton,
+    namesakes: &[Option<usize>],
+) -> Vec<Option<usize>> {
+    let weight = |Morph { node, index }: Morph| old.morph_range(node).start + index;
+    let mut first: HashMap<&str, usize> = HashMap::new();
+    for morph in all_morphs(old).filter(|morph| !old.is_control(morph.node)) {
+        first
+            .entry(old.morph_name(morph.node, morph.index))
+            .or_insert(weight(morph));
+    }
+    first.remove("");
+    let of_node = |node: usize| {
+        let indices = namesakes[node]
+            .map(|namesake| (namesake, matching_indices((new, node), (old, namesake))));
+        let first = &first;
+        (0..new.morph_range(node).len()).map(move |index| match &indices {
+            Some((node, indices)) => {
+                indices[index].map(|index| weight(Morph { node: *node, index }))
+            }
+            None => first.get(new.morph_name(node, index)).copied(),
+        })
+    };
+    (0..new.node_count()).flat_map(of_node).collect()
 }

@@ -11,7 +11,10 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use fight::*;
+use sinew::glam::{Quat, Vec3};
+use sinew::ragdoll::Ragdoll;
 use sinew::retarget::{Humanoid, Retargeter};
+use sinew::rigging::{Chain, FootLock, JointLimit, TwoBone};
 use sinew::*;
 use support::rigs;
 
@@ -115,7 +118,7 @@ fn random_rigs(hashes: &mut Hashes, rng: &mut Rng) {
         };
         first.blend(other, rng.f32());
         for node in 0..count {
-            second.set_local(node, Transform::from_translation(-glam::Vec3::X));
+            second.set_local(node, Transform::from_translation(-Vec3::X));
         }
         second.blend_masked(other, rng.f32(), &mask);
         third.add(other, rng.f32());
@@ -143,7 +146,7 @@ fn prepared_clips(hashes: &mut Hashes) {
         .unwrap();
     let skeleton = MODEL.skeleton();
     let giant = (0..skeleton.node_count()).map(|node| {
-        let stretch = Transform::from_scale(glam::Vec3::new(1.2, 1.5, 1.0));
+        let stretch = Transform::from_scale(Vec3::new(1.2, 1.5, 1.0));
         let rest = Transform {
             translation: stretch.transform_point(skeleton.rest(node).translation),
             ..skeleton.rest(node)
@@ -169,6 +172,81 @@ fn prepared_clips(hashes: &mut Hashes) {
     }
 }
 
+/// A dressed avatar that walks, weaves, reaches, makes faces and goes limp.
+fn whole_character(hashes: &mut Hashes, rng: &mut Rng) {
+    // Stored, since the tests' own builder takes its sines from the platform.
+    let doll = cooked::Reader::new()
+        .read(include_bytes!("../characters/stored/v1.avatar.sinew"))
+        .unwrap();
+    let asset = doll.wearing([&doll]).unwrap();
+    let (skeleton, humanoid) = (asset.model().skeleton(), asset.humanoid().unwrap());
+    let walk = Retargeter::between(&Humanoid::detect(&MODEL).unwrap(), &humanoid)
+        .retarget(MODEL.clip("Walk").unwrap())
+        .unwrap();
+    let model = asset
+        .model()
+        .clone()
+        .without_clips()
+        .with_clips([walk])
+        .unwrap();
+    let (mut animator, mut pose) = (
+        Animator::new(&Graph::from_clips(&model)),
+        Pose::new(skeleton),
+    );
+    let (mut avatar, mut ragdoll) = (
+        asset.avatar(),
+        Ragdoll::new(&humanoid, Default::default()).unwrap(),
+    );
+    let mut lock = FootLock::new(
+        skeleton,
+        "hips",
+        ["leftFoot", "rightFoot"].map(|foot| TwoBone::ending_at(skeleton, foot).unwrap()),
+    )
+    .unwrap();
+    let mut arm = Chain::new(skeleton, ["leftUpperArm", "leftLowerArm", "leftHand"])
+        .and_then(|chain| chain.with_limit("leftUpperArm", JointLimit::cone(1.0, 0.5)))
+        .and_then(|chain| chain.with_limit("leftLowerArm", JointLimit::hinge(Vec3::Y, -2.0..=0.0)))
+        .unwrap();
+    let (mut placement, mut bytes, dt) = (Transform::IDENTITY, Vec::new(), 1.0 / 60.0);
+    animator.play("Walk").unwrap();
+    for frame in 0..600 {
+        let mut point = || Vec3::new(rng.f32(), rng.f32(), rng.f32());
+        let (reach, target, weights) = (point(), point(), point());
+        placement.rotation =
+            (placement.rotation * Quat::from_rotation_y(0.05 * (weights.x - 0.3))).normalize();
+        placement.translation += placement.rotation * Vec3::Z * dt * weights.y;
+        animator.advance(dt);
+        animator.evaluate(&mut pose);
+        lock.solve(&mut pose, placement, dt, Default::default());
+        arm.solve(&mut pose, reach, Default::default());
+        hashes.add("foot locks and limits", &bits_of(&pose));
+
+        let limp = Vec::from_iter(ragdoll.targets().iter().map(|target| target.transform));
+        ragdoll.track(&pose, placement, dt);
+        ragdoll.write(&mut pose, placement, |body| (limp[body], weights[body % 3]));
+        if frame % 100 == 50 {
+            animator.blend_from(&pose, 0.4);
+        }
+        hashes.add("ragdolls", &bits_of(&pose));
+
+        avatar
+            .expressions()
+            .for_each(|expression| expression.set(&mut pose, 2.0 * rng.f32() - 1.0));
+        avatar.look_at(&mut pose, target);
+        avatar.update(&mut pose, placement, dt);
+        hashes.add("avatars", &bits_of(&pose));
+        lock.save(&mut bytes);
+        ragdoll.save(&mut bytes);
+    }
+    hashes.add("saved feet and ragdolls", &bytes);
+    for body in ragdoll.bodies() {
+        hashes.add(
+            "ragdolls",
+            &[body.ends[0], body.ends[1], Vec3::splat(body.radius)],
+        );
+    }
+}
+
 /// One test, because the instruction set is chosen for the whole process.
 #[test]
 fn every_instruction_set_gives_the_recorded_bits() {
@@ -179,6 +257,7 @@ fn every_instruction_set_gives_the_recorded_bits() {
         fight(&mut hashes, rng);
         random_rigs(&mut hashes, rng);
         prepared_clips(&mut hashes);
+        whole_character(&mut hashes, rng);
         let text = hashes.text();
         if index == 0 && std::env::var_os("SINEW_RECORD").is_some() {
             std::fs::write(path, &text).unwrap();

@@ -3,6 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[allow(dead_code, reason = "it serves the importer's tests too")]
+#[path = "../import/support/builder.rs"]
+mod builder;
+#[path = "../characters/doll.rs"]
+mod doll;
+
 mod cameras;
 mod crowds;
 mod harness;
@@ -15,4 +21,5 @@ mod paths;
 mod probe;
 mod scene;
 mod spawning;
+mod toon;
 mod visibility;

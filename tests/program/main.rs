@@ -1,5 +1,12 @@
 //! The `sinew` program and the examples, run as a user runs them.
 
+#[allow(dead_code, reason = "it serves the importer's tests too")]
+#[path = "../import/support/builder.rs"]
+mod builder;
+#[path = "../characters/doll.rs"]
+mod doll;
+
+mod avatars;
 mod borrowing;
 mod commands;
 mod converting;

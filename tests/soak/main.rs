@@ -1,6 +1,11 @@
 //! Long runs, in a process of their own so that its resident memory is theirs. That counts what
 //! the driver takes too, which Rust's allocator never sees.
 
+#[allow(dead_code, reason = "it serves the importer's tests too")]
+#[path = "../import/support/builder.rs"]
+mod builder;
+#[path = "../characters/doll.rs"]
+mod doll;
 #[path = "../gpu/harness.rs"]
 #[allow(dead_code, reason = "the GPU tests use the rest")]
 mod harness;
@@ -123,6 +128,32 @@ fn resident_memory_stays_flat_while_the_renderer_draws_everything() {
             renderer.add_gpu_crowd(&mut on_gpu, encoder);
         });
         assert!(picture.covered() > 0 || pose.is_hidden(0));
+    });
+}
+
+#[test]
+fn resident_memory_stays_flat_while_avatars_make_faces() {
+    let _alone = ONE_AT_A_TIME.lock();
+    let (mut rig, import) = (Rig::new(), doll::Doll::current().load());
+    let model = rig.renderer.upload(import.model()).unwrap();
+    let (mut avatar, mut pose) = (import.avatar(), Pose::new(import.model().skeleton()));
+    assert_flat(|frame| {
+        rig.renderer.set_compute_skinning(frame % 2 == 0);
+        rig.renderer.studio_mut().time = frame as f32;
+        let picture = rig.draw(|renderer| {
+            for (index, name) in ["happy", "ouch"]
+                .into_iter()
+                .enumerate()
+                .take(1 + frame % 3)
+            {
+                avatar
+                    .set_expression(&mut pose, name, ((frame + index) % 7) as f32 / 6.0)
+                    .unwrap();
+                avatar.update(&mut pose, Transform::IDENTITY, 0.016);
+                renderer.add(&model, &pose);
+            }
+        });
+        assert!(picture.covered() > 0);
     });
 }
 

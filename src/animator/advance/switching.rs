@@ -12,6 +12,7 @@ use crate::animator::graph::state::State;
 use crate::animator::graph::transition::{Blend, Start};
 use crate::animator::state::fade_stack::FadeStack;
 use crate::animator::state::history::{Cause, History};
+use crate::animator::state::inertia::Inertia;
 use crate::animator::state::playback::{LayerExtras, OpenWindows, Playback, Warp};
 use crate::animator::state::playhead::{NOTHING, Playhead};
 use crate::animator::state::slot::{CELLS, Cell, CompiledAction, Provenance, index_of_cell};
@@ -28,8 +29,27 @@ pub(in crate::animator) fn switch_graph(
     if old.shape == new.compiled.shape {
         switch_in_place(old, new, playback);
     } else {
-        *playback = rearranged(View::new(old, playback), new);
+        *playback = rearranged(View::new(old, playback), new, Inertia::clone);
     }
+}
+
+/// To a graph of another skeleton, for each of whose nodes `namesakes` has the old one.
+pub(in crate::animator) fn switch_skeleton(
+    old: &CompiledGraph,
+    new: &Built,
+    namesakes: &[Option<usize>],
+    playback: &mut Playback,
+    seconds: f32,
+) {
+    // Without time for a change of pose, what inertia there is goes on: this is no cut.
+    let blend = Blend::new(seconds, true);
+    if blend.seconds > 0.0 {
+        hand_over(old, playback, old.whole_pose(), blend);
+    }
+    let skeletons = [&old.skeleton, &new.compiled.skeleton];
+    *playback = rearranged(View::new(old, playback), new, |inertia| {
+        inertia.carried_over(skeletons, namesakes)
+    });
 }
 
 fn switch_in_place(old: &CompiledGraph, new: &Built, playback: &mut Playback) {
@@ -53,7 +73,7 @@ fn switch_in_place(old: &CompiledGraph, new: &Built, playback: &mut Playback) {
     playback.make_room_for(graph);
 }
 
-fn rearranged(old: View<'_>, new: &Built) -> Playback {
+fn rearranged(old: View<'_>, new: &Built, carry: impl Fn(&Inertia) -> Inertia) -> Playback {
     let graph = &new.compiled;
     let mut playback = begin(graph);
     playback.speed = old.playback.speed;
@@ -92,10 +112,14 @@ fn rearranged(old: View<'_>, new: &Built) -> Playback {
             parameters,
         };
         carrier.carry().put_into(graph, &mut playback, layer);
-        playback.copy_inertia(graph, layer, old.playback.inertia(old_layer));
+        playback.copy_inertia(
+            graph,
+            layer,
+            old.playback.inertia(old_layer).map(&carry).as_ref(),
+        );
     }
     let inertia = old.playback.inertia(old.graph.whole_pose());
-    playback.copy_inertia(graph, graph.whole_pose(), inertia);
+    playback.copy_inertia(graph, graph.whole_pose(), inertia.map(carry).as_ref());
     playback
 }
 
@@ -315,7 +339,10 @@ impl LayerCarrier<'_> {
                     .find(|action| action.state.name.text == state.name.text)
                     .cloned()
             }
-            Provenance::Made(motion) if self.new.compiled.shape != self.old.graph.shape => {
+            Provenance::Made(motion)
+                if self.new.compiled.shape != self.old.graph.shape
+                    || !self.new.compiled.skeleton.fits(&self.old.graph.skeleton) =>
+            {
                 compile_action(
                     &self.new.description,
                     &state.name.text,

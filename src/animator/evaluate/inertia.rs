@@ -39,6 +39,21 @@ pub(in crate::animator) fn capture(
     playback.inertia_mut(graph, layer).seconds = seconds;
 }
 
+/// As [`capture`] for the whole pose, as if the animator had been showing `pose`, at rest.
+pub(in crate::animator) fn capture_pose(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    pose: &Locals,
+    seconds: f32,
+) {
+    let inertia = playback.inertia_mut(graph, graph.whole_pose());
+    inertia.poses.iter_mut().for_each(|own| own.copy_from(pose));
+    pose.parts()[ROTATION].clone_into(&mut inertia.plain_rotations);
+    inertia.root_velocity = Displacement::default();
+    inertia.seconds = seconds;
+    inertia.stage = Stage::Captured;
+}
+
 /// Turns what each layer has captured into its difference from what the layer gives now.
 pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playback) {
     for layer in 0..=graph.whole_pose() {

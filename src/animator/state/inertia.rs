@@ -3,7 +3,7 @@
 use crate::clip::root_path::Displacement;
 use crate::pose::locals::{Locals, ROTATION};
 use crate::simd::Quad;
-use crate::skeleton::Skeleton;
+use crate::skeleton::{Skeleton, weights_by_name};
 
 /// The seconds over which a velocity is measured.
 pub(in crate::animator) const INSTANT: f32 = 1.0 / 1024.0;
@@ -63,6 +63,33 @@ impl Inertia {
             self.elapsed = other.elapsed;
             self.seconds = other.seconds;
             self.layer_weight = other.layer_weight;
+        }
+    }
+
+    /// The same inertia on another skeleton, for each of whose nodes `namesakes` has the old one.
+    pub fn carried_over(&self, [old, new]: [&Skeleton; 2], namesakes: &[Option<usize>]) -> Self {
+        let mut carried = Self::new(new);
+        let old_weights = weights_by_name(old, new, namesakes);
+        for (pose, own) in carried.poses.iter_mut().zip(&self.poses) {
+            if self.stage == Stage::Fading {
+                pose.subtract(new.rest_locals());
+            }
+            for (node, namesake) in namesakes.iter().enumerate() {
+                if let Some(namesake) = *namesake {
+                    pose.set(node, own.get(namesake));
+                    pose.visibility
+                        .set_hiddenness(node, own.visibility.hiddenness(namesake));
+                    carried.plain_rotations[node] = self.plain_rotations[namesake];
+                }
+            }
+            for (weight, old_weight) in pose.weights.iter_mut().zip(&old_weights) {
+                *weight = old_weight.map_or(*weight, |index| own.weights[index]);
+            }
+        }
+        Self {
+            poses: carried.poses,
+            plain_rotations: carried.plain_rotations,
+            ..*self
         }
     }
 

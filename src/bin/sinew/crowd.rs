@@ -1,6 +1,7 @@
 //! Standing copies of a character in rows.
 
 use anyhow::{Result, ensure};
+use sinew::avatar::Avatar;
 use sinew::glam::{Affine3A, Quat, Vec3};
 use sinew::gpu::{Camera, CrowdOptions, GpuCrowd, GpuModel, Playback, Skinner};
 use sinew::{Bounds, Model};
@@ -103,4 +104,14 @@ impl Formation {
     pub fn camera(&self, aspect: f32) -> Camera {
         Camera::framing(self.front(), Vec3::new(0.12, 0.22, 1.0), aspect)
     }
+}
+
+/// A crowd only plays clips, so all that an avatar would do to them must be keyed.
+pub fn with_baked_clips(model: &Model, avatar: &Avatar) -> Result<Model> {
+    let clips = model
+        .clips()
+        .iter()
+        .map(|clip| avatar.baked(clip))
+        .collect::<Result<Vec<_>, _>>()?;
+    Ok(model.clone().without_clips().with_clips(clips)?)
 }

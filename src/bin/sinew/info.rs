@@ -42,6 +42,18 @@ struct Info<'a> {
     skins: Vec<SkinInfo>,
     primitives: Vec<PrimitiveInfo<'a>>,
     clips: Vec<ClipInfo<'a>>,
+    expressions: Vec<String>,
+    gaze: bool,
+    constraints: usize,
+    spring_joints: usize,
+    /// A VRM avatar's name, authors and licence.
+    meta: Vec<MetaInfo>,
+}
+
+#[derive(Serialize)]
+struct MetaInfo {
+    key: String,
+    value: String,
 }
 
 #[derive(Serialize)]
@@ -131,6 +143,7 @@ impl<'a> Info<'a> {
                 channels: clip.channels().len(),
                 bytes: clip.memory_size(),
             });
+        let avatar = character.import.avatar();
         Self {
             generator: character.import.generator(),
             extensions: character.import.extensions(),
@@ -152,6 +165,20 @@ impl<'a> Info<'a> {
                 .collect(),
             primitives,
             clips: clips.collect(),
+            expressions: avatar
+                .expressions()
+                .map(|expression| expression.name().to_owned())
+                .collect(),
+            gaze: avatar.has_gaze(),
+            constraints: avatar.constraints().nodes().len(),
+            spring_joints: avatar.springs().joints().len(),
+            meta: avatar
+                .meta()
+                .map(|(key, value)| MetaInfo {
+                    key: key.to_owned(),
+                    value: value.to_owned(),
+                })
+                .collect(),
         }
     }
 }
@@ -164,6 +191,23 @@ impl fmt::Display for Info<'_> {
             .iter()
             .map(|skin| skin.joints.to_string())
             .collect();
+        let follows = [
+            (usize::from(self.gaze), "the gaze".to_owned()),
+            (
+                self.constraints,
+                output::counted(self.constraints, "constraint"),
+            ),
+            (
+                self.spring_joints,
+                output::counted(self.spring_joints, "spring joint"),
+            ),
+        ];
+        let follows = Vec::from_iter(
+            follows
+                .into_iter()
+                .filter(|&(count, _)| count > 0)
+                .map(|(_, text)| text),
+        );
         let rows = [
             ("generator", self.generator.unwrap_or_default().to_owned()),
             ("extensions", self.extensions.join(", ")),
@@ -177,9 +221,17 @@ impl fmt::Display for Info<'_> {
             ("vertices", self.vertices.to_string()),
             ("triangles", self.triangles.to_string()),
             ("materials", self.materials.to_string()),
+            ("face", self.expressions.join(", ")),
+            ("solved", follows.join(", ")),
         ];
         for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
             writeln!(f, "{label:<11}{}", printable(value))?;
+        }
+        if !self.meta.is_empty() {
+            writeln!(f, "\nauthors and licence")?;
+        }
+        for MetaInfo { key, value } in &self.meta {
+            writeln!(f, "  {:<31} {}", printable(key), printable(value))?;
         }
         if !self.primitives.is_empty() {
             writeln!(f, "\n node  vertices  skin  morphs  mesh (material)")?;

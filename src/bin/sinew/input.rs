@@ -18,6 +18,9 @@ pub struct Input {
     /// The scene to use, by index [default: the file's default scene]
     #[arg(long)]
     pub scene: Option<usize>,
+    /// Put on the clothes or the hair of another file; may be repeated
+    #[arg(long, value_name = "PIECE")]
+    pub wear: Vec<PathBuf>,
     #[command(flatten)]
     pub borrowing: Borrowing,
 }
@@ -30,8 +33,25 @@ impl Input {
         }
     }
 
-    /// The character's own file.
+    /// The character's own file, with what it wears.
     pub fn import(&self) -> Result<Import> {
+        let body = self.body()?;
+        if self.wear.is_empty() {
+            return Ok(body);
+        }
+        let load = |path: &PathBuf| {
+            self.borrowing
+                .loader()
+                .load(path)
+                .with_context(|| path.display().to_string())
+        };
+        let pieces = self.wear.iter().map(load).collect::<Result<Vec<_>>>()?;
+        let names = Vec::from_iter(self.wear.iter().map(|path| path.display().to_string()));
+        body.wearing(&pieces)
+            .with_context(|| format!("--wear {}", names.join(", ")))
+    }
+
+    fn body(&self) -> Result<Import> {
         let mut loader = self.borrowing.loader();
         if let Some(scene) = self.scene {
             loader = loader.with_scene(scene);

@@ -8,6 +8,7 @@ mod compression;
 mod convert;
 mod crowd;
 mod device;
+mod face;
 mod fonts;
 mod frames;
 mod info;
@@ -48,7 +49,7 @@ enum Command {
     Info(info::Arguments),
     /// List the problems of files, and what to do about them in the exporter
     Check(check::Arguments),
-    /// Write a character and its clips as .glb or .sinew, with edits to the clips
+    /// Write a character and its clips as .glb, .vrm or .sinew, with edits to the clips
     Convert(Box<convert::Arguments>),
     /// Print posed nodes and vertices as JSON
     Pose(pose::Arguments),

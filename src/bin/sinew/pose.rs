@@ -1,5 +1,7 @@
 //! `sinew pose`: posed nodes and vertices as JSON.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use sinew::ModelPose;
@@ -7,6 +9,7 @@ use sinew::glam::{Mat4, Vec3};
 
 use crate::compression::CompressibleInput;
 use crate::device::Gpu;
+use crate::face::Face;
 use crate::input::{self};
 use crate::{output, readback};
 
@@ -20,6 +23,8 @@ pub struct Arguments {
     /// The time in seconds; the clip does not loop
     #[arg(long, default_value_t = 0.0, value_parser = input::finite, allow_negative_numbers = true)]
     time: f32,
+    #[command(flatten)]
+    face: Face,
     /// Where the vertices are skinned
     #[arg(long, value_enum, default_value_t = Skinning::Cpu)]
     skinning: Skinning,
@@ -39,6 +44,9 @@ enum Skinning {
 struct Posed<'a> {
     nodes: Vec<PosedNode<'a>>,
     primitives: Vec<PosedPrimitive>,
+    /// The weights that are shown.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    expressions: BTreeMap<String, f32>,
 }
 
 #[derive(Serialize)]
@@ -67,6 +75,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .map(|wanted| character.clip(wanted))
         .transpose()?;
     let mut pose = input::posed(model, clip, arguments.time);
+    let avatar = character.import.avatar();
+    // The rest pose is the file's own, even where its constraints would change it.
+    if clip.is_some() || arguments.face != Face::default() {
+        arguments.face.set(&avatar, &mut pose)?;
+        avatar.apply(&mut pose);
+    }
     let model_pose = ModelPose::new(&pose);
     // Hidden primitives are listed too, and the GPU skins only what it would draw.
     for node in model.skeleton().depth_first() {
@@ -102,6 +116,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let posed = Posed {
         nodes: nodes.collect(),
         primitives: primitives.collect(),
+        expressions: avatar
+            .expressions()
+            .map(|expression| (expression.name().to_owned(), expression.shown_weight(&pose)))
+            .collect(),
     };
     posed.check_finite()?;
     output::print_json(&posed)

@@ -40,12 +40,11 @@ impl Side {
 
 /// The way that its format has a character face: VRM 0.x has the other way from glTF.
 pub fn forward(character: &Character) -> Vec3 {
-    let is_old_vrm = character
-        .import
-        .extensions()
-        .iter()
-        .any(|name| name == "VRM");
-    if is_old_vrm { Vec3::NEG_Z } else { Vec3::Z }
+    if character.import.avatar().faces_back() {
+        Vec3::NEG_Z
+    } else {
+        Vec3::Z
+    }
 }
 
 /// The turn from +z to the axis that a humanoid faces as its first clips start, or else to [`forward`].

@@ -108,6 +108,7 @@ impl Levels {
                 node,
                 blended: mesh.material.alpha_mode == AlphaMode::Blend,
                 key: DrawKey {
+                    change: None,
                     slot: handle.slot(),
                     part: index,
                     mirrored: mirrors(leading),

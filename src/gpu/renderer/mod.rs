@@ -6,26 +6,30 @@ mod mipmaps;
 mod pipelines;
 mod studio;
 mod textures;
+mod uniforms;
 mod variant;
 
 pub use attachments::{Attachments, PassFormat};
 use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3};
+use materials::{Materials, TEXTURES, TOON_TEXTURES};
 use pipelines::{
     GroupLayouts, MATERIAL_GROUP, Pipelines, SHADOW_GROUP, SKINNING_GROUP, STUDIO_GROUP,
 };
 pub use studio::Studio;
 use studio::{SHADOW_SIZE, ShadowMap, StudioUniform};
+use textures::TextureCache;
 use variant::Variant;
 
 use super::view::View;
 use super::{
     Camera, Crowd, Draw, GpuCrowd, GpuError, GpuModel, Instance, Skinner, buffer, support,
 };
+use crate::mesh::Material;
 use crate::model::Model;
 use crate::pose::Pose;
 
-/// Draws characters with glTF's metallic-roughness materials, in studio lighting.
+/// Draws characters with glTF's metallic-roughness materials or with MToon, in studio lighting.
 ///
 /// A frame is [`begin`](Self::begin), [`add`](Self::add) for each character,
 /// [`prepare`](Self::prepare), and then [`render`](Self::render) in the caller's pass. Submit one
@@ -36,9 +40,11 @@ pub struct Renderer {
     queue: wgpu::Queue,
     skinner: Skinner,
     pipelines: Pipelines,
-    material_layout: wgpu::BindGroupLayout,
-    /// Each part's material, for each of the skinner's slots.
-    materials: Vec<Vec<wgpu::BindGroup>>,
+    textures: TextureCache,
+    /// For each of the skinner's slots.
+    materials: Vec<Materials>,
+    /// For each of the frame's appearances.
+    changed_materials: Vec<wgpu::BindGroup>,
     shadow_map: ShadowMap,
     uniform: wgpu::Buffer,
     bind_group: wgpu::BindGroup,
@@ -55,8 +61,8 @@ impl Renderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, pass_format: PassFormat) -> Self {
         let needs = wgpu::Limits {
             max_bind_groups: SHADOW_GROUP + 1,
-            max_sampled_textures_per_shader_stage: materials::TEXTURES as u32 + 1,
-            max_samplers_per_shader_stage: materials::TEXTURES as u32 + 1,
+            max_sampled_textures_per_shader_stage: TEXTURES as u32 + 1,
+            max_samplers_per_shader_stage: TEXTURES as u32 + 1,
             max_uniform_buffers_per_shader_stage: 2,
             max_inter_stage_shader_variables: 6,
             max_vertex_attributes: Skinner::VERTEX_LAYOUT.attributes.len() as u32,
@@ -98,7 +104,7 @@ impl Renderer {
 
     fn create(device: &wgpu::Device, queue: &wgpu::Queue, pass_format: PassFormat) -> Self {
         let skinner = Skinner::new(device, queue);
-        let (material_layout, shadow_map) = (materials::layout(device), ShadowMap::new(device));
+        let shadow_map = ShadowMap::new(device);
         let layout = buffer::layout(
             device,
             "sinew studio",
@@ -116,13 +122,13 @@ impl Renderer {
                 GroupLayouts {
                     studio: layout.clone(),
                     skinning: skinner.layout().clone(),
-                    material: material_layout.clone(),
                     shadow: shadow_map.layout.clone(),
                 },
             ),
             skinner,
-            material_layout,
+            textures: TextureCache::default(),
             materials: Vec::new(),
+            changed_materials: Vec::new(),
             shadow_map,
             bind_group: buffer::bind(device, &layout, [uniform.as_entire_binding()]),
             uniform,
@@ -153,11 +159,25 @@ impl Renderer {
     }
 
     /// Uploads a model's meshes and materials, and compiles any pipeline that they need. An image
-    /// past the device's limit is reduced to fit.
+    /// that another uploaded model has too is shared, and one past the device's limit is reduced to fit.
     ///
     /// # Errors
     /// If a mesh or the palette is past the device's limits, or as for [`try_new`](Self::try_new).
     pub fn upload(&mut self, model: &Model) -> Result<GpuModel, GpuError> {
+        if model
+            .parts()
+            .iter()
+            .any(|part| part.mesh.data().material.mtoon.is_some())
+        {
+            let textures = (TEXTURES + TOON_TEXTURES + 1) as u32;
+            let needs = wgpu::Limits {
+                max_sampled_textures_per_shader_stage: textures,
+                max_samplers_per_shader_stage: textures,
+                max_uniform_buffers_per_shader_stage: 4,
+                ..self.device.limits()
+            };
+            support::check_limits(&self.device, "MToon", &needs)?;
+        }
         let uploaded = self.skinner.upload(model)?;
         for part in model.parts() {
             for is_static in [false, self.compute_skinning] {
@@ -165,11 +185,28 @@ impl Renderer {
                     .compile(Variant::of(part.mesh.data(), is_static));
             }
         }
-        self.materials
-            .resize(self.materials.len().max(uploaded.slot() + 1), Vec::new());
-        self.materials[uploaded.slot()] =
-            materials::upload(&self.device, &self.queue, &self.material_layout, model);
+        self.materials.resize_with(
+            self.materials.len().max(uploaded.slot() + 1),
+            Materials::default,
+        );
+        let layout_for = |material: &Material| {
+            self.pipelines
+                .material_layout(material.mtoon.is_some())
+                .clone()
+        };
+        self.materials[uploaded.slot()] = Materials::upload(
+            &self.device,
+            &self.queue,
+            &mut self.textures,
+            layout_for,
+            model,
+        );
         Ok(uploaded)
+    }
+
+    /// The memory that the uploaded models' images take on the GPU, with their mipmaps.
+    pub fn texture_bytes(&self) -> u64 {
+        self.textures.bytes()
     }
 
     /// Starts a frame without characters. Those that neither show nor cast a shadow into view are culled.
@@ -180,7 +217,7 @@ impl Renderer {
         self.skinner.begin_view(View::of(camera, shadow));
         for (slot, materials) in self.materials.iter_mut().enumerate() {
             if !self.skinner.holds(slot) {
-                materials.clear();
+                *materials = Materials::default();
             }
         }
     }
@@ -217,6 +254,7 @@ impl Renderer {
     pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), GpuError> {
         self.shadowed = false;
         self.skinner.prepare()?;
+        self.bind_changed_materials();
         if self.compute_skinning {
             self.skinner.compute_vertices(encoder)?;
         }
@@ -255,11 +293,27 @@ impl Renderer {
             quad(pass, &self.pipelines.ground);
         }
         for draw in self.skinner.draws() {
-            self.record(
-                pass,
-                self.pipelines.surface(variant(&draw), draw.front_face()),
-                &draw,
+            let (variant, front_face) = (variant(&draw), draw.front_face());
+            self.record(pass, self.pipelines.surface(variant, front_face), &draw);
+            if let Some(outline) = self.pipelines.outline(variant, front_face) {
+                self.record(pass, outline, &draw);
+            }
+        }
+    }
+
+    fn bind_changed_materials(&mut self) {
+        self.changed_materials.clear();
+        if !self.skinner.changes().is_empty() {
+            self.materials.iter_mut().for_each(Materials::begin_frame);
+        }
+        for change in self.skinner.changes() {
+            let bound = self.materials[change.slot].changed(
+                &self.device,
+                &self.queue,
+                change.part,
+                &change.appearance,
             );
+            self.changed_materials.push(bound.clone());
         }
     }
 
@@ -270,11 +324,12 @@ impl Renderer {
         draw: &Draw<'_>,
     ) {
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(
-            MATERIAL_GROUP,
-            &self.materials[draw.call().key.slot][draw.part_index()],
-            &[],
+        let key = draw.call().key;
+        let material = key.change.map_or_else(
+            || self.materials[key.slot].of(key.part),
+            |change| &self.changed_materials[change as usize],
         );
+        pass.set_bind_group(MATERIAL_GROUP, material, &[]);
         if draw.is_skinned() {
             draw.record_skinned(pass, 0)
         } else {

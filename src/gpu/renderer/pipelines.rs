@@ -1,8 +1,10 @@
 //! The built-in renderer's pipelines, compiled when a model that needs them is uploaded.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use super::attachments::PassFormat;
+use super::materials;
 use super::studio::SHADOW_FORMAT;
 use super::variant::{ShadowVariant, Variant, Vertices};
 use crate::gpu::skinner::wgsl;
@@ -17,7 +19,6 @@ pub(super) const SHADOW_GROUP: u32 = 3;
 pub(super) struct GroupLayouts {
     pub studio: wgpu::BindGroupLayout,
     pub skinning: wgpu::BindGroupLayout,
-    pub material: wgpu::BindGroupLayout,
     pub shadow: wgpu::BindGroupLayout,
 }
 
@@ -25,6 +26,7 @@ pub(super) struct GroupLayouts {
 pub(super) struct Pipelines {
     compiler: Compiler,
     surfaces: HashMap<(Variant, wgpu::FrontFace), wgpu::RenderPipeline>,
+    outlines: HashMap<(Variant, wgpu::FrontFace), wgpu::RenderPipeline>,
     shadows: HashMap<ShadowVariant, wgpu::RenderPipeline>,
     pub backdrop: wgpu::RenderPipeline,
     pub ground: wgpu::RenderPipeline,
@@ -32,17 +34,16 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, pass_format: PassFormat, groups: GroupLayouts) -> Self {
-        let source = wgsl::overridable(SKINNING_GROUP)
-            + include_str!("../../../shaders/studio.wgsl")
-            + include_str!("../../../shaders/surface.wgsl");
         let compiler = Compiler {
             device: device.clone(),
-            module: buffer::shader(device, "sinew renderer", source),
+            plain: Shading::new(device, false),
+            toon: OnceLock::new(),
             pass_format,
             groups,
         };
         Self {
             surfaces: HashMap::new(),
+            outlines: HashMap::new(),
             shadows: HashMap::new(),
             backdrop: compiler.scenery("backdrop", wgpu::CompareFunction::Always),
             ground: compiler.scenery("ground", pass_format.depth_compare),
@@ -60,7 +61,12 @@ impl Pipelines {
         for front_face in [wgpu::FrontFace::Ccw, wgpu::FrontFace::Cw] {
             self.surfaces
                 .entry((variant, front_face))
-                .or_insert_with(|| self.compiler.surface(variant, front_face));
+                .or_insert_with(|| self.compiler.surface(variant, front_face, false));
+            if variant.outlined {
+                self.outlines
+                    .entry((variant, front_face))
+                    .or_insert_with(|| self.compiler.surface(variant, front_face, true));
+            }
         }
     }
 
@@ -76,6 +82,20 @@ impl Pipelines {
         &self.surfaces[&(variant, front_face)]
     }
 
+    pub fn outline(
+        &self,
+        variant: Variant,
+        front_face: wgpu::FrontFace,
+    ) -> Option<&wgpu::RenderPipeline> {
+        variant
+            .outlined
+            .then(|| &self.outlines[&(variant, front_face)])
+    }
+
+    pub fn material_layout(&self, is_toon: bool) -> &wgpu::BindGroupLayout {
+        &self.compiler.shading(is_toon).material_layout
+    }
+
     pub fn shadow(&self, variant: Variant) -> Option<&wgpu::RenderPipeline> {
         Some(&self.shadows[&variant.shadow()?])
     }
@@ -84,15 +104,41 @@ impl Pipelines {
 #[derive(Debug)]
 struct Compiler {
     device: wgpu::Device,
-    module: wgpu::ShaderModule,
+    plain: Shading,
+    /// Made for the first material that needs it.
+    toon: OnceLock<Shading>,
     pass_format: PassFormat,
     groups: GroupLayouts,
 }
 
+#[derive(Debug)]
+struct Shading {
+    module: wgpu::ShaderModule,
+    material_layout: wgpu::BindGroupLayout,
+}
+
+impl Shading {
+    fn new(device: &wgpu::Device, is_toon: bool) -> Self {
+        let source = wgsl::overridable(SKINNING_GROUP)
+            + include_str!("../../../shaders/studio.wgsl")
+            + include_str!("../../../shaders/surface.wgsl")
+            + if is_toon {
+                include_str!("../../../shaders/mtoon.wgsl")
+            } else {
+                ""
+            };
+        Self {
+            module: buffer::shader(device, "sinew renderer", source),
+            material_layout: materials::layout(device, is_toon),
+        }
+    }
+}
+
 /// What the renderer's pipelines differ in.
 struct Recipe<'a> {
-    /// The start of its entry points' names.
-    name: &'a str,
+    /// The start of its vertex and fragment entry points' names.
+    names: [&'a str; 2],
+    is_toon: bool,
     /// In the order of their indices.
     groups: [Option<&'a wgpu::BindGroupLayout>; 4],
     /// None for scenery, which makes its own.
@@ -106,10 +152,19 @@ struct Recipe<'a> {
 }
 
 impl Compiler {
+    fn shading(&self, is_toon: bool) -> &Shading {
+        if is_toon {
+            self.toon.get_or_init(|| Shading::new(&self.device, true))
+        } else {
+            &self.plain
+        }
+    }
+
     /// A blended quad that writes no depth.
     fn scenery(&self, name: &str, depth_compare: wgpu::CompareFunction) -> wgpu::RenderPipeline {
         self.compile(Recipe {
-            name,
+            names: [name; 2],
+            is_toon: false,
             groups: [
                 Some(&self.groups.studio),
                 None,
@@ -129,24 +184,38 @@ impl Compiler {
         })
     }
 
-    fn surface(&self, variant: Variant, front_face: wgpu::FrontFace) -> wgpu::RenderPipeline {
+    fn surface(
+        &self,
+        variant: Variant,
+        front_face: wgpu::FrontFace,
+        is_outline: bool,
+    ) -> wgpu::RenderPipeline {
         let PassFormat {
             depth_format,
             depth_compare,
             sample_count,
             ..
         } = self.pass_format;
+        let (names, cull_mode) = if is_outline {
+            (["outline"; 2], Some(wgpu::Face::Front))
+        } else {
+            (
+                ["surface", if variant.toon { "toon" } else { "surface" }],
+                (!variant.double_sided).then_some(wgpu::Face::Back),
+            )
+        };
         self.compile(Recipe {
-            name: "surface",
-            groups: self.mesh_groups(variant.vertices, Some(&self.groups.shadow)),
+            names,
+            is_toon: variant.toon,
+            groups: self.mesh_groups(variant.vertices, variant.toon, Some(&self.groups.shadow)),
             vertices: Some(variant.vertices),
             primitive: wgpu::PrimitiveState {
                 topology: variant.topology.into(),
                 front_face,
-                cull_mode: (!variant.double_sided).then_some(wgpu::Face::Back),
+                cull_mode,
                 ..Default::default()
             },
-            depth: depth_state(depth_format, depth_compare, !variant.blended),
+            depth: depth_state(depth_format, depth_compare, variant.writes_depth),
             sample_count,
             switches: Some(&variant.fragment_switches()),
             targets: &[self.target(variant.blended)],
@@ -155,8 +224,9 @@ impl Compiler {
 
     fn shadow(&self, variant: ShadowVariant) -> wgpu::RenderPipeline {
         self.compile(Recipe {
-            name: "shadow",
-            groups: self.mesh_groups(variant.vertices, None),
+            names: ["shadow"; 2],
+            is_toon: variant.toon,
+            groups: self.mesh_groups(variant.vertices, variant.toon, None),
             vertices: Some(variant.vertices),
             primitive: Default::default(),
             depth: depth_state(SHADOW_FORMAT, wgpu::CompareFunction::LessEqual, true),
@@ -169,13 +239,14 @@ impl Compiler {
     fn mesh_groups<'a>(
         &'a self,
         vertices: Vertices,
+        is_toon: bool,
         shadow: Option<&'a wgpu::BindGroupLayout>,
     ) -> [Option<&'a wgpu::BindGroupLayout>; 4] {
         let skinning = (vertices != Vertices::Static).then_some(&self.groups.skinning);
         [
             Some(&self.groups.studio),
             skinning,
-            Some(&self.groups.material),
+            Some(&self.shading(is_toon).material_layout),
             shadow,
         ]
     }
@@ -188,7 +259,7 @@ impl Compiler {
     }
 
     fn compile(&self, recipe: Recipe<'_>) -> wgpu::RenderPipeline {
-        let name = recipe.name;
+        let ([vertex_name, name], module) = (recipe.names, &self.shading(recipe.is_toon).module);
         let (vertex_entry, buffers, vertex_constants): (_, &[_], _) = match recipe.vertices {
             None => ("vertex", &[], Vec::new()),
             Some(Vertices::Pulled(deformation)) => ("vertex", &[], deformation.constants().into()),
@@ -206,8 +277,8 @@ impl Compiler {
                 label: Some(name),
                 layout: Some(&buffer::pipeline_layout(&self.device, &recipe.groups)),
                 vertex: wgpu::VertexState {
-                    module: &self.module,
-                    entry_point: Some(&format!("{name}_{vertex_entry}")),
+                    module,
+                    entry_point: Some(&format!("{vertex_name}_{vertex_entry}")),
                     compilation_options: buffer::overriding(&vertex_constants),
                     buffers,
                 },
@@ -218,7 +289,7 @@ impl Compiler {
                     ..Default::default()
                 },
                 fragment: recipe.switches.map(|_| wgpu::FragmentState {
-                    module: &self.module,
+                    module,
                     entry_point: Some(&fragment_entry),
                     compilation_options: buffer::overriding(&fragment_constants),
                     targets: recipe.targets,

@@ -29,6 +29,8 @@ pub struct Studio {
     /// The colours in the middle and at the edge of a backdrop, which covers whatever the pass has
     /// drawn before.
     pub backdrop: Option<[Vec3; 2]>,
+    /// The seconds by which MToon's textures have scrolled and turned. Set it each frame.
+    pub time: f32,
 }
 
 impl Default for Studio {
@@ -41,6 +43,7 @@ impl Default for Studio {
             shadow_bounds: None,
             ground: Some(0.0),
             backdrop: None,
+            time: 0.0,
         }
     }
 }
@@ -56,7 +59,8 @@ pub(super) struct StudioUniform {
     ground: Vec4,
     backdrop: [Vec4; 2],
     shadow_texel: f32,
-    padding: [u32; 3],
+    time: f32,
+    padding: [u32; 2],
 }
 
 impl StudioUniform {
@@ -97,7 +101,8 @@ impl StudioUniform {
             } else {
                 0.0
             },
-            padding: [0; 3],
+            time: studio.time,
+            padding: [0; 2],
         }
     }
 

@@ -1,7 +1,7 @@
 //! Images and samplers on the GPU.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use wgpu::util::DeviceExt;
 
@@ -10,33 +10,81 @@ use crate::mesh::{Filter, Image, Texture, Wrap};
 
 type SamplerKey = ([Wrap; 2], Filter, Filter, Option<Filter>);
 
-/// Uploads one model's textures, each image and sampler once.
+/// The images that uploaded models hold, by a hash of their content and whether they are in sRGB.
+#[derive(Debug, Default)]
+pub(super) struct TextureCache(HashMap<(u32, bool), Vec<Weak<GpuImage>>>);
+
+#[derive(Debug)]
+struct GpuImage {
+    image: Arc<Image>,
+    view: wgpu::TextureView,
+    bytes: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct GpuTexture {
+    image: Arc<GpuImage>,
+    sampler: wgpu::Sampler,
+}
+
+impl TextureCache {
+    pub fn bytes(&self) -> u64 {
+        self.0
+            .values()
+            .flatten()
+            .filter_map(Weak::upgrade)
+            .map(|image| image.bytes)
+            .sum()
+    }
+}
+
+impl GpuTexture {
+    pub fn resources(&self) -> [wgpu::BindingResource<'_>; 2] {
+        [
+            wgpu::BindingResource::TextureView(&self.image.view),
+            wgpu::BindingResource::Sampler(&self.sampler),
+        ]
+    }
+}
+
+/// Uploads those of one model's images that no other model has.
 pub(super) struct TextureLoader<'a> {
     device: &'a wgpu::Device,
     queue: &'a wgpu::Queue,
-    views: HashMap<(*const Image, wgpu::TextureFormat), wgpu::TextureView>,
+    cache: &'a mut TextureCache,
+    absent: Texture,
+    /// So that each image is hashed once.
+    seen: HashMap<(*const Image, bool), Arc<GpuImage>>,
     samplers: HashMap<SamplerKey, wgpu::Sampler>,
 }
 
 impl<'a> TextureLoader<'a> {
-    pub fn new(device: &'a wgpu::Device, queue: &'a wgpu::Queue) -> Self {
+    pub fn new(
+        device: &'a wgpu::Device,
+        queue: &'a wgpu::Queue,
+        cache: &'a mut TextureCache,
+    ) -> Self {
+        cache.0.retain(|_, alike| {
+            alike.retain(|image| image.strong_count() > 0);
+            !alike.is_empty()
+        });
         Self {
             device,
             queue,
-            views: HashMap::new(),
+            cache,
+            absent: Texture::new(Arc::new(Image::white())),
+            seen: HashMap::new(),
             samplers: HashMap::new(),
         }
     }
 
-    pub fn load(
-        &mut self,
-        texture: &Texture,
-        format: wgpu::TextureFormat,
-    ) -> (wgpu::TextureView, wgpu::Sampler) {
-        let key = (Arc::as_ptr(&texture.image), format);
-        if !self.views.contains_key(&key) {
-            let view = self.upload(&texture.image, format);
-            self.views.insert(key, view);
+    /// An absent texture is white.
+    pub fn load(&mut self, texture: Option<&Texture>, is_srgb: bool) -> GpuTexture {
+        let texture = texture.unwrap_or(&self.absent).clone();
+        let key = (Arc::as_ptr(&texture.image), is_srgb);
+        if !self.seen.contains_key(&key) {
+            let image = self.shared(&texture.image, is_srgb);
+            self.seen.insert(key, image);
         }
         let filtering = (
             texture.wrap,
@@ -48,13 +96,43 @@ impl<'a> TextureLoader<'a> {
             .samplers
             .entry(filtering)
             .or_insert_with(|| sampler(self.device, filtering));
-        (self.views[&key].clone(), sampler.clone())
+        GpuTexture {
+            image: self.seen[&key].clone(),
+            sampler: sampler.clone(),
+        }
+    }
+
+    fn shared(&mut self, image: &Arc<Image>, is_srgb: bool) -> Arc<GpuImage> {
+        let key = (crc32fast::hash(content(image).1), is_srgb);
+        let mut alike = self
+            .cache
+            .0
+            .get(&key)
+            .into_iter()
+            .flatten()
+            .filter_map(Weak::upgrade);
+        alike
+            .find(|known| content(&known.image) == content(image))
+            .unwrap_or_else(|| {
+                let uploaded = Arc::new(self.upload(image, is_srgb));
+                self.cache
+                    .0
+                    .entry(key)
+                    .or_default()
+                    .push(Arc::downgrade(&uploaded));
+                uploaded
+            })
     }
 
     /// Levels that are larger than the device allows are left out.
-    fn upload(&self, image: &Image, format: wgpu::TextureFormat) -> wgpu::TextureView {
+    fn upload(&self, image: &Arc<Image>, is_srgb: bool) -> GpuImage {
+        let format = if is_srgb {
+            wgpu::TextureFormat::Rgba8UnormSrgb
+        } else {
+            wgpu::TextureFormat::Rgba8Unorm
+        };
         let limit = self.device.limits().max_texture_dimension_2d;
-        let levels = mipmaps::chain(image, format.is_srgb());
+        let levels = mipmaps::chain(image, is_srgb);
         let levels =
             &levels[levels.partition_point(|level| level.size[0].max(level.size[1]) > limit)..];
         let [width, height] = levels[0].size;
@@ -83,8 +161,20 @@ impl<'a> TextureLoader<'a> {
             Default::default(),
             &pixels,
         );
-        texture.create_view(&Default::default())
+        GpuImage {
+            image: image.clone(),
+            view: texture.create_view(&Default::default()),
+            bytes: pixels.len() as u64,
+        }
     }
+}
+
+/// Its file serves where it has one, so that a second copy is never decoded.
+fn content(image: &Image) -> ([u32; 2], &[u8]) {
+    (
+        image.size(),
+        image.encoded().unwrap_or_else(|| image.rgba()),
+    )
 }
 
 fn sampler(device: &wgpu::Device, (wrap, mag, min, mipmap): SamplerKey) -> wgpu::Sampler {

@@ -11,6 +11,9 @@ pub(super) struct Variant {
     pub double_sided: bool,
     pub masked: bool,
     pub blended: bool,
+    pub toon: bool,
+    pub outlined: bool,
+    pub writes_depth: bool,
     unlit: bool,
     base_color_map: bool,
     normal_map: bool,
@@ -31,11 +34,13 @@ pub(super) enum Vertices {
 pub(super) struct ShadowVariant {
     pub vertices: Vertices,
     pub has_holes: bool,
+    pub toon: bool,
 }
 
 impl Variant {
     pub fn of(mesh: &MeshData, is_static: bool) -> Self {
-        let material = &mesh.material;
+        let (material, toon) = (&mesh.material, mesh.material.mtoon.as_deref());
+        let unlit = material.unlit && toon.is_none();
         let other_maps = [
             &material.metallic_roughness_texture,
             &material.occlusion_texture,
@@ -51,10 +56,15 @@ impl Variant {
             double_sided: material.double_sided,
             masked: matches!(material.alpha_mode, AlphaMode::Mask(_)),
             blended: material.alpha_mode == AlphaMode::Blend,
-            unlit: material.unlit,
+            toon: toon.is_some(),
+            outlined: mesh.topology == Topology::Triangles
+                && toon.is_some_and(|toon| toon.outline_width > 0.0),
+            writes_depth: material.alpha_mode != AlphaMode::Blend
+                || toon.is_some_and(|toon| toon.writes_depth),
+            unlit,
             base_color_map: material.base_color_texture.is_some(),
-            normal_map: !material.unlit && material.normal_texture.is_some(),
-            other_maps: !material.unlit && other_maps.iter().any(|map| map.is_some()),
+            normal_map: !unlit && material.normal_texture.is_some(),
+            other_maps: !unlit && toon.is_none() && other_maps.iter().any(|map| map.is_some()),
         }
     }
 
@@ -70,6 +80,7 @@ impl Variant {
         (self.topology == Topology::Triangles).then_some(ShadowVariant {
             vertices: self.vertices,
             has_holes: self.masked || self.blended,
+            toon: self.toon,
         })
     }
 

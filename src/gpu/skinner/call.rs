@@ -2,12 +2,24 @@
 
 use std::ops::Range;
 
+use crate::mesh::Appearance;
+
 /// What the instances of one draw call share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::gpu) struct DrawKey {
     pub slot: usize,
     pub part: usize,
     pub mirrored: bool,
+    /// Which of the frame's changes its material has, if any.
+    pub change: Option<u32>,
+}
+
+/// What one character's expressions do to one part's material.
+#[derive(Debug)]
+pub(in crate::gpu) struct Change {
+    pub slot: usize,
+    pub part: usize,
+    pub appearance: Appearance,
 }
 
 /// What one draw call needs.

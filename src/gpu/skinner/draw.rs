@@ -3,7 +3,7 @@ use std::ops::Range;
 use super::call::{DrawCall, Instances};
 use super::compute::{Compute, Run, STRIDE};
 use super::model::GpuModelId;
-use crate::mesh::Material;
+use crate::mesh::{Appearance, Material};
 use crate::model::Part;
 
 /// One instanced draw call: a part of a model, for all the characters that show it.
@@ -12,6 +12,7 @@ pub struct Draw<'a> {
     pub(super) model: GpuModelId,
     pub(super) call: &'a DrawCall,
     pub(super) part: &'a Part,
+    pub(super) appearance: Option<&'a Appearance>,
     /// Where [`Skinner::compute_vertices`](super::Skinner::compute_vertices) has put the vertices, if it has.
     pub(super) skinned: Option<(&'a Compute, &'a [Run])>,
 }
@@ -35,6 +36,12 @@ impl<'a> Draw<'a> {
     /// The part's material.
     pub fn material(&self) -> &'a Material {
         &self.part.mesh.data().material
+    }
+
+    /// The values to use in place of the material's own, if an avatar's expressions change them. Such a
+    /// draw is for one character.
+    pub fn appearance(&self) -> Option<&'a Appearance> {
+        self.appearance
     }
 
     /// Clockwise for characters that are mirrored, and anticlockwise for the rest.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::Affine3A;
 
-use super::call::DrawKey;
+use super::call::{Change, DrawKey};
 use super::instance::Instance;
 use super::model::Uploaded;
 use super::records::{CharacterRecord, InstanceRecord, MorphRecord, Records};
@@ -22,6 +22,9 @@ pub(super) struct Frame {
     pub records: Records,
     /// Blended instances, each with its distance from the origin.
     blended: Vec<(f32, DrawKey, InstanceRecord)>,
+    /// Opaque instances whose materials are changed, and so are drawn singly.
+    changed: Vec<(DrawKey, InstanceRecord)>,
+    pub changes: Vec<Change>,
     pub draws: Vec<(DrawKey, Range<u32>)>,
     /// This frame's, then last frame's.
     histories: [History; 2],
@@ -49,6 +52,8 @@ impl Frame {
         self.palettes.clear();
         self.records.clear();
         self.blended.clear();
+        self.changed.clear();
+        self.changes.clear();
         self.draws.clear();
         self.histories.swap(0, 1);
         let History {
@@ -104,7 +109,9 @@ impl Frame {
 
         for (index, (part, uploaded)) in model.parts().iter().zip(parts).enumerate() {
             let Some(uploaded) = uploaded.as_mut().filter(|_| {
-                model_pose.is_visible(part.node) && !instance.hidden.contains(&part.node)
+                model_pose.is_visible(part.node)
+                    && !instance.hidden.contains(&part.node)
+                    && !instance.hidden_parts.contains(&index)
             }) else {
                 continue;
             };
@@ -137,16 +144,24 @@ impl Frame {
                 },
             };
             let mirrored = mirrors(placement) != mirrors(palette[uploaded.leading_place].into());
+            let change = mesh.material.changed_by(pose).map(|appearance| {
+                self.changes.push(Change {
+                    slot,
+                    part: index,
+                    appearance,
+                });
+                self.changes.len() as u32 - 1
+            });
+            let key = DrawKey {
+                slot,
+                part: index,
+                mirrored,
+                change,
+            };
             if mesh.material.alpha_mode == AlphaMode::Blend {
-                self.blended.push((
-                    bounds.center().length(),
-                    DrawKey {
-                        slot,
-                        part: index,
-                        mirrored,
-                    },
-                    record,
-                ));
+                self.blended.push((bounds.center().length(), key, record));
+            } else if change.is_some() {
+                self.changed.push((key, record));
             } else {
                 uploaded.instances[usize::from(mirrored)].push(record);
             }
@@ -170,6 +185,7 @@ impl Frame {
             records: Records { instances, .. },
             draws,
             blended,
+            changed,
             ..
         } = self;
         instances.clear();
@@ -185,23 +201,21 @@ impl Frame {
         };
         for (slot, uploaded) in present(models) {
             for (part, uploaded) in present(&uploaded.parts) {
-                list(
-                    DrawKey {
-                        slot,
-                        part,
-                        mirrored: false,
-                    },
-                    &uploaded.instances[0],
-                );
-                list(
-                    DrawKey {
-                        slot,
-                        part,
-                        mirrored: true,
-                    },
-                    &uploaded.instances[1],
-                );
+                for (mirrored, records) in [false, true].into_iter().zip(&uploaded.instances) {
+                    list(
+                        DrawKey {
+                            slot,
+                            part,
+                            mirrored,
+                            change: None,
+                        },
+                        records,
+                    );
+                }
             }
+        }
+        for &(key, record) in &*changed {
+            list(key, &[record]);
         }
         blended.sort_unstable_by(
             |(distance, key, record), (other_distance, other_key, other)| {

@@ -9,6 +9,7 @@ pub struct Instance<'a> {
     pub(super) pose: Option<&'a Pose>,
     pub(super) placement: Affine3A,
     pub(super) hidden: &'a [usize],
+    pub(super) hidden_parts: &'a [usize],
     pub(super) id: Option<u64>,
     pub(super) teleported: bool,
     pub(super) user_data: u32,
@@ -30,6 +31,7 @@ impl<'a> Instance<'a> {
             user_data: 0,
             placement: Affine3A::IDENTITY,
             hidden: &[],
+            hidden_parts: &[],
             id: None,
             teleported: false,
         }
@@ -73,6 +75,15 @@ impl<'a> Instance<'a> {
     pub fn hiding(self, nodes: &'a [usize]) -> Self {
         Self {
             hidden: nodes,
+            ..self
+        }
+    }
+
+    /// Hides the [parts](crate::Model::parts) with these indices, and no others on their nodes.
+    #[must_use]
+    pub fn hiding_parts(self, parts: &'a [usize]) -> Self {
+        Self {
+            hidden_parts: parts,
             ..self
         }
     }

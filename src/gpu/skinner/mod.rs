@@ -28,7 +28,7 @@ use super::buffer::{self, FrameBuffer, STORAGE, UNIFORM};
 use super::view::View;
 use super::{Camera, GpuError, support};
 use crate::math::Bounds;
-use crate::mesh::{AlphaMode, SkinningMethod};
+use crate::mesh::SkinningMethod;
 use crate::model::{Model, Part};
 
 /// The mesh, the palettes and the records.
@@ -48,6 +48,8 @@ pub struct Skinner {
     pub(super) support: Result<(), GpuError>,
     layout: wgpu::BindGroupLayout,
     models: Vec<Option<Uploaded>>,
+    /// A bit for each layer that an uploaded material has been in.
+    layers: u64,
     frame: Frame,
     /// Tells this frame from every other, of any skinner.
     pub(super) frame_id: u64,
@@ -105,6 +107,7 @@ impl Skinner {
             support: Ok(()),
             layout: buffer::layout(device, "sinew skinning", stages, bindings),
             models: Vec::new(),
+            layers: 0,
             frame: Frame::default(),
             frame_id: new_frame_id(),
             palettes: FrameBuffer::new(device, "the frame's list of palettes"),
@@ -157,6 +160,9 @@ impl Skinner {
         self.models
             .resize_with(self.models.len().max(slot + 1), || None);
         self.models[slot] = Some(uploaded);
+        for part in model.parts() {
+            self.layers |= 1 << part.mesh.data().material.layer();
+        }
         if let Some(compute) = &mut self.compute {
             compute.compile(model);
         }
@@ -299,7 +305,8 @@ impl Skinner {
     }
 
     /// The prepared frame's draw calls: one for each opaque part, however many characters have it,
-    /// and another where some are mirrored; and then the blended parts from far to near. A crowd has one for each level of detail.
+    /// and another where some are mirrored; and then the blended parts, by
+    /// their [render queue](crate::mesh::MToon::render_queue_offset) and from far to near. A crowd has one for each level of detail.
     /// Before [`prepare`](Self::prepare), the characters that were added have none.
     pub fn draws<'a>(&'a self) -> impl Iterator<Item = Draw<'a>> {
         let draw = |(index, call): (usize, &'a DrawCall)| {
@@ -309,6 +316,10 @@ impl Skinner {
                 model: self.models[call.key.slot].as_ref()?.id,
                 call,
                 part: part_of(&self.models, call)?,
+                appearance: call
+                    .key
+                    .change
+                    .map(|change| &self.frame.changes[change as usize].appearance),
                 skinned,
             })
         };
@@ -318,10 +329,11 @@ impl Skinner {
             .chain(&self.crowd_calls)
             .enumerate()
             .filter_map(draw);
-        let is_blended = |draw: &Draw<'_>| draw.material().alpha_mode == AlphaMode::Blend;
-        all.clone()
-            .filter(move |draw| !is_blended(draw))
-            .chain(all.filter(is_blended))
+        let layers = (0..u64::BITS).filter(|layer| self.layers >> layer & 1 == 1);
+        layers.flat_map(move |layer| {
+            all.clone()
+                .filter(move |draw| draw.material().layer() == layer)
+        })
     }
 
     /// A box around the frame's characters, relative to its origin. Crowds do not count.
@@ -332,6 +344,10 @@ impl Skinner {
     /// How many bytes the frame has sent to the GPU so far.
     pub fn bytes_uploaded(&self) -> u64 {
         self.bytes_uploaded
+    }
+
+    pub(super) fn changes(&self) -> &[call::Change] {
+        &self.frame.changes
     }
 
     pub(super) fn view(&self) -> &View {

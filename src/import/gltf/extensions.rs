@@ -19,8 +19,15 @@ pub(in crate::import) const UNLIT: &str = "KHR_materials_unlit";
 pub(in crate::import) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 pub(in crate::import) const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 pub(in crate::import) const SPRING_BONE: &str = "VRMC_springBone";
+pub(in crate::import) const EXTENDED_COLLIDER: &str = "VRMC_springBone_extended_collider";
+pub(in crate::import) const NODE_CONSTRAINT: &str = "VRMC_node_constraint";
+pub(in crate::import) const MTOON: &str = "VRMC_materials_mtoon";
+pub(in crate::import) const EMISSIVE_MULTIPLIER: &str = "VRMC_materials_hdr_emissiveMultiplier";
+pub(in crate::import) const VRM: &str = "VRMC_vrm";
+pub(in crate::import) const LEGACY_VRM: &str = "VRM";
+pub(in crate::import) const VRM_ANIMATION: &str = "VRMC_vrm_animation";
 
-const SUPPORTED: [&str; 14] = [
+const SUPPORTED: [&str; 21] = [
     DRACO,
     MESHOPT[0],
     MESHOPT[1],
@@ -34,6 +41,13 @@ const SUPPORTED: [&str; 14] = [
     EMISSIVE_STRENGTH,
     SPECULAR_GLOSSINESS,
     SPRING_BONE,
+    EXTENDED_COLLIDER,
+    NODE_CONSTRAINT,
+    MTOON,
+    EMISSIVE_MULTIPLIER,
+    VRM,
+    LEGACY_VRM,
+    VRM_ANIMATION,
     "KHR_mesh_quantization",
 ];
 

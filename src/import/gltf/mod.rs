@@ -9,7 +9,7 @@ pub(super) mod document;
 pub(super) mod extensions;
 mod geometry;
 pub(super) mod json;
-mod look;
+pub(super) mod look;
 mod nodes;
 mod read;
 mod scene;

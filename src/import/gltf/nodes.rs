@@ -16,6 +16,7 @@ use crate::import::error::Result;
 use crate::import::fault;
 use crate::import::problem::Subject;
 use crate::import::repair::shear::{self, shear_of};
+use crate::import::vrm::controls::Declared;
 use crate::math::Transform;
 use crate::skeleton::{Node, Skeleton};
 
@@ -38,7 +39,12 @@ pub(super) fn instancing(node: Json) -> Option<Json> {
 }
 
 impl Nodes {
-    pub fn read(document: &Document, scene: &Scene, survey: &Survey) -> Result<Self> {
+    pub fn read(
+        document: &Document,
+        scene: &Scene,
+        survey: &Survey,
+        face: &Declared,
+    ) -> Result<Self> {
         let mut nodes = Vec::with_capacity(document.nodes.len());
         let mut helpers = Vec::new();
         for (index, json) in document.nodes.iter().enumerate() {
@@ -67,7 +73,9 @@ impl Nodes {
                 instances.insert(node, start..nodes.len());
             }
         }
+        face.add_nodes(document, &mut nodes);
         let skeleton = Skeleton::new(nodes)?;
+        face.name_weights(&skeleton);
         Ok(Self {
             skeleton,
             instances,

@@ -1,5 +1,7 @@
 //! From the bytes to a model.
 
+use std::sync::Arc;
+
 use super::animation::read_clips;
 use super::container::Container;
 use super::document::Document;
@@ -18,8 +20,15 @@ use crate::import::fetch::Fetcher;
 use crate::import::format::Format;
 use crate::import::limits::Limits;
 use crate::import::problem::Problems;
-use crate::import::vrm::{humanoid::read_bones, springs::read_springs};
+use crate::import::vrm::animation::with_controls;
+use crate::import::vrm::avatar::{Version, read_avatar};
+use crate::import::vrm::constraints::read_constraints;
+use crate::import::vrm::controls::Declared;
+use crate::import::vrm::expressions::read_expressions;
+use crate::import::vrm::humanoid::read_bones;
+use crate::import::vrm::springs::read_springs;
 use crate::model::Model;
+use crate::retarget::Humanoid;
 
 /// Every limit is checked before the first image or mesh is decoded.
 pub(in crate::import) fn read(
@@ -38,15 +47,33 @@ pub(in crate::import) fn read(
     let document = Document::new(root, container.binary, fetcher, problems)?;
     let scene = Scene::read(&document, scene)?;
     let survey = Survey::take(&document, &scene, limits)?;
-    let nodes = Nodes::read(&document, &scene, &survey)?;
-    let materials = Materials::read(&document, &survey.materials, limits, textures)?;
+    let face = Declared::read(&document);
+    let nodes = Nodes::read(&document, &scene, &survey, &face)?;
+    let expressions = read_expressions(&document, &face, &nodes.skeleton);
+    let materials = Materials::read(
+        &document,
+        &survey.materials,
+        expressions.material_binds,
+        limits,
+        textures,
+    )?;
     let skins = read_skins(&document, &nodes.skeleton)?;
     let (parts, part_meshes) = read_parts(&document, &scene, &nodes, &skins, &materials)?;
-    let clips = read_clips(&document, &nodes)?;
+    let clips = read_clips(&document, &nodes)?
+        .into_iter()
+        .map(|clip| with_controls(clip, &face));
+    let clips = clips.collect::<Result<Vec<_>>>()?;
+    let vrm = read_avatar(&document, expressions.rules);
+    vrm.iter().try_for_each(|vrm| vrm.check(&nodes.skeleton))?;
+    let bones = read_bones(root)
+        .into_iter()
+        .filter(|(name, _)| Humanoid::knows(name));
     let asset = Asset {
         springs: read_springs(&document, &nodes.skeleton)?,
         model: Model::new(&nodes.skeleton, skins, parts)?.with_clips(clips)?,
-        bones: read_bones(root),
+        constraints: read_constraints(&document, &nodes.skeleton)?,
+        vrm: vrm.map(Arc::new),
+        bones: bones.map(|(name, node)| (name, Some(node))).collect(),
         stance: None,
         scene_nodes: scene.nodes,
         copyright: root
@@ -86,6 +113,10 @@ fn left_out(root: Json, scene_count: usize, extensions: &[String]) -> Vec<String
         ("cameras", any("cameras").next().is_some()),
         ("the other scenes", scene_count > 1),
         ("custom properties", has_extras),
+        (
+            "the avatar's thumbnail",
+            Version::of(root).is_some_and(Version::has_thumbnail),
+        ),
     ];
     let kinds = kinds
         .into_iter()
@@ -96,12 +127,6 @@ fn left_out(root: Json, scene_count: usize, extensions: &[String]) -> Vec<String
         .filter(|name| !is_supported(name))
         .take(32);
     kinds
-        .chain(unread.map(|name| {
-            if name.starts_with("VRM") {
-                format!("most of {name:.64}")
-            } else {
-                format!("{name:.64}")
-            }
-        }))
+        .chain(unread.map(|name| format!("{name:.64}")))
         .collect()
 }

@@ -1,16 +1,16 @@
 //! The humanoid bones that VRM files declare.
 
+use crate::import::gltf::extensions::{LEGACY_VRM, VRM, VRM_ANIMATION};
 use crate::import::gltf::json::Json;
-use crate::retarget::Humanoid;
 
 /// Each declared bone's VRM 1.0 name and node. What is malformed is left for detection to find.
-pub(in crate::import) fn read_bones(root: Json) -> Vec<(String, Option<usize>)> {
+pub(in crate::import) fn read_bones(root: Json) -> Vec<(String, usize)> {
     let bones =
         |extension: &'static str| root.extension(extension).get("humanoid").get("humanBones");
-    let current = ["VRMC_vrm", "VRMC_vrm_animation"]
+    let current = [VRM, VRM_ANIMATION]
         .into_iter()
         .flat_map(|extension| bones(extension).members());
-    let legacy = bones("VRM")
+    let legacy = bones(LEGACY_VRM)
         .items()
         .into_iter()
         .flatten()
@@ -27,7 +27,6 @@ pub(in crate::import) fn read_bones(root: Json) -> Vec<(String, Option<usize>)> 
         .chain(legacy)
         .take(256);
     named
-        .filter(|(name, _)| Humanoid::knows(name))
-        .filter_map(|(name, bone)| Some((name, Some(bone.get("node").integer().ok()?))))
+        .filter_map(|(name, bone)| Some((name, bone.get("node").integer().ok()?)))
         .collect()
 }

@@ -1,11 +1,11 @@
 //! Reads the spring bones of VRM 0.x (`secondaryAnimation`) and 1.0 (`VRMC_springBone`).
-//! A fault costs the collider or the chain that it is in, and gives a warning.
 
 use glam::Vec3;
 
+use super::values::{amount, legacy_vector, number};
 use crate::import::error::{ImportError, Result};
 use crate::import::gltf::document::Document;
-use crate::import::gltf::extensions::SPRING_BONE;
+use crate::import::gltf::extensions::{EXTENDED_COLLIDER, LEGACY_VRM, SPRING_BONE};
 use crate::import::gltf::json::Json;
 use crate::pose::{ModelPose, Pose};
 use crate::rigging::{Collider, SpringChain, SpringOptions, Springs};
@@ -26,7 +26,10 @@ pub(in crate::import) fn read_springs(document: &Document, skeleton: &Skeleton) 
         taken: vec![false; skeleton.node_count()],
         collider_uses: 0,
     };
-    let version_0 = document.root.extension("VRM").get("secondaryAnimation");
+    let version_0 = document
+        .root
+        .extension(LEGACY_VRM)
+        .get("secondaryAnimation");
     if let Some(version_1) = document.root.extension(SPRING_BONE).present() {
         document.tolerate(reader.read_version_1(version_1));
     } else if version_0.exists() {
@@ -64,22 +67,35 @@ impl Reader<'_, '_> {
 
     fn collider_1(&self, collider: Json) -> Result<Collider> {
         let node = self.document.nodes.index(collider.get("node"))?;
-        let shapes = collider.get("shape");
-        let (shape, tail) = match (
-            shapes.get("sphere").present(),
-            shapes.get("capsule").present(),
-        ) {
-            (Some(sphere), _) => (sphere, "offset"),
-            (_, Some(capsule)) => (capsule, "tail"),
-            _ => return Err(shapes.expected("a sphere or a capsule")),
-        };
+        // The plain shape is then only a stand-in, for readers without the extension.
+        let extended = collider.extension(EXTENDED_COLLIDER).get("shape").present();
+        let shapes = extended.unwrap_or(collider.get("shape"));
+        let [sphere, capsule, plane] =
+            ["sphere", "capsule", "plane"].map(|key| shapes.get(key).present());
+        let shape = sphere
+            .or(capsule)
+            .or(plane)
+            .ok_or_else(|| shapes.expected("a sphere, a capsule or a plane"))?;
         let point = |key| shape.get(key).floats_or([0.0; 3]).map(Vec3::from);
-        let radius = amount(shape.get("radius"), 0.0)?;
-        Ok(Collider::capsule(
-            node,
-            [point("offset")?, point(tail)?],
-            radius,
-        ))
+        let (offset, radius) = (point("offset")?, amount(shape.get("radius"), 0.0)?);
+        let mut collider = if sphere.is_some() {
+            Collider::sphere(node, offset, radius)
+        } else if capsule.is_some() {
+            Collider::capsule(node, [offset, point("tail")?], radius)
+        } else {
+            Collider::plane(
+                node,
+                offset,
+                shape.get("normal").floats_or([0.0, 0.0, 1.0])?.into(),
+            )
+        };
+        if plane.is_none() && shape.get("inside").flag_or(false)? {
+            collider = collider.inside_out();
+        }
+        collider
+            .check(self.skeleton, "")
+            .map_err(|error| shape.invalid(ImportError::from(error).message()))?;
+        Ok(collider)
     }
 
     fn spring_1(&mut self, spring: Json) -> Result<()> {
@@ -104,9 +120,7 @@ impl Reader<'_, '_> {
         let document = self.document;
         for group in animation.get("colliderGroups").items()? {
             let sphere = |collider: Json| {
-                // Offsets were written in Unity's axes, whose z runs the other way.
-                let center =
-                    vector_0(collider.get("offset"), Vec3::ZERO)? * Vec3::new(1.0, 1.0, -1.0);
+                let center = legacy_vector(collider.get("offset"), Vec3::ZERO)?;
                 let node = document.nodes.index(group.get("node"))?;
                 Ok(Collider::sphere(
                     node,
@@ -133,7 +147,7 @@ impl Reader<'_, '_> {
     /// All below a root swings: each node follows its first child, and other children start chains.
     fn tree_0(&mut self, group: Json, root: Json, rest: &ModelPose) -> Result<()> {
         let nodes = &self.document.nodes;
-        let gravity = vector_0(group.get("gravityDir"), Vec3::NEG_Y)?;
+        let gravity = legacy_vector(group.get("gravityDir"), Vec3::NEG_Y)?;
         // The format's own spelling.
         let options = read_options(group, "stiffiness", gravity)?;
         let mut starts = vec![nodes.index(root)?];
@@ -200,23 +214,6 @@ impl Reader<'_, '_> {
 fn pick<'a, T>(list: &'a [T], index: Json) -> Result<&'a T> {
     let missing = || index.expected(&format!("an index below {}", list.len()));
     list.get(index.integer()?).ok_or_else(missing)
-}
-
-fn number(json: Json, default: f32) -> Result<f32> {
-    json.present().map_or(Ok(default), Json::float)
-}
-
-fn amount(json: Json, default: f32) -> Result<f32> {
-    Ok(number(json, default)?.max(0.0))
-}
-
-/// VRM 0.x writes a vector as an object.
-fn vector_0(json: Json, default: Vec3) -> Result<Vec3> {
-    let part = |key| number(json.get(key), 0.0);
-    match json.exists() {
-        true => Ok(Vec3::new(part("x")?, part("y")?, part("z")?)),
-        false => Ok(default),
-    }
 }
 
 /// VRM gives forces as the speed gained in a frame, and drag as the share of it lost.

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::collider::{Carried, Collider};
 use crate::error::{Error, require};
 use crate::rigging::{PlaneConstraint, space};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -32,39 +33,6 @@ impl Default for SpringOptions {
     }
 }
 
-/// A shape that a node carries, and that keeps spring bones out. Its points are in the node's
-/// space, and its radius is in model units.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Collider {
-    node: NodeRef,
-    ends: [Vec3; 2],
-    radius: f32,
-}
-
-/// A [`Collider`] that has been checked.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Capsule {
-    pub node: usize,
-    pub ends: [Vec3; 2],
-    pub radius: f32,
-}
-
-impl Collider {
-    /// All within `radius` of a point.
-    pub fn sphere(node: impl Into<NodeRef>, center: Vec3, radius: f32) -> Self {
-        Self::capsule(node, [center; 2], radius)
-    }
-
-    /// All within `radius` of the line between two points.
-    pub fn capsule(node: impl Into<NodeRef>, ends: [Vec3; 2], radius: f32) -> Self {
-        Self {
-            node: node.into(),
-            ends,
-            radius,
-        }
-    }
-}
-
 /// One strand of hair, a tail, or a strip of a cape.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -78,14 +46,37 @@ pub struct SpringChain {
 }
 
 /// A [`SpringChain`] that has been checked.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Claimed {
     pub joints: Vec<usize>,
     pub options: Vec<SpringOptions>,
     pub tip: Option<Vec3>,
-    pub colliders: Vec<Capsule>,
+    pub colliders: Vec<Carried>,
     pub center: Option<usize>,
     pub plane: Option<PlaneConstraint>,
+}
+
+impl Claimed {
+    /// The description that gives this chain.
+    pub fn chain(&self) -> SpringChain {
+        SpringChain {
+            joints: self.joints.iter().map(|&joint| joint.into()).collect(),
+            options: self.options.clone(),
+            tip: self.tip,
+            colliders: self
+                .colliders
+                .iter()
+                .map(|own| Collider::new(own.node, own.shape))
+                .collect(),
+            center: self.center.map(Into::into),
+            plane: self.plane,
+        }
+    }
+
+    /// The joints that turn.
+    pub fn heads(&self) -> &[usize] {
+        &self.joints[..self.joints.len() - usize::from(self.tip.is_none())]
+    }
 }
 
 impl SpringChain {
@@ -156,7 +147,7 @@ impl SpringChain {
         )?;
         let heads = &joints[..self.head_count()];
         let is_amount = |number: &f32| (0.0..f32::INFINITY).contains(number);
-        for (index, (&joint, options)) in heads.iter().zip(&self.options).enumerate() {
+        for (index, (&joint, options)) in joints.iter().zip(&self.options).enumerate() {
             let amounts = [options.stiffness, options.damping, options.radius];
             require!(
                 amounts.iter().all(is_amount) && options.gravity.is_finite(),
@@ -164,33 +155,14 @@ impl SpringChain {
                 "an option is negative or not finite"
             );
             require!(
-                !taken[joint],
+                index >= heads.len() || !taken[joint],
                 format!("joints[{index}]"),
                 "node {joint} is in another chain"
             );
         }
-        let mut colliders = Vec::with_capacity(self.colliders.len());
-        for (
-            index,
-            &Collider {
-                ref node,
-                ends,
-                radius,
-            },
-        ) in self.colliders.iter().enumerate()
-        {
-            let place = format_args!("colliders[{index}]");
-            require!(
-                is_amount(&radius) && ends.iter().all(|end| end.is_finite()),
-                place,
-                "the radius is negative, or a number is not finite"
-            );
-            colliders.push(Capsule {
-                node: node.resolve(skeleton, place)?,
-                ends,
-                radius,
-            });
-        }
+        let colliders = (self.colliders.iter().enumerate())
+            .map(|(index, collider)| collider.check(skeleton, format_args!("colliders[{index}]")))
+            .collect::<Result<_, _>>()?;
         require!(
             self.tip.is_none_or(|tip| tip.is_finite()),
             "tip",

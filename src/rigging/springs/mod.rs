@@ -2,6 +2,7 @@
 
 mod bone;
 mod chain;
+mod collider;
 mod saving;
 mod strand;
 
@@ -11,8 +12,10 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, Vec3};
 
 use bone::{Bone, STEP, Swing, Tail};
-use chain::Claimed;
-pub use chain::{Collider, SpringChain, SpringOptions};
+pub(crate) use chain::Claimed;
+pub use chain::{SpringChain, SpringOptions};
+pub use collider::Collider;
+pub(crate) use collider::Shape;
 use saving::{FORMAT, read_frame, write_frame};
 use strand::Strand;
 
@@ -49,7 +52,7 @@ pub struct Springs {
 }
 
 impl Springs {
-    #[cfg(feature = "gltf")]
+    #[cfg(any(feature = "gltf", feature = "export"))]
     pub(crate) const STEPS_PER_SECOND: f32 = bone::STEPS_PER_SECOND;
 
     /// Builds springs from any number of chains. One may hang from another.

@@ -2,7 +2,8 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::chain::{Capsule, Claimed};
+use super::chain::Claimed;
+use super::collider::{Carried, Shape};
 use super::saving::{read_frame, read_point, write_frame};
 use crate::error::Error;
 use crate::rigging::{PlaneConstraint, space};
@@ -41,7 +42,8 @@ impl Moving {
 
 #[derive(Clone, Debug)]
 pub(super) struct Strand {
-    colliders: Vec<(Capsule, [Moving; 2])>,
+    /// Each with a capsule's ends, or with a plane's point and one along its normal.
+    colliders: Vec<(Carried, [Moving; 2])>,
     center: Option<(usize, DAffine3)>,
     pub plane: Option<PlaneConstraint>,
     plane_point: Moving,
@@ -99,9 +101,20 @@ impl Strand {
             self.carry = movement(std::mem::replace(before, frames[*node]), frames[*node]);
         }
         for (collider, ends) in &mut self.colliders {
-            for (end, point) in ends.iter_mut().zip(collider.ends) {
+            let frame = frames[collider.node];
+            let points = match collider.shape {
+                Shape::Capsule { ends, .. } => {
+                    ends.map(|end| frame.transform_point3(end.as_dvec3()))
+                }
+                Shape::Plane { point, normal } => {
+                    let point = frame.transform_point3(point.as_dvec3());
+                    let normal = frame.matrix3.inverse().transpose() * normal.as_dvec3();
+                    [point, point + normal.normalize_or_zero()]
+                }
+            };
+            for (end, point) in ends.iter_mut().zip(points) {
                 end.now = self.carry.transform_point3(end.now);
-                end.advance(frames[collider.node].transform_point3(point.as_dvec3()));
+                end.advance(point);
             }
         }
         if let Some(plane) = self.plane {
@@ -142,13 +155,34 @@ impl Strand {
             let before = direction;
             for (collider, ends) in &self.colliders {
                 let tail = hub + direction * spoke;
-                let core = nearest_on_segment(ends.map(|end| end.at(progress) - head), tail);
-                let clearance = (f64::from(collider.radius) + f64::from(radius)) * self.scale;
-                if tail.distance_squared(core) < clearance * clearance {
-                    let away = core - hub;
-                    let off_plane = away.dot(normal);
-                    let clearance_squared = clearance * clearance - off_plane * off_plane;
-                    direction = clear_of(direction, spoke, flat(away), clearance_squared);
+                let ends = ends.map(|end| end.at(progress) - head);
+                match collider.shape {
+                    Shape::Capsule {
+                        radius: own,
+                        keeps_in,
+                        ..
+                    } => {
+                        let core = nearest_on_segment(ends, tail);
+                        let margin = if keeps_in { -radius } else { radius };
+                        let clearance = (f64::from(own) + f64::from(margin)).max(0.0) * self.scale;
+                        if (tail.distance_squared(core) < clearance * clearance) != keeps_in {
+                            let away = core - hub;
+                            let off_plane = away.dot(normal);
+                            let clearance_squared = clearance * clearance - off_plane * off_plane;
+                            direction = onto_ball(direction, spoke, flat(away), clearance_squared);
+                        }
+                    }
+                    Shape::Plane { .. } => {
+                        let out = (ends[1] - ends[0]).normalize_or_zero();
+                        let least = (ends[0] - hub).dot(out) + f64::from(radius) * self.scale;
+                        if (tail - hub).dot(out) < least {
+                            direction = onto_cone(
+                                direction,
+                                flat(out),
+                                least / (spoke * flat(out).length()),
+                            );
+                        }
+                    }
                 }
             }
             if direction == before {
@@ -170,14 +204,19 @@ fn nearest_on_segment([start, end]: [DVec3; 2], point: DVec3) -> DVec3 {
     start.lerp(end, along.clamp(0.0, 1.0))
 }
 
-/// Turns a spoke of `length` away from `center` until its end just clears the ball there. Pushing
-/// the end out and then restoring the length would leave it inside.
-fn clear_of(direction: DVec3, length: f64, center: DVec3, radius_squared: f64) -> DVec3 {
-    let Some(toward) = center.try_normalize().filter(|_| length > 0.0) else {
-        return direction;
-    };
+/// Turns a spoke of `length` until its end lies on the ball about `center`. Pushing the end there and
+/// then restoring the length would leave it on the wrong side.
+fn onto_ball(direction: DVec3, length: f64, center: DVec3, radius_squared: f64) -> DVec3 {
     let cosine = (length * length + center.length_squared() - radius_squared)
         / (2.0 * length * center.length());
+    onto_cone(direction, center, cosine)
+}
+
+/// The nearest direction whose angle with `axis` has this cosine, or the nearest to it that there is.
+fn onto_cone(direction: DVec3, axis: DVec3, cosine: f64) -> DVec3 {
+    let Some(toward) = axis.try_normalize().filter(|_| cosine.is_finite()) else {
+        return direction;
+    };
     let cosine = cosine.clamp(-1.0, 1.0);
     let aside = direction.reject_from_normalized(toward).try_normalize();
     toward * cosine

@@ -21,7 +21,7 @@ use crate::progress::Progress;
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
-    /// The file to write: .glb for other programs, or .sinew for a game
+    /// The file to write: .glb for other programs, .vrm for an avatar, or .sinew for a game
     #[arg(short, long)]
     output: PathBuf,
     /// Let the output replace one of the inputs
@@ -43,6 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         input
             .file
             .iter()
+            .chain(&input.wear)
             .chain(&input.borrowing.animations)
             .cloned(),
     ))?;

@@ -24,6 +24,9 @@ pub struct Recipe {
     /// Leave the meshes out, for a library of clips
     #[arg(long)]
     clips_only: bool,
+    /// Turn a VRM 0.x avatar, which faces -z, to face +z
+    #[arg(long)]
+    face_forward: bool,
     #[command(flatten)]
     choosing: Choosing,
     #[command(flatten)]
@@ -38,6 +41,7 @@ fn metres(text: &str) -> Result<f32, &'static str> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Container {
     Glb,
+    Vrm,
     Cooked,
 }
 
@@ -49,8 +53,9 @@ impl Container {
         {
             Some(extension) if extension == "sinew" => Ok(Self::Cooked),
             Some(extension) if extension == "glb" => Ok(Self::Glb),
+            Some(extension) if extension == "vrm" => Ok(Self::Vrm),
             _ => bail!(
-                "cannot write {}: the name must end in .glb or .sinew",
+                "cannot write {}: the name must end in .glb or .sinew, or for a VRM avatar in .vrm",
                 path.display()
             ),
         }
@@ -99,6 +104,9 @@ impl Recipe {
         let mut warnings = Vec::new();
         let model = self.prepare(character, stem, &mut warnings, progress)?;
         let mut asset = character.import.asset().clone().with_model(model)?;
+        if self.face_forward {
+            asset = asset.facing_forward()?;
+        }
         if self.clips_only {
             asset = asset.without_meshes();
         }
@@ -111,7 +119,11 @@ impl Recipe {
         let bytes = if container == Container::Cooked {
             sinew::cooked::to_bytes(&asset)?
         } else {
-            let glb = sinew::export::to_glb(&asset)?;
+            let glb = if container == Container::Vrm {
+                sinew::export::to_vrm(&asset)?
+            } else {
+                sinew::export::to_glb(&asset)?
+            };
             warnings.extend(glb.warnings);
             if self.compress.is_some() {
                 warnings.push("glTF stores the compressed clips as plain keys; a .sinew file keeps them small".to_owned());

@@ -118,7 +118,8 @@ impl<'a> Film<'a> {
     fn picture(&mut self, time: f32, since_last: f32) -> Result<RgbaImage> {
         let model = &self.character.model;
         let pose = posed(model, self.clip.map(|index| &model.clips()[index]), time);
-        let mut image = self.shot.take(&pose, since_last)?;
+        self.shot.studio.time = time;
+        let mut image = self.shot.take(pose, since_last)?;
         if let Some(captioner) = &mut self.captioner {
             let strip =
                 captioner.write(&label(self.character, self.clip, &self.frames, time), &[])?;

@@ -20,6 +20,7 @@ use sinew::glam::{Quat, Vec3};
 use video::Codec;
 
 use crate::character::Character;
+use crate::face::Face;
 use crate::input::{self, Input, posed};
 use crate::progress::Progress;
 use crate::scene::Drawing;
@@ -44,6 +45,8 @@ pub struct Arguments {
     /// Width and height in pixels [default: 1024x1024, 480x480 for a GIF, 1280x720 for a video, 200x200 for each cell of a sheet]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
+    #[command(flatten)]
+    face: Face,
     #[command(flatten)]
     drawing: Drawing,
     /// Draw the bones through the mesh
@@ -141,6 +144,10 @@ impl Arguments {
             .weights
             .as_ref()
             .map(|name| character.model.skeleton().find(name));
+        ensure!(
+            self.drawing.crowd.is_none() || self.face == Face::default(),
+            "a crowd only plays clips, so it takes neither --expression nor --look-at"
+        );
         Ok(Look {
             drawing: self.drawing,
             viewpoint,
@@ -151,6 +158,7 @@ impl Arguments {
             grid: self.grid,
             follow: self.follow || self.sheet,
             hidden: Vec::new(),
+            face: self.face.clone(),
         })
     }
 
@@ -235,5 +243,6 @@ fn still(character: &Character, take: &Take, time: Option<f32>) -> Result<image:
     }
     let mut shot = Shot::new(character, take.clip, &take.look, take.size)?;
     shot.frame(staging::pose_bounds(model, &pose));
-    shot.take(&pose, time)
+    shot.studio.time = time;
+    shot.take(pose, time)
 }

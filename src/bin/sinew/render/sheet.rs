@@ -50,7 +50,9 @@ pub fn draw(
         shot.frame_clip(Some(clip));
         shot.flatten_backdrop();
         for column in 0..COLUMNS {
-            let picture = shot.take(&posed(model, Some(clip), time(clip, column)), 0.0)?;
+            shot.studio.time = time(clip, column);
+            shot.cut();
+            let picture = shot.take(posed(model, Some(clip), time(clip, column)), 0.0)?;
             imageops::replace(
                 &mut sheet,
                 &picture,

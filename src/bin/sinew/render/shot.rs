@@ -3,13 +3,15 @@
 use anyhow::Result;
 use egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 use image::RgbaImage;
+use sinew::avatar::Avatar;
 use sinew::glam::{Quat, Vec3};
 use sinew::gpu::{Camera, Instance, Studio};
-use sinew::{Bounds, Clip, ModelPose, Pose};
+use sinew::{Bounds, Clip, ModelPose, Pose, Transform};
 
 use crate::character::Character;
-use crate::crowd::Formation;
+use crate::crowd::{Formation, with_baked_clips};
 use crate::device::Gpu;
+use crate::face::Face;
 use crate::overlay::{Floor, Overlay, sketch};
 use crate::scene::{Drawing, IMAGE_FORMAT, Scene};
 use crate::staging;
@@ -29,6 +31,7 @@ pub struct Look {
     pub follow: bool,
     /// The nodes whose meshes are left out.
     pub hidden: Vec<usize>,
+    pub face: Face,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,6 +48,7 @@ pub enum Viewpoint {
 pub struct Shot<'a> {
     character: &'a Character,
     look: &'a Look,
+    avatar: Avatar,
     formation: Option<Formation>,
     camera: Camera,
     facing: Quat,
@@ -68,10 +72,15 @@ impl<'a> Shot<'a> {
             .crowd
             .map(|count| Formation::new(&character.model, count, named))
             .transpose()?;
+        let avatar = character.import.avatar();
         let mut scene = Scene::new(
             Gpu::headless()?,
             IMAGE_FORMAT,
-            &character.model,
+            &if formation.is_some() {
+                with_baked_clips(&character.model, &avatar)?
+            } else {
+                character.model.clone()
+            },
             look.drawing.skinning,
         )?;
         formation
@@ -82,6 +91,7 @@ impl<'a> Shot<'a> {
         Ok(Self {
             character,
             look,
+            avatar,
             formation,
             camera,
             facing: staging::facing(character),
@@ -135,9 +145,17 @@ impl<'a> Shot<'a> {
         self.studio.backdrop = self.studio.backdrop.map(|[middle, _]| [middle; 2]);
     }
 
-    /// A crowd is first played on by `seconds`.
-    pub fn take(&mut self, pose: &Pose, seconds: f32) -> Result<RgbaImage> {
+    /// The next picture does not follow on from the last.
+    pub fn cut(&mut self) {
+        self.avatar.springs_mut().reset();
+    }
+
+    /// Takes a freshly sampled pose. The springs, or a crowd, are first played on by `seconds`.
+    pub fn take(&mut self, mut pose: Pose, seconds: f32) -> Result<RgbaImage> {
         let (look, model) = (self.look, &self.character.model);
+        look.face.set(&self.avatar, &mut pose)?;
+        self.avatar.update(&mut pose, Transform::IDENTITY, seconds);
+        let pose = &pose;
         self.scene
             .crowd
             .iter_mut()

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use sinew::avatar::Avatar;
 use sinew::glam::{Affine3A, Quat, Vec3};
 use sinew::rigging::TwoBone;
 use sinew::{Model, Pose, Transform};
 
-/// Applied over whatever plays. All are by node.
+use crate::face::Face;
+
+/// Applied over whatever plays. The maps are by node.
 #[derive(Default, PartialEq)]
 pub struct Edits {
     /// Rotations about the node's own axes.
@@ -15,10 +18,11 @@ pub struct Edits {
     pub reaches: BTreeMap<usize, Vec3>,
     /// By node and target.
     pub morphs: BTreeMap<(usize, usize), f32>,
+    pub face: Face,
 }
 
 impl Edits {
-    pub fn apply(&self, pose: &mut Pose) {
+    pub fn move_joints(&self, pose: &mut Pose) {
         for (&node, &turn) in &self.turns {
             let mut local = pose.local(node);
             local.rotation = (local.rotation * turn).normalize();
@@ -29,13 +33,24 @@ impl Edits {
                 limb.solve(pose, target, Default::default());
             }
         }
+    }
+
+    pub fn set_morphs(&self, pose: &mut Pose) {
         for (&(node, target), &weight) in &self.morphs {
             pose.morph_weights_mut(node)[target] = weight;
         }
     }
 
     /// For another version of the skeleton, in which `same_node` finds each node that is left.
-    pub fn carried_over(self, same_node: impl Fn(usize) -> Option<usize>, pose: &Pose) -> Self {
+    pub fn carried_over(
+        mut self,
+        same_node: impl Fn(usize) -> Option<usize>,
+        pose: &Pose,
+        avatar: &Avatar,
+    ) -> Self {
+        self.face
+            .expressions
+            .retain(|(name, _)| avatar.expression(name).is_ok());
         let morph = |((node, target), weight): ((usize, usize), f32)| {
             let node = same_node(node).filter(|&node| target < pose.morph_weights(node).len())?;
             Some(((node, target), weight))
@@ -52,6 +67,7 @@ impl Edits {
                 .filter_map(|(node, at)| Some((same_node(node)?, at)))
                 .collect(),
             morphs: self.morphs.into_iter().filter_map(morph).collect(),
+            face: self.face,
         }
     }
 

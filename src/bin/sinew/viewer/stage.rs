@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result};
 use sinew::gpu::Instance;
-use sinew::wgpu;
+use sinew::{Model, wgpu};
 
 use super::annotations;
 use super::state::State;
-use crate::crowd::Formation;
+use crate::crowd::{Formation, with_baked_clips};
 use crate::device::Gpu;
 use crate::painter::Painter;
 use crate::scene::{GpuSkinning, IMAGE_FORMAT, Scene};
@@ -38,7 +38,7 @@ impl Stage {
                 wgpu::FilterMode::Nearest,
             ),
             canvas,
-            scene: Scene::new(gpu.clone(), IMAGE_FORMAT, &state.model, skinning)?,
+            scene: Scene::new(gpu.clone(), IMAGE_FORMAT, &drawn_model(state)?, skinning)?,
             model_revision: state.model_revision,
             has_model: true,
             formation: None,
@@ -84,6 +84,7 @@ impl Stage {
         let camera = state.camera();
         let mut studio = staging::studio(&camera);
         studio.shadow_bounds = state.crowd.as_ref().map(Formation::shadow_bounds);
+        studio.time = state.clock;
         let character = Instance::new(&state.pose).hiding(&state.hidden);
         self.scene.draw(&self.canvas, character, &camera, studio)?;
 
@@ -99,7 +100,7 @@ impl Stage {
         if self.model_revision != state.model_revision {
             (self.model_revision, self.has_model, self.formation) =
                 (state.model_revision, false, None);
-            self.scene.show_model(&state.model)?;
+            self.scene.show_model(&drawn_model(state)?)?;
             self.has_model = true;
         }
         if self.has_model && self.formation != state.crowd {
@@ -113,6 +114,13 @@ impl Stage {
             }
         }
         Ok(())
+    }
+}
+
+fn drawn_model(state: &State) -> Result<Model> {
+    match state.crowd {
+        Some(_) => with_baked_clips(&state.model, &state.avatar),
+        None => Ok(state.model.clone()),
     }
 }
 

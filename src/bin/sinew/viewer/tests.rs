@@ -1,5 +1,6 @@
 //! The panels, driven as a user drives them, without a window or a graphics adapter.
 
+mod avatars;
 mod editing;
 mod graphs;
 mod retargeting;
@@ -400,7 +401,7 @@ fn spring_bones_swing_until_they_are_turned_off() {
     let skeleton = viewer.state().model.skeleton().clone();
     let arm = ["upper_arm.L", "forearm.L", "hand.L"].map(|name| skeleton.find(name).unwrap());
     let chain = SpringChain::new(arm, Default::default());
-    viewer.0.state_mut().springs = Springs::new(&skeleton, [chain]).unwrap();
+    *viewer.0.state_mut().avatar.springs_mut() = Springs::new(&skeleton, [chain]).unwrap();
     let follows_the_clip = |state: &State| {
         let pose = crate::input::posed(&state.model, state.current_clip(), state.playhead.time);
         state

@@ -5,8 +5,9 @@ use gltf::json::material::AlphaMode as FileAlphaMode;
 
 use super::specular_glossiness::SpecularGlossiness;
 use crate::import::gltf::document::Document;
-use crate::import::gltf::extensions::{EMISSIVE_STRENGTH, UNLIT};
+use crate::import::gltf::extensions::{EMISSIVE_MULTIPLIER, EMISSIVE_STRENGTH, MTOON, UNLIT};
 use crate::import::gltf::json::Json;
+use crate::import::vrm::mtoon::read_mtoon;
 use crate::mesh::{AlphaMode, Material};
 
 /// How much of a fully transmissive surface is left to see.
@@ -19,7 +20,11 @@ pub(super) fn read_material(document: &Document, json: Json) -> Material {
     let share = |json| number(json, 1.0).clamp(0.0, 1.0);
     let strength = number(
         json.extension(EMISSIVE_STRENGTH).get("emissiveStrength"),
-        1.0,
+        number(
+            json.extension(EMISSIVE_MULTIPLIER)
+                .get("emissiveMultiplier"),
+            1.0,
+        ),
     );
     let emissive = Vec3::from(color(document, json.get("emissiveFactor"), 0.0)) * strength;
     let alpha_mode = json.get("alphaMode").constant_or(FileAlphaMode::Opaque);
@@ -38,6 +43,10 @@ pub(super) fn read_material(document: &Document, json: Json) -> Material {
         },
         double_sided: json.get("doubleSided").is_true(),
         unlit: json.extension(UNLIT).exists(),
+        mtoon: json
+            .extension(MTOON)
+            .present()
+            .map(|toon| Box::new(read_mtoon(document, toon))),
         ..Material::default()
     };
     // Blending is the nearest look to glass; an opaque lens or visor would hide the face.

@@ -11,14 +11,17 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 
 use super::document::Document;
-use super::extensions::{SPECULAR_GLOSSINESS, UNLIT};
+use super::extensions::{MTOON, SPECULAR_GLOSSINESS, UNLIT};
 use super::json::Json;
 use crate::import::error::Result;
 use crate::import::fault;
 use crate::import::limits::Limits;
-use crate::mesh::{Image, Material, Texture};
+use crate::import::vrm::legacy_materials::{LegacyMaterial, LegacyMaterials};
+use crate::mesh::binds::MaterialBind;
+use crate::mesh::{Image, MToon, Material, Texture};
 use images::Images;
 use specular_glossiness::SpecularGlossiness;
+pub(in crate::import) use specular_glossiness::to_linear;
 use texture::TextureUse;
 
 pub(super) struct Look {
@@ -37,6 +40,7 @@ impl Materials {
     pub fn read(
         document: &Document,
         used: &[usize],
+        mut binds: HashMap<usize, Vec<MaterialBind>>,
         limits: &Limits,
         textures: bool,
     ) -> Result<Self> {
@@ -47,11 +51,15 @@ impl Materials {
             reserved_bakes: HashSet::new(),
             bakes: HashMap::new(),
         };
+        let legacy = LegacyMaterials::read(document);
         let plans = used
             .iter()
-            .map(|&index| reader.plan(document.materials.at(index)));
+            .map(|&index| reader.plan(document.materials.at(index), legacy.get(index)));
         let plans: Vec<Plan> = plans.collect::<Result<_>>()?;
-        let looks = plans.into_iter().map(|plan| reader.build(plan));
+        let looks = used
+            .iter()
+            .zip(plans)
+            .map(|(index, plan)| reader.build(plan, binds.remove(index).unwrap_or_default()));
         Ok(Self {
             by_index: used.iter().copied().zip(looks).collect(),
             default: Look {
@@ -77,8 +85,10 @@ impl Materials {
 struct Plan<'a> {
     json: Json<'a>,
     specular: Option<SpecularGlossiness>,
-    /// Colour, finish (metallic-roughness or specular-glossiness), normal, occlusion and emissive.
-    slots: [Slot<'a>; 5],
+    legacy: Option<LegacyMaterial<'a>>,
+    /// Colour, finish (metallic-roughness or specular-glossiness), normal, occlusion and emissive,
+    /// and then MToon's.
+    slots: [Slot<'a>; 11],
     uv_sets: [Option<usize>; 2],
     bake: Option<Bake>,
 }
@@ -116,13 +126,13 @@ struct Reader<'d, 'a, 'f> {
 }
 
 impl<'a> Reader<'_, 'a, '_> {
-    fn plan(&mut self, json: Json<'a>) -> Result<Plan<'a>> {
-        let unlit = json.extension(UNLIT).exists();
+    fn plan(&mut self, json: Json<'a>, legacy: Option<LegacyMaterial<'a>>) -> Result<Plan<'a>> {
+        let (toon, unlit) = (json.extension(MTOON), json.extension(UNLIT).exists());
         let pbr = json.get("pbrMetallicRoughness");
         let specular = json
             .extension(SPECULAR_GLOSSINESS)
             .present()
-            .filter(|_| !unlit);
+            .filter(|_| !unlit && !toon.exists() && legacy.is_none());
         let [color, finish] = match specular {
             Some(json) => ["diffuseTexture", "specularGlossinessTexture"].map(|key| json.get(key)),
             None => ["baseColorTexture", "metallicRoughnessTexture"].map(|key| pbr.get(key)),
@@ -130,23 +140,27 @@ impl<'a> Reader<'_, 'a, '_> {
         let others = ["normalTexture", "occlusionTexture", "emissiveTexture"];
         let infos = [color, finish]
             .into_iter()
-            .chain(others.map(|key| json.get(key)));
+            .chain(others.map(|key| json.get(key)))
+            .chain(MToon::TEXTURE_KEYS.map(|key| toon.get(key)));
         let mut plan = Plan {
             json,
             specular: specular.map(|json| factors::read_specular_glossiness(self.document, json)),
-            slots: [Slot::Empty; 5],
+            legacy,
+            slots: [Slot::Empty; 11],
             uv_sets: [None; 2],
             bake: None,
         };
-        for (slot, info) in plan
-            .slots
-            .iter_mut()
-            .zip(infos)
-            .take(if unlit { 1 } else { 5 })
-        {
-            if self.textures && info.get("index").set().is_some() {
+        let references = match legacy {
+            Some(legacy) => legacy.textures().map(|index| (index, index)).to_vec(),
+            None => infos
+                .take(if unlit && !toon.exists() { 1 } else { 11 })
+                .map(|info| (info, info.get("index")))
+                .collect(),
+        };
+        for (slot, (info, index)) in plan.slots.iter_mut().zip(references) {
+            if self.textures && index.set().is_some() {
                 *slot = self
-                    .plan_texture(info, &mut plan.uv_sets)?
+                    .plan_texture(info, index, &mut plan.uv_sets)?
                     .map_or(Slot::Unusable, Slot::Used);
             }
         }
@@ -163,10 +177,11 @@ impl<'a> Reader<'_, 'a, '_> {
     fn plan_texture(
         &mut self,
         info: Json<'a>,
+        index: Json<'a>,
         uv_sets: &mut [Option<usize>; 2],
     ) -> Result<Option<TextureUse<'a>>> {
         let document = self.document;
-        let Some(texture) = document.tolerate(document.textures.follow(info.get("index"))) else {
+        let Some(texture) = document.tolerate(document.textures.follow(index)) else {
             return Ok(None);
         };
         let set = document.tolerate(texture::uv_set(info)).unwrap_or(0);
@@ -218,22 +233,32 @@ impl<'a> Reader<'_, 'a, '_> {
         })
     }
 
-    fn build(&mut self, plan: Plan) -> Look {
+    fn build(&mut self, plan: Plan, binds: Vec<MaterialBind>) -> Look {
         let mut material = factors::read_material(self.document, plan.json);
-        let textures = plan.slots.map(|slot| {
+        material.binds = binds;
+        let mut textures = plan.slots.map(|slot| {
             let texture = slot.used()?;
             Some(texture.build(self.document, self.images.decode(texture.image)?))
         });
+        if let Some(legacy) = plan.legacy {
+            legacy.apply(self.document, &mut material);
+            legacy.lay_textures(self.document, &mut textures);
+        }
         let lost =
             |slot: usize| !matches!(plan.slots[slot], Slot::Empty) && textures[slot].is_none();
         let (finish_lost, emissive_lost) = (lost(1), lost(4));
-        [
-            material.base_color_texture,
-            material.metallic_roughness_texture,
-            material.normal_texture,
-            material.occlusion_texture,
-            material.emissive_texture,
+        let [
+            color,
+            finish,
+            normal,
+            occlusion,
+            emissive,
+            toon_textures @ ..,
         ] = textures;
+        material.set_gltf_textures([color, finish, normal, occlusion, emissive]);
+        if let Some(toon) = &mut material.mtoon {
+            toon.set_textures(toon_textures);
+        }
         if let Some(mut surface) = plan.specular {
             if finish_lost {
                 (surface.specular, surface.glossiness) = (Vec3::ZERO, 0.0);

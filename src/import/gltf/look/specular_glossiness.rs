@@ -105,7 +105,7 @@ fn brightness(color: Vec3) -> f32 {
     (color * color).dot(Vec3::new(0.299, 0.587, 0.114)).sqrt()
 }
 
-fn to_linear(srgb: f32) -> f32 {
+pub(in crate::import) fn to_linear(srgb: f32) -> f32 {
     match srgb <= 0.04045 {
         true => srgb / 12.92,
         false => libm::powf((srgb + 0.055) / 1.055, 2.4),

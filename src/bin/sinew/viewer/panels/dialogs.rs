@@ -98,15 +98,22 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
 fn export_options(ui: &mut Ui, state: &State, path: &mut String, compress: &mut bool) {
     let mut container = Container::of(Path::new(path.trim())).ok();
     ui.horizontal(|ui| {
-        let kinds = [
+        let mut kinds = vec![
             (Some(Container::Glb), ".glb, for other programs"),
             (Some(Container::Cooked), ".sinew, for a game"),
         ];
+        kinds.extend(
+            state
+                .avatar
+                .meta()
+                .next()
+                .map(|_| (Some(Container::Vrm), ".vrm")),
+        );
         if theme::choice(ui, &mut container, &kinds) {
-            let extension = if container == Some(Container::Glb) {
-                "glb"
-            } else {
-                "sinew"
+            let extension = match container {
+                Some(Container::Glb) => "glb",
+                Some(Container::Vrm) => "vrm",
+                _ => "sinew",
             };
             *path = Path::new(path.trim())
                 .with_extension(extension)

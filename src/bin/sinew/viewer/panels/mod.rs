@@ -7,6 +7,7 @@ mod cues;
 mod curves;
 mod dialogs;
 mod edit;
+mod face;
 mod graph;
 mod joints;
 mod keys;
@@ -34,6 +35,7 @@ enum Tab {
     Edit,
     Joints,
     Skin,
+    Face,
     Problems,
     Graph,
     Mix,
@@ -43,7 +45,8 @@ enum Tab {
 }
 
 /// The tabs that wait in a menu.
-const MORE: [(Tab, &str); 4] = [
+const MORE: [(Tab, &str); 5] = [
+    (Tab::Face, "Face"),
     (Tab::Mix, "Mix"),
     (Tab::Motion, "Motion"),
     (Tab::Compare, "Compare"),
@@ -95,7 +98,9 @@ impl Panels {
         state.poll_files();
         if std::mem::take(&mut state.wants_graph_tab) {
             self.tab = Tab::Graph;
-        } else if self.tab == Tab::Graph && state.graph.is_none() {
+        } else if (self.tab == Tab::Graph && state.graph.is_none())
+            || (self.tab == Tab::Face && !face::applies(state))
+        {
             self.tab = Tab::Clips;
         }
         // Before the keys, so that the Esc that opens a dialog does not also close it.
@@ -182,7 +187,10 @@ impl Panels {
                 true,
             );
             egui::Popup::menu(&more).show(|ui| {
-                for (tab, label) in MORE {
+                for (tab, label) in MORE
+                    .into_iter()
+                    .filter(|&(tab, _)| tab != Tab::Face || face::applies(state))
+                {
                     ui.selectable_value(&mut self.tab, tab, label);
                 }
             });
@@ -203,6 +211,7 @@ impl Panels {
                 Tab::Graph => return self.graph.show(ui, state),
                 Tab::Retarget => return self.retarget.show(ui, state),
                 Tab::Skin => &mut |ui, state| self.skin.show(ui, state),
+                Tab::Face => &mut face::show,
                 Tab::Edit => &mut edit::show,
                 Tab::Mix => &mut mix::show,
                 Tab::Motion => &mut motion::show,

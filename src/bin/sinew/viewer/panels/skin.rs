@@ -49,7 +49,7 @@ impl Skin {
         if skinning != state.skinning {
             state.set_skinning(skinning);
         }
-        if !state.springs.is_empty() {
+        if !state.avatar.springs().is_empty() {
             ui.checkbox(&mut state.springs_on, "Spring bones");
         }
 

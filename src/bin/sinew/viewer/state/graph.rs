@@ -87,7 +87,7 @@ impl State {
     /// Pauses at a moment of the graph's recording.
     pub fn scrub_graph(&mut self, time: f64) {
         self.playhead.playing = false;
-        self.springs.reset();
+        self.avatar.springs_mut().reset();
         if let Some(player) = self.player_mut() {
             player.scrub(time);
         }

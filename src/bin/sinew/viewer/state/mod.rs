@@ -10,10 +10,10 @@ mod selection;
 
 use std::sync::Arc;
 
+use sinew::avatar::Avatar;
 use sinew::glam::{Vec2, Vec3};
 use sinew::import::printable;
 use sinew::mesh::SkinningMethod;
-use sinew::rigging::Springs;
 use sinew::{Bounds, Clip, Model, Pose, Transform};
 
 pub use self::retargeting::{BoneSlot, Mapping};
@@ -124,10 +124,14 @@ pub struct State {
     pub base: Base,
     pub root_motion: RootMotion,
     pub edits: Edits,
-    pub springs: Springs,
+    pub avatar: Avatar,
+    /// Whether the eyes follow the camera.
+    pub meets_gaze: bool,
     pub springs_on: bool,
     /// What all of the above come to.
     pub pose: Pose,
+    /// All the seconds played, by which toon textures have moved.
+    pub clock: f32,
     /// Seconds played that the springs have yet to follow.
     unswung: f32,
 
@@ -187,9 +191,11 @@ impl State {
             base: Base::Animated,
             root_motion: RootMotion::AsMade,
             edits: Edits::default(),
-            springs: document.character.import.springs(),
+            avatar: document.character.import.avatar(),
+            meets_gaze: false,
             springs_on: true,
             pose: Pose::new(model.skeleton()),
+            clock: 0.0,
             unswung: 0.0,
             joint: None,
             vertex: None,
@@ -312,7 +318,7 @@ impl State {
             Base::Rest => staging::clip_bounds(&self.model, None),
             Base::Bind => staging::pose_bounds(&self.model, &posing::bind_pose(&self.model)),
         };
-        self.springs.reset();
+        self.avatar.springs_mut().reset();
     }
 
     pub fn set_skinning(&mut self, skinning: Skinning) {
@@ -341,9 +347,13 @@ impl State {
     }
 
     pub fn show_crowd(&mut self, crowd: Option<Formation>) {
-        // A crowd plays the clips that were uploaded, which edits may have outdated.
-        self.model_revision +=
-            u64::from(self.crowd.is_none() && crowd.is_some() && self.history.has_steps());
+        // A crowd plays the clips that were uploaded, which may be unbaked or outdated by edits.
+        let needs_baking = self.avatar.has_gaze()
+            || self.avatar.expressions().next().is_some()
+            || self.avatar.constraints().nodes().len() > 0;
+        self.model_revision += u64::from(
+            self.crowd.is_none() && crowd.is_some() && (needs_baking || self.history.has_steps()),
+        );
         self.crowd = crowd;
         self.frame();
     }
@@ -356,9 +366,19 @@ impl State {
 
     /// Whether the picture changes with time.
     pub fn is_moving(&self) -> bool {
-        let has_motion = self.duration() > 0.0 || self.player().is_some();
+        let has_motion =
+            self.duration() > 0.0 || self.player().is_some() || self.has_moving_textures();
         self.playhead.playing
             && (self.crowd.is_some() || (self.base == Base::Animated && has_motion))
+    }
+
+    fn has_moving_textures(&self) -> bool {
+        let mut toons = self
+            .model
+            .parts()
+            .iter()
+            .filter_map(|part| part.mesh.data().material.mtoon.as_deref());
+        toons.any(|toon| toon.uv_scroll != Vec2::ZERO || toon.uv_spin != 0.0)
     }
 
     /// Lets `seconds` pass, and gives how many of the clip's seconds that played.
@@ -375,6 +395,7 @@ impl State {
             player.advance(played);
         }
         self.unswung += played;
+        self.clock += played;
         played
     }
 
@@ -385,9 +406,11 @@ impl State {
         self.pose_at(self.playhead.time, &mut pose);
         let seconds = std::mem::take(&mut self.unswung);
         if self.springs_on && self.base == Base::Animated {
-            self.springs.update(&mut pose, Transform::IDENTITY, seconds);
+            self.avatar
+                .springs_mut()
+                .update(&mut pose, Transform::IDENTITY, seconds);
         } else {
-            self.springs.reset();
+            self.avatar.springs_mut().reset();
         }
         self.pose = pose;
         if std::mem::take(&mut self.wants_framing) {
@@ -411,7 +434,18 @@ impl State {
                 pose.set_local(root, Transform::from_translation(shift) * pose.local(root));
             }
         }
-        self.edits.apply(pose);
+        self.edits.move_joints(pose);
+        if self.base != Base::Bind {
+            self.edits
+                .face
+                .set(&self.avatar, pose)
+                .expect("the edits are of this avatar's expressions");
+            if self.meets_gaze {
+                self.avatar.look_at(pose, self.camera().position);
+            }
+            self.avatar.apply(pose);
+        }
+        self.edits.set_morphs(pose);
     }
 
     /// How far the way that root motion is shown moves the character at `time`.

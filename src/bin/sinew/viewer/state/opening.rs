@@ -180,7 +180,7 @@ impl State {
     pub(super) fn adopt_document(&mut self) {
         self.set_skinning(self.skinning);
         self.pose = Pose::new(self.model.skeleton());
-        self.springs = self.document.character.import.springs();
+        self.avatar = self.document.character.import.avatar();
         self.size = staging::size_of(self.document.floor.rest);
         self.clip = self.document.character.default_clip_index();
         (self.joint, self.vertex, self.crowd) = (None, None, None);
@@ -233,8 +233,11 @@ impl State {
         let hidden = self.hidden.iter().copied().filter_map(same_node).collect();
         let mix = same_clip(self.mix.other).map(|other| Mix { other, ..self.mix });
         self.comparison.clip = same_clip(self.comparison.clip).unwrap_or(0);
-        let edits =
-            std::mem::take(&mut self.edits).carried_over(same_node, &Pose::new(new.skeleton()));
+        let edits = std::mem::take(&mut self.edits).carried_over(
+            same_node,
+            &Pose::new(new.skeleton()),
+            &document.character.import.avatar(),
+        );
         let crowd = self.crowd.as_ref().map(|crowd| crowd.count);
         let shows_graph = self.graph.is_some() && self.clip.is_none();
 

@@ -9,6 +9,7 @@ use sinew::import::printable;
 use super::State;
 use crate::character::file_name;
 use crate::convert::{Container, Recipe};
+use crate::face::Face;
 use crate::output;
 use crate::render::{self, Look, Take, Viewpoint};
 use crate::scene::Drawing;
@@ -270,6 +271,13 @@ impl State {
             grid: self.show.floor && self.motion.travel.is_some(),
             follow: self.follow || self.root_motion == super::RootMotion::InPlace,
             hidden: self.hidden.clone(),
+            face: Face {
+                look_at: self
+                    .meets_gaze
+                    .then(|| self.camera().position)
+                    .filter(|_| self.avatar.has_gaze()),
+                ..self.edits.face.clone()
+            },
         };
         let [start, end] = self
             .playhead

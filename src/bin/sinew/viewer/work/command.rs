@@ -63,6 +63,9 @@ pub fn line(
         words.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]))
     };
     option("--scene", input.scene.map(|scene| scene.to_string()));
+    for piece in &input.wear {
+        option("--wear", Some(word(piece)));
+    }
     option(
         "--bvh-scale",
         input.borrowing.bvh_scale.map(|scale| scale.to_string()),

@@ -17,7 +17,7 @@ pub fn recording(ui: &mut Ui, state: &mut State) {
         timeline::speed(ui, &mut state.playhead.speed);
         ui.separator();
         if ui.button("Restart").clicked() {
-            state.springs.reset();
+            state.avatar.springs_mut().reset();
             state
                 .player_mut()
                 .into_iter()

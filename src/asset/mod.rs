@@ -1,12 +1,21 @@
 //! A model with all that is stored beside it.
 
+mod fitting;
+mod growing;
+mod outfit;
+
+use std::sync::Arc;
+
+use crate::avatar::Avatar;
+use crate::avatar::description::Vrm;
 use crate::error::{Error, require};
 use crate::model::Model;
 use crate::pose::Pose;
 use crate::retarget::Humanoid;
-use crate::rigging::Springs;
+use crate::rigging::{Constraints, Springs};
 
-/// A model, with its springs and what is declared about it as a humanoid: what a file holds.
+/// A model, with its springs, its constraints and what is declared about it as a humanoid or a VRM
+/// avatar: what a file holds.
 ///
 /// It comes from [`cooked::load`](crate::cooked::load) or `Import::asset`, and goes to
 /// [`cooked::to_bytes`](crate::cooked::to_bytes) or `export::to_glb`.
@@ -14,6 +23,8 @@ use crate::rigging::Springs;
 pub struct Asset {
     pub(crate) model: Model,
     pub(crate) springs: Springs,
+    pub(crate) constraints: Constraints,
+    pub(crate) vrm: Option<Arc<Vrm>>,
     /// Each declared bone's name, and its node unless the rig is said to have none.
     pub(crate) bones: Vec<(String, Option<usize>)>,
     pub(crate) stance: Option<Pose>,
@@ -27,6 +38,9 @@ impl Asset {
     pub fn new(model: Model) -> Self {
         Self {
             springs: Springs::new(model.skeleton(), []).expect("no chain can be wrong"),
+            constraints: Constraints::new(model.skeleton(), [])
+                .expect("no constraint can be wrong"),
+            vrm: None,
             bones: Vec::new(),
             stance: None,
             scene_nodes: (0..model.skeleton().node_count()).collect(),
@@ -59,6 +73,22 @@ impl Asset {
             "they are for another skeleton"
         );
         Ok(Self { springs, ..self })
+    }
+
+    /// The same asset with these constraints in place of its own.
+    ///
+    /// # Errors
+    /// If they are for another skeleton.
+    pub fn with_constraints(self, constraints: Constraints) -> Result<Self, Error> {
+        require!(
+            constraints.skeleton().fits(self.model.skeleton()),
+            "the constraints",
+            "they are for another skeleton"
+        );
+        Ok(Self {
+            constraints,
+            ..self
+        })
     }
 
     /// The same asset with the bones and the stance that were given to a humanoid.
@@ -102,6 +132,11 @@ impl Asset {
     /// New springs for one character, which may be empty.
     pub fn springs(&self) -> Springs {
         self.springs.clone()
+    }
+
+    /// A new avatar for one character, with the face, the constraints and the springs that it has.
+    pub fn avatar(&self) -> Avatar {
+        Avatar::new(self.vrm.clone(), self.constraints.clone(), self.springs())
     }
 
     /// The model as a humanoid: the bones that are declared, and the rest as detected.

@@ -1,0 +1,113 @@
+//! From the plan and the skin to bodies.
+
+use glam::{Affine3A, Vec3};
+
+use super::body::{Body, BodyJoint};
+use super::capsule;
+use super::plan::Segment;
+use crate::math::{Matrix3x4, Transform};
+use crate::mesh::SkinnedVertices;
+use crate::pose::{ModelPose, Pose};
+use crate::retarget::Anatomy;
+
+/// By node, the body that it moves with.
+pub(super) fn owners(anatomy: &Anatomy<'_>, segments: &[Segment]) -> Vec<Option<usize>> {
+    let count = anatomy.carriers.len();
+    let mut carried = vec![Vec::new(); count];
+    for (node, carrier) in anatomy.carriers.iter().enumerate() {
+        carrier
+            .iter()
+            .for_each(|&carrier| carried[carrier].push(node));
+    }
+    let mut owners = vec![None; count];
+    for (body, segment) in segments.iter().enumerate() {
+        owners[segment.node] = Some(body);
+    }
+    let mut pending = Vec::from_iter(segments.iter().map(|segment| segment.node));
+    while let Some(carrier) = pending.pop() {
+        for &node in &carried[carrier] {
+            if owners[node].is_none() {
+                owners[node] = owners[carrier];
+                pending.push(node);
+            }
+        }
+    }
+    owners
+}
+
+/// For each body, the vertices that it moves most, in its own space. Rigid meshes count only on a character
+/// that has no others, since they are mostly swords and hats.
+pub(super) fn skins(
+    anatomy: &Anatomy<'_>,
+    segments: &[Segment],
+    owners: &[Option<usize>],
+) -> Vec<Vec<Vec3>> {
+    let (model, skin) = (anatomy.model, anatomy.model.whole_skin());
+    let rest = Pose::new(model.skeleton());
+    let shown = ModelPose::new(&rest);
+    let palette: Vec<Matrix3x4> = (skin.joints().iter().enumerate())
+        .map(|(joint, &node)| (anatomy.standing[node] * skin.offset(joint)).into())
+        .collect();
+    let into_bodies: Vec<Affine3A> = segments
+        .iter()
+        .map(|segment| segment.frame().inverse())
+        .collect();
+    let is_skinned = model.parts().iter().any(|part| part.skin.is_some());
+    let (mut skins, mut vertices) = (vec![Vec::new(); segments.len()], SkinnedVertices::default());
+    for (index, part) in model.parts().iter().enumerate() {
+        if part.skin.is_some() != is_skinned || !shown.is_visible(part.node) {
+            continue;
+        }
+        let range = model.palette_range(index);
+        part.mesh.skin(
+            &palette[range.clone()],
+            rest.morph_weights(part.node),
+            &mut vertices,
+        );
+        let heaviest = part.mesh.data().influences.first();
+        for (vertex, &position) in vertices.positions.iter().enumerate() {
+            let joint = heaviest.map_or(0, |set| set[vertex].joints[0] as usize);
+            if let Some(body) = owners[skin.joints()[range.start + joint]] {
+                skins[body].push(into_bodies[body].transform_point3(position));
+            }
+        }
+    }
+    skins
+}
+
+/// `scale` is the world units in a model unit.
+pub(super) fn body(
+    segment: &Segment,
+    segments: &[Segment],
+    skin: &[Vec3],
+    mass: f32,
+    scale: f32,
+) -> Body {
+    let Segment {
+        name, node, length, ..
+    } = *segment;
+    let inset = segment.radius.min(0.5 * length);
+    let bare = ([inset, length - inset].map(|x| Vec3::X * x), segment.radius);
+    let (ends, radius) = capsule::fit(skin, segment.is_limb).unwrap_or(bare);
+    let joint = |parent: usize| {
+        let into_parent = segments[parent].rotation.conjugate();
+        let anchor = into_parent * (segment.origin - segments[parent].origin) * scale;
+        BodyJoint {
+            parent,
+            frame: Transform::new(
+                anchor,
+                (into_parent * segment.centred).normalize(),
+                Vec3::ONE,
+            ),
+            limits: segment.limits.map(f32::to_radians).into(),
+        }
+    };
+    Body {
+        name,
+        node,
+        ends: ends.map(|end| end * scale),
+        radius: radius * scale,
+        mass: segment.mass * mass,
+        joint: segment.parent.map(joint),
+    }
+}

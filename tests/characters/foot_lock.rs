@@ -1,0 +1,189 @@
+use sinew::animator::{Layer, Machine, RootMotionSource};
+use sinew::glam::{Quat, Vec3};
+use sinew::retarget::Retargeter;
+use sinew::rigging::{FootLock, FootLockOptions, FootPlacement, GroundHit, TwoBone};
+use sinew::*;
+
+use crate::support::counting::assert_steady;
+use crate::tailor::{MANNEQUIN, reexported};
+
+const SOLES: [[&str; 2]; 2] = [["foot.L", "toe.L"], ["foot.R", "toe.R"]];
+
+fn legs(skeleton: &Skeleton) -> [TwoBone; 2] {
+    SOLES.map(|[foot, _]| TwoBone::ending_at(skeleton, foot).unwrap())
+}
+
+struct Walk {
+    /// The farthest that the lowest point of a sole moved along the ground while it was planted.
+    slide: f32,
+    /// The share of the frames in which a foot was.
+    planted: f32,
+    /// The fastest that the lock moved an ankle from where the clip had it.
+    fastest: f32,
+    /// And the farthest.
+    farthest: f32,
+    /// The most that it lowered the hips.
+    deepest: f32,
+}
+
+/// The game turns the character by `turning` radians a second, and moves it at `pace` times the clip's speed.
+fn walk(
+    model: &Model,
+    clip: &str,
+    fps: f32,
+    weight: f32,
+    turning: fn(f32) -> f32,
+    pace: fn(f32) -> f32,
+) -> Walk {
+    let skeleton = model.skeleton();
+    let graph = Graph::builder(model)
+        .layer(Layer::new("body", Machine::new().state(clip, clip)))
+        .root_motion(RootMotionSource::new("root"))
+        .build()
+        .unwrap();
+    let (mut animator, mut pose, mut placement) = (
+        Animator::new(&graph),
+        Pose::new(skeleton),
+        Transform::IDENTITY,
+    );
+    let (mut lock, mut ground) = (
+        FootLock::new(skeleton, "hips", legs(skeleton)).unwrap(),
+        FootPlacement::new(skeleton, "hips", legs(skeleton)).unwrap(),
+    );
+    let soles = SOLES.map(|sole| {
+        sole.map(|name| {
+            let node = skeleton.find(name).unwrap();
+            (
+                node,
+                pose.model_transform(node)
+                    .inverse()
+                    .transform_point3(pose.model_position(node).with_y(0.0)),
+            )
+        })
+    });
+    let mut walk = Walk {
+        slide: 0.0,
+        planted: 0.0,
+        fastest: 0.0,
+        farthest: 0.0,
+        deepest: 0.0,
+    };
+    let (mut before, mut slid, mut offsets) =
+        ([None::<[Vec3; 2]>; 2], [Vec3::ZERO; 2], [Vec3::ZERO; 2]);
+    let hips = skeleton.find("hips").unwrap();
+    let frames = (12.0 * fps) as usize;
+    assert_steady(frames, |frame| {
+        let (time, dt) = (frame as f32 / fps, 1.0 / fps);
+        let travel = animator.advance(dt).translation;
+        placement.translation += placement.rotation * travel * pace(time);
+        placement.rotation *= Quat::from_rotation_y(turning(time) * dt);
+        animator.evaluate(&mut pose);
+        let ankles = soles.map(|sole| pose.model_position(sole[0].0));
+        let height = pose.model_position(hips).y;
+        lock.solve(
+            &mut pose,
+            placement,
+            dt,
+            FootLockOptions::default().with_weight(weight),
+        );
+        walk.deepest = walk.deepest.max(height - pose.model_position(hips).y);
+        ground.solve(&mut pose, placement, dt, Default::default(), |ray: Ray| {
+            Some(GroundHit::new(ray.origin.with_y(0.0), Vec3::Y))
+        });
+        for (leg, sole) in soles.iter().enumerate() {
+            let now = sole.map(|(node, point)| {
+                placement.transform_point(pose.model_transform(node).transform_point3(point))
+            });
+            let lowest = usize::from(now[1].y < now[0].y);
+            slid[leg] = before[leg]
+                .filter(|_| lock.is_planted(leg))
+                .map_or(Vec3::ZERO, |before| {
+                    slid[leg] + (now[lowest] - before[lowest]).with_y(0.0)
+                });
+            before[leg] = lock.is_planted(leg).then_some(now);
+            let offset = pose.model_position(sole[0].0) - ankles[leg];
+            walk.fastest = walk
+                .fastest
+                .max(std::mem::replace(&mut offsets[leg], offset).distance(offset) * fps);
+            walk.farthest = walk.farthest.max(offset.length());
+            walk.slide = walk.slide.max(slid[leg].length());
+        }
+        walk.planted += f32::from(lock.is_planted(0) || lock.is_planted(1)) / frames as f32;
+    });
+    walk
+}
+
+#[test]
+fn a_planted_foot_stays_within_a_centimetre_through_turns_and_changes_of_speed() {
+    let other = reexported(&MANNEQUIN, false);
+    let retargeter = Retargeter::new(&MANNEQUIN, &other).unwrap();
+    let other = other
+        .with_clips(
+            MANNEQUIN
+                .clips()
+                .iter()
+                .map(|clip| retargeter.retarget(clip).unwrap()),
+        )
+        .unwrap();
+    let weaving: fn(f32) -> f32 = |time| 2.0 * (1.3 * time).sin();
+    let hurrying: fn(f32) -> f32 = |time| 1.0 + 0.35 * (0.9 * time).sin();
+    for (model, fps) in [(&*MANNEQUIN, 60.0), (&*MANNEQUIN, 30.0), (&other, 144.0)] {
+        for (clip, least_planted) in [
+            ("WalkTravel", 0.9),
+            ("RunTravel", 0.4),
+            ("StrafeLeft", 0.8),
+            ("WalkBack", 0.9),
+            ("Idle", 0.99),
+        ] {
+            let [free, held] =
+                [0.0, 1.0].map(|weight| walk(model, clip, fps, weight, weaving, hurrying));
+            println!(
+                "{clip} at {fps} Hz: {:.4} m, from {:.4}; planted {:.2}; {:.1} m/s; hips {:.3} m down",
+                held.slide, free.slide, held.planted, held.fastest, held.deepest
+            );
+            assert!(
+                held.slide < 0.01
+                    && free.slide > 0.05
+                    && held.planted > least_planted
+                    && held.fastest < 4.0
+                    && held.deepest < 0.09,
+                "{clip} at {fps} Hz"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_clip_that_does_not_slide_is_hardly_changed() {
+    let walk = walk(&MANNEQUIN, "WalkTravel", 60.0, 1.0, |_| 0.0, |_| 1.0);
+    assert!(walk.farthest < 0.06, "{}", walk.farthest);
+}
+
+#[test]
+fn the_hold_is_saved_and_survives_teleports_and_numbers_that_are_not_finite() {
+    let skeleton = MANNEQUIN.skeleton();
+    let mut lock = FootLock::new(skeleton, "hips", legs(skeleton)).unwrap();
+    let (mut other, mut bytes) = (lock.clone(), Vec::new());
+    let solve = |lock: &mut FootLock, x: f32, dt: f32| {
+        let mut pose = Pose::new(skeleton);
+        lock.solve(
+            &mut pose,
+            Transform::from_translation(Vec3::X * x),
+            dt,
+            Default::default(),
+        );
+        pose.model_position(skeleton.find("foot.L").unwrap())
+    };
+    let rest = solve(&mut lock, 0.0, 0.1);
+    solve(&mut lock, 0.05, 0.1);
+    lock.save(&mut bytes);
+    // Never record this again: every later Sinew must read it.
+    for saved in [&bytes[..], include_bytes!("stored/v1.footlock")] {
+        other.restore(saved).unwrap();
+        crate::assert_near!(solve(&mut other, 0.1, 0.1), rest - Vec3::X * 0.1, 1e-4);
+    }
+    assert!(other.restore(&bytes[1..]).is_err());
+    for (x, dt) in [(50.0, 0.1), (f32::NAN, 0.1), (-50.0, f32::NAN)] {
+        crate::assert_near!(solve(&mut lock, x, dt), rest, 1e-4);
+    }
+}

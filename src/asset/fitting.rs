@@ -8,12 +8,48 @@ use super::Asset;
 use crate::error::{Error, require};
 use crate::math::{Bounds, Transform};
 use crate::pose::{ModelPose, Pose};
+use crate::retarget::Humanoid;
 use crate::skeleton::{Node, Skeleton, match_nodes};
 
 /// Two joints rest at one place if they are within this share of the body's size.
 const SAME_PLACE: f32 = 0.002;
 /// The cosine of the angle within which two bones count as pointing alike on their parents.
 const SAME_WAY: f32 = 0.8;
+/// The share of the body's size from which one bone that points another way shows.
+const LONG_BONE: f32 = 0.08;
+
+/// How a piece's joints are laid on the body's.
+#[derive(Clone, Copy)]
+enum Fit {
+    /// They rest at the same places, so their axes may differ at will.
+    InPlace,
+    /// Both stand in VRM's T pose, so each is only moved to the body's.
+    Moved,
+    /// The piece is of another build or pose, and both use their axes alike.
+    ByAxes,
+}
+
+impl Fit {
+    /// From the space of a piece's joint to that of the body's, given both at rest.
+    fn correction(self, own: Affine3A, body: Affine3A) -> Affine3A {
+        let correction = match self {
+            Self::InPlace => body.inverse() * own,
+            Self::Moved => {
+                body.inverse()
+                    * Affine3A {
+                        translation: body.translation,
+                        ..own
+                    }
+            }
+            Self::ByAxes => Affine3A::IDENTITY,
+        };
+        if correction.is_finite() {
+            correction
+        } else {
+            Affine3A::IDENTITY
+        }
+    }
+}
 
 /// A node of the dressed skeleton, and the transform into its space from that of the piece's node.
 #[derive(Clone, Copy)]
@@ -33,6 +69,7 @@ pub(super) struct Fitting {
 /// The nodes of a body and of the pieces so far.
 pub(super) struct Wardrobe<'a> {
     body: &'a Asset,
+    humanoid: Option<Humanoid>,
     rest: ModelPose,
     size: f32,
     pub nodes: Vec<Node>,
@@ -49,6 +86,7 @@ impl<'a> Wardrobe<'a> {
             .collect();
         Self {
             body,
+            humanoid: body.humanoid().ok(),
             rest,
             size: bounds.size().length(),
             names: nodes.iter().map(|node| node.name.clone()).collect(),
@@ -89,9 +127,11 @@ impl<'a> Wardrobe<'a> {
                 shared[node] = None;
             }
         }
+        self.share_declared_bones(piece, &mut shared);
         self.keep_own_springs(piece, &rest, &mut shared);
         self.check_attached(own, &shared, place)?;
-        let corrects = self.rests_alike(own, &rest, &shared, &is_joint, place)?;
+        self.check_limbs(piece, &shared, place)?;
+        let fit = self.choose_fit(piece, &rest, &shared, &is_joint, place)?;
 
         let is_needed = needed(piece, &shared);
         let mut fitting = Fitting {
@@ -106,15 +146,10 @@ impl<'a> Wardrobe<'a> {
             let given = std::mem::take(&mut given[node]);
             let seat = match shared[node] {
                 Some(namesake) => {
-                    let correction = self.rest.transform(namesake).inverse() * rest.transform(node);
-                    let counts = corrects && correction.is_finite();
                     let seat = Seat {
                         node: namesake,
-                        correction: if counts {
-                            correction
-                        } else {
-                            Affine3A::IDENTITY
-                        },
+                        correction: fit
+                            .correction(rest.transform(node), self.rest.transform(namesake)),
                     };
                     if has_meshes[node] {
                         fitting.holders[node] = Some(self.add(
@@ -159,6 +194,66 @@ impl<'a> Wardrobe<'a> {
         }
         self.nodes.push(node);
         self.nodes.len() - 1
+    }
+
+    /// What two VRM files call one bone is one joint, whatever the nodes' names.
+    fn share_declared_bones(&self, piece: &Asset, shared: &mut [Option<usize>]) {
+        let Some((own, body)) = piece.vrm.as_ref().zip(self.body.vrm.as_ref()) else {
+            return;
+        };
+        let pairs = own
+            .bones
+            .iter()
+            .filter_map(|(bone, node)| Some((*node, body.bone(bone)?)));
+        let taken = flags(
+            self.body.model.skeleton(),
+            pairs.clone().map(|(_, namesake)| namesake),
+        );
+        for namesake in shared.iter_mut() {
+            namesake.take_if(|namesake| taken[*namesake]);
+        }
+        pairs.for_each(|(node, namesake)| shared[node] = Some(namesake));
+    }
+
+    /// A piece with limbs of its own under other names would hold them out stiffly.
+    fn check_limbs(
+        &self,
+        piece: &Asset,
+        shared: &[Option<usize>],
+        place: &str,
+    ) -> Result<(), Error> {
+        let Some(body) = &self.humanoid else {
+            return Ok(());
+        };
+        let limbs = [
+            "leftUpperArm",
+            "leftLowerArm",
+            "leftUpperLeg",
+            "leftLowerLeg",
+            "rightUpperArm",
+            "rightUpperLeg",
+        ];
+        let unshared = Vec::from_iter(
+            limbs
+                .into_iter()
+                .filter(|bone| !shared.contains(&body.node(bone))),
+        );
+        let Some(own) = unshared.first().and_then(|_| piece.humanoid().ok()) else {
+            return Ok(());
+        };
+        for (bone, [node, namesake]) in unshared
+            .into_iter()
+            .filter_map(|bone| Some((bone, [own.node(bone)?, body.node(bone)?])))
+        {
+            require!(
+                shared[node].is_some(),
+                place,
+                "it is for another rig: its {bone} is {:?}, and the body's is {:?}; export both from one armature",
+                own.skeleton().name(node),
+                body.skeleton().name(namesake)
+            );
+        }
+        Ok(())
     }
 
     /// Two hairstyles may both have a `Hair1`. A swinging joint is the body's only if it rests there too.
@@ -209,17 +304,15 @@ impl<'a> Wardrobe<'a> {
         Ok(())
     }
 
-    /// Whether its joints rest where the body's do, so that their axes may differ at will. If they do
-    /// not, it is of another build or pose, and follows the body only if both use their axes alike.
-    fn rests_alike(
+    fn choose_fit(
         &self,
-        own: &Skeleton,
+        piece: &Asset,
         rest: &ModelPose,
         shared: &[Option<usize>],
         is_joint: &[bool],
         place: &str,
-    ) -> Result<bool, Error> {
-        let body = self.body.model.skeleton();
+    ) -> Result<Fit, Error> {
+        let (own, body) = (piece.model.skeleton(), self.body.model.skeleton());
         let is_rigid = !is_joint.contains(&true);
         let counts = |node: usize| is_joint[node] || is_rigid;
         let pairs = Vec::from_iter(
@@ -231,7 +324,10 @@ impl<'a> Wardrobe<'a> {
             .iter()
             .all(|&(node, namesake)| self.meets(rest, node, namesake))
         {
-            return Ok(true);
+            return Ok(Fit::InPlace);
+        }
+        if piece.vrm.is_some() && self.body.vrm.is_some() {
+            return Ok(Fit::Moved);
         }
         let bones = pairs.iter().filter(|&&(node, namesake)| {
             own.parent(node)
@@ -244,13 +340,19 @@ impl<'a> Wardrobe<'a> {
                 || !(0.2..5.0).contains(&(to.length() / from.length()))
         };
         let unlike = Vec::from_iter(bones.clone().filter(differs));
+        let is_long = |&&(_, namesake): &&(usize, usize)| {
+            let place = |node: usize| self.rest.transform(node).translation;
+            body.parent(namesake).is_some_and(|parent| {
+                place(parent).distance(place(namesake)) > LONG_BONE * self.size
+            })
+        };
         require!(
-            2 * unlike.len() <= bones.count(),
+            2 * unlike.len() <= bones.count() && !unlike.iter().any(is_long),
             place,
             "its joints, such as {:?}, rest elsewhere than the body's and have other axes or units; export both from one armature",
             own.name(unlike[0].0)
         );
-        Ok(false)
+        Ok(Fit::ByAxes)
     }
 }
 

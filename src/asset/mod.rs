@@ -28,9 +28,18 @@ pub struct Asset {
     /// Each declared bone's name, and its node unless the rig is said to have none.
     pub(crate) bones: Vec<(String, Option<usize>)>,
     pub(crate) stance: Option<Pose>,
+    /// If it wears an outfit.
+    pub(crate) body: Option<BodyShare>,
     /// In rising order.
     pub(crate) scene_nodes: Vec<usize>,
     pub(crate) copyright: String,
+}
+
+/// How many of a dressed model's skins and parts are the body's. They come first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BodyShare {
+    pub skins: usize,
+    pub parts: usize,
 }
 
 impl Asset {
@@ -43,6 +52,7 @@ impl Asset {
             vrm: None,
             bones: Vec::new(),
             stance: None,
+            body: None,
             scene_nodes: (0..model.skeleton().node_count()).collect(),
             copyright: String::new(),
             model,
@@ -139,11 +149,24 @@ impl Asset {
         Avatar::new(self.vrm.clone(), self.constraints.clone(), self.springs())
     }
 
-    /// The model as a humanoid: the bones that are declared, and the rest as detected.
+    /// The model as a humanoid: the bones that are declared, and the rest as detected. What it
+    /// [wears](Self::wearing) has no say in that.
     ///
     /// # Errors
     /// As for [`Humanoid::from_bones`].
     pub fn humanoid(&self) -> Result<Humanoid, Error> {
-        Humanoid::declared(&self.model, &self.bones, self.stance.as_ref())
+        Humanoid::declared(&self.undressed()?, &self.bones, self.stance.as_ref())
+    }
+
+    /// The model with the body's meshes and skins alone.
+    pub(crate) fn undressed(&self) -> Result<Model, Error> {
+        let (model, Some(body)) = (&self.model, self.body) else {
+            return Ok(self.model.clone());
+        };
+        let skins = model.skins().iter().take(body.skins).cloned();
+        let parts = model.parts().iter().take(body.parts);
+        let parts = parts.filter(|part| part.skin.is_none_or(|skin| skin < body.skins));
+        Model::new(model.skeleton(), skins.collect(), parts.cloned().collect())?
+            .with_clips(model.clips().to_vec())
     }
 }

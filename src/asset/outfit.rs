@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::Asset;
 use super::fitting::{Fitting, Seat, Wardrobe};
+use super::{Asset, BodyShare};
 use crate::avatar::description::{MorphBind, Vrm};
 use crate::error::Error;
 use crate::model::{Model, Part};
@@ -26,7 +26,8 @@ impl Asset {
     /// the name if that is taken. Its clips are left behind. `docs/outfits.md` has the rules.
     ///
     /// # Errors
-    /// If a piece shares no joint with the body, or its joints both rest elsewhere and have other axes.
+    /// If a piece shares no joint with the body, is for another rig, or has joints that both rest
+    /// elsewhere and have other axes.
     pub fn wearing<'a>(&self, pieces: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
         let (mut wardrobe, mut worn) = (Wardrobe::new(self), Vec::new());
         for (index, piece) in pieces.into_iter().enumerate() {
@@ -65,6 +66,10 @@ impl Asset {
             dressed.model.skins().to_vec(),
             dressed.model.parts().to_vec(),
         );
+        dressed.body.get_or_insert(BodyShare {
+            skins: skins.len(),
+            parts: parts.len(),
+        });
         for piece in &worn {
             parts.extend(piece.parts(skins.len()));
             skins.extend(piece.skins(&skeleton)?);

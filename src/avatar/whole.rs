@@ -9,7 +9,7 @@ use crate::error::{Error, find_name};
 use crate::pose::Pose;
 use crate::rigging::{Constraints, Springs};
 use crate::skeleton::Skeleton;
-use crate::skeleton::controls::{gaze_angles, gaze_weights};
+use crate::skeleton::controls::{RENAMED, gaze_angles, gaze_weights};
 
 /// All that follows sampling for one character: its gaze, expressions, constraints and springs.
 /// Clone it for another.
@@ -61,12 +61,20 @@ impl Avatar {
         (0..self.skeleton().expression_names().len()).filter_map(|index| self.expression_at(index))
     }
 
-    /// Looks up an expression, so that a frame can set it without its name.
+    /// Looks up an expression, so that a frame can set it without its name. A preset also answers
+    /// to its VRM 0.x name, such as `Joy`.
     ///
     /// # Errors
     /// If there is none; the error suggests the nearest name.
     pub fn expression(&self, name: &str) -> Result<Expression, Error> {
-        let index = find_name("expression", name, self.skeleton().expression_names())?;
+        let names = || self.skeleton().expression_names();
+        let renamed = RENAMED
+            .iter()
+            .find(|(old, _)| old.eq_ignore_ascii_case(name));
+        let meant = renamed
+            .filter(|_| !names().any(|own| own == name))
+            .map_or(name, |(_, new)| new);
+        let index = find_name("expression", meant, names())?;
         Ok(self
             .expression_at(index)
             .expect("only controls name expressions"))

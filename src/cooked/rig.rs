@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::avatar::{read_constraints, read_vrm, write_constraints, write_vrm};
 use super::bytes::{PLACE, Sink, Source};
-use crate::asset::Asset;
+use crate::asset::{Asset, BodyShare};
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::model::Model;
@@ -51,6 +51,9 @@ pub(super) fn write(sink: &mut Sink, asset: &Asset) -> Result<(), Error> {
     write_springs(sink, &asset.springs)?;
     write_constraints(sink, &asset.constraints);
     sink.list(asset.vrm.as_deref(), write_vrm);
+    sink.list(asset.body, |sink, body| {
+        _ = sink.index(body.skins).index(body.parts)
+    });
     Ok(())
 }
 
@@ -113,6 +116,14 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<(Asset, Vec<Skin>), Error>
             .list(|source| read_vrm(source, &skeleton))?
             .pop()
             .map(Arc::new),
+        body: source
+            .list(|source| {
+                Ok(BodyShare {
+                    skins: source.index()?,
+                    parts: source.index()?,
+                })
+            })?
+            .pop(),
         model: Model::new(&skeleton, Vec::new(), Vec::new())?,
         bones,
         stance,

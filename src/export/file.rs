@@ -7,6 +7,7 @@ use super::vrm::{avatar::avatar_json, springs::springs_json};
 use super::{animations, constraints, materials, meshes, nodes};
 use crate::asset::Asset;
 use crate::avatar::description::Vrm;
+use crate::clip::Channel;
 use crate::error::Error;
 
 /// A written `.glb` or `.vrm` file.
@@ -54,6 +55,14 @@ fn write(asset: &Asset, vrm: Option<&Vrm>) -> Result<Glb, Error> {
     }
     let mut root = json!({"asset": {"version": "2.0", "generator": "Sinew"}, "scene": 0});
     if let Some(vrm) = vrm {
+        let is_control = |channel: &Channel| model.skeleton().is_control(channel.node);
+        if model
+            .clips()
+            .iter()
+            .any(|clip| clip.channels().iter().any(is_control))
+        {
+            document.warn("the clips' expressions and gaze are baked into morphs and bones, so expressions that are set later add to them; a .sinew file keeps them apart");
+        }
         let json = avatar_json(vrm, model.skeleton(), &materials, &holders, &mut document);
         document.extend(&mut root, "VRMC_vrm", json);
         if !asset.springs.is_empty() {

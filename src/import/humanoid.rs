@@ -34,7 +34,8 @@ impl Import {
     /// As for [`Humanoid::from_json`].
     #[cfg(feature = "json")]
     pub fn with_bone_map_json(mut self, json: impl AsRef<[u8]>) -> Result<Self, Error> {
-        let humanoid = Humanoid::from_json_over(self.model(), &self.asset.bones, json.as_ref())?;
+        let humanoid =
+            Humanoid::from_json_over(&self.asset.undressed()?, &self.asset.bones, json.as_ref())?;
         self.asset = self.asset.with_humanoid(&humanoid)?;
         self.mapped_humanoid = Some(humanoid);
         Ok(self)

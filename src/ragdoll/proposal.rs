@@ -35,7 +35,7 @@ pub(super) fn owners(anatomy: &Anatomy<'_>, segments: &[Segment]) -> Vec<Option<
     owners
 }
 
-/// For each body, the vertices that it moves most, in its own space. Rigid meshes count only on a character
+/// For each body, the vertices that it moves most, in its own space. Rigid meshes count only for a body
 /// that has no others, since they are mostly swords and hats.
 pub(super) fn skins(
     anatomy: &Anatomy<'_>,
@@ -52,12 +52,17 @@ pub(super) fn skins(
         .iter()
         .map(|segment| segment.frame().inverse())
         .collect();
-    let is_skinned = model.parts().iter().any(|part| part.skin.is_some());
-    let (mut skins, mut vertices) = (vec![Vec::new(); segments.len()], SkinnedVertices::default());
+    let [mut skinned, mut rigid] = [(); 2].map(|()| vec![Vec::new(); segments.len()]);
+    let mut vertices = SkinnedVertices::default();
     for (index, part) in model.parts().iter().enumerate() {
-        if part.skin.is_some() != is_skinned || !shown.is_visible(part.node) {
+        if !shown.is_visible(part.node) {
             continue;
         }
+        let skins = if part.skin.is_some() {
+            &mut skinned
+        } else {
+            &mut rigid
+        };
         let range = model.palette_range(index);
         part.mesh.skin(
             &palette[range.clone()],
@@ -72,7 +77,9 @@ pub(super) fn skins(
             }
         }
     }
-    skins
+    let either =
+        |(skinned, rigid): (Vec<Vec3>, Vec<Vec3>)| if skinned.is_empty() { rigid } else { skinned };
+    skinned.into_iter().zip(rigid).map(either).collect()
 }
 
 /// `scale` is the world units in a model unit.

@@ -29,12 +29,12 @@ const RELEASE: f64 = 0.08;
 /// A step that the lock takes by itself: its seconds, and its height in leg lengths.
 const STEP_SECONDS: f64 = 0.25;
 const STEP_HEIGHT: f64 = 0.08;
-/// A foot that cannot step yet is dragged at this many times the drift or the twist that asks for a step.
-const DRAGGED: f64 = 2.0;
+/// At this many times what asks for a step, a foot takes it even though another is in the air.
+const OVERDUE: f64 = 2.0;
 /// The share of its length that a held leg is stretched to before the pelvis drops.
 const STRAIGHT: f64 = 0.99;
 /// In leg lengths. A foot that would pull the pelvis down farther steps instead, if the others are planted
-/// or it has rolled onto its toes. Any foot does at `DRAGGED` times this.
+/// or it has rolled onto its toes.
 const DEEPEST_DROP: f64 = 0.05;
 
 /// When a [`FootLock`] holds a foot. Lengths are shares of the leg's, up to 1.
@@ -315,16 +315,17 @@ impl Foot {
         if hold.is_planted && is_down {
             let heading = moment.to_model.matrix3 * hold.held_sideways;
             let [from, to] = [sideways, heading].map(|direction| direction.with_y(0.0));
-            hold.turn = libm::atan2(from.cross(to).y, from.dot(to))
-                .clamp(-DRAGGED * twist, DRAGGED * twist);
+            let turn = libm::atan2(from.cross(to).y, from.dot(to));
+            hold.turn = turn.clamp(-OVERDUE * twist, OVERDUE * twist);
             let shift = moment.to_model.transform_point3(hold.held[lowest])
                 - turned(sole[lowest], hold.turn);
-            hold.shift = shift.with_y(0.0).clamp_length_max(DRAGGED * drift);
-            let has_strayed = hold.shift.length() > drift || hold.turn.abs() > twist;
+            hold.shift = shift.with_y(0.0).clamp_length_max(OVERDUE * drift);
+            let patience = |is_free: bool| if is_free { 1.0 } else { OVERDUE };
+            let has_strayed = shift.with_y(0.0).length() > patience(may_step) * drift
+                || turn.abs() > patience(may_step) * twist;
             let is_on_toes = sole[0].y > sole[1].y + share(moment.options.contact_height);
-            let deepest =
-                DEEPEST_DROP * self.leg_length * if may_step || is_on_toes { 1.0 } else { DRAGGED };
-            if (may_step && has_strayed) || self.shortfall(pose, 1.0) > deepest {
+            let deepest = patience(may_step || is_on_toes) * DEEPEST_DROP * self.leg_length;
+            if has_strayed || self.shortfall(pose, 1.0) > deepest {
                 self.hold.stepping = STEP_SECONDS;
             }
         } else {
@@ -332,7 +333,7 @@ impl Foot {
         }
         let shortfall = self
             .shortfall(pose, 1.0)
-            .clamp(0.0, DRAGGED * DEEPEST_DROP * self.leg_length);
+            .clamp(0.0, OVERDUE * DEEPEST_DROP * self.leg_length);
         let hold = &mut self.hold;
         hold.is_planted = is_down && hold.stepping == 0.0;
         if hold.is_planted {
@@ -397,7 +398,7 @@ impl Hold {
             .chain(&self.held)
             .chain([&self.held_sideways]);
         (0.0..=STEP_SECONDS).contains(&self.stepping)
-            && self.shift.length() <= 2.0 * DRAGGED * leg_length
+            && self.shift.length() <= 2.0 * OVERDUE * leg_length
             && self.turn.abs() <= PI
             && (0.0..=leg_length).contains(&self.drop)
             && points.into_iter().all(|point| point.as_vec3().is_finite())

@@ -96,6 +96,13 @@ impl LimitedChain {
             joint.set_rotation(rotation.as_dquat());
             below = pose.skeleton().parent(joint.node);
         }
+        // A straight limb cannot tell which way shortens it, so hinges start bent in step with the miss.
+        let bent = (goal.distance(self.compose()) / length).min(1.0);
+        for joint in self.0.iter_mut().filter(|_| bent > CLOSE_ENOUGH) {
+            if let Some(middle) = joint.limit.and_then(|limit| limit.part_way(0.5)) {
+                joint.set_rotation(joint.rotation.lerp(middle, bent));
+            }
+        }
         let mut least_miss = self.descend(goal, length, steps);
         self.keep();
         for share in OTHER_STARTS {

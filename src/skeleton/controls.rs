@@ -14,6 +14,20 @@ pub(crate) const CARRIER: &str = "VRM carrier";
 /// In radians. Yaw is left less right, so that mirroring turns it by swapping the two.
 pub(crate) const GAZE_WEIGHTS: [&str; 3] = ["gazeLeft", "gazeRight", "gazeDown"];
 
+/// The presets of VRM 0.x that 1.0 calls otherwise, apart from letter case.
+pub(crate) const RENAMED: [(&str, &str); 10] = [
+    ("a", "aa"),
+    ("i", "ih"),
+    ("u", "ou"),
+    ("e", "ee"),
+    ("o", "oh"),
+    ("joy", "happy"),
+    ("sorrow", "sad"),
+    ("fun", "relaxed"),
+    ("blink_l", "blinkLeft"),
+    ("blink_r", "blinkRight"),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Controls {
     pub expressions: usize,

@@ -61,6 +61,7 @@ fn binary_weights_and_overrides_follow_the_specification() {
             "{asked:?}"
         );
     }
+    assert_eq!(import.avatar().expression("Joy").unwrap().name(), "happy");
     let error = import.avatar().expression("hapy").unwrap_err().to_string();
     assert_eq!(
         error,

@@ -187,3 +187,13 @@ fn the_hold_is_saved_and_survives_teleports_and_numbers_that_are_not_finite() {
         crate::assert_near!(solve(&mut lock, x, dt), rest, 1e-4);
     }
 }
+
+#[test]
+fn a_foot_steps_rather_than_slides_at_a_pace_far_from_the_clips() {
+    for clip in ["WalkTravel", "RunTravel", "Idle"] {
+        assert!(
+            walk(&MANNEQUIN, clip, 60.0, 1.0, |_| 7.0, |_| 0.2).slide < 0.01,
+            "{clip}"
+        );
+    }
+}

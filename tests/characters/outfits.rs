@@ -223,3 +223,94 @@ fn a_piece_that_cannot_follow_is_refused() {
         .unwrap_err();
     assert!(error.to_string().contains("other axes or units"), "{error}");
 }
+
+/// The mannequin's meshes on a skeleton whose nodes have been edited, and which they are bound to as it rests.
+fn altered(edit: impl Fn(&mut Node)) -> Asset {
+    let mut nodes = nodes(MANNEQUIN.skeleton());
+    nodes.iter_mut().for_each(edit);
+    let skeleton = Skeleton::new(nodes).unwrap();
+    let rest = Pose::new(&skeleton);
+    let joints = MANNEQUIN.skins()[0]
+        .joints()
+        .iter()
+        .map(|&node| (node, rest.model_transform(node).inverse()));
+    Asset::new(
+        Model::new(
+            &skeleton,
+            vec![Skin::new(&skeleton, joints).unwrap()],
+            MANNEQUIN.parts().to_vec(),
+        )
+        .unwrap(),
+    )
+}
+
+#[test]
+fn a_piece_whose_limbs_have_other_names_or_axes_is_refused() {
+    let renamed = altered(|node| node.name = node.name.replace("upper_arm", "LongUpperArm"));
+    let error = body().wearing([&renamed]).unwrap_err().to_string();
+    assert!(
+        error.contains(r#"its leftUpperArm is "LongUpperArm.L", and the body's is "upper_arm.L""#),
+        "{error}"
+    );
+    let bent = altered(|node| {
+        if node.name.starts_with("hand") {
+            node.rest.translation = Vec3::Z * 0.3
+        }
+    });
+    assert!(
+        body()
+            .wearing([&bent])
+            .unwrap_err()
+            .to_string()
+            .contains("other axes")
+    );
+}
+
+#[test]
+fn what_is_worn_has_no_say_in_retargeting() {
+    let raised = altered(|node| {
+        if node.name.starts_with("upper_arm") {
+            node.rest.rotation *= glam::Quat::from_rotation_x(0.8)
+        }
+    });
+    let dressed = body().wearing([&raised, &raised]).unwrap();
+    let cooked = cooked::Reader::new()
+        .read(&cooked::to_bytes(&dressed).unwrap())
+        .unwrap();
+    let source = acting(&Doll::current());
+    let [bare, dressed, cooked] = [&body(), &dressed, &cooked].map(|asset| {
+        let retargeter =
+            retarget::Retargeter::between(&source.humanoid().unwrap(), &asset.humanoid().unwrap());
+        let pose = played(
+            asset,
+            &retargeter.retarget(&source.model().clips()[0]).unwrap(),
+            1.0,
+        );
+        pose.model_transform(pose.skeleton().find("hand.L").unwrap())
+    });
+    assert!(bare.abs_diff_eq(dressed, 1e-5) && bare.abs_diff_eq(cooked, 1e-5));
+}
+
+#[test]
+fn avatars_of_other_names_builds_and_versions_share_their_bones() {
+    let mut piece = Doll::legacy();
+    let neck = piece.node("neck");
+    piece.file.json["nodes"][neck]["translation"][1] = 0.3.into();
+    for node in piece.file.json["nodes"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .filter(|node| node["mesh"].is_null())
+    {
+        node["name"] = format!("J {} bone", node["name"].as_str().unwrap()).into();
+    }
+    let dressed = acting(&Doll::current())
+        .wearing([piece.load().asset()])
+        .unwrap();
+    let pose = played(&dressed, &dressed.model().clips()[0], 1.0);
+    for name in ["left palm", "mouth", "right shoe"] {
+        let [own, worn] = [name.to_owned(), format!("{name}.001")]
+            .map(|name| pose.model_position(pose.skeleton().find(&name).unwrap()));
+        assert_near!(worn, own, 1e-5);
+    }
+}

@@ -321,3 +321,38 @@ fn model_space_setters_work_under_any_scale_or_mirror() {
         }
     }
 }
+
+#[test]
+fn rigid_meshes_shape_the_bodies_that_have_no_skin() {
+    let import = Doll::current().load();
+    let doll = import.model();
+    let (skeleton, mut glove) = (
+        doll.skeleton(),
+        mesh::MeshData::new(vec![Vec3::ZERO; 3], vec![0, 1, 2]),
+    );
+    glove.influences = vec![vec![
+        mesh::Influences {
+            joints: [0; 4],
+            weights: [1.0, 0.0, 0.0, 0.0]
+        };
+        3
+    ]];
+    let skin = Skin::new(
+        skeleton,
+        [(skeleton.find("leftHand").unwrap(), glam::Affine3A::IDENTITY)],
+    )
+    .unwrap();
+    let parts =
+        doll.parts()
+            .iter()
+            .cloned()
+            .chain([Part::skinned(0, Mesh::new(glove).unwrap(), 0)]);
+    let gloved = import
+        .asset()
+        .clone()
+        .with_model(Model::new(skeleton, vec![skin], parts.collect()).unwrap())
+        .unwrap();
+    let gloved = Ragdoll::new(&gloved.humanoid().unwrap(), Default::default()).unwrap();
+    let radius = gloved.bodies()[gloved.find("head").unwrap()].radius;
+    assert!((0.12..0.2).contains(&radius), "{radius}");
+}

@@ -85,7 +85,7 @@ fn a_limited_chain_reaches_what_its_limits_allow() {
         "of its length, the median miss is {:.5}, the 99th in 100 {:.5} and the worst {:.5}",
         misses[500], misses[990], misses[999]
     );
-    assert!(misses[990] < 0.002 && misses[999] < 0.05);
+    assert!(misses[999] < 1e-3);
 }
 
 #[test]
@@ -118,4 +118,32 @@ fn limits_that_make_no_sense_are_refused() {
             .into_iter()
             .all(|(joint, limit)| chain.clone().with_limit(joint, limit).is_err())
     );
+}
+
+#[test]
+fn a_straight_leg_follows_a_moving_target_without_a_pop() {
+    let skeleton = line([Transform::from_translation(Vec3::NEG_Y * 0.5); 3]);
+    let hinged = Chain::new(&skeleton, 0..3)
+        .unwrap()
+        .with_limit(1, JointLimit::hinge(Vec3::X, 0.0..=2.5))
+        .unwrap();
+    for mut chain in [
+        hinged
+            .clone()
+            .with_limit(0, JointLimit::cone(1.6, 0.3))
+            .unwrap(),
+        hinged,
+    ] {
+        let knees = Vec::from_iter((0..3000).map(|step| {
+            let (mut pose, (sin, cos)) = (Pose::new(&skeleton), (step as f32 / 470.0).sin_cos());
+            let target = Vec3::new(0.15 * sin, -1.2 + 0.15 * sin, 0.35 * cos);
+            assert!(chain.solve(&mut pose, target, Default::default()) < 1e-3);
+            position(&pose, 1)
+        }));
+        assert!(
+            knees
+                .windows(2)
+                .all(|pair| pair[0].distance(pair[1]) < 0.005)
+        );
+    }
 }

@@ -7,7 +7,7 @@ use sinew::ragdoll::{Body, BodyJoint, BodyTarget, Ragdoll};
 
 const ANGULAR_AXES: [JointAxis; 3] = [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ];
 /// How quickly a joint's turning dies away, as muscle makes it. Without it, the limbs flail.
-const JOINT_DAMPING: f32 = 8.0;
+const JOINT_DAMPING: f32 = 3.0;
 
 pub struct Physics {
     world: PhysicsWorld,
@@ -88,11 +88,12 @@ impl Physics {
         )
     }
 
-    pub fn fastest_speed(&self) -> f32 {
-        self.handles
+    pub fn mean_speed(&self) -> f32 {
+        let speeds = self
+            .handles
             .iter()
-            .map(|&handle| self.world.bodies[handle].linvel().length())
-            .fold(0.0, f32::max)
+            .map(|&handle| self.world.bodies[handle].linvel().length());
+        speeds.sum::<f32>() / self.handles.len() as f32
     }
 }
 

@@ -2,9 +2,9 @@
 
 use sinew::glam::Vec3;
 
-const STEPS: u8 = 7;
+const STEPS: u8 = 10;
 const RISE: f32 = 0.2;
-const TREAD: f32 = 0.25;
+const TREAD: f32 = 0.26;
 const LANDING: f32 = 2.4;
 pub const HEIGHT: f32 = STEPS as f32 * RISE;
 

@@ -1,9 +1,10 @@
 //! Passing the mannequin from the animator to the physics, and back.
 
 use sinew::animator::{Layer, Machine, RootMotionSource};
-use sinew::glam::{Quat, Vec3};
+use sinew::glam::{Quat, Vec3, Vec3Swizzles};
 use sinew::ragdoll::{Ragdoll, RagdollOptions};
 use sinew::retarget::Humanoid;
+use sinew::rigging::TwoBone;
 use sinew::{Animator, Error, Graph, Model, Pose, Transform};
 
 use crate::getting_up::{self, FROM_BACK, FROM_FRONT};
@@ -13,7 +14,7 @@ use crate::stairs;
 /// In seconds.
 pub const STEP: f32 = 1.0 / 120.0;
 const LIMP_ARM: [&str; 3] = ["leftUpperArm", "leftLowerArm", "leftHand"];
-/// It gets up once no body has been faster than this for so many seconds.
+/// It gets up once its bodies have been slower than this on average for so many seconds.
 const STILL_SPEED: f32 = 0.25;
 const STILL_SECONDS: f32 = 0.5;
 
@@ -33,6 +34,7 @@ pub struct Stunt {
     animator: Animator,
     ragdoll: Ragdoll,
     physics: Physics,
+    limbs: Vec<TwoBone>,
     /// Of the phase, or while falling, of lying still.
     seconds: f32,
 }
@@ -59,7 +61,11 @@ impl Stunt {
         ragdoll.track(&pose, placement, 0.0);
         let floor = (Vec3::NEG_Y, Vec3::new(40.0, 2.0, 40.0));
         let physics = Physics::new(&ragdoll, stairs::steps().chain([floor]), STEP);
+        let limbs = ["hand.L", "hand.R", "foot.L", "foot.R"]
+            .into_iter()
+            .map(|end| TwoBone::ending_at(model.skeleton(), end));
         Ok(Self {
+            limbs: limbs.collect::<Result<_, _>>()?,
             model,
             pose,
             placement,
@@ -89,6 +95,9 @@ impl Stunt {
     pub fn step(&mut self) -> Result<(), Error> {
         self.animator.advance(STEP).apply(&mut self.placement);
         self.animator.evaluate(&mut self.pose);
+        if self.phase == Phase::GettingUp {
+            self.keep_limbs_above_the_floor();
+        }
         self.ragdoll.track(&self.pose, self.placement, STEP);
         self.physics.step(self.ragdoll.targets());
         self.ragdoll.write(&mut self.pose, self.placement, |body| {
@@ -101,7 +110,7 @@ impl Stunt {
             Phase::Staggering if self.seconds > 0.35 && self.animator.state() == "Hit" => {
                 self.animator.cross_fade("WalkBack", 0.25)?
             }
-            Phase::Falling if self.physics.fastest_speed() > STILL_SPEED => self.seconds = 0.0,
+            Phase::Falling if self.physics.mean_speed() > STILL_SPEED => self.seconds = 0.0,
             Phase::Falling if self.seconds > STILL_SECONDS => self.get_up()?,
             Phase::GettingUp if self.animator.is_finished() => {
                 self.enter(Phase::Standing);
@@ -115,6 +124,16 @@ impl Stunt {
     /// Where the hips are in the world.
     pub fn hips(&self) -> Vec3 {
         self.physics.body(0).0.translation
+    }
+
+    /// A blend turns each joint by its shortest way, which may lead through the floor.
+    fn keep_limbs_above_the_floor(&mut self) {
+        for limb in &self.limbs {
+            let [root, _, end] = limb.joints().map(|joint| self.pose.model_position(joint));
+            // Near its own root, a small lift would swing the whole limb round.
+            let lift = (0.04 - end.y).clamp(0.0, 0.5 * root.xz().distance(end.xz()));
+            limb.solve(&mut self.pose, end + Vec3::Y * lift, Default::default());
+        }
     }
 
     fn enter(&mut self, phase: Phase) {

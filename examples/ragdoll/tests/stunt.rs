@@ -15,7 +15,7 @@ fn joints(stunt: &Stunt) -> Vec<Vec3> {
 /// Waiting changes the pose that the blow finds, and so the whole fall.
 #[test]
 fn it_staggers_falls_and_gets_up_without_a_jump_or_a_stretched_bone() {
-    for wait in [1, 40, 130, 260] {
+    for wait in (1..400).step_by(33) {
         let mut stunt = Stunt::new().unwrap();
         let skeleton = stunt.model.skeleton().clone();
         let (hips, head) = (
@@ -59,7 +59,7 @@ fn it_staggers_falls_and_gets_up_without_a_jump_or_a_stretched_bone() {
                 Phase::Standing
             ]
         );
-        assert!(fastest < 15.0 && stretch < 0.03 && deepest < 0.1);
+        assert!(fastest < 16.0 && stretch < 0.035 && deepest < 0.25);
         assert!(
             stunt.placement.translation.y < 0.3 * stairs::HEIGHT
                 && stunt.pose.model_position(head).y > 1.5

@@ -75,6 +75,7 @@ pub(in crate::import) fn read(
         vrm: vrm.map(Arc::new),
         bones: bones.map(|(name, node)| (name, Some(node))).collect(),
         stance: None,
+        body: None,
         scene_nodes: scene.nodes,
         copyright: root
             .get("asset")

@@ -9,22 +9,8 @@ use crate::import::gltf::document::Document;
 use crate::import::gltf::extensions::VRM_ANIMATION;
 use crate::import::gltf::json::Json;
 use crate::math::Transform;
-use crate::skeleton::controls::{CARRIER, EXPRESSIONS, GAZE, GAZE_WEIGHTS, SHOWN};
+use crate::skeleton::controls::{CARRIER, EXPRESSIONS, GAZE, GAZE_WEIGHTS, RENAMED, SHOWN};
 use crate::skeleton::{Node, Skeleton};
-
-/// The presets of VRM 0.x that 1.0 calls otherwise, apart from letter case.
-const RENAMED: [(&str, &str); 10] = [
-    ("a", "aa"),
-    ("i", "ih"),
-    ("u", "ou"),
-    ("e", "ee"),
-    ("o", "oh"),
-    ("joy", "happy"),
-    ("sorrow", "sad"),
-    ("fun", "relaxed"),
-    ("blink_l", "blinkLeft"),
-    ("blink_r", "blinkRight"),
-];
 
 /// What a `.vrm` or a `.vrma` file says that its face has.
 pub(in crate::import) struct Declared<'a> {

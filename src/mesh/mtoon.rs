@@ -92,6 +92,7 @@ impl Default for MToon {
 }
 
 impl MToon {
+    #[cfg(any(feature = "gltf", feature = "gpu"))]
     pub(crate) const MOST_QUEUE_OFFSET: i8 = 9;
     /// The extension's key for each of the [`textures`](Self::textures).
     #[cfg(any(feature = "gltf", feature = "export"))]

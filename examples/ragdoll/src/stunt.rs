@@ -130,9 +130,10 @@ impl Stunt {
     fn keep_limbs_above_the_floor(&mut self) {
         for limb in &self.limbs {
             let [root, _, end] = limb.joints().map(|joint| self.pose.model_position(joint));
-            // Near its own root, a small lift would swing the whole limb round.
-            let lift = (0.04 - end.y).clamp(0.0, 0.5 * root.xz().distance(end.xz()));
-            limb.solve(&mut self.pose, end + Vec3::Y * lift, Default::default());
+            // The limb swings whole, and least where it points straight down and has no nearest way up.
+            let lift = (0.04 - end.y).clamp(0.0, root.xz().distance(end.xz()));
+            let target = root + (end + Vec3::Y * lift - root).normalize() * root.distance(end);
+            limb.solve(&mut self.pose, target, Default::default());
         }
     }
 

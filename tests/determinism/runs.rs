@@ -250,7 +250,7 @@ fn whole_character(hashes: &mut Hashes, rng: &mut Rng) {
 /// One test, because the instruction set is chosen for the whole process.
 #[test]
 fn every_instruction_set_gives_the_recorded_bits() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/determinism/hashes.txt");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/hashes.txt");
     for (index, set) in InstructionSet::available().enumerate() {
         set.activate();
         let (mut hashes, rng) = (Hashes::default(), &mut Rng::with_seed(2));

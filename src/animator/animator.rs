@@ -66,8 +66,10 @@ impl Animator {
     /// The step is cut wherever something changes, so that the outcome does not depend on the frame
     /// rate. Transitions that are ready one after another are all taken at one instant, up to the
     /// first that would enter a state for the second time.
+    #[inline]
     pub fn advance(&mut self, dt: f32) -> RootMotion {
-        RootMotion::of(advance(self.graph.compiled(), &mut self.playback, dt))
+        advance(self.graph.compiled(), &mut self.playback, dt)
+            .map_or_else(RootMotion::default, RootMotion::of)
     }
 
     /// Overwrites `pose` with the character's pose now. This changes nothing in the animator, so
@@ -75,6 +77,7 @@ impl Animator {
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
+    #[inline]
     pub fn evaluate(&self, pose: &mut Pose) {
         self.graph.compiled().skeleton.check_fits(pose.skeleton());
         evaluate(self.view(), &mut pose.locals);

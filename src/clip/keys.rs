@@ -7,7 +7,7 @@ use super::packing::MOST_COLUMNS;
 use super::sample::sample_track;
 use super::stored::{Aim, Fault, StoredKeys, are_finite, check, is_unit};
 use super::target::Target;
-use super::track::{Bits, Track, packed_bits};
+use super::track::{Columns, Track, packable};
 use crate::pose::locals::{Locals, ROTATION, SCALE, SparseParts, TRANSLATION};
 use crate::simd::{Quad, Simd};
 use crate::skeleton::Skeleton;
@@ -36,7 +36,7 @@ impl Keys {
         let (mut resting_parts, mut moving) = (vec![], vec![]);
         let (mut resting_weights, mut constant_quads, mut constant_weights) =
             (vec![], vec![], vec![]);
-        let mut groups: Vec<Vec<(&Channel, Option<Bits>)>> = Vec::new();
+        let mut groups: Vec<Vec<(&Channel, Option<Columns>)>> = Vec::new();
         let mut group_of_timeline: HashMap<(&[u32], Interpolation, bool), usize> = HashMap::new();
         let mut visibility = Vec::new();
         for (channel, tolerance) in channels {
@@ -70,17 +70,17 @@ impl Keys {
                     constant_quads.push((slot, quad));
                 }
                 (None, _) => {
-                    let bits = packed_bits(channel, *tolerance);
+                    let columns = packable(channel, *tolerance);
                     let timeline = (
                         bytemuck::cast_slice(&channel.times),
                         channel.interpolation,
-                        bits.is_some(),
+                        columns.is_some(),
                     );
                     let group = *group_of_timeline.entry(timeline).or_insert_with(|| {
                         groups.push(Vec::new());
                         groups.len() - 1
                     });
-                    groups[group].push((channel, bits));
+                    groups[group].push((channel, columns));
                 }
             }
         }

@@ -13,6 +13,7 @@ mod packing;
 mod resampling;
 pub(crate) mod root_path;
 mod sample;
+mod segments;
 mod shared_times;
 mod slerp;
 pub(crate) mod stored;
@@ -183,6 +184,7 @@ impl Clip {
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
+    #[inline]
     pub fn sample(&self, time: f32, pose: &mut Pose) {
         self.skeleton().check_fits(pose.skeleton());
         self.sample_locals(time, &mut pose.locals);

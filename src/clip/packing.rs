@@ -50,18 +50,25 @@ impl Grid {
 /// The bits that keep numbers from `least` to `most` within about `tolerance`, if a code can.
 pub(super) fn bits_needed([least, most]: [f32; 2], tolerance: f32) -> Option<u32> {
     let steps = (most - least) / (2.0 * tolerance);
-    let bits = if steps <= 1.0 {
-        0.0
-    } else {
-        libm::log2f(steps + 1.0).ceil()
-    };
-    (bits <= MOST_BITS as f32 && least.abs().max(most.abs()) < 1e30).then_some(bits as u32)
+    let fits = steps < (1 << MOST_BITS) as f32 - 1.0 && least.abs().max(most.abs()) < 1e30;
+    fits.then(|| {
+        if steps <= 1.0 {
+            0
+        } else {
+            (steps as u32 + 1).ilog2() + 1
+        }
+    })
 }
 
 pub(super) fn range(numbers: impl Iterator<Item = f32>) -> [f32; 2] {
     numbers.fold(
         [f32::INFINITY, f32::NEG_INFINITY],
-        |[least, most], number| [least.min(number), most.max(number)],
+        |[least, most], number| {
+            [
+                if number < least { number } else { least },
+                if number > most { number } else { most },
+            ]
+        },
     )
 }
 
@@ -104,7 +111,7 @@ pub(super) struct PackedRows {
 
 impl PackedRows {
     /// Takes at most [`MOST_COLUMNS`] columns of one length, each with its [`bits_needed`].
-    pub fn new(columns: &[(Vec<f32>, u32)]) -> Self {
+    pub fn new(columns: &[(&[f32], u32)]) -> Self {
         let row_bytes = columns
             .iter()
             .map(|(_, bits)| bits)
@@ -112,19 +119,14 @@ impl PackedRows {
             .div_ceil(8) as usize;
         let mut rows = vec![0; columns[0].0.len() * row_bytes + REGISTER_BYTES];
         let (mut places, mut grids, mut next_bit) = (Vec::new(), Vec::new(), 0);
-        for &(ref numbers, bits) in columns {
+        for &(numbers, bits) in columns {
             let (byte, shift, most) = (next_bit / 8, next_bit % 8, (1 << bits) - 1);
             let grid = Grid::new(range(numbers.iter().copied()), bits, shift);
             let step = grid.step() * (1 << shift) as f32;
             for (row, number) in numbers.iter().enumerate() {
-                let code = (((number - grid.origin()) / step).round() as u32).min(most);
-                let code_bytes = (code << shift).to_le_bytes();
-                for (old, new) in rows[row * row_bytes + byte as usize..]
-                    .iter_mut()
-                    .zip(code_bytes)
-                {
-                    *old |= new;
-                }
+                let code = (((number - grid.origin()) / step + 0.5) as u32).min(most);
+                let word = &mut rows[row * row_bytes + byte as usize..].as_chunks_mut().0[0];
+                *word = (u32::from_le_bytes(*word) | code << shift).to_le_bytes();
             }
             places.extend((byte << 24 | most << shift).to_le_bytes());
             grids.extend(grid.0.to_le_bytes());
@@ -135,6 +137,11 @@ impl PackedRows {
             columns: columns.len() as u32,
             row_bytes: row_bytes as u32,
         }
+    }
+
+    /// The bytes that so many rows of `bits` each would take.
+    pub fn size_for(columns: usize, bits: u32, rows: usize) -> usize {
+        size_of::<Self>() + 8 * columns + rows * bits.div_ceil(8) as usize + REGISTER_BYTES
     }
 
     pub fn stored(&self) -> StoredCodes {

@@ -1,7 +1,8 @@
 //! The kernel that writes a track's values at one time into a pose.
 
 use super::channel::Interpolation;
-use super::packing::{PackedRows, RowPair};
+use super::packing::RowPair;
+use super::segments::Segments;
 use super::slerp::Slerp;
 use super::timeline::Span;
 use super::track::{Destination, Rows, Track};
@@ -64,7 +65,7 @@ pub(super) fn sample_track<S: Simd>(
 fn sample_packed<S: Simd>(
     simd: S,
     track: &Track,
-    rows: &PackedRows,
+    segments: &Segments,
     keys: [usize; 2],
     amount: f32,
     out: &mut Destination,
@@ -73,7 +74,12 @@ fn sample_packed<S: Simd>(
         track.slots(),
         Slerp::new(simd, amount, track.halvings(keys[0])),
     );
-    let rows = &rows.pair(keys);
+    let ((own, from), (next, to)) = (segments.find(keys[0]), segments.find(keys[1]));
+    let rows = &if std::ptr::eq(own, next) {
+        (own.pair([from, to]), None)
+    } else {
+        (own.pair([from; 2]), Some(next.pair([to; 2])))
+    };
     for first in firsts::<S>(rotations) {
         let [from, to] = unpack(simd, rows, first, rotations.len());
         out.rotations(simd, first, arc.between_projected(simd, from, to));
@@ -88,9 +94,23 @@ fn sample_packed<S: Simd>(
     }
 }
 
-/// Three columns, `step` apart, of two packed rows.
+/// Three columns, `step` apart, of two packed rows. The later row may lie in the next segment.
 #[inline(always)]
-fn unpack<S: Simd>(simd: S, rows: &RowPair, first: usize, step: usize) -> [Vectors<S>; 2] {
+fn unpack<S: Simd>(
+    simd: S,
+    (own, next): &(RowPair, Option<RowPair>),
+    first: usize,
+    step: usize,
+) -> [Vectors<S>; 2] {
+    let [from, to] = unpack_pair(simd, own, first, step);
+    match next {
+        None => [from, to],
+        Some(next) => [from, unpack_pair(simd, next, first, step)[1]],
+    }
+}
+
+#[inline(always)]
+fn unpack_pair<S: Simd>(simd: S, rows: &RowPair, first: usize, step: usize) -> [Vectors<S>; 2] {
     let x = rows.load(simd, first);
     let y = rows.load(simd, first + step);
     let z = rows.load(simd, first + 2 * step);

@@ -28,7 +28,13 @@ pub(crate) struct StoredTrack {
 
 pub(crate) enum StoredRows {
     Exact(Vec<f32>),
-    Packed(StoredCodes),
+    Packed(StoredSegments),
+}
+
+pub(crate) struct StoredSegments {
+    /// Each but the last has 2 to this power of keys.
+    pub power: u8,
+    pub all: Vec<StoredCodes>,
 }
 
 pub(crate) struct StoredCodes {

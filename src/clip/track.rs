@@ -3,7 +3,8 @@
 use glam::{Quat, Vec3};
 
 use super::channel::{Channel, Interpolation, Property};
-use super::packing::{PackedRows, bits_needed, project, range, unproject};
+use super::packing::{bits_needed, project, range, unproject};
+use super::segments::{Column, Segments};
 use super::stored::{Fault, StoredRows, StoredTrack, are_finite, check, is_unit};
 use super::target::Target;
 use super::timeline::Timeline;
@@ -14,8 +15,8 @@ use crate::skeleton::Skeleton;
 /// of 45°, where it is off by about 1e-6. Wider arcs are halved first.
 const SERIES_COSINE: f32 = 0.923;
 
-/// The bits for each of a packed channel's three columns.
-pub(super) type Bits = [u32; 3];
+/// A channel's three columns, ready to be packed.
+pub(super) type Columns = [Column; 3];
 
 /// One row holds one key of every channel: the rotations' x, their y, z and w, the vectors' x, y
 /// and z, and then the morph weights. Sampling reads two adjacent rows.
@@ -42,68 +43,55 @@ pub(super) enum Rows {
     /// Padded, so that a register can be loaded from any number.
     Exact(Box<[f32]>),
     /// Of no spline and no weights. A rotation is [projected](project) to three numbers.
-    Packed(PackedRows),
+    Packed(Segments),
 }
 
-/// The bits that keep a channel within about `tolerance`, if it can be packed.
-pub(super) fn packed_bits(channel: &Channel, tolerance: f32) -> Option<Bits> {
+/// The columns that keep a channel within about `tolerance`, if it can be packed.
+pub(super) fn packable(channel: &Channel, mut tolerance: f32) -> Option<Columns> {
     if tolerance == 0.0
         || channel.interpolation == Interpolation::CubicSpline
         || channel.property.width() == 1
     {
         return None;
     }
-    // A quaternion moves up to twice as far as its projection.
-    let tolerance = if channel.property == Property::Rotation {
-        0.5 * tolerance
+    let points = if channel.property == Property::Rotation {
+        // A quaternion moves up to twice as far as its projection.
+        tolerance *= 0.5;
+        &Vec::from_iter(project(channel.values.as_chunks().0))
     } else {
-        tolerance
+        channel.values.as_chunks().0
     };
-    let [x, y, z] = [0, 1, 2]
-        .map(|axis| bits_needed(range(packed_column(channel, axis).into_iter()), tolerance));
-    Some([x?, y?, z?])
-}
-
-fn column(channel: &Channel, axis: usize) -> Vec<f32> {
-    channel.values[axis..]
-        .iter()
-        .copied()
-        .step_by(channel.property.width())
-        .collect()
-}
-
-fn packed_column(channel: &Channel, axis: usize) -> Vec<f32> {
-    match channel.property {
-        Property::Rotation => project(channel.values.as_chunks().0)
-            .map(|point| point[axis])
-            .collect(),
-        _ => column(channel, axis),
-    }
+    let columns = [0, 1, 2].map(|axis| Column {
+        numbers: points.iter().map(|point| point[axis]).collect(),
+        tolerance,
+    });
+    let fits =
+        |column: &Column| bits_needed(range(column.numbers.iter().copied()), tolerance).is_some();
+    columns.iter().all(fits).then_some(columns)
 }
 
 impl Track {
     /// `channels` is not empty, and each has been checked against `skeleton`. All have the first one's times and interpolation, and all or none
-    /// have bits.
-    pub fn new(channels: &[(&Channel, Option<Bits>)], skeleton: &Skeleton) -> Self {
+    /// are packable.
+    pub fn new(channels: &[(&Channel, Option<Columns>)], skeleton: &Skeleton) -> Self {
         let kinds = [4, 3, 1].map(|width| {
-            let of_width = channels
-                .iter()
-                .filter(|(channel, _)| channel.property.width() == width);
-            of_width.copied().collect::<Vec<_>>()
+            Vec::from_iter(
+                channels
+                    .iter()
+                    .filter(|(channel, _)| channel.property.width() == width),
+            )
         });
         let (first, is_packed) = (channels[0].0, channels[0].1.is_some());
         let widths = if is_packed { [3, 3, 1] } else { [4, 3, 1] };
         let columns = kinds.iter().zip(widths).flat_map(|(kind, width)| {
             (0..width).flat_map(move |axis| {
                 kind.iter()
-                    .map(move |&(channel, bits)| (channel, bits, axis))
+                    .map(move |(channel, packed)| (channel, packed, axis))
             })
         });
         let rows = if is_packed {
-            let packed = columns.filter_map(|(channel, bits, axis)| {
-                Some((packed_column(channel, axis), bits?[axis]))
-            });
-            Rows::Packed(PackedRows::new(&packed.collect::<Vec<_>>()))
+            let packed = columns.filter_map(|(_, packed, axis)| Some(&packed.as_ref()?[axis]));
+            Rows::Packed(Segments::new(&Vec::from_iter(packed)))
         } else {
             let row_count = first.times.len() * first.interpolation.values_per_key();
             let row_length = columns.clone().count();
@@ -115,11 +103,15 @@ impl Track {
             }
             Rows::Exact(numbers.into())
         };
-        let stored = |&(channel, _): &(&Channel, _)| -> Vec<Quat> {
+        let stored = |(channel, packed): &&(&Channel, Option<Columns>)| -> Vec<Quat> {
             let keys = channel.values.as_chunks().0;
-            match is_packed {
-                true => project(keys).map(|point| unproject(point.into())).collect(),
-                false => keys.iter().copied().map(Quat::from_array).collect(),
+            match packed {
+                Some(columns) => (0..keys.len())
+                    .map(|key| {
+                        unproject(columns.each_ref().map(|column| column.numbers[key]).into())
+                    })
+                    .collect(),
+                None => keys.iter().copied().map(Quat::from_array).collect(),
             }
         };
         let is_linear = first.interpolation == Interpolation::Linear;
@@ -220,10 +212,10 @@ impl Track {
             }
             StoredRows::Packed(codes) => {
                 check(
-                    !is_spline && weights == 0 && codes.bits.len() == 3 * aims.len(),
+                    !is_spline && weights == 0,
                     "a packed track has the wrong columns",
                 )?;
-                let rows = PackedRows::from_stored(codes, times.len())?;
+                let rows = Segments::from_stored(codes, times.len(), 3 * aims.len())?;
                 let arcs = if interpolation == Interpolation::Linear {
                     arcs_of(rows.cosines(rotations, times.len()))
                 } else {

@@ -1,7 +1,7 @@
 //! Clips, with their rows of keys as the kernels read them.
 
 use super::bytes::{Sink, Source};
-use crate::clip::stored::{Aim, StoredCodes, StoredKeys, StoredRows, StoredTrack};
+use crate::clip::stored::{Aim, StoredCodes, StoredKeys, StoredRows, StoredSegments, StoredTrack};
 use crate::clip::{Channel, Clip, Interpolation, Property};
 use crate::error::{Error, require};
 use crate::model::Model;
@@ -93,13 +93,17 @@ fn write_track(sink: &mut Sink, track: &StoredTrack) {
         .choice(&INTERPOLATIONS, track.interpolation);
     write_aims(sink, &track.aims);
     match &track.rows {
-        StoredRows::Exact(numbers) => sink.flag(false).array(numbers),
-        StoredRows::Packed(codes) => sink
-            .flag(true)
-            .array(&codes.bits)
-            .array(&codes.grids)
-            .array(&codes.rows),
-    };
+        StoredRows::Exact(numbers) => _ = sink.flag(false).array(numbers),
+        StoredRows::Packed(segments) => {
+            sink.flag(true).plain(segments.power);
+            sink.list(&segments.all, |sink, codes| {
+                _ = sink
+                    .array(&codes.bits)
+                    .array(&codes.grids)
+                    .array(&codes.rows)
+            });
+        }
+    }
 }
 
 fn read_track(source: &mut Source<'_>) -> Result<StoredTrack, Error> {
@@ -108,10 +112,15 @@ fn read_track(source: &mut Source<'_>) -> Result<StoredTrack, Error> {
         interpolation: source.choice(&INTERPOLATIONS)?,
         aims: read_aims(source)?,
         rows: if source.flag()? {
-            StoredRows::Packed(StoredCodes {
-                bits: source.array()?,
-                grids: source.array()?,
-                rows: source.array()?,
+            StoredRows::Packed(StoredSegments {
+                power: source.plain()?,
+                all: source.list(|source| {
+                    Ok(StoredCodes {
+                        bits: source.array()?,
+                        grids: source.array()?,
+                        rows: source.array()?,
+                    })
+                })?,
             })
         } else {
             StoredRows::Exact(source.array()?)

@@ -26,6 +26,7 @@ impl Transform {
     pub const IDENTITY: Self = Self::new(Vec3::ZERO, Quat::IDENTITY, Vec3::ONE);
 
     /// From its three parts.
+    #[inline]
     pub const fn new(translation: Vec3, rotation: Quat, scale: Vec3) -> Self {
         Self {
             translation,
@@ -69,6 +70,7 @@ impl Transform {
     }
 
     /// The same transform as an affine matrix, which composes and inverts exactly.
+    #[inline]
     pub fn to_affine(self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
@@ -79,16 +81,19 @@ impl Transform {
     }
 
     /// Scales, rotates and translates.
+    #[inline]
     pub fn transform_point(self, point: Vec3) -> Vec3 {
         self.transform_vector(point) + self.translation
     }
 
     /// Scales and rotates.
+    #[inline]
     pub fn transform_vector(self, vector: Vec3) -> Vec3 {
         self.transform_direction(vector * self.scale)
     }
 
     /// Rotates only.
+    #[inline]
     pub fn transform_direction(self, direction: Vec3) -> Vec3 {
         self.rotation * direction
     }
@@ -188,6 +193,7 @@ impl Mul<Transform> for Affine3A {
 }
 
 impl From<Transform> for Affine3A {
+    #[inline]
     fn from(transform: Transform) -> Self {
         transform.to_affine()
     }

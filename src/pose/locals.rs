@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3};
+use glam::{Affine3A, BVec3A, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 use super::visibility::Visibility;
 use crate::math::Transform;
@@ -274,13 +274,46 @@ impl Locals {
         (bytemuck::cast_slice_mut(&mut self.lines), &mut self.weights)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, node: usize) -> Transform {
         let [translations, rotations, scales] = self.parts();
         Transform::new(
             Vec3::from_slice(&translations[node]),
             Quat::from_array(rotations[node]),
             Vec3::from_slice(&scales[node]),
+        )
+    }
+
+    /// As [`get`](Self::get) and [`Transform::to_affine`], without leaving the vector registers.
+    #[inline(always)]
+    pub fn affine(&self, node: usize) -> Affine3A {
+        let [translation, rotation, scale] = self.parts();
+        let (translation, rotation, scale) = (
+            Vec4::from(translation[node]),
+            Vec4::from(rotation[node]),
+            Vec4::from(scale[node]),
+        );
+        let (axis, doubled) = (
+            Vec3A::from_vec4(rotation),
+            Vec3A::from_vec4(rotation + rotation),
+        );
+        let (squares, pairs, spin) = (axis * doubled, axis * doubled.yzx(), doubled * rotation.w);
+        let diagonal = Vec3A::ONE - squares.yzx() - squares.zxy();
+        // Next to the diagonal: one row further down each column, and one further up.
+        let (down, up) = (pairs + spin.zxy(), pairs.zxy() - spin.yzx());
+        let column = |x: Vec3A, y: Vec3A, z: Vec3A| {
+            Vec3A::select(
+                BVec3A::new(true, false, false),
+                x,
+                Vec3A::select(BVec3A::new(false, true, false), y, z),
+            )
+        };
+        let (down, up) = (down.zxy(), up.yzx());
+        Affine3A::from_cols(
+            column(diagonal, down, up) * scale.x,
+            column(up, diagonal, down) * scale.y,
+            column(down, up, diagonal) * scale.z,
+            Vec3A::from_vec4(translation),
         )
     }
 
@@ -291,6 +324,13 @@ impl Locals {
         rotations[node] = transform.rotation.to_array();
         scales[node] = transform.scale.extend(1.0).to_array();
         (0..3).for_each(|part| self.moved.parts.insert(node, part));
+    }
+
+    /// Unlike [`set`](Self::set), it leaves the node's other parts at rest, for kernels to skip.
+    #[inline]
+    pub fn set_part(&mut self, node: usize, part: usize, quad: Quad) {
+        split(&mut self.lines, self.stride)[part][node] = quad;
+        self.moved.parts.insert(node, part);
     }
 
     /// Becomes a copy of `other`, of any size, allocating only to grow.

@@ -1,8 +1,8 @@
 use std::f64::consts::PI;
 
-use glam::{DAffine3, DQuat, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
 
-use super::space::{self, angle, arc, frame, inverse, parent_frame};
+use super::space::{self, angle, arc, frame, inverse, part_of, relative_as_drawn};
 use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -97,24 +97,29 @@ impl Aim {
         if !target.is_finite() || unit_weight(options.weight) == 0.0 {
             return;
         }
-        let home = frame(pose, self.aimer).matrix3 * self.forward;
+        let is_free = options.limit >= std::f32::consts::PI && options.weight >= 1.0;
+        let home = (!is_free).then(|| frame(pose, self.aimer).matrix3 * self.forward);
+        let (mut above, mut parent) = (None, Affine3A::IDENTITY);
         for &(joint, part) in &self.joints {
-            let parent = parent_frame(pose, joint);
-            let Some(into_parent) = inverse(parent) else {
+            let top = std::mem::replace(&mut above, self.skeleton.parent(joint));
+            parent *= relative_as_drawn(pose, above, top);
+            let Some(into_parent) = inverse(parent.as_daffine3()) else {
                 return;
             };
-            let aimer = space::relative(pose, Some(self.aimer), self.skeleton.parent(joint));
+            let aimer = relative_as_drawn(pose, Some(self.aimer), above).as_daffine3();
             let pivot = pose.local(joint).translation.as_dvec3();
-            let forward = (aimer.matrix3 * self.forward).normalize_or_zero();
-            let sight = sight_through(
+            let forward = aimer.matrix3 * self.forward;
+            let mut sight = sight_through(
                 aimer.transform_point3(self.origin) - pivot,
                 forward,
                 into_parent.transform_point3(target.as_dvec3()) - pivot,
             );
-            let wanted = parent.matrix3 * (sight * forward);
-            let allowed = into_parent.matrix3 * restrained(home, wanted, options);
-            let whole = arc(sight * forward, allowed) * sight;
-            space::turn(pose, joint, DQuat::IDENTITY.slerp(whole, part));
+            if let Some(home) = home {
+                let wanted = parent.as_daffine3().matrix3 * (sight * forward);
+                let allowed = into_parent.matrix3 * restrained(home, wanted, options);
+                sight = arc(sight * forward, allowed) * sight;
+            }
+            space::turn(pose, joint, part_of(sight, part));
         }
     }
 }
@@ -123,12 +128,17 @@ fn into_rest(skeleton: &Skeleton, node: usize) -> DAffine3 {
     inverse(frame(&Pose::new(skeleton), node)).unwrap_or_default()
 }
 
-/// The turn about the origin that puts `target` on the line from `eye` along the unit `forward`.
+/// The turn about the origin that puts `target` on the line from `eye` along `forward`.
+#[inline(always)]
 fn sight_through(eye: DVec3, forward: DVec3, target: DVec3) -> DQuat {
-    let aside = eye.reject_from_normalized(forward);
+    let per_square = forward.length_squared().max(f64::MIN_POSITIVE).recip();
+    let aside = eye - forward * (eye.dot(forward) * per_square);
     // A target nearer than the eye counts as being as far as the eye.
     let ahead = target.length_squared().max(eye.length_squared()) - aside.length_squared();
-    arc(aside + forward * ahead.max(0.0).sqrt(), target)
+    arc(
+        aside + forward * (ahead.max(0.0) * per_square).sqrt(),
+        target,
+    )
 }
 
 /// The direction that is as far from `home` towards `wanted` as the options allow.

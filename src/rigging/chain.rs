@@ -222,27 +222,30 @@ impl Chain {
     /// middle of a two-bone limb; a second sweep gives each all that is left.
     fn close_gap(&mut self, goal: DVec3) {
         let end = self.lengths.len();
-        let shared = (1..end).map(|joint| (joint, 1.0 / (end - joint) as f64));
-        for (joint, share) in shared.chain((1..end).map(|joint| (joint, 1.0))) {
-            let (upper, lower) = (self.points[joint], self.points[end] - self.points[joint]);
+        self.bend_each(goal.length(), |joint| 1.0 / (end - joint) as f64);
+        self.bend_each(goal.length(), |_| 1.0);
+        let turn = arc(self.points[end], goal);
+        self.points
+            .iter_mut()
+            .for_each(|point| *point = turn * *point);
+    }
+
+    /// The bends so far are kept as one turn and applied to each point as it is reached, so this is linear.
+    fn bend_each(&mut self, wanted_span: f64, share_of: impl Fn(usize) -> f64) {
+        let end = self.lengths.len();
+        let (mut turn, mut unmoved) = (DQuat::IDENTITY, DVec3::ZERO);
+        let unmoved_end = self.points[end];
+        for joint in 1..=end {
+            let bone = self.points[joint] - std::mem::replace(&mut unmoved, self.points[joint]);
+            self.points[joint] = self.points[joint - 1] + turn * bone;
+            let (upper, lower) = (self.points[joint], turn * (unmoved_end - unmoved));
             let Some(hinge) = upper.cross(lower).try_normalize() else {
                 continue;
             };
-            let span = self.points[end].length();
-            let span = span + (goal.length() - span) * share;
-            let bend = space::bend_for(upper.length(), lower.length(), span);
-            self.turn_from(
-                joint,
-                DQuat::from_axis_angle(hinge, bend - angle(upper, lower)),
-            );
-        }
-        self.turn_from(0, arc(self.points[end], goal));
-    }
-
-    fn turn_from(&mut self, joint: usize, turn: DQuat) {
-        let pivot = self.points[joint];
-        for point in &mut self.points[joint..] {
-            *point = pivot + turn * (*point - pivot);
+            let span = (upper + lower).length();
+            let span = span + (wanted_span - span) * share_of(joint);
+            let bend = libm::acos(space::cosine_of_bend(upper.length(), lower.length(), span));
+            turn = (DQuat::from_axis_angle(hinge, bend - angle(upper, lower)) * turn).normalize();
         }
     }
 }

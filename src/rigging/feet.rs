@@ -1,6 +1,6 @@
-use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
 
-use super::space::{self, angle, arc, frame, inverse, parent_frame};
+use super::space::{self, frame, inverse, relative_as_drawn};
 use super::{TwoBone, TwoBoneOptions};
 use crate::error::Error;
 use crate::math::Ray;
@@ -32,6 +32,7 @@ pub struct GroundHit {
 
 impl GroundHit {
     /// A point, and the ground's normal there, of any length.
+    #[inline]
     pub fn new(point: Vec3, normal: Vec3) -> Self {
         Self { point, normal }
     }
@@ -83,7 +84,8 @@ struct Foot {
     leg: TwoBone,
     leg_length: f64,
     rest_height: f64,
-    /// Where the pose has the ankle.
+    /// Where the pose has the leg's [mount](TwoBone::mount) and the ankle.
+    mount: DAffine3,
     ankle: DVec3,
     /// The smoothed ground.
     height: f64,
@@ -111,6 +113,7 @@ impl FootPlacement {
                 leg_length: leg.length(&rest),
                 leg,
                 rest_height: ankle.y.max(0.0),
+                mount: DAffine3::IDENTITY,
                 ankle,
                 height: 0.0,
                 normal: DVec3::Y,
@@ -192,8 +195,16 @@ impl FootPlacement {
             false => 0.0,
         };
         self.is_settled = true;
+        let top = self.skeleton.parent(self.pelvis);
+        let above_pelvis = relative_as_drawn(pose, top, None);
+        let pelvis = above_pelvis * pose.locals.affine(self.pelvis);
         for foot in &mut self.feet {
-            foot.ankle = frame(pose, foot.leg.joints()[2]).translation;
+            foot.mount = match foot.leg.above() {
+                above if above == Some(self.pelvis) => pelvis,
+                above => pelvis * relative_as_drawn(pose, above, Some(self.pelvis)),
+            }
+            .as_daffine3();
+            foot.ankle = foot.leg.end_on(foot.mount, pose);
             let reach = foot.leg_length * f64::from(unit_weight(options.reach));
             let ground = foot.find_ground([to_world, to_model], reach, &mut cast);
             if let (Some(foothold), Some(_)) = (foot.foothold, ground) {
@@ -214,10 +225,12 @@ impl FootPlacement {
         if weight == 0.0 {
             return;
         }
-        let drop = self.feet.iter().map(|foot| foot.height).fold(0.0, f64::min);
-        let above_pelvis = parent_frame(pose, self.pelvis);
-        space::slide(pose, self.pelvis, above_pelvis, DVec3::Y * drop * weight);
-        for foot in &self.feet {
+        let drop = DVec3::Y * weight * self.feet.iter().map(|foot| foot.height).fold(0.0, f64::min);
+        if drop.y < 0.0 {
+            space::slide(pose, self.pelvis, above_pelvis.as_daffine3(), drop);
+        }
+        for foot in &mut self.feet {
+            foot.mount.translation += drop;
             foot.plant(pose, options.tilt_limit, weight);
         }
     }
@@ -247,17 +260,27 @@ impl Foot {
     fn plant(&self, pose: &mut Pose, tilt_limit: f32, weight: f64) {
         let lift = (self.ankle.y - self.rest_height) / (LIFTED * self.leg_length);
         let grounded = f64::from(unit_weight(1.0 - lift as f32));
-        let limit = f64::from(STEEPEST_TILT.min(tilt_limit).max(0.0));
-        let slope = angle(DVec3::Y, self.normal).min(limit) * grounded * weight;
-        let (axis, _) = arc(DVec3::Y, self.normal).to_axis_angle();
-        // The ankle keeps its distance from the slope, which takes more height than on the level.
-        let rise = self.height * weight + self.rest_height * (libm::cos(slope).recip() - 1.0);
+        let (mut tilt, mut rise) = (Quat::IDENTITY, self.height * weight);
+        let level = DVec3::Y.cross(self.normal).as_vec3();
+        let sine = level.length();
+        if sine > 0.0 && grounded > 0.0 {
+            let slope = libm::atan2f(sine, self.normal.y as f32)
+                .min(STEEPEST_TILT.min(tilt_limit).max(0.0));
+            let (sin, cos) = libm::sincosf(0.5 * slope * (grounded * weight) as f32);
+            tilt = Quat::from_vec4((level * (sin / sine)).extend(cos));
+            // The ankle keeps its distance from the slope, which takes more height than on the level.
+            rise += self.rest_height * f64::from((1.0 - 2.0 * sin * sin).recip() - 1.0);
+        }
         let options = TwoBoneOptions {
             holds_end: true,
             ..Default::default()
         };
-        let target = (self.ankle + DVec3::Y * rise).as_vec3();
-        self.leg
-            .solve_tilted(pose, target, options, DQuat::from_axis_angle(axis, slope));
+        self.leg.solve_on(
+            self.mount,
+            pose,
+            self.ankle + DVec3::Y * rise,
+            options,
+            tilt,
+        );
     }
 }

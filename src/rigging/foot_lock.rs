@@ -6,7 +6,7 @@
 
 use std::f64::consts::PI;
 
-use glam::{Affine3A, DAffine3, DQuat, DVec3};
+use glam::{Affine3A, DAffine3, DQuat, DVec3, Quat};
 
 use super::space::{self, frame, inverse, parent_frame};
 use super::{TwoBone, TwoBoneOptions};
@@ -215,18 +215,15 @@ impl FootLock {
             space::slide(pose, self.pelvis, above_pelvis, DVec3::NEG_Y * drop);
         }
         for foot in self.feet.iter().filter(|_| weight > 0.0) {
-            let ankle = frame(pose, foot.leg.joints()[2]).translation + DVec3::Y * drop;
-            let target = (ankle + foot.displacement() * weight).as_vec3();
+            let mount = foot.leg.mount(pose);
+            let target =
+                foot.leg.end_on(mount, pose) + DVec3::Y * drop + foot.displacement() * weight;
             let holding = TwoBoneOptions {
                 holds_end: true,
                 ..Default::default()
             };
-            foot.leg.solve_tilted(
-                pose,
-                target,
-                holding,
-                DQuat::from_rotation_y(foot.hold.turn * weight),
-            );
+            let turn = Quat::from_rotation_y((foot.hold.turn * weight) as f32);
+            foot.leg.solve_on(mount, pose, target, holding, turn);
         }
     }
 

@@ -3,28 +3,128 @@
 //! A joint is turned in its parent's space, where no scale or mirror above it matters. The work is
 //! in `f64`, since the angle of a nearly straight limb keeps only half its digits.
 
-use glam::{Affine3A, DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
+use std::ops::Mul;
+
+use glam::{Affine3A, DAffine3, DMat3, DQuat, DVec3, Quat, Vec3, Vec3A, Vec3Swizzles};
 
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::pose::Pose;
+use crate::pose::locals::{ROTATION, TRANSLATION};
 use crate::skeleton::{NodeRef, Skeleton};
 
+/// The rotation is taken to be of unit length but for its rounding, which is made up for.
+#[inline(always)]
 pub(super) fn affine(transform: Transform) -> DAffine3 {
-    DAffine3::from_scale_rotation_translation(
-        transform.scale.as_dvec3(),
-        transform.rotation.as_dquat().normalize(),
+    let (rotation, scale) = (transform.rotation.as_dquat(), transform.scale.as_dvec3());
+    let (axis, w) = (rotation.xyz(), rotation.w);
+    let doubled = axis * (4.0 - 2.0 * rotation.length_squared());
+    let (squares, spin) = (axis * doubled, doubled * w);
+    let [xy, yz, zx] = (axis * doubled.yzx()).to_array();
+    DAffine3::from_cols(
+        DVec3::new(1.0 - squares.y - squares.z, xy + spin.z, zx - spin.y) * scale.x,
+        DVec3::new(xy - spin.z, 1.0 - squares.z - squares.x, yz + spin.x) * scale.y,
+        DVec3::new(zx + spin.y, yz - spin.x, 1.0 - squares.x - squares.y) * scale.z,
         transform.translation.as_dvec3(),
     )
 }
 
+/// Folds the nodes from `node` up to its ancestor `top`, which is left out. `None` stands for model space.
+/// It is a plain loop, since a value that passes through memory costs more here than its arithmetic.
+#[inline(always)]
+fn fold_up<T>(
+    pose: &Pose,
+    mut node: Option<usize>,
+    top: Option<usize>,
+    mut value: T,
+    step: impl Fn(usize, T) -> T,
+) -> T {
+    while let Some(own) = node.filter(|_| node != top) {
+        (value, node) = (step(own, value), pose.skeleton().parent(own));
+    }
+    value
+}
+
+/// The product of the nodes' own factors, from `top` down to `node`.
+#[inline(always)]
+fn product<T: Default + Mul<Output = T>>(
+    pose: &Pose,
+    node: Option<usize>,
+    top: Option<usize>,
+    factor: impl Fn(usize) -> T,
+) -> T {
+    let Some(last) = node.filter(|_| node != top) else {
+        return T::default();
+    };
+    fold_up(
+        pose,
+        pose.skeleton().parent(last),
+        top,
+        factor(last),
+        #[inline(always)]
+        |node, below| factor(node) * below,
+    )
+}
+
 /// From the space of `node` to that of its ancestor `top`. `None` stands for model space.
+#[inline]
 pub(super) fn relative(pose: &Pose, node: Option<usize>, top: Option<usize>) -> DAffine3 {
-    std::iter::successors(node, |&node| pose.skeleton().parent(node))
-        .take_while(|&node| Some(node) != top)
-        .fold(DAffine3::IDENTITY, |below, node| {
-            affine(pose.local(node)) * below
-        })
+    product(
+        pose,
+        node,
+        top,
+        #[inline(always)]
+        |node| affine(pose.locals.get(node)),
+    )
+}
+
+/// As [`relative`], only as exactly as the pose is drawn, in a third of the time.
+#[inline(always)]
+pub(super) fn relative_as_drawn(pose: &Pose, node: Option<usize>, top: Option<usize>) -> Affine3A {
+    product(
+        pose,
+        node,
+        top,
+        #[inline(always)]
+        |node| pose.locals.affine(node),
+    )
+}
+
+/// Where a node is in the space of its ancestor `top`.
+#[inline(always)]
+pub(super) fn position_in(pose: &Pose, node: usize, top: Option<usize>) -> DVec3 {
+    let own = pose.local(node).translation.as_dvec3();
+    fold_up(
+        pose,
+        pose.skeleton().parent(node),
+        top,
+        own,
+        #[inline(always)]
+        |above, point| affine(pose.locals.get(above)).transform_point3(point),
+    )
+}
+
+/// How the axes of `node` are turned in the space of its ancestor `top`, whatever their lengths. A turn is
+/// the same under a mirror as under the half turn about the mirror's normal, which stands for it here.
+#[inline(always)]
+pub(super) fn orientation(pose: &Pose, node: Option<usize>, top: Option<usize>) -> Quat {
+    product(
+        pose,
+        node,
+        top,
+        #[inline(always)]
+        |node| {
+            let Transform {
+                rotation, scale, ..
+            } = pose.locals.get(node);
+            match Vec3A::from(scale).is_negative_bitmask() {
+                0b000 | 0b111 => rotation,
+                0b001 | 0b110 => rotation * Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),
+                0b010 | 0b101 => rotation * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
+                _ => rotation * Quat::from_xyzw(0.0, 0.0, 1.0, 0.0),
+            }
+        },
+    )
 }
 
 /// From a node's space to model space.
@@ -38,10 +138,25 @@ pub(super) fn parent_frame(pose: &Pose, node: usize) -> DAffine3 {
 }
 
 /// The inverse, unless a scale of zero has flattened the space.
+#[inline(always)]
 pub(super) fn inverse(frame: DAffine3) -> Option<DAffine3> {
-    (frame.matrix3.determinant() != 0.0)
-        .then(|| frame.inverse())
-        .filter(|inverse| inverse.is_finite())
+    let DMat3 {
+        x_axis,
+        y_axis,
+        z_axis,
+    } = frame.matrix3;
+    let rows = DMat3::from_cols(
+        y_axis.cross(z_axis),
+        z_axis.cross(x_axis),
+        x_axis.cross(y_axis),
+    );
+    let matrix3 = rows.transpose() * z_axis.dot(rows.z_axis).recip();
+    // Every number of the matrix goes into this, so it alone need be finite.
+    let translation = -(matrix3 * frame.translation);
+    translation.is_finite().then_some(DAffine3 {
+        matrix3,
+        translation,
+    })
 }
 
 /// A model-space point in the space of a node's parent, if it is finite there.
@@ -52,15 +167,45 @@ pub(super) fn seen_from_parent(pose: &Pose, node: usize, point: Vec3) -> Option<
 
 /// How far a node is from a point, in model space.
 pub(super) fn distance(pose: &Pose, node: usize, point: Vec3) -> f32 {
-    frame(pose, node).translation.distance(point.as_dvec3()) as f32
+    position_in(pose, node, None).distance(point.as_dvec3()) as f32
 }
 
 /// The shortest turn between vectors of any length; none if either is zero.
+#[inline(always)]
 pub(super) fn arc(from: DVec3, to: DVec3) -> DQuat {
+    let lengths = (from.length_squared() * to.length_squared()).sqrt();
+    let halfway = lengths + from.dot(to);
+    if halfway > 1e-4 * lengths {
+        let turn = from.cross(to).extend(halfway);
+        return DQuat::from_vec4(turn * reciprocal_root(2.0 * lengths * halfway));
+    }
+    arc_between_opposites(from, to)
+}
+
+/// This way the root and the division do not wait for each other.
+#[inline(always)]
+pub(super) fn reciprocal_root(square: f64) -> f64 {
+    square.sqrt() * square.recip()
+}
+
+#[cold]
+fn arc_between_opposites(from: DVec3, to: DVec3) -> DQuat {
     match (from.try_normalize(), to.try_normalize()) {
         (Some(from), Some(to)) => DQuat::from_rotation_arc(from, to).normalize(),
         _ => DQuat::IDENTITY,
     }
+}
+
+/// A turn about the same axis by `share` of the angle.
+#[inline(always)]
+pub(super) fn part_of(turn: DQuat, share: f64) -> DQuat {
+    let sine = turn.xyz().length();
+    if share == 1.0 || sine == 0.0 {
+        return turn;
+    }
+    let half_angle = libm::atan2f(sine as f32, turn.w.abs() as f32);
+    let (sin, cos) = libm::sincosf(half_angle * share as f32);
+    DQuat::from_vec4((turn.xyz() * (f64::from(sin) / sine.copysign(turn.w))).extend(cos.into()))
 }
 
 /// From 0 to pi; 0 if either vector is zero.
@@ -91,10 +236,10 @@ pub(super) fn twist(rotation: DQuat, axis: DVec3) -> DQuat {
     }
 }
 
-/// How far from straight two bones must bend for their ends to be `span` apart, or nearest to it.
-pub(super) fn bend_for(upper: f64, lower: f64, span: f64) -> f64 {
-    let cosine = (span * span - upper * upper - lower * lower) / (2.0 * upper * lower);
-    libm::acos(cosine.clamp(-1.0, 1.0))
+/// The cosine of how far from straight two bones must bend for their ends to be `span` apart, or nearest to it.
+#[inline]
+pub(super) fn cosine_of_bend(upper: f64, lower: f64, span: f64) -> f64 {
+    ((span * span - upper * upper - lower * lower) / (2.0 * upper * lower)).clamp(-1.0, 1.0)
 }
 
 /// The rotation in a matrix that does not mirror.
@@ -104,17 +249,25 @@ pub(super) fn rotation_of(matrix: DMat3) -> DQuat {
 }
 
 /// Sets a joint's rotation, unless it is not finite.
+#[inline]
 pub(super) fn set_rotation(pose: &mut Pose, node: usize, rotation: Quat) {
     if rotation.is_finite() {
-        let local = pose.local(node);
-        pose.set_local(node, Transform { rotation, ..local });
+        pose.locals.set_part(node, ROTATION, rotation.to_array());
     }
 }
 
 /// Turns a joint by a rotation given in its parent's space.
+#[inline(always)]
 pub(super) fn turn(pose: &mut Pose, node: usize, rotation: DQuat) {
     let turned = rotation * pose.local(node).rotation.as_dquat();
-    set_rotation(pose, node, turned.normalize().as_quat());
+    let squared = turned.length_squared();
+    // One of Newton's steps is enough for what only rounding has taken from unit length.
+    let scale = if (squared - 1.0).abs() < 1e-4 {
+        1.5 - 0.5 * squared
+    } else {
+        squared.sqrt().recip()
+    };
+    set_rotation(pose, node, (turned * scale).as_quat());
 }
 
 /// Moves a node by a vector. `parent` leads from its parent's space to the vector's.
@@ -122,14 +275,15 @@ pub(super) fn slide(pose: &mut Pose, node: usize, parent: DAffine3, by: DVec3) {
     let Some(into_parent) = inverse(parent) else {
         return;
     };
-    let mut local = pose.local(node);
-    local.translation = (local.translation.as_dvec3() + into_parent.matrix3 * by).as_vec3();
-    if local.translation.is_finite() {
-        pose.set_local(node, local);
+    let moved = (pose.local(node).translation.as_dvec3() + into_parent.matrix3 * by).as_vec3();
+    if moved.is_finite() {
+        pose.locals
+            .set_part(node, TRANSLATION, moved.extend(0.0).to_array());
     }
 }
 
 /// Keeps `weight` of a joint's turn away from `before`.
+#[inline]
 pub(super) fn weaken(pose: &mut Pose, node: usize, before: Quat, weight: f32) {
     if weight < 1.0 {
         let rotation = before.slerp(pose.local(node).rotation, weight).normalize();

@@ -1,9 +1,7 @@
-use std::f64::consts::PI;
-
-use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
 use super::limb::{self, NEARLY_STRAIGHT};
-use super::space::{self, angle, arc, inverse, parent_frame, relative, seen_from_parent};
+use super::space::{self, angle, arc, inverse, orientation, parent_frame, position_in, relative};
 use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -133,94 +131,157 @@ impl TwoBone {
 
     /// Puts the end on `target`, or as near as it goes, and returns the distance that is left.
     pub fn solve(&self, pose: &mut Pose, target: Vec3, options: TwoBoneOptions) -> f32 {
-        self.solve_tilted(pose, target, options, DQuat::IDENTITY);
-        space::distance(pose, self.joints[2], target)
+        self.skeleton.check_fits(pose.skeleton());
+        let mount = self.mount(pose);
+        self.solve_on(mount, pose, target.as_dvec3(), options, Quat::IDENTITY);
+        self.end_on(mount, pose).distance(target.as_dvec3()) as f32
     }
 
-    /// A held end is also turned by `tilt`, in model space.
-    pub(super) fn solve_tilted(
+    /// From the space of the root's parent to model space.
+    pub(super) fn mount(&self, pose: &Pose) -> DAffine3 {
+        space::relative_as_drawn(pose, self.above(), None).as_daffine3()
+    }
+
+    /// The root's parent.
+    #[inline]
+    pub(super) fn above(&self) -> Option<usize> {
+        self.skeleton.parent(self.joints[0])
+    }
+
+    /// Where the end is in model space, given the [`mount`](Self::mount).
+    #[inline(always)]
+    pub(super) fn end_on(&self, mount: DAffine3, pose: &Pose) -> DVec3 {
+        mount.transform_point3(position_in(pose, self.joints[2], self.above()))
+    }
+
+    /// Solves, given the [`mount`](Self::mount). A held end is also turned by `tilt`, in model space.
+    pub(super) fn solve_on(
         &self,
+        mount: DAffine3,
         pose: &mut Pose,
-        target: Vec3,
+        target: DVec3,
         options: TwoBoneOptions,
-        tilt: DQuat,
+        tilt: Quat,
     ) {
-        self.skeleton.check_fits(pose.skeleton());
-        let [root, mid, end] = self.joints;
-        let weight = unit_weight(options.weight);
-        let Some(target) = seen_from_parent(pose, root, target).filter(|_| weight > 0.0) else {
+        let ([root, mid, end], weight) = (self.joints, unit_weight(options.weight));
+        let Some(into_mount) = inverse(mount).filter(|_| weight > 0.0) else {
             return;
         };
-        let held = options.holds_end.then(|| parent_frame(pose, end).matrix3);
-        let before = [root, mid].map(|joint| (joint, pose.local(joint).rotation));
-
         let origin = pose.local(root).translation.as_dvec3();
-        let out = self.bend_to(pose, target.distance(origin), options.softness);
-        let above = self.skeleton.parent(root);
-        let reach = relative(pose, Some(end), above).translation - origin;
-        let mut turn = arc(reach, target - origin);
-        let pole = options
-            .pole
-            .and_then(|pole| seen_from_parent(pose, root, pole));
-        if let (Some(pole), Some(axis)) = (pole, (turn * reach).try_normalize()) {
-            turn = space::turn_about(axis, turn * out, pole - origin) * turn;
+        let way_to = |point: DVec3| {
+            Some(into_mount.transform_point3(point) - origin).filter(|way| way.is_finite())
+        };
+        let Some(way) = way_to(target) else {
+            return;
+        };
+        let (lower_bone, above) = (self.skeleton.parent(end), self.above());
+        let mut held = orientation(pose, lower_bone, above);
+        let before = [
+            (root, pose.local(root).rotation),
+            (mid, pose.local(mid).rotation),
+        ];
+
+        let Bent { reach, out } = self.bend_to(pose, way.length(), options.softness);
+        let mut turn = arc(reach, way);
+        if let Some(pole) = options.pole.and_then(|pole| way_to(pole.as_dvec3()))
+            && let Some(axis) = (turn * reach).try_normalize()
+        {
+            turn = space::turn_about(axis, turn * out, pole) * turn;
         }
         space::turn(pose, root, turn);
 
         for (joint, before) in before {
             space::weaken(pose, joint, before, weight);
         }
-        if let Some(held) = held
-            && let Some(into_parent) = inverse(parent_frame(pose, end))
-        {
-            let back = into_parent.matrix3 * DMat3::from_quat(tilt) * held;
-            space::turn(pose, end, space::rotation_of(back));
+        if options.holds_end {
+            if tilt != Quat::IDENTITY {
+                let mount = orientation(pose, above, None);
+                held = (mount.conjugate() * tilt) * (mount * held);
+            }
+            let rotation = orientation(pose, lower_bone, above).conjugate()
+                * (held * pose.local(end).rotation);
+            space::set_rotation(pose, end, rotation.normalize());
         }
     }
 
-    /// Bends the middle joint until the limb spans `distance`, and returns where that joint then
-    /// sticks out. Both are in the space of the root's parent.
-    fn bend_to(&self, pose: &mut Pose, distance: f64, softness: f32) -> DVec3 {
+    /// Bends the middle joint until the limb spans `distance`, in the space of the root's parent.
+    #[inline]
+    fn bend_to(&self, pose: &mut Pose, distance: f64, softness: f32) -> Bent {
         let [root, mid, end] = self.joints;
         let mid_parent = self.skeleton.parent(mid);
-        let outward = relative(pose, mid_parent, self.skeleton.parent(root));
-        let [origin, pivot] = [root, mid].map(|joint| pose.local(joint).translation.as_dvec3());
+        let outward = relative(pose, mid_parent, self.above());
+        let [origin, pivot] = [
+            pose.local(root).translation.as_dvec3(),
+            pose.local(mid).translation.as_dvec3(),
+        ];
         let upper = outward.transform_point3(pivot) - origin;
-        let lower = relative(pose, Some(end), mid_parent).translation - pivot;
-        let into_mid_parent = inverse(outward).unwrap_or(DAffine3::ZERO).matrix3;
-        let Some(along) = (into_mid_parent * upper).try_normalize() else {
-            return DVec3::ZERO;
+        let lower = position_in(pose, end, mid_parent) - pivot;
+        let unbent = || Bent {
+            reach: upper + outward.matrix3 * lower,
+            out: DVec3::ZERO,
         };
-        let lengths = [upper, outward.matrix3 * along * lower.length()].map(DVec3::length);
-        if lengths[0].min(lengths[1]) <= 1e-7 * lengths[0].max(lengths[1]) {
-            return DVec3::ZERO;
+        // The upper bone in the space of the middle joint's parent.
+        let inner_upper = if mid_parent == Some(root) {
+            pivot
+        } else {
+            inverse(outward).unwrap_or(DAffine3::ZERO).matrix3 * upper
+        };
+        let [inner_length, upper_length, lower_length] =
+            [inner_upper.length(), upper.length(), lower.length()];
+        let (along, outer_lower) = (
+            inner_upper * inner_length.recip(),
+            lower_length * (upper_length / inner_length),
+        );
+        let have_length = upper_length.min(outer_lower) > 1e-7 * upper_length.max(outer_lower);
+        if !(have_length && along.is_finite()) {
+            return unbent();
         }
-        let span = softened(distance, lengths[0] + lengths[1], softness);
-        let mut bend = space::bend_for(lengths[0], lengths[1], span);
-
-        // The stored direction counts only as far as a nearly straight limb is bent further.
-        let bent = angle(along, lower);
-        let doubt =
-            (NEARLY_STRAIGHT - bent).max(0.0) * ((bend - bent) / NEARLY_STRAIGHT).clamp(0.0, 1.0);
-        let across = |v: DVec3| Some(v.reject_from_normalized(along)).filter(|v| v.length() > 1e-6);
-        let out = across(self.bend * doubt - lower.normalize())
-            .or_else(|| across(self.bend))
-            .map_or_else(|| along.any_orthonormal_vector(), DVec3::normalize);
+        let span = softened(distance, upper_length + outer_lower, softness);
+        let mut cosine = space::cosine_of_bend(upper_length, outer_lower, span);
+        let out = self.outside_of_bend(along, lower * lower_length.recip(), cosine);
 
         let lower_at =
-            |bend: f64| (along * libm::cos(bend) - out * libm::sin(bend)) * lower.length();
-        let excess = |bend: f64| (upper + outward.matrix3 * lower_at(bend)).length() - span;
+            |cosine: f64| (along * cosine - out * (1.0 - cosine * cosine).sqrt()) * lower_length;
+        let reach_at = |cosine: f64| upper + outward.matrix3 * lower_at(cosine);
+        let excess = |cosine: f64| reach_at(cosine).length_squared() - span * span;
         // An uneven scale within the limb makes the lower bone's length depend on the bend.
-        if excess(bend).abs() > 1e-6 * span && excess(0.0) > 0.0 && excess(PI) < 0.0 {
-            bend = falling_zero(excess);
+        if excess(cosine).abs() > 2e-6 * span * span && excess(1.0) > 0.0 && excess(-1.0) < 0.0 {
+            cosine = rising_zero(excess);
         }
-        space::turn(
-            pose,
-            mid,
-            DQuat::from_axis_angle(out.cross(along), bend) * arc(lower, along),
-        );
-        outward.matrix3 * (along * libm::sin(bend / 2.0) + out * libm::cos(bend / 2.0))
+        let [half_sine, half_cosine] = [(0.5 - 0.5 * cosine).sqrt(), (0.5 + 0.5 * cosine).sqrt()];
+        let bend = DQuat::from_vec4((out.cross(along) * half_sine).extend(half_cosine));
+        space::turn(pose, mid, bend * arc(lower, along));
+        Bent {
+            reach: reach_at(cosine),
+            out: outward.matrix3 * (along * half_sine + out * half_cosine),
+        }
     }
+
+    /// The unit vector across the upper bone to the side where the middle joint sticks out. The bones'
+    /// directions are of unit length, and `cosine` is that of the bend to come.
+    #[inline]
+    fn outside_of_bend(&self, upper: DVec3, lower: DVec3, cosine: f64) -> DVec3 {
+        let mut outside = -lower;
+        // The stored direction counts only as far as a nearly straight limb is bent further.
+        if upper.dot(lower) > 1.0 - 0.5 * NEARLY_STRAIGHT * NEARLY_STRAIGHT {
+            let bent = angle(upper, lower);
+            let further = (libm::acos(cosine) - bent) / NEARLY_STRAIGHT;
+            outside += self.bend * (NEARLY_STRAIGHT - bent).max(0.0) * further.clamp(0.0, 1.0);
+        }
+        let across =
+            |v: DVec3| Some(v.reject_from_normalized(upper)).filter(|v| v.length_squared() > 1e-12);
+        across(outside)
+            .or_else(|| across(self.bend))
+            .map_or_else(|| upper.any_orthonormal_vector(), DVec3::normalize)
+    }
+}
+
+/// A limb whose middle joint has been bent, in the space of the root's parent.
+struct Bent {
+    /// From the root to the end.
+    reach: DVec3,
+    /// Where the middle joint sticks out, or zero.
+    out: DVec3,
 }
 
 /// Follows `distance`, then over the last `softness` of `length` approaches it without a corner.
@@ -232,11 +293,11 @@ fn softened(distance: f64, length: f64, softness: f32) -> f64 {
     }
 }
 
-/// Where a function that is above zero at 0, and below it at pi, crosses.
-fn falling_zero(function: impl Fn(f64) -> f64) -> f64 {
-    let (mut guess, mut step) = (PI / 2.0, PI / 4.0);
-    while step > 1e-8 {
-        guess += step.copysign(function(guess));
+/// Where a function that is below zero at -1, and above it at 1, crosses.
+fn rising_zero(function: impl Fn(f64) -> f64) -> f64 {
+    let (mut guess, mut step) = (0.0, 0.5_f64);
+    while step > 1e-12 {
+        guess -= step.copysign(function(guess));
         step /= 2.0;
     }
     guess

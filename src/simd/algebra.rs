@@ -1,6 +1,6 @@
 //! Quaternions and matrices, one to a lane.
 
-use fearless_simd::{Simd, f32x4, prelude::*};
+use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
 
 use super::lanes::*;
 use super::multiply_add::MultiplyAdd;
@@ -113,29 +113,50 @@ pub(crate) fn splat_matrix<S: Simd>(simd: S, [x, y, z]: &[Quad; 3]) -> [Wide<S>;
     ]
 }
 
+/// One affine matrix: its first two rows side by side, and its last.
+pub(crate) type MatrixRows<S> = (f32x8<S>, f32x4<S>);
+
 #[inline(always)]
-pub(crate) fn load_rows<S: Simd>(simd: S, [x, y, z]: &[Quad; 3]) -> [f32x4<S>; 3] {
-    [load_quad(simd, x), load_quad(simd, y), load_quad(simd, z)]
+pub(crate) fn load_rows<S: Simd>(simd: S, rows: &[Quad; 3]) -> MatrixRows<S> {
+    (
+        f32x8::from_slice(simd, &rows.as_flattened()[..8]),
+        load_quad(simd, &rows[2]),
+    )
 }
 
-/// `left * right` for one pair of affine matrices, given by rows. It rounds as [`row_times`] does.
+#[inline(always)]
+pub(crate) fn store_rows<S: Simd>((first, last): MatrixRows<S>, rows: &mut [Quad; 3]) {
+    first.store_slice(&mut rows.as_flattened_mut()[..8]);
+    last.store_array(&mut rows[2]);
+}
+
+/// `left * right` for one pair of affine matrices. It rounds as [`row_times`] does.
 #[inline(always)]
 pub(crate) fn affine_product<S: Simd>(
     simd: S,
-    mut left: [f32x4<S>; 3],
-    right: &[Quad; 3],
-) -> [f32x4<S>; 3] {
-    let [x, y, z] = load_rows(simd, right);
-    let is_translation = load_quad(simd, &[0.0, 0.0, 0.0, 1.0]).simd_gt(0.0);
-    for row in &mut left {
-        // Adding a negative zero changes no bit of any number.
-        let translation = is_translation.select(*row, f32x4::splat(simd, -0.0));
-        *row = z.madd(row[2], y.madd(row[1], x.madd(row[0], translation)));
-    }
-    left
+    (first, last): MatrixRows<S>,
+    [x, y, z]: &[Quad; 3],
+) -> MatrixRows<S> {
+    let (x, y, z) = (load_quad(simd, x), load_quad(simd, y), load_quad(simd, z));
+    (
+        rows_times(simd, first, [x.combine(x), y.combine(y), z.combine(z)]),
+        rows_times(simd, last, [x, y, z]),
+    )
 }
 
+/// The product for as many rows as `left` holds. `right` repeats each of its rows as often.
 #[inline(always)]
-pub(crate) fn store_rows<S: Simd>([x, y, z]: [f32x4<S>; 3], rows: &mut [Quad; 3]) {
-    *rows = [x.into(), y.into(), z.into()];
+fn rows_times<S: Simd, V: SimdFloat<S, Element = f32, Block = f32x4<S>>>(
+    simd: S,
+    left: V,
+    right: [V; 3],
+) -> V {
+    let is_translation = V::block_splat(load_quad(simd, &[0.0, 0.0, 0.0, 1.0])).simd_gt(0.0);
+    // Adding a negative zero changes no bit of any number.
+    let mut sum = is_translation.select(left, V::splat(simd, -0.0));
+    for (column, row) in (0..).zip(right) {
+        let bytes = V::splat(simd, f32::from_bits(0x0302_0100 + column * 0x0404_0404)).to_bytes();
+        sum = row.madd(left.swizzle_dyn_within_blocks(bytes), sum);
+    }
+    sum
 }

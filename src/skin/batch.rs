@@ -42,9 +42,6 @@ pub(crate) trait PaletteSink: Send {
 
     /// Has `write` fill all of it, in place or by way of `spare`.
     fn fill(self, spare: &mut [Matrix3x4], write: impl FnOnce(&mut [Matrix3x4]));
-
-    /// Fills all of it.
-    fn copy_from(self, matrices: &[Matrix3x4]);
 }
 
 impl PaletteSink for &mut [Matrix3x4] {
@@ -56,10 +53,6 @@ impl PaletteSink for &mut [Matrix3x4] {
 
     fn fill(self, _: &mut [Matrix3x4], write: impl FnOnce(&mut [Matrix3x4])) {
         write(self);
-    }
-
-    fn copy_from(self, matrices: &[Matrix3x4]) {
-        self.copy_from_slice(matrices);
     }
 }
 
@@ -128,7 +121,10 @@ impl Batch {
             workers,
         } = self;
         #[cfg(feature = "parallel")]
-        if let threads @ 2.. = rayon::current_num_threads().min(characters.len().div_ceil(SHARE)) {
+        if characters.len() > SHARE
+            && let threads @ 2.. =
+                rayon::current_num_threads().min(characters.len().div_ceil(SHARE))
+        {
             use rayon::prelude::*;
 
             workers.resize_with(threads.max(workers.len()), || Worker::new(skin, plan));
@@ -188,11 +184,8 @@ impl Worker {
             }
             let length = skin.nodes.len();
             let palettes = palettes.take(poses.len() * length);
-            if poses.len() == lanes {
+            if poses.len() > lanes / 4 + 1 {
                 palettes.fill(spare, |palettes| plan.run(set, poses, workspace, palettes));
-            } else if poses.len() > lanes / 4 + 1 {
-                plan.run(set, poses, workspace, &mut spare[..lanes * length]);
-                palettes.copy_from(&spare[..poses.len() * length]);
             } else {
                 // So few are quicker one by one than with most lanes idle.
                 palettes.fill(spare, |palettes| {

@@ -1,5 +1,7 @@
 //! The kernel that turns local poses into palettes, one character to a lane.
 
+use std::marker::PhantomData;
+
 use glam::Affine3A;
 
 use super::Skin;
@@ -31,6 +33,8 @@ pub(super) struct Workspace {
     /// The identity, and then a matrix for each level of the tree.
     stack: Vec<WideMatrix>,
     moved: Moved,
+    /// Where the lanes without a character write.
+    idle: Vec<Matrix3x4>,
     /// For a character on its own: each node's local matrix, and a stack like the wide one.
     locals: Vec<Matrix3x4>,
     narrow_stack: Vec<Matrix3x4>,
@@ -98,12 +102,13 @@ impl Plan {
         Workspace {
             stack: vec![WideMatrix([[0.0; 4]; _]); depth + 1],
             moved: self.at_rest.clone(),
+            idle: vec![Matrix3x4::IDENTITY; self.joints.len() + MOST_LANES],
             locals: vec![Matrix3x4::IDENTITY; self.stride],
             narrow_stack: vec![Matrix3x4::IDENTITY; depth + 1],
         }
     }
 
-    /// Writes a palette for each lane of `set`. Lanes past the last of `poses` repeat it.
+    /// Writes a palette for each of `poses`, of which there are at most as many as `set` has lanes.
     pub fn run(
         &self,
         set: InstructionSet,
@@ -141,30 +146,35 @@ impl Plan {
         } = workspace;
         moved.become_union(&self.at_rest, std::iter::once(pose.locals.moved()));
         local_matrices(simd, &pose.locals, locals);
+        let (moved, locals, stack) = (&moved.parts, &locals[..], &mut stack[..]);
         let mut joints = &self.joints[..];
+        // A parent is most often the node before, whose matrix is quicker to keep than to load again.
+        let (mut depth, mut rows) = (0, load_rows(simd, &stack[0].rows));
         for step in &self.steps {
             let own_joints;
             (own_joints, joints) = joints.split_at(step.joint_count);
-            let rests = moved.parts.of_node(step.node) == [false; 3];
-            let is_folded = rests && step.folds_into_offsets();
-            let mut rows = load_rows(simd, &stack[step.depth - 1].rows);
-            if !is_folded {
-                let local = if rests {
-                    &step.rest_matrix
-                } else {
-                    &locals[step.node]
-                };
-                rows = affine_product(simd, rows, &local.rows);
-                store_rows(rows, &mut stack[step.depth].rows);
+            if depth != step.depth - 1 {
+                depth = step.depth - 1;
+                rows = load_rows(simd, &stack[depth].rows);
             }
+            let local = match moved.of_node(step.node) {
+                [false, false, false] if step.folds_into_offsets() => {
+                    for joint in own_joints {
+                        store_rows(
+                            affine_product(simd, rows, &joint.offset_at_rest.rows),
+                            &mut palette[joint.index].rows,
+                        );
+                    }
+                    continue;
+                }
+                [false, false, false] => &step.rest_matrix,
+                _ => &locals[step.node],
+            };
+            (depth, rows) = (step.depth, affine_product(simd, rows, &local.rows));
+            store_rows(rows, &mut stack[depth].rows);
             for joint in own_joints {
-                let offset = if is_folded {
-                    &joint.offset_at_rest
-                } else {
-                    &joint.offset
-                };
                 store_rows(
-                    affine_product(simd, rows, &offset.rows),
+                    affine_product(simd, rows, &joint.offset.rows),
                     &mut palette[joint.index].rows,
                 );
             }
@@ -179,10 +189,12 @@ impl Plan {
         workspace: &mut Workspace,
         palettes: &mut [Matrix3x4],
     ) {
-        let Workspace { stack, moved, .. } = workspace;
+        let Workspace {
+            stack, moved, idle, ..
+        } = workspace;
         let input = Input::new(poses);
         moved.become_union(&self.at_rest, poses.iter().map(|pose| pose.locals.moved()));
-        let mut output = Output::new::<S>(palettes, self.joints.len());
+        let mut output = Output::new::<S>(palettes, idle, poses.len(), self.joints.len());
         for (row, identity) in Matrix3x4::IDENTITY.rows.iter().enumerate() {
             stack[0].set_row::<S>(row, splat_quad(simd, identity));
         }
@@ -218,22 +230,40 @@ impl Plan {
     }
 }
 
-/// A palette for each lane, one after another.
+/// A palette for each lane.
 struct Output<'a> {
-    palettes: &'a mut [Matrix3x4],
+    /// Each has room for `length` matrices. Those of idle lanes overlap, one matrix apart.
+    palettes: [*mut Matrix3x4; MOST_LANES],
     length: usize,
     /// The next line to fetch of the memory after these palettes, where the next ones will go.
     ahead: *const u8,
+    borrowed: PhantomData<&'a mut [Matrix3x4]>,
 }
 
 impl<'a> Output<'a> {
     #[inline(always)]
-    fn new<S: Simd>(palettes: &'a mut [Matrix3x4], length: usize) -> Self {
-        assert_eq!(palettes.len(), lanes::<S>() * length);
+    fn new<S: Simd>(
+        palettes: &'a mut [Matrix3x4],
+        idle: &'a mut [Matrix3x4],
+        count: usize,
+        length: usize,
+    ) -> Self {
+        assert!(palettes.len() == count * length && idle.len() >= length + MOST_LANES);
+        let ahead = palettes.as_ptr_range().end.cast();
+        let (first, idle) = (palettes.as_mut_ptr(), idle.as_mut_ptr());
+        let mut palettes = [first; MOST_LANES];
+        for (lane, palette) in palettes[..lanes::<S>()].iter_mut().enumerate() {
+            *palette = if lane < count {
+                first.wrapping_add(lane * length)
+            } else {
+                idle.wrapping_add(lane)
+            };
+        }
         Self {
-            ahead: palettes.as_ptr_range().end.cast(),
             palettes,
             length,
+            ahead,
+            borrowed: PhantomData,
         }
     }
 
@@ -251,17 +281,16 @@ impl<'a> Output<'a> {
             row_times::<S>(model.row(simd, 1), &offset),
             row_times::<S>(model.row(simd, 2), &offset),
         ];
-        let (first, length) = (self.palettes[joint..].as_mut_ptr(), self.length);
-        // SAFETY: a lane is below the number of lanes and the joint below `length`, and their
-        // product is the slice's length, as `new` asserted. Each lane's matrix is lent once.
+        // SAFETY: the joint is below `length`, and no two lanes have it at one place. Each lane's
+        // matrix is lent once.
         #[allow(unsafe_code)]
         scatter_matrix(simd, rows, |lane| unsafe {
-            &mut (*first.add(lane * length)).rows
+            &mut (*self.palettes[lane].add(joint)).rows
         });
     }
 }
 
-/// The quads of a pose for each lane.
+/// The quads of a pose for each lane. Idle lanes repeat the first.
 struct Input<'a> {
     /// Each has three times `stride` quads. One length for all takes one comparison to check.
     poses: [&'a [Quad]; MOST_LANES],
@@ -272,10 +301,12 @@ impl<'a> Input<'a> {
     #[inline(always)]
     fn new(poses: &'a [Pose]) -> Self {
         let stride = poses[0].locals.stride();
+        let mut quads = [&poses[0].locals.quads()[..3 * stride]; MOST_LANES];
+        for (quads, pose) in quads.iter_mut().zip(poses) {
+            *quads = &pose.locals.quads()[..3 * stride];
+        }
         Self {
-            poses: std::array::from_fn(|lane| {
-                &poses[lane.min(poses.len() - 1)].locals.quads()[..3 * stride]
-            }),
+            poses: quads,
             stride,
         }
     }

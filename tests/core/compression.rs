@@ -113,3 +113,89 @@ fn a_far_journey_and_a_node_without_vertices_keep_the_bound() {
         assert!(after.local(1).rotation.angle_between(turn(time)) < 0.03);
     }
 }
+
+/// Strays of the nodes' tips, at many moments.
+fn worst_stray(exact: &Model, small: &Model) -> f32 {
+    let duration = exact.clips()[0].duration();
+    let stray = |step: u16| {
+        let [a, b] = [exact, small].map(|model| {
+            ModelPose::new(&rigs::sampled(
+                &model.clips()[0],
+                duration * f32::from(step) / 4000.0,
+            ))
+        });
+        (0..exact.skeleton().node_count())
+            .map(|node| {
+                a.transform(node)
+                    .translation
+                    .distance(b.transform(node).translation)
+            })
+            .fold(0.0, f32::max)
+    };
+    (0..=4000).map(stray).fold(0.0, f32::max)
+}
+
+fn line_with(keys_of: impl Fn(usize) -> Vec<(f32, Quat)>) -> Model {
+    let node = |index: usize| {
+        Node::new(
+            "",
+            index.checked_sub(1),
+            Transform::from_translation(Vec3::Y * 0.2),
+        )
+    };
+    let skeleton = Skeleton::new((0..12).map(node)).unwrap();
+    let clip = Clip::new(
+        "",
+        &skeleton,
+        (0..12).map(|node| Channel::rotations(node, keys_of(node))),
+    )
+    .unwrap();
+    Model::new(&skeleton, vec![], vec![])
+        .unwrap()
+        .with_clips([clip])
+        .unwrap()
+}
+
+#[test]
+fn channels_with_times_of_their_own_keep_the_bound_at_a_spike() {
+    let exact = line_with(|node| {
+        let turn = |key: u8| {
+            Quat::from_rotation_x(0.01 * f32::from(key) + if key == 50 { 0.3 } else { 0.0 })
+        };
+        (0..100)
+            .map(|key| ((f32::from(key) + node as f32 / 13.0) / 30.0, turn(key)))
+            .collect()
+    });
+    let small = exact.compressed(1e-3).unwrap();
+    assert!(
+        2 * small.clips()[0].memory_size() < exact.clips()[0].memory_size()
+            && worst_stray(&exact, &small) < 1e-3
+    );
+}
+
+#[test]
+fn a_long_clip_is_packed_in_segments_that_meet_and_are_stored() {
+    let exact = line_with(|node| {
+        let turn = |key: u16| {
+            Quat::from_scaled_axis(
+                Vec3::new(1.0, 0.3, 0.5) * (0.004 * f32::from(key) + node as f32)
+                    + Vec3::X * 0.003 * f32::from(key * 37 % 11),
+            )
+        };
+        (0..1500)
+            .map(|key| (f32::from(key) / 120.0, turn(key)))
+            .collect()
+    });
+    let small = exact.compressed(1e-3).unwrap();
+    let stored = cooked::Reader::new()
+        .read(&cooked::to_bytes(&Asset::new(small.clone())).unwrap())
+        .unwrap()
+        .into_model();
+    assert!(worst_stray(&exact, &small) < 1e-3 && worst_stray(&small, &stored) < 1e-5);
+    // Across its whole range, a column would take 13 bits or more.
+    assert!(
+        8 * small.clips()[0].memory_size() < 12 * 1500 * 36,
+        "{}",
+        small.clips()[0].memory_size()
+    );
+}

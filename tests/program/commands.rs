@@ -281,6 +281,10 @@ fn render_draws_the_same_with_compute_skinning_and_more_with_a_crowd() {
 fn bench_times_each_stage_and_each_gpu_path() {
     for options in [
         "--graph --characters 9",
+        "--game --characters 9",
+        "--animator --characters 9",
+        "--write",
+        &format!("--with {MANNEQUIN}#Run --characters 3"),
         "--sample --compress 0.001",
         "--skin",
     ] {

@@ -1,7 +1,7 @@
 //! Cutting a step into pieces, and playing them one after another.
 
 use super::events::report_changes;
-use super::playheads::play_on;
+use super::playheads::{play_on, play_on_quietly};
 use super::transitions::{take_transitions, until_condition_flips, until_exit};
 use super::{actions, warp};
 use crate::animator::evaluate::inertia::release;
@@ -25,24 +25,31 @@ const DAMPING_PIECE: f64 = 0.25;
 const FADE_PIECE: f32 = 0.125;
 const SHORTEST_FADE_PIECE: f32 = 1e-3;
 
-/// Gives the root motion on the way.
+/// Gives the root motion on the way, if there can be any.
+#[inline]
 pub(in crate::animator) fn advance(
     graph: &CompiledGraph,
     playback: &mut Playback,
     dt: f32,
-) -> Displacement {
+) -> Option<Displacement> {
+    let seconds = if dt > 0.0 && dt.is_finite() {
+        (f64::from(dt) * f64::from(playback.speed.abs())).min(LONGEST_STEP)
+    } else {
+        0.0
+    };
+    playback.events.clear();
+    (!play_on_quietly(graph, playback, seconds))
+        .then(|| advance_in_pieces(graph, playback, seconds))
+}
+
+#[inline(never)]
+fn advance_in_pieces(graph: &CompiledGraph, playback: &mut Playback, total: f64) -> Displacement {
     if playback.has_layer_extras() {
         // Makes this thread's spare poses now, so that the first inertial transition need not.
         with_scratch(&graph.skeleton, |_| ());
     }
     let mut events = std::mem::take(&mut playback.events);
-    events.clear();
     let pace = f64::from(playback.speed.abs());
-    let total = if dt > 0.0 && dt.is_finite() {
-        (f64::from(dt) * pace).min(LONGEST_STEP)
-    } else {
-        0.0
-    };
     let clock_time = |elapsed: f64| {
         if pace > 0.0 {
             (elapsed / pace) as f32

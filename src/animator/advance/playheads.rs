@@ -52,6 +52,38 @@ pub(super) fn play_on(
     }
 }
 
+/// Takes a whole step at once, if it only moves the one playhead of a lone clip without reaching an end.
+/// That is most steps of most characters in a crowd.
+#[inline]
+pub(super) fn play_on_quietly(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    seconds: f64,
+) -> bool {
+    let view = View::new(graph, playback);
+    let Some((playhead, state)) = view.lone_playhead() else {
+        return false;
+    };
+    let is_quiet = playback.layers[0].announced
+        && playhead.fade_left == 0.0
+        && graph.root_node.is_none()
+        && !(graph.has_timed_parameters
+            || graph.layers[0].has_exits
+            || state.has_events()
+            || state.has_inner_loops);
+    if !is_quiet {
+        return false;
+    }
+    let step = view.playing(0, playhead).step(seconds);
+    if playhead.repeat == Repeat::Once && !(0.0 < step.reached && step.reached < 1.0) {
+        return false;
+    }
+    let stack = &mut playback.layers[0];
+    stack.played += step.lengths.abs();
+    stack.all_mut()[0].move_by(step.lengths, step.reached);
+    true
+}
+
 /// A layer's states, or its slot.
 #[derive(Clone, Copy)]
 struct Track {
@@ -102,8 +134,14 @@ fn play_stack(
         let step = playing.step(seconds);
         let finishes = !track.is_slot && finishes(playhead, step);
         if finishes || playing.state().has_events() {
-            let weight_at = |share: f64| track.weight(view, index, (seconds * share) as f32);
-            note_events(&playing, step, finishes, &weight_at, events);
+            let weight_at = move |share: f64| track.weight(view, index, (seconds * share) as f32);
+            note_events(
+                &view.playing(track.layer, playhead),
+                step,
+                finishes,
+                &weight_at,
+                events,
+            );
         }
         let played = step.lengths.abs() * playing.clock.weights.loops();
 
@@ -111,12 +149,7 @@ fn play_stack(
         if index + 1 == count {
             stack.played += played;
         }
-        let playhead = &mut stack.all_mut()[index];
-        playhead.phase = playhead.wrapped(step.reached);
-        playhead.fresh = false;
-        if playhead.repeat == Repeat::Once && step.lengths != 0.0 {
-            playhead.held = playhead.phase != step.reached;
-        }
+        stack.all_mut()[index].move_by(step.lengths, step.reached);
     }
     track.stack_mut(playback).fade(seconds as f32);
 }

@@ -8,7 +8,20 @@ use crate::animator::state::view::View;
 use crate::pose::locals::{Locals, ROTATION};
 use crate::pose::{Mask, with_scratch};
 
+#[inline]
 pub(in crate::animator) fn evaluate(view: View<'_>, pose: &mut Locals) {
+    match view.lone_playhead() {
+        Some((playhead, state)) if is_opaque(view, 0) => {
+            let node = &state.clips[0];
+            node.clip
+                .sample_locals(node.time_at(playhead.shown(playhead.phase)), pose);
+        }
+        _ => evaluate_layers(view, pose),
+    }
+}
+
+#[inline(never)]
+fn evaluate_layers(view: View<'_>, pose: &mut Locals) {
     let count = view.graph.whole_pose() + 1;
     let blends_over_inertia =
         (0..view.graph.layers.len() - 1).any(|layer| view.inertia(layer).is_some());
@@ -72,18 +85,18 @@ pub(super) fn pose_of_layers(
 
 #[inline]
 fn hides_what_is_below(view: View<'_>, index: usize) -> bool {
-    let (layer, stack) = (&view.graph.layers[index], &view.playback.layers[index]);
-    let is_solid = || {
-        stack
-            .all()
-            .iter()
-            .all(|playhead| !view.state(playhead.state).is_empty())
-    };
+    let mut playheads = view.playback.layers[index].all().iter();
+    is_opaque(view, index) && playheads.all(|playhead| !view.state(playhead.state).is_empty())
+}
+
+/// Whether whatever the layer plays replaces all below it.
+#[inline]
+fn is_opaque(view: View<'_>, index: usize) -> bool {
+    let layer = &view.graph.layers[index];
     layer.mask.is_none()
         && !layer.is_additive()
         && !layer.keyed_only
-        && stack.weight == 1.0
-        && is_solid()
+        && view.playback.layers[index].weight == 1.0
 }
 
 /// Blends a layer's clips into `pose`, and gives their total weight; at 0, `pose` is untouched.

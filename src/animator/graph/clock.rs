@@ -28,7 +28,7 @@ fn say(node: &ClipNode, weight: f32) -> f64 {
 impl<'a> Clock<'a> {
     #[inline(always)]
     pub fn new(weights: Weights<'a>) -> Self {
-        if let [only] = &*weights.state.clips {
+        if let Some(only) = weights.state.only_clip() {
             return Self {
                 weights,
                 weighted: only.seconds,
@@ -87,7 +87,8 @@ impl<'a> Clock<'a> {
         }
     }
 
-    fn advance_over_markers(&self, phase: f64, lengths: f64) -> f64 {
+    #[cold]
+    fn advance_over_markers(self, phase: f64, lengths: f64) -> f64 {
         let reached = self.lengths_at(phase) + lengths;
         let advanced = reached.floor()
             + invert(

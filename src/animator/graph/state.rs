@@ -63,6 +63,15 @@ impl State {
         self.root.is_none()
     }
 
+    /// None if it is empty, or a blend.
+    #[inline]
+    pub fn only_clip(&self) -> Option<&ClipNode> {
+        match &*self.clips {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn has_events(&self) -> bool {
         self.names.len() > self.window_count
@@ -94,6 +103,24 @@ impl State {
             top,
         }
     }
+
+    /// Not a method of [`Weights`], which would then have to be in memory for every step.
+    #[inline(never)]
+    fn descend<'a>(
+        &'a self,
+        parameters: &[Value],
+        space: u32,
+        outer: f32,
+        visit: &mut dyn FnMut(&'a ClipNode, f32),
+    ) {
+        for (child, inner) in self.spaces[space as usize].corners(parameters) {
+            match child {
+                _ if outer * inner <= 0.0 => {}
+                Child::Clip(clip) => visit(&self.clips[clip as usize], outer * inner),
+                Child::Space(space) => self.descend(parameters, space, outer * inner, visit),
+            }
+        }
+    }
 }
 
 /// A state's clips that have weight, for one set of parameters.
@@ -113,18 +140,10 @@ impl<'a> Weights<'a> {
             match child {
                 _ if weight <= 0.0 => {}
                 Child::Clip(clip) => visit(&self.state.clips[clip as usize], weight),
-                Child::Space(space) => self.descend(space, weight, &mut visit),
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn descend(&self, space: u32, outer: f32, visit: &mut dyn FnMut(&'a ClipNode, f32)) {
-        for (child, inner) in self.state.spaces[space as usize].corners(self.parameters) {
-            match child {
-                _ if outer * inner <= 0.0 => {}
-                Child::Clip(clip) => visit(&self.state.clips[clip as usize], outer * inner),
-                Child::Space(space) => self.descend(space, outer * inner, visit),
+                Child::Space(space) => {
+                    self.state
+                        .descend(self.parameters, space, weight, &mut visit)
+                }
             }
         }
     }

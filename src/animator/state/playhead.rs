@@ -64,6 +64,16 @@ impl Playhead {
         if phase > 1.0 { 2.0 - phase } else { phase }
     }
 
+    /// Plays on by some lengths, to a phase that is not yet wrapped.
+    #[inline]
+    pub fn move_by(&mut self, lengths: f64, reached: f64) {
+        self.phase = self.wrapped(reached);
+        self.fresh = false;
+        if self.repeat == Repeat::Once && lengths != 0.0 {
+            self.held = self.phase != reached;
+        }
+    }
+
     /// For a change of direction: one that is still to start from one end starts from the other.
     pub fn turn_round(&mut self) {
         if self.fresh && (self.phase == 0.0 || self.phase == 1.0) {

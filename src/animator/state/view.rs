@@ -100,6 +100,18 @@ impl<'a> View<'a> {
         }
     }
 
+    /// If all that plays is one clip on one layer, with no fade, action or inertia.
+    #[inline(always)]
+    pub fn lone_playhead(self) -> Option<(&'a Playhead, &'a State)> {
+        let [stack] = &*self.playback.layers else {
+            return None;
+        };
+        let [playhead] = stack.all() else { return None };
+        let state = self.graph.states.get(playhead.state as usize)?;
+        (!self.playback.has_layer_extras() && state.only_clip().is_some())
+            .then_some((playhead, state))
+    }
+
     /// The state that the layer is in.
     #[inline]
     pub fn current(self, layer: usize) -> Playing<'a> {

@@ -1,6 +1,6 @@
 //! Measuring how far a changed clip moves a model's vertices and nodes.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 
 use crate::clip::{Channel, Clip, Property};
 use crate::math::Bounds;
@@ -9,17 +9,25 @@ use crate::pose::{ModelPose, Pose};
 
 /// How many moments are checked from each key to the next.
 const CHECKS_PER_KEY: u8 = 4;
+/// Where each channel has times of its own, checking them all would be quadratic. So there are at most this
+/// many times as many as the densest channel has.
+const MOST_GROWTH: usize = 3;
 /// Any node may be given a prop, so it is measured this share of the model's size from its origin.
 /// A model without size counts as a person in metres.
 const PROP_SIZE: f32 = 0.02;
 
+/// Their x, their y and their z.
+type FourPoints = [Vec4; 3];
+
 /// Compares clips with an exact one.
 pub(super) struct Gauge<'a> {
     exact: &'a Clip,
-    times: Vec<f32>,
+    /// The times of all keys, or an even share of them if that is more than `MOST_GROWTH` allows.
+    keys: Vec<f32>,
+    sees_every_key: bool,
     /// For each node, points in its space whose hull holds its origin and the vertices that it
     /// moves. A blend of joints errs no more than the worst of them.
-    probes: Vec<Vec<Vec3A>>,
+    probes: Vec<Vec<FourPoints>>,
     /// For each node at rest, the distance to the furthest probe that it moves, and its parent's scale.
     reach: Vec<f32>,
     parent_scale: Vec<f32>,
@@ -74,13 +82,26 @@ impl<'a> Gauge<'a> {
                 reach[parent] = reach[parent].max(reach[node] + own.distance(above));
             }
         }
+        let keys = key_times(channels);
+        let densest = channels
+            .iter()
+            .map(|channel| channel.times.len())
+            .max()
+            .unwrap_or(1);
+        let stride = keys.len().div_ceil(MOST_GROWTH * densest).max(1);
+        let in_fours = |points: &Vec<Vec3A>| {
+            let transposed =
+                |four: &[Vec3A; 4]| [0, 1, 2].map(|axis| four.map(|point| point[axis]).into());
+            points.as_chunks().0.iter().map(transposed).collect()
+        };
         Self {
             exact,
-            times: check_times(channels),
+            keys: keys.into_iter().step_by(stride).collect(),
+            sees_every_key: stride == 1,
             parent_scale: (0..probes.len())
                 .map(|node| skeleton.parent(node).map_or(1.0, scale))
                 .collect(),
-            probes,
+            probes: probes.iter().map(in_fours).collect(),
             reach,
         }
     }
@@ -97,33 +118,57 @@ impl<'a> Gauge<'a> {
         leverage.max(1e-6)
     }
 
+    pub fn sees_every_key(&self) -> bool {
+        self.sees_every_key
+    }
+
     /// For each node, the furthest that `clip` puts anything in its subtree from its exact place.
-    pub fn errors(&self, clip: &Clip) -> Vec<f32> {
+    pub fn errors_at_keys(&self, clip: &Clip) -> Vec<f32> {
+        self.errors(clip, self.keys.iter().copied())
+    }
+
+    /// The same for moments from each key to just before the next.
+    pub fn errors_between_keys(&self, clip: &Clip) -> Vec<f32> {
+        let between = |pair: &[f32]| {
+            let (start, end) = (pair[0], pair[1]);
+            let steps = (1..CHECKS_PER_KEY).map(move |step| {
+                start + (end - start) * f32::from(step) / f32::from(CHECKS_PER_KEY)
+            });
+            steps.chain([end.next_down()])
+        };
+        self.errors(clip, self.keys.windows(2).flat_map(between))
+    }
+
+    fn errors(&self, clip: &Clip, times: impl Iterator<Item = f32>) -> Vec<f32> {
         let skeleton = clip.skeleton();
-        let mut pose = Pose::new(skeleton);
-        let mut models = [(); 2].map(|()| ModelPose::new(&pose));
-        let mut squares = vec![0.0_f32; self.probes.len()];
-        for &time in &self.times {
-            for (clip, model) in [self.exact, clip].into_iter().zip(&mut models) {
-                clip.sample(time, &mut pose);
-                model.update(&pose);
+        let mut poses = [(); 2].map(|()| Pose::new(skeleton));
+        let mut models = poses.each_ref().map(ModelPose::new);
+        let (mut worst, mut sums) = (vec![Vec4::ZERO; self.probes.len()], Vec4::ZERO);
+        for time in times {
+            for ((clip, pose), model) in [self.exact, clip]
+                .into_iter()
+                .zip(&mut poses)
+                .zip(&mut models)
+            {
+                clip.sample(time, pose);
+                model.update(pose);
             }
-            for (node, (points, worst)) in self.probes.iter().zip(&mut squares).enumerate() {
-                let [exact, packed] = models.each_ref().map(|model| model.transform(node));
-                let error = Affine3A {
-                    matrix3: packed.matrix3 - exact.matrix3,
-                    translation: packed.translation - exact.translation,
-                };
-                for &point in points {
-                    let square = error.transform_point3a(point).length_squared();
-                    *worst = if square.is_nan() {
-                        f32::INFINITY
-                    } else {
-                        worst.max(square)
-                    };
+            let matrices = models[0].matrices.iter().zip(&models[1].matrices);
+            for (((exact, packed), points), worst) in matrices.zip(&self.probes).zip(&mut worst) {
+                let error = |row: usize| Vec4::from(packed.rows[row]) - Vec4::from(exact.rows[row]);
+                let rows = [error(0), error(1), error(2)];
+                for &[x, y, z] in points {
+                    let along = |row: Vec4| x * row.x + y * row.y + z * row.z + row.w;
+                    let [x, y, z] = [along(rows[0]), along(rows[1]), along(rows[2])];
+                    let squares = x * x + y * y + z * z;
+                    (*worst, sums) = (worst.max(squares), sums + squares);
                 }
             }
         }
+        // A maximum may pass over a NaN, and a sum does not.
+        let floor = if sums.is_nan() { f32::INFINITY } else { 0.0 };
+        let mut squares =
+            Vec::from_iter(worst.into_iter().map(|four| four.max_element().max(floor)));
         for node in skeleton.depth_first().rev() {
             if let Some(parent) = skeleton.parent(node) {
                 squares[parent] = squares[parent].max(squares[node]);
@@ -160,22 +205,16 @@ fn joint_boxes(model: &Model, channels: &[Channel]) -> Vec<Bounds> {
     boxes
 }
 
-fn check_times(channels: &[Channel]) -> Vec<f32> {
-    let mut keys: Vec<f32> = channels
-        .iter()
-        .flat_map(|channel| &*channel.times)
-        .copied()
-        .collect();
+fn key_times(channels: &[Channel]) -> Vec<f32> {
+    let mut timelines = Vec::from_iter(channels.iter().map(|channel| &channel.times));
+    timelines.sort_by_key(|times| times.as_ptr());
+    timelines.dedup_by_key(|times| times.as_ptr());
+    let mut keys = Vec::from_iter(
+        timelines
+            .into_iter()
+            .flat_map(|times| times.iter().copied()),
+    );
     keys.sort_by(f32::total_cmp);
     keys.dedup();
-    let between = |pair: &[f32]| {
-        let (start, end) = (pair[0], pair[1]);
-        (0..CHECKS_PER_KEY)
-            .map(move |step| start + (end - start) * f32::from(step) / f32::from(CHECKS_PER_KEY))
-            .chain([end.next_down()])
-    };
-    keys.windows(2)
-        .flat_map(between)
-        .chain(keys.last().copied())
-        .collect()
+    keys
 }

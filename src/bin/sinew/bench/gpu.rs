@@ -11,7 +11,7 @@ use sinew::gpu::{
 };
 use sinew::{Model, Pose, wgpu};
 
-use super::FRAME_SECONDS;
+use super::work::FRAME_SECONDS;
 use crate::crowd::Formation;
 use crate::device::Gpu;
 use crate::scene::IMAGE_FORMAT;

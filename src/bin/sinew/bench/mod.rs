@@ -1,28 +1,24 @@
 //! `sinew bench`: whole frames of many characters, through the public API.
 
 mod gpu;
+mod timing;
+mod work;
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
 use sinew::mesh::SkinnedVertices;
-use sinew::{Animator, Batch, Clip, InstructionSet, Mask, Matrix3x4, Model, ModelPose, Pose};
+use sinew::{Clip, InstructionSet, Model, ModelPose, Pose};
+use timing::{Timing, time, time_frames};
+use work::{Cast, Work, phase};
 
+use crate::character::Character;
 use crate::compression::CompressibleInput;
 use crate::crowd::Formation;
+use crate::input::Input;
 use crate::output;
-
-const FRAME_SECONDS: f32 = 1.0 / 60.0;
-const SECOND_CLIP_WEIGHT: f32 = 0.4;
-const WARM_UP_FRAMES: usize = 3;
-const MEASURED_FRAMES: std::ops::Range<usize> = 10..100_000;
-const MEASURED_TIME: Duration = Duration::from_secs(1);
-/// Frames of fewer characters than this are timed several at once, to outlast the clock's cost.
-const CHARACTERS_PER_TIMING: usize = 200;
-const MOST_PALETTE_BYTES: usize = 2_000_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,6 +39,18 @@ pub struct Arguments {
     /// Time an animator: a state machine with a blend space of the two clips, under a masked layer
     #[arg(long, conflicts_with = "seek")]
     graph: bool,
+    /// Time a game's frame: that graph, both feet placed on a hillside, and a look-at
+    #[arg(long, conflicts_with_all = ["seek", "graph", "gpu", "skin", "sample"])]
+    game: bool,
+    /// Time one clip played through an animator
+    #[arg(long, conflicts_with_all = ["seek", "graph", "game", "gpu", "skin", "sample"])]
+    animator: bool,
+    /// Time only the filling of the palettes' memory, which no posing can beat
+    #[arg(long, conflicts_with_all = ["seek", "graph", "game", "animator", "gpu", "skin", "sample", "threads"])]
+    write: bool,
+    /// Share the characters with another rig, which plays its first clip or this one; may be repeated
+    #[arg(long = "with", value_name = "FILE[#CLIP]", conflicts_with_all = ["gpu", "skin", "sample"])]
+    others: Vec<String>,
     /// Time whole rendered frames on each GPU path, with all threads
     #[arg(long, conflicts_with_all = ["seek", "graph", "threads"])]
     gpu: bool,
@@ -69,12 +77,6 @@ struct Report {
     ns_per_character: Timing,
 }
 
-#[derive(Serialize)]
-struct Timing {
-    min: f64,
-    median: f64,
-}
-
 fn parse_instruction_set(name: &str) -> Result<InstructionSet, String> {
     InstructionSet::available()
         .find(|set| set.name() == name)
@@ -93,18 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
     let character = arguments.input.load()?;
     let model = &character.model;
-    let mut clips: Vec<&Clip> = arguments
-        .clips
-        .iter()
-        .map(|wanted| character.clip(wanted))
-        .collect::<Result<_>>()?;
-    if clips.is_empty() {
-        clips.push(
-            &model.clips()[character
-                .default_clip_index()
-                .context("the file has no clips to play")?],
-        );
-    }
+    let clips = chosen_clips(&character, &arguments.clips)?;
     if let Some(set) = arguments.simd {
         set.activate();
     }
@@ -128,44 +119,26 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         };
     }
 
-    // Steps of the golden ratio spread the phases evenly, with no two neighbours alike.
-    let phase = |index: u32| (f64::from(index) * 0.618_033_988_749_895).fract() as f32;
-    let step = if arguments.seek {
-        0.381_966
-    } else {
-        (FRAME_SECONDS / clips[0].duration()).min(1.0)
+    let cast = Cast {
+        model,
+        clips,
+        characters: arguments.characters,
     };
-    let play_clips = |phase: &mut f32, pose: &mut Pose| {
-        *phase += step;
-        *phase -= f32::from(*phase >= 1.0);
-        clips[0].sample(*phase * clips[0].duration(), pose);
-        if let Some(second) = clips.get(1) {
-            second.blend_into(*phase * second.duration(), SECOND_CLIP_WEIGHT, pose);
-        }
-    };
-    let timing = if arguments.graph {
-        let graph = typical_graph(model, [clips[0], clips[clips.len() - 1]])?;
-        let spawn = |index: u32| {
-            let mut animator = Animator::new(&graph);
-            animator.seek(phase(index) * animator.duration());
-            animator
-        };
-        measure(arguments, model, spawn, |animator, pose| {
-            animator.advance(FRAME_SECONDS);
-            animator.evaluate(pose);
-        })?
-    } else if arguments.sample {
+    let timing = if arguments.sample {
         let mut phases: Vec<f32> = (0..arguments.characters).map(phase).collect();
-        let mut pose = Pose::new(model.skeleton());
+        let (mut pose, play) = (
+            Pose::new(model.skeleton()),
+            cast.clip_player(arguments.seek),
+        );
         time(phases.len(), || {
             for phase in &mut phases {
-                play_clips(phase, black_box(&mut pose));
+                play(phase, black_box(&mut pose));
             }
         })
     } else if arguments.skin {
-        measure_skinning(model, clips[0])
+        measure_skinning(model, cast.clips[0])
     } else {
-        measure(arguments, model, phase, play_clips)?
+        measure_frames(arguments, cast)?
     };
 
     let report = Report {
@@ -196,64 +169,65 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ))
 }
 
-/// A machine that stays in its 60:40 blend space while it tests its transitions, and a layer that
-/// plays the second clip on half of the nodes.
-fn typical_graph(model: &Model, [first, second]: [&Clip; 2]) -> Result<Graph> {
-    let body = Machine::new()
-        .state(
-            "move",
-            Motion::blend_1d("speed", [(0.0, first), (1.0, second)]),
-        )
-        .state("rest", first)
-        .state("act", Motion::from(second).once())
-        .transition(Transition::from_any("act").on("act"))
-        .transition(Transition::new("move", "rest").when_below("speed", 0.1))
-        .transition(Transition::new("rest", "move").when_above("speed", 0.1))
-        .transition(Transition::new("act", "move"));
-    let mut mask = Mask::none(model.skeleton());
-    for node in model
-        .skeleton()
-        .depth_first()
-        .take(model.skeleton().node_count() / 2)
-    {
-        mask.set_weight(node, 1.0);
+fn chosen_clips<'a>(character: &'a Character, wanted: &[String]) -> Result<Vec<&'a Clip>> {
+    if wanted.is_empty() {
+        let first = character
+            .default_clip_index()
+            .context("the file has no clips to play")?;
+        return Ok(vec![&character.model.clips()[first]]);
     }
-    let graph = Graph::builder(model)
-        .float("speed", SECOND_CLIP_WEIGHT)
-        .trigger("act");
-    Ok(graph
-        .layer(Layer::new("body", body))
-        .layer(Layer::new("upper", second).masked(mask))
-        .build()?)
+    wanted.iter().map(|wanted| character.clip(wanted)).collect()
 }
 
-/// Times frames in which `animate` poses each of the characters that `spawn` makes.
-fn measure<C: Send>(
-    arguments: &Arguments,
-    model: &Model,
-    spawn: impl Fn(u32) -> C,
-    animate: impl Fn(&mut C, &mut Pose) + Sync,
-) -> Result<Timing> {
-    let count = arguments.characters as usize;
-    let matrices = model.whole_skin().joints().len();
-    let most = MOST_PALETTE_BYTES / (matrices.max(1) * size_of::<Matrix3x4>());
-    ensure!(
-        count <= most,
-        "the palettes of {count} characters need over 2 GB; this model allows {most}"
-    );
-    let mut characters: Vec<C> = (0..arguments.characters).map(spawn).collect();
-    let mut palettes = vec![Matrix3x4::IDENTITY; count * matrices];
-    let mut batch = Batch::new(model.whole_skin());
-    let repeats = CHARACTERS_PER_TIMING.div_ceil(count);
+fn measure_frames(arguments: &Arguments, first: Cast<'_>) -> Result<Timing> {
+    let load = |other: &String| {
+        let (file, clip) = other
+            .rsplit_once('#')
+            .map_or((&**other, None), |(file, clip)| {
+                (file, Some(clip.to_owned()))
+            });
+        anyhow::Ok((Input::of_file(PathBuf::from(file)).load()?, clip))
+    };
+    let others = arguments
+        .others
+        .iter()
+        .map(load)
+        .collect::<Result<Vec<_>>>()?;
+    let mut casts = vec![first];
+    for (character, clip) in &others {
+        casts.push(Cast {
+            model: &character.model,
+            clips: chosen_clips(character, clip.as_slice())?,
+            characters: 0,
+        });
+    }
+    let rigs = casts.len() as u32;
+    for (index, cast) in (0..).zip(&mut casts) {
+        cast.characters =
+            arguments.characters / rigs + u32::from(index < arguments.characters % rigs);
+    }
+    let named = [
+        (arguments.game, Work::Game),
+        (arguments.graph, Work::Graph),
+        (arguments.animator, Work::Animator),
+        (arguments.write, Work::Writing),
+    ];
+    let work = named
+        .into_iter()
+        .find_map(|(is_named, work)| is_named.then_some(work));
+    let work = work.unwrap_or(Work::Clips {
+        seeks: arguments.seek,
+    });
+    let mut frames = casts
+        .iter()
+        .map(|cast| cast.frame(work))
+        .collect::<Result<Vec<_>>>()?;
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(arguments.threads.into())
         .build()?;
     Ok(pool.install(|| {
-        time(repeats * count, || {
-            for _ in 0..repeats {
-                batch.run_parallel(&mut characters, &mut palettes, &animate);
-                black_box(&mut palettes);
-            }
+        time_frames(arguments.characters as usize, || {
+            frames.iter_mut().for_each(|frame| frame())
         })
     }))
 }
@@ -274,22 +248,4 @@ fn measure_skinning(model: &Model, clip: &Clip) -> Timing {
             black_box(&mut skinned);
         }
     })
-}
-
-/// The nanoseconds that `work` takes for each of its `characters`.
-fn time(characters: usize, mut work: impl FnMut()) -> Timing {
-    (0..WARM_UP_FRAMES).for_each(|_| work());
-    let (mut times, began) = (Vec::with_capacity(MEASURED_FRAMES.end), Instant::now());
-    while times.len() < MEASURED_FRAMES.start
-        || (times.len() < MEASURED_FRAMES.end && began.elapsed() < MEASURED_TIME)
-    {
-        let start = Instant::now();
-        work();
-        times.push(start.elapsed().as_secs_f64() * 1e9 / characters as f64);
-    }
-    times.sort_by(f64::total_cmp);
-    Timing {
-        min: times[0],
-        median: times[times.len() / 2],
-    }
 }

@@ -18,13 +18,9 @@ impl PaletteSink for UploadMemory<'_> {
     }
 
     /// Upload memory is often write-combined, which is fast only when it is written in order.
-    fn fill(self, spare: &mut [Matrix3x4], write: impl FnOnce(&mut [Matrix3x4])) {
+    fn fill(mut self, spare: &mut [Matrix3x4], write: impl FnOnce(&mut [Matrix3x4])) {
         let matrices = &mut spare[..self.0.len() / size_of::<Matrix3x4>()];
         write(matrices);
-        self.copy_from(matrices);
-    }
-
-    fn copy_from(mut self, matrices: &[Matrix3x4]) {
         self.0.copy_from_slice(bytemuck::cast_slice(matrices));
     }
 }

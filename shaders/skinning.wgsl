@@ -317,7 +317,7 @@ fn sinew_placement(instance_index: u32) -> mat3x4f {
     return sinew_private_matrix(sinew_private_instance(instance_index).character);
 }
 
-// What the game gave as `Instance::user_data`; 0 in a crowd.
+// What the game gave as `Instance::user_data`, or to a crowd's `set_user_data`.
 fn sinew_user_data(instance_index: u32) -> u32 {
     return sinew_private_character(sinew_private_instance(instance_index)).user_data;
 }

@@ -37,6 +37,7 @@
 //! | Hand a character to a physics engine | [`ragdoll`] | |
 //! | Play another rig's clips, or mirror clips | [`retarget`] | `json` for bone maps |
 //! | Draw, with Sinew's shaders or yours | `gpu` | `gpu` |
+//! | Pose far characters less often | [`detail`] | |
 //! | Pose many characters | [`Batch`] | `parallel` for threads |
 //! | Build or read vertices and materials | [`mesh`] | |
 //!
@@ -62,6 +63,7 @@ mod asset;
 pub mod avatar;
 mod clip;
 pub mod cooked;
+pub mod detail;
 mod error;
 #[cfg(feature = "export")]
 pub mod export;

@@ -1,10 +1,12 @@
 // Records each character that is in view, and lists it for each group of parts that it shows.
 
 @group(0) @binding(3) var<storage, read_write> records: Records;
+// After the lengths, the characters in view and those to pose are counted.
 @group(0) @binding(4) var<storage, read_write> list_lengths: array<atomic<u32>>;
 
 // Whether the model can hide any node.
 override SWITCHES = true;
+override MOTION_VECTORS = true;
 
 // A switch is a node that may be hidden. A group names the nearest above its parts, and each switch
 // the next above itself.
@@ -24,6 +26,10 @@ fn is_visible(member: Member, group: u32) -> bool {
     return true;
 }
 
+fn matrix_at(at: u32) -> mat3x4f {
+    return mat3x4f(bitcast<vec4f>(records.words[at]), bitcast<vec4f>(records.words[at + 1u]), bitcast<vec4f>(records.words[at + 2u]));
+}
+
 fn put_matrix(at: u32, matrix: mat3x4f) {
     records.words[at] = bitcast<vec4u>(matrix[0]);
     records.words[at + 1u] = bitcast<vec4u>(matrix[1]);
@@ -38,16 +44,35 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
     }
     let member = members[index];
     let placement = relative(member.placement, frame.origin);
-    let level = level_of(placement);
-    if level == NONE {
+    let span = span_at(placement);
+    let state = records.words[state_of(index)];
+    if span < 0.0 {
+        records.words[state_of(index)].x = NONE;
         return;
     }
+    let level = level_at(span);
+    let was_shown = state.y == frame.number - 1u && state.z == member.serial;
+    // A workgroup takes its turn together, so that the others cost nothing.
+    let is_due = !was_shown || span < frame.far_span || (index / 64u + frame.number) % frame.far_interval == 0u;
+
     let character = records.characters + CHARACTER_WORDS * index;
-    let palette = index * frame.palette_length;
+    var palettes = vec2u(index * frame.palette_length);
+    var previous_placement = relative(member.placement, frame.previous_origin);
+    if MOTION_VECTORS && was_shown {
+        let last = records.words[character + 6u].x;
+        let other = palettes.x + select(0u, frame.capacity * frame.palette_length, last == palettes.x);
+        palettes = vec2u(select(last, other, is_due), last);
+        previous_placement = matrix_at(character);
+    }
     let distance = length(vec4f(0.0, 0.0, 0.0, 1.0) * placement);
     put_matrix(character, placement);
-    put_matrix(character + 3u, relative(member.placement, frame.previous_origin));
-    records.words[character + 6u] = vec4u(palette, palette, 0u, bitcast<u32>(distance));
+    put_matrix(character + 3u, previous_placement);
+    records.words[character + 6u] = vec4u(palettes, member.user_data, bitcast<u32>(distance));
+    records.words[state_of(index)] = vec4u(select(NONE, palettes.x, is_due), frame.number, member.serial, 0u);
+    atomicAdd(&list_lengths[frame.list_count], 1u);
+    if is_due {
+        atomicAdd(&list_lengths[frame.list_count + 1u], 1u);
+    }
 
     for (var group = 0u; group < rig.group_count; group++) {
         if is_visible(member, group) {

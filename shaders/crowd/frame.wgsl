@@ -1,7 +1,7 @@
 // What all of a GPU crowd's passes share. Together they fill the buffers that `skinning.wgsl` reads.
 // Nothing in them branches on a uniform alone; `docs/architecture.md` says why.
 
-const LEVELS = 4u;
+const LEVELS = 6u;
 const NONE = 0xffffffffu;
 const CHARACTER_WORDS = 7u;
 
@@ -15,8 +15,13 @@ struct Frame {
     capacity: u32,
     // A length at a point covers `length / dot(shrink, vec4f(point, 1))` of the picture.
     shrink: vec4f,
-    // The most that a level's error may be, as a share of `shrink`.
-    errors: vec4f,
+    // The spans from which a character is drawn at each level after the first, and from which it is far.
+    level_spans: vec4f,
+    last_level_span: f32,
+    far_span: f32,
+    far_interval: u32,
+    // Counts the frames.
+    number: u32,
     // The clock's low and high 32 bits.
     tick: vec2u,
     tick_fraction: f32,
@@ -44,16 +49,26 @@ fn relative(placement: mat3x4f, origin: vec3f) -> mat3x4f {
     return mat3x4f(placement[0] - w * origin.x, placement[1] - w * origin.y, placement[2] - w * origin.z);
 }
 
-// The level of detail, or `NONE` out of view. `View::level` in Rust does the same.
-fn level_of(placement: mat3x4f) -> u32 {
+// The word in which culling tells posing where a character's palette goes, or `NONE`. It also remembers
+// the last frame that had the character in view, and its serial.
+fn state_of(character: u32) -> u32 {
+    return frame.list_count * frame.capacity + character;
+}
+
+// How much the picture's height spans at a character, in model units, or -1 out of view.
+// `View::span_at` in Rust does the same.
+fn span_at(placement: mat3x4f) -> f32 {
     let center = vec4f(vec4f(frame.sphere.xyz, 1.0) * placement, 1.0);
     let squares = placement[0] * placement[0] + placement[1] * placement[1] + placement[2] * placement[2];
     let scale = sqrt(max(squares.x, max(squares.y, squares.z)));
     for (var plane = 0; plane < 6; plane++) {
         if dot(frame.planes[plane], center) < -frame.sphere.w * scale {
-            return NONE;
+            return -1.0;
         }
     }
-    let allowed = frame.errors * scale <= vec4f(dot(frame.shrink, center));
-    return u32(allowed.y) + u32(allowed.z) + u32(allowed.w);
+    return max(dot(frame.shrink, center), 0.0) / max(scale, 1e-20);
+}
+
+fn level_at(span: f32) -> u32 {
+    return dot(vec4u(vec4f(span) >= frame.level_spans), vec4u(1u)) + u32(span >= frame.last_level_span);
 }

@@ -1,14 +1,9 @@
-// Samples, cross-fades and composes the characters in view, one to an invocation. Whoever includes
+// Samples, cross-fades and composes the characters whose turn it is, one to an invocation. Whoever includes
 // this defines `STACK`.
 
-struct Morph {
-    index: u32,
-    weight: f32,
-}
-
 @group(0) @binding(3) var<storage, read_write> palettes: array<mat3x4f>;
-// The records, of which only the morph weights are written here.
-@group(0) @binding(4) var<storage, read_write> morphs: array<Morph>;
+// The records in half words, header and all, since a morph's index and weight are one.
+@group(0) @binding(4) var<storage, read_write> halves: array<vec2u>;
 
 // Whether the crowd draws any morph target.
 override MORPHS = true;
@@ -44,23 +39,22 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
     if index >= frame.count {
         return;
     }
-    let member = members[index];
-    if level_of(relative(member.placement, frame.origin)) == NONE {
+    let palette = halves[2u * (1u + state_of(index))].x;
+    if palette == NONE {
         return;
     }
-    let shown = shown_by(member);
+    let shown = shown_by(members[index]);
     if MORPHS {
         let first_morph = frame.first_morph + index * rig.weight_count;
         for (var weight = 0u; weight < rig.weight_count; weight++) {
             let sampled = value(shown, 3u * rig.step_count + weight, false);
-            morphs[first_morph + weight] = Morph(rig.words[rig.targets + weight].x, sampled.x);
+            halves[first_morph + weight] = vec2u(rig.words[rig.targets + weight].x, bitcast<u32>(sampled.x));
         }
     }
 
     // A step is its parent's place in the stack, its own, and its joint count. Each joint follows
     // as its place in the palette and its offset.
     var stack: array<mat3x4f, STACK>;
-    let palette = index * frame.palette_length;
     var at = 0u;
     for (var node = 0u; node < rig.step_count; node++) {
         let step = rig.words[at];

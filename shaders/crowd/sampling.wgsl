@@ -15,6 +15,8 @@ struct Member {
     current: Playback,
     fading: Playback,
     fade_ticks: f32,
+    user_data: u32,
+    serial: u32,
 }
 
 // Places count `words`.

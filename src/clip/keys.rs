@@ -108,7 +108,7 @@ impl Keys {
 
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, time: f32, locals: &mut Locals) {
-        let (quads, weights) = locals.start_from(self.skeleton.rest_locals(), &self.moving);
+        let (quads, weights) = locals.start_from(self.skeleton.rest_locals(), self.moving.words());
         self.write_numbers(simd, time, quads, weights);
         self.write_visibility(time, locals);
     }

@@ -70,16 +70,40 @@ fn sample_packed<S: Simd>(
     amount: f32,
     out: &mut Destination,
 ) {
-    let ([rotations, vectors, _], arc) = (
-        track.slots(),
-        Slerp::new(simd, amount, track.halvings(keys[0])),
-    );
     let ((own, from), (next, to)) = (segments.find(keys[0]), segments.find(keys[1]));
-    let rows = &if std::ptr::eq(own, next) {
-        (own.pair([from, to]), None)
+    // Compiled twice, so that the usual case has no second segment to ask about.
+    if std::ptr::eq(own, next) {
+        mix_packed(
+            simd,
+            track,
+            &(own.pair([from, to]), None),
+            keys[0],
+            amount,
+            out,
+        );
     } else {
-        (own.pair([from; 2]), Some(next.pair([to; 2])))
-    };
+        mix_packed(
+            simd,
+            track,
+            &(own.pair([from; 2]), Some(next.pair([to; 2]))),
+            keys[0],
+            amount,
+            out,
+        );
+    }
+}
+
+#[inline(always)]
+fn mix_packed<S: Simd>(
+    simd: S,
+    track: &Track,
+    rows: &(RowPair, Option<RowPair>),
+    key: usize,
+    amount: f32,
+    out: &mut Destination,
+) {
+    let ([rotations, vectors, _], arc) =
+        (track.slots(), Slerp::new(simd, amount, track.halvings(key)));
     for first in firsts::<S>(rotations) {
         let [from, to] = unpack(simd, rows, first, rotations.len());
         out.rotations(simd, first, arc.between_projected(simd, from, to));

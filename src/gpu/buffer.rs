@@ -207,3 +207,21 @@ pub(super) fn compute_pipeline(
         cache: None,
     })
 }
+
+/// Copies a whole buffer back, and waits for that. None if the device cannot be waited for.
+pub(super) fn read<T: bytemuck::Pod>(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    source: &wgpu::Buffer,
+) -> Option<Vec<T>> {
+    let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+    let copy = empty(device, "sinew readback", usage, source.size());
+    let mut encoder = device.create_command_encoder(&Default::default());
+    encoder.copy_buffer_to_buffer(source, 0, &copy, 0, source.size());
+    queue.submit([encoder.finish()]);
+    copy.map_async(wgpu::MapMode::Read, .., drop);
+    device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
+    Some(bytemuck::pod_collect_to_vec(
+        &copy.get_mapped_range(..source.size()).ok()?,
+    ))
+}

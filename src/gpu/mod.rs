@@ -17,7 +17,7 @@ mod support;
 mod view;
 
 pub use camera::Camera;
-pub use crowd::{Crowd, CrowdOptions, GpuCrowd, Playback};
+pub use crowd::{Crowd, CrowdCounts, CrowdOptions, GpuCrowd, Playback};
 pub use error::GpuError;
 pub use renderer::{Attachments, PassFormat, Renderer, Studio};
 pub use skinner::{Draw, GpuModel, GpuModelId, Instance, Skinner};

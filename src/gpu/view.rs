@@ -51,10 +51,10 @@ impl View {
             .any(|plane| plane.dot(center.extend(1.0)) < -radius)
     }
 
-    /// The level of detail of a character that `sphere` holds, or none if it is out of view.
-    /// `level_of` in `shaders/crowd/frame.wgsl` does the same.
+    /// How much the picture's height spans, in model units, at a character that `sphere` holds; none if
+    /// it is out of view. `span_at` in `shaders/crowd/frame.wgsl` does the same.
     #[inline]
-    pub fn level(&self, placement: Affine3A, sphere: Vec4, errors: Vec4) -> Option<usize> {
+    pub fn span_at(&self, placement: Affine3A, sphere: Vec4) -> Option<f32> {
         let center = placement.transform_point3(sphere.truncate());
         let linear = placement.matrix3;
         let scale = [linear.x_axis, linear.y_axis, linear.z_axis]
@@ -62,8 +62,7 @@ impl View {
             .into_iter()
             .fold(0.0, f32::max)
             .sqrt();
-        let allowed = (errors * scale).cmple(Vec4::splat(self.shrink.dot(center.extend(1.0))));
         self.sees(center, sphere.w * scale)
-            .then(|| (allowed.bitmask() >> 1).count_ones() as usize)
+            .then(|| self.shrink.dot(center.extend(1.0)) / scale)
     }
 }

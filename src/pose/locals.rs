@@ -46,7 +46,9 @@ impl PartSet {
 /// The words of a [`PartSet`] that are not empty, each after its index. A clip's size then does not
 /// depend on its skeleton's.
 #[derive(Clone)]
-pub(crate) struct SparseParts(Box<[(usize, [u64; 3])]>);
+pub(crate) struct SparseParts(Box<[SparseWord]>);
+
+pub(crate) type SparseWord = (usize, [u64; 3]);
 
 impl SparseParts {
     /// Takes pairs of node and part, by rising node.
@@ -63,6 +65,11 @@ impl SparseParts {
                 .map(word)
                 .collect(),
         )
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[SparseWord] {
+        &self.0
     }
 
     /// The pairs of node and part.
@@ -197,6 +204,23 @@ impl Locals {
         &self.moved
     }
 
+    /// For every 64 nodes, those whose `part` may differ from `rest`, and perhaps some of the padding.
+    #[inline]
+    pub fn moved_from(&self, rest: &Self, part: usize) -> impl Iterator<Item = u64> {
+        let (unknown, stride) = (
+            if self.moved.rest == rest.moved.rest {
+                0
+            } else {
+                u64::MAX
+            },
+            self.stride(),
+        );
+        let words = self.moved.parts.words(part).enumerate();
+        words.map(move |(word, bits)| {
+            (bits | unknown) & u64::MAX >> (64 * (word + 1)).saturating_sub(stride)
+        })
+    }
+
     #[inline(always)]
     pub fn quads(&self) -> &[Quad] {
         bytemuck::cast_slice(&self.lines)
@@ -237,7 +261,7 @@ impl Locals {
     /// Returns to `rest`, apart from what is in `moving`, which the caller must overwrite. Gives the
     /// quads and weights. It allocates only to grow.
     #[inline(always)]
-    pub fn start_from(&mut self, rest: &Self, moving: &SparseParts) -> (&mut [Quad], &mut [f32]) {
+    pub fn start_from(&mut self, rest: &Self, moving: &[SparseWord]) -> (&mut [Quad], &mut [f32]) {
         if self.moved.rest != rest.moved.rest {
             self.copy_from(rest);
         } else if !rest.weights.is_empty() {
@@ -246,7 +270,7 @@ impl Locals {
         self.visibility.copy_from(&rest.visibility);
         let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut self.lines);
         let (stride, resting) = (rest.stride(), &rest.quads()[..quads.len()]);
-        let mut later = &moving.0[..];
+        let mut later = moving;
         for (word, moved) in self.moved.parts.0.iter_mut().enumerate() {
             let moving;
             (moving, later) = match later {

@@ -8,6 +8,7 @@ mod model_space;
 mod placing;
 mod scratch;
 mod signs;
+mod tween;
 mod visibility;
 mod weight;
 
@@ -19,6 +20,7 @@ pub use mask::Mask;
 pub use model_pose::ModelPose;
 pub(crate) use model_pose::local_matrices;
 pub(crate) use scratch::with_scratch;
+pub(crate) use tween::Tween;
 pub(crate) use weight::unit_weight;
 
 use crate::math::Transform;

@@ -36,7 +36,7 @@ fn binary_weights_and_overrides_follow_the_specification() {
     let import = Doll::current().load();
     assert_eq!(import.warnings(), []);
     // Asked for, and then the left eye, the right eye and the smile.
-    let cases: [(&[(&str, f32)], [f32; 3]); 8] = [
+    let cases: [(&[_], _); 8] = [
         (&[("blink", 0.5), ("blinkLeft", 0.25)], [0.75, 0.5, 0.0]),
         (&[("happy", 0.5), ("aa", 1.0)], [0.0, 0.0, 0.75]),
         (&[("blinkRight", 0.5)], [0.0; 3]),

@@ -7,6 +7,7 @@ mod allocation;
 mod building;
 mod clips;
 mod compression;
+mod detail;
 mod fast_paths;
 mod skinning;
 mod transforms;

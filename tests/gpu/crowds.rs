@@ -210,7 +210,7 @@ fn a_hundred_thousand_mannequins_are_posed_and_drawn_within_default_limits() {
     assert!(picture.covered() > 100);
     assert_eq!(
         rig.renderer.skinner().draws().count(),
-        4 * model.parts().len()
+        6 * model.parts().len()
     );
     for index in (0..100_000).step_by(1409).chain([99_999]) {
         let Playback { clip, time, .. } = playback(index);
@@ -257,4 +257,197 @@ fn everything_can_be_uploaded_again_after_the_device_is_lost() {
             && before
                 == rig.draw_with(|renderer, encoder| renderer.add_gpu_crowd(&mut crowd, encoder))
     );
+}
+
+/// One of each kind, with the same characters.
+struct Both {
+    on_cpu: Crowd,
+    on_gpu: GpuCrowd,
+}
+
+impl Both {
+    fn new(skinner: &Skinner, model: &GpuModel, edit: impl FnOnce(&mut CrowdOptions)) -> Self {
+        let mut options = CrowdOptions::default();
+        edit(&mut options);
+        Self {
+            on_cpu: Crowd::new(skinner, model, &options),
+            on_gpu: GpuCrowd::new(skinner, model, &options).unwrap(),
+        }
+    }
+}
+
+#[test]
+fn tiny_characters_take_few_triangles_and_turns_and_look_the_same() {
+    let (mut rig, model) = (Rig::new(), mannequin());
+    rig.renderer.studio_mut().shadows = false;
+    let uploaded = rig.renderer.upload(&model).unwrap();
+    let members = Vec::from_iter((0..256).map(|index| {
+        let place = Vec3::new((index % 16) as f32 - 7.5, (index / 16) as f32 - 8.4, 0.0) / 8.0;
+        (
+            Affine3A::from_translation(place)
+                * Affine3A::from_rotation_y(index as f32)
+                * Affine3A::from_scale(Vec3::splat(0.06)),
+            Playback::new(index % 5, index as f32 / 600.0),
+        )
+    }));
+    let [full, small] = [0.0, 2.0 / SIZE as f32].map(|detail_error| {
+        let mut both = Both::new(rig.renderer.skinner(), &uploaded, |options| {
+            (options.detail_error, options.far_size) = (detail_error, 10.0 * detail_error)
+        });
+        members
+            .iter()
+            .for_each(|&(place, playback)| _ = both.on_gpu.push(place, playback));
+        let mut last = None;
+        for _ in 0..if detail_error > 0.0 { 3 } else { 1 } {
+            let on_cpu = rig.draw(|renderer| {
+                let animate = |(_, playback): &(_, Playback), pose: &mut Pose| {
+                    model.clips()[playback.clip].sample(playback.time, pose)
+                };
+                renderer
+                    .add_crowd(&mut both.on_cpu, &members, |member| member.0, animate)
+                    .unwrap()
+            });
+            let on_gpu = rig
+                .draw_with(|renderer, encoder| renderer.add_gpu_crowd(&mut both.on_gpu, encoder));
+            let counts = both.on_gpu.read_counts(rig.renderer.skinner()).unwrap();
+            assert!(
+                counts == both.on_cpu.counts() && on_cpu.unlike(&on_gpu) < 20,
+                "{counts:?}"
+            );
+            last = Some((counts, on_gpu));
+        }
+        last.unwrap()
+    });
+    assert_eq!(
+        [full.0.in_view, full.0.posed, small.0.in_view, small.0.posed],
+        [256, 256, 256, 64]
+    );
+    assert!(small.0.triangles <= 60 * 256, "{:?}", small.0);
+    for channel in 0..4 {
+        let [full, small] = [&full.1, &small.1].map(|picture| {
+            picture
+                .0
+                .iter()
+                .map(|pixel| f32::from(pixel[channel]))
+                .sum::<f32>()
+        });
+        assert!(
+            (small / full - 1.0).abs() < 0.2,
+            "{small} against {full} in channel {channel}"
+        );
+    }
+}
+
+#[test]
+fn members_have_user_data_and_motion_vectors_as_others_come_and_go() {
+    // Each draws a point at the pixel of its user data, with how far it has moved.
+    const SHADER: &str = "
+    struct Point { @builtin(position) clip: vec4f, @location(0) moved: vec4f }
+
+    @vertex
+    fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Point {
+        let moved = sinew_vertex(vertex, instance).position - sinew_previous_position(vertex, instance);
+        return Point(vec4f((f32(sinew_user_data(instance)) + 0.5) / 8.0 - 1.0, 0.0, 0.5, 1.0), vec4f(moved, 1.0));
+    }
+
+    @fragment
+    fn fragment(point: Point) -> @location(0) vec4f { return point.moved; }";
+
+    let (rig, format) = (Rig::new(), wgpu::TextureFormat::Rgba32Float);
+    let mut skinner = Skinner::new(&rig.device, &rig.queue);
+    let pipeline = rig.own_pipeline(
+        &skinner,
+        Skinner::wgsl(0) + SHADER,
+        wgpu::PrimitiveTopology::PointList,
+        format,
+    );
+    let (model, target) = (rigid([square(0.01, |_| {})]), rig.target([16, 1], format));
+    let rise = Clip::new(
+        "",
+        model.skeleton(),
+        [Channel::translations(
+            0,
+            [(0.0, Vec3::ZERO), (100.0, Vec3::Y)],
+        )],
+    )
+    .unwrap();
+    let uploaded = skinner
+        .upload(&model.with_clips([rise.clone()]).unwrap())
+        .unwrap();
+    for (is_far, on_gpu) in [(false, false), (false, true), (true, false), (true, true)] {
+        let mut both = Both::new(&skinner, &uploaded, |options| {
+            (
+                options.motion_vectors,
+                options.detail_error,
+                options.far_size,
+            ) = (true, 0.0, f32::from(is_far))
+        });
+        let (mut alive, mut risen) = (Vec::<u32>::new(), [0.0; 16]);
+        for frame in 0..30 {
+            // One is born in each of the first frames, and at times the first dies.
+            let place = |id: u32| at(0.001 * (id * frame) as f32, 0.0);
+            if frame < 16 {
+                alive.push(frame);
+                let index = both
+                    .on_gpu
+                    .push(place(frame), Playback::new(0, frame as f32));
+                both.on_gpu.set_user_data(index, frame);
+            }
+            if frame % 5 == 4 {
+                alive.swap_remove(0);
+                both.on_gpu.swap_remove(0);
+            }
+            let mut encoder = rig.device.create_command_encoder(&Default::default());
+            skinner.begin(&rig.camera);
+            if on_gpu {
+                alive
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, &id)| both.on_gpu.set_placement(index, place(id)));
+                skinner.add_gpu_crowd(&mut both.on_gpu, &mut encoder);
+                both.on_gpu.advance(1.0);
+            } else {
+                both.on_cpu.identify(alive.iter().map(|&id| id.into()));
+                both.on_cpu.set_user_data(alive.iter().copied());
+                skinner
+                    .add_crowd(
+                        &mut both.on_cpu,
+                        &alive,
+                        |&id| place(id),
+                        |_, pose| rise.sample(frame as f32, pose),
+                    )
+                    .unwrap();
+            }
+            skinner.prepare().unwrap();
+            rig.queue.submit([encoder.finish()]);
+            let moved: Vec<[f32; 4]> = rig.draw_own(&target, |pass| {
+                pass.set_pipeline(&pipeline);
+                skinner.draws().for_each(|draw| draw.record(pass, 0));
+            });
+            for (id, [x, y, _, drawn]) in (0..).zip(moved) {
+                assert_eq!(drawn == 1.0, alive.contains(&id));
+                // A frame in which buffers grow, or a character takes another index, may have no motion.
+                let has_history = alive.contains(&id)
+                    && frame > 16
+                    && !(on_gpu && frame % 5 == 4 && id == alive[0]);
+                let expected = if id == frame { 0.0 } else { 0.001 * id as f32 };
+                assert!(
+                    (x - expected).abs() < 1e-5 || (x == 0.0 && !has_history),
+                    "{x} for {id} in frame {frame}"
+                );
+                assert!(
+                    (0.0..0.0801).contains(&y)
+                        && (is_far || !has_history || (y - 0.01).abs() < 1e-5),
+                    "{y}"
+                );
+                risen[id as usize] += y * f32::from(frame >= 22);
+            }
+        }
+        assert!(
+            alive[1..]
+                .iter()
+                .all(|&id| (risen[id as usize] - 0.08).abs() < 1e-4),
+            "{risen:?}"
+        );
+    }
 }

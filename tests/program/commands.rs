@@ -282,6 +282,7 @@ fn bench_times_each_stage_and_each_gpu_path() {
     for options in [
         "--graph --characters 9",
         "--game --characters 9",
+        "--game --tiers --budget 100 --characters 900",
         "--animator --characters 9",
         "--write",
         &format!("--with {MANNEQUIN}#Run --characters 3"),

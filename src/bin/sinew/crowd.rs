@@ -76,7 +76,7 @@ impl Formation {
     }
 
     pub fn on_gpu(&self, skinner: &Skinner, model: &GpuModel) -> Result<GpuCrowd> {
-        let mut crowd = GpuCrowd::new(skinner, model, &CrowdOptions::default())?;
+        let mut crowd = GpuCrowd::new(skinner, model, &crowd_options())?;
         for (placement, playback) in self.members() {
             crowd.push(placement, playback);
         }
@@ -104,6 +104,20 @@ impl Formation {
     pub fn camera(&self, aspect: f32) -> Camera {
         Camera::framing(self.front(), Vec3::new(0.12, 0.22, 1.0), aspect)
     }
+
+    /// From in front and a little above, with every character in view.
+    pub fn overview(&self, aspect: f32) -> Camera {
+        let place = |(placement, _): (Affine3A, _)| self.character.transformed(placement);
+        let whole = self.members().map(place).fold(Bounds::EMPTY, Bounds::union);
+        Camera::framing(whole, Vec3::new(0.0, 0.45, 1.0), aspect)
+    }
+}
+
+/// Characters of under about 20 pixels take turns to be posed.
+pub fn crowd_options() -> CrowdOptions {
+    let mut options = CrowdOptions::default();
+    options.far_size = 0.02;
+    options
 }
 
 /// A crowd only plays clips, so all that an avatar would do to them must be keyed.

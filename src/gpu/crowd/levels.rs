@@ -3,22 +3,29 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec4};
 
 use super::options::CrowdOptions;
+use super::simplifying::simplified;
+use super::stand_in::stand_in;
 use crate::gpu::skinner::call::{DrawCall, DrawKey, Instances};
 use crate::gpu::skinner::frame::{mirrors, present};
+use crate::gpu::skinner::geometry::Geometry;
+use crate::gpu::skinner::model::UploadedPart;
 use crate::gpu::skinner::records::PartRecord;
 use crate::gpu::{GpuModel, Skinner, buffer};
 use crate::math::{Bounds, Matrix3x4};
-use crate::mesh::{AlphaMode, MeshData};
+use crate::mesh::{AlphaMode, Mesh};
 use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
 use crate::skin::Skin;
 
-pub(super) const LEVELS: usize = 4;
+pub(super) const LEVELS: usize = 6;
 /// How far each level may stray from the full mesh, as a share of the model's size at rest.
-const ERRORS: [f32; LEVELS] = [0.0, 0.002, 0.008, 0.03];
+const ERRORS: [f32; LEVELS] = [0.0, 0.002, 0.008, 0.03, 0.11, 0.16];
+/// From this level on, parts are drawn by their stand-ins.
+const FIRST_STAND_IN: usize = 4;
 /// The levels that cast shadows.
 const SHADOW_LEVELS: usize = 3;
 /// How many poses of each clip the bounds are found from, and the room left for those between.
@@ -34,11 +41,28 @@ pub(super) struct Levels {
     pub size: f32,
     /// The middle and radius of the sphere that holds a character.
     pub sphere: Vec4,
-    /// Each level's error, over the share of the picture that it may cover.
-    pub errors: Vec4,
+    pub thresholds: Thresholds,
+    pub far_interval: u32,
+    pub has_motion_vectors: bool,
     /// A crowd keeps every morph weight of the nodes that it draws.
     pub weights: Vec<KeptWeight>,
     pub parts: Vec<CrowdPart>,
+}
+
+/// The [spans](crate::gpu::view::View::span_at) from which a character is drawn at each level after the
+/// first, and from which it is far. `Frame` in `shaders/crowd/frame.wgsl` has the same.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Thresholds {
+    levels: [f32; LEVELS - 1],
+    pub far: f32,
+}
+
+impl Thresholds {
+    #[inline]
+    pub fn level(&self, span: f32) -> usize {
+        self.levels.iter().filter(|&&least| span >= least).count()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,11 +78,10 @@ pub(super) struct CrowdPart {
     pub node: usize,
     pub blended: bool,
     key: DrawKey,
-    mesh: wgpu::Buffer,
     first_place: u32,
     /// Its run of [`Levels::weights`].
     weights: Range<usize>,
-    indices: [(wgpu::Buffer, u32); LEVELS],
+    geometries: [Geometry; LEVELS],
 }
 
 impl Levels {
@@ -87,22 +110,25 @@ impl Levels {
             });
             let leading = Affine3A::from(palette[uploaded.leading_place]);
             let mesh_unit = libm::cbrtf(leading.matrix3.determinant().abs());
-            let indices = ERRORS.map(|error| {
-                match simplified(mesh, error * size / mesh_unit).filter(|_| simplifies) {
-                    Some(indices) => (
-                        buffer::filled(
-                            &skinner.device,
-                            "sinew level of detail",
-                            wgpu::BufferUsages::INDEX,
-                            &indices,
-                        ),
-                        indices.len() as u32,
-                    ),
-                    None => (
-                        uploaded.geometry.indices.clone(),
-                        uploaded.geometry.index_count,
-                    ),
+            let mut finer = uploaded.geometry.clone();
+            let geometries = std::array::from_fn(|level| {
+                let error = ERRORS[level] * size / mesh_unit;
+                let reduced = simplifies.then(|| {
+                    reduced(
+                        &skinner.device,
+                        &model.parts()[index].mesh,
+                        uploaded,
+                        level,
+                        error,
+                    )
+                });
+                if let Some(coarser) = reduced
+                    .flatten()
+                    .filter(|own| own.index_count < finer.index_count)
+                {
+                    finer = coarser;
                 }
+                finer.clone()
             });
             parts.push(CrowdPart {
                 node,
@@ -113,17 +139,27 @@ impl Levels {
                     part: index,
                     mirrored: mirrors(leading),
                 },
-                mesh: uploaded.geometry.words.clone(),
                 first_place: uploaded.first_place,
                 weights: first_weight..first_weight + mesh.morph_targets.len(),
-                indices,
+                geometries,
             });
         }
         let bounds = options.bounds.unwrap_or_else(|| motion_bounds(model));
-        let errors = if simplifies {
-            Vec4::from(ERRORS) * size / options.detail_error
+        let span_for = |length: f32, share: f32| {
+            if share > 0.0 {
+                length / share
+            } else {
+                f32::MAX
+            }
+        };
+        let detail_error = if simplifies {
+            options.detail_error
         } else {
-            Vec4::MAX
+            0.0
+        };
+        let thresholds = Thresholds {
+            levels: std::array::from_fn(|level| span_for(ERRORS[level + 1] * size, detail_error)),
+            far: span_for(size, options.far_size),
         };
         let sphere = if bounds.is_empty() {
             Vec4::ZERO
@@ -137,7 +173,9 @@ impl Levels {
             skin,
             size,
             sphere,
-            errors,
+            thresholds,
+            far_interval: options.far_interval.max(1).into(),
+            has_motion_vectors: options.motion_vectors,
             weights,
             parts,
         }
@@ -189,9 +227,12 @@ impl Levels {
             wgpu::BufferUsages::UNIFORM,
             &[record],
         );
-        let resources =
-            [&uniform, &part.mesh, palettes, records].map(wgpu::Buffer::as_entire_binding);
-        let (indices, index_count) = part.indices[level].clone();
+        let Geometry {
+            words,
+            indices,
+            index_count,
+        } = part.geometries[level].clone();
+        let resources = [&uniform, &words, palettes, records].map(wgpu::Buffer::as_entire_binding);
         DrawCall {
             key: part.key,
             bind_group: buffer::bind(&skinner.device, skinner.layout(), resources),
@@ -201,6 +242,28 @@ impl Levels {
             casts_shadow: level < SHADOW_LEVELS,
         }
     }
+}
+
+/// None if a finer level must serve.
+fn reduced(
+    device: &wgpu::Device,
+    mesh: &Mesh,
+    full: &UploadedPart,
+    level: usize,
+    error: f32,
+) -> Option<Geometry> {
+    if level < FIRST_STAND_IN {
+        return Some(
+            full.geometry
+                .with_indices(device, &simplified(mesh.data(), error)?),
+        );
+    }
+    let own = stand_in(mesh.data(), error)?;
+    if own.indices.is_empty() {
+        return Some(full.geometry.with_indices(device, &[]));
+    }
+    let places = Vec::from_iter(full.places.iter().map(|place| place - full.first_place));
+    Geometry::of_edited(device, mesh, &own, &places, 0).ok()
 }
 
 fn pose_bounds(model: &Model, pose: &Pose) -> Bounds {
@@ -230,34 +293,4 @@ fn motion_bounds(model: &Model) -> Bounds {
         bounds = bounds.union(pose_bounds(model, &pose));
     }
     bounds
-}
-
-/// Fewer triangles over the same vertices, within `error` in the mesh's own units.
-#[cfg(feature = "meshopt")]
-fn simplified(mesh: &MeshData, error: f32) -> Option<Vec<u32>> {
-    use meshopt::SimplifyOptions as Options;
-
-    if mesh.topology != crate::mesh::Topology::Triangles
-        || !error.is_normal()
-        || mesh.indices.is_empty()
-    {
-        return None;
-    }
-    let positions =
-        meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), 12, 0).ok()?;
-    // Regular triangles bend better, and seams in normals or textures do not show from afar.
-    let options = Options::ErrorAbsolute | Options::Permissive | Options::Regularize;
-    Some(meshopt::simplify(
-        &mesh.indices,
-        &positions,
-        0,
-        error,
-        options,
-        None,
-    ))
-}
-
-#[cfg(not(feature = "meshopt"))]
-fn simplified(_: &MeshData, _: f32) -> Option<Vec<u32>> {
-    None
 }

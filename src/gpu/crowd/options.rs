@@ -15,8 +15,14 @@ pub struct CrowdOptions {
     /// A [`Crowd`](crate::gpu::Crowd) poses a character further from the camera than this only every
     /// [`far_interval`](Self::far_interval) frames, a share of them in each frame.
     pub far_distance: f32,
+    /// Both kinds of crowd do the same for a character whose diagonal at rest covers less than this
+    /// share of the picture's height. At 0.02, which is about 20 pixels, nobody sees it.
+    pub far_size: f32,
     /// See [`far_distance`](Self::far_distance).
     pub far_interval: u8,
+    /// Whether `sinew_previous_position` follows each character's placement and joints, and not only
+    /// the camera. It doubles the palettes' memory.
+    pub motion_vectors: bool,
 }
 
 impl Default for CrowdOptions {
@@ -27,7 +33,9 @@ impl Default for CrowdOptions {
             detail_error: 0.002,
             hidden: Vec::new(),
             far_distance: f32::INFINITY,
+            far_size: 0.0,
             far_interval: 4,
+            motion_vectors: false,
         }
     }
 }

@@ -16,6 +16,11 @@ impl<T> PerAddition<T> {
         }
     }
 
+    /// Those of the last frame that took any.
+    pub fn taken(&self) -> &[T] {
+        &self.all[..self.taken]
+    }
+
     /// The first that this frame has not yet taken. Each frame gets them in the same order.
     pub fn take(&mut self, frame_id: u64, create: impl FnOnce() -> T) -> &mut T {
         if self.frame_id.replace(frame_id) != Some(frame_id) {

@@ -43,12 +43,37 @@ impl Geometry {
         places: &[u32],
         part: usize,
     ) -> Result<Self, GpuError> {
+        Self::of_edited(device, mesh, mesh.data(), places, part)
+    }
+
+    /// The same vertices with other indices.
+    pub fn with_indices(&self, device: &wgpu::Device, indices: &[u32]) -> Self {
+        Self {
+            words: self.words.clone(),
+            indices: buffer::filled(
+                device,
+                "sinew level of detail",
+                wgpu::BufferUsages::INDEX,
+                indices,
+            ),
+            index_count: indices.len() as u32,
+        }
+    }
+
+    /// As [`new`](Self::new), for a copy of the mesh's data that uses no other joints.
+    pub fn of_edited(
+        device: &wgpu::Device,
+        mesh: &Mesh,
+        edited: &MeshData,
+        places: &[u32],
+        part: usize,
+    ) -> Result<Self, GpuError> {
         let joints = mesh.joints().zip(places).map(|(joint, &place)| JointPlace {
             joint: joint as u32,
             place,
         });
         let joints: Vec<JointPlace> = joints.collect();
-        let mesh = mesh.data();
+        let mesh = edited;
         let upload = |what: &str, usage: wgpu::BufferUsages, bytes: &[u8]| {
             let what = format!("the {what} of part {part}");
             buffer::check_size(&what, bytes.len() as u64, buffer::size_limit(device, usage))?;

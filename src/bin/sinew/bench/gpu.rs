@@ -1,18 +1,18 @@
 //! `sinew bench --gpu`: what a frame costs the CPU and the GPU on each path.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use sinew::glam::Affine3A;
-use sinew::gpu::{
-    Attachments, Crowd, CrowdOptions, GpuCrowd, Instance, PassFormat, Playback, Renderer,
-};
-use sinew::{Model, Pose, wgpu};
+use sinew::gpu::{Attachments, Crowd, GpuCrowd, Instance, PassFormat, Playback, Renderer};
+use sinew::{Matrix3x4, Model, Pose, wgpu};
 
+use super::timestamps::Clock;
 use super::work::FRAME_SECONDS;
-use crate::crowd::Formation;
+use crate::crowd::{Formation, crowd_options};
 use crate::device::Gpu;
 use crate::scene::IMAGE_FORMAT;
 
@@ -25,7 +25,6 @@ const FRAMES: std::ops::Range<usize> = 3..240;
 /// adapter many seconds a frame.
 const MOST_FULL_VERTICES: usize = 6_000_000;
 const MOST_FULL_VERTICES_IN_SOFTWARE: usize = 300_000;
-const PASSES: usize = 3;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -42,6 +41,12 @@ pub struct Report {
 struct PathReport {
     path: &'static str,
     characters: u32,
+    in_view: u64,
+    triangles: u64,
+    /// Written in a frame, by the CPU or by the GPU. Null for single characters, where it is nearly all that is uploaded.
+    palette_bytes: Option<u64>,
+    /// By the wall clock, from the start of a frame until the GPU has finished it.
+    frame_ms: f64,
     cpu_ms: f64,
     bytes_uploaded: u64,
     draw_calls: usize,
@@ -77,10 +82,13 @@ pub fn measure(model: &Model, characters: u32, clip: Option<usize>) -> Result<Re
         MOST_FULL_VERTICES
     };
     let in_full = characters.min((most / vertices.max(1)).max(1) as u32);
+    // A `Crowd` keeps its palettes in one buffer, where a `GpuCrowd` takes as many as it needs.
+    let palette_bytes = size_of::<Matrix3x4>() * model.whole_skin().joints().len().max(1);
+    let room = gpu.device.limits().max_storage_buffer_binding_size / palette_bytes as u64;
     let paths = [
         ("vertex", in_full),
         ("compute", in_full),
-        ("crowd", characters),
+        ("crowd", room.clamp(1, characters.into()) as u32),
         ("gpu-crowd", characters),
     ];
     let paths = paths
@@ -125,17 +133,18 @@ fn measure_path(
         "crowd" => Path::CpuCrowd(Box::new(Crowd::new(
             renderer.skinner(),
             &uploaded,
-            &CrowdOptions::default(),
+            &crowd_options(),
         ))),
         "gpu-crowd" => Path::GpuCrowd(Box::new(formation.on_gpu(renderer.skinner(), &uploaded)?)),
         _ => Path::Single(Pose::new(model.skeleton())),
     };
     let (members, camera): (Vec<_>, _) = (
         formation.members().collect(),
-        formation.camera(SIZE[0] as f32 / SIZE[1] as f32),
+        formation.overview(SIZE[0] as f32 / SIZE[1] as f32),
     );
 
     let (mut cpu_times, mut gpu_times, started) = (Vec::new(), Vec::new(), Instant::now());
+    let mut frame_times = Vec::new();
     for frame in 0..WARM_UP_FRAMES + FRAMES.end {
         if cpu_times.len() >= FRAMES.start && started.elapsed().as_secs_f32() > SECONDS {
             break;
@@ -173,17 +182,43 @@ fn measure_path(
         // Submitting is left out, since a software adapter does its drawing there.
         let cpu_time = start.elapsed().as_secs_f64() * 1e3;
         gpu.queue.submit([commands]);
+        gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        let frame_time = start.elapsed().as_secs_f64() * 1e3;
         let passes = clock.read(gpu)?;
         if frame >= WARM_UP_FRAMES {
+            frame_times.push(frame_time);
             cpu_times.push(cpu_time);
             gpu_times.extend(passes);
         }
     }
     let [pose, skin, draw] =
         [0, 1, 2].map(|pass| median(gpu_times.iter().map(|times| times[pass]).collect()));
+    let counts = match &path {
+        Path::Single(_) => None,
+        Path::CpuCrowd(crowd) => Some(crowd.counts()),
+        Path::GpuCrowd(crowd) => Some(
+            crowd
+                .read_counts(renderer.skinner())
+                .context("the device cannot be read")?,
+        ),
+    };
+    let full_triangles: usize = renderer
+        .skinner()
+        .draws()
+        .map(|draw| draw.part_index())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(|part| model.parts()[part].mesh.data().indices.len() / 3)
+        .sum();
     Ok(PathReport {
         path: name,
         characters,
+        in_view: counts.map_or(characters.into(), |counts| counts.in_view),
+        triangles: counts.map_or(u64::from(characters) * full_triangles as u64, |counts| {
+            counts.triangles
+        }),
+        palette_bytes: counts.map(|counts| counts.palette_bytes),
+        frame_ms: median(frame_times),
         cpu_ms: median(cpu_times),
         bytes_uploaded: renderer.skinner().bytes_uploaded(),
         draw_calls: renderer
@@ -200,72 +235,6 @@ fn median(mut values: Vec<f64>) -> f64 {
     values.get(values.len() / 2).copied().unwrap_or_default()
 }
 
-/// Timestamps between the passes, if the device has them.
-struct Clock(Option<(wgpu::QuerySet, wgpu::Buffer)>);
-
-impl Clock {
-    const MARKS: u32 = PASSES as u32 + 1;
-    const BYTES: u64 = 8 * Self::MARKS as u64;
-
-    fn new(Gpu { device, .. }: &Gpu) -> Self {
-        Self(
-            device
-                .features()
-                .contains(wgpu::Features::TIMESTAMP_QUERY)
-                .then(|| {
-                    let queries = wgpu::QuerySetDescriptor {
-                        label: None,
-                        ty: wgpu::QueryType::Timestamp,
-                        count: Self::MARKS,
-                    };
-                    let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-                    let results = wgpu::BufferDescriptor {
-                        label: None,
-                        size: Self::BYTES,
-                        usage,
-                        mapped_at_creation: false,
-                    };
-                    (
-                        device.create_query_set(&queries),
-                        device.create_buffer(&results),
-                    )
-                }),
-        )
-    }
-
-    /// An empty pass carries the timestamp, which needs no further device feature.
-    fn mark(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
-        if let Some((query_set, _)) = &self.0 {
-            let writes = wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: None,
-                end_of_pass_write_index: Some(index),
-            };
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                label: None,
-                timestamp_writes: Some(writes),
-            });
-        }
-    }
-
-    /// Waits for the frame, and gives each pass's milliseconds.
-    fn read(&self, gpu: &Gpu) -> Result<Option<[f64; PASSES]>> {
-        gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
-        let Some((query_set, results)) = &self.0 else {
-            return Ok(None);
-        };
-        let ticks: Vec<u64> =
-            bytemuck::pod_collect_to_vec(&gpu.read_with(Self::BYTES, |encoder, buffer| {
-                encoder.resolve_query_set(query_set, 0..Self::MARKS, results, 0);
-                encoder.copy_buffer_to_buffer(results, 0, buffer, 0, None);
-            })?);
-        let tick_ms = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
-        Ok(Some([0, 1, 2].map(|pass| {
-            ticks[pass + 1].saturating_sub(ticks[pass]) as f64 * tick_ms
-        })))
-    }
-}
-
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let caveat = if self.software {
@@ -276,20 +245,26 @@ impl fmt::Display for Report {
         writeln!(f, "{}{caveat}, {}x{}\n", self.adapter, SIZE[0], SIZE[1])?;
         write!(
             f,
-            "path       characters   CPU ms     uploaded  draws   pose ms   skin ms   draw ms"
+            "path         in view   triangles  palettes MB  uploaded MB  draws  frame ms   CPU ms   pose ms   skin ms   draw ms"
         )?;
         for PathReport {
             path,
-            characters,
+            in_view,
+            triangles,
+            palette_bytes,
+            frame_ms,
             cpu_ms,
             bytes_uploaded,
             draw_calls,
             gpu_ms,
+            ..
         } in &self.paths
         {
+            let [palettes, uploaded] = [palette_bytes.unwrap_or(*bytes_uploaded), *bytes_uploaded]
+                .map(|bytes| bytes as f64 / 1e6);
             write!(
                 f,
-                "\n{path:<10}{characters:>11}{cpu_ms:>9.3}{bytes_uploaded:>11} B{draw_calls:>7}"
+                "\n{path:<10}{in_view:>10}{triangles:>12}{palettes:>13.2}{uploaded:>13.4}{draw_calls:>7}{frame_ms:>10.2}{cpu_ms:>9.3}"
             )?;
             if let Some(PassTimes { pose, skin, draw }) = gpu_ms {
                 write!(f, "{pose:>10.2}{skin:>10.2}{draw:>10.2}")?;

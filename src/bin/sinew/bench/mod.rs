@@ -1,11 +1,14 @@
 //! `sinew bench`: whole frames of many characters, through the public API.
 
 mod gpu;
+mod player;
+mod timestamps;
 mod timing;
 mod work;
 
 use std::hint::black_box;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
@@ -42,6 +45,17 @@ pub struct Arguments {
     /// Time a game's frame: that graph, both feet placed on a hillside, and a look-at
     #[arg(long, conflicts_with_all = ["seek", "graph", "gpu", "skin", "sample"])]
     game: bool,
+    /// With --game, pose far characters less often, and without IK or small joints
+    #[arg(long, requires = "game")]
+    tiers: bool,
+    /// With --tiers, lengthen their intervals until a frame takes this long
+    #[arg(
+        long,
+        value_name = "MICROSECONDS",
+        requires = "tiers",
+        conflicts_with = "others"
+    )]
+    budget: Option<u64>,
     /// Time one clip played through an animator
     #[arg(long, conflicts_with_all = ["seek", "graph", "game", "gpu", "skin", "sample"])]
     animator: bool,
@@ -206,7 +220,9 @@ fn measure_frames(arguments: &Arguments, first: Cast<'_>) -> Result<Timing> {
         cast.characters =
             arguments.characters / rigs + u32::from(index < arguments.characters % rigs);
     }
+    let budget = arguments.budget.map(Duration::from_micros);
     let named = [
+        (arguments.tiers, Work::PacedGame { budget }),
         (arguments.game, Work::Game),
         (arguments.graph, Work::Graph),
         (arguments.animator, Work::Animator),

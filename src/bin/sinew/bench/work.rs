@@ -1,19 +1,18 @@
 //! What the characters of one rig do in a frame.
 
 use std::hint::black_box;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
-use sinew::glam::Vec3;
-use sinew::retarget::Humanoid;
-use sinew::rigging::{Aim, FootPlacement, GroundHit, TwoBone};
-use sinew::{Animator, Batch, Clip, Mask, Matrix3x4, Model, Pose, Ray, Transform};
+use sinew::detail::{Pacer, Tier};
+use sinew::{Animator, Batch, Clip, Mask, Matrix3x4, Model, Pose};
+
+use super::player::Player;
 
 pub const FRAME_SECONDS: f32 = 1.0 / 60.0;
 const SECOND_CLIP_WEIGHT: f32 = 0.4;
 const MOST_PALETTE_BYTES: usize = 2_000_000_000;
-/// The ground is the plane through the origin with this normal.
-const HILLSIDE: Vec3 = Vec3::new(-0.2, 1.0, -0.1);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Work {
@@ -25,6 +24,8 @@ pub enum Work {
     Graph,
     /// That graph, then both feet on a hillside, and a look-at.
     Game,
+    /// The same in tiers of distance, and perhaps within a time.
+    PacedGame { budget: Option<Duration> },
     /// Nothing but filling the palettes' memory.
     Writing,
 }
@@ -58,6 +59,7 @@ impl<'a> Cast<'a> {
                 self.batched(|index| animator(&graph, index), play)
             }
             Work::Game => self.game(),
+            Work::PacedGame { budget } => self.paced_game(budget),
             Work::Writing => {
                 let mut palettes = self.palettes()?;
                 Ok(Box::new(move || {
@@ -86,44 +88,58 @@ impl<'a> Cast<'a> {
     }
 
     fn game(&self) -> Result<Frame<'a>> {
-        let (skeleton, graph) = (self.model.skeleton(), self.graph()?);
-        let humanoid = Humanoid::detect(self.model).context("--game needs a humanoid")?;
-        let bone = |name: &str| {
-            humanoid
-                .node(name)
-                .with_context(|| format!("--game needs a {name}"))
-        };
-        let leg = |foot: &str| anyhow::Ok(TwoBone::ending_at(skeleton, bone(foot)?)?);
-        let feet = FootPlacement::new(
-            skeleton,
-            bone("hips")?,
-            [leg("leftFoot")?, leg("rightFoot")?],
-        )?;
-        let gaze = Aim::new(
-            skeleton,
-            [(bone("upperChest")?, 0.3), (bone("head")?, 0.7)],
-            humanoid.forward(),
-        )?;
-        let cast = |ray: Ray| Some(GroundHit::new(on_the_ground(ray.origin), HILLSIDE));
-        let spawn = |index: u32| {
-            let place = on_the_ground(Vec3::new(
-                (index % 32) as f32,
-                0.0,
-                (index / 32 % 32) as f32,
-            ));
+        let (graph, player) = (self.graph()?, Player::new(self.model)?);
+        self.batched(
+            |index| (animator(&graph, index), player.at(index)),
+            |(animator, player), pose| {
+                animator.advance(FRAME_SECONDS);
+                animator.evaluate(pose);
+                player.solve(pose, FRAME_SECONDS);
+            },
+        )
+    }
+
+    fn paced_game(&self, budget: Option<Duration>) -> Result<Frame<'a>> {
+        let (graph, player) = (self.graph()?, Player::new(self.model)?);
+        let tiers = [
+            Tier::new(10.0, 2),
+            Tier::new(25.0, 4).without_ik(),
+            Tier::new(50.0, 8).without_ik().without_joints_under(0.25),
+        ];
+        let mut pacer = Pacer::new(self.model, tiers)?;
+        // They stand evenly on a disc around the camera, so 5,000 reach 85 m.
+        let spawn = |(index, animator)| {
             (
-                animator(&graph, index),
-                feet.clone(),
-                Transform::from_translation(place),
+                animator,
+                player.at(index),
+                pacer.spawn(index as usize),
+                1.2 * (index as f32).sqrt(),
             )
         };
-        self.batched(spawn, move |(animator, feet, placement), pose| {
-            animator.advance(FRAME_SECONDS);
-            animator.evaluate(pose);
-            feet.solve(pose, *placement, FRAME_SECONDS, Default::default(), cast);
-            let target = Vec3::new(16.0, 8.0, 50.0) - placement.translation;
-            gaze.solve(pose, target, Default::default());
-        })
+        let animators = Vec::from_iter((0..self.characters).map(|index| animator(&graph, index)));
+        let mut characters = Vec::from_iter((0..).zip(animators).map(spawn));
+        let (mut palettes, mut batch) = (self.palettes()?, Batch::new(self.model.whole_skin()));
+        Ok(Box::new(move || {
+            let start = Instant::now();
+            pacer.advance(FRAME_SECONDS);
+            batch.run_parallel(
+                &mut characters,
+                &mut palettes,
+                |(animator, player, paced, distance), pose| {
+                    animator.advance(FRAME_SECONDS);
+                    pacer.pose(paced, *distance, pose, |pose, turn| {
+                        animator.evaluate(pose);
+                        if turn.solves_ik {
+                            player.solve(pose, turn.seconds);
+                        }
+                    });
+                },
+            );
+            black_box(&mut palettes);
+            if let Some(budget) = budget {
+                pacer.keep_within(budget, start.elapsed());
+            }
+        }))
     }
 
     /// A machine that stays in its 60:40 blend space while it tests its transitions, and a layer that
@@ -195,8 +211,4 @@ fn animator(graph: &Graph, index: u32) -> Animator {
     let mut animator = Animator::new(graph);
     animator.seek(phase(index) * animator.duration());
     animator
-}
-
-fn on_the_ground(point: Vec3) -> Vec3 {
-    point.with_y(point.y - point.dot(HILLSIDE) / HILLSIDE.y)
 }

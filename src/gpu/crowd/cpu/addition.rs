@@ -5,10 +5,11 @@ use std::ops::Range;
 use glam::Affine3A;
 
 use super::kept::KeptPoses;
-use super::schedule::{Schedule, Seen};
-use super::tracking::Tracker;
+use super::schedule::{Place, Schedule, Seen};
+use super::tracking::{Shown, Tracker};
 use super::upload::UploadMemory;
 use crate::gpu::buffer::FrameBuffer;
+use crate::gpu::crowd::counts::CrowdCounts;
 use crate::gpu::crowd::levels::{LEVELS, Levels};
 use crate::gpu::skinner::call::{DrawCall, Instances};
 use crate::gpu::skinner::records::{CharacterRecord, InstanceRecord, Records};
@@ -20,11 +21,21 @@ use crate::skin::Batch;
 /// A character is recognised within this share of its size from where it was expected.
 const RECOGNITION_REACH: f32 = 0.1;
 
+/// What the game has said of each character of a list. Either may be empty.
+#[derive(Debug, Default)]
+pub(super) struct Labels {
+    pub ids: Vec<u64>,
+    pub user_data: Vec<u32>,
+}
+
 /// The buffers of one list of characters, and what is kept of it between frames.
 #[derive(Debug)]
 pub(super) struct Addition {
     tracker: Tracker,
     schedule: Schedule,
+    /// The places before the second bank, or 0 if there is only one.
+    bank_size: usize,
+    pub counts: CrowdCounts,
     kept: KeptPoses,
     seen: Vec<Seen>,
     /// For each level, indices into `seen`.
@@ -39,10 +50,12 @@ pub(super) struct Addition {
 }
 
 impl Addition {
-    pub fn new(device: &wgpu::Device, levels: &Levels, far_interval: usize) -> Self {
+    pub fn new(device: &wgpu::Device, levels: &Levels) -> Self {
         Self {
             tracker: Tracker::default(),
-            schedule: Schedule::new(far_interval),
+            schedule: Schedule::new(levels.far_interval as usize),
+            bank_size: 0,
+            counts: CrowdCounts::default(),
             kept: KeptPoses::new(levels),
             seen: Vec::new(),
             by_level: Default::default(),
@@ -63,93 +76,112 @@ impl Addition {
         view: &View,
         levels: &Levels,
         far_distance: f32,
-        ids: &[u64],
+        labels: &Labels,
         placements: impl ExactSizeIterator<Item = Affine3A>,
     ) {
         self.seen.clear();
         self.records.clear();
         self.by_level.iter_mut().for_each(Vec::clear);
         self.tracker.begin(placements.len());
+        let has_turns = far_distance.is_finite() || levels.thresholds.far < f32::MAX;
         for (index, world) in placements.enumerate() {
-            let kept = if !far_distance.is_finite() {
+            let shown = if !(has_turns || levels.has_motion_vectors) {
                 None
-            } else if let Some(&id) = ids.get(index) {
+            } else if let Some(&id) = labels.ids.get(index) {
                 self.tracker.follow_id(id)
             } else {
                 let reach = RECOGNITION_REACH * levels.size * world.x_axis.length();
                 self.tracker.follow(world.translation.into(), reach)
             };
             let placement = View::relative(world, view.origin);
-            let Some(level) = view.level(placement, levels.sphere, levels.errors) else {
+            let Some(span) = view.span_at(placement, levels.sphere) else {
                 continue;
             };
             let distance = placement.translation.length();
-            let is_far = far_distance.is_finite() && distance > far_distance;
-            self.by_level[level].push(self.seen.len() as u32);
+            self.by_level[levels.thresholds.level(span)].push(self.seen.len() as u32);
             self.seen.push(Seen {
                 index,
-                is_far,
-                kept,
-                place: 0,
+                is_far: has_turns && (distance > far_distance || span >= levels.thresholds.far),
+                previous: shown.map(|shown| shown.place),
+                may_keep: shown.is_some_and(|shown| shown.was_far),
+                place: Place::default(),
             });
-            self.records.characters.push(CharacterRecord {
-                distance,
-                ..CharacterRecord::placed(placement, View::relative(world, view.previous_origin))
-            });
+            let mut record =
+                CharacterRecord::placed(placement, View::relative(world, view.previous_origin));
+            if let Some(shown) = shown.filter(|_| levels.has_motion_vectors) {
+                record.previous_placement = shown.placement;
+            }
+            record.distance = distance;
+            record.user_data = labels.user_data.get(index).copied().unwrap_or(0);
+            self.records.characters.push(record);
         }
     }
 
     /// Finds each of them a place for its palette.
     pub fn place(&mut self, device: &wgpu::Device, levels: &Levels) -> Result<(), GpuError> {
         let palette_bytes = levels.palette_bytes();
-        let most_places = self.palette_buffer.limit / palette_bytes.max(1);
+        let banks = 1 + u64::from(levels.has_motion_vectors);
+        let most_places = self.palette_buffer.limit / palette_bytes.max(1) / banks;
         self.schedule.plan(
             &mut self.seen,
             self.tracker.tracks.len(),
             most_places as usize,
         );
         let places = self.schedule.place_count();
-        if self
-            .palette_buffer
-            .reserve(device, places as u64 * palette_bytes)?
-        {
+        let outgrows_bank = levels.has_motion_vectors && places > self.bank_size;
+        if outgrows_bank {
+            self.bank_size = (places + places / 4).min(most_places as usize).max(places);
+        }
+        let bytes = (self.bank_size + self.bank_size.max(places)) as u64 * palette_bytes;
+        if self.palette_buffer.reserve(device, bytes)? || outgrows_bank {
             self.schedule.start_afresh(&mut self.seen);
             self.calls.clear();
         }
         self.kept.make_room(places);
+        let palette_at =
+            |place: Place| in_buffer(place, self.bank_size) * levels.palette_length() as u32;
         for (character, record) in self.seen.iter().zip(&mut self.records.characters) {
-            record.palette = character.place * levels.palette_length() as u32;
-            record.previous_palette = record.palette;
-            if character.is_far {
-                self.tracker.tracks[character.index].kept = Some(character.place);
+            let previous = character.previous.filter(|_| levels.has_motion_vectors);
+            record.palette = palette_at(character.place);
+            record.previous_palette = previous.map_or(record.palette, palette_at);
+            if let Some(track) = self.tracker.tracks.get_mut(character.index) {
+                track.shown = Some(Shown {
+                    place: character.place,
+                    was_far: character.is_far,
+                    placement: record.placement,
+                });
             }
         }
         Ok(())
     }
 
-    /// Poses those whose turn it is, and gives the bytes sent.
+    /// Poses those whose turn it is.
     pub fn pose(
         &mut self,
         queue: &wgpu::Queue,
         levels: &Levels,
         batch: &mut Batch,
         animate: impl Fn(usize, &mut Pose) + Sync,
-    ) -> u64 {
-        let mut sent = 0;
+    ) {
+        self.counts = CrowdCounts {
+            in_view: self.seen.len() as u64,
+            ..CrowdCounts::default()
+        };
         for jobs in self.schedule.runs() {
-            let offset = u64::from(jobs[0].place) * levels.palette_bytes();
+            let offset =
+                u64::from(in_buffer(jobs[0].place, self.bank_size)) * levels.palette_bytes();
             let size = wgpu::BufferSize::new(jobs.len() as u64 * levels.palette_bytes());
             let memory = size.and_then(|size| {
                 queue.write_buffer_with(&self.palette_buffer.buffer, offset, size)
             });
             let Some(mut memory) = memory else { continue };
-            sent += memory.len() as u64;
+            self.counts.posed += jobs.len() as u64;
+            self.counts.palette_bytes += memory.len() as u64;
             batch.run_shared(jobs, UploadMemory(memory.slice(..)), |job, pose| {
                 animate(job.index, pose);
-                self.kept.keep(job.place, pose);
+                self.kept.keep(job.place.index, pose);
             });
         }
-        sent
     }
 
     /// Lists each draw's instances. Parts that nobody hides share their lists.
@@ -163,7 +195,7 @@ impl Addition {
             ..
         } = self;
         kept.gather(
-            seen.iter().map(|character| character.place),
+            seen.iter().map(|character| character.place.index),
             &mut records.morphs,
         );
         ranges.clear();
@@ -198,7 +230,7 @@ impl Addition {
                 start..records.instances.len() as u32
             };
             ranges.push(if kept.any_hides(part.node) {
-                list(&|character| !kept.hides(seen[character as usize].place, part.node))
+                list(&|character| !kept.hides(seen[character as usize].place.index, part.node))
             } else {
                 shared[level].get_or_insert_with(|| list(&|_| true)).clone()
             });
@@ -206,12 +238,7 @@ impl Addition {
     }
 
     /// Uploads the lists, and hands the skinner their draws.
-    pub fn submit(
-        &mut self,
-        skinner: &mut Skinner,
-        levels: &Levels,
-        palette_bytes: u64,
-    ) -> Result<(), GpuError> {
+    pub fn submit(&mut self, skinner: &mut Skinner, levels: &Levels) -> Result<(), GpuError> {
         let replaced = self
             .record_buffer
             .reserve(&skinner.device, self.records.buffer_size())?;
@@ -220,12 +247,16 @@ impl Addition {
             let call = |draw| levels.call(skinner, draw, palettes, records, 0);
             self.calls = levels.draws().map(call).collect();
         }
-        let sent = palette_bytes + self.records.upload(&skinner.queue, records);
+        let sent = self.counts.palette_bytes + self.records.upload(&skinner.queue, records);
         let drawn = self
             .calls
             .iter()
             .zip(&self.ranges)
             .filter(|(_, range)| !range.is_empty());
+        let indices = drawn
+            .clone()
+            .map(|(call, range)| u64::from(call.index_count) * range.len() as u64);
+        self.counts.triangles = indices.sum::<u64>() / 3;
         let calls = drawn.map(|(call, range)| DrawCall {
             instances: Instances::Counted(range.clone()),
             ..call.clone()
@@ -233,4 +264,9 @@ impl Addition {
         skinner.add_crowd_calls(calls, sent);
         Ok(())
     }
+}
+
+/// Counts palettes from the start of the buffer.
+fn in_buffer(place: Place, bank_size: usize) -> u32 {
+    place.index + u32::from(place.in_second_bank) * bank_size as u32
 }

@@ -6,9 +6,10 @@ mod schedule;
 mod tracking;
 mod upload;
 
-use addition::Addition;
+use addition::{Addition, Labels};
 use glam::Affine3A;
 
+use super::counts::CrowdCounts;
 use super::levels::Levels;
 use super::options::CrowdOptions;
 use super::per_addition::PerAddition;
@@ -19,17 +20,15 @@ use crate::skin::Batch;
 /// Many characters of one model, posed on the CPU by any code at all.
 ///
 /// Only those in view are posed, on all threads with the `parallel` feature, and their palettes go
-/// straight into upload memory. A crowd's characters cannot be mirrored, and it gives no motion
-/// vectors beyond the camera's.
+/// straight into upload memory. A crowd's characters cannot be mirrored.
 #[derive(Debug)]
 pub struct Crowd {
     levels: Levels,
     far_distance: f32,
-    far_interval: usize,
     batch: Batch,
     additions: PerAddition<Addition>,
     /// For the next addition.
-    ids: Vec<u64>,
+    labels: Labels,
 }
 
 impl Crowd {
@@ -41,19 +40,34 @@ impl Crowd {
         let levels = Levels::new(skinner, model, options);
         Self {
             far_distance: options.far_distance,
-            far_interval: options.far_interval.max(1).into(),
             batch: Batch::new(&levels.skin),
             additions: PerAddition::new(),
-            ids: Vec::new(),
+            labels: Labels::default(),
             levels,
         }
     }
 
     /// Gives an id to each character of the next [`add_crowd`](Skinner::add_crowd), in its order.
-    /// Far characters are then recognised for certain, however they move and the list changes.
+    /// Characters are then recognised for certain, however they move and the list changes.
     pub fn identify(&mut self, ids: impl IntoIterator<Item = u64>) {
-        self.ids.clear();
-        self.ids.extend(ids);
+        self.labels.ids.clear();
+        self.labels.ids.extend(ids);
+    }
+
+    /// Gives each character of the next [`add_crowd`](Skinner::add_crowd), in its order, a number for
+    /// `sinew_user_data`. It is 0 for any that is left out.
+    pub fn set_user_data(&mut self, numbers: impl IntoIterator<Item = u32>) {
+        self.labels.user_data.clear();
+        self.labels.user_data.extend(numbers);
+    }
+
+    /// Of the last frame that it was added to.
+    pub fn counts(&self) -> CrowdCounts {
+        self.additions
+            .taken()
+            .iter()
+            .map(|addition| addition.counts)
+            .sum()
     }
 }
 
@@ -80,22 +94,23 @@ impl Skinner {
     ) -> Result<(), GpuError> {
         let levels = &crowd.levels;
         self.uploaded(&levels.model);
-        let addition = crowd.additions.take(self.frame_id, || {
-            Addition::new(&self.device, levels, crowd.far_interval)
-        });
+        let addition = crowd
+            .additions
+            .take(self.frame_id, || Addition::new(&self.device, levels));
         addition.cull(
             self.view(),
             levels,
             crowd.far_distance,
-            &crowd.ids,
+            &crowd.labels,
             characters.iter().map(placement),
         );
-        crowd.ids.clear();
+        crowd.labels.ids.clear();
+        crowd.labels.user_data.clear();
         addition.place(&self.device, levels)?;
-        let sent = addition.pose(&self.queue, levels, &mut crowd.batch, |index, pose| {
+        addition.pose(&self.queue, levels, &mut crowd.batch, |index, pose| {
             animate(&characters[index], pose)
         });
         addition.list(levels);
-        addition.submit(self, levels, sent)
+        addition.submit(self, levels)
     }
 }

@@ -2,6 +2,16 @@
 //!
 //! The palettes' buffer has a *zone* for each frame of the far characters' interval, and then one
 //! for the near characters. A frame rewrites one far zone and the near one, and appends newcomers.
+//!
+//! For motion vectors all of that is there twice, in two *banks*. A zone is rewritten in the bank that it
+//! was not in, so last frame's palettes are still there.
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Place {
+    /// Within its bank.
+    pub index: u32,
+    pub in_second_bank: bool,
+}
 
 /// A character in view.
 #[derive(Clone, Copy, Debug)]
@@ -9,23 +19,31 @@ pub(super) struct Seen {
     /// In the caller's list.
     pub index: usize,
     pub is_far: bool,
-    /// The place of the palette that it has from an earlier frame.
-    pub kept: Option<u32>,
-    /// The place of its palette in this frame.
-    pub place: u32,
+    /// The place of its palette in the last frame, if it is still there.
+    pub previous: Option<Place>,
+    /// Whether that may serve again.
+    pub may_keep: bool,
+    pub place: Place,
+}
+
+impl Seen {
+    fn kept(&self) -> Option<Place> {
+        self.previous.filter(|_| self.may_keep)
+    }
 }
 
 /// A character to pose.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Job {
     pub index: usize,
-    pub place: u32,
+    pub place: Place,
 }
 
 #[derive(Debug, Default)]
 struct Zone {
     /// The places in use, with those whose character has left since the zone's last turn.
     filled: usize,
+    in_second_bank: bool,
     /// This frame's, at places that follow one another.
     jobs: Vec<Job>,
 }
@@ -65,12 +83,13 @@ impl Schedule {
     /// Plans to pose everyone, since the kept palettes are lost.
     pub fn start_afresh(&mut self, seen: &mut [Seen]) {
         self.zones.iter_mut().for_each(|zone| zone.filled = 0);
-        seen.iter_mut().for_each(|character| character.kept = None);
+        seen.iter_mut()
+            .for_each(|character| character.previous = None);
         let fitted = self.assign(seen);
         debug_assert!(fitted, "empty zones have room for all");
     }
 
-    /// How many palettes the buffer must hold.
+    /// How many palettes a bank must hold.
     pub fn place_count(&self) -> usize {
         self.interval() * self.zone_size + self.zones[self.interval()].filled
     }
@@ -91,12 +110,14 @@ impl Schedule {
     fn assign(&mut self, seen: &mut [Seen]) -> bool {
         let near = self.interval();
         self.zones.iter_mut().for_each(|zone| zone.jobs.clear());
-        self.zones[self.turn].filled = 0;
-        self.zones[near].filled = 0;
+        for rewritten in [self.turn, near] {
+            self.zones[rewritten].filled = 0;
+            self.zones[rewritten].in_second_bank ^= true;
+        }
         for character in &mut *seen {
-            match character.kept {
+            match character.kept() {
                 _ if !character.is_far => self.append(near, character),
-                Some(place) if place as usize / self.zone_size == self.turn => {
+                Some(place) if place.index as usize / self.zone_size == self.turn => {
                     self.append(self.turn, character)
                 }
                 Some(place) => character.place = place,
@@ -105,7 +126,7 @@ impl Schedule {
         }
         for newcomer in seen
             .iter_mut()
-            .filter(|character| character.is_far && character.kept.is_none())
+            .filter(|character| character.is_far && character.kept().is_none())
         {
             let emptiest = (0..near)
                 .min_by_key(|&zone| self.zones[zone].filled)
@@ -121,7 +142,10 @@ impl Schedule {
     fn append(&mut self, zone: usize, character: &mut Seen) {
         let start = zone * self.zone_size;
         let zone = &mut self.zones[zone];
-        character.place = (start + zone.filled) as u32;
+        character.place = Place {
+            index: (start + zone.filled) as u32,
+            in_second_bank: zone.in_second_bank,
+        };
         zone.filled += 1;
         zone.jobs.push(Job {
             index: character.index,

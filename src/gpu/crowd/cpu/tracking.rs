@@ -6,12 +6,25 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
+use super::schedule::Place;
+use crate::math::Matrix3x4;
+
 /// How far to either side of each likely index a character is looked for.
 const SEARCH_WIDTH: usize = 8;
 /// A character that stands still is taken for itself, without a search, within this share of reach.
 const STANDING_SLACK: f32 = 0.01;
 /// One that is within this many times the reach of another is probably that one, moving fast.
 const LOOSE_REACH: f32 = 10.0;
+
+/// How a frame showed a character.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shown {
+    /// Of its palette, which is kept between frames if it was far.
+    pub place: Place,
+    pub was_far: bool,
+    /// Relative to that frame's origin.
+    pub placement: Matrix3x4,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Track {
@@ -21,8 +34,8 @@ pub(super) struct Track {
     step: Vec3,
     /// It was not recognised, so its step may be another character's distance from it.
     step_is_guess: bool,
-    /// The place of its palette, if that is kept between frames.
-    pub kept: Option<u32>,
+    /// None if it was out of view.
+    pub shown: Option<Shown>,
     is_claimed: bool,
 }
 
@@ -54,8 +67,8 @@ impl Tracker {
         self.guesses_nearest ^= true;
     }
 
-    /// Takes the next character, and gives the palette that was kept for it.
-    pub fn follow_id(&mut self, id: u64) -> Option<u32> {
+    /// Takes the next character, and gives how the last frame showed it.
+    pub fn follow_id(&mut self, id: u64) -> Option<Shown> {
         self.tracks.push(Track {
             id: Some(id),
             ..Track::default()
@@ -76,7 +89,7 @@ impl Tracker {
     }
 
     /// The same by position. One that is more than `reach` from where any was expected gets none.
-    pub fn follow(&mut self, position: Vec3, reach: f32) -> Option<u32> {
+    pub fn follow(&mut self, position: Vec3, reach: f32) -> Option<Shown> {
         let likeliest = self.find(position, reach);
         let found = likeliest.filter(|&(_, miss)| miss <= reach);
         let near = likeliest.filter(|&(_, miss)| miss <= LOOSE_REACH * reach);
@@ -107,10 +120,10 @@ impl Tracker {
     }
 
     /// A palette is given out once, even if two characters have one id.
-    fn claim(&mut self, at: usize) -> Option<u32> {
+    fn claim(&mut self, at: usize) -> Option<Shown> {
         self.next = at + 1;
         self.earlier[at].is_claimed = true;
-        self.earlier[at].kept.take()
+        self.earlier[at].shown.take()
     }
 
     fn free(&self, at: usize) -> Option<&Track> {

@@ -4,15 +4,21 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use wgpu::BufferUsages;
 
-use super::passes::{Pass, Passes, RECORDS_OVERHEAD, record_bytes, sort_steps};
+use super::passes::{Pass, Passes, RECORDS_OVERHEAD, bank_count, record_bytes, sort_steps};
 use super::playback::{Clock, Member};
 use crate::gpu::Skinner;
 use crate::gpu::buffer::{self, UNIFORM_STRIDE};
-use crate::gpu::crowd::levels::LEVELS;
+use crate::gpu::crowd::counts::CrowdCounts;
+use crate::gpu::crowd::levels::{LEVELS, Thresholds};
 use crate::gpu::skinner::call::{DrawCall, Instances};
 use crate::gpu::skinner::records::Header;
 use crate::gpu::support::WORKGROUP;
 use crate::math::Matrix3x4;
+
+/// The characters in view and those posed are counted after the lists' lengths.
+const COUNTERS: usize = 2;
+/// wgpu's five arguments, and the index of the draw's list.
+type DrawArguments = [u32; 6];
 
 /// `Frame` in `shaders/crowd/frame.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,7 +31,9 @@ struct FrameUniform {
     previous_origin: Vec3,
     capacity: u32,
     shrink: Vec4,
-    errors: Vec4,
+    thresholds: Thresholds,
+    far_interval: u32,
+    number: u32,
     tick: [u32; 2],
     tick_fraction: f32,
     palette_length: u32,
@@ -43,6 +51,8 @@ pub(super) struct Chunk {
     /// One for each of [`Levels::draws`](crate::gpu::crowd::levels::Levels::draws).
     pub calls: Vec<DrawCall>,
     header: Header,
+    /// Counts its frames from 2, so that none follows the 0 of new memory.
+    frame_number: u32,
     uniform: wgpu::Buffer,
     indirect: wgpu::Buffer,
     cull: wgpu::BindGroup,
@@ -64,16 +74,19 @@ impl Chunk {
         let storage = |bytes: u64| buffer::empty(device, "sinew crowd", usage, bytes);
         let members = storage((capacity * size_of::<Member>()) as u64);
         // A binding may not be empty.
-        let palettes =
-            storage((capacity as u64 * levels.palette_bytes()).max(size_of::<Matrix3x4>() as u64));
+        let palettes = storage(
+            (capacity as u64 * bank_count(levels) * levels.palette_bytes())
+                .max(size_of::<Matrix3x4>() as u64),
+        );
         let records = storage(capacity as u64 * record_bytes(levels, groups) + RECORDS_OVERHEAD);
-        let header = Header::new(groups.list_count() * capacity, capacity);
+        // What culling remembers lies after the lists.
+        let header = Header::new((groups.list_count() + 1) * capacity, capacity);
         skinner
             .queue
             .write_buffer(&records, 0, bytemuck::bytes_of(&header));
 
         // `shaders/crowd/count.wgsl` has the layout.
-        let mut arguments = vec![0; groups.list_count().max(1)];
+        let mut arguments = vec![0; groups.list_count() + COUNTERS];
         let mut calls = Vec::new();
         let mut offsets = Vec::new();
         for draw in levels.draws() {
@@ -128,6 +141,7 @@ impl Chunk {
             palettes,
             calls,
             header,
+            frame_number: 1,
             uniform,
             indirect,
         }
@@ -135,7 +149,7 @@ impl Chunk {
 
     /// Sends what changes from frame to frame, and gives its size.
     pub fn write_frame(
-        &self,
+        &mut self,
         skinner: &Skinner,
         passes: &Passes,
         characters: usize,
@@ -143,6 +157,7 @@ impl Chunk {
     ) -> usize {
         let Passes { levels, groups, .. } = passes;
         let view = skinner.view();
+        self.frame_number = self.frame_number.wrapping_add(1).max(2);
         let uniform = FrameUniform {
             planes: view.planes,
             sphere: levels.sphere,
@@ -151,7 +166,9 @@ impl Chunk {
             previous_origin: view.previous_origin,
             capacity: self.capacity as u32,
             shrink: view.shrink,
-            errors: levels.errors,
+            thresholds: levels.thresholds,
+            far_interval: levels.far_interval,
+            number: self.frame_number,
             tick: now.halves(),
             tick_fraction: now.fraction as f32,
             palette_length: levels.palette_length() as u32,
@@ -167,9 +184,23 @@ impl Chunk {
         size_of_val(&uniform)
     }
 
+    pub fn read_counts(&self, skinner: &Skinner, passes: &Passes) -> Option<CrowdCounts> {
+        let words: Vec<u32> = buffer::read(&skinner.device, &skinner.queue, &self.indirect)?;
+        let (&[in_view, posed], draws) =
+            words[passes.groups.list_count()..].split_first_chunk::<COUNTERS>()?;
+        let indices =
+            |&[indices, instances, ..]: &DrawArguments| u64::from(indices) * u64::from(instances);
+        Some(CrowdCounts {
+            in_view: in_view.into(),
+            posed: posed.into(),
+            palette_bytes: u64::from(posed) * passes.levels.palette_bytes(),
+            triangles: draws.as_chunks().0.iter().map(indices).sum::<u64>() / 3,
+        })
+    }
+
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, passes: &Passes, characters: usize) {
         let workgroups = |invocations: usize| (invocations as u32).div_ceil(WORKGROUP);
-        let list_lengths = (passes.groups.list_count() * size_of::<u32>()) as u64;
+        let list_lengths = ((passes.groups.list_count() + COUNTERS) * size_of::<u32>()) as u64;
         encoder.clear_buffer(&self.indirect, 0, Some(list_lengths));
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some("sinew crowd"),

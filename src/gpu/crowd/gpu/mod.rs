@@ -13,6 +13,7 @@ pub use playback::Playback;
 use playback::{Clock, Member, PlaybackRecord};
 use replica::Replica;
 
+use super::counts::CrowdCounts;
 use super::levels::Levels;
 use super::options::CrowdOptions;
 use super::per_addition::PerAddition;
@@ -31,6 +32,7 @@ use crate::pose::Pose;
 pub struct GpuCrowd {
     members: Vec<Member>,
     now: Clock,
+    last_serial: u32,
     options: CrowdOptions,
     passes: Passes,
     replicas: PerAddition<Replica>,
@@ -53,6 +55,7 @@ impl GpuCrowd {
         Ok(Self {
             members: Vec::new(),
             now: Clock::default(),
+            last_serial: 0,
             options: options.clone(),
             passes: Passes::new(&skinner.device, Levels::new(skinner, model, options))?,
             replicas: PerAddition::new(),
@@ -81,8 +84,8 @@ impl GpuCrowd {
 
     /// Adds a character, and gives its index.
     pub fn push(&mut self, placement: impl Into<Affine3A>, playback: Playback) -> usize {
-        self.members
-            .push(Member::new(placement.into(), self.record(playback)));
+        let member = Member::new(placement.into(), self.record(playback), self.next_serial());
+        self.members.push(member);
         self.change(self.len() - 1);
         self.len() - 1
     }
@@ -98,6 +101,17 @@ impl GpuCrowd {
     /// Moves a character.
     pub fn set_placement(&mut self, character: usize, placement: impl Into<Affine3A>) {
         self.change(character).placement = placement.into().into();
+    }
+
+    /// Moves a character without a [motion vector](CrowdOptions::motion_vectors).
+    pub fn teleport(&mut self, character: usize, placement: impl Into<Affine3A>) {
+        self.change(character).serial = self.next_serial();
+        self.set_placement(character, placement);
+    }
+
+    /// Sets the number that `sinew_user_data` gives for a character. It starts as 0.
+    pub fn set_user_data(&mut self, character: usize, number: u32) {
+        self.change(character).user_data = number;
     }
 
     /// Fades a character to other playback over `seconds`; 0 is a cut. A character plays two clips
@@ -131,6 +145,19 @@ impl GpuCrowd {
         }
     }
 
+    /// Of the last frame that it was added to, which must have been submitted. It waits for the GPU, so
+    /// it is for benchmarks and tools. None if the device cannot be waited for, as in a browser.
+    pub fn read_counts(&self, skinner: &Skinner) -> Option<CrowdCounts> {
+        let chunks = self
+            .replicas
+            .taken()
+            .iter()
+            .flat_map(|replica| &replica.chunks);
+        chunks
+            .map(|chunk| chunk.read_counts(skinner, &self.passes))
+            .sum()
+    }
+
     /// Where the GPU keeps a character's palette, once a frame has had it in view. It has only the
     /// joints in use, in an order that may change, and so serves only Sinew's own tests.
     #[doc(hidden)]
@@ -145,6 +172,11 @@ impl GpuCrowd {
 
     fn clips(&self) -> &[Clip] {
         self.passes.levels.model.model().clips()
+    }
+
+    fn next_serial(&mut self) -> u32 {
+        self.last_serial = self.last_serial.wrapping_add(1);
+        self.last_serial
     }
 
     fn record(&self, playback: Playback) -> PlaybackRecord {
@@ -172,7 +204,7 @@ impl Skinner {
         let mut sent = replica.update(self, passes, &crowd.members);
         for (chunk, members) in replica
             .chunks
-            .iter()
+            .iter_mut()
             .zip(crowd.members.chunks(passes.chunk_limit))
         {
             sent += chunk.write_frame(self, passes, members.len(), crowd.now);

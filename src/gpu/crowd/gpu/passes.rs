@@ -57,7 +57,7 @@ impl Passes {
             limit,
         )?;
         let largest = record_bytes(&levels, &groups)
-            .max(levels.palette_bytes())
+            .max(bank_count(&levels) * levels.palette_bytes())
             .max(size_of::<Member>() as u64);
         buffer::check_size(
             "one character of the crowd",
@@ -86,7 +86,11 @@ impl Passes {
                 "sinew crowd cull",
                 &[SAMPLING, CULL],
                 &sampling,
-                &[("SPLINES", 0.0), switches],
+                &[
+                    ("SPLINES", 0.0),
+                    switches,
+                    ("MOTION_VECTORS", f64::from(levels.has_motion_vectors)),
+                ],
             ),
             pose: Pass::new(
                 device,
@@ -114,7 +118,13 @@ impl Passes {
 pub(super) fn record_bytes(levels: &Levels, groups: &Groups) -> u64 {
     let instances = groups.list_count() * size_of::<InstanceRecord>();
     let morphs = levels.weights.len() * size_of::<MorphRecord>();
-    (instances + size_of::<CharacterRecord>() + morphs) as u64
+    // One word is what culling remembers of it.
+    (instances + size_of::<Word>() + size_of::<CharacterRecord>() + morphs) as u64
+}
+
+/// For motion vectors, a character has two palettes, which it writes in turn.
+pub(super) fn bank_count(levels: &Levels) -> u64 {
+    1 + u64::from(levels.has_motion_vectors)
 }
 
 impl Pass {

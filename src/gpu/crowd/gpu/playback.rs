@@ -137,17 +137,22 @@ pub(super) struct Member {
     pub current: PlaybackRecord,
     pub fading: PlaybackRecord,
     fade_ticks: f32,
-    padding: u32,
+    pub user_data: u32,
+    /// Changes when another character takes its index, or it is teleported.
+    pub serial: u32,
+    padding: [u32; 3],
 }
 
 impl Member {
-    pub fn new(placement: Affine3A, current: PlaybackRecord) -> Self {
+    pub fn new(placement: Affine3A, current: PlaybackRecord, serial: u32) -> Self {
         Self {
             placement: placement.into(),
             current,
             fading: current,
             fade_ticks: 0.0,
-            padding: 0,
+            user_data: 0,
+            serial,
+            padding: [0; 3],
         }
     }
 

@@ -1,0 +1,10 @@
+//! Level of detail for animation: far characters are posed less often, and move smoothly all the same.
+//!
+#![cfg_attr(feature = "gltf", doc = include_str!("../../docs/detail.md"))]
+
+mod pacer;
+mod reach;
+mod tier;
+
+pub use pacer::{PacedPose, Pacer, Turn};
+pub use tier::Tier;

@@ -1,0 +1,224 @@
+use std::time::Duration;
+
+use super::reach::reaches;
+use super::tier::Tier;
+use crate::error::{Error, require};
+use crate::model::Model;
+use crate::pose::{Pose, Tween, with_scratch};
+use crate::skeleton::Skeleton;
+
+/// A character goes back to a nearer tier only at this share of the distance, so that it does not flicker.
+const RETURN: f32 = 0.95;
+/// The most frames that a budget stretches an interval to, and the most that it multiplies one by.
+const LONGEST_INTERVAL: f32 = 32.0;
+const MOST_STRETCH: f32 = 16.0;
+/// Intervals grow at once over the budget, and shrink slowly under this share of it.
+const EASY: f32 = 0.85;
+
+/// Decides which characters of one model are posed in each frame.
+#[derive(Clone, Debug)]
+pub struct Pacer {
+    skeleton: Skeleton,
+    /// By rising distance, from 0.
+    stages: Vec<Stage>,
+    stretch: f32,
+    frame: u64,
+    seconds: f64,
+}
+
+/// A tier, as it stands for this model and this budget.
+#[derive(Clone, Debug)]
+struct Stage {
+    tier: Tier,
+    interval: u64,
+    /// A bit for each node that is animated.
+    kept: Vec<u64>,
+}
+
+/// What one character shows between its turns, from [`Pacer::spawn`].
+#[derive(Clone, Debug)]
+pub struct PacedPose {
+    skeleton: Skeleton,
+    /// Spreads the turns over the frames.
+    stagger: u64,
+    stage: usize,
+    tween: Tween,
+    /// How far along the tween it is, if that is what it last showed.
+    progress: Option<f32>,
+    last_frame: Option<u64>,
+    last_turn: (u64, f64),
+}
+
+/// What a character is asked for when its turn comes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// Since its last turn: the `dt` for feet and springs.
+    pub seconds: f32,
+    /// Whether its tier wants IK.
+    pub solves_ik: bool,
+}
+
+impl Pacer {
+    /// Characters that are nearer than the first tier are posed in full in every frame.
+    ///
+    /// # Errors
+    /// If the tiers' distances are not finite, or do not rise from 0 or more.
+    pub fn new(model: &Model, tiers: impl IntoIterator<Item = Tier>) -> Result<Self, Error> {
+        let tiers = Vec::from_iter([Tier::new(0.0, 1)].into_iter().chain(tiers));
+        require!(
+            tiers.iter().all(|tier| tier.distance.is_finite())
+                && tiers.is_sorted_by_key(|tier| tier.distance),
+            "tiers",
+            "their distances must be finite, and rise from 0 or more"
+        );
+        let reaches = reaches(model);
+        let stage = |tier: Tier| {
+            let is_kept = |reach: f32| tier.smallest_joint.is_nan() || reach >= tier.smallest_joint;
+            let word = |reaches: &[f32]| {
+                (0..)
+                    .zip(reaches)
+                    .map(|(bit, &reach)| u64::from(is_kept(reach)) << bit)
+                    .sum()
+            };
+            Stage {
+                tier,
+                interval: tier.interval.into(),
+                kept: reaches.chunks(64).map(word).collect(),
+            }
+        };
+        Ok(Self {
+            skeleton: model.skeleton().clone(),
+            stages: tiers.into_iter().map(stage).collect(),
+            stretch: 1.0,
+            frame: 0,
+            seconds: 0.0,
+        })
+    }
+
+    /// The state of a new character. Give each the next `number`, so that they take turns evenly.
+    pub fn spawn(&self, number: usize) -> PacedPose {
+        PacedPose {
+            skeleton: self.skeleton.clone(),
+            stagger: number as u64 % (1 << 32),
+            stage: 0,
+            tween: Tween::new(self.skeleton.rest_locals()),
+            progress: None,
+            last_frame: None,
+            last_turn: (self.frame, self.seconds),
+        }
+    }
+
+    /// Starts a frame, `dt` seconds after the last. A `dt` that is negative or not finite counts as 0.
+    pub fn advance(&mut self, dt: f32) {
+        self.frame += 1;
+        if dt > 0.0 && dt.is_finite() {
+            self.seconds += f64::from(dt);
+        }
+    }
+
+    /// Lengthens or shortens the intervals, given what the last frame's posing took and what it may take.
+    /// Tiers with an interval of 1 keep it.
+    pub fn keep_within(&mut self, budget: Duration, spent: Duration) {
+        let load = spent.div_duration_f32(budget);
+        if load > 1.0 {
+            // Only the turns are saved, and not the poses between them.
+            self.stretch = (self.stretch * (1.05 * load * load).min(2.0)).min(MOST_STRETCH);
+        } else if load < EASY {
+            self.stretch = (0.98 * self.stretch).max(1.0);
+        }
+        for stage in self
+            .stages
+            .iter_mut()
+            .filter(|stage| stage.tier.interval > 1)
+        {
+            let own = f32::from(stage.tier.interval);
+            stage.interval = (own * self.stretch).round().min(LONGEST_INTERVAL).max(own) as u64;
+        }
+    }
+
+    /// Overwrites `pose` with what a character shows in this frame, at this distance from the camera. If it
+    /// is its turn, `animate` must overwrite the pose that it is given. One that was left out of the last
+    /// frame gets a turn at once.
+    ///
+    /// # Panics
+    /// If `paced` or `pose` is for a skeleton of another shape.
+    #[inline]
+    pub fn pose(
+        &self,
+        paced: &mut PacedPose,
+        distance: f32,
+        pose: &mut Pose,
+        animate: impl FnOnce(&mut Pose, Turn),
+    ) {
+        self.skeleton.check_fits(&paced.skeleton);
+        self.skeleton.check_fits(pose.skeleton());
+        let rest = self.skeleton.rest_locals();
+        let since = paced
+            .last_frame
+            .replace(self.frame)
+            .map(|last| self.frame.wrapping_sub(last));
+        if let (Some(0), Some(progress)) = (since, paced.progress) {
+            return paced.tween.show(rest, progress, &mut pose.locals);
+        }
+        if since.is_none() {
+            // Makes this thread's spare poses now, so that a later change of tier need not.
+            with_scratch(&self.skeleton, |_| ());
+        }
+        paced.stage = self.stage_at(distance, paced.stage);
+        let stage = &self.stages[paced.stage];
+        let phase = (self.frame + paced.stagger) % stage.interval;
+        let mut progress = paced.progress.filter(|_| since == Some(1));
+        // An interval that keeps changing could pass a character over for ever.
+        let is_overdue = self.frame.wrapping_sub(paced.last_turn.0) >= 2 * stage.interval;
+        if phase == 0 || is_overdue || progress.is_none() {
+            let (_, then) = std::mem::replace(&mut paced.last_turn, (self.frame, self.seconds));
+            animate(
+                pose,
+                Turn {
+                    seconds: (self.seconds - then) as f32,
+                    solves_ik: stage.tier.solves_ik,
+                },
+            );
+            if stage.interval == 1 && stage.tier.smallest_joint <= 0.0 {
+                paced.progress = None;
+                return;
+            }
+            paced.aim(progress, pose, &stage.kept);
+            progress = None;
+        }
+        let progress = (progress.unwrap_or(0.0) + 1.0 / stage.interval as f32).min(1.0);
+        paced.progress = Some(progress);
+        paced.tween.show(rest, progress, &mut pose.locals);
+    }
+
+    fn stage_at(&self, distance: f32, last: usize) -> usize {
+        let has_reached = |(index, stage): (usize, &Stage)| {
+            distance >= stage.tier.distance * if index <= last { RETURN } else { 1.0 }
+        };
+        self.stages
+            .iter()
+            .enumerate()
+            .rposition(has_reached)
+            .unwrap_or(0)
+    }
+}
+
+impl PacedPose {
+    /// Makes the next frame a turn, and a cut to it: after a teleport.
+    pub fn reset(&mut self) {
+        self.progress = None;
+    }
+
+    /// Sets out for `goal` from this far along the last tween, or else stands there.
+    fn aim(&mut self, progress: Option<f32>, goal: &Pose, kept: &[u64]) {
+        let rest = self.skeleton.rest_locals();
+        let Some(progress) = progress else {
+            return self.tween.aim(rest, &goal.locals, &goal.locals, kept);
+        };
+        with_scratch(&self.skeleton, |[shown, ..]| {
+            self.tween.show(rest, progress, shown);
+            self.tween.aim(rest, shown, &goal.locals, kept);
+        });
+    }
+}

@@ -1,0 +1,48 @@
+//! Fewer triangles over a mesh's own vertices.
+
+use crate::mesh::MeshData;
+
+/// A tetrahedron's. With fewer, a part would vanish from some sides.
+#[cfg(feature = "meshopt")]
+const FEWEST_TRIANGLES: usize = 4;
+
+/// Indices within `error`, in the mesh's own units, and in the order that suits a vertex cache.
+#[cfg(feature = "meshopt")]
+pub(super) fn simplified(mesh: &MeshData, error: f32) -> Option<Vec<u32>> {
+    use meshopt::SimplifyOptions as Options;
+
+    if mesh.topology != crate::mesh::Topology::Triangles
+        || !error.is_normal()
+        || mesh.indices.is_empty()
+    {
+        return None;
+    }
+    let positions =
+        meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), 12, 0).ok()?;
+    // Regular triangles bend better, and seams in normals or textures do not show from afar.
+    let options = Options::ErrorAbsolute | Options::Permissive | Options::Regularize;
+    let aiming_at = |triangles: usize| {
+        meshopt::simplify(
+            &mesh.indices,
+            &positions,
+            3 * triangles,
+            error,
+            options,
+            None,
+        )
+    };
+    // It may pass its aim in one step.
+    let aims = [1, 2, 4].into_iter().map(|times| times * FEWEST_TRIANGLES);
+    let indices = aims
+        .map(aiming_at)
+        .find(|indices| indices.len() >= 3 * FEWEST_TRIANGLES)?;
+    Some(meshopt::optimize_vertex_cache(
+        &indices,
+        mesh.positions.len(),
+    ))
+}
+
+#[cfg(not(feature = "meshopt"))]
+pub(super) fn simplified(_: &MeshData, _: f32) -> Option<Vec<u32>> {
+    None
+}

@@ -5,13 +5,13 @@ use super::tier::Tier;
 use crate::error::{Error, require};
 use crate::model::Model;
 use crate::pose::{Pose, Tween, with_scratch};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 
 /// A character goes back to a nearer tier only at this share of the distance, so that it does not flicker.
 const RETURN: f32 = 0.95;
 /// The most frames that a budget stretches an interval to, and the most that it multiplies one by.
-const LONGEST_INTERVAL: f32 = 32.0;
-const MOST_STRETCH: f32 = 16.0;
+const LONGEST_INTERVAL: f32 = 16.0;
+const MOST_STRETCH: f32 = 4.0;
 /// Intervals grow at once over the budget, and shrink slowly under this share of it.
 const EASY: f32 = 0.85;
 
@@ -63,7 +63,8 @@ impl Pacer {
     /// Characters that are nearer than the first tier are posed in full in every frame.
     ///
     /// # Errors
-    /// If the tiers' distances are not finite, or do not rise from 0 or more.
+    /// If the tiers' distances are not finite, or do not rise from 0 or more, or one skips joints of a
+    /// model without meshes, where every joint would count as small.
     pub fn new(model: &Model, tiers: impl IntoIterator<Item = Tier>) -> Result<Self, Error> {
         let tiers = Vec::from_iter([Tier::new(0.0, 1)].into_iter().chain(tiers));
         require!(
@@ -73,8 +74,16 @@ impl Pacer {
             "their distances must be finite, and rise from 0 or more"
         );
         let reaches = reaches(model);
+        let is_sound = |tier: &Tier| {
+            tier.smallest_joint == 0.0 || (tier.smallest_joint > 0.0 && !model.parts().is_empty())
+        };
+        require!(
+            tiers.iter().all(is_sound),
+            "tiers",
+            "skipping joints takes a reach above 0, and a model with meshes"
+        );
         let stage = |tier: Tier| {
-            let is_kept = |reach: f32| tier.smallest_joint.is_nan() || reach >= tier.smallest_joint;
+            let is_kept = |reach: f32| reach >= tier.smallest_joint;
             let word = |reaches: &[f32]| {
                 (0..)
                     .zip(reaches)
@@ -94,6 +103,20 @@ impl Pacer {
             frame: 0,
             seconds: 0.0,
         })
+    }
+
+    /// Never skips this node or those above it: for a socket whose prop is no part of the model.
+    ///
+    /// # Errors
+    /// If there is no such node.
+    pub fn keeping(mut self, node: impl Into<NodeRef>) -> Result<Self, Error> {
+        let node = node.into().resolve(&self.skeleton, "node")?;
+        for node in self.skeleton.ancestors(node).chain([node]) {
+            self.stages
+                .iter_mut()
+                .for_each(|stage| stage.kept[node / 64] |= 1 << (node % 64));
+        }
+        Ok(self)
     }
 
     /// The state of a new character. Give each the next `number`, so that they take turns evenly.

@@ -164,3 +164,24 @@ fn a_budget_is_kept_within_a_few_frames_and_given_back() {
         );
     }
 }
+
+#[test]
+fn a_socket_can_be_kept_and_a_model_without_meshes_skips_no_joints() {
+    let (model, tiers) = (arm(), [Tier::new(0.0, 1).without_joints_under(0.1)]);
+    let pacer = Pacer::new(&model, tiers)
+        .unwrap()
+        .keeping("finger")
+        .unwrap();
+    let mut pose = Pose::new(model.skeleton());
+    pacer.pose(&mut pacer.spawn(0), 1.0, &mut pose, |pose, _| {
+        pose.set_local(1, Transform::from_translation(Vec3::Y))
+    });
+    assert_eq!(pose.local(1).translation, Vec3::Y);
+    assert!(
+        Pacer::new(
+            &Model::new(model.skeleton(), vec![], vec![]).unwrap(),
+            tiers
+        )
+        .is_err()
+    );
+}

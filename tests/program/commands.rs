@@ -292,6 +292,17 @@ fn bench_times_each_stage_and_each_gpu_path() {
         let report = Folder::new().json(&format!("bench {options} --json"));
         assert!(report["ns_per_character"]["min"].as_f64().unwrap() > 0.0);
     }
+    for options in ["--graph --tiers", "--write --budget 5"] {
+        assert_eq!(
+            Folder::new()
+                .command(&format!("bench {options}"))
+                .output()
+                .unwrap()
+                .status
+                .code(),
+            Some(2)
+        );
+    }
     let report = Folder::new().json("bench --gpu --characters 4 --json");
     let paths = report["paths"].as_array().unwrap();
     assert_eq!(

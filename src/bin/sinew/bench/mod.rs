@@ -23,6 +23,10 @@ use crate::crowd::Formation;
 use crate::input::Input;
 use crate::output;
 
+const OTHER_THAN_GAME: [&str; 7] = [
+    "seek", "graph", "animator", "write", "gpu", "skin", "sample",
+];
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -45,15 +49,14 @@ pub struct Arguments {
     /// Time a game's frame: that graph, both feet placed on a hillside, and a look-at
     #[arg(long, conflicts_with_all = ["seek", "graph", "gpu", "skin", "sample"])]
     game: bool,
-    /// With --game, pose far characters less often, and without IK or small joints
-    #[arg(long, requires = "game")]
+    /// With --game, pose far characters less often, and without IK or small joints; the first 70 are near
+    #[arg(long, requires = "game", conflicts_with_all = OTHER_THAN_GAME)]
     tiers: bool,
     /// With --tiers, lengthen their intervals until a frame takes this long
     #[arg(
         long,
         value_name = "MICROSECONDS",
-        requires = "tiers",
-        conflicts_with = "others"
+        requires = "tiers", conflicts_with = "others", conflicts_with_all = OTHER_THAN_GAME
     )]
     budget: Option<u64>,
     /// Time one clip played through an animator
@@ -208,10 +211,11 @@ fn measure_frames(arguments: &Arguments, first: Cast<'_>) -> Result<Timing> {
         .map(load)
         .collect::<Result<Vec<_>>>()?;
     let mut casts = vec![first];
-    for (character, clip) in &others {
+    for ((character, clip), name) in others.iter().zip(&arguments.others) {
         casts.push(Cast {
             model: &character.model,
-            clips: chosen_clips(character, clip.as_slice())?,
+            clips: chosen_clips(character, clip.as_slice())
+                .with_context(|| format!("--with {name}"))?,
             characters: 0,
         });
     }

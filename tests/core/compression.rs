@@ -52,7 +52,7 @@ proptest! {
         let compressed = exact.compressed(bound).unwrap();
         let clips = [&exact, &compressed].map(|model| &model.clips()[0]);
         prop_assert_eq!((clips[0].name(), clips[0].duration()), (clips[1].name(), clips[1].duration()));
-        let percent = if smooth { 42 } else { 100 };
+        let percent = if smooth { 40 } else { 100 };
         prop_assert!(clips[1].memory_size() <= clips[0].memory_size() * percent / 100, "{} of {}", clips[1].memory_size(), clips[0].memory_size());
         for _ in 0..40 {
             let time = rng.f32() * 2.0;

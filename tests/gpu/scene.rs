@@ -195,7 +195,7 @@ fn a_dropped_model_is_freed_at_the_next_frame() {
     let mesh = square(1.0, |_| {});
     let material = Arc::downgrade(&mesh.material);
     rig.shoot(mesh);
-    assert!(material.strong_count() > 0);
+    assert_eq!(material.strong_count(), 2);
     rig.draw(|_| {});
     assert_eq!(material.strong_count(), 0);
 }

@@ -165,7 +165,7 @@ impl Search<'_> {
             } else {
                 most_growth
             };
-            *allowance *= libm::powf(0.95 * self.bound / error, 0.6).clamp(0.25, most);
+            *allowance *= libm::powf(self.bound / error, 0.6).clamp(0.25, most);
         }
         self.attempt(last.allowances, last.thinning)
     }

@@ -14,6 +14,20 @@ pub(super) struct Column {
     pub tolerance: f32,
 }
 
+impl Column {
+    /// Whether codes can hold it, at least in the shortest segments.
+    pub fn can_be_packed(&self) -> bool {
+        self.shortest_ranges()
+            .all(|range| bits_needed(range, self.tolerance).is_some())
+    }
+
+    fn shortest_ranges(&self) -> impl Iterator<Item = [f32; 2]> {
+        self.numbers
+            .chunks(1 << LEAST_POWER)
+            .map(|run| range(run.iter().copied()))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Segments {
     all: Box<[PackedRows]>,
@@ -22,14 +36,18 @@ pub(super) struct Segments {
 }
 
 impl Segments {
-    /// Takes columns as [`PackedRows::new`] does, each within what a code can hold. The segments get the
+    /// Takes columns as [`PackedRows::new`] does, each of which [can be packed](Column::can_be_packed). The segments get the
     /// length that makes them smallest.
     pub fn new(columns: &[&Column]) -> Self {
         let (power, keys) = (best_power(columns), columns[0].numbers.len());
         let segment = |first: usize| {
             let own = columns.iter().map(|column| {
                 let numbers = &column.numbers[first..keys.min(first + (1 << power))];
-                (numbers, bits(range(numbers.iter().copied()), column))
+                let bits = bits_needed(range(numbers.iter().copied()), column.tolerance);
+                (
+                    numbers,
+                    bits.expect("the power is one at which every column fits"),
+                )
             });
             PackedRows::new(&Vec::from_iter(own))
         };
@@ -110,37 +128,31 @@ impl Segments {
     }
 }
 
-fn bits(range: [f32; 2], column: &Column) -> u32 {
-    bits_needed(range, column.tolerance)
-        .expect("a part of a column needs no more bits than all of it")
-}
-
 fn best_power(columns: &[&Column]) -> u8 {
     let keys = columns[0].numbers.len();
-    let shortest = |column: &&Column| {
-        Vec::from_iter(
-            column
-                .numbers
-                .chunks(1 << LEAST_POWER)
-                .map(|run| range(run.iter().copied())),
-        )
-    };
-    let mut ranges = Vec::from_iter(columns.iter().map(shortest));
+    let mut ranges = Vec::from_iter(
+        columns
+            .iter()
+            .map(|column| Vec::from_iter(column.shortest_ranges())),
+    );
     let mut best = (usize::MAX, LEAST_POWER);
     for power in LEAST_POWER..=MOST_POWER {
         let size = |segment: usize| {
-            let row = columns
+            let bits = columns
                 .iter()
                 .zip(&ranges)
-                .map(|(column, own)| bits(own[segment], column))
-                .sum();
-            PackedRows::size_for(
+                .map(|(column, own)| bits_needed(own[segment], column.tolerance));
+            let rows = (keys - (segment << power)).min(1 << power);
+            Some(PackedRows::size_for(
                 columns.len(),
-                row,
-                (keys - (segment << power)).min(1 << power),
-            )
+                bits.sum::<Option<u32>>()?,
+                rows,
+            ))
         };
-        best = best.min(((0..ranges[0].len()).map(size).sum(), power));
+        let Some(size) = (0..ranges[0].len()).map(size).sum() else {
+            break;
+        };
+        best = best.min((size, power));
         if ranges[0].len() == 1 {
             break;
         }

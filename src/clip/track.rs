@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::channel::{Channel, Interpolation, Property};
-use super::packing::{bits_needed, project, range, unproject};
+use super::packing::{project, unproject};
 use super::segments::{Column, Segments};
 use super::stored::{Fault, StoredRows, StoredTrack, are_finite, check, is_unit};
 use super::target::Target;
@@ -65,9 +65,7 @@ pub(super) fn packable(channel: &Channel, mut tolerance: f32) -> Option<Columns>
         numbers: points.iter().map(|point| point[axis]).collect(),
         tolerance,
     });
-    let fits =
-        |column: &Column| bits_needed(range(column.numbers.iter().copied()), tolerance).is_some();
-    columns.iter().all(fits).then_some(columns)
+    columns.iter().all(Column::can_be_packed).then_some(columns)
 }
 
 impl Track {

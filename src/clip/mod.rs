@@ -36,6 +36,7 @@ use keys::Keys;
 pub(crate) use resampling::resampling_times;
 pub(crate) use shared_times::shared_times;
 use stored::StoredKeys;
+pub(crate) use track::finest_tolerance;
 
 use crate::error::{Error, require};
 use crate::pose::locals::Locals;

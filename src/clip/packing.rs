@@ -11,7 +11,7 @@ const MOST_BITS: u32 = 15;
 pub(super) const MOST_COLUMNS: usize = 255 * 8 / MOST_BITS as usize;
 /// How many low bits of a [`Grid`] give its step.
 const STEP_BITS: u32 = 12;
-const REGISTER_BYTES: usize = 4 * MOST_LANES;
+pub(super) const REGISTER_BYTES: usize = 4 * MOST_LANES;
 
 /// The values that a column may take: `origin + code * step`.
 ///
@@ -60,6 +60,11 @@ pub(super) fn bits_needed([least, most]: [f32; 2], tolerance: f32) -> Option<u32
     })
 }
 
+/// The least tolerance for which there are [`bits_needed`], with a step to spare for rounding.
+pub(super) fn finest_tolerance([least, most]: [f32; 2]) -> f32 {
+    (most - least) / (2 * ((1 << MOST_BITS) - 2)) as f32
+}
+
 pub(super) fn range(numbers: impl Iterator<Item = f32>) -> [f32; 2] {
     numbers.fold(
         [f32::INFINITY, f32::NEG_INFINITY],
@@ -98,54 +103,81 @@ pub(super) fn unproject_wide<S: Simd>(simd: S, [x, y, z]: Vectors<S>) -> Wide<S>
     [x * scale, y * scale, z * scale, scale - 1.0]
 }
 
-/// Rows of codes.
-#[derive(Clone, Debug)]
-pub(super) struct PackedRows {
+/// Rows of codes, as [`encode`] or [`check_and_lay_out`] left them.
+#[derive(Clone, Copy)]
+pub(super) struct PackedRows<'a> {
     /// For each column a *place*: a word with the byte where its code starts on top, and the mask
     /// of the code in the next three bytes below. Then each column's [`Grid`]. Then the rows, and
-    /// enough padding to load a register from any of their bytes.
-    bytes: Box<[u8]>,
-    columns: u32,
-    row_bytes: u32,
+    /// at least [`REGISTER_BYTES`] of anything.
+    pub bytes: &'a [u8],
+    pub columns: usize,
+    pub row_bytes: usize,
 }
 
-impl PackedRows {
-    /// Takes at most [`MOST_COLUMNS`] columns of one length, each with its [`bits_needed`].
-    pub fn new(columns: &[(&[f32], u32)]) -> Self {
-        let row_bytes = columns
-            .iter()
-            .map(|(_, bits)| bits)
-            .sum::<u32>()
-            .div_ceil(8) as usize;
-        let mut rows = vec![0; columns[0].0.len() * row_bytes + REGISTER_BYTES];
-        let (mut places, mut grids, mut next_bit) = (Vec::new(), Vec::new(), 0);
-        for &(numbers, bits) in columns {
-            let (byte, shift, most) = (next_bit / 8, next_bit % 8, (1 << bits) - 1);
-            let grid = Grid::new(range(numbers.iter().copied()), bits, shift);
-            let step = grid.step() * (1 << shift) as f32;
-            for (row, number) in numbers.iter().enumerate() {
-                let code = (((number - grid.origin()) / step + 0.5) as u32).min(most);
-                let word = &mut rows[row * row_bytes + byte as usize..].as_chunks_mut().0[0];
-                *word = (u32::from_le_bytes(*word) | code << shift).to_le_bytes();
-            }
-            places.extend((byte << 24 | most << shift).to_le_bytes());
-            grids.extend(grid.0.to_le_bytes());
-            next_bit += bits;
+/// Appends at most [`MOST_COLUMNS`] columns of one length, each with its [`bits_needed`]. Returns the bytes of a row.
+pub(super) fn encode(columns: &[(&[f32], u32)], bytes: &mut Vec<u8>) -> u32 {
+    let row_bytes = columns
+        .iter()
+        .map(|(_, bits)| bits)
+        .sum::<u32>()
+        .div_ceil(8) as usize;
+    let length = columns[0].0.len() * row_bytes;
+    let mut rows = vec![0; length + size_of::<u32>()];
+    let (mut places, mut grids, mut next_bit) = (Vec::new(), Vec::new(), 0);
+    for &(numbers, bits) in columns {
+        let (byte, shift, most) = (next_bit / 8, next_bit % 8, (1 << bits) - 1);
+        let grid = Grid::new(range(numbers.iter().copied()), bits, shift);
+        let step = grid.step() * (1 << shift) as f32;
+        for (row, number) in numbers.iter().enumerate() {
+            let code = (((number - grid.origin()) / step + 0.5) as u32).min(most);
+            let word = &mut rows[row * row_bytes + byte as usize..].as_chunks_mut().0[0];
+            *word = (u32::from_le_bytes(*word) | code << shift).to_le_bytes();
         }
-        Self {
-            bytes: [places, grids, rows].concat().into(),
-            columns: columns.len() as u32,
-            row_bytes: row_bytes as u32,
-        }
+        places.extend((byte << 24 | most << shift).to_le_bytes());
+        grids.extend(grid.0.to_le_bytes());
+        next_bit += bits;
     }
+    bytes.extend([&places, &grids, &rows[..length]].concat());
+    row_bytes as u32
+}
 
-    /// The bytes that so many rows of `bits` each would take.
-    pub fn size_for(columns: usize, bits: u32, rows: usize) -> usize {
-        size_of::<Self>() + 8 * columns + rows * bits.div_ceil(8) as usize + REGISTER_BYTES
+/// The bytes that so many rows of `bits` each would take.
+pub(super) fn encoded_size(columns: usize, bits: u32, rows: usize) -> usize {
+    8 * columns + rows * bits.div_ceil(8) as usize
+}
+
+/// As [`encode`], for stored codes. The places are worked out anew from the bits, so that no load can leave a row.
+pub(super) fn check_and_lay_out(
+    StoredCodes { bits, grids, rows }: StoredCodes,
+    row_count: usize,
+    bytes: &mut Vec<u8>,
+) -> Result<u32, Fault> {
+    let fits = bits.len() <= MOST_COLUMNS && bits.iter().all(|&bits| u32::from(bits) <= MOST_BITS);
+    check(
+        fits && grids.len() == bits.len(),
+        "a packed track has too many columns or bits",
+    )?;
+    let mut next_bit = 0;
+    for (&bits, &grid) in bits.iter().zip(&grids) {
+        let (mask, grid) = (((1_u32 << bits) - 1) << (next_bit % 8), Grid(grid));
+        let reach = grid.origin().abs() + mask as f32 * grid.step().abs();
+        check(reach < 1e32, "a packed key is not finite")?;
+        bytes.extend(((next_bit / 8) << 24 | mask).to_le_bytes());
+        next_bit += u32::from(bits);
     }
+    let row_bytes = next_bit.div_ceil(8);
+    check(
+        Some(rows.len()) == row_count.checked_mul(row_bytes as usize),
+        "its keys do not match its times",
+    )?;
+    bytes.extend(grids.iter().flat_map(|grid| grid.to_le_bytes()));
+    bytes.extend(rows);
+    Ok(row_bytes)
+}
 
-    pub fn stored(&self) -> StoredCodes {
-        let (headers, rows) = self.bytes.split_at(self.row_start(0));
+impl<'a> PackedRows<'a> {
+    pub fn stored(self, row_count: usize) -> StoredCodes {
+        let (headers, rows) = self.bytes[..self.row_start(row_count)].split_at(self.row_start(0));
         let words = Vec::from_iter(
             headers
                 .as_chunks()
@@ -154,56 +186,19 @@ impl PackedRows {
                 .copied()
                 .map(u32::from_le_bytes),
         );
-        let (places, grids) = words.split_at(self.columns as usize);
+        let (places, grids) = words.split_at(self.columns);
         StoredCodes {
             bits: places
                 .iter()
                 .map(|place| (place & 0xff_ffff).count_ones() as u8)
                 .collect(),
             grids: grids.to_vec(),
-            rows: rows[..rows.len() - REGISTER_BYTES].to_vec(),
+            rows: rows.to_vec(),
         }
-    }
-
-    /// The places are worked out anew from the bits, so that no load can leave a row.
-    pub fn from_stored(
-        StoredCodes { bits, grids, rows }: StoredCodes,
-        row_count: usize,
-    ) -> Result<Self, Fault> {
-        let fits =
-            bits.len() <= MOST_COLUMNS && bits.iter().all(|&bits| u32::from(bits) <= MOST_BITS);
-        check(
-            fits && grids.len() == bits.len(),
-            "a packed track has too many columns or bits",
-        )?;
-        let (mut bytes, mut next_bit) = (
-            Vec::with_capacity(8 * bits.len() + rows.len() + REGISTER_BYTES),
-            0,
-        );
-        for (&bits, &grid) in bits.iter().zip(&grids) {
-            let (mask, grid) = (((1_u32 << bits) - 1) << (next_bit % 8), Grid(grid));
-            let reach = grid.origin().abs() + mask as f32 * grid.step().abs();
-            check(reach < 1e32, "a packed key is not finite")?;
-            bytes.extend(((next_bit / 8) << 24 | mask).to_le_bytes());
-            next_bit += u32::from(bits);
-        }
-        let row_bytes = next_bit.div_ceil(8);
-        check(
-            Some(rows.len()) == row_count.checked_mul(row_bytes as usize),
-            "its keys do not match its times",
-        )?;
-        bytes.extend(grids.iter().flat_map(|grid| grid.to_le_bytes()));
-        bytes.extend(rows);
-        bytes.extend([0; REGISTER_BYTES]);
-        Ok(Self {
-            bytes: bytes.into(),
-            columns: bits.len() as u32,
-            row_bytes,
-        })
     }
 
     /// For each of the rotations that the rows start with, each key and the cosine of the arc after it.
-    pub fn cosines(&self, rotations: usize, rows: usize) -> impl Iterator<Item = (usize, f32)> {
+    pub fn cosines(self, rotations: usize, rows: usize) -> impl Iterator<Item = (usize, f32)> {
         // Rows without bits are all alike, however many times there are.
         let rows = if self.row_bytes == 0 { 1 } else { rows };
         (0..rotations).flat_map(move |rotation| {
@@ -216,34 +211,24 @@ impl PackedRows {
         })
     }
 
-    pub fn memory_size(&self) -> usize {
-        self.bytes.len()
-    }
-
     pub fn number(&self, row: usize, column: usize) -> f32 {
         self.column(column)(row)
     }
 
     /// Gives the column's number in a row.
     #[inline(always)]
-    fn column(&self, column: usize) -> impl Fn(usize) -> f32 {
-        let word = |at: usize| u32::from_le_bytes(self.bytes[at..at + 4].as_chunks().0[0]);
+    fn column(self, column: usize) -> impl Fn(usize) -> f32 {
+        let word = move |at: usize| u32::from_le_bytes(self.bytes[at..at + 4].as_chunks().0[0]);
         let (place, grid) = (word(4 * column), Grid(word(self.grid_start(column))));
-        let (first, row_bytes) = (
-            self.row_start(0) + (place >> 24) as usize,
-            self.row_bytes as usize,
-        );
+        let (first, row_bytes) = (self.row_start(0) + (place >> 24) as usize, self.row_bytes);
         move |row| {
             grid.origin() + (word(first + row * row_bytes) & place & 0xff_ffff) as f32 * grid.step()
         }
     }
 
     #[inline(always)]
-    pub fn pair(&self, [from, to]: [usize; 2]) -> RowPair<'_> {
-        let (columns, length) = (
-            self.columns as usize,
-            self.row_bytes as usize + REGISTER_BYTES,
-        );
+    pub fn pair(self, [from, to]: [usize; 2]) -> RowPair<'a> {
+        let (columns, length) = (self.columns, self.row_bytes + REGISTER_BYTES);
         RowPair {
             headers: &self.bytes[..8 * columns + REGISTER_BYTES],
             columns,
@@ -256,12 +241,12 @@ impl PackedRows {
 
     #[inline(always)]
     fn grid_start(&self, column: usize) -> usize {
-        4 * (self.columns as usize + column)
+        4 * (self.columns + column)
     }
 
     #[inline(always)]
     fn row_start(&self, row: usize) -> usize {
-        8 * self.columns as usize + row * self.row_bytes as usize
+        8 * self.columns + row * self.row_bytes
     }
 }
 

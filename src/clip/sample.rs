@@ -72,7 +72,7 @@ fn sample_packed<S: Simd>(
 ) {
     let ((own, from), (next, to)) = (segments.find(keys[0]), segments.find(keys[1]));
     // Compiled twice, so that the usual case has no second segment to ask about.
-    if std::ptr::eq(own, next) {
+    if std::ptr::eq(own.bytes, next.bytes) {
         mix_packed(
             simd,
             track,

@@ -47,7 +47,21 @@ pub(super) enum Rows {
 }
 
 /// The columns that keep a channel within about `tolerance`, if it can be packed.
-pub(super) fn packable(channel: &Channel, mut tolerance: f32) -> Option<Columns> {
+pub(super) fn packable(channel: &Channel, tolerance: f32) -> Option<Columns> {
+    columns(channel, tolerance).filter(|columns| columns.iter().all(Column::can_be_packed))
+}
+
+/// The least tolerance at which a channel is [`packable`]; infinite if it never is.
+pub(crate) fn finest_tolerance(channel: &Channel) -> f32 {
+    columns(channel, 1.0).map_or(f32::INFINITY, |columns| {
+        columns
+            .iter()
+            .map(|column| column.finest_tolerance() / column.tolerance)
+            .fold(0.0, f32::max)
+    })
+}
+
+fn columns(channel: &Channel, mut tolerance: f32) -> Option<Columns> {
     if tolerance == 0.0
         || channel.interpolation == Interpolation::CubicSpline
         || channel.property.width() == 1
@@ -61,11 +75,10 @@ pub(super) fn packable(channel: &Channel, mut tolerance: f32) -> Option<Columns>
     } else {
         channel.values.as_chunks().0
     };
-    let columns = [0, 1, 2].map(|axis| Column {
+    Some([0, 1, 2].map(|axis| Column {
         numbers: points.iter().map(|point| point[axis]).collect(),
         tolerance,
-    });
-    columns.iter().all(Column::can_be_packed).then_some(columns)
+    }))
 }
 
 impl Track {
@@ -143,7 +156,7 @@ impl Track {
                 Rows::Exact(numbers) => {
                     StoredRows::Exact(numbers[..numbers.len() - (MOST_LANES - 1)].to_vec())
                 }
-                Rows::Packed(rows) => StoredRows::Packed(rows.stored()),
+                Rows::Packed(rows) => StoredRows::Packed(rows.stored(self.timeline.times.len())),
             },
         }
     }

@@ -199,3 +199,25 @@ fn a_long_clip_is_packed_in_segments_that_meet_and_are_stored() {
         small.clips()[0].memory_size()
     );
 }
+
+#[test]
+fn a_channel_too_wide_for_one_grid_or_a_little_too_fine_for_any_is_still_packed() {
+    let skeleton = Skeleton::new([Node::new("", None, Transform::IDENTITY)]).unwrap();
+    // 15 bits span 1 m at the first bound, which the walk passes; and 6 m at the second, which each hop nearly does.
+    let walk = |key: u16| 0.01 * f32::from(key) + 0.003 * f32::from(key * 37 % 11);
+    let hops = |key: u16| 0.45 * f32::from(key * 37 % 11);
+    for (place, bound) in [(walk as fn(u16) -> f32, 5e-5), (hops, 1e-4)] {
+        let keys = (0..900).map(|key| (f32::from(key) / 30.0, Vec3::X * place(key)));
+        let clip = Clip::new("", &skeleton, [Channel::translations(0, keys)]).unwrap();
+        let exact = Model::new(&skeleton, vec![], vec![])
+            .unwrap()
+            .with_clips([clip])
+            .unwrap();
+        let small = exact.compressed(bound).unwrap();
+        let [before, after] = [&exact, &small].map(|model| model.clips()[0].memory_size());
+        assert!(
+            3 * after < 2 * before && worst_stray(&exact, &small) < bound,
+            "{after} of {before}"
+        );
+    }
+}

@@ -292,6 +292,11 @@ fn bench_times_each_stage_and_each_gpu_path() {
         let report = Folder::new().json(&format!("bench {options} --json"));
         assert!(report["ns_per_character"]["min"].as_f64().unwrap() > 0.0);
     }
+    let late = Folder::new()
+        .command("bench --game --tiers --budget 1")
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&late.stderr).contains("over the budget of 1"));
     for options in ["--graph --tiers", "--write --budget 5"] {
         assert_eq!(
             Folder::new()

@@ -22,6 +22,8 @@ const SPECK: f32 = 0.5;
 const MOST_LUMPS: usize = 4096;
 /// A tetrahedron has at most this many times its lump's area, or scattered trimmings would swell into one block.
 const MOST_GROWTH: f32 = 1.5;
+/// A tetrahedron's normals face the viewer less than a ball's, and catch less light. Measured on pictures of four characters.
+const LIGHT_MADE_UP: f32 = 1.17;
 /// Keeps a corner's colour finite where the texture is black.
 const DARKEST: f32 = 0.004;
 
@@ -71,6 +73,7 @@ pub(super) fn stand_in(mesh: &MeshData, error: f32) -> Option<MeshData> {
         indices: Vec::new(),
         ..mesh.clone()
     };
+    own.normals.resize(own.positions.len(), Vec3::Y);
     own.colors.resize(own.positions.len(), Vec4::ONE);
     for target in &mut own.morph_targets {
         target.deltas.retain(|delta| delta.vertex as usize >= count);
@@ -147,6 +150,8 @@ impl Lump {
         let typical =
             &self.patches[least(&self.patches, |patch| patch.color.distance_squared(mean))?];
         let base = texel(mesh.material.base_color_texture.as_ref(), typical.uv).truncate();
+        let is_shaded_smooth = !mesh.material.unlit && !mesh.normals.is_empty();
+        let gain = if is_shaded_smooth { LIGHT_MADE_UP } else { 1.0 };
         for (vertex, corner) in (first..).zip(CORNERS) {
             let position = self.center + spread * corner;
             let normal = (unspread.transpose() * corner).normalize_or(Vec3::Y);
@@ -160,7 +165,7 @@ impl Lump {
                 patch.center.distance_squared(position)
             })?]
             .corners[0];
-            let color = self.mean_color(nearness) / base.max(Vec3::splat(DARKEST));
+            let color = self.mean_color(nearness) * gain / base.max(Vec3::splat(DARKEST));
             own.positions[vertex] = position;
             own.colors[vertex] =
                 color.extend(mesh.colors.get(nearest).map_or(1.0, |color| color.w));

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use thinning::{flattened, thin};
 
 use super::Model;
-use crate::clip::{Channel, Clip};
+use crate::clip::{Channel, Clip, finest_tolerance};
 use crate::error::{Error, require};
 
 /// Errors add up along a chain in no straight line, so only this share of the bound is allowed at
@@ -21,6 +21,9 @@ const MOST_TIGHTENINGS: usize = 20;
 /// The shares of a channel's tolerance that dropping keys is tried with. Dropped keys and fewer bits
 /// draw on the same bound, and either may be the better buy.
 const THINNINGS: [f32; 2] = [0.0, 1.0];
+/// A channel that needs more bits than a code has may take this many times its allowance, and leave less to the
+/// others, before it is kept exact at three times the size.
+const MOST_OVERDRAFT: f32 = 2.5;
 
 impl Model {
     /// The same model with smaller clips, in which no skinned vertex and no node is more than
@@ -52,6 +55,7 @@ impl Model {
         let channels = clip.channels();
         let search = Search {
             gauge: Gauge::new(self, clip, &channels),
+            finest: channels.iter().map(finest_tolerance).collect(),
             clip,
             channels,
             bound: CHECKED_SHARE * max_error,
@@ -72,6 +76,8 @@ impl Model {
 struct Search<'a> {
     clip: &'a Clip,
     channels: Vec<Channel>,
+    /// Each channel's [`finest_tolerance`].
+    finest: Vec<f32>,
     gauge: Gauge<'a>,
     bound: f32,
 }
@@ -171,8 +177,19 @@ impl Search<'_> {
     }
 
     fn attempt(&self, allowances: Vec<f32>, thinning: f32) -> Result<Attempt, Error> {
-        let tolerance = |channel: &Channel| allowances[channel.node] / self.gauge.leverage(channel);
-        let clip = reduced(self.clip, &self.channels, tolerance, thinning)?;
+        let reduce = |(channel, &finest): (&Channel, &f32)| {
+            let mut tolerance = allowances[channel.node] / self.gauge.leverage(channel);
+            if self.gauge.sees_every_key() && finest < MOST_OVERDRAFT * tolerance {
+                tolerance = tolerance.max(finest);
+            }
+            (
+                flattened(channel, tolerance).unwrap_or_else(|| channel.clone()),
+                tolerance,
+            )
+        };
+        let mut channels = Vec::from_iter(self.channels.iter().zip(&self.finest).map(reduce));
+        thin(&mut channels, thinning);
+        let clip = self.clip.with_packed_channels(channels.into_iter())?;
         Ok(Attempt {
             errors: self.gauge.errors_at_keys(&clip),
             clip,
@@ -184,23 +201,4 @@ impl Search<'_> {
     fn allows(&self, errors: &[f32]) -> bool {
         errors.iter().all(|&error| error <= self.bound)
     }
-}
-
-/// `clip`, with each of its `channels` stored within about its tolerance.
-fn reduced(
-    clip: &Clip,
-    channels: &[Channel],
-    tolerance: impl Fn(&Channel) -> f32,
-    thinning: f32,
-) -> Result<Clip, Error> {
-    let reduce = |channel: &Channel| {
-        let tolerance = tolerance(channel);
-        (
-            flattened(channel, tolerance).unwrap_or_else(|| channel.clone()),
-            tolerance,
-        )
-    };
-    let mut channels: Vec<(Channel, f32)> = channels.iter().map(reduce).collect();
-    thin(&mut channels, thinning);
-    clip.with_packed_channels(channels.into_iter())
 }

@@ -90,6 +90,7 @@ struct Report {
     characters: u32,
     threads: u16,
     simd: &'static str,
+    /// With several rigs, the mean for a character.
     palette_matrices: usize,
     ns_per_character: Timing,
 }
@@ -141,6 +142,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         clips,
         characters: arguments.characters,
     };
+    let mut palette_matrices = model.whole_skin().joints().len();
     let timing = if arguments.sample {
         let mut phases: Vec<f32> = (0..arguments.characters).map(phase).collect();
         let (mut pose, play) = (
@@ -155,9 +157,27 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     } else if arguments.skin {
         measure_skinning(model, cast.clips[0])
     } else {
-        measure_frames(arguments, cast)?
+        let others = load_others(&arguments.others)?;
+        let casts = shared_out(cast, &others)?;
+        let matrices =
+            |cast: &Cast| cast.characters as usize * cast.model.whole_skin().joints().len();
+        palette_matrices =
+            casts.iter().map(matrices).sum::<usize>() / arguments.characters as usize;
+        measure_frames(arguments, &casts)?
     };
 
+    let frame_microseconds = timing.median * f64::from(arguments.characters) / 1e3;
+    if let Some(budget) = arguments
+        .budget
+        .filter(|&budget| frame_microseconds > 1.05 * budget as f64)
+    {
+        output::report(
+            "warning",
+            format_args!(
+                "the median frame took {frame_microseconds:.0} µs, over the budget of {budget}"
+            ),
+        );
+    }
     let report = Report {
         characters: if arguments.skin {
             1
@@ -166,7 +186,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         },
         threads: arguments.threads,
         simd: InstructionSet::active().name(),
-        palette_matrices: model.whole_skin().joints().len(),
+        palette_matrices,
         ns_per_character: timing,
     };
     if arguments.json {
@@ -196,34 +216,55 @@ fn chosen_clips<'a>(character: &'a Character, wanted: &[String]) -> Result<Vec<&
     wanted.iter().map(|wanted| character.clip(wanted)).collect()
 }
 
-fn measure_frames(arguments: &Arguments, first: Cast<'_>) -> Result<Timing> {
-    let load = |other: &String| {
-        let (file, clip) = other
+/// A rig from `--with`.
+struct Other<'a> {
+    argument: &'a str,
+    character: Character,
+    clip: Option<String>,
+}
+
+fn load_others<'a>(arguments: &'a [String]) -> Result<Vec<Other<'a>>> {
+    let load = |argument: &'a String| {
+        let (file, clip) = argument
             .rsplit_once('#')
-            .map_or((&**other, None), |(file, clip)| {
+            .map_or((&**argument, None), |(file, clip)| {
                 (file, Some(clip.to_owned()))
             });
-        anyhow::Ok((Input::of_file(PathBuf::from(file)).load()?, clip))
+        let character = Input::of_file(PathBuf::from(file)).load()?;
+        Ok(Other {
+            argument,
+            character,
+            clip,
+        })
     };
-    let others = arguments
-        .others
-        .iter()
-        .map(load)
-        .collect::<Result<Vec<_>>>()?;
+    arguments.iter().map(load).collect()
+}
+
+/// Shares the first rig's characters evenly among all.
+fn shared_out<'a>(first: Cast<'a>, others: &'a [Other]) -> Result<Vec<Cast<'a>>> {
+    let characters = first.characters;
     let mut casts = vec![first];
-    for ((character, clip), name) in others.iter().zip(&arguments.others) {
+    for Other {
+        argument,
+        character,
+        clip,
+    } in others
+    {
         casts.push(Cast {
             model: &character.model,
             clips: chosen_clips(character, clip.as_slice())
-                .with_context(|| format!("--with {name}"))?,
+                .with_context(|| format!("--with {argument}"))?,
             characters: 0,
         });
     }
     let rigs = casts.len() as u32;
     for (index, cast) in (0..).zip(&mut casts) {
-        cast.characters =
-            arguments.characters / rigs + u32::from(index < arguments.characters % rigs);
+        cast.characters = characters / rigs + u32::from(index < characters % rigs);
     }
+    Ok(casts)
+}
+
+fn measure_frames(arguments: &Arguments, casts: &[Cast<'_>]) -> Result<Timing> {
     let budget = arguments.budget.map(Duration::from_micros);
     let named = [
         (arguments.tiers, Work::PacedGame { budget }),

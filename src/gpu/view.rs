@@ -6,6 +6,8 @@ use super::Camera;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct View {
+    /// Counts a skinner's frames from 1.
+    pub number: u64,
     pub origin: Vec3,
     pub previous_origin: Vec3,
     /// Relative to the origin. A sphere is out of view if it is more than its radius behind one.
@@ -28,10 +30,24 @@ impl View {
             unit / (1.0 + 3.0 * unit.truncate().dot(shadow).max(0.0))
         });
         Self {
+            number: 1,
             origin: camera.position,
             previous_origin: camera.position,
             planes,
             shrink: w * 2.0 / y.truncate().length(),
+        }
+    }
+
+    /// The same in the frame after `last`.
+    pub fn after(self, last: &Self) -> Self {
+        Self {
+            number: last.number + 1,
+            previous_origin: if last.number > 0 {
+                last.origin
+            } else {
+                self.origin
+            },
+            ..self
         }
     }
 

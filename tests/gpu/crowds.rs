@@ -450,4 +450,88 @@ fn members_have_user_data_and_motion_vectors_as_others_come_and_go() {
             "{risen:?}"
         );
     }
+
+    // Nothing moves in a skinner's first frame, or after frames without the crowd, wherever the camera was.
+    for on_gpu in [false, true] {
+        let mut skinner = Skinner::new(&rig.device, &rig.queue);
+        let uploaded = skinner.upload(uploaded.model()).unwrap();
+        let mut both = Both::new(&skinner, &uploaded, |options| options.motion_vectors = true);
+        both.on_gpu.push(at(0.0, 0.0), Playback::new(0, 0.0));
+        let mut camera = rig.camera;
+        for _ in 0..2 {
+            let mut encoder = rig.device.create_command_encoder(&Default::default());
+            skinner.begin(&camera);
+            if on_gpu {
+                skinner.add_gpu_crowd(&mut both.on_gpu, &mut encoder);
+            } else {
+                skinner
+                    .add_crowd(
+                        &mut both.on_cpu,
+                        &[()],
+                        |_| at(0.0, 0.0),
+                        |_, pose| pose.reset(),
+                    )
+                    .unwrap();
+            }
+            skinner.prepare().unwrap();
+            rig.queue.submit([encoder.finish()]);
+            let moved: Vec<[f32; 4]> = rig.draw_own(&target, |pass| {
+                pass.set_pipeline(&pipeline);
+                skinner.draws().for_each(|draw| draw.record(pass, 0));
+            });
+            assert_eq!(moved[0], [0.0, 0.0, 0.0, 1.0]);
+            camera.position.x += 0.3;
+            skinner.begin(&camera);
+        }
+    }
+}
+
+#[test]
+fn a_simplified_mesh_is_not_smeared_across_its_palette_texture() {
+    // Flat stripes take red or blue from the ends of a texture with green between them.
+    let texels = Vec::from_iter((0..16).map(|x| match x {
+        0..2 => [255, 0, 0, 255],
+        14.. => [0, 0, 255, 255],
+        _ => [0, 255, 0, 255],
+    }));
+    let mut mesh = square(0.0, |material| {
+        material.base_color_texture = Some(strip(&texels))
+    });
+    (mesh.positions, mesh.normals, mesh.uvs[0], mesh.indices) = Default::default();
+    for cell in 0..256_u32 {
+        let (x, y) = (cell % 16, cell / 16);
+        let corner = |(right, up): (u32, u32)| {
+            Vec3::new((x + right) as f32 - 8.0, (y + up) as f32 - 8.0, 0.0) / 10.0
+        };
+        mesh.positions
+            .extend([(0, 0), (1, 0), (1, 1), (0, 1)].map(corner));
+        mesh.uvs[0].extend([glam::Vec2::new(if x / 4 % 2 == 0 { 0.06 } else { 0.94 }, 0.5); 4]);
+        mesh.indices
+            .extend([0, 1, 2, 0, 2, 3].map(|index| 4 * cell + index));
+    }
+    let mut rig = Rig::new();
+    let uploaded = rig.renderer.upload(&rigid([mesh])).unwrap();
+    let [full, simple] = [0.0, 0.05].map(|detail_error| {
+        let mut both = Both::new(rig.renderer.skinner(), &uploaded, |options| {
+            options.detail_error = detail_error
+        });
+        let picture = rig.draw(|renderer| {
+            renderer
+                .add_crowd(
+                    &mut both.on_cpu,
+                    &[()],
+                    |_| at(0.0, 0.0),
+                    |_, pose| pose.reset(),
+                )
+                .unwrap()
+        });
+        (both.on_cpu.counts().triangles, picture)
+    });
+    // Each of three seams, 51 pixels long, may stray by the 3 pixels that the option allows.
+    assert!(
+        4 * simple.0 < full.0 && simple.1.unlike(&full.1) < 3 * 51 * 3,
+        "{} triangles, {} pixels",
+        simple.0,
+        simple.1.unlike(&full.1)
+    );
 }

@@ -18,7 +18,7 @@ pub struct CrowdOptions {
     /// Both kinds of crowd do the same for a character whose diagonal at rest covers less than this
     /// share of the picture's height. At 0.02, which is about 20 pixels, nobody sees it.
     pub far_size: f32,
-    /// See [`far_distance`](Self::far_distance).
+    /// For [`far_size`](Self::far_size) and [`far_distance`](Self::far_distance). The default is 4.
     pub far_interval: u8,
     /// Whether `sinew_previous_position` follows each character's placement and joints, and not only
     /// the camera. It doubles the palettes' memory.

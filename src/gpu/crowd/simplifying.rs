@@ -6,6 +6,13 @@ use crate::mesh::MeshData;
 #[cfg(feature = "meshopt")]
 const FEWEST_TRIANGLES: usize = 4;
 
+/// meshoptimizer's error is a mean over a surface. At the whole bound, thin limbs vanish.
+#[cfg(feature = "meshopt")]
+const MEAN_SHARE: f32 = 0.8;
+/// A step this far across the texture counts as the whole error, since it may lead to another colour.
+#[cfg(feature = "meshopt")]
+const TEXTURE_STEP: f32 = 0.1;
+
 /// Indices within `error`, in the mesh's own units, and in the order that suits a vertex cache.
 #[cfg(feature = "meshopt")]
 pub(super) fn simplified(mesh: &MeshData, error: f32) -> Option<Vec<u32>> {
@@ -19,14 +26,29 @@ pub(super) fn simplified(mesh: &MeshData, error: f32) -> Option<Vec<u32>> {
     }
     let positions =
         meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), 12, 0).ok()?;
-    // Regular triangles bend better, and seams in normals or textures do not show from afar.
+    // Regular triangles bend better, and seams in normals do not show from afar.
     let options = Options::ErrorAbsolute | Options::Permissive | Options::Regularize;
+    let uvs = match &mesh.material.base_color_texture {
+        Some(texture) => &mesh.uvs[usize::from(texture.uv_set != 0)][..],
+        None => &[],
+    };
+    let weight = error / TEXTURE_STEP / meshopt::simplify_scale(&positions);
+    let weights = if uvs.is_empty() {
+        &[][..]
+    } else {
+        &[weight; 2]
+    };
+    let locks = vec![false; mesh.positions.len()];
     let aiming_at = |triangles: usize| {
-        meshopt::simplify(
+        meshopt::simplify_with_attributes_and_locks(
             &mesh.indices,
             &positions,
+            bytemuck::cast_slice(uvs),
+            weights,
+            size_of_val(weights),
+            &locks,
             3 * triangles,
-            error,
+            MEAN_SHARE * error,
             options,
             None,
         )

@@ -42,13 +42,8 @@ struct History {
 
 impl Frame {
     pub fn clear(&mut self, view: View) {
-        (self.view, self.bounds) = (
-            View {
-                previous_origin: self.view.origin,
-                ..view
-            },
-            Bounds::EMPTY,
-        );
+        self.view = view.after(&self.view);
+        self.bounds = Bounds::EMPTY;
         self.palettes.clear();
         self.records.clear();
         self.blended.clear();

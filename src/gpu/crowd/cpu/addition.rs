@@ -32,6 +32,8 @@ pub(super) struct Labels {
 #[derive(Debug)]
 pub(super) struct Addition {
     tracker: Tracker,
+    /// The [number](View::number) of the last frame that it was in.
+    last_view: u64,
     schedule: Schedule,
     /// The places before the second bank, or 0 if there is only one.
     bank_size: usize,
@@ -53,6 +55,7 @@ impl Addition {
     pub fn new(device: &wgpu::Device, levels: &Levels) -> Self {
         Self {
             tracker: Tracker::default(),
+            last_view: 0,
             schedule: Schedule::new(levels.far_interval as usize),
             bank_size: 0,
             counts: CrowdCounts::default(),
@@ -82,6 +85,12 @@ impl Addition {
         self.seen.clear();
         self.records.clear();
         self.by_level.iter_mut().for_each(Vec::clear);
+        // Motion is measured from the frame before, so nothing earlier may be remembered.
+        if std::mem::replace(&mut self.last_view, view.number) + 1 != view.number
+            && levels.has_motion_vectors
+        {
+            self.tracker.tracks.clear();
+        }
         self.tracker.begin(placements.len());
         let has_turns = far_distance.is_finite() || levels.thresholds.far < f32::MAX;
         for (index, world) in placements.enumerate() {

@@ -53,6 +53,8 @@ pub(super) struct Chunk {
     header: Header,
     /// Counts its frames from 2, so that none follows the 0 of new memory.
     frame_number: u32,
+    /// The number of the last view that it was in.
+    last_view: u64,
     uniform: wgpu::Buffer,
     indirect: wgpu::Buffer,
     cull: wgpu::BindGroup,
@@ -142,6 +144,7 @@ impl Chunk {
             calls,
             header,
             frame_number: 1,
+            last_view: 0,
             uniform,
             indirect,
         }
@@ -157,7 +160,13 @@ impl Chunk {
     ) -> usize {
         let Passes { levels, groups, .. } = passes;
         let view = skinner.view();
-        self.frame_number = self.frame_number.wrapping_add(1).max(2);
+        // Motion is measured from the frame before. Skipping a number makes the shader forget any earlier one.
+        let forgets = std::mem::replace(&mut self.last_view, view.number) + 1 != view.number
+            && levels.has_motion_vectors;
+        self.frame_number = self
+            .frame_number
+            .wrapping_add(1 + u32::from(forgets))
+            .max(2);
         let uniform = FrameUniform {
             planes: view.planes,
             sphere: levels.sphere,

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::error::{ErrorKind, ImportError, Result, quoted};
 use super::limits::Allowance;
 
-/// The surroundings of one model. Its paths are canonical.
+/// The surroundings of one model. Its paths are [`resolved`].
 pub(super) struct Disk {
     folder: PathBuf,
     confinement: Option<PathBuf>,
@@ -21,7 +21,8 @@ impl Disk {
     /// The surroundings of the model at `path`, and its canonical path.
     pub fn around(path: &Path, confinement: Option<&Path>) -> Result<(Self, PathBuf)> {
         let canonical = |path: &Path| {
-            fs::canonicalize(path).map_err(|error| io_error(&path.to_string_lossy(), &error))
+            resolved(path, confinement.is_some())
+                .map_err(|error| io_error(&path.to_string_lossy(), &error))
         };
         let file = canonical(path)?;
         let folder = path.parent().filter(|folder| *folder != Path::new(""));
@@ -50,7 +51,7 @@ impl Disk {
             {
                 (next, exact) = (path.join(other), false);
             }
-            path = match fs::canonicalize(&next) {
+            path = match resolved(&next, self.confinement.is_some()) {
                 Ok(path) => path,
                 Err(_) if self.confinement.is_some() && next.is_symlink() => {
                     return Err(outside(relative));
@@ -78,6 +79,15 @@ impl Disk {
             Some(folder) if !canonical.starts_with(folder) => Err(outside(name)),
             _ => Ok(()),
         }
+    }
+}
+
+/// The canonical path. Some RAM and virtual disks cannot give one, and there the absolute path serves,
+/// unless it must show that a file is confined.
+pub(super) fn resolved(path: &Path, is_confined: bool) -> io::Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Err(_) if !is_confined && path.exists() => std::path::absolute(path),
+        outcome => outcome,
     }
 }
 

@@ -23,7 +23,8 @@ impl Import {
     /// If the file cannot be read, or as for [`Humanoid::from_json`].
     #[cfg(feature = "json")]
     pub fn with_bone_map(mut self, path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
-        self.files.extend(path.as_ref().canonicalize());
+        self.files
+            .extend(super::disk::resolved(path.as_ref(), false));
         self.with_bone_map_json(Humanoid::read_bone_map(path.as_ref())?)
     }
 

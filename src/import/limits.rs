@@ -5,6 +5,8 @@ use super::error::{ErrorKind, ImportError, Result};
 /// How large a file may be, and how much it may expand to. Sizes are added up from what the file
 /// declares before any of it is decoded, so a refusal is quick and takes little memory.
 ///
+/// With 32-bit addresses, as in a browser, the defaults for bytes, pixels and vertices are a quarter of those given here.
+///
 /// ```
 /// let mut limits = sinew::import::Limits::default();
 /// limits.file_bytes = 20 << 20;
@@ -38,16 +40,17 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
+        let narrowing = if usize::BITS < 64 { 4 } else { 1 };
         Self {
-            file_bytes: 512 << 20,
-            decoded_bytes: 1 << 30,
-            image_pixels: 16_384 * 8_192,
-            image_bytes: 2 << 30,
+            file_bytes: (512 << 20) / narrowing,
+            decoded_bytes: (1 << 30) / narrowing,
+            image_pixels: 16_384 * 8_192 / narrowing,
+            image_bytes: (2 << 30) / narrowing,
             nesting: 100,
             json_values: 4_000_000,
             nodes: 200_000,
             parts: 200_000,
-            vertices: 20_000_000,
+            vertices: 20_000_000 / narrowing,
             channels: 2_000_000,
         }
     }
@@ -72,7 +75,8 @@ impl Allowance {
     pub fn new(name: &'static str, limit: u64) -> Self {
         Self {
             name,
-            limit,
+            // What passes can then be allocated, and counted in a `usize`.
+            limit: limit.min(isize::MAX as u64),
             spent: Cell::new(0),
         }
     }

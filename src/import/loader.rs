@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -112,6 +113,36 @@ impl Loader {
             confined: self.confinement.is_some(),
         };
         self.import(bytes, Fetcher::new(origin, self.admit(bytes)?))
+    }
+
+    /// The paths that [`load_with`](Self::load_with) may ask its resolver for, so that they can be fetched
+    /// first, as a browser or an asynchronous asset server must. Where a name can be read in several ways, all are
+    /// listed, so some may not exist: pass over those, and the load says whether it needed them.
+    ///
+    /// # Errors
+    /// If the file itself is not usable, or is past a limit. A file that passes may still fail to load.
+    pub fn other_files(&self, bytes: &[u8]) -> Result<Vec<String>, ImportError> {
+        let (file_bytes, mut paths) = (self.admit(bytes)?, BTreeSet::new());
+        let mut note = |path: &str| {
+            paths.insert(path.to_owned());
+            Err(io::ErrorKind::NotFound.into())
+        };
+        let origin = Origin::Resolver {
+            resolve: &mut note,
+            confined: self.confinement.is_some(),
+        };
+        let mut fetcher = Fetcher::new(origin, file_bytes);
+        match Format::of(bytes) {
+            Format::Gltf => {
+                gltf::ask_for_files(bytes, &self.limits, !self.skips_textures, &mut fetcher)?
+            }
+            // It asks only for textures, and goes on without them.
+            Format::Fbx if !self.skips_textures => {
+                _ = read_fbx(bytes, &self.limits, Some(&mut fetcher))?
+            }
+            _ => {}
+        }
+        Ok(paths.into_iter().collect())
     }
 
     fn admit(&self, bytes: &[u8]) -> Result<Allowance, ImportError> {

@@ -26,12 +26,12 @@ pub static SPIN: LazyLock<Action> = LazyLock::new(|| spin(&GRAPH));
 
 /// Any call that a game may make between two steps. Those that name what `graph` lacks do nothing.
 pub fn random_call(animator: &mut Animator, graph: &Graph, spin: &Action, rng: &mut Rng) {
-    let state = ["move", "combo", "combo/thrust", "stroll", "sway"][rng.usize(..5)];
-    let seconds = [0.0, 0.08, 0.3, 0.9][rng.usize(..4)];
+    let state = pick(rng, ["move", "combo", "combo/thrust", "stroll", "sway"]);
+    let seconds = pick(rng, [0.0, 0.08, 0.3, 0.9]);
     let mut options = ActionOptions::default().with_blends(seconds, 0.3 * rng.f32());
     options.inertial = rng.u8(..3) == 0;
-    options.speed = [1.0, 1.0, 1.6, -1.0][rng.usize(..4)];
-    let layer = ["body", "body", "arms", "face"][rng.usize(..4)];
+    options.speed = pick(rng, [1.0, 1.0, 1.6, -1.0]);
+    let layer = pick(rng, ["body", "body", "arms", "face"]);
     let mut play =
         |layer: &str, action: &Action| animator.layer_mut(layer)?.play_action(action, options);
     let _ = match rng.u8(..24) {
@@ -54,23 +54,21 @@ pub fn random_call(animator: &mut Animator, graph: &Graph, spin: &Action, rng: &
         11 => animator.set_int("gear", rng.i32(0..4)),
         12 => animator.set_float("side", 2.0 * rng.f32() - 1.0),
         13 | 14 => animator.set_float("speed", 4.0 * rng.f32() - 1.0),
-        15 => animator.set_float("pace", [1.0, 1.0, 0.0, 1.3, -0.8][rng.usize(..5)]),
+        15 => animator.set_float("pace", pick(rng, [1.0, 1.0, 0.0, 1.3, -0.8])),
         16 | 17 => animator.cross_fade(state, seconds),
         18 => animator.inertialize(state, seconds),
         19 => animator
             .layer_mut(layer)
-            .map(|mut layer| layer.set_weight([1.0, 1.0, 0.4, 0.0][rng.usize(..4)])),
+            .map(|mut layer| layer.set_weight(pick(rng, [1.0, 1.0, 0.4, 0.0]))),
         20 => animator
             .layer_mut(layer)
             .map(|mut layer| match rng.u8(..3) {
-                0 => layer.set_speed([1.0, 0.7, -1.0][rng.usize(..3)]),
+                0 => layer.set_speed(pick(rng, [1.0, 0.7, -1.0])),
                 1 => layer.seek(2.0 * rng.f32()),
-                _ => {
-                    layer.set_repeat([Repeat::Loop, Repeat::Once, Repeat::PingPong][rng.usize(..3)])
-                }
+                _ => layer.set_repeat(pick(rng, [Repeat::Loop, Repeat::Once, Repeat::PingPong])),
             }),
         21 => {
-            animator.set_speed([1.0, 1.0, 1.0, 2.0, -0.5][rng.usize(..5)]);
+            animator.set_speed(pick(rng, [1.0, 1.0, 1.0, 2.0, -0.5]));
             Ok(())
         }
         _ => spin.event_id("lunge").map(|lunge| {
@@ -272,4 +270,9 @@ pub fn saved(animator: &Animator) -> Vec<u8> {
     let mut bytes = Vec::new();
     animator.save(&mut bytes);
     bytes
+}
+
+/// As `Rng::choice`, but the same with 32-bit addresses.
+fn pick<T: Copy, const N: usize>(rng: &mut Rng, options: [T; N]) -> T {
+    options[rng.u64(..N as u64) as usize]
 }

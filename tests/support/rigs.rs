@@ -29,6 +29,11 @@ pub fn rotation(rng: &mut Rng) -> Quat {
     Quat::from_vec4(vector(rng).extend(rng.f32() * 2.0 - 1.0)).normalize()
 }
 
+/// As `Rng::usize`, but the same with 32-bit addresses.
+pub fn below(rng: &mut Rng, count: usize) -> usize {
+    rng.u64(..count as u64) as usize
+}
+
 /// With a scale that differs between the axes.
 pub fn transform(rng: &mut Rng) -> Transform {
     Transform::new(vector(rng), rotation(rng), vector(rng) * 0.2 + 1.0)
@@ -37,10 +42,10 @@ pub fn transform(rng: &mut Rng) -> Transform {
 /// A forest in which a parent may come after its child. Node 0 has three morph weights.
 pub fn nodes(rng: &mut Rng, count: usize) -> Vec<Node> {
     let mut order: Vec<usize> = (0..count).collect();
-    rng.shuffle(&mut order);
+    (1..count).for_each(|place| order.swap(place, below(rng, place + 1)));
     let mut nodes = vec![Node::default(); count];
     for (place, &node) in order.iter().enumerate() {
-        let parent = (place > 0 && rng.u8(..10) > 0).then(|| order[rng.usize(..place)]);
+        let parent = (place > 0 && rng.u8(..10) > 0).then(|| order[below(rng, place)]);
         nodes[node] = Node::new(node.to_string(), parent, transform(rng));
     }
     nodes[0].morph_weights = vec![0.0, 0.3, -0.5];
@@ -62,11 +67,11 @@ pub fn channels(rng: &mut Rng, nodes: &[Node]) -> Vec<Channel> {
             .into_iter()
             .chain(morphs)
         {
-            let Some(&times) = timelines.get(rng.usize(..5)) else {
+            let Some(&times) = timelines.get(below(rng, 5)) else {
                 continue;
             };
             let interpolation = [Interpolation::Step, Interpolation::CubicSpline]
-                .get(rng.usize(..5))
+                .get(below(rng, 5))
                 .copied()
                 .unwrap_or_default();
             let spline = interpolation == Interpolation::CubicSpline;
@@ -131,7 +136,7 @@ pub fn mesh(rng: &mut Rng, vertices: u32, joints: u32, sets: usize) -> MeshData 
 pub fn skin(rng: &mut Rng, skeleton: &Skeleton, joints: usize) -> Skin {
     let joint = |_| {
         (
-            rng.usize(..skeleton.node_count()),
+            below(rng, skeleton.node_count()),
             Affine3A::from(transform(rng)),
         )
     };

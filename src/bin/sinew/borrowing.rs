@@ -7,6 +7,7 @@ use sinew::import::{Import, Loader};
 use sinew::retarget::Mirror;
 
 use crate::character::{Character, file_name};
+use crate::host;
 use crate::progress::Progress;
 
 /// A character's file and the files of clips, as read: each with its bone map, and none retargeted.
@@ -81,7 +82,7 @@ impl Borrowing {
             let own = self.clip_bone_map.iter().find_map(|map| map_for(path, map));
             let map = own.or(shared.first().map(|map| map.as_path()));
             let read = || {
-                let import = mapped(self.loader().with_textures(false).load(path)?, map)?;
+                let import = mapped(host::load(&self.loader().with_textures(false), path)?, map)?;
                 ensure!(!import.model().clips().is_empty(), "the file has no clips");
                 Ok(import)
             };
@@ -134,8 +135,7 @@ impl Borrowing {
 /// What follows `OTHER=`, if that is how the argument starts.
 fn map_for<'a>(file: &Path, argument: &'a Path) -> Option<&'a Path> {
     let (other, map) = argument.to_str()?.rsplit_once('=')?;
-    let [other, file] = [Path::new(other), file].map(|path| path.canonicalize().ok());
-    (other? == file?).then_some(Path::new(map))
+    host::is_same_file(Path::new(other), file).then_some(Path::new(map))
 }
 
 fn mapped(import: Import, bone_map: Option<&Path>) -> Result<Import> {

@@ -11,11 +11,12 @@ use sinew::{Graph, inspect};
 
 use crate::borrowing::Borrowing;
 use crate::character::Character;
+use crate::input;
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// glTF, VRM, FBX, BVH or .sinew files
+    /// glTF, VRM, FBX, BVH or .sinew files, or patterns with * and ?
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object
@@ -136,8 +137,12 @@ impl Finding {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut files = Vec::new();
-    for path in &arguments.files {
-        let report = Report::new(path, arguments);
+    for path in arguments
+        .files
+        .iter()
+        .flat_map(|pattern| input::matching(pattern))
+    {
+        let report = Report::new(&path, arguments);
         if !arguments.json {
             output::print(&report)?;
         }

@@ -1,5 +1,9 @@
 //! Finding a graphics adapter, and reading results back from it.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+
 use anyhow::{Context, Result, anyhow};
 use sinew::wgpu;
 
@@ -12,6 +16,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    is_lost: Arc<AtomicBool>,
 }
 
 impl Gpu {
@@ -20,11 +25,11 @@ impl Gpu {
     }
 
     pub fn headless() -> Result<Self> {
-        Self::new(&Self::instance(), None)
+        pollster::block_on(Self::new(&Self::instance(), None))
     }
 
     /// Opens the fastest adapter, with the largest buffers and textures that it allows.
-    pub fn new(
+    pub async fn new(
         instance: &wgpu::Instance,
         compatible_surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
@@ -35,25 +40,41 @@ impl Gpu {
             compatible_surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
+        let adapter = instance
+            .request_adapter(&options)
+            .await
             .map_err(|_| anyhow!(NO_ADAPTER))?;
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
             .with_context(|| format!("cannot open {}", adapter.get_info().name))?;
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let (on_loss, on_error) = (is_lost.clone(), is_lost.clone());
+        device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
         // Running out of GPU memory ends here, where wgpu would panic.
-        device.on_uncaptured_error(std::sync::Arc::new(|error: wgpu::Error| {
-            crate::output::report("error", format_args!("the graphics device failed: {error}"));
-            std::process::exit(1);
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            if !on_error.load(Ordering::Relaxed) {
+                crate::output::report("error", format_args!("the graphics device failed: {error}"));
+                std::process::exit(1);
+            }
         }));
         Ok(Self {
             adapter,
             device,
             queue,
+            is_lost,
         })
+    }
+
+    /// Whether it has gone, as after a driver's reset or a laptop's sleep. Nothing made on it works then.
+    pub fn is_lost(&self) -> bool {
+        let _ = self.device.poll(wgpu::PollType::Poll);
+        self.is_lost.load(Ordering::Relaxed)
     }
 
     /// A texture to draw into and then [`read`](Self::read), or sample as it is stored.
@@ -88,6 +109,10 @@ impl Gpu {
 
     /// A canvas's pixels, row by row, once the work submitted so far is done.
     pub fn read(&self, canvas: &wgpu::TextureView) -> Result<Vec<u8>> {
+        self.start_reading(canvas)?.wait()
+    }
+
+    pub fn start_reading(&self, canvas: &wgpu::TextureView) -> Result<Readback> {
         let texture = canvas.texture();
         let row = texture.width()
             * texture
@@ -95,7 +120,7 @@ impl Gpu {
                 .block_copy_size(None)
                 .context("the format cannot be read")?;
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let bytes = self.read_with(
+        let readback = self.start_copying(
             u64::from(padded) * u64::from(texture.height()),
             |encoder, buffer| {
                 let layout = wgpu::TexelCopyBufferLayout {
@@ -108,12 +133,12 @@ impl Gpu {
                     texture.size(),
                 );
             },
-        )?;
-        Ok(bytes
-            .chunks(padded as usize)
-            .flat_map(|padded| &padded[..row as usize])
-            .copied()
-            .collect())
+        );
+        Ok(Readback {
+            row: row as usize,
+            padded_row: padded as usize,
+            ..readback
+        })
     }
 
     /// The `size` bytes that `copy` puts in a buffer.
@@ -122,6 +147,14 @@ impl Gpu {
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Vec<u8>> {
+        self.start_copying(size, copy).wait()
+    }
+
+    fn start_copying(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Readback {
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("readback"),
@@ -132,9 +165,47 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &buffer);
         self.queue.submit([encoder.finish()]);
-        // A mapping that failed shows in `get_mapped_range`.
-        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| {
+            _ = sender.send(outcome)
+        });
+        let row = (size as usize).max(1);
+        Readback {
+            device: self.device.clone(),
+            buffer,
+            mapped,
+            row,
+            padded_row: row,
+        }
+    }
+}
+
+/// Bytes on their way from the GPU.
+pub struct Readback {
+    device: wgpu::Device,
+    buffer: wgpu::Buffer,
+    mapped: Receiver<Result<(), wgpu::BufferAsyncError>>,
+    row: usize,
+    padded_row: usize,
+}
+
+impl Readback {
+    /// Waits for them, except on a page, which must ask again in a later frame. They are given once.
+    pub fn poll(&self) -> Result<Option<Vec<u8>>> {
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
-        Ok(buffer.get_mapped_range(..)?.to_vec())
+        if self.mapped.try_recv().ok().transpose()?.is_none() {
+            return Ok(None);
+        }
+        let bytes = self.buffer.get_mapped_range(..)?;
+        let rows = Vec::from_iter(
+            bytes
+                .chunks(self.padded_row)
+                .map(|padded| &padded[..self.row]),
+        );
+        Ok(Some(rows.concat()))
+    }
+
+    fn wait(self) -> Result<Vec<u8>> {
+        self.poll()?.context("the graphics device did not answer")
     }
 }

@@ -1,7 +1,7 @@
 //! The character that a command works on.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use sinew::import::{Import, printable};
@@ -9,6 +9,7 @@ use sinew::{Clip, Model, Pose};
 
 use crate::borrowing::Borrowing;
 use crate::character::Character;
+use crate::host;
 use crate::output;
 
 #[derive(clap::Args, Clone, Default)]
@@ -40,10 +41,7 @@ impl Input {
             return Ok(body);
         }
         let load = |path: &PathBuf| {
-            self.borrowing
-                .loader()
-                .load(path)
-                .with_context(|| path.display().to_string())
+            host::load(&self.borrowing.loader(), path).with_context(|| path.display().to_string())
         };
         let pieces = self.wear.iter().map(load).collect::<Result<Vec<_>>>()?;
         let names = Vec::from_iter(self.wear.iter().map(|path| path.display().to_string()));
@@ -57,9 +55,7 @@ impl Input {
             loader = loader.with_scene(scene);
         }
         Ok(match &self.file {
-            Some(file) => loader
-                .load(file)
-                .with_context(|| file.display().to_string())?,
+            Some(file) => host::load(&loader, file).with_context(|| file.display().to_string())?,
             None if self.scene.is_some_and(|scene| scene > 0) => {
                 bail!("the mannequin has only scene 0")
             }
@@ -84,6 +80,24 @@ impl Input {
             |stem| stem.to_string_lossy().into_owned(),
         )
     }
+}
+
+/// The paths that `*` and `?` stand for, since the shells of Windows expand nothing. A path that
+/// exists, or that matches nothing, stands for itself.
+pub fn matching(pattern: &Path) -> Vec<PathBuf> {
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_leading_dot: true,
+        ..Default::default()
+    };
+    let found = pattern
+        .to_str()
+        .filter(|text| text.contains(['*', '?']) && !pattern.exists())
+        .and_then(|text| glob::glob_with(&text.replace('[', "[[]"), options).ok())
+        .map(|paths| Vec::from_iter(paths.flatten()));
+    found
+        .filter(|paths| !paths.is_empty())
+        .unwrap_or_else(|| vec![pattern.to_owned()])
 }
 
 /// The clip at `time`, or the rest pose without a clip.

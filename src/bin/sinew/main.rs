@@ -1,4 +1,8 @@
 //! The `sinew` command: a viewer, and tools around it. It uses only the library's public API.
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, unused_imports, reason = "a page has only the viewer")
+)]
 
 mod bench;
 mod borrowing;
@@ -9,8 +13,8 @@ mod convert;
 mod crowd;
 mod device;
 mod face;
-mod fonts;
 mod frames;
+mod host;
 mod info;
 mod input;
 mod output;
@@ -57,6 +61,15 @@ enum Command {
     Bench(bench::Arguments),
 }
 
+#[cfg(target_family = "wasm")]
+fn main() {
+    std::panic::set_hook(Box::new(|panic| output::report("error", panic)));
+    if let Err(error) = viewer::run(Arguments::parse_from(["sinew"]).viewer) {
+        output::report("error", format_args!("{error:#}"));
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
 fn main() -> ExitCode {
     // Without this folder, as in containers, Mesa's device picker prints a false "error:" line.
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
@@ -65,7 +78,7 @@ fn main() -> ExitCode {
     }
     let arguments = Arguments::parse();
     let result = match arguments.command {
-        None => viewer::run(&arguments.viewer),
+        None => viewer::run(arguments.viewer),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),

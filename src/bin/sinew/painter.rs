@@ -17,6 +17,19 @@ impl Painter {
         }
     }
 
+    /// Takes over from another painter, to which `context` has sent its glyphs.
+    pub fn take_over(&mut self, context: &egui::Context) {
+        let glyphs = context.fonts(|fonts| fonts.image());
+        let whole =
+            egui::epaint::ImageDelta::full(glyphs, egui::epaint::TextureAtlas::texture_options());
+        self.renderer.update_texture(
+            &self.gpu.device,
+            &self.gpu.queue,
+            egui::TextureId::default(),
+            &whole,
+        );
+    }
+
     /// Clears `target`, draws a frame of `context` into it, and submits.
     pub fn paint(
         &mut self,

@@ -17,4 +17,4 @@ mod skins;
 mod survey;
 mod uri;
 
-pub(super) use read::read;
+pub(super) use read::{ask_for_files, read};

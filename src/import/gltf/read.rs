@@ -30,6 +30,23 @@ use crate::import::vrm::springs::read_springs;
 use crate::model::Model;
 use crate::retarget::Humanoid;
 
+/// Asks `fetcher` for each buffer and image in another file, whatever it answers.
+pub(in crate::import) fn ask_for_files(
+    bytes: &[u8],
+    limits: &Limits,
+    textures: bool,
+    fetcher: &mut Fetcher,
+) -> Result<()> {
+    let container = Container::open(bytes, &mut Problems::default())?;
+    let tree = Tree::parse(&container.json, limits)?;
+    for table in ["buffers"].into_iter().chain(textures.then_some("images")) {
+        for item in Json::root(&tree).get(table).items()? {
+            fetcher.ask_for(item.get("uri").name());
+        }
+    }
+    Ok(())
+}
+
 /// Every limit is checked before the first image or mesh is decoded.
 pub(in crate::import) fn read(
     bytes: &[u8],

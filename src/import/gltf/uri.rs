@@ -38,6 +38,13 @@ impl Fetcher<'_> {
         Ok(bytes)
     }
 
+    pub(super) fn ask_for(&mut self, uri: &str) {
+        // A data URI is refused as any scheme is.
+        if (1..=LONGEST_URI).contains(&uri.len()) {
+            let _ = self.fetch_file(uri);
+        }
+    }
+
     /// Exporters forget to escape `%`, and web tools append `?` and `#`, so if the proper reading
     /// finds nothing, those are tried.
     fn fetch_file(&mut self, uri: &str) -> Result<(Rc<Vec<u8>>, bool)> {

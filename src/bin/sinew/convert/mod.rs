@@ -12,6 +12,7 @@ pub use choosing::{Numbered, numbered};
 pub use recipe::{Container, Recipe};
 use sinew::import::printable;
 
+use crate::host;
 use crate::input::Input;
 use crate::output;
 use crate::progress::Progress;
@@ -36,8 +37,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let container = Container::of(path)?;
     let check = |inputs: &[PathBuf]| {
         let guarded = if arguments.replace_input { &[] } else { inputs };
-        output::check_destination(path, &[])?;
-        output::check_destination(path, guarded).context("without --replace-input")
+        host::check_destination(path, &[])?;
+        host::check_destination(path, guarded).context("without --replace-input")
     };
     check(&Vec::from_iter(
         input
@@ -65,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for warning in &encoded.warnings {
         output::report("warning", printable(warning));
     }
-    output::write_whole(path, &[], &encoded.bytes)?;
+    host::write_whole(path, &[], &encoded.bytes)?;
     output::print(format_args!(
         "wrote {}: {}, {} bytes",
         printable(path.display()),

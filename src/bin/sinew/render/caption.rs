@@ -6,7 +6,7 @@ use image::RgbaImage;
 use sinew::wgpu;
 
 use crate::device::Gpu;
-use crate::fonts;
+use crate::host;
 use crate::painter::Painter;
 
 pub struct Captioner {
@@ -21,7 +21,7 @@ impl Captioner {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let format = wgpu::TextureFormat::Rgba8Unorm;
         Ok(Self {
-            context: fonts::context(),
+            context: host::egui_context(),
             painter: Painter::new(gpu, format),
             canvas: gpu.canvas(size, format)?,
             gpu: gpu.clone(),

@@ -9,7 +9,7 @@ use image::codecs::gif::{GifEncoder, Repeat};
 
 use super::film::{Film, Take};
 use crate::character::Character;
-use crate::output;
+use crate::host;
 use crate::progress::Progress;
 
 /// GIF delays are whole hundredths of a second, which this rate meets exactly.
@@ -22,7 +22,7 @@ const MOST_GIF_FRAMES: f32 = 750.0;
 pub fn write_png(image: &image::RgbaImage, inputs: &[PathBuf], path: &Path) -> Result<()> {
     let mut png = Cursor::new(Vec::new());
     image.write_to(&mut png, image::ImageFormat::Png)?;
-    output::write_whole(path, inputs, png.get_ref())
+    host::write_whole(path, inputs, png.get_ref())
 }
 
 /// A PNG for each frame.
@@ -39,7 +39,7 @@ pub fn write_sequence(
         .map(|(frame, time)| (numbered(path, frame), time))
         .unzip();
     for path in &paths {
-        output::check_destination(path, &character.files)?;
+        host::check_destination(path, &character.files)?;
     }
     film.shoot(&times, progress, |index, image| {
         write_png(&image, &character.files, &paths[index])
@@ -70,7 +70,7 @@ pub fn write_gif(
     path: &Path,
     progress: &Progress,
 ) -> Result<()> {
-    output::check_destination(path, &character.files)?;
+    host::check_destination(path, &character.files)?;
     let mut film = Film::new(character, take)?;
     film.shot.flatten_backdrop();
 
@@ -101,5 +101,5 @@ pub fn write_gif(
         Ok(encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?)
     })?;
     drop(encoder);
-    output::write_whole(path, &character.files, &gif)
+    host::write_whole(path, &character.files, &gif)
 }

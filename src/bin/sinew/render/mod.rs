@@ -21,6 +21,7 @@ use video::Codec;
 
 use crate::character::Character;
 use crate::face::Face;
+use crate::host;
 use crate::input::{self, Input, posed};
 use crate::progress::Progress;
 use crate::scene::Drawing;
@@ -200,7 +201,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (medium, path) = (arguments.medium()?, &arguments.output);
     let character = arguments.input.load()?;
-    output::check_destination(path, &character.files)?;
+    host::check_destination(path, &character.files)?;
     let named = arguments
         .clip
         .as_deref()

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::film::{Film, Take};
 use crate::character::Character;
-use crate::output;
+use crate::host;
 use crate::progress::Progress;
 
 /// Players need even sides, and take colours for BT.709.
@@ -72,5 +72,5 @@ pub fn write(
         String::from_utf8_lossy(&std::fs::read(log)?).trim()
     );
     sent?;
-    output::write_whole(path, &character.files, &std::fs::read(video)?)
+    host::write_whole(path, &character.files, &std::fs::read(video)?)
 }

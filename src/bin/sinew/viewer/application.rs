@@ -1,51 +1,74 @@
 //! The event loop: a window that shows the first file's progress, and then the viewer.
 
-use std::time::{Duration, Instant};
+use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
 
 use anyhow::Result;
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::Arguments;
+use super::display::Display;
 use super::document::Document;
 use super::job::Job;
+use super::panels::Panels;
 use super::state::{Leaving, State};
 use super::view::View;
+use crate::host;
 use crate::output;
 
 /// A file that loads or fails this soon needs no window for its progress.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-pub struct Application<'a> {
-    arguments: &'a Arguments,
+pub struct Application {
+    arguments: Arguments,
     context: egui::Context,
     loading: Job<Document>,
     /// None until that has ended.
     state: Option<State>,
-    view: Option<View>,
+    panels: Panels,
+    display: Display,
     outcome: Result<()>,
 }
 
-impl<'a> Application<'a> {
+impl Application {
     pub fn run(
         event_loop: EventLoop<()>,
-        arguments: &'a Arguments,
+        arguments: Arguments,
         context: egui::Context,
         loading: Job<Document>,
     ) -> Result<()> {
         let mut application = Self {
+            display: Display::new(
+                &context,
+                arguments.drawing.skinning,
+                event_loop.create_proxy(),
+            ),
             arguments,
             context,
             loading,
             state: None,
-            view: None,
+            panels: Panels::default(),
             outcome: Ok(()),
         };
         application.finish_loading(PATIENCE)?;
-        event_loop.run_app(&mut application)?;
-        std::mem::replace(&mut application.outcome, Ok(()))
+        application.run_in(event_loop)
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn run_in(mut self, event_loop: EventLoop<()>) -> Result<()> {
+        event_loop.run_app(&mut self)?;
+        std::mem::replace(&mut self.outcome, Ok(()))
+    }
+
+    /// Returns at once, and leaves the browser to run it.
+    #[cfg(target_family = "wasm")]
+    fn run_in(self, event_loop: EventLoop<()>) -> Result<()> {
+        winit::platform::web::EventLoopExtWebSys::spawn_app(event_loop, self);
+        Ok(())
     }
 
     fn finish_loading(&mut self, patience: Duration) -> Result<()> {
@@ -60,7 +83,7 @@ impl<'a> Application<'a> {
     /// Gives whether to quit.
     fn handle(&mut self, event: &WindowEvent) -> Result<bool> {
         self.finish_loading(Duration::ZERO)?;
-        let Some(view) = &mut self.view else {
+        let Some(view) = &mut self.display.view else {
             return Ok(false);
         };
         match (event, &mut self.state) {
@@ -69,10 +92,26 @@ impl<'a> Application<'a> {
             (WindowEvent::RedrawRequested, None) => {
                 return view.draw_loading(&self.loading.status());
             }
-            (WindowEvent::RedrawRequested, Some(state)) => view.draw(state)?,
+            (WindowEvent::RedrawRequested, Some(state)) => view.draw(state, &mut self.panels)?,
             _ => view.take_input(event),
         }
         Ok(self.state.as_ref().is_some_and(|state| state.quitting))
+    }
+
+    /// A device that goes in the middle of a frame makes that frame fail, or makes wgpu or egui panic.
+    fn handle_despite_loss(&mut self, event: &WindowEvent) -> Result<bool> {
+        self.display.update()?;
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.handle(event)));
+        if !matches!(outcome, Ok(Ok(_)))
+            && self
+                .display
+                .view
+                .as_ref()
+                .is_some_and(View::has_lost_its_device)
+        {
+            return self.display.update().map(|()| false);
+        }
+        outcome.unwrap_or_else(|cause| panic::resume_unwind(cause))
     }
 
     fn stop_if(&mut self, event_loop: &ActiveEventLoop, wants_to_quit: Result<bool>) {
@@ -83,7 +122,7 @@ impl<'a> Application<'a> {
     }
 }
 
-impl Drop for Application<'_> {
+impl Drop for Application {
     /// However the viewer ends, its edits can be made again.
     fn drop(&mut self) {
         if let Some(line) = self.state.as_ref().and_then(State::line_for_unsaved_edits) {
@@ -95,29 +134,30 @@ impl Drop for Application<'_> {
     }
 }
 
-impl ApplicationHandler for Application<'_> {
+impl ApplicationHandler for Application {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.view.is_none() {
-            let opened = View::open(event_loop, &self.context, self.arguments.drawing.skinning);
-            let opened = opened.map(|view| self.view = Some(view));
-            self.stop_if(event_loop, opened.map(|()| false));
-        }
+        let opened = self.display.open(event_loop);
+        self.stop_if(event_loop, opened.map(|()| false));
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.view.iter().for_each(View::redraw);
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        let updated = self.display.update();
+        self.stop_if(event_loop, updated.map(|()| false));
+        self.display.view.iter().for_each(View::redraw);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         // A window that was destroyed may still have a frame due.
         if !event_loop.exiting() {
-            let wants_to_quit = self.handle(&event);
+            let wants_to_quit = self.handle_despite_loss(&event);
             self.stop_if(event_loop, wants_to_quit);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(view) = &mut self.view else { return };
+        let Some(view) = &mut self.display.view else {
+            return;
+        };
         if view
             .next_repaint
             .take_if(|due| *due <= Instant::now())
@@ -133,6 +173,10 @@ impl ApplicationHandler for Application<'_> {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go while the connection to the display is still open.
-        self.view = None;
+        self.display.view = None;
+        // Nothing waits for a page's outcome.
+        if let (true, Err(error)) = (host::IS_PAGE, &self.outcome) {
+            output::report("error", format_args!("{error:#}"));
+        }
     }
 }

@@ -9,6 +9,7 @@ use sinew::{Clip, Model, Pose};
 
 use super::state::{Base, State};
 use crate::character::file_name;
+use crate::host;
 use crate::input::{Input, posed};
 use crate::overlay::Ghost;
 
@@ -35,7 +36,7 @@ pub struct Version {
 impl Version {
     /// With the settings that `input` is read with.
     pub fn read(path: &Path, input: &Input) -> Result<Self> {
-        let import = input.borrowing.loader().with_textures(false).load(path);
+        let import = host::load(&input.borrowing.loader().with_textures(false), path);
         let model = import
             .with_context(|| path.display().to_string())?
             .into_model();

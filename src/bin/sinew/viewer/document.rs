@@ -1,13 +1,13 @@
 //! The open files, with the user's work done to them.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::SystemTime;
 
 use anyhow::Result;
 use sinew::import::{Problem, printable};
 use sinew::inspect::{self, Finding};
 use sinew::retarget::Humanoid;
 use sinew::{Clip, Model};
+use web_time::SystemTime;
 
 use super::rig::{self, Rig};
 use super::work::{ClipEdit, ClipEdits, ClipKey, Retargeting};

@@ -2,23 +2,21 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use sinew::import::Loader;
 
+use super::chooser::{Answer, Chooser};
 use super::comparison::Version;
 use super::document::{Document, Reading};
 use super::job::{Job, Status};
 use super::watch::Watch;
 use super::work::{ClipEdits, Retargeting};
 use crate::character::file_name;
+use crate::host;
 use crate::input::Input;
-use crate::output;
 use crate::progress::Progress;
-
-/// A dialog that cannot open answers like one that was cancelled, only sooner than a person could.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
 /// What to do with a file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,8 +52,7 @@ pub enum Outcome {
         edits: ClipEdits,
         warnings: Vec<String>,
     },
-    Chosen(Option<PathBuf>, Purpose),
-    NoDialog(Purpose),
+    Answered(Answer, Purpose),
 }
 
 /// What is open when a task's turn comes.
@@ -79,6 +76,7 @@ pub struct Files {
     /// With whether it saves.
     running: Option<(Job<Outcome>, bool)>,
     watch: Watch,
+    pub chooser: Chooser,
 }
 
 impl Files {
@@ -88,6 +86,7 @@ impl Files {
             waiting: VecDeque::new(),
             running: None,
             watch: watch(document, context),
+            chooser: Chooser::new(context),
         }
     }
 
@@ -101,7 +100,7 @@ impl Files {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.running.is_none() && self.waiting.is_empty()
+        self.running.is_none() && self.waiting.is_empty() && !self.chooser.is_asking()
     }
 
     pub fn is_saving(&self) -> bool {
@@ -114,39 +113,6 @@ impl Files {
 
     pub fn wake(&self) {
         self.context.request_repaint();
-    }
-
-    /// Asks for a file to read, in the system's dialog.
-    pub fn choose(&mut self, purpose: Purpose) {
-        let dialog =
-            rfd::AsyncFileDialog::new().add_filter("Files that Sinew reads", purpose.extensions());
-        self.ask(Instant::now(), dialog.pick_file(), purpose);
-    }
-
-    pub fn choose_destination(&mut self, proposed: &Path) {
-        let folder = std::path::absolute(proposed)
-            .ok()
-            .and_then(|path| Some(path.parent()?.to_owned()));
-        let dialog = rfd::AsyncFileDialog::new()
-            .set_directory(folder.unwrap_or_default())
-            .set_file_name(file_name(proposed));
-        self.ask(Instant::now(), dialog.save_file(), Purpose::Save);
-    }
-
-    fn ask(
-        &mut self,
-        opened: Instant,
-        choice: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
-        purpose: Purpose,
-    ) {
-        // Timed on a thread of its own, since another job may be ahead of it.
-        let answer = std::thread::spawn(move || match pollster::block_on(choice) {
-            None if opened.elapsed() < QUICKEST_CANCEL => Outcome::NoDialog(purpose),
-            file => Outcome::Chosen(file.map(|file| file.path().to_owned()), purpose),
-        });
-        self.queue("Choosing a file", false, move |_, _| {
-            Ok(answer.join().unwrap_or(Outcome::NoDialog(purpose)))
-        });
     }
 
     pub fn load(&mut self, path: PathBuf, purpose: Purpose) {
@@ -187,10 +153,7 @@ impl Files {
             &format!("Saving a {}", extension.to_uppercase()),
             true,
             move |open, progress| {
-                let path = std::path::absolute(output::unused_name(
-                    &open.reading.input.stem(),
-                    extension,
-                ))?;
+                let path = host::unused_name(&open.reading.input.stem(), extension)?;
                 write(&path, progress).map(|()| Outcome::Saved(path))
             },
         );
@@ -222,6 +185,10 @@ impl Files {
         document: &Document,
         retargeting: &Retargeting,
     ) -> Option<Result<Outcome>> {
+        if let Some((answer, purpose)) = self.chooser.take_answer() {
+            self.wake();
+            return Some(Ok(Outcome::Answered(answer, purpose)));
+        }
         let Some((job, _)) = &self.running else {
             if self.watch.take_change() {
                 self.queue("Reloading", false, |open, progress| {
@@ -258,7 +225,7 @@ fn watch(document: &Document, context: &egui::Context) -> Watch {
 }
 
 fn has_only_clips(path: &Path) -> bool {
-    let import = Loader::new().with_textures(false).load(path);
+    let import = host::load(&Loader::new().with_textures(false), path);
     import
         .is_ok_and(|import| import.model().parts().is_empty() && !import.model().clips().is_empty())
 }

@@ -1,10 +1,12 @@
-//! Work on a thread of its own.
+//! Work in the background.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use web_time::Instant;
 
+use crate::host;
 use crate::progress::Progress;
 
 pub struct Job<T> {
@@ -30,7 +32,7 @@ impl<T: Send + 'static> Job<T> {
     ) -> Self {
         let ((sender, outcome), progress) = (mpsc::channel(), Progress::unseen());
         let (context, shared) = (context.clone(), progress.clone());
-        std::thread::spawn(move || {
+        host::in_background(move || {
             // Nobody listens once the window has closed.
             let _ = sender.send(work(&shared));
             context.request_repaint();
@@ -45,10 +47,16 @@ impl<T: Send + 'static> Job<T> {
 
     /// The outcome, if it ends within `patience`. It is given once.
     pub fn finish(&self, patience: Duration) -> Option<Result<T>> {
-        match self.outcome.recv_timeout(patience) {
+        // A page cannot wait.
+        if !host::IS_PAGE
+            && let Ok(outcome) = self.outcome.recv_timeout(patience)
+        {
+            return Some(outcome);
+        }
+        match self.outcome.try_recv() {
             Ok(outcome) => Some(outcome),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(Err(anyhow!("{} failed", self.label))),
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => Some(Err(anyhow!("{} failed", self.label))),
         }
     }
 

@@ -5,7 +5,9 @@
 
 mod annotations;
 mod application;
+mod chooser;
 mod comparison;
+mod display;
 mod document;
 mod files;
 mod graph;
@@ -13,6 +15,8 @@ mod job;
 mod mixing;
 mod motion;
 mod orbit;
+#[cfg(target_family = "wasm")]
+mod page;
 mod panels;
 mod playhead;
 mod posing;
@@ -38,10 +42,11 @@ use winit::event_loop::EventLoop;
 
 use crate::character::Character;
 use crate::crowd::Formation;
+use crate::host;
 use crate::input::Input;
 use crate::progress::Progress;
 use crate::scene::Drawing;
-use crate::{fonts, output, render};
+use crate::{output, render};
 
 const CONTROLS: &str = "drag: orbit   right-drag: pan   wheel: zoom   F: frame   \
 Space: pause   N, P: next, previous clip   H: all keys   Esc: quit";
@@ -61,11 +66,11 @@ pub struct Arguments {
     drawing: Drawing,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: Arguments) -> Result<()> {
     let Ok(event_loop) = EventLoop::new() else {
         return arguments.write_gif();
     };
-    let (context, proxy) = (fonts::context(), event_loop.create_proxy());
+    let (context, proxy) = (host::egui_context(), event_loop.create_proxy());
     // Other threads wake the window through this. Later repaints are left to `about_to_wait`.
     context.set_request_repaint_callback(move |request| {
         if request.delay.is_zero() {
@@ -104,9 +109,9 @@ impl Arguments {
             self.graph.is_none(),
             "there is no display to play the graph on; `sinew check FILE --graph JSON` needs none"
         );
-        let path = output::unused_name(&self.input.stem(), "gif");
+        let path = host::unused_name(&self.input.stem(), "gif")?;
         render::write_gif(&character, &take, &path, &Progress::in_terminal())?;
-        let path = printable(std::path::absolute(path)?.to_string_lossy());
+        let path = printable(path.to_string_lossy());
         output::print(format_args!(
             "There is no display, so the animation is in {path}"
         ))

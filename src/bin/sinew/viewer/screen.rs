@@ -19,11 +19,11 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(window: Window) -> Result<Self> {
-        let (window, instance) = (Arc::new(window), Gpu::instance());
+    pub async fn new(window: Arc<Window>) -> Result<Self> {
+        let instance = Gpu::instance();
         // Without a driver there is no surface either, and the missing driver is the thing to report.
         let surface = instance.create_surface(window.clone());
-        let gpu = Gpu::new(&instance, surface.as_ref().ok())?;
+        let gpu = Gpu::new(&instance, surface.as_ref().ok()).await?;
         let surface = surface?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)

@@ -7,7 +7,7 @@ use sinew::{Model, wgpu};
 use super::annotations;
 use super::state::State;
 use crate::crowd::{Formation, with_baked_clips};
-use crate::device::Gpu;
+use crate::device::{Gpu, Readback};
 use crate::painter::Painter;
 use crate::scene::{GpuSkinning, IMAGE_FORMAT, Scene};
 use crate::staging;
@@ -21,6 +21,8 @@ pub struct Stage {
     /// False if that revision did not fit on the device.
     has_model: bool,
     formation: Option<Formation>,
+    /// A picture to save, with its size.
+    screenshot: Option<(Readback, [u32; 2])>,
 }
 
 impl Stage {
@@ -42,6 +44,7 @@ impl Stage {
             model_revision: state.model_revision,
             has_model: true,
             formation: None,
+            screenshot: None,
         })
     }
 
@@ -89,8 +92,21 @@ impl Stage {
         self.scene.draw(&self.canvas, character, &camera, studio)?;
 
         if std::mem::take(&mut state.wants_png) {
-            let image = image::RgbaImage::from_raw(size[0], size[1], gpu.read(&self.canvas)?);
+            self.screenshot = Some((gpu.start_reading(&self.canvas)?, size));
+        }
+        self.save_screenshot(state)
+    }
+
+    fn save_screenshot(&mut self, state: &mut State) -> Result<()> {
+        let Some((readback, [width, height])) = self.screenshot.take() else {
+            return Ok(());
+        };
+        if let Some(pixels) = readback.poll()? {
+            let image = image::RgbaImage::from_raw(width, height, pixels);
             state.save_png(image.context("the picture came back short")?);
+        } else {
+            self.screenshot = Some((readback, [width, height]));
+            state.files.wake();
         }
         Ok(())
     }

@@ -1,12 +1,11 @@
 //! The window: events in, and frames out.
 
-use std::time::Instant;
+use std::sync::Arc;
 
 use anyhow::Result;
 use egui::ViewportId;
-use winit::dpi::LogicalSize;
+use web_time::Instant;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::job::Status;
@@ -21,7 +20,7 @@ pub struct View {
     /// When egui wants a frame that no event will bring, as for a tooltip.
     pub next_repaint: Option<Instant>,
     /// Made for the first character.
-    workspace: Option<(Stage, Panels)>,
+    stage: Option<Stage>,
     skinning: GpuSkinning,
     painter: Painter,
     input: egui_winit::State,
@@ -31,23 +30,18 @@ pub struct View {
 }
 
 impl View {
-    pub fn open(
-        event_loop: &ActiveEventLoop,
-        context: &egui::Context,
-        skinning: GpuSkinning,
-    ) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("Sinew")
-            .with_inner_size(LogicalSize::new(1280, 720));
-        let screen = Screen::new(event_loop.create_window(attributes)?)?;
+    pub fn new(screen: Screen, context: &egui::Context, skinning: GpuSkinning) -> Self {
         let largest_texture = screen.gpu.device.limits().max_texture_dimension_2d as usize;
         let scale = screen.window.scale_factor() as f32;
-        let painter = Painter::new(&screen.gpu, screen.format());
+        let mut painter = Painter::new(&screen.gpu, screen.format());
+        if context.cumulative_pass_nr() > 0 {
+            painter.take_over(context);
+        }
         panels::theme::apply(context);
         screen.window.request_redraw();
-        Ok(Self {
+        Self {
             next_repaint: None,
-            workspace: None,
+            stage: None,
             input: egui_winit::State::new(
                 context.clone(),
                 ViewportId::ROOT,
@@ -61,7 +55,15 @@ impl View {
             skinning,
             painter,
             screen,
-        })
+        }
+    }
+
+    pub fn has_lost_its_device(&self) -> bool {
+        self.screen.gpu.is_lost()
+    }
+
+    pub fn into_window(self) -> Arc<Window> {
+        self.screen.window
     }
 
     pub fn redraw(&self) {
@@ -94,17 +96,18 @@ impl View {
         Ok(context.input(|input| input.key_pressed(egui::Key::Escape)))
     }
 
-    pub fn draw(&mut self, state: &mut State) -> Result<()> {
+    pub fn draw(&mut self, state: &mut State, panels: &mut Panels) -> Result<()> {
         let Some(frame) = self.screen.next_frame()? else {
             return Ok(());
         };
-        let (mut stage, mut panels) = match self.workspace.take() {
-            Some(workspace) => workspace,
+        let mut stage = match self.stage.take() {
+            Some(stage) => stage,
             None => {
                 let stage = Stage::new(&self.screen.gpu, &mut self.painter, state, self.skinning)?;
-                let panels = Panels::new(stage.picture);
+                panels.picture = stage.picture;
+                state.files.chooser.set_parent(&self.screen.window);
                 self.last_frame = Instant::now();
-                (stage, panels)
+                stage
             }
         };
         let started = Instant::now();
@@ -119,7 +122,7 @@ impl View {
         if let Err(error) = stage.draw(&mut self.painter, state, output.pixels_per_point, played) {
             state.report(&error);
         }
-        self.workspace = Some((stage, panels));
+        self.stage = Some(stage);
         self.painter.paint(
             self.input.egui_ctx(),
             output,
@@ -127,6 +130,8 @@ impl View {
         );
         state.frame_times.note_work(started.elapsed().as_secs_f32());
         self.screen.present(frame);
+        #[cfg(target_family = "wasm")]
+        super::page::tell_of_frame(state);
         Ok(())
     }
 
@@ -137,6 +142,8 @@ impl View {
             Instant::now(),
         );
         let mut output = context.run_ui(self.input.take_egui_input(window), widgets);
+        #[cfg(target_family = "wasm")]
+        super::page::copy_text(&output.platform_output);
         self.input
             .handle_platform_output(window, std::mem::take(&mut output.platform_output));
         let root = output.viewport_output.get(&ViewportId::ROOT);

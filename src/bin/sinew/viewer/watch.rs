@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
+
+use web_time::SystemTime;
 
 const INTERVAL: Duration = Duration::from_millis(300);
 
@@ -11,7 +13,14 @@ const INTERVAL: Duration = Duration::from_millis(300);
 pub struct Watch(Arc<AtomicBool>);
 
 impl Watch {
+    /// A page has copies of the files, which never change.
+    #[cfg(target_family = "wasm")]
+    pub fn new(_: Vec<PathBuf>, _: SystemTime, _: egui::Context) -> Self {
+        Self(Arc::default())
+    }
+
     /// Wakes `context` when files have changed since `read_at`, and have then stopped changing.
+    #[cfg(not(target_family = "wasm"))]
     pub fn new(files: Vec<PathBuf>, read_at: SystemTime, context: egui::Context) -> Self {
         let stamp = |file: &PathBuf| {
             let metadata = file.metadata().ok()?;

@@ -5,6 +5,7 @@ use sinew::animator::trace::Outline;
 use sinew::{Graph, Model};
 
 use super::layout::Diagram;
+use crate::host;
 
 /// A graph, and what is worked out about it once.
 pub struct LoadedGraph {
@@ -17,7 +18,7 @@ pub struct LoadedGraph {
 
 impl LoadedGraph {
     pub fn read(model: &Model, path: &Path) -> Result<Rc<Self>, sinew::Error> {
-        let graph = Graph::load(model, path)?;
+        let graph = host::load_graph(model, path)?;
         let outline = graph.outline();
         Ok(Rc::new(Self {
             diagrams: outline.layers.iter().map(Diagram::new).collect(),

@@ -5,7 +5,6 @@ mod loaded;
 mod player;
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 pub use layout::{Diagram, Role};
@@ -13,6 +12,7 @@ pub use loaded::LoadedGraph;
 pub use player::{GraphPlayer, Happening, RECORDED_SECONDS};
 use sinew::Model;
 use sinew::import::printable;
+use web_time::SystemTime;
 
 use super::watch::Watch;
 

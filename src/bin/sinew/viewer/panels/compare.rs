@@ -77,7 +77,7 @@ fn rivals(ui: &mut Ui, state: &mut State) {
     ui.horizontal(|ui| {
         option(ui, Rival::File, "Another file", comparison.file.is_some());
         if ui.button("Choose…").clicked() {
-            state.files.choose(Purpose::Compare);
+            state.files.chooser.choose(Purpose::Compare);
         }
         if let Some(version) = &comparison.file {
             ui.add(egui::Label::new(&version.name).truncate());

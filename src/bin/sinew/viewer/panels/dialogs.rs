@@ -7,6 +7,7 @@ use sinew::import::printable;
 
 use super::theme;
 use crate::convert::Container;
+use crate::host;
 use crate::output::counted;
 use crate::viewer::state::{Leaving, SaveDialog, Saving, State};
 
@@ -56,8 +57,11 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
             "Path",
         );
         dialog.error.take_if(|_| field.changed());
-        if ui.button("Browse…").clicked() {
-            state.files.choose_destination(Path::new(&dialog.path));
+        if !host::IS_PAGE && ui.button("Browse…").clicked() {
+            state
+                .files
+                .chooser
+                .choose_destination(Path::new(&dialog.path));
         }
     });
     if let Saving::Export { compress } = &mut dialog.saving {

@@ -2,6 +2,7 @@
 
 use egui::{Event, Key, Ui};
 
+use crate::host;
 use crate::staging::Side;
 use crate::viewer::files::Purpose;
 use crate::viewer::state::{Leaving, Saving, State};
@@ -44,7 +45,7 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
         };
         let duration = state.duration();
         match key {
-            Key::O if modifiers.command => state.files.choose(Purpose::Open),
+            Key::O if modifiers.command => state.files.chooser.choose(Purpose::Open),
             Key::S if modifiers.command => state.wants_png = true,
             Key::E if modifiers.command => state.ask_to_save(Saving::Export { compress: false }),
             Key::Z if modifiers.command && !modifiers.shift => state.undo(),
@@ -53,7 +54,7 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
             Key::Escape | Key::Space if repeat => {}
             Key::Escape if *help => *help = false,
             Key::Escape if state.mapping.choosing.is_some() => state.mapping.choosing = None,
-            Key::Escape => state.leave(Leaving::Quit),
+            Key::Escape if !host::IS_PAGE => state.leave(Leaving::Quit),
             Key::Delete => state.remove_selected_cue(),
             Key::Space | Key::ArrowLeft | Key::ArrowRight if has_focus => {}
             Key::Space => state.playhead.toggle(duration),

@@ -6,6 +6,7 @@ use egui::{Button, RichText, Ui};
 use sinew::import::printable;
 
 use super::theme;
+use crate::host;
 use crate::output::counted;
 use crate::staging::Side;
 use crate::viewer::files::Purpose;
@@ -30,19 +31,23 @@ fn item(ui: &mut Ui, label: &str, keys: &str) -> bool {
 
 fn file_menu(ui: &mut Ui, state: &mut State) {
     if item(ui, "Open…", "Ctrl+O") {
-        state.files.choose(Purpose::Open);
+        state.files.chooser.choose(Purpose::Open);
     }
     if item(ui, "Add clips…", "") {
-        state.files.choose(Purpose::AddClips);
+        state.files.chooser.choose(Purpose::AddClips);
     }
     if item(ui, "Open a graph…", "") {
-        state.files.choose(Purpose::OpenGraph);
+        state.files.chooser.choose(Purpose::OpenGraph);
     }
     ui.separator();
     if item(ui, "Export…", "Ctrl+E") {
         state.ask_to_save(Saving::Export { compress: false });
     }
     state.wants_png |= item(ui, "Save PNG", "Ctrl+S");
+    // A GIF waits for each frame from the GPU, which a page cannot, and a page is closed by its browser.
+    if host::IS_PAGE {
+        return;
+    }
     if state.player().is_none() && item(ui, "Save GIF", "") {
         state.save_gif();
     }

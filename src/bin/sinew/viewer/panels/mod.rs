@@ -24,7 +24,6 @@ mod viewport;
 
 use egui::{CentralPanel, Frame, Panel, Ui};
 
-use super::files::Purpose;
 use super::job::Status;
 use super::state::State;
 
@@ -66,7 +65,8 @@ pub fn loading(ui: &mut Ui, status: &Status) {
 /// What the widgets remember between frames.
 #[derive(Default)]
 pub struct Panels {
-    picture: egui::TextureId,
+    /// It is shown as the viewport.
+    pub picture: egui::TextureId,
     tab: Tab,
     clips: clips::ClipList,
     joints: joints::JointTree,
@@ -83,17 +83,10 @@ pub struct Panels {
 }
 
 impl Panels {
-    /// `picture` is shown as the viewport.
-    pub fn new(picture: egui::TextureId) -> Self {
-        Self {
-            picture,
-            ..Default::default()
-        }
-    }
-
     pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
+        #[cfg(not(target_family = "wasm"))]
         for file in ui.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
-            state.take_file(file.path().to_owned(), Purpose::Dropped);
+            state.take_file(file.path().to_owned(), super::files::Purpose::Dropped);
         }
         state.poll_files();
         if std::mem::take(&mut state.wants_graph_tab) {

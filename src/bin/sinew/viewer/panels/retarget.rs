@@ -159,7 +159,7 @@ fn sources(ui: &mut Ui, state: &mut State) {
             }
         }
         if ui.button("Add clips…").clicked() {
-            state.files.choose(Purpose::AddClips);
+            state.files.chooser.choose(Purpose::AddClips);
         }
     });
     if state.mapping.source.is_none() {

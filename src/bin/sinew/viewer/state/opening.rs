@@ -8,6 +8,7 @@ use sinew::Pose;
 use super::{Leaving, Mapping, Saved, State};
 use crate::output::counted;
 use crate::staging;
+use crate::viewer::chooser::Answer;
 use crate::viewer::comparison::{Comparison, Rival, Version};
 use crate::viewer::document::{Document, Remark};
 use crate::viewer::files::{Outcome, Purpose};
@@ -105,15 +106,15 @@ impl State {
                 self.notify(&lines.join(". "), false);
                 (self.saved.edits, self.saved.export_path) = (edits, Some(path));
             }
-            Outcome::Chosen(Some(path), purpose) => self.take_file(path, purpose),
-            Outcome::Chosen(None, _) => {}
-            Outcome::NoDialog(Purpose::Save) => {
+            Outcome::Answered(Answer::File(path), purpose) => self.take_file(path, purpose),
+            Outcome::Answered(Answer::Cancelled, _) => {}
+            Outcome::Answered(Answer::NoDialog, Purpose::Save) => {
                 let message = "The system has no file dialog. Type the path instead.";
                 self.save_dialog
                     .iter_mut()
                     .for_each(|dialog| dialog.error = Some(message.to_owned()));
             }
-            Outcome::NoDialog(purpose) => self.browsing = Some(purpose),
+            Outcome::Answered(Answer::NoDialog, purpose) => self.browsing = Some(purpose),
         }
     }
 

@@ -10,7 +10,7 @@ use super::State;
 use crate::character::file_name;
 use crate::convert::{Container, Recipe};
 use crate::face::Face;
-use crate::output;
+use crate::host;
 use crate::render::{self, Look, Take, Viewpoint};
 use crate::scene::Drawing;
 use crate::viewer::document::Document;
@@ -187,7 +187,7 @@ impl State {
             Container::of(&path)?,
             Recipe::from_flags(&self.export_flags(compress))?,
         );
-        output::check_destination(&path, &character.files)?;
+        host::check_destination(&path, &character.files)?;
         for clip in 0..self.document.keys.len() {
             if let Some(obstacle) = self.obstacle(clip) {
                 bail!("{}: {obstacle}", self.document.original.clip_label(clip));
@@ -196,7 +196,7 @@ impl State {
         let edits = self.edits_in_use();
         self.files.export(move |progress| {
             let encoded = recipe.encode(&character, &stem, container, progress)?;
-            output::write_whole(&path, &character.files, &encoded.bytes)?;
+            host::write_whole(&path, &character.files, &encoded.bytes)?;
             Ok(Outcome::Exported {
                 path,
                 edits,
@@ -222,7 +222,7 @@ impl State {
             .as_ref()
             .map_or_else(|| rig.humanoid(), Err)
             .map_err(|why| anyhow!("{why}"))?;
-        output::write_whole(&path, &[], (humanoid.to_json() + "\n").as_bytes())?;
+        host::write_whole(&path, &[], (humanoid.to_json() + "\n").as_bytes())?;
         let corrections = self
             .document
             .retargeting

@@ -1,22 +1,25 @@
-//! Long random runs, held to the same hashes on every processor. `scripts/test-determinism` runs them.
+//! Long random runs, held to the same hashes on every processor. `scripts/test-determinism` runs them,
+//! and `scripts/test-web` does so in a browser.
 //!
 //! After a change of results that is meant, `SINEW_RECORD=1` writes the hashes again.
 
 #[path = "../netcode/fight.rs"]
 mod fight;
-#[path = "../support/mod.rs"]
-mod support;
+#[allow(dead_code, reason = "it serves other tests too")]
+#[path = "../support/rigs.rs"]
+mod rigs;
 
 use std::collections::BTreeMap;
+use std::ffi::{CString, c_char};
 
 use fastrand::Rng;
 use fight::*;
+use rigs::below;
 use sinew::glam::{Quat, Vec3};
 use sinew::ragdoll::Ragdoll;
 use sinew::retarget::{Humanoid, Retargeter};
 use sinew::rigging::{Chain, FootLock, JointLimit, TwoBone};
 use sinew::*;
-use support::rigs;
 
 const FIGHTERS: usize = 19;
 const FRAMES: usize = 1800;
@@ -39,23 +42,25 @@ impl Hashes {
             .map(|pose| skin.palette(&ModelPose::new(pose)))
             .collect();
         self.add(name, &alone.concat());
-        let mut chosen: Vec<usize> = (0..[1, 2, 5, 16, 17, 150][rng.usize(..6)])
-            .map(|_| rng.usize(..poses.len()))
+        let mut chosen: Vec<usize> = (0..[1, 2, 5, 16, 17, 150][below(rng, 6)])
+            .map(|_| below(rng, poses.len()))
             .collect();
         let expected: Vec<_> = chosen
             .iter()
             .flat_map(|&index| alone[index].clone())
             .collect();
         let mut palettes = vec![Matrix3x4::IDENTITY; expected.len()];
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(rng.usize(1..=3))
-            .build()
-            .unwrap();
-        pool.install(|| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + below(rng, 3));
+        let mut run = || {
             Batch::new(skin).run_parallel(&mut chosen, &mut palettes, |index, pose| {
                 pose.copy_from(&poses[*index])
             });
-        });
+        };
+        if cfg!(target_family = "wasm") {
+            run();
+        } else {
+            pool.build().unwrap().install(run);
+        }
         assert!(
             bytemuck::cast_slice::<_, u32>(&palettes) == bytemuck::cast_slice::<_, u32>(&expected)
         );
@@ -102,7 +107,7 @@ fn random_rigs(hashes: &mut Hashes, rng: &mut Rng) {
         let nodes = rigs::nodes(rng, count);
         let skeleton = Skeleton::new(nodes.clone()).unwrap();
         let mut mask = Mask::none(&skeleton);
-        (0..count / 6).for_each(|_| mask.set_weight(rng.usize(..count), rng.f32()));
+        (0..count / 6).for_each(|_| mask.set_weight(below(rng, count), rng.f32()));
         let mut poses: Vec<Pose> = (0..8)
             .map(|_| {
                 let mut channels = rigs::channels(rng, &nodes);
@@ -247,18 +252,29 @@ fn whole_character(hashes: &mut Hashes, rng: &mut Rng) {
     }
 }
 
+fn all_hashes() -> String {
+    let (mut hashes, rng) = (Hashes::default(), &mut Rng::with_seed(2));
+    fight(&mut hashes, rng);
+    random_rigs(&mut hashes, rng);
+    prepared_clips(&mut hashes);
+    whole_character(&mut hashes, rng);
+    hashes.text()
+}
+
+/// For a browser: the instruction set's name on a line, and then the hashes.
+#[unsafe(no_mangle)]
+pub extern "C" fn hashes() -> *mut c_char {
+    let text = format!("{}\n{}", InstructionSet::active().name(), all_hashes());
+    CString::new(text).unwrap().into_raw()
+}
+
 /// One test, because the instruction set is chosen for the whole process.
 #[test]
 fn every_instruction_set_gives_the_recorded_bits() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/hashes.txt");
     for (index, set) in InstructionSet::available().enumerate() {
         set.activate();
-        let (mut hashes, rng) = (Hashes::default(), &mut Rng::with_seed(2));
-        fight(&mut hashes, rng);
-        random_rigs(&mut hashes, rng);
-        prepared_clips(&mut hashes);
-        whole_character(&mut hashes, rng);
-        let text = hashes.text();
+        let text = all_hashes();
         if index == 0 && std::env::var_os("SINEW_RECORD").is_some() {
             std::fs::write(path, &text).unwrap();
         }

@@ -1,0 +1,71 @@
+//! Files that the user has given to the page, downloads, and one thread. `web/host.js` is the other half.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use sinew::import::{Import, ImportError, Loader};
+use sinew::{Graph, Model};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    /// A file that was given, or with `relative` one that came with it.
+    fn read(path: &str, relative: Option<&str>) -> Option<Vec<u8>>;
+    fn download(name: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = afterPainting)]
+    fn after_painting(work: JsValue);
+    pub fn report(label: &str, message: &str);
+}
+
+/// For the page to read before it hands a file over. A file that fails says why when it is loaded.
+#[wasm_bindgen(js_name = otherFiles)]
+pub fn other_files(bytes: &[u8]) -> Vec<String> {
+    Loader::new().other_files(bytes).unwrap_or_default()
+}
+
+pub fn load(loader: &Loader, path: &Path) -> Result<Import, ImportError> {
+    let path = path.to_string_lossy();
+    loader.load_with(&read(&path, None).unwrap_or_default(), |relative| {
+        let reason = "drop or choose it together with the character, or drop their folder";
+        read(&path, Some(relative)).ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, reason))
+    })
+}
+
+pub fn load_graph(model: &Model, path: &Path) -> Result<Graph, sinew::Error> {
+    Graph::from_json(
+        model,
+        read(&path.to_string_lossy(), None).unwrap_or_default(),
+    )
+}
+
+/// It holds up the page, so a frame first shows what is being done.
+pub fn in_background(work: impl FnOnce() + Send + 'static) {
+    after_painting(Closure::once_into_js(work));
+}
+
+pub fn egui_context() -> egui::Context {
+    egui::Context::default()
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b
+}
+
+/// A download replaces nothing.
+pub fn check_destination(path: &Path, _inputs: &[PathBuf]) -> Result<PathBuf> {
+    Ok(path.to_owned())
+}
+
+pub fn write_whole(path: &Path, _inputs: &[PathBuf], bytes: &[u8]) -> Result<()> {
+    download(
+        &path.file_name().unwrap_or_default().to_string_lossy(),
+        bytes,
+    );
+    Ok(())
+}
+
+/// The browser numbers a name that is taken.
+pub fn unused_name(stem: &str, extension: &str) -> io::Result<PathBuf> {
+    Ok(format!("{stem}.{extension}").into())
+}

@@ -1,0 +1,19 @@
+//! Asking the user for a file.
+
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+#[cfg(target_family = "wasm")]
+mod page;
+
+use std::path::PathBuf;
+
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::Chooser;
+#[cfg(target_family = "wasm")]
+pub use page::Chooser;
+
+pub enum Answer {
+    File(PathBuf),
+    Cancelled,
+    NoDialog,
+}

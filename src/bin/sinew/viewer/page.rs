@@ -1,0 +1,71 @@
+//! What the viewer tells the web page around it.
+
+use serde::Serialize;
+use sinew::ModelPose;
+use sinew::glam::Mat4;
+use wasm_bindgen::prelude::*;
+use winit::platform::web::WindowAttributesExtWebSys;
+use winit::window::WindowAttributes;
+
+use super::state::State;
+
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    fn canvas() -> web_sys::HtmlCanvasElement;
+    fn copy(text: &str);
+    /// Gives whether the page wants a [`Description`].
+    #[wasm_bindgen(js_name = frameDrawn)]
+    fn frame_drawn(title: &str, has_unsaved_work: bool) -> bool;
+    fn describe(json: &str);
+}
+
+/// What is shown, for the page's tests.
+#[derive(Serialize)]
+struct Description<'a> {
+    clip: Option<usize>,
+    time: f32,
+    is_idle: bool,
+    notice: Option<&'a str>,
+    problems: Vec<&'a str>,
+    instructions: &'a str,
+    /// Each node's model matrix.
+    nodes: Vec<[f32; 16]>,
+}
+
+/// The page's style sheet gives the size.
+pub fn window_attributes() -> WindowAttributes {
+    WindowAttributes::default().with_canvas(Some(canvas()))
+}
+
+pub fn copy_text(output: &egui::PlatformOutput) {
+    for command in &output.commands {
+        if let egui::OutputCommand::CopyText(text) = command {
+            copy(text);
+        }
+    }
+}
+
+pub fn tell_of_frame(state: &State) {
+    if !frame_drawn(&state.title(), !state.unsaved_work().is_empty()) {
+        return;
+    }
+    let model = ModelPose::new(&state.pose);
+    let nodes = 0..state.model.skeleton().node_count();
+    let description = Description {
+        clip: state.clip,
+        time: state.playhead.time,
+        is_idle: state.files.is_idle(),
+        notice: state.notice.as_ref().map(|notice| &*notice.text),
+        problems: state
+            .document
+            .problems
+            .iter()
+            .map(|problem| problem.kind())
+            .collect(),
+        instructions: sinew::InstructionSet::active().name(),
+        nodes: nodes
+            .map(|node| Mat4::from(model.transform(node)).to_cols_array())
+            .collect(),
+    };
+    describe(&serde_json::to_string(&description).expect("it has no maps"));
+}

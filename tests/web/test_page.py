@@ -1,0 +1,162 @@
+"""The viewer's page, held to the native program. `scripts/test-web` builds what this needs, and runs it."""
+
+import json
+import os
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from browser import Browser, Frame, Site, until
+from PIL import Image, ImageChops, ImageStat
+
+ROOT = Path(__file__).resolve().parents[2]
+MANNEQUIN, SHARED = ROOT / "assets/mannequin.glb", ROOT.parent / "shared"
+SITE, PROGRAM, DETERMINISM = (Path(os.environ[name]) for name in ["SITE", "PROGRAM", "DETERMINISM"])
+ENTER = "\ue007"
+WALK_IN_THE_LIST, TIMELINE_Y = (1000, 129), 686
+KEEP_DEVICES = """
+const request = GPUAdapter.prototype.requestDevice;
+window.devices = [];
+GPUAdapter.prototype.requestDevice = async function (...options) {
+  devices.push(await request.apply(this, options));
+  return devices.at(-1);
+};"""
+
+
+def sinew(*arguments: object) -> str:
+    return subprocess.run([PROGRAM, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
+
+
+def orange_pixels(picture: Image.Image) -> int:
+    return sum(red > 180 and 70 < green < 170 and blue < 90 for red, green, blue in picture.convert("RGB").getdata())
+
+
+def write_in_pieces(folder: Path) -> list[Path]:
+    """The mannequin as a .gltf whose buffer is in a folder, under a name that needs escaping."""
+    glb = MANNEQUIN.read_bytes()
+    (length,) = struct.unpack_from("<I", glb, 12)
+    document = json.loads(glb[20 : 20 + length])
+    document["buffers"][0]["uri"] = "data/all%20of%20it.bin"
+    paths = [folder / "pieces.gltf", folder / "data/All of it.bin"]
+    paths[1].parent.mkdir(parents=True)
+    paths[0].write_text(json.dumps(document))
+    paths[1].write_bytes(glb[28 + length :])
+    return paths
+
+
+class Page(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.site, self.browser = Site(SITE), Browser(self.folder)
+        self.addCleanup(self.browser.driver.quit)
+
+    def start(self, before: str = "") -> None:
+        self.browser.visit(self.site.url, before)
+        self.browser.frame_with(lambda frame: frame["time"] > 0)
+        self.browser.press(" ")
+
+    def opened(self, stem: str) -> Frame:
+        return self.browser.frame_with(lambda _: self.browser.driver.title.startswith(f"{stem}:"))
+
+    def scrub(self, x: int) -> Frame:
+        self.browser.drag((x - 90, TIMELINE_Y), (x, TIMELINE_Y))
+        return self.browser.frame()
+
+    def assert_posed_as_natively(self, frame: Frame, *arguments: object) -> None:
+        self.assertGreater(frame["time"], 0)
+        nodes = json.loads(sinew("pose", *arguments, "--clip", frame["clip"], "--time", frame["time"]))["nodes"]
+        size = max(abs(number) for node in nodes for number in node["world"])
+        worst = max(abs(own - native) for node in nodes for own, native in zip(frame["nodes"][node["node"]], node["world"]))
+        self.assertLess(worst, 1e-4 * size, arguments)
+
+    def test_it_is_small_opens_on_the_mannequin_and_scrubs(self) -> None:
+        self.assertLess(sum(file.stat().st_size for file in SITE.iterdir()), 5_000_000)
+        self.start("window.shares = []; setInterval(() => shares.push(document.querySelector('progress')?.position), 1)")
+        self.assertTrue(any(share and share > 0 for share in self.browser.run("return shares")))
+        self.browser.drag(WALK_IN_THE_LIST)
+        early, early_picture = self.scrub(300), self.browser.screenshot()
+        late, late_picture = self.scrub(900), self.browser.screenshot()
+        self.assertEqual((late["clip"], late["instructions"]), (1, "simd128"))
+        self.assertAlmostEqual(late["time"] - early["time"], 0.5, delta=0.05)
+        self.assert_posed_as_natively(early)
+        self.assert_posed_as_natively(late)
+        self.assertGreater(orange_pixels(late_picture), 1000)
+        self.assertGreater(sum(ImageStat.Stat(ImageChops.difference(early_picture, late_picture)).mean), 2)
+        self.browser.press("s", control=True)
+        self.assertGreater(orange_pixels(Image.open(self.browser.download("mannequin.png"))), 1000)
+        self.assertEqual(self.browser.errors(), [])
+
+    def test_files_open_with_their_other_files_and_go_nowhere(self) -> None:
+        self.start()
+        requests = len(self.site.requests)
+        model, buffer = write_in_pieces(self.folder / "hero")
+        self.browser.choose(model)
+        notice = self.browser.frame_with(lambda frame: frame["notice"])["notice"]
+        self.assertRegex(notice, "all of it.bin.*together with")
+        self.browser.choose(buffer, model)
+        self.opened("pieces")
+
+        (junk := self.folder / "<b>junk.zip").write_bytes(b"PK\x03\x04")
+        self.browser.drop(junk)
+        self.assertIn("ZIP archive", self.browser.frame_with(lambda frame: frame["notice"])["notice"])
+        model.rename(model.with_name("whole.gltf"))
+        self.browser.drop(model.parent)
+        self.opened("whole")
+        self.browser.drop(ROOT / "assets/mannequin.graph.json")
+        self.browser.frame_with(lambda _: "idle" in self.browser.driver.title)
+        self.assertEqual(self.site.requests[requests:], [])
+
+    def test_clips_are_added_and_exported(self) -> None:
+        sinew("convert", "--no-meshes", "--mirror", "--keep", "Wave", "-o", clips := self.folder / "clips.sinew")
+        self.start()
+        self.browser.drop(clips)
+        self.browser.frame_with(lambda frame: frame["notice"])
+        frame = self.scrub(500)
+        self.assert_posed_as_natively(frame, "--animations", clips)
+        self.browser.press("e", control=True)
+        self.browser.press(ENTER)
+        self.assert_posed_as_natively(frame, self.browser.download("mannequin-edited.glb"))
+
+    @unittest.skipUnless(SHARED.is_dir(), "there are no reference files beside the checkout")
+    def test_each_decoder_poses_checks_and_retargets_as_natively(self) -> None:
+        self.start()
+        for pattern in ["models/extended/khr-cesium-man-draco/*.gltf", "models/extended/khr-meshopt-cube/*.gl*", "formats/fbx-quaternius-robot/*.fbx"]:
+            file = min(SHARED.glob(pattern))
+            self.browser.drop(file, *(other for other in file.parent.iterdir() if other.suffix in [".bin", ".png", ".jpg"]))
+            self.opened(file.stem)
+            frame = self.scrub(400)
+            self.assert_posed_as_natively(frame, file)
+            problems = json.loads(sinew("check", "--json", file))["files"][0]["problems"]
+            self.assertLessEqual(set(frame["problems"]), {problem["kind"] for problem in problems})
+        self.assertIn("weight-sum", frame["problems"])
+        self.browser.drop(motion := SHARED / "formats/bvh-cmu/131_01.bvh")
+        self.browser.frame_with(lambda frame: frame["notice"])
+        self.assert_posed_as_natively(self.scrub(700), file, "--animations", motion)
+        self.assertEqual(self.browser.errors(), [])
+
+    def test_it_survives_a_lost_device(self) -> None:
+        self.start(KEEP_DEVICES)
+        self.browser.drag(WALK_IN_THE_LIST)
+        before = self.browser.screenshot()
+        self.browser.run("devices[0].destroy(); await devices[0].lost")
+        until(lambda: self.browser.frame() and self.browser.run("return devices.length") == 2)
+        self.browser.frame()
+        self.assertLess(sum(ImageStat.Stat(ImageChops.difference(before, self.browser.screenshot())).mean), 0.2)
+
+    def test_a_browser_without_webgpu_is_told_so_before_the_download(self) -> None:
+        for lack in ["delete Navigator.prototype.gpu", "GPU.prototype.requestAdapter = async () => null"]:
+            self.browser.visit(self.site.url, lack)
+            until(lambda: "no WebGPU" in self.browser.message())
+        self.assertNotIn("wasm", " ".join(self.site.requests))
+
+    def test_the_deterministic_hashes_hold(self) -> None:
+        (self.folder / "runs.wasm").write_bytes(DETERMINISM.read_bytes())
+        self.browser.visit(Site(self.folder).url)
+        text = self.browser.run("""
+            const { exports } = (await WebAssembly.instantiateStreaming(fetch("runs.wasm"))).instance;
+            const start = exports.hashes();
+            const bytes = new Uint8Array(exports.memory.buffer, start);
+            return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));""")
+        self.assertEqual(text.splitlines(), ["simd128", *(ROOT / "tests/determinism/hashes.txt").read_text().splitlines()])

@@ -1,0 +1,84 @@
+// What the viewer asks of the page. `src/bin/sinew/host/page.rs` is the other half.
+
+/** @typedef {{bytes: Uint8Array, others: Map<string, Uint8Array>}} Given A file, and those that it names. */
+
+/** @type {Map<string, Given>} By path. */
+export const given = new Map();
+
+const cover = document.getElementById("cover");
+/** @type {((description: object) => void)[]} */
+const describing = [];
+let hasUnsavedWork = false;
+
+addEventListener("beforeunload", (event) => hasUnsavedWork && event.preventDefault());
+
+/** @returns {HTMLCanvasElement} */
+export function canvas() {
+  return document.querySelector("canvas");
+}
+
+/** @param {string} path @param {string} [relative] @returns {Uint8Array | undefined} */
+export function read(path, relative) {
+  const file = given.get(path);
+  return relative === undefined ? file?.bytes : file?.others.get(relative);
+}
+
+/** @param {string} name @param {Uint8Array} bytes */
+export function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function showFileDialog() {
+  document.querySelector("input").click();
+}
+
+/** @param {string} text */
+export function copy(text) {
+  navigator.clipboard.writeText(text).catch(console.warn);
+}
+
+/** Runs it once the frame after this one is on the screen. @param {() => void} work */
+export function afterPainting(work) {
+  requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(work)));
+}
+
+/** Covers the viewer with a message. @param {string} message @param {number} [share] From 0 to 1, if known. */
+export function showProgress(message, share) {
+  if (cover.classList.contains("failed")) return;
+  const bar = document.querySelector("progress");
+  if (share === undefined) bar.removeAttribute("value");
+  else bar.value = share;
+  document.getElementById("message").textContent = message;
+  cover.hidden = false;
+}
+
+/** An error ends the viewer, and the first one stays on the page. @param {string} label @param {string} message */
+export function report(label, message) {
+  if (label !== "error") return console.warn(message);
+  console.error(message);
+  showProgress(message);
+  cover.classList.add("failed");
+}
+
+/** @param {string} title @param {boolean} isUnsaved @returns {boolean} Whether to `describe` the frame. */
+export function frameDrawn(title, isUnsaved) {
+  if (!cover.hidden && !cover.classList.contains("failed")) {
+    cover.hidden = true;
+    canvas().focus();
+  }
+  if (document.title !== title) document.title = title;
+  hasUnsavedWork = isUnsaved;
+  return describing.length > 0;
+}
+
+/** @param {string} json */
+export function describe(json) {
+  describing.splice(0).forEach((resolve) => resolve(JSON.parse(json)));
+}
+
+/** For tests. @returns {Promise<object>} What the next frame shows. */
+export function nextFrame() {
+  return new Promise((resolve) => describing.push(resolve));
+}

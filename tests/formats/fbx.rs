@@ -194,3 +194,14 @@ fn a_material_whose_texture_is_missing_is_not_black_and_shows_both_sides() {
         (Vec3::ONE, true)
     );
 }
+
+#[test]
+fn the_places_of_a_texture_are_listed_for_fetching() {
+    let paths = Loader::new().other_files(strip_fbx(1).as_bytes()).unwrap();
+    assert!(
+        ["Weave.png", "textures/Weave.png"]
+            .iter()
+            .all(|path| paths.contains(&path.to_string())),
+        "{paths:?}"
+    );
+}

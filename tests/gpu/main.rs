@@ -22,4 +22,5 @@ mod probe;
 mod scene;
 mod spawning;
 mod toon;
+mod translation;
 mod visibility;

@@ -169,3 +169,64 @@ fn bytes_alone_never_reach_the_disk() {
     let error = Loader::new().load_bytes(text.as_bytes()).unwrap_err();
     assert!(error.message().contains("load_with"), "{error}");
 }
+
+#[test]
+fn other_files_are_listed_for_fetching_before_a_load() {
+    let mut document: serde_json::Value =
+        serde_json::from_slice(Gltf::rig().text("data/a%20b.bin?v=2").as_ref()).unwrap();
+    document["images"] = json!(
+        [
+            "../skin.png",
+            "/etc/passwd",
+            "https://example.com/a.png",
+            "data:,",
+            ""
+        ]
+        .map(|uri| json!({"uri": uri}))
+    );
+    let bytes = document.to_string().into_bytes();
+    let buffer = ["data/a b.bin", "data/a b.bin?v=2", "data/a%20b.bin?v=2"];
+    let paths = Loader::new().other_files(&bytes).unwrap();
+    assert_eq!(paths, [&["../skin.png"][..], &buffer].concat());
+    for loader in [
+        Loader::new().with_textures(false),
+        Loader::new().confined_to("."),
+    ] {
+        assert_eq!(loader.other_files(&bytes).unwrap(), buffer);
+    }
+    let fetched = |path: &str| {
+        assert!(paths.iter().any(|listed| listed == path), "{path}");
+        (path == buffer[0])
+            .then(|| Gltf::rig().binary)
+            .ok_or(NotFound.into())
+    };
+    assert_eq!(
+        Loader::new()
+            .load_with(&bytes, fetched)
+            .unwrap()
+            .model()
+            .parts()
+            .len(),
+        1
+    );
+    assert_eq!(
+        Loader::new().other_files(b"PK\x03\x04").unwrap_err().kind(),
+        ErrorKind::NotGltf
+    );
+}
+
+/// An open file that has been deleted can be read, but has no canonical path, as on some of Windows's RAM disks.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_without_a_canonical_path_loads_unless_it_must_be_confined() {
+    use std::io::Write;
+    use std::os::fd::AsRawFd;
+
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(include_bytes!("../../assets/mannequin.glb"))
+        .unwrap();
+    let path = PathBuf::from(format!("/proc/self/fd/{}", file.as_raw_fd()));
+    assert!(path.canonicalize().is_err());
+    assert_eq!(Loader::new().load(&path).unwrap().files(), [path.as_path()]);
+    assert!(Loader::new().confined_to("/").load(&path).is_err());
+}

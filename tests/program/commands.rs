@@ -321,3 +321,23 @@ fn bench_times_each_stage_and_each_gpu_path() {
                 .all(|path| path["bytes_uploaded"].as_u64().unwrap() > 0)
     );
 }
+
+#[test]
+fn check_expands_patterns_that_no_shell_has() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("[old]")).unwrap();
+    for name in ["a.glb", "b.glb", ".hidden.glb", "c.gltf", "[old]/d.glb"] {
+        std::fs::copy(MANNEQUIN, folder.path(name)).unwrap();
+    }
+    let report = folder.json("check --json *.glb [old]/?.glb");
+    let files = report["files"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|file| file["file"].as_str().unwrap().replace('\\', "/"));
+    assert_eq!(Vec::from_iter(files), ["a.glb", "b.glb", "[old]/d.glb"]);
+    let missing = folder.command("check *.fbx").output().unwrap();
+    assert!(
+        !missing.status.success() && String::from_utf8_lossy(&missing.stdout).contains("*.fbx")
+    );
+}

@@ -20,7 +20,7 @@ from selenium.webdriver.common.by import By
 # With fewer of these, the device is lost at the first frame.
 WEBGPU = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"]
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"]
-PATIENCE = 120
+PATIENCE = float(os.environ.get("PATIENCE", 120))
 Frame = dict[str, Any]
 
 
@@ -83,7 +83,11 @@ class Browser:
         return until(drawn)
 
     def frame_with(self, holds: Callable[[Frame], object]) -> Frame:
-        return until(lambda: (frame := self.frame())["is_idle"] and holds(frame) and frame)
+        try:
+            return until(lambda: (frame := self.frame())["is_idle"] and holds(frame) and frame)
+        except AssertionError as error:
+            error.add_note(f"{self.driver.title}, saying {self.frame()['notice']}")
+            raise
 
     def press(self, key: str, control: bool = False) -> None:
         actions = webdriver.ActionChains(self.driver)

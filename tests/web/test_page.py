@@ -109,7 +109,7 @@ class Page(unittest.TestCase):
         self.assertEqual(self.site.requests[requests:], [])
 
     def test_clips_are_added_and_exported(self) -> None:
-        sinew("convert", "--no-meshes", "--mirror", "--keep", "Wave", "-o", clips := self.folder / "clips.sinew")
+        sinew("convert", "--clips-only", "--mirror", "--keep", "Wave", "-o", clips := self.folder / "clips.sinew")
         self.start()
         self.browser.drop(clips)
         self.browser.frame_with(lambda frame: frame["notice"])

@@ -114,6 +114,10 @@ impl<'a> TextureLoader<'a> {
         alike
             .find(|known| content(&known.image) == content(image))
             .unwrap_or_else(|| {
+                #[allow(
+                    clippy::arc_with_non_send_sync,
+                    reason = "it is both, except in a browser"
+                )]
                 let uploaded = Arc::new(self.upload(image, is_srgb));
                 self.cache
                     .0

@@ -41,7 +41,7 @@ pub(in crate::import) fn ask_for_files(
     let tree = Tree::parse(&container.json, limits)?;
     for table in ["buffers"].into_iter().chain(textures.then_some("images")) {
         for item in Json::root(&tree).get(table).items()? {
-            fetcher.ask_for(item.get("uri").name());
+            fetcher.ask_for(item.get("uri").text().unwrap_or_default());
         }
     }
     Ok(())

@@ -1,0 +1,104 @@
+//! Advancing animators, and what comes of that: poses, root motion and events.
+
+use bevy::prelude::*;
+use sinew::animator::{EventId, EventKind};
+
+use crate::binding::Binding;
+
+/// A character's playback, for the game to set parameters and play actions on. [`Animated`](crate::Animated)
+/// inserts it. For a graph that code has built, insert it yourself, with a [`Pose`] of the same skeleton.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform, RootMotion)]
+pub struct Animator(pub sinew::Animator);
+
+/// Drives the entities below this one that have its nodes' names. They are sought when it is inserted, and when
+/// a scene is spawned there.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+pub struct Pose(pub sinew::Pose);
+
+/// How far the last frame moved the character, in its entity's own space.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RootMotion {
+    /// The distance along each axis.
+    pub translation: Vec3,
+    /// The turn about y, in radians.
+    pub turn: f32,
+}
+
+/// Leaves the entity's transform alone, for a character controller to apply the [`RootMotion`].
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct ManualRootMotion;
+
+/// A [`sinew::animator::Event`], such as a footstep, a window that opens or a state that is entered.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct AnimatorEvent {
+    /// The one with the [`Animator`].
+    pub entity: Entity,
+    /// What happened.
+    pub kind: EventKind,
+    /// The name of the event or the window, or else of the state or the action.
+    pub name: String,
+    /// Stands for `name`.
+    pub id: EventId,
+    /// The layer that it happened in.
+    pub layer: String,
+    /// The state or the action that sent it.
+    pub state: String,
+    /// How much of the pose its source gave.
+    pub weight: f32,
+    /// How far into the frame it happened, in seconds.
+    pub time: f32,
+}
+
+pub(crate) fn play(
+    time: Res<Time>,
+    mut characters: Query<(
+        &mut Animator,
+        &mut Pose,
+        &Binding,
+        &mut RootMotion,
+        &mut Transform,
+        Has<ManualRootMotion>,
+    )>,
+) {
+    characters.par_iter_mut().for_each(
+        |(mut animator, mut pose, binding, mut motion, mut transform, is_manual)| {
+            let step = animator.advance(time.delta_secs());
+            animator.evaluate(&mut pose);
+            let translation = binding
+                .mount
+                .transform_vector3(step.translation.to_array().into());
+            motion.set_if_neq(RootMotion {
+                translation,
+                turn: step.turn,
+            });
+            if !is_manual && *motion != RootMotion::default() {
+                transform.translation = transform.transform_point(translation);
+                transform.rotation =
+                    (transform.rotation * Quat::from_rotation_y(step.turn)).normalize();
+            }
+        },
+    );
+}
+
+pub(crate) fn send_events(
+    animators: Query<(Entity, &Animator), With<Pose>>,
+    mut messages: MessageWriter<AnimatorEvent>,
+) {
+    for (entity, animator) in animators {
+        for event in animator.events() {
+            messages.write(AnimatorEvent {
+                entity,
+                kind: event.kind,
+                name: event.name.to_owned(),
+                id: event.id,
+                layer: event.layer.to_owned(),
+                state: event.state.to_owned(),
+                weight: event.weight,
+                time: event.time,
+            });
+        }
+    }
+}

@@ -103,11 +103,13 @@ pub use wgpu;
 /// The README's examples, run as tests. Most of the manual's pages are their modules' documentation.
 #[cfg(all(doctest, feature = "gltf", feature = "gpu"))]
 #[doc = include_str!("../README.md")]
+#[cfg_attr(feature = "json", doc = include_str!("../docs/first-character.md"))]
 struct Readme;
 
 #[cfg(all(doctest, feature = "gltf", feature = "export"))]
 #[doc = include_str!("../docs/converting.md")]
 #[doc = include_str!("../docs/outfits.md")]
+#[doc = include_str!("../docs/platforms.md")]
 struct ConvertingAndOutfits;
 
 #[cfg(all(doctest, feature = "gltf", feature = "json"))]

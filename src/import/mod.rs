@@ -184,6 +184,7 @@ impl Import {
     ///
     /// # Errors
     /// If a clip is for another skeleton.
+    #[doc(hidden)] // For the `sinew` program alone.
     pub fn diagnose_with_clips(&self, clips: &[crate::Clip]) -> Result<Vec<Problem>, crate::Error> {
         let model = self.model().clone().with_clips(clips.iter().cloned())?;
         Ok(diagnosis::diagnose(self, &model).0)

@@ -1,6 +1,6 @@
 use std::fs;
 use std::io::ErrorKind::NotFound;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 use sinew::import::{ErrorKind, Import, ImportError, Loader};
@@ -117,7 +117,7 @@ fn confinement_says_the_same_whether_or_not_the_outside_file_exists() {
 fn confinement_follows_symbolic_links() {
     let folder = Folder::new();
     let link = |target, name| {
-        std::os::unix::fs::symlink(Path::new(target), folder.path("game/model").join(name)).unwrap()
+        std::os::unix::fs::symlink(target, folder.path("game/model").join(name)).unwrap()
     };
     link("../../outside.bin", "out.bin");
     link("../..", "up");

@@ -1,6 +1,5 @@
 //! Graph files on the command line, and in a window.
 
-use crate::desktop::Desktop;
 use crate::run::{Folder, GRAPH, MANNEQUIN};
 
 #[test]
@@ -21,6 +20,7 @@ fn check_fails_for_a_graph_that_does_not_build_and_passes_one_with_warnings() {
     );
     let graph = &folder.json(&format!("{check} --json"))["files"][0]["graph"];
     assert!(graph["error"].is_null() && graph["warnings"].as_array().unwrap().len() == 1);
+    #[cfg(target_os = "linux")]
     assert!(folder.fail("--graph g.json").contains("no display"));
 
     std::fs::write(
@@ -37,11 +37,12 @@ fn check_fails_for_a_graph_that_does_not_build_and_passes_one_with_warnings() {
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_viewer_plays_a_graph_and_reloads_it() {
     let folder = Folder::new();
     std::fs::write(folder.path("g.json"), GRAPH).unwrap();
-    let mut desktop = Desktop::open(&mut folder.command("--graph g.json"));
+    let mut desktop = crate::desktop::Desktop::open(&mut folder.command("--graph g.json"));
     desktop.wait_for_title("mannequin: idle - Sinew");
     std::fs::write(
         folder.path("g.json"),

@@ -1,4 +1,4 @@
-//! Programs and command lines written against release 0.1.0, which every later commit must run.
+//! Programs and command lines written against the releases, which every later commit must run.
 //!
 //! These files are frozen: if one fails, mend Sinew. They use only the documented API, and no helper
 //! of the other tests. See `docs/compatibility.md`.

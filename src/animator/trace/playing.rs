@@ -38,6 +38,7 @@ pub struct ParameterTrace {
 #[non_exhaustive]
 pub enum Reading {
     /// A float.
+    #[non_exhaustive]
     Float {
         /// What the graph sees.
         now: f32,

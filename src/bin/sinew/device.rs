@@ -7,9 +7,13 @@ use std::sync::mpsc::{self, Receiver};
 use anyhow::{Context, Result, anyhow};
 use sinew::wgpu;
 
-const NO_ADAPTER: &str = "no graphics adapter was found. Install your graphics card's driver, or \
+const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
+    "no graphics adapter was found. Install your graphics card's driver, or \
 software Vulkan: `sudo apt install mesa-vulkan-drivers libvulkan1` on Debian and Ubuntu, \
-`sudo dnf install mesa-vulkan-drivers` on Fedora";
+`sudo dnf install mesa-vulkan-drivers` on Fedora"
+} else {
+    "no graphics adapter was found. Install your graphics card's driver"
+};
 
 #[derive(Clone)]
 pub struct Gpu {

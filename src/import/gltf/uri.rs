@@ -1,6 +1,6 @@
 //! Turns a URI into bytes.
 
-use std::io;
+use std::io::ErrorKind::{InvalidFilename, NotFound};
 use std::rc::Rc;
 
 use base64::Engine;
@@ -51,7 +51,10 @@ impl Fetcher<'_> {
         let decoded = |uri| percent_decode_str(uri).decode_utf8_lossy();
         let proper = decoded(uri);
         let missing = match self.read(&proper) {
-            Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::NotFound) => error,
+            // On Windows, no name has a `?`.
+            Err(error) if matches!(error.kind(), ErrorKind::Io(NotFound | InvalidFilename)) => {
+                error
+            }
             outcome => return outcome,
         };
         let bare = decoded(uri.split(['?', '#']).next().unwrap_or(uri));

@@ -14,6 +14,13 @@ mod everything {
 
 #[expect(unused_imports, reason = "the test is that each name is unambiguous")]
 use everything::{
+    Action, ActionOptions, Appearance, Asset, Constraint, Constraints, CrowdCounts, Doubt, EventId,
+    FootLock, FootLockOptions, Format, JointLimit, LayerId, MToon, Mirror, MorphId, ParameterId,
+    ParameterValue, StateId, Subject, avatar, cooked, detail, export, inspect, printable, ragdoll,
+    trace,
+};
+#[expect(unused_imports, reason = "the test is that each name is unambiguous")]
+use everything::{
     Aim, AimOptions, AlphaMode, Animator, Attachments, Batch, Bounds, Camera, Chain, ChainOptions,
     Channel, Clip, Collider, Crowd, CrowdOptions, Draw, Error, ErrorKind, Event, EventKind, Filter,
     FootOptions, FootPlacement, GpuCrowd, GpuError, GpuModel, GpuModelId, Graph, GraphBuilder,

@@ -9,6 +9,7 @@ mod posing;
 mod rendering;
 mod retargeting;
 mod rigging;
+mod shipping;
 
 use sinew::glam::Vec3;
 

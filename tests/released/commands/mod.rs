@@ -1,6 +1,7 @@
 //! Scripts that call the `sinew` program.
 
 mod bench;
+mod converting;
 mod folder;
 mod pictures;
 mod reports;

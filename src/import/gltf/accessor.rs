@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
-
+use super::constants::{ComponentType, Type};
 use super::document::Document;
 use super::json::Json;
 use crate::import::error::{ImportError, Result};
@@ -264,7 +263,7 @@ fn components<'b, const N: usize, T>(
 }
 
 fn component_type(json: Json) -> Result<ComponentType> {
-    let GenericComponentType(component) = json.get("componentType").constant()?;
+    let component: ComponentType = json.get("componentType").constant()?;
     Ok(component)
 }
 

@@ -4,10 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec4;
-use gltf::json::accessor::Type;
-use gltf::json::animation as gltf_animation;
 
 use super::accessor::Accessor;
+use super::constants::Type;
 use super::cues::with_cues;
 use super::document::Document;
 use super::extensions::POINTER;
@@ -326,7 +325,7 @@ impl ClipReader<'_, '_, '_> {
 }
 
 fn read_interpolation(sampler: Json) -> Result<Interpolation> {
-    use gltf_animation::Interpolation::{CubicSpline, Linear, Step};
+    use super::constants::Interpolation::{CubicSpline, Linear, Step};
     Ok(match sampler.get("interpolation").constant_or(Linear)? {
         Linear => Interpolation::Linear,
         Step => Interpolation::Step,

@@ -3,6 +3,7 @@
 mod accessor;
 mod animation;
 mod codec;
+mod constants;
 mod container;
 mod cues;
 pub(super) mod document;

@@ -134,9 +134,22 @@ impl Graph {
         Ok(EventId::of(name))
     }
 
-    /// What is allowed but may be a mistake: each state that no chain of transitions leads to.
+    /// What is allowed but may be a mistake: each state that no chain of transitions leads to, and root
+    /// motion from a node that no clip moves.
     pub fn warnings(&self) -> Vec<Error> {
-        unreachable_states(self.compiled())
+        let (graph, mut warnings) = (self.compiled(), unreachable_states(self.compiled()));
+        let mut clips = graph.states.iter().flat_map(|state| &state.clips);
+        if let Some(node) = graph
+            .root_node
+            .filter(|_| !clips.any(|clip| clip.path.moves()))
+        {
+            let name = graph.skeleton.name(node);
+            warnings.push(Error::invalid(
+                "the root motion",
+                format_args!("no state's clip moves {name:?}; the travel is often on the hips"),
+            ));
+        }
+        warnings
     }
 
     /// The graph's parameters, layers, states, transitions and actions, for a tool to show.

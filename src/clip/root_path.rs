@@ -88,6 +88,12 @@ impl RootPath {
         self.0.is_empty()
     }
 
+    pub fn moves(&self) -> bool {
+        self.0
+            .iter()
+            .any(|(_, reached)| reached.translation.length() > 1e-5 || reached.turn.abs() > 1e-5)
+    }
+
     pub fn at(&self, time: f64) -> Displacement {
         let passed = self.0.partition_point(|&(key, _)| key <= time);
         match (self.0.get(passed.wrapping_sub(1)), self.0.get(passed)) {

@@ -5,7 +5,8 @@ use super::error::{ErrorKind, ImportError, Result};
 /// How large a file may be, and how much it may expand to. Sizes are added up from what the file
 /// declares before any of it is decoded, so a refusal is quick and takes little memory.
 ///
-/// With 32-bit addresses, as in a browser, the defaults for bytes, pixels and vertices are a quarter of those given here.
+/// With 32-bit addresses, as in a browser, the defaults for bytes and vertices are a quarter of those given here, and an
+/// image may have 8,192 x 8,192 pixels.
 ///
 /// ```
 /// let mut limits = sinew::import::Limits::default();
@@ -44,7 +45,7 @@ impl Default for Limits {
         Self {
             file_bytes: (512 << 20) / narrowing,
             decoded_bytes: (1 << 30) / narrowing,
-            image_pixels: 16_384 * 8_192 / narrowing,
+            image_pixels: 8_192 * (16_384 / narrowing).max(8_192),
             image_bytes: (2 << 30) / narrowing,
             nesting: 100,
             json_values: 4_000_000,

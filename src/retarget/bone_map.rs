@@ -111,10 +111,16 @@ fn read_stance(model: &Model, value: &Value<'_>) -> Result<Option<(Pose, String)
         return Ok(rests.then(|| (pose, "\"rest\"".to_owned())));
     }
     let frame = value.object(&["clip", "time"])?;
-    let name = frame.required("clip")?;
-    let clip = model
-        .clip(name.name()?)
-        .map_err(|error| name.origin.locate(error))?;
+    let clip = match model.clips() {
+        // A BVH file's clip has no name of its own.
+        [only] if only.name().is_empty() => only,
+        _ => {
+            let name = frame.required("clip")?;
+            model
+                .clip(name.name()?)
+                .map_err(|error| name.origin.locate(error))?
+        }
+    };
     let time = frame.or_default("time", Value::number)?;
     if !(0.0..=clip.duration()).contains(&time) {
         return Err(value.fault(format_args!(

@@ -14,22 +14,30 @@ use crate::pose::ModelPose;
 
 /// In leg lengths a second: a foot that moves faster than this over the ground is not planted.
 const FASTEST_SLIDE: f32 = 0.6;
+/// In radians: how far hips swing about the way of a walk.
+const HIP_SWING: f32 = 0.25;
 
 impl Humanoid {
     /// The clip turned and moved so that it starts where the character stands, facing
-    /// [forward](Self::forward).
+    /// [forward](Self::forward). One that goes about the way that it faces then goes exactly forward.
     ///
     /// # Errors
     /// If the clip is for another skeleton, or is additive.
     pub fn facing_forward(&self, clip: &Clip) -> Result<Clip, Error> {
         let rig = self.rig_for(clip)?;
-        let start = rig.posture(&ModelPose::new(&clip.pose_at(0.0)));
-        let [left, right] = LEGS.map(|leg| start.positions[rig.figure.required(leg[0])]);
-        let turn = roll(
-            Vec3::Y,
-            left - right,
-            rig.figure.across(&rig.stance.pose, LEGS),
-        );
+        let [start, end] =
+            [0.0, clip.duration()].map(|time| rig.posture(&ModelPose::new(&clip.pose_at(time))));
+        let across = rig.figure.across(&rig.stance.pose, LEGS);
+        let [mut turn, last_turn] = [&start, &end].map(|posture| {
+            let [left, right] = LEGS.map(|leg| posture.positions[rig.figure.required(leg[0])]);
+            roll(Vec3::Y, left - right, across)
+        });
+        let travel = (rig.pelvis(&end) - rig.pelvis(&start)).with_y(0.0);
+        let by_travel = roll(Vec3::Y, travel, across.cross(Vec3::Y));
+        let agrees = |turn: Quat| turn.dot(by_travel).abs() > libm::cosf(0.5 * HIP_SWING);
+        if travel.length() > 0.5 * rig.leg_length && agrees(turn) && agrees(last_turn) {
+            turn = by_travel;
+        }
         let shift = (rig.standing_pelvis() - turn * rig.pelvis(&start)).with_y(0.0);
         let motion = Affine3A::from_rotation_translation(turn, rig.stance.facing * shift);
         clip.carried(&clip.body_tops(rig.figure.hips()), |_| motion)

@@ -186,6 +186,19 @@ fn a_turned_take_is_brought_to_the_origin_facing_forward() {
 }
 
 #[test]
+fn a_walk_goes_straight_wherever_its_hips_have_swung_and_a_strafe_stays_sideways() {
+    for (name, way) in [("WalkTravel", Vec3::Z), ("StrafeLeft", Vec3::X)] {
+        let (humanoid, clip) = mannequin(name);
+        let swing = Transform::from_rotation(Quat::from_rotation_y(0.1));
+        let clip = humanoid
+            .facing_forward(&changed(&clip, "hips", |_, key| key * swing))
+            .unwrap();
+        let travel = (at(&clip, "hips", clip.duration()) - at(&clip, "hips", 0.0)).normalize();
+        assert_near!(travel, way, if way == Vec3::Z { 1e-3 } else { 0.5 });
+    }
+}
+
+#[test]
 fn a_closed_loop_meets_itself_in_pose_and_speed_and_keeps_its_travel() {
     let (humanoid, walk) = mannequin("WalkTravel");
     let open = walk.trimmed(0.0..0.9 * walk.duration()).unwrap();

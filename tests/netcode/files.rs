@@ -382,6 +382,19 @@ fn each_mistake_is_told_with_its_path_and_the_nearest_name() {
 }
 
 #[test]
+fn root_motion_from_a_node_that_stands_still_is_a_warning() {
+    for (clip, count) in [("Walk", 1), ("WalkTravel", 0)] {
+        let text = format!(
+            r#"{{"sinew_graph": 1, "root_motion": {{"node": "root"}}, "layers": [{{"name": "body", "motion": "{clip}"}}]}}"#
+        );
+        assert_eq!(
+            Graph::from_json(&MODEL, text).unwrap().warnings().len(),
+            count
+        );
+    }
+}
+
+#[test]
 fn a_state_that_nothing_leads_to_is_a_warning() {
     let text = EVERY_KEY.replace(r#""to": "stroll""#, r#""to": "sway""#);
     let warnings = Graph::from_json(&MODEL, text).unwrap().warnings();

@@ -105,7 +105,8 @@ impl<'a> Words<'a> {
 
     pub fn count(&mut self) -> Result<usize> {
         let word = self.word();
-        word.parse()
+        word.parse::<u64>()
+            .map(|count| count.try_into().unwrap_or(usize::MAX))
             .map_err(|_| self.unexpected("a whole number", word))
     }
 }

@@ -74,7 +74,7 @@ fn edited_clips_are_written_and_reported_on() {
     }
     let bones = json!({"sinew_bones": 1, "doubts": [], "stance": "string", "bones": {"leftHand": "hand.L"}});
     assert_shape(&folder.json("info out.glb --bones", 0), &bones);
-    let graph = json!({"files": [{"passed": false, "graph": {"file": "triangle.gltf", "error": {"message": "string"}, "warnings": []}}]});
+    let graph = json!({"files": [{"passed": false, "graph": {"file": "triangle.gltf", "error": "string", "warnings": []}}]});
     assert_shape(
         &folder.json("check out.glb --json --graph triangle.gltf", 1),
         &graph,

@@ -1,7 +1,12 @@
 //! The `sinew` command: a viewer, and tools around it. It uses only the library's public API.
 #![cfg_attr(
     target_family = "wasm",
-    allow(dead_code, unused_imports, reason = "a page has only the viewer")
+    allow(
+        dead_code,
+        unused_imports,
+        clippy::drop_non_drop,
+        reason = "a page has only the viewer"
+    )
 )]
 
 mod bench;

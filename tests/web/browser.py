@@ -97,8 +97,19 @@ class Browser:
             actions.send_keys(key).perform()
         self.frame()
 
+    def click_until(self, point: tuple[int, int], holds: Callable[[Frame], object]) -> None:
+        """A slow frame between the press and the release makes a click a long press, so it may take several."""
+
+        def clicked() -> object:
+            actions = ActionBuilder(self.driver, duration=0)
+            actions.pointer_action.move_to_location(*point).click()
+            actions.perform()
+            self.frame()
+            return holds(self.frame())
+
+        until(clicked)
+
     def drag(self, *points: tuple[int, int]) -> None:
-        """With one point, a click."""
         for step in [points[0], "down", *points[1:], "up"]:
             actions = ActionBuilder(self.driver, duration=0)
             pointer = actions.pointer_action

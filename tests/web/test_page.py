@@ -75,7 +75,7 @@ class Page(unittest.TestCase):
         self.assertLess(sum(file.stat().st_size for file in SITE.iterdir()), 5_000_000)
         self.start("window.shares = []; setInterval(() => shares.push(document.querySelector('progress')?.position), 1)")
         self.assertTrue(any(share and share > 0 for share in self.browser.run("return shares")))
-        self.browser.drag(WALK_IN_THE_LIST)
+        self.browser.click_until(WALK_IN_THE_LIST, lambda frame: frame["clip"] == 1)
         early, early_picture = self.scrub(300), self.browser.screenshot()
         late, late_picture = self.scrub(900), self.browser.screenshot()
         self.assertEqual((late["clip"], late["instructions"]), (1, "simd128"))
@@ -138,7 +138,7 @@ class Page(unittest.TestCase):
 
     def test_it_survives_a_lost_device(self) -> None:
         self.start(KEEP_DEVICES)
-        self.browser.drag(WALK_IN_THE_LIST)
+        self.browser.click_until(WALK_IN_THE_LIST, lambda frame: frame["clip"] == 1)
         before = self.browser.screenshot()
         self.browser.run("devices[0].destroy(); await devices[0].lost")
         until(lambda: self.browser.frame() and self.browser.run("return devices.length") == 2)

@@ -10,6 +10,8 @@ mod builder;
 mod doll;
 
 mod cameras;
+mod crowd_detail;
+mod crowd_motion;
 mod crowds;
 mod harness;
 mod limits;

@@ -17,7 +17,7 @@ use crate::skeleton::Skeleton;
 pub struct Action {
     pub(super) compiled: Arc<CompiledAction>,
     /// Of the graph that it was made for.
-    shape: u64,
+    interface: u64,
     skeleton: Skeleton,
 }
 
@@ -71,13 +71,13 @@ impl Action {
     }
 
     pub(super) fn fits(&self, graph: &CompiledGraph) -> bool {
-        self.shape == graph.shape && self.skeleton.fits(&graph.skeleton)
+        self.interface == graph.interface && self.skeleton.fits(&graph.skeleton)
     }
 
     fn of(graph: &Graph, compiled: Arc<CompiledAction>) -> Self {
         Self {
             compiled,
-            shape: graph.compiled().shape,
+            interface: graph.compiled().interface,
             skeleton: graph.compiled().skeleton.clone(),
         }
     }

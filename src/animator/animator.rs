@@ -60,6 +60,11 @@ impl Animator {
         }
     }
 
+    /// The graph that it plays, which has the actions and the handles for it.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
     /// Plays on for `dt` seconds, and gives the root motion on the way. Afterwards
     /// [`events`](Self::events) has what happened. A `dt` that is negative or not finite counts as 0.
     ///
@@ -122,8 +127,9 @@ impl Animator {
     /// States, times, fades, parameters, actions and open windows carry over by name, and the change of
     /// pose is inertialized over `seconds`.
     ///
-    /// If the graph has other names, [`events`](Self::events) is emptied, and handles and actions must
-    /// be taken from the new graph. It may be for the same character in another [outfit](crate::Asset::wearing).
+    /// If the graph has other names or another skeleton, [`events`](Self::events) is emptied. Unless only events
+    /// and windows have other names, handles and actions must then be taken from the new graph. It may be for the
+    /// same character in another [outfit](crate::Asset::wearing).
     ///
     /// # Errors
     /// If the graph is for another character: the smaller skeleton shares under half of its nodes' names.

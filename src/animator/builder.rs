@@ -28,8 +28,9 @@ impl Graph {
         GraphBuilder(Description::new(model))
     }
 
-    /// One layer, `"base"`, with a looping state for each of the model's clips, under the clip's
-    /// name. It starts in the first. An additive clip plays on its own reference pose.
+    /// One layer, `"base"`, with a state for each of the model's clips, under the clip's name, which
+    /// loops unless [the clip says not to](Clip::is_looping).
+    /// It starts in the first. An additive clip plays on its own reference pose.
     pub fn from_clips(model: &Model) -> Self {
         let as_pose = |clip: &Clip| {
             if !clip.is_additive() {

@@ -25,14 +25,14 @@ pub struct StateId {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Handle {
-    shape: u64,
+    interface: u64,
     index: u32,
 }
 
 impl Handle {
     pub fn new(graph: &CompiledGraph, index: usize) -> Self {
         Self {
-            shape: graph.shape,
+            interface: graph.interface,
             index: index as u32,
         }
     }
@@ -41,7 +41,7 @@ impl Handle {
     #[track_caller]
     pub fn index_in(self, graph: &CompiledGraph) -> usize {
         assert!(
-            self.shape == graph.shape,
+            self.interface == graph.interface,
             "the id is from a graph with other names"
         );
         self.index as usize

@@ -7,10 +7,7 @@
 
 mod action;
 mod advance;
-#[expect(
-    clippy::module_inception,
-    reason = "each public type has a file of its name"
-)]
+#[expect(clippy::module_inception, reason = "the type has a file of its name")]
 mod animator;
 mod builder;
 mod compile;

@@ -19,7 +19,9 @@ impl RootMotion {
     /// 10 km out; there, use [`apply_precisely`](Self::apply_precisely).
     pub fn apply(self, placement: &mut Transform) {
         placement.translation = placement.transform_point(self.translation);
-        placement.rotation = (placement.rotation * Quat::from_rotation_y(self.turn)).normalize();
+        // A mirror image turns the other way.
+        let turn = self.turn * (placement.scale.x * placement.scale.z).signum();
+        placement.rotation = (placement.rotation * Quat::from_rotation_y(turn)).normalize();
     }
 
     /// As [`apply`](Self::apply), but adds the travel up in `position`, which stands in for the

@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::origin::Origin;
 use super::tree::Json;
 use crate::error::{Error, find_name};
-use crate::skeleton::Skeleton;
 
 /// Any object may have this key, since JSON has no comments.
 pub(crate) const NOTE: &str = "note";
@@ -65,15 +64,17 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A node by its name or its index.
-    pub fn node(&self, skeleton: &Skeleton) -> Result<usize, Error> {
+    /// A node by its name, which `find` looks up, or by its index among `count`.
+    pub fn node(
+        &self,
+        count: usize,
+        find: impl FnOnce(&str) -> Result<usize, Error>,
+    ) -> Result<usize, Error> {
         match *self.json {
-            Json::Text(_) => skeleton
-                .find(self.name()?)
-                .map_err(|error| self.origin.locate(error)),
+            Json::Text(_) => find(self.name()?).map_err(|error| self.origin.locate(error)),
             Json::Number(number) => usize::try_from(self.int()?)
                 .ok()
-                .filter(|&node| node < skeleton.node_count())
+                .filter(|&node| node < count)
                 .ok_or_else(|| self.fault(format_args!("there is no node {number}"))),
             _ => Err(self.expected("a node's name or index")),
         }

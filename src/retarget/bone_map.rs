@@ -56,7 +56,7 @@ impl Humanoid {
             }
             given.absent[bone] = is_absent;
             given.nodes[bone] = (!is_absent)
-                .then(|| value.node(model.skeleton()))
+                .then(|| model.skeleton().node_of(&value))
                 .transpose()?;
         }
         let stance = map

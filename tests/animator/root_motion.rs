@@ -179,3 +179,28 @@ proptest! {
         assert_near!(rebuilt.matrix3, original.matrix3, 1e-6);
     }
 }
+
+#[test]
+fn a_mirrored_character_walks_the_mirror_image_of_its_path() {
+    let graph = Graph::builder(&mixamo())
+        .root_motion(RootMotionSource::new("Hips").turning())
+        .layer(Layer::new("base", Motion::clip("Arc")))
+        .build()
+        .unwrap();
+    let mirror = Vec3::new(-1.0, 1.0, 1.0);
+    let mut animator = Animator::new(&graph);
+    let mut placements =
+        [Vec3::ONE, mirror].map(|scale| Transform::new(Vec3::ZERO, Quat::IDENTITY, scale));
+    for _ in 0..30 {
+        let motion = animator.advance(1.0 / 30.0);
+        placements
+            .iter_mut()
+            .for_each(|placement| motion.apply(placement));
+    }
+    assert!(placements[0].translation.x.abs() > 1.0);
+    assert_near!(
+        placements[1].translation,
+        placements[0].translation * mirror,
+        1e-4
+    );
+}

@@ -427,6 +427,13 @@ fn files_past_a_limit_are_refused() {
     };
     Graph::from_json(&MODEL, nested(60)).unwrap();
     Graph::from_json(&MODEL, file(machine(4095, "null"))).unwrap();
+    // Each of these looks for the machine's final states.
+    let exits = vec![r#"{"from": "M", "to": "X"}"#; 2000].join(",");
+    let many_exits = format!(
+        r#"{{"start": "M", "states": {{"M": {}, "X": null}}, "transitions": [{exits}]}}"#,
+        machine(4000, "null")
+    );
+    Graph::from_json(&MODEL, file(many_exits)).unwrap();
     let cases = [
         (nested(20_000), "nested more than 126 deep"),
         (
@@ -451,4 +458,25 @@ fn changed_words_give_an_error_or_a_graph_that_plays() {
     let built =
         (0..1500).filter(|_| play_anything(&fighter, &swap_word(EVERY_KEY.as_bytes(), rng)));
     assert!((20..1000).contains(&built.count()));
+}
+
+#[test]
+fn markers_that_would_repeat_too_often_are_refused() {
+    let marked = |name: &dyn Fn(u8) -> String| {
+        (0..64).fold(Motion::clip("Walk"), |motion, index| {
+            motion.sync_marker(f32::from(index) / 100.0, &name(index))
+        })
+    };
+    let mut motions = vec![marked(&|index| index.to_string()); 20];
+    motions.push(marked(&|_| "step".to_owned()));
+    let space = Motion::blend_1d("x", (0_u8..).map(f32::from).zip(motions));
+    let error = Graph::builder(&MODEL)
+        .float("x", 0.0)
+        .layer(Layer::new("base", space))
+        .build()
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("over 65536 sync markers"),
+        "{error}"
+    );
 }

@@ -212,3 +212,52 @@ fn a_declared_action_has_the_clips_of_the_graph_that_plays_it() {
     });
     assert_eq!(gap(&replaced, &written), 0.0);
 }
+
+#[test]
+fn a_clips_own_cues_change_the_fingerprint_and_leave_handles_and_actions_good() {
+    let spin = spin(&GRAPH);
+    let (speed, layer) = (
+        GRAPH.parameter_id::<f32>("speed").unwrap(),
+        GRAPH.layer_id("face").unwrap(),
+    );
+    let slash = MODEL.clip("Slash").unwrap().clone();
+    let with_whoosh = |seconds| {
+        GRAPH
+            .with_replaced_clips([(
+                "Slash",
+                &slash.clone().with_event(seconds, "whoosh").unwrap(),
+            )])
+            .unwrap()
+    };
+    let mut animator = Animator::new(&GRAPH);
+    animator.switch_graph(&with_whoosh(0.2), 0.1).unwrap();
+    animator.set(speed, 2.0);
+    animator.layer_mut_by_id(layer).set_weight(0.5);
+    animator
+        .play_action(&spin, ActionOptions::default())
+        .unwrap();
+    animator.advance(0.1);
+    assert_eq!(animator.action(), Some(spin.name()));
+
+    let bytes = saved(&Animator::new(&with_whoosh(0.2)));
+    Animator::new(&with_whoosh(0.2)).restore(&bytes).unwrap();
+    Animator::new(&with_whoosh(0.3))
+        .restore(&bytes)
+        .unwrap_err();
+}
+
+#[test]
+fn an_animator_that_once_served_a_smaller_skeleton_can_change_its_outfit() {
+    let graph = |count: usize| {
+        let nodes = (0..count).map(|node| Node::new(&node.to_string(), None, Transform::IDENTITY));
+        Graph::from_clips(&Model::new(&Skeleton::new(nodes).unwrap(), vec![], vec![]).unwrap())
+    };
+    let [mut reused, mut source] = [1, 40].map(|count| Animator::new(&graph(count)));
+    reused.reserve_inertia();
+    source.reserve_inertia();
+    reused.clone_from(&source);
+    for animator in [&mut reused, &mut source] {
+        animator.switch_graph(&graph(41), 0.0).unwrap();
+    }
+    assert_eq!(saved(&reused), saved(&source));
+}

@@ -46,7 +46,7 @@ fn a_trace_says_what_plays_and_why() {
         "{first}"
     );
     assert_eq!(
-        (&second.from.as_ref().unwrap().0[..], &second.reason[..]),
+        (&second.from.as_ref().unwrap()[..], &second.reason[..]),
         ("stroll", "on attack")
     );
     let transition = &GRAPH.outline().layers[0].transitions[second.transition.unwrap()];

@@ -141,7 +141,7 @@ fn checked_state(
     if drafts.len() > 1 && repeat == Repeat::Loop {
         sync::even_out_cycles(place, &mut drafts)?;
         if drafts.iter().any(|draft| draft.has_feet) {
-            gaits::fit_to_standing(&mut drafts);
+            gaits::fit_to_standing(place, &mut drafts)?;
             gaits::time_by_speed(&mut drafts);
         }
         sync::align(place, &mut drafts)?;

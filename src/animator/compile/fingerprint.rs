@@ -1,6 +1,6 @@
 //! Fingerprints of a graph and its states.
 //!
-//! They take in only what was written, and clips' names and lengths. Whatever is worked out from keys
+//! They take in only what was written, and clips' names, lengths and cues. Whatever is worked out from keys
 //! may differ in its last bits between machines and releases.
 
 use crate::animator::describe::description::Description;
@@ -12,10 +12,13 @@ use crate::animator::graph::transition::{Cue, Exit, Start, Test};
 use crate::error::Error;
 use crate::snapshot::Fingerprint;
 
-/// Sets the graph's three, each of which takes in the one before. `actions` are those it declares.
+/// Sets the graph's four. From `shape` on, each takes in the one before. `actions` are those it declares.
 pub(super) fn set_fingerprints(graph: &mut CompiledGraph, actions: &[&State]) {
+    let mut interface = Fingerprint::new();
+    add_names(&mut interface, graph, actions, |_, _| {});
+    graph.interface = interface.finish();
     let mut fingerprint = Fingerprint::new();
-    add_names(&mut fingerprint, graph, actions);
+    add_names(&mut fingerprint, graph, actions, add_cue_names);
     graph.shape = fingerprint.finish();
     for scope in &graph.scopes {
         fingerprint.index(scope.exits.len());
@@ -32,8 +35,13 @@ pub(super) fn set_fingerprints(graph: &mut CompiledGraph, actions: &[&State]) {
     graph.fingerprint = fingerprint.finish();
 }
 
-/// Everything that handles, actions and events refer to by index.
-fn add_names(fingerprint: &mut Fingerprint, graph: &CompiledGraph, actions: &[&State]) {
+/// Everything that handles and actions refer to by index, and `add_more` of each state.
+fn add_names(
+    fingerprint: &mut Fingerprint,
+    graph: &CompiledGraph,
+    actions: &[&State],
+    add_more: fn(&mut Fingerprint, &State),
+) {
     fingerprint.index(graph.parameters.len());
     for parameter in &graph.parameters {
         fingerprint
@@ -52,12 +60,16 @@ fn add_names(fingerprint: &mut Fingerprint, graph: &CompiledGraph, actions: &[&S
     }
     for state in graph.states.iter().chain(actions.iter().copied()) {
         fingerprint.text(&state.name.text).flag(state.is_additive);
-        fingerprint
-            .index(state.window_count)
-            .index(state.names.len());
-        for name in &state.names {
-            fingerprint.text(&name.text);
-        }
+        add_more(fingerprint, state);
+    }
+}
+
+fn add_cue_names(fingerprint: &mut Fingerprint, state: &State) {
+    fingerprint
+        .index(state.window_count)
+        .index(state.names.len());
+    for name in &state.names {
+        fingerprint.text(&name.text);
     }
 }
 
@@ -225,6 +237,20 @@ fn add_motion(
             .text("clip")
             .text(clip.name())
             .number(clip.duration());
+    }
+    let played = description.replacement(written);
+    if let Some(loops) = played.is_looping() {
+        fingerprint.text("loops").flag(loops);
+    }
+    for (seconds, name) in played.events() {
+        fingerprint.text("own event").text(name).number(seconds);
+    }
+    for (seconds, name) in played.windows() {
+        fingerprint
+            .text("own window")
+            .text(name)
+            .number(seconds.start)
+            .number(seconds.end);
     }
     Ok(())
 }

@@ -23,6 +23,8 @@ pub(super) struct MachineCompiler<'a> {
     /// Those of the layer's own machine.
     outer_names: HashSet<String>,
     exit_count: u32,
+    /// For each state, the depth of the innermost machine with a transition that leaves it; 0 without one.
+    deepest_exits: Vec<u32>,
 }
 
 /// The machine whose transitions are being compiled.
@@ -42,6 +44,7 @@ impl<'a> MachineCompiler<'a> {
             scope_of_path: HashMap::new(),
             outer_names: HashSet::new(),
             exit_count: 0,
+            deepest_exits: Vec::new(),
         }
     }
 
@@ -135,6 +138,7 @@ impl<'a> MachineCompiler<'a> {
                 .map_err(|error| motion.origin.locate(error))?;
         }
         self.graph.scopes[own.scope].states.end = self.graph.states.len() as u32;
+        self.deepest_exits.resize(self.graph.states.len(), 0);
         for (order, transition) in (0..).zip(&machine.transitions) {
             let source = match &transition.from {
                 Some(name) => self.find(own, name).map_err(transition.origin.at("from"))?,
@@ -151,6 +155,16 @@ impl<'a> MachineCompiler<'a> {
                     },
                 )
                 .map_err(|error| transition.origin.locate(error))?;
+            if own.depth > 0 {
+                for state in self.graph.scopes[source]
+                    .states
+                    .clone()
+                    .filter(|&state| exit.leaves(state))
+                {
+                    let deepest = &mut self.deepest_exits[state as usize];
+                    *deepest = own.depth.max(*deepest);
+                }
+            }
             self.graph.scopes[source].exits.push(exit);
             self.exit_count += 1;
         }
@@ -212,11 +226,7 @@ impl<'a> MachineCompiler<'a> {
             excluded.push(target.clone());
         }
         if from.is_some() && after > 0.0 && states_of(source).len() > 1 {
-            let goes_on = |&state: &u32| {
-                self.graph
-                    .exits(state)
-                    .any(|exit| exit.priority.depth > machine.depth)
-            };
+            let goes_on = |&state: &u32| self.deepest_exits[state as usize] > machine.depth;
             excluded.extend(
                 states_of(source)
                     .filter(goes_on)
@@ -249,7 +259,7 @@ impl<'a> MachineCompiler<'a> {
             number: self.exit_count,
             priority,
             to: target.start,
-            excluded,
+            excluded: merged(excluded),
             conditions: conditions
                 .iter()
                 .map(resolve)
@@ -300,6 +310,19 @@ impl<'a> MachineCompiler<'a> {
     }
 }
 
+/// The same states, as ranges that rise and do not touch.
+fn merged(mut ranges: Vec<Range<u32>>) -> Vec<Range<u32>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+    ranges
+}
+
 fn check_numbers(place: &str, transition: &Transition, after: f32) -> Result<(), Error> {
     require!(
         (0.0..f32::INFINITY).contains(&transition.blend.seconds),
@@ -332,16 +355,20 @@ fn check_numbers(place: &str, transition: &Transition, after: f32) -> Result<(),
 }
 
 fn can_all_hold(conditions: &[(String, Test)]) -> bool {
-    conditions.iter().all(|(name, test)| {
-        conditions
+    let mut tests_by_parameter = HashMap::<&str, Vec<Test>>::new();
+    for (name, test) in conditions {
+        tests_by_parameter.entry(name).or_default().push(*test);
+    }
+    let agree = |test: Test, other: Test| match (test, other) {
+        (Test::Above(low), Test::Below(high)) => low < high,
+        (Test::Above(threshold) | Test::Below(threshold), _) => !threshold.is_nan(),
+        (Test::Equal(value), other) => other.passes(value.into()),
+        (Test::Is(one), Test::Is(other)) => one == other,
+        _ => true,
+    };
+    tests_by_parameter.values().all(|tests| {
+        tests
             .iter()
-            .filter(|(other, _)| other == name)
-            .all(|(_, other)| match (*test, *other) {
-                (Test::Above(low), Test::Below(high)) => low < high,
-                (Test::Above(threshold) | Test::Below(threshold), _) => !threshold.is_nan(),
-                (Test::Equal(value), other) => other.passes(value.into()),
-                (Test::Is(one), Test::Is(other)) => one == other,
-                _ => true,
-            })
+            .all(|&test| tests.iter().all(|&other| agree(test, other)))
     })
 }

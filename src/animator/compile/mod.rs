@@ -102,6 +102,7 @@ fn compile(description: &Description) -> Result<CompiledGraph, Error> {
         .map(|source| source.node.resolve(skeleton, "the root motion"));
     let mut graph = CompiledGraph {
         skeleton: skeleton.clone(),
+        interface: 0,
         shape: 0,
         rules: 0,
         fingerprint: 0,

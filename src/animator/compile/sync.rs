@@ -7,6 +7,18 @@ use crate::error::{Error, require};
 
 /// The most cycles of markers that a state's cycle may need to fit all its clips.
 const MOST_CYCLES: usize = 64;
+/// Of all a state's clips, in one cycle.
+const MOST_MARKERS: usize = 1 << 16;
+
+/// Comes before clips are [repeated](Draft::repeat), with how many markers they would then have.
+pub(super) fn require_room(place: &str, markers: usize) -> Result<(), Error> {
+    require!(
+        markers <= MOST_MARKERS,
+        place,
+        "to keep in step, its clips would repeat over {MOST_MARKERS} sync markers in a cycle"
+    );
+    Ok(())
+}
 
 impl Draft {
     /// Makes the clip go round this many times as often in a cycle of the state.
@@ -64,12 +76,15 @@ pub(super) fn even_out_cycles(place: &str, drafts: &mut [Draft]) -> Result<(), E
         );
         return Err(Error::invalid(place, reason));
     };
+    let mut markers = 0;
     for (draft, own) in marked.iter_mut().zip(cycles) {
         require!(
             common / own <= MOST_CYCLES,
             place,
             "one clip has over {MOST_CYCLES} times as many sync markers as another"
         );
+        markers += draft.markers.len() * (common / own);
+        require_room(place, markers)?;
         draft.repeat((common / own) as u16);
     }
     Ok(())

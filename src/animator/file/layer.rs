@@ -47,7 +47,7 @@ fn read_mask(value: &Value<'_>, skeleton: &Skeleton) -> Result<Mask, Error> {
     }
     for part in parts {
         if !matches!(part.json, Json::Object(_)) {
-            mask = mask.with_subtree(part.node(skeleton)?, 1.0)?;
+            mask = mask.with_subtree(skeleton.node_of(&part)?, 1.0)?;
             continue;
         }
         let object = part.object(keys::MASK_PART)?;
@@ -56,8 +56,8 @@ fn read_mask(value: &Value<'_>, skeleton: &Skeleton) -> Result<Mask, Error> {
             return Err(part.fault("its weight is not between 0 and 1"));
         }
         match object.at_most_one_of(&["subtree", "node"])? {
-            Some(("subtree", top)) => mask = mask.with_subtree(top.node(skeleton)?, weight)?,
-            Some((_, node)) => mask.set_weight(node.node(skeleton)?, weight),
+            Some(("subtree", top)) => mask = mask.with_subtree(skeleton.node_of(&top)?, weight)?,
+            Some((_, node)) => mask.set_weight(skeleton.node_of(&node)?, weight),
             None => return Err(part.fault(r#"it needs "subtree" or "node""#)),
         }
     }

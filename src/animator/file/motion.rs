@@ -224,7 +224,7 @@ fn with_settings(
         motion = motion.root_motion(source);
     }
     for foot in object.or_default("sync_feet", |list| list.list_of_up_to(MOST_FEET))? {
-        motion = motion.sync_feet([foot.node(skeleton)?]);
+        motion = motion.sync_feet([skeleton.node_of(&foot)?]);
     }
     for (name, times) in object.or_default("events", Value::named)? {
         for time in times.one_or_more()? {
@@ -260,10 +260,10 @@ pub(super) fn read_root_motion(
     skeleton: &Skeleton,
 ) -> Result<RootMotionSource, Error> {
     if !matches!(value.json, Json::Object(_)) {
-        return Ok(RootMotionSource::new(value.node(skeleton)?));
+        return Ok(RootMotionSource::new(skeleton.node_of(&value)?));
     }
     let object = value.object(keys::ROOT_MOTION)?;
-    let mut source = RootMotionSource::new(object.required("node")?.node(skeleton)?);
+    let mut source = RootMotionSource::new(skeleton.node_of(&object.required("node")?)?);
     if let Some(axes) = object.optional("axes", Value::list)? {
         let mut taken = [false; 3];
         for axis in axes {

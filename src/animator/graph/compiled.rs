@@ -13,7 +13,10 @@ use crate::skeleton::Skeleton;
 #[derive(Debug)]
 pub(in crate::animator) struct CompiledGraph {
     pub skeleton: Skeleton,
-    /// Of all names. Graphs that share it take the same handles, actions and playback.
+    /// Of the names of its parameters, layers, states and actions. Graphs that share it take the same
+    /// handles and actions.
+    pub interface: u64,
+    /// Of those and the names of events and windows. Graphs that share it take the same playback.
     pub shape: u64,
     /// Of those and the transitions. Graphs that share it take the same history.
     pub rules: u64,

@@ -3,12 +3,13 @@
 use crate::error::{Error, find_name};
 use crate::json::Origin;
 
+/// The numbers go into the fingerprint of saved state, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    Float,
-    Int,
-    Bool,
-    Trigger,
+    Float = 0,
+    Int = 1,
+    Bool = 2,
+    Trigger = 3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

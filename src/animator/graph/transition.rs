@@ -12,7 +12,7 @@ pub(in crate::animator) struct Exit {
     pub number: u32,
     pub priority: Priority,
     pub to: u32,
-    /// The states of the machine that it does not leave.
+    /// The states of the machine that it does not leave, in rising order.
     pub excluded: Vec<Range<u32>>,
     pub conditions: Vec<Condition>,
     /// In lengths of the state; 0 without an exit time.
@@ -97,7 +97,10 @@ impl Blend {
 impl Exit {
     #[inline]
     pub fn leaves(&self, state: u32) -> bool {
-        !self.excluded.iter().any(|states| states.contains(&state))
+        let next = self.excluded.partition_point(|states| states.end <= state);
+        self.excluded
+            .get(next)
+            .is_none_or(|states| state < states.start)
     }
 
     #[inline]

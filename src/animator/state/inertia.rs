@@ -1,4 +1,5 @@
-//! What is left of the old pose and its velocity after an inertial transition.
+//! What is left of the old pose and its velocity after an inertial transition. The idea is David Bollo's
+//! inertialization (GDC 2018); the curves are plain Hermite ones.
 
 use crate::clip::root_path::Displacement;
 use crate::pose::locals::{Locals, ROTATION};
@@ -69,6 +70,10 @@ impl Inertia {
     /// The same inertia on another skeleton, for each of whose nodes `namesakes` has the old one.
     pub fn carried_over(&self, [old, new]: [&Skeleton; 2], namesakes: &[Option<usize>]) -> Self {
         let mut carried = Self::new(new);
+        // An idle one's poses mean nothing, and may be of any skeleton.
+        if self.stage == Stage::Idle {
+            return carried;
+        }
         let old_weights = weights_by_name(old, new, namesakes);
         for (pose, own) in carried.poses.iter_mut().zip(&self.poses) {
             if self.stage == Stage::Fading {

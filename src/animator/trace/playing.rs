@@ -134,8 +134,10 @@ pub struct PlaceTrace {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChangeTrace {
-    /// The state that was left, and how many seconds into it; none if a new graph took it away.
-    pub from: Option<(String, f32)>,
+    /// The state that was left; none if a new graph took it away.
+    pub from: Option<String>,
+    /// How many seconds into that state it was left.
+    pub left_at: f32,
     /// The state that was entered.
     pub to: String,
     /// Its index among the layer's [transitions](super::LayerOutline::transitions); none if it was no transition.
@@ -287,7 +289,8 @@ impl ChangeTrace {
     fn of(view: View<'_>, layer: usize, change: &Change) -> Self {
         let name = |state: u32| view.state(state).name.text.clone();
         let mut trace = Self {
-            from: Some((name(change.from), change.left_at)),
+            from: Some(name(change.from)),
+            left_at: change.left_at,
             to: name(change.to),
             transition: None,
             reason: "the game asked for it".to_owned(),

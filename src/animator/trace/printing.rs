@@ -34,8 +34,8 @@ impl fmt::Display for Reading {
 
 impl fmt::Display for ChangeTrace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((from, seconds)) = &self.from {
-            write!(f, "from {from:?} at {seconds:.2} s ")?;
+        if let Some(from) = &self.from {
+            write!(f, "from {from:?} at {:.2} s ", self.left_at)?;
         }
         write!(f, "to {:?}: {}", self.to, self.reason)
     }

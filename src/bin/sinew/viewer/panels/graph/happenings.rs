@@ -69,7 +69,7 @@ pub fn words(happening: &Happening) -> String {
     match happening {
         Happening::Reload => "the file was reloaded".to_owned(),
         Happening::Change(change) => match &change.from {
-            Some((from, _)) => format!("{from} to {}: {}", change.to, change.reason),
+            Some(from) => format!("{from} to {}: {}", change.to, change.reason),
             None => format!("to {}: {}", change.to, change.reason),
         },
         Happening::Event { kind, name, weight } => match kind {

@@ -231,7 +231,9 @@ impl<'a> Wardrobe<'a> {
             "leftUpperLeg",
             "leftLowerLeg",
             "rightUpperArm",
+            "rightLowerArm",
             "rightUpperLeg",
+            "rightLowerLeg",
         ];
         let unshared = Vec::from_iter(
             limbs

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::avatar::Avatar;
 use crate::avatar::description::Vrm;
 use crate::error::{Error, require};
-use crate::model::Model;
+use crate::model::{Model, Part};
 use crate::pose::Pose;
 use crate::retarget::Humanoid;
 use crate::rigging::{Constraints, Springs};
@@ -62,14 +62,28 @@ impl Asset {
     /// The same asset with another model of its skeleton, such as one with more or smaller clips.
     ///
     /// # Errors
-    /// If the model's skeleton has another shape.
+    /// If the model's skeleton has another shape, or lacks the avatar's expressions.
     pub fn with_model(self, model: Model) -> Result<Self, Error> {
         require!(
             model.skeleton().fits(self.model.skeleton()),
             "the model",
             "it has another skeleton"
         );
-        Ok(Self { model, ..self })
+        if let Some(vrm) = &self.vrm {
+            vrm.check(model.skeleton())?;
+        }
+        // Which parts are the body's is known only while they keep their places.
+        let place = |part: &Part| (part.node, part.skin);
+        let has_same_parts = model.parts().iter().map(place).eq(self
+            .model
+            .parts()
+            .iter()
+            .map(place));
+        Ok(Self {
+            body: self.body.filter(|_| has_same_parts),
+            model,
+            ..self
+        })
     }
 
     /// The same asset with these springs' chains in place of its own.

@@ -66,6 +66,7 @@ pub(crate) enum Override {
 }
 
 impl Override {
+    /// A cooked file stores a place in this list.
     pub const ALL: [Self; 3] = [Self::None, Self::Block, Self::Blend];
     #[cfg(any(feature = "gltf", feature = "export"))]
     pub const NAMES: [&str; 3] = ["none", "block", "blend"];

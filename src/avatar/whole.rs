@@ -151,6 +151,11 @@ impl Avatar {
         self.vrm.as_ref().is_some_and(|vrm| vrm.faces_back)
     }
 
+    #[cfg(feature = "export")]
+    pub(crate) fn has_face(&self) -> bool {
+        self.face.is_some()
+    }
+
     pub(super) fn skeleton(&self) -> &Skeleton {
         self.constraints.skeleton()
     }

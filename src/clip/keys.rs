@@ -223,12 +223,10 @@ impl Keys {
             }
         }
         for channel in &stored.visibility {
-            let is_sound = channel.check(0, skeleton).is_ok()
-                && channel
-                    .values
-                    .iter()
-                    .all(|value| (0.0..=1.0).contains(value));
-            check(is_sound, "its visibility keys are wrong")?;
+            check(
+                channel.check(0, skeleton).is_ok(),
+                "its visibility keys are wrong",
+            )?;
         }
         let tracked = stored
             .tracks

@@ -243,9 +243,22 @@ impl Clip {
         let differences =
             |node: usize| held_differences(node, self.skeleton().rest(node), skeleton.rest(node));
         let mut held = Vec::from_iter(skeleton.depth_first().flat_map(differences));
-        if held.is_empty()
-            && self.skeleton().rest_locals().weights == skeleton.rest_locals().weights
-        {
+        let weights = self
+            .skeleton()
+            .rest_locals()
+            .weights
+            .iter()
+            .zip(&skeleton.rest_locals().weights);
+        for (slot, (&own, _)) in weights.enumerate().filter(|(_, (own, other))| own != other) {
+            let (node, target) = skeleton.morph_owner(slot);
+            held.push(Channel::new(
+                node,
+                Property::MorphWeight(target),
+                [0.0],
+                vec![own],
+            ));
+        }
+        if held.is_empty() {
             return Ok(self.on_skeleton(skeleton.clone()));
         }
         held.extend(self.channels());
@@ -281,7 +294,7 @@ impl Clip {
         })
     }
 
-    /// A clip of the same name and length with other channels.
+    /// The same clip in all but its channels and its skeleton.
     pub(crate) fn with_channels(
         &self,
         skeleton: &Skeleton,

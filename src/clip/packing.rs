@@ -17,6 +17,11 @@ pub(super) const REGISTER_BYTES: usize = 4 * MOST_LANES;
 ///
 /// One word holds both numbers. Read as a float it is the origin, and its low [`STEP_BITS`] are
 /// the top bits of the step, divided by the code's shift within its byte.
+///
+/// ```text
+/// 31                             12 11                        0
+/// | origin: sign, exponent, 11 bits | step: sign, exponent, 3 bits |
+/// ```
 #[derive(Clone, Copy)]
 struct Grid(u32);
 

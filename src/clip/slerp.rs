@@ -1,4 +1,5 @@
-//! Spherical interpolation without trigonometry.
+//! Spherical interpolation without trigonometry. The series is that of David Eberly's "A Fast and Accurate Algorithm
+//! for Computing SLERP"; wide arcs are halved first, so that four terms are enough.
 
 use super::packing::unproject_wide;
 use crate::simd::*;

@@ -69,7 +69,7 @@ pub(super) fn read_vrm(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<V
         bones: source.list(|source| Ok((source.text()?.to_owned(), source.index()?)))?,
         first_person: source.list(|source| Ok((source.index()?, source.text()?.to_owned())))?,
         expressions: source.list(read_expression)?,
-        look_at: source.list(read_look_at)?.pop(),
+        look_at: source.optional(read_look_at)?,
     };
     vrm.check(skeleton)?;
     Ok(vrm)

@@ -140,6 +140,20 @@ impl<'a> Source<'a> {
         str::from_utf8(self.bytes()?).map_err(|_| Error::invalid(PLACE, "a name is not UTF-8"))
     }
 
+    /// A list of at most one.
+    pub fn optional<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        let count = self.index()?;
+        require!(
+            count <= 1,
+            PLACE,
+            "it has {count} of what it may have one of"
+        );
+        (count == 1).then(|| read(self)).transpose()
+    }
+
     pub fn list<T>(
         &mut self,
         mut read: impl FnMut(&mut Self) -> Result<T, Error>,

@@ -139,10 +139,10 @@ fn read_aims(source: &mut Source<'_>) -> Result<Vec<Aim>, Error> {
 fn code((node, property): Aim) -> [u32; 2] {
     let code = match property {
         Property::MorphWeight(target) => TRANSFORMS.len() + target,
-        _ => TRANSFORMS
-            .iter()
-            .take_while(|&&own| own != property)
-            .count(),
+        Property::Translation => 0,
+        Property::Rotation => 1,
+        Property::Scale => 2,
+        Property::Visibility => unreachable!("visibility has a list of its own"),
     };
     [node as u32, code as u32]
 }

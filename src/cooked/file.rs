@@ -46,7 +46,8 @@ impl From<Fault> for Error {
 /// The bytes of a cooked file. Compressed clips stay as they are, and images as they came.
 ///
 /// # Errors
-/// If a clip is additive, a spring chain has a plane, or the file would pass 4 GiB.
+/// If a clip is additive, a spring chain has a plane, the file would pass 4 GiB, or a [`Reader`] would
+/// refuse what is in it, such as a number that is not finite.
 pub fn to_bytes(asset: &Asset) -> Result<Vec<u8>, Error> {
     let (model, mut sink) = (&asset.model, Sink(vec![0; HEADER_BYTES]));
     sink.text(&asset.copyright);
@@ -57,6 +58,8 @@ pub fn to_bytes(asset: &Asset) -> Result<Vec<u8>, Error> {
     let (header, body) = sink.0.split_at_mut(HEADER_BYTES);
     let length = u32::try_from(body.len())
         .map_err(|_| Error::invalid(PLACE, "it would be larger than 4 GiB"))?;
+    // What cannot be loaded must fail here, and not in the shipped game.
+    Reader::new().with_textures(false).read_body(body)?;
     let mut fields = Sink(TAG.to_vec());
     fields.plain([VERSION, length, crc32fast::hash(body)]);
     header.copy_from_slice(&fields.0);

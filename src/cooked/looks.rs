@@ -28,8 +28,8 @@ impl Default for Budget {
     fn default() -> Self {
         Self {
             textures: true,
-            image_pixels: 16_384 * 8_192,
-            image_bytes: 2 << 30,
+            image_pixels: Image::MOST_PIXELS,
+            image_bytes: Image::MOST_BYTES_IN_ALL,
         }
     }
 }
@@ -151,13 +151,11 @@ fn read_material(
         };
     let (double_sided, unlit) = (source.flag()?, source.flag()?);
     let textures = read_textures(source, images)?;
-    let mtoon = source
-        .list(|source| {
-            let mut toon = read_mtoon(source)?;
-            toon.set_textures(read_textures(source, images)?);
-            Ok(Box::new(toon))
-        })?
-        .pop();
+    let mtoon = source.optional(|source| {
+        let mut toon = read_mtoon(source)?;
+        toon.set_textures(read_textures(source, images)?);
+        Ok(Box::new(toon))
+    })?;
     let mut material = Material {
         mtoon,
         binds: read_binds(source)?,
@@ -184,8 +182,7 @@ fn read_textures<const N: usize>(
     let mut textures = [const { None }; N];
     for texture in &mut textures {
         *texture = source
-            .list(|source| read_texture(source, images))?
-            .pop()
+            .optional(|source| read_texture(source, images))?
             .flatten();
     }
     Ok(textures)

@@ -9,6 +9,7 @@ mod file;
 mod looks;
 mod meshes;
 mod rig;
+mod springs;
 mod toon;
 
 #[cfg(feature = "gltf")]

@@ -2,22 +2,19 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat};
 
 use super::avatar::{read_constraints, read_vrm, write_constraints, write_vrm};
 use super::bytes::{PLACE, Sink, Source};
+use super::springs::{read_springs, write_springs};
 use crate::asset::{Asset, BodyShare};
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::pose::Pose;
-use crate::rigging::springs::Shape;
-use crate::rigging::{Collider, SpringChain, SpringOptions, Springs};
 use crate::skeleton::{Node, Skeleton};
 use crate::skin::Skin;
 
-/// Counted again for each joint that uses them, since that is what a frame costs.
-const MOST_COLLIDER_USES: usize = 200_000;
 const MOST_BONES: usize = 256;
 
 pub(super) fn write(sink: &mut Sink, asset: &Asset) -> Result<(), Error> {
@@ -113,17 +110,14 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<(Asset, Vec<Skin>), Error>
         springs: read_springs(source, &skeleton)?,
         constraints: read_constraints(source, &skeleton)?,
         vrm: source
-            .list(|source| read_vrm(source, &skeleton))?
-            .pop()
+            .optional(|source| read_vrm(source, &skeleton))?
             .map(Arc::new),
-        body: source
-            .list(|source| {
-                Ok(BodyShare {
-                    skins: source.index()?,
-                    parts: source.index()?,
-                })
-            })?
-            .pop(),
+        body: source.optional(|source| {
+            Ok(BodyShare {
+                skins: source.index()?,
+                parts: source.index()?,
+            })
+        })?,
         model: Model::new(&skeleton, Vec::new(), Vec::new())?,
         bones,
         stance,
@@ -145,101 +139,4 @@ fn read_transform(source: &mut Source<'_>) -> Result<Transform, Error> {
         Quat::from_array(source.floats()?),
         source.floats()?.into(),
     ))
-}
-
-fn write_springs(sink: &mut Sink, springs: &Springs) -> Result<(), Error> {
-    let has_plane = springs.chains().iter().any(|chain| chain.plane.is_some());
-    require!(
-        !has_plane,
-        "the springs",
-        "a chain's plane cannot be stored; give it after loading"
-    );
-    sink.plain(springs.teleport_distance());
-    sink.list(springs.chains(), |sink, chain| {
-        sink.list(
-            chain.joints.iter().zip(&chain.options),
-            |sink, (&node, options)| {
-                sink.index(node)
-                    .plain([options.stiffness, options.damping, options.radius])
-                    .plain(options.gravity);
-            },
-        );
-        sink.list(chain.tip, |sink, tip| _ = sink.plain(tip))
-            .optional_index(chain.center);
-        sink.list(&chain.colliders, |sink, collider| {
-            sink.index(collider.node);
-            match collider.shape {
-                Shape::Capsule {
-                    ends,
-                    radius,
-                    keeps_in,
-                } => sink.flag(false).plain(ends).plain(radius).flag(keeps_in),
-                Shape::Plane { point, normal } => sink.flag(true).plain([point, normal]),
-            };
-        });
-    });
-    Ok(())
-}
-
-fn read_springs(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<Springs, Error> {
-    let teleport_distance: f32 = source.plain()?;
-    require!(
-        teleport_distance >= 0.0,
-        PLACE,
-        "its springs' teleport distance is negative"
-    );
-    let mut uses = 0_usize;
-    let chains = source.list(|source| {
-        let joints = source.list(|source| {
-            let (node, [stiffness, damping, radius]) = (source.index()?, source.floats()?);
-            Ok((
-                node,
-                SpringOptions {
-                    stiffness,
-                    damping,
-                    radius,
-                    gravity: source.floats()?.into(),
-                },
-            ))
-        })?;
-        let (count, mut chain) = (joints.len(), SpringChain::varying(joints));
-        for tip in source.list(Source::floats)? {
-            chain = chain.with_tip(tip.into());
-        }
-        if let Some(center) = source.optional_index()? {
-            chain = chain.with_center(center);
-        }
-        let colliders = source.list(|source| {
-            let (node, is_plane, points) = (
-                source.index()?,
-                source.flag()?,
-                source.plain::<[Vec3; 2]>()?,
-            );
-            let shape = if is_plane {
-                Shape::Plane {
-                    point: points[0],
-                    normal: points[1],
-                }
-            } else {
-                Shape::Capsule {
-                    ends: points,
-                    radius: source.float()?,
-                    keeps_in: source.flag()?,
-                }
-            };
-            Ok(Collider::new(node, shape))
-        })?;
-        uses = uses.saturating_add(
-            colliders
-                .len()
-                .saturating_mul(count.saturating_sub(1).max(1)),
-        );
-        require!(
-            uses <= MOST_COLLIDER_USES,
-            PLACE,
-            "its springs use colliders over {MOST_COLLIDER_USES} times"
-        );
-        Ok(chain.with_colliders(colliders))
-    })?;
-    Ok(Springs::new(skeleton, chains)?.with_teleport_distance(teleport_distance))
 }

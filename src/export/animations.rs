@@ -64,9 +64,16 @@ pub(super) fn write(
     };
     let mut weights: BTreeMap<usize, Vec<Channel>> = BTreeMap::new();
     let mut channels = clip.channels();
-    channels.retain(|channel| {
-        !matches!(channel.property, Property::MorphWeight(_)) || holders.contains_key(&channel.node)
-    });
+    let lacks_a_mesh = |channel: &mut Channel| {
+        matches!(channel.property, Property::MorphWeight(_)) && !holders.contains_key(&channel.node)
+    };
+    let left_out = Vec::from_iter(channels.extract_if(.., lacks_a_mesh));
+    let is_baked = |channel: &Channel| avatar.has_face() && skeleton.is_control(channel.node);
+    if !left_out.iter().all(is_baked) {
+        writer.document.warn(
+            "morph and expression animation without its mesh is left out; a .sinew file keeps it",
+        );
+    }
     hold_to_the_end(&clip, &mut channels);
     for channel in channels {
         match channel.property {

@@ -48,7 +48,7 @@ fn write(asset: &Asset, vrm: Option<&Vrm>) -> Result<Glb, Error> {
     let (model, avatar, mut document) = (&asset.model, asset.avatar(), Document::default());
     let mut tree = nodes::Tree::new(asset, &mut document);
     constraints::write(&asset.constraints, &mut document);
-    let materials = materials::write(model, &mut document);
+    let materials = materials::write(model, &mut document)?;
     let holders = meshes::write(model, &materials, &mut tree, &mut document)?;
     for clip in model.clips() {
         animations::write(model, clip, &avatar, &holders, &mut document)?;
@@ -62,6 +62,14 @@ fn write(asset: &Asset, vrm: Option<&Vrm>) -> Result<Glb, Error> {
             .any(|clip| clip.channels().iter().any(is_control))
         {
             document.warn("the clips' expressions and gaze are baked into morphs and bones, so expressions that are set later add to them; a .sinew file keeps them apart");
+        }
+        if asset.stance.is_some()
+            || asset
+                .bones
+                .iter()
+                .any(|(bone, node)| vrm.bone(bone) != *node)
+        {
+            document.warn("the avatar keeps the bones that it declares, and not the bone map's; a .sinew file keeps those");
         }
         let json = avatar_json(vrm, model.skeleton(), &materials, &holders, &mut document);
         document.extend(&mut root, "VRMC_vrm", json);

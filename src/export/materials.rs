@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::document::{Document, named};
 use super::mtoon::mtoon_json;
+use crate::error::Error;
 use crate::math::Transform2D;
 use crate::mesh::{AlphaMode, Filter, Image, MToon, Material, Texture, Wrap, codec};
 use crate::model::{Distinct, Model};
@@ -13,10 +14,15 @@ use crate::model::{Distinct, Model};
 const WEBP: &str = "EXT_texture_webp";
 
 /// Each material goes under its index among the distinct ones, and each image likewise.
-pub(super) fn write<'a>(model: &'a Model, document: &mut Document) -> Distinct<'a, Material> {
+pub(super) fn write<'a>(
+    model: &'a Model,
+    document: &mut Document,
+) -> Result<Distinct<'a, Material>, Error> {
     let (materials, images) = (model.distinct_materials(), model.distinct_images());
     for image in &images.items {
-        let file = image.as_file().unwrap_or_default();
+        let file = image
+            .as_file()
+            .ok_or_else(|| Error::invalid("an image", "it cannot be encoded as a PNG"))?;
         let media_type = codec::format(&file)
             .unwrap_or(ImageFormat::Png)
             .to_mime_type();
@@ -30,7 +36,7 @@ pub(super) fn write<'a>(model: &'a Model, document: &mut Document) -> Distinct<'
         let json = material_json(material, &images, document);
         document.add("materials", json);
     }
-    materials
+    Ok(materials)
 }
 
 fn material_json(

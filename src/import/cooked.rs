@@ -3,6 +3,7 @@
 use super::Import;
 use super::error::{ErrorKind, ImportError, Result};
 use super::format::Format;
+use super::images::ImageAllowance;
 use super::limits::{Limits, allowance};
 use super::problem::Problems;
 use crate::cooked::{Fault, Reader};
@@ -19,9 +20,14 @@ pub(super) fn read(bytes: &[u8], limits: &Limits, textures: bool) -> Result<Impo
     // Nothing but its images is larger than it is in the file.
     allowance!(limits, decoded_bytes).spend(body.len() as u64)?;
     let mut reader = Reader::new().with_textures(textures);
-    reader.budget.image_pixels = limits.image_pixels;
-    reader.budget.image_bytes = limits.image_bytes;
+    // No image is decoded until it is used, so they can be counted afterwards.
+    reader.budget.image_pixels = u64::MAX;
+    reader.budget.image_bytes = u64::MAX;
     let asset = reader.read_body(body)?;
+    let images = ImageAllowance::new(limits);
+    for image in asset.model().distinct_images().items {
+        images.reserve(image.size())?;
+    }
     let (model, parts) = (asset.model(), asset.model().parts());
     allowance!(limits, nodes).spend(model.skeleton().node_count() as u64)?;
     allowance!(limits, parts).spend(parts.len() as u64)?;

@@ -1,5 +1,7 @@
 //! Looks through a loaded model for what is legal but likely to disappoint.
 
+use std::collections::HashSet;
+
 use glam::{Vec3, Vec4};
 
 use super::Import;
@@ -39,7 +41,7 @@ fn mistakes(import: &Import, model: &Model, problems: &mut Problems) {
             (_, Some(&(part, _)), _) => place_of_part(import, part),
             (.., node) => node.map_or(WHOLE_FILE.to_owned(), |node| format!("nodes[{node}]")),
         };
-        if !(may_face_back && finding.kind() == "facing") {
+        if !(may_face_back && finding.kind() == inspect::FACING.name) {
             problems.add_finding(place, finding);
         }
     }
@@ -54,12 +56,11 @@ fn place_of_part(import: &Import, part: usize) -> String {
 }
 
 fn ignored_extensions(import: &Import, problems: &mut Problems) {
+    // The load has warned of those.
+    let required = HashSet::<&String>::from_iter(&import.required_extensions);
     for (index, name) in import.extensions.iter().enumerate() {
-        let name = Some(name)
-            .filter(|name| !is_supported(name))
-            .map(|name| quoted(name));
-        let is_new = |name: &String| !import.warnings().iter().any(|w| w.message().contains(name));
-        if let Some(name) = name.filter(is_new) {
+        if !is_supported(name) && !required.contains(name) {
+            let name = quoted(name);
             let place = format_args!("extensionsUsed[{index}]");
             let message = format_args!("the extension {name} is ignored, or only approximated");
             problems.add(&fault::IGNORED_EXTENSION, place, message);

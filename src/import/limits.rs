@@ -1,9 +1,11 @@
 use std::cell::Cell;
 
 use super::error::{ErrorKind, ImportError, Result};
+use crate::mesh::Image;
 
 /// How large a file may be, and how much it may expand to. Sizes are added up from what the file
-/// declares before any of it is decoded, so a refusal is quick and takes little memory.
+/// declares before any of it is decoded, so a refusal is quick and takes little memory. A cooked file
+/// does not expand, so it is counted when it has been read, and its channels are not counted.
 ///
 /// With 32-bit addresses, as in a browser, the defaults for bytes and vertices are a quarter of those given here, and an
 /// image may have 8,192 x 8,192 pixels.
@@ -45,8 +47,8 @@ impl Default for Limits {
         Self {
             file_bytes: (512 << 20) / narrowing,
             decoded_bytes: (1 << 30) / narrowing,
-            image_pixels: 8_192 * (16_384 / narrowing).max(8_192),
-            image_bytes: (2 << 30) / narrowing,
+            image_pixels: Image::MOST_PIXELS,
+            image_bytes: Image::MOST_BYTES_IN_ALL,
             nesting: 100,
             json_values: 4_000_000,
             nodes: 200_000,

@@ -95,7 +95,9 @@ impl<'a> Curves<'a> {
             .iter()
             .map(|channel| channel.times[0])
             .reduce(f32::min);
-        channels.retain(|channel| channel.property > Property::Scale || body.shows[channel.node]);
+        channels.retain(|channel| {
+            matches!(channel.property, Property::MorphWeight(_)) || body.shows[channel.node]
+        });
         let curve = |channel: Channel| Curve {
             space: body
                 .skeleton

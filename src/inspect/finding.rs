@@ -130,7 +130,7 @@ pub(super) const SIZE: Kind = Kind {
     name: "size",
     remedy: "Export in metres: set the scene's unit scale, and apply the armature's scale.",
 };
-pub(super) const FACING: Kind = Kind {
+pub(crate) const FACING: Kind = Kind {
     name: "facing",
     remedy: "Turn the character to face +z (in Blender, -Y), and apply the rotation.",
 };

@@ -13,9 +13,9 @@ const LOOP_WORDS: [&str; 12] = [
     "gallop",
 ];
 /// Words that name a one-shot, even in `Run_Stop`.
-const ONCE_WORDS: [&str; 21] = [
+const ONCE_WORDS: [&str; 22] = [
     "to", "start", "stop", "end", "enter", "exit", "jump", "land", "turn", "attack", "hit",
-    "death", "die", "dying", "fall", "roll", "slide", "once", "kick", "punch", "shoot",
+    "death", "die", "dying", "fall", "roll", "slide", "once", "kick", "punch", "shoot", "cast",
 ];
 /// The least gap between a loop's ends that shows, on the scale of [`Curve::change`].
 const VISIBLE_GAP: f32 = 0.01;
@@ -27,7 +27,11 @@ const SLOWEST_GAIT: f32 = 0.05;
 pub(super) fn is_loop(curves: &Curves<'_>) -> bool {
     let (clip, model) = (curves.clip, curves.body.model);
     let words = words_of(clip.name().rsplit('|').next().unwrap_or_default());
-    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    let has = |wanted: &[&str]| {
+        words
+            .iter()
+            .any(|word| wanted.iter().any(|stem| is_form_of(word, stem)))
+    };
     let names_a_gait = words
         .iter()
         .any(|word| LOOP_WORDS.iter().any(|start| word.starts_with(start)));
@@ -48,6 +52,14 @@ pub(super) fn is_loop(curves: &Curves<'_>) -> bool {
         || !has(&ONCE_WORDS) && (names_a_gait || is_repeated() || runs_through_its_seam(curves));
     clip.is_looping()
         .unwrap_or_else(|| by_name() || by_the_rest())
+}
+
+/// As `jumping`, `stopping` and `sliding` are of `jump`, `stop` and `slide`.
+fn is_form_of(word: &str, stem: &str) -> bool {
+    let ending = word.strip_prefix(stem.trim_end_matches('e'));
+    word == stem
+        || (stem.len() > 2
+            && ending.is_some_and(|ending| matches!(ending, "ing" | "ping" | "ting")))
 }
 
 /// For how far it goes in between.

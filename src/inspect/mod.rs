@@ -17,4 +17,7 @@ mod winding;
 pub use all::{findings, foot_slides};
 pub use finding::Finding;
 #[cfg(feature = "gltf")]
-pub(crate) use {body::showing_nodes, finding::KINDS};
+pub(crate) use {
+    body::showing_nodes,
+    finding::{FACING, KINDS},
+};

@@ -184,7 +184,10 @@ fn strays(body: &Body<'_>, joint: usize, mut patches: Vec<Patch>) -> Option<Find
         }
         is_far
     });
-    let distance = gap(patches.last()?.bounds, home);
+    let distance = patches
+        .iter()
+        .map(|patch| gap(patch.bounds, home))
+        .reduce(f32::max)?;
     let vertices = vertices_of(&patches);
     let (part, first) = vertices[0];
     let mesh = body.name(body.model.parts()[part].node);

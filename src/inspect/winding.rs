@@ -40,15 +40,15 @@ impl Shell {
 /// A node's parts are one surface, which its materials cut up. An outline is meant to face inwards.
 pub(super) fn check(model: &Model) -> Vec<Finding> {
     let mut meshes: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    let materials = model.distinct_materials();
+    let is_outline = Vec::from_iter(
+        materials
+            .items
+            .iter()
+            .map(|material| material.name.to_lowercase().contains("outline")),
+    );
     for (index, part) in model.parts().iter().enumerate() {
-        if !part
-            .mesh
-            .data()
-            .material
-            .name
-            .to_lowercase()
-            .contains("outline")
-        {
+        if !is_outline[materials.index(&part.mesh.data().material)] {
             meshes.entry(part.node).or_default().push(index);
         }
     }

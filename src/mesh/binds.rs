@@ -36,6 +36,7 @@ pub(crate) enum ColorSlot {
 }
 
 impl ColorSlot {
+    /// A cooked file stores a place in this list.
     pub const ALL: [Self; 6] = [
         Self::Base,
         Self::Emissive,

@@ -238,8 +238,10 @@ impl MeshData {
                 used.push((self.influences[0][vertex].joints[0], 1.0));
             }
             used.sort_by(|a, b| b.1.total_cmp(&a.1));
-            most_used = most_used.max(used.len());
             let total: f64 = used.iter().map(|&(_, weight)| f64::from(weight)).sum();
+            // A joint without weight gets no place in a palette, so no index may be left for it.
+            used.retain(|&(_, weight)| (f64::from(weight) / total) as f32 > 0.0);
+            most_used = most_used.max(used.len());
             for (index, set) in self.influences.iter_mut().enumerate() {
                 let four = [0, 1, 2, 3]
                     .map(|i| used.get(4 * index + i).copied().unwrap_or((used[0].0, 0.0)));

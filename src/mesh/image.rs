@@ -24,6 +24,10 @@ struct Pixels {
 }
 
 impl Image {
+    /// What a file is allowed by default, which is less with 32-bit addresses.
+    pub(crate) const MOST_PIXELS: u64 = 8_192 * if usize::BITS < 64 { 8_192 } else { 16_384 };
+    pub(crate) const MOST_BYTES_IN_ALL: u64 = if usize::BITS < 64 { 512 << 20 } else { 2 << 30 };
+
     /// An image of `[width, height]` pixels.
     ///
     /// # Errors

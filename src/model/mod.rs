@@ -7,7 +7,7 @@ mod morphs;
 mod raycast;
 mod rebinding;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -90,11 +90,14 @@ impl Model {
         }
         let mut whole_skin = Skin::new(skeleton, [])?;
         let mut placed = HashMap::new();
+        let mut named = HashSet::new();
         let mut palette_ranges = Vec::with_capacity(parts.len());
         for (index, part) in parts.iter().enumerate() {
             check_part(index, part, skeleton, &skins)?;
-            let targets = part.mesh.data().morph_targets.iter();
-            skeleton.name_morphs(part.node, targets.map(|target| target.name.as_str()));
+            if named.insert((part.node, std::ptr::from_ref(part.mesh.data()))) {
+                let targets = part.mesh.data().morph_targets.iter();
+                skeleton.name_morphs(part.node, targets.map(|target| target.name.as_str()));
+            }
             let range = placed.entry(part.skin.ok_or(part.node)).or_insert_with(|| {
                 let start = whole_skin.nodes.len();
                 if let Some(skin) = part.skin {

@@ -1,5 +1,7 @@
 //! Moving a model's meshes onto another skeleton, so that one pose drives several files.
 
+use std::collections::HashMap;
+
 use glam::Affine3A;
 
 use super::{Model, Part};
@@ -74,7 +76,9 @@ impl Model {
         matches: &[Option<usize>],
     ) -> Result<Self, Error> {
         let (whole, rest) = (self.whole_skin(), Pose::new(self.skeleton()));
-        let (mut skins, mut ranges, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut skins = Vec::new();
+        let mut skin_of_range = HashMap::new();
+        let mut parts = Vec::new();
         let own_rest = ModelPose::new(&rest);
         let other_rest = ModelPose::new(&Pose::new(skeleton));
         let holders = if matches.is_empty() {
@@ -91,7 +95,8 @@ impl Model {
                 continue;
             }
             let range = self.palette_range(index);
-            if !ranges.contains(&range) {
+            let skin = *skin_of_range.entry(range.clone()).or_insert(skins.len());
+            if skin == skins.len() {
                 let joint = |joint: usize| {
                     anchor(whole.joints()[joint])
                         .map(|(node, place)| (node, place * whole.offset(joint)))
@@ -100,9 +105,7 @@ impl Model {
                     skeleton,
                     range.clone().map(joint).collect::<Result<Vec<_>, _>>()?,
                 )?);
-                ranges.push(range.clone());
             }
-            let skin = ranges.iter().take_while(|known| **known != range).count();
             let places = holder
                 .map(|holder| matching_indices((self.skeleton(), part.node), (skeleton, holder)));
             let mesh = reordered(

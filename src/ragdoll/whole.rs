@@ -161,6 +161,7 @@ impl Ragdoll {
     pub fn track(&mut self, pose: &Pose, placement: impl Into<Affine3A>, dt: f32) {
         let placement = placement.into();
         self.model_pose.update(pose);
+        let mut has_all = true;
         for index in 0..self.targets.len() {
             let transform = Transform {
                 scale: Vec3::ONE,
@@ -189,9 +190,12 @@ impl Ragdoll {
                 && target.angular_velocity.is_finite()
             {
                 self.targets[index] = target;
+            } else {
+                has_all = false;
             }
         }
-        self.is_tracking = true;
+        // No velocity may be measured from a target that is out of date.
+        self.is_tracking = has_all;
     }
 
     /// Where the last [`track`](Self::track) had each body.

@@ -150,7 +150,8 @@ impl Retargeter {
     /// The clip for the target.
     ///
     /// # Errors
-    /// If `clip` is not for the source, or is additive, or the result is not finite.
+    /// If `clip` is not for the source, or is additive, or its numbers overflow. A joint whose parent is scaled to
+    /// nothing keeps its rest transform.
     pub fn retarget(&self, clip: &Clip) -> Result<Clip, Error> {
         let Namesakes { source, target, .. } = &self.namesakes;
         let place = format!("clip {:?}", clip.name());

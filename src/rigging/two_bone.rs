@@ -59,7 +59,8 @@ impl TwoBone {
         ))
     }
 
-    /// The limb that ends at a hand or foot. Its joints are the next two above, passing over bones
+    /// The limb that ends at a hand or foot. In a humanoid, its joints are that limb's. Otherwise they
+    /// are the next two above, passing over bones
     /// without length and twist joints: those named `twist`, `roll` or `wrist`, or their parent's
     /// name and `.001`.
     ///

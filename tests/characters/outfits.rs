@@ -252,6 +252,10 @@ fn a_piece_whose_limbs_have_other_names_or_axes_is_refused() {
         error.contains(r#"its leftUpperArm is "LongUpperArm.L", and the body's is "upper_arm.L""#),
         "{error}"
     );
+    for name in ["forearm.L", "forearm.R", "shin.L", "shin.R"] {
+        let renamed = altered(|node| node.name = node.name.replace(name, &format!("Long{name}")));
+        assert!(body().wearing([&renamed]).is_err(), "{name}");
+    }
     let bent = altered(|node| {
         if node.name.starts_with("hand") {
             node.rest.translation = Vec3::Z * 0.3

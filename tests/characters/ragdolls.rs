@@ -356,3 +356,13 @@ fn rigid_meshes_shape_the_bodies_that_have_no_skin() {
     let radius = gloved.bodies()[gloved.find("head").unwrap()].radius;
     assert!((0.12..0.2).contains(&radius), "{radius}");
 }
+
+#[test]
+fn no_velocity_is_measured_across_a_placement_that_is_not_finite() {
+    let mut ragdoll = ragdoll(&MANNEQUIN, 1.0);
+    let pose = Pose::new(MANNEQUIN.skeleton());
+    for place in [Vec3::NAN, Vec3::X * 100.0] {
+        ragdoll.track(&pose, Transform::from_translation(place), 0.01);
+    }
+    assert_eq!(ragdoll.targets()[0].velocity, Vec3::ZERO);
+}

@@ -182,3 +182,11 @@ fn cut_or_changed_text_never_panics() {
     });
     assert!((50..550).contains(&loaded.count()));
 }
+
+#[test]
+fn rows_need_a_frame_time_whatever_count_is_declared() {
+    let file = arm_bvh("XYZ", &["0 0 0 0 0 0 0 0 0 0"; 3])
+        .replace("Frames: 3", "Frames: 0")
+        .replace("Time: 0.5", "Time: 0");
+    assert!(load(file).unwrap_err().message().contains("frame time"));
+}

@@ -280,3 +280,64 @@ fn locked_feet_hold_still_while_the_hips_wobble() {
         [&walk, &humanoid.with_locked_feet(&walk).unwrap()].map(|clip| clip.ground_velocity(&feet));
     assert_near!(kept, own, 0.05);
 }
+
+fn clip_of(channel: Channel) -> Clip {
+    Clip::new("", &Skeleton::new([Node::default()]).unwrap(), [channel]).unwrap()
+}
+
+#[test]
+fn a_trim_that_ends_on_a_jump_holds_until_it() {
+    let keys = [(0.0, 0.0), (1.0, 0.0), (1.0, 10.0), (2.0, 10.0)];
+    let clip = clip_of(Channel::translations(
+        0,
+        keys.map(|(time, x)| (time, Vec3::X * x)),
+    ));
+    let trimmed = clip.trimmed(0.0..1.0).unwrap();
+    assert_eq!(
+        [0.5, 1.0].map(|time| sampled(&trimmed, time).local(0).translation.x),
+        [0.0, 10.0]
+    );
+}
+
+#[test]
+fn a_trim_within_a_wide_turn_on_a_spline_keeps_the_turn() {
+    let [from, to] =
+        [0.0, 160_f32].map(|degrees| Quat::from_rotation_y(degrees.to_radians()).to_array());
+    let values = [[0.0; 4], from, [0.5, 1.0, 0.0, 0.3], [0.0; 4], to, [0.0; 4]].concat();
+    let clip = clip_of(
+        Channel::new(0, Property::Rotation, [0.0, 1.0], values)
+            .with_interpolation(Interpolation::CubicSpline),
+    );
+    for span in [0.5..1.0, 0.0..0.37, 0.41..0.63] {
+        let trimmed = clip.trimmed(span.clone()).unwrap();
+        for step in 0..=50 {
+            let time = trimmed.duration() * step as f32 / 50.0;
+            assert_near!(
+                sampled(&trimmed, time).local(0).to_affine(),
+                sampled(&clip, span.start + time).local(0).to_affine(),
+                1e-4
+            );
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_would_need_too_many_keys_is_refused() {
+    let skeleton = Skeleton::new(vec![Node::default(); 2000]).unwrap();
+    // Each has its own times, over an hour.
+    let hour = |node: usize| {
+        Channel::translations(
+            node,
+            (0..30_u8)
+                .map(f32::from)
+                .map(|key| (120.0 * key + 0.01 * node as f32, Vec3::X * key)),
+        )
+    };
+    let clip = Clip::new("", &skeleton, (0..2000).map(hour)).unwrap();
+    assert!(
+        clip.closed_loop(0.25, None)
+            .unwrap_err()
+            .to_string()
+            .contains("over 1 GiB")
+    );
+}

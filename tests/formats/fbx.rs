@@ -205,3 +205,43 @@ fn the_places_of_a_texture_are_listed_for_fetching() {
         "{paths:?}"
     );
 }
+
+#[test]
+fn a_texture_takes_the_uv_set_that_it_names() {
+    let file = strip_fbx(1);
+    let start = file.find("LayerElementUV: 0").unwrap();
+    let length = file[start..].find("}\n  }").unwrap() + 5;
+    let set = |index: usize| {
+        file[start..start + length]
+            .replace("UV: 0 {", &format!("UV: {index} {{\n Name: \"map{index}\""))
+    };
+    let file = [
+        &file[..start],
+        &set(0),
+        &set(1),
+        &set(2),
+        &file[start + length..],
+    ]
+    .join("\n");
+    let texture = file.find(" Texture: ").unwrap();
+    let (before, after) = file.split_at(texture + file[texture..].find('{').unwrap() + 1);
+    for (name, wanted) in [("default", Some(0)), ("map1", Some(1)), ("map2", None)] {
+        let file = format!(
+            "{before}\n Properties70: {{\n P: \"UVSet\", \"KString\", \"\", \"\", \"{name}\"\n }}{after}"
+        );
+        let png = include_bytes!("../../docs/images/graph.png");
+        let import = Loader::new()
+            .load_with(file.as_bytes(), |_| Ok(png.to_vec()))
+            .unwrap();
+        let texture = &import.model().parts()[0]
+            .mesh
+            .data()
+            .material
+            .base_color_texture;
+        assert_eq!(texture.as_ref().map(|texture| texture.uv_set), wanted);
+        assert_eq!(
+            kinds(&import).contains(&"unsupported-texture"),
+            wanted.is_none()
+        );
+    }
+}

@@ -256,3 +256,63 @@ fn springs_and_bones_are_cooked_and_named_as_lost_in_gltf() {
     let warnings = export::to_glb(&asset).unwrap().warnings.join("\n");
     assert!(warnings.contains("spring bones") && warnings.contains("declared bones"));
 }
+
+#[test]
+fn morph_animation_without_its_mesh_is_named_as_lost_in_gltf() {
+    let warnings = export::to_glb(&Asset::new(face()).without_meshes())
+        .unwrap()
+        .warnings;
+    assert!(
+        warnings
+            .iter()
+            .any(|warning| warning.contains("without its mesh")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn a_clip_keeps_the_rest_weights_of_the_skeleton_that_it_was_built_with() {
+    let [own, other] = [0.25, 0.75].map(|weight| {
+        let mut node = Node::default();
+        node.morph_weights = vec![weight];
+        Skeleton::new([node]).unwrap()
+    });
+    let model = Model::new(&own, vec![], vec![])
+        .unwrap()
+        .with_clips([Clip::new("", &other, []).unwrap()])
+        .unwrap();
+    let read = cooked::Reader::new()
+        .read(&cooked::to_bytes(&Asset::new(model)).unwrap())
+        .unwrap();
+    assert_eq!(
+        sampled(&read.model().clips()[0], 0.0).morph_weights(0),
+        [0.75]
+    );
+}
+
+#[test]
+fn what_could_not_be_loaded_is_not_cooked() {
+    let model = face()
+        .with_edited_meshes(|_, mesh| Arc::make_mut(&mut mesh.material).roughness = f32::NAN)
+        .unwrap();
+    assert!(
+        cooked::to_bytes(&Asset::new(model))
+            .unwrap_err()
+            .to_string()
+            .contains("not finite")
+    );
+}
+
+#[test]
+fn a_weight_that_rounds_to_nothing_leaves_no_joint_behind() {
+    let influences = sinew::mesh::Influences {
+        joints: [0, 9, 0, 0],
+        weights: [1e30, 1e-30, 0.0, 0.0],
+    };
+    let mut data = MeshData::default();
+    data.positions = vec![Vec3::X; 3];
+    data.indices = vec![0, 1, 2];
+    data.influences = vec![vec![influences; 3]];
+    let mesh = Mesh::new(data).unwrap();
+    assert_eq!(mesh.data().influences[0][0].joints, [0; 4]);
+}

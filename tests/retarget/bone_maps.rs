@@ -130,3 +130,33 @@ fn wrong_bones_are_doubted() {
         assert!(doubts.contains(says), "{says}: {doubts}");
     }
 }
+
+#[test]
+fn a_bone_that_is_given_above_its_carrier_is_refused() {
+    let model = sinew::import::mannequin().into_model();
+    for (bone, node) in [
+        ("head", "root"),
+        ("leftToes", "root"),
+        ("leftIndexProximal", "root"),
+        ("upperChest", "hips"),
+    ] {
+        let map = format!(r#"{{"sinew_bones": 1, "bones": {{"{bone}": "{node}"}}}}"#);
+        let error = Humanoid::from_json(&model, map).unwrap_err().to_string();
+        assert!(error.contains(bone) && error.contains(node), "{error}");
+    }
+}
+
+#[test]
+fn the_stance_in_a_file_of_one_nameless_clip_needs_only_its_time() {
+    let (_, model) = performer();
+    let nameless = model
+        .clone()
+        .without_clips()
+        .with_clips([model.clips()[0].clone().with_name("")])
+        .unwrap();
+    let map = r#"{"sinew_bones": 1, "bones": {}, "stance": {"time": 0}}"#;
+    let json = Humanoid::from_json(&nameless, map).unwrap().to_json();
+    assert!(json.contains(r#""time": 0"#), "{json}");
+    Humanoid::from_json(&nameless, json).unwrap();
+    Humanoid::from_json(&model, map).unwrap_err();
+}

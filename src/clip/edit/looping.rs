@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::timing::sampled_channels;
-use crate::clip::{Channel, Clip, Interpolation, Property, shared_times};
+use crate::clip::{Channel, Clip, Property, shared_times};
 use crate::error::{Error, require};
 use crate::skeleton::NodeRef;
 
@@ -13,9 +13,10 @@ const SHORTEST_STEP: f32 = 0.002;
 impl Clip {
     /// The clip, marked as a loop, with its last `seconds` bent so that it ends in its first pose
     /// and at its first speed. `traveller`, such as the hips or the root, keeps its level travel.
+    /// Step keys are left as they are.
     ///
     /// # Errors
-    /// If `seconds` is not above 0, there is no such node, or the clip is additive.
+    /// If `seconds` is not above 0, there is no such node, the clip is additive, or its keys would take over 1 GiB.
     pub fn closed_loop(&self, seconds: f32, traveller: Option<NodeRef>) -> Result<Self, Error> {
         require!(
             seconds > 0.0,
@@ -37,11 +38,7 @@ impl Clip {
     }
 
     fn closed(&self, seconds: f32) -> Result<Self, Error> {
-        let is_kept = |channel: &Channel| {
-            channel.times.len() == 1 || channel.interpolation == Interpolation::Step
-        };
-        let (kept, moving): (Vec<Channel>, Vec<Channel>) =
-            self.channels().into_iter().partition(is_kept);
+        let (kept, moving) = self.held_and_moving_channels();
         let seconds = seconds.min(self.duration);
         let mut times = shared_times(&moving).to_vec();
         // The bend needs keys of its own if the clip has few.
@@ -56,6 +53,7 @@ impl Clip {
         times.push(self.duration);
         times.sort_by(f32::total_cmp);
         times.dedup();
+        self.require_room("the loop", times.len() as f32, &moving)?;
         let mut channels = sampled_channels(self, &moving, &times.into());
         for channel in channels
             .iter_mut()

@@ -1,5 +1,6 @@
 //! Edits, each of which gives a new clip. `docs/converting.md` describes them.
 
+mod cutting;
 mod looping;
 mod timing;
 mod travel;

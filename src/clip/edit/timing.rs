@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Quat;
-
+use super::cutting::{cut, refined};
 use crate::clip::{Channel, Clip, Interpolation, Property};
 use crate::error::{Error, require};
 use crate::pose::Pose;
@@ -46,7 +45,7 @@ impl Clip {
         })
     }
 
-    /// This part of the clip, starting at 0, with exactly the same motion.
+    /// This part of the clip, starting at 0, with the same motion. A rotation's spline gets more keys where it is cut.
     ///
     /// # Errors
     /// If the part is not within the clip.
@@ -60,6 +59,11 @@ impl Clip {
         let channels = self
             .channels()
             .into_iter()
+            .map(|channel| {
+                [seconds.start, seconds.end]
+                    .into_iter()
+                    .fold(channel, refined)
+            })
             .map(|channel| cut(&channel, &seconds));
         self.retimed(
             channels.collect(),
@@ -116,23 +120,36 @@ impl Clip {
             "the rate",
             "it must be above 0"
         );
-        let is_kept = |channel: &Channel| {
-            channel.times.len() == 1 || channel.interpolation == Interpolation::Step
-        };
-        let (kept, moving): (Vec<Channel>, Vec<Channel>) =
-            self.channels().into_iter().partition(is_kept);
+        let (kept, moving) = self.held_and_moving_channels();
         let count = (self.duration * keys_per_second - 0.01).ceil().max(0.0);
-        let numbers = count * 4.0 * moving.len().max(1) as f32;
-        require!(
-            numbers <= MOST_NUMBERS,
-            "the rate",
-            "clip {:?} would take over 1 GiB",
-            self.name()
-        );
+        self.require_room("the rate", count, &moving)?;
         let times = (0..count as u32)
             .map(|key| key as f32 / keys_per_second)
             .chain([self.duration]);
         self.rebuilt([kept, sampled_channels(self, &moving, &times.collect())].concat())
+    }
+
+    /// Those of steps or of one key, and the others.
+    pub(super) fn held_and_moving_channels(&self) -> (Vec<Channel>, Vec<Channel>) {
+        self.channels().into_iter().partition(|channel| {
+            channel.times.len() == 1 || channel.interpolation == Interpolation::Step
+        })
+    }
+
+    /// Comes before `channels` are sampled at so many times.
+    pub(super) fn require_room(
+        &self,
+        place: &str,
+        keys: f32,
+        channels: &[Channel],
+    ) -> Result<(), Error> {
+        require!(
+            keys * 4.0 * channels.len().max(1) as f32 <= MOST_NUMBERS,
+            place,
+            "clip {:?} would take over 1 GiB",
+            self.name()
+        );
+        Ok(())
     }
 
     fn retimed(
@@ -183,87 +200,4 @@ pub(crate) fn sampled_channels(clip: &Clip, like: &[Channel], times: &Arc<[f32]>
         }
     }
     channels
-}
-
-/// The keys within a span, with a new one at each end where the channel runs past that.
-fn cut(channel: &Channel, seconds: &Range<f32>) -> Channel {
-    let (times, size) = (&channel.times, channel.values.len() / channel.times.len());
-    let first = times.partition_point(|&time| time <= seconds.start);
-    let end = times.partition_point(|&time| time < seconds.end).max(first);
-    let (mut kept, mut values) = (Vec::new(), Vec::new());
-    if first > 0 || first == end {
-        kept.push(seconds.start);
-        values.extend(key_at(channel, seconds.start));
-    }
-    kept.extend(&times[first..end]);
-    values.extend(&channel.values[first * size..end * size]);
-    if end < times.len() && !seconds.is_empty() {
-        kept.push(seconds.end);
-        values.extend(key_at(channel, seconds.end));
-    }
-    // The first key of a spline that starts late must not lead out of the hold before it.
-    if first == 0 && end == 0 && channel.interpolation == Interpolation::CubicSpline {
-        values
-            .chunks_mut(size / 3)
-            .enumerate()
-            .filter(|(place, _)| place % 3 != 1)
-            .for_each(|(_, slope)| slope.fill(0.0));
-    }
-    Channel {
-        times: kept.into(),
-        values,
-        ..*channel
-    }
-}
-
-/// The numbers of a key that could be put at this time without changing the channel.
-fn key_at(channel: &Channel, time: f32) -> Vec<f32> {
-    let (times, width) = (&channel.times, channel.property.width());
-    let size = channel.values.len() / times.len();
-    let key = |key: usize| &channel.values[key * size..][..size];
-    let next = times.partition_point(|&own| own <= time);
-    let before = next.saturating_sub(1);
-    if next == 0
-        || next == times.len()
-        || times[before] == time
-        || channel.interpolation == Interpolation::Step
-    {
-        return key(before).to_vec();
-    }
-    let (from, to, seconds) = (key(before), key(next), times[next] - times[before]);
-    let t = (time - times[before]) / seconds;
-    if channel.interpolation == Interpolation::Linear {
-        return match channel.property {
-            Property::Rotation => Quat::from_slice(from)
-                .slerp(Quat::from_slice(to), t)
-                .to_array()
-                .into(),
-            _ => from
-                .iter()
-                .zip(to)
-                .map(|(from, to)| from + (to - from) * t)
-                .collect(),
-        };
-    }
-    // A piece of a Hermite curve is one too, with the curve's own value and slope at its ends.
-    let (s, ends) = (1.0 - t, |axis: usize| {
-        [
-            from[width + axis],
-            from[2 * width + axis],
-            to[axis],
-            to[width + axis],
-        ]
-    });
-    let value = |[a, out, into, b]: [f32; 4]| {
-        a + (b - a) * t * t * (3.0 - 2.0 * t) + seconds * t * s * (out * s - into * t)
-    };
-    let slope = |[a, out, into, b]: [f32; 4]| {
-        6.0 * t * s * (b - a) / seconds + out * s * (1.0 - 3.0 * t) + into * t * (3.0 * t - 2.0)
-    };
-    let slopes = (0..width).map(|axis| slope(ends(axis)));
-    slopes
-        .clone()
-        .chain((0..width).map(|axis| value(ends(axis))))
-        .chain(slopes)
-        .collect()
 }

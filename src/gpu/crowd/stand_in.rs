@@ -169,9 +169,7 @@ impl Lump {
             own.positions[vertex] = position;
             own.colors[vertex] =
                 color.extend(mesh.colors.get(nearest).map_or(1.0, |color| color.w));
-            if let Some(own) = own.normals.get_mut(vertex) {
-                *own = normal;
-            }
+            own.normals[vertex] = normal;
             own.uvs
                 .iter_mut()
                 .filter_map(|uvs| uvs.get_mut(vertex))
@@ -194,6 +192,7 @@ impl Lump {
                 .iter()
                 .map(|&corner| square(mesh.positions[corner] - self.center))
                 .sum();
+            // A triangle's second moment is (the sum of its corners' squares + 9 × its centre's) / 12.
             covariance += (corners + square(patch.center - self.center) * 9.0)
                 * (patch.area / self.area / 12.0);
         }

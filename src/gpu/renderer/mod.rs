@@ -250,17 +250,19 @@ impl Renderer {
     /// Uploads the frame, and records its skinning and shadow passes.
     ///
     /// # Errors
-    /// If the frame's palettes are past the device's limits. No character is drawn then.
+    /// If the frame's palettes are past the device's limits. Only crowds are drawn then.
     pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), GpuError> {
         self.shadowed = false;
-        self.skinner.prepare()?;
+        let prepared = self.skinner.prepare();
+        // Crowds are drawn even after an error, and need this frame's camera.
+        let uniform = StudioUniform::new(&self.studio, &self.camera, self.skinner.bounds());
+        self.queue
+            .write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
+        prepared?;
         self.bind_changed_materials();
         if self.compute_skinning {
             self.skinner.compute_vertices(encoder)?;
         }
-        let uniform = StudioUniform::new(&self.studio, &self.camera, self.skinner.bounds());
-        self.queue
-            .write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
         self.shadowed = uniform.has_shadows();
         if self.shadowed {
             let mut pass = self.shadow_map.begin_pass(encoder);

@@ -29,9 +29,6 @@ pub(super) fn read_channels(
     words.expect("Time")?;
     words.accept(":");
     let frame_time = words.number()?;
-    if frame_time <= 0.0 && declared > 1 {
-        return Err(words.error(ErrorKind::Invalid, "the frame time must be above 0"));
-    }
 
     let width: usize = joints.iter().map(|joint| joint.columns.len()).sum();
     let moving = Vec::from_iter(
@@ -42,6 +39,9 @@ pub(super) fn read_channels(
     );
     let mut keys = vec![(Vec::new(), Vec::new()); moving.len()];
     let frames = count_rows(words.clone(), 7 * moving.len(), limits)?;
+    if frame_time <= 0.0 && frames > 1 {
+        return Err(words.error(ErrorKind::Invalid, "the frame time must be above 0"));
+    }
     let mut numbers = Vec::new();
     for frame in 1..=frames {
         numbers.clear();

@@ -15,7 +15,8 @@ use crate::mesh::{AlphaMode, Material, Texture};
 
 pub(super) struct Materials<'a, 'f> {
     textures: Option<Textures<'a, 'f>>,
-    built: HashMap<Option<u32>, Arc<Material>>,
+    /// By its id and its textures' UV sets, which depend on the mesh.
+    built: HashMap<Option<(u32, [usize; 4])>, Arc<Material>>,
 }
 
 impl<'a, 'f> Materials<'a, 'f> {
@@ -30,10 +31,16 @@ impl<'a, 'f> Materials<'a, 'f> {
         &mut self,
         context: &mut Context<'_>,
         own: Option<&ufbx::Material>,
+        mesh: &ufbx::Mesh,
     ) -> Result<Arc<Material>> {
-        let key = own.map(|own| own.element.typed_id);
+        let key = own.map(|own| {
+            (
+                own.element.typed_id,
+                textured_maps(own).map(|map| uv_set(map, mesh)),
+            )
+        });
         if !self.built.contains_key(&key) {
-            let material = own.map(|own| self.build(context, own)).transpose()?;
+            let material = own.map(|own| self.build(context, own, mesh)).transpose()?;
             self.built
                 .insert(key, Arc::new(material.unwrap_or_default()));
         }
@@ -41,14 +48,20 @@ impl<'a, 'f> Materials<'a, 'f> {
     }
 
     /// In FBX a texture takes the place of its colour, where in glTF it multiplies it.
-    fn build(&mut self, context: &mut Context<'_>, own: &ufbx::Material) -> Result<Material> {
+    fn build(
+        &mut self,
+        context: &mut Context<'_>,
+        own: &ufbx::Material,
+        mesh: &ufbx::Mesh,
+    ) -> Result<Material> {
         let pbr = &own.pbr;
+        let [color_map, normal_map, emissive_map, occlusion_map] = textured_maps(own);
         let mut material = Material {
             name: own.element.name.to_string(),
-            base_color_texture: self.texture(context, &pbr.base_color)?,
-            normal_texture: self.texture(context, &pbr.normal_map)?,
-            emissive_texture: self.texture(context, &pbr.emission_color)?,
-            occlusion_texture: self.texture(context, &pbr.ambient_occlusion)?,
+            base_color_texture: self.texture(context, color_map, mesh)?,
+            normal_texture: self.texture(context, normal_map, mesh)?,
+            emissive_texture: self.texture(context, emissive_map, mesh)?,
+            occlusion_texture: self.texture(context, occlusion_map, mesh)?,
             metallic: number(&pbr.metalness, 0.0).min(1.0),
             roughness: number(&pbr.roughness, 1.0).min(1.0),
             // Few FBX materials say, and the programs that write them draw both sides.
@@ -116,17 +129,52 @@ impl<'a, 'f> Materials<'a, 'f> {
         &mut self,
         context: &mut Context<'_>,
         map: &ufbx::MaterialMap,
+        mesh: &ufbx::Mesh,
     ) -> Result<Option<Texture>> {
-        // A layered or shader texture stands for the first file under it.
-        let file = map
-            .texture
-            .as_ref()
-            .and_then(|texture| texture.file_textures.first());
-        match self.textures.as_mut().zip(file) {
-            Some((textures, file)) => textures.get(context, file),
-            None => Ok(None),
+        let Some((textures, file)) = self.textures.as_mut().zip(file_of(map)) else {
+            return Ok(None);
+        };
+        let uv_set = uv_set(map, mesh);
+        if uv_set > 1 {
+            let message = "it uses a UV set after the mesh's second, and is left out";
+            context.problems.add(
+                &fault::UNSUPPORTED_TEXTURE,
+                place("texture", &file.element),
+                message,
+            );
+            return Ok(None);
         }
+        Ok(textures
+            .get(context, file)?
+            .map(|texture| Texture { uv_set, ..texture }))
     }
+}
+
+fn textured_maps(own: &ufbx::Material) -> [&ufbx::MaterialMap; 4] {
+    let pbr = &own.pbr;
+    [
+        &pbr.base_color,
+        &pbr.normal_map,
+        &pbr.emission_color,
+        &pbr.ambient_occlusion,
+    ]
+}
+
+/// A layered or shader texture stands for the first file under it.
+fn file_of(map: &ufbx::MaterialMap) -> Option<&ufbx::Texture> {
+    Some(map.texture.as_ref()?.file_textures.first()?)
+}
+
+/// A texture names its set. One that names none of the mesh's has the first.
+fn uv_set(map: &ufbx::MaterialMap, mesh: &ufbx::Mesh) -> usize {
+    let named = file_of(map).filter(|file| !file.uv_set.is_empty());
+    named
+        .and_then(|file| {
+            mesh.uv_sets
+                .iter()
+                .position(|set| *set.name == *file.uv_set)
+        })
+        .unwrap_or(0)
 }
 
 fn color(map: &ufbx::MaterialMap, default: f32) -> Vec3 {

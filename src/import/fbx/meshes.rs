@@ -96,6 +96,7 @@ pub(super) fn read_parts(
                 own.materials
                     .get(faces.index as usize)
                     .map(|material| &**material),
+                mesh,
             )?;
             data.morph_targets = morphs::targets(context, mesh, &points, !data.normals.is_empty())?;
             if let Some(deformer) = deformer {

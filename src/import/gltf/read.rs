@@ -102,18 +102,22 @@ pub(in crate::import) fn read(
             .to_owned(),
     };
     let scene_count = document.scenes.len();
-    let used = document.tolerate(root.get("extensionsUsed").items());
-    let extensions = Vec::from_iter(
-        used.into_iter()
-            .flatten()
-            .filter_map(Json::text)
-            .map(str::to_owned),
-    );
+    let [extensions, required_extensions] = ["extensionsUsed", "extensionsRequired"].map(|key| {
+        let names = document.tolerate(root.get(key).items());
+        Vec::from_iter(
+            names
+                .into_iter()
+                .flatten()
+                .filter_map(Json::text)
+                .map(str::to_owned),
+        )
+    });
     let (warnings, files) = document.finish();
     Ok(Import {
         generator: root.get("asset").get("generator").text().map(str::to_owned),
         left_out: left_out(root, scene_count, &extensions),
         extensions,
+        required_extensions,
         scene_count,
         files,
         part_meshes,

@@ -182,21 +182,20 @@ impl<'a> Gauge<'a> {
 fn joint_boxes(model: &Model, channels: &[Channel]) -> Vec<Bounds> {
     let (skin, rest) = (model.whole_skin(), Pose::new(model.skeleton()));
     let mut boxes = vec![Bounds::EMPTY; model.skeleton().node_count()];
-    for (index, part) in model.parts().iter().enumerate() {
-        let mut weights: Vec<f32> = rest
-            .morph_weights(part.node)
-            .iter()
-            .map(|weight| weight.abs())
-            .collect();
-        for channel in channels.iter().filter(|channel| channel.node == part.node) {
-            if let Property::MorphWeight(target) = channel.property {
-                weights[target] = channel
-                    .values
-                    .iter()
-                    .fold(0.0, |most, weight| weight.abs().max(most));
-            }
+    let mut widest = Vec::from_iter(rest.locals.weights.iter().map(|weight| weight.abs()));
+    for channel in channels {
+        if let Property::MorphWeight(target) = channel.property {
+            widest[model.skeleton().morph_range(channel.node).start + target] = channel
+                .values
+                .iter()
+                .fold(0.0, |most, weight| weight.abs().max(most));
         }
-        for (joint, bounds) in part.mesh.joint_reach(&weights) {
+    }
+    for (index, part) in model.parts().iter().enumerate() {
+        for (joint, bounds) in part
+            .mesh
+            .joint_reach(&widest[model.skeleton().morph_range(part.node)])
+        {
             let joint = model.palette_range(index).start + joint;
             let own = &mut boxes[skin.joints()[joint]];
             *own = own.union(bounds.transformed(skin.offset(joint)));

@@ -96,6 +96,7 @@ pub(in crate::retarget) fn detect(survey: &Survey<'_>, given: &Given) -> Result<
         find_extremities(&search, &mut figure, side);
     }
     check(survey, &figure)?;
+    check_given(survey, &figure, given)?;
     Ok(Detected {
         figure,
         bind_pose: is_bound.then_some(pose),
@@ -173,6 +174,32 @@ fn require_order(survey: &Survey<'_>, figure: &Figure, chain: &[usize]) -> Resul
             "{} is not below {}",
             bones::name(pair[1]),
             bones::name(pair[0])
+        );
+    }
+    Ok(())
+}
+
+/// The search never takes a joint above the one that should carry it, but a bone map may.
+fn check_given(survey: &Survey<'_>, figure: &Figure, given: &Given) -> Result<(), Error> {
+    let links = figure.links();
+    for (bone, node) in given
+        .nodes
+        .iter()
+        .enumerate()
+        .filter(|&(bone, _)| bone != HIPS)
+    {
+        let Some(node) = *node else { continue };
+        let carrier = links
+            .iter()
+            .find(|link| link.node == node)
+            .map_or(figure.hips(), |link| link.carrier);
+        require!(
+            !survey.skeleton.is_within(carrier, node),
+            NOT_HUMANOID,
+            "{} is given as {:?}, which is not below {:?}",
+            bones::name(bone),
+            survey.skeleton.name(node),
+            survey.skeleton.name(carrier)
         );
     }
     Ok(())

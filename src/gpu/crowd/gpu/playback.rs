@@ -171,7 +171,11 @@ impl Member {
 
     /// How far the fade has come, eased as an animator's is.
     pub fn weight(&self, now: Clock) -> f32 {
-        let faded = (self.current.age_in_ticks(now) as f32 / self.fade_ticks.max(0.0)).min(1.0);
+        let age = self.current.age_in_ticks(now) as f32;
+        if age >= self.fade_ticks {
+            return 1.0;
+        }
+        let faded = age / self.fade_ticks;
         faded * faded * (3.0 - 2.0 * faded)
     }
 }

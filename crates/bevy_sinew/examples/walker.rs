@@ -5,7 +5,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy_sinew::sinew::animator::EventKind;
 use bevy_sinew::sinew::rigging::{Aim, AimOptions};
-use bevy_sinew::{Animated, Animator, AnimatorEvent, Pose, SinewPlugin, SinewSystems};
+use bevy_sinew::{Animated, Animator, AnimatorEvent, Nodes, Pose, SinewPlugin, SinewSystems};
 
 const BALL: Vec3 = Vec3::new(2.0, 1.7, 1.5);
 const CAMERA_OFFSET: Vec3 = Vec3::new(1.2, 1.7, 4.2);
@@ -20,12 +20,16 @@ fn main() {
         ..default()
     };
     App::new()
+        // A reloaded graph may have lost a parameter, which should not end the game.
+        .set_error_handler(bevy::ecs::error::warn)
         .add_plugins((DefaultPlugins.set(assets), SinewPlugin))
         .add_systems(Startup, spawn)
-        .add_systems(Update, (add_gaze, steer, leave_footprints))
+        .add_systems(Update, (steer, leave_footprints))
         .add_systems(
             PostUpdate,
-            (look_at_the_ball, follow).in_set(SinewSystems::EditPose),
+            (add_gaze, look_at_the_ball, follow)
+                .chain()
+                .in_set(SinewSystems::EditPose),
         )
         .run();
 }
@@ -91,6 +95,7 @@ fn steer(
     Ok(())
 }
 
+/// A pose is added again after each reload, perhaps with another skeleton.
 fn add_gaze(mut commands: Commands, new: Query<(Entity, &Pose), Added<Pose>>) -> Result {
     for (entity, pose) in new {
         let aim = Aim::new(
@@ -104,9 +109,10 @@ fn add_gaze(mut commands: Commands, new: Query<(Entity, &Pose), Added<Pose>>) ->
 }
 
 /// Transforms have not been propagated yet, so this frame's root motion is only in the `Transform`.
-fn look_at_the_ball(characters: Query<(&mut Pose, &Gaze, &Transform)>) {
-    for (mut pose, gaze, transform) in characters {
-        let target = transform.compute_affine().inverse().transform_point3(BALL);
+fn look_at_the_ball(characters: Query<(&mut Pose, &Gaze, &Nodes, &Transform)>) {
+    for (mut pose, gaze, nodes, transform) in characters {
+        let model_to_world = transform.compute_affine() * nodes.mount();
+        let target = model_to_world.inverse().transform_point3(BALL);
         gaze.0.solve(
             &mut pose,
             target.to_array().into(),

@@ -12,14 +12,43 @@ use sinew::Skeleton;
 use crate::Pose;
 use crate::driving::Driven;
 
-/// What was found below an entity with a [`Pose`].
-#[derive(Component, Default)]
-pub(crate) struct Binding {
-    /// From model space to the entity's own. Bevy may have turned a scene to face its own way.
-    pub mount: Affine3A,
-    entities: Vec<Entity>,
+/// The entities of a [`Pose`]'s nodes. It comes with the pose, and is empty until the scene has spawned.
+#[derive(Component, Debug, Default)]
+pub struct Nodes {
+    mount: Affine3A,
+    entities: Vec<Option<Entity>>,
+    /// The highest entity, as it was last found.
+    root: Option<Entity>,
     /// The nodes without an entity, until one of them has been warned of.
     missing: Vec<usize>,
+}
+
+impl Nodes {
+    /// That of the node with this index in the pose's skeleton.
+    pub fn entity(&self, node: usize) -> Option<Entity> {
+        *self.entities.get(node)?
+    }
+
+    /// From the pose's model space to the space of the entity that has it. Bevy may have turned the scene, or the
+    /// scene may be on a child.
+    pub fn mount(&self) -> Affine3A {
+        self.mount
+    }
+
+    fn release(&mut self, commands: &mut Commands) {
+        self.missing.clear();
+        for entity in self.entities.drain(..).flatten() {
+            commands.entity(entity).try_remove::<Driven>();
+        }
+    }
+}
+
+/// [`Nodes`] has found a scene: at first, and whenever Bevy has spawned it anew. Attach props here.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct NodesReady {
+    /// The one with the [`Nodes`].
+    pub entity: Entity,
 }
 
 /// Its nodes' entities are to be sought.
@@ -30,7 +59,7 @@ pub(crate) struct Unbound;
 pub(crate) fn note_pose(inserted: On<Insert, Pose>, mut commands: Commands) {
     commands
         .entity(inserted.entity)
-        .try_insert_if_new(Binding::default())
+        .try_insert_if_new(Nodes::default())
         .try_insert(Unbound);
 }
 
@@ -52,64 +81,77 @@ pub(crate) fn note_scene(
 pub(crate) fn release_nodes(
     discarded: On<Discard, Pose>,
     mut commands: Commands,
-    mut bindings: Query<&mut Binding>,
+    mut characters: Query<&mut Nodes>,
 ) {
-    if let Ok(mut binding) = bindings.get_mut(discarded.entity) {
-        binding.release(&mut commands);
+    if let Ok(mut nodes) = characters.get_mut(discarded.entity) {
+        nodes.release(&mut commands);
     }
 }
 
-impl Binding {
-    fn release(&mut self, commands: &mut Commands) {
-        self.missing.clear();
-        for entity in self.entities.drain(..) {
-            commands.entity(entity).try_remove::<Driven>();
-        }
+/// A node that the game has taken from its parent, such as a dropped sword, is the game's.
+pub(crate) fn release_moved_node(
+    discarded: On<Discard, ChildOf>,
+    mut commands: Commands,
+    driven: Query<(), With<Driven>>,
+) {
+    if driven.contains(discarded.entity) {
+        commands.entity(discarded.entity).try_remove::<Driven>();
     }
 }
 
 pub(crate) fn bind(
     mut commands: Commands,
     scene: Hierarchy,
-    unbound: Query<(Entity, &Pose, &mut Binding), With<Unbound>>,
+    unbound: Query<(Entity, &Pose, &mut Nodes), With<Unbound>>,
 ) {
-    for (owner, pose, mut binding) in unbound {
+    for (owner, pose, mut nodes) in unbound {
         commands.entity(owner).try_remove::<Unbound>();
-        binding.release(&mut commands);
+        nodes.release(&mut commands);
         let skeleton = pose.skeleton();
         let entities = scene.entities_of(skeleton, owner);
         for (node, entity) in entities.iter().enumerate() {
             match *entity {
-                Some(entity) => {
-                    commands.entity(entity).try_insert(Driven::new(owner, node));
-                    binding.entities.push(entity);
-                }
-                None => binding.missing.push(node),
+                Some(entity) => _ = commands.entity(entity).try_insert(Driven::new(owner, node)),
+                None => nodes.missing.push(node),
             }
         }
-        match skeleton.depth_first().find_map(|node| entities[node]) {
-            Some(root) => binding.mount = scene.between(root, owner),
-            None if scene.has_spawned_below(owner) => {}
-            // Its scene may yet come.
-            None => binding.missing.clear(),
+        let root = skeleton.depth_first().find_map(|node| entities[node]);
+        if root.is_some() && root != nodes.root {
+            commands.trigger(NodesReady { entity: owner });
+        }
+        // Its scene may yet come.
+        if root.is_none() && !scene.has_spawned_below(owner) {
+            nodes.missing.clear();
+        }
+        nodes.root = root;
+        nodes.entities = entities;
+    }
+}
+
+pub(crate) fn follow_mounts(scene: Hierarchy, characters: Query<(Entity, &mut Nodes)>) {
+    for (owner, nodes) in characters {
+        if let Some(root) = nodes.root {
+            nodes
+                .map_unchanged(|nodes| &mut nodes.mount)
+                .set_if_neq(scene.between(root, owner));
         }
     }
 }
 
 /// A node that rests needs no entity, as when it is in another of the file's scenes.
-pub(crate) fn warn_of_missing_nodes(characters: Query<(Entity, &Pose, &mut Binding)>) {
-    for (entity, pose, mut binding) in characters {
+pub(crate) fn warn_of_missing_nodes(characters: Query<(Entity, &Pose, &mut Nodes)>) {
+    for (entity, pose, mut nodes) in characters {
         let skeleton = pose.skeleton();
-        if let Some(&node) = binding
+        if let Some(&node) = nodes
             .missing
             .iter()
             .find(|&&node| pose.local(node) != skeleton.rest(node))
         {
-            let (name, count) = (name_in_bevy(skeleton, node), binding.missing.len());
+            let (name, count) = (name_in_bevy(skeleton, node), nodes.missing.len());
             warn!(
                 "the node {name:?} moves, but {entity} has no entity of that name under the same parents; {count} nodes have none"
             );
-            binding.missing.clear();
+            nodes.missing.clear();
         }
     }
 }
@@ -159,7 +201,8 @@ impl Hierarchy<'_, '_> {
     }
 
     /// Gives each of `nodes` one of `candidates` that has its name. Where names repeat, it takes the one with the most
-    /// of its children's names, then the nearest to its rest transform, and then the one with the fewest children.
+    /// of its children's names, then the nearest to its rest transform, and then the one whose subtree is
+    /// nearest in size.
     /// A scene's own entity often has the name of one of its nodes.
     fn pair(
         &self,
@@ -186,7 +229,7 @@ impl Hierarchy<'_, '_> {
                 (
                     skeleton.children(node).filter(lacks).count(),
                     self.transform(entity).translation.distance(rest).to_bits(),
-                    self.children(entity).count(),
+                    (1 + self.descendants(entity).len()).abs_diff(skeleton.subtree(node).count()),
                 )
             };
             let best = (0..namesakes.len())

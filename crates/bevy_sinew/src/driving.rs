@@ -50,14 +50,19 @@ pub(crate) fn drive_morphs(poses: Query<&Pose>, nodes: Query<(&Driven, &mut Morp
 pub(crate) fn drive_visibility(
     commands: ParallelCommands,
     poses: Query<&Pose>,
-    mut nodes: Query<(Entity, &Driven, &mut Visibility, Has<HiddenByPose>)>,
+    mut nodes: Query<
+        (Entity, Option<&Driven>, &mut Visibility, Has<HiddenByPose>),
+        Or<(With<Driven>, With<HiddenByPose>)>,
+    >,
 ) {
     nodes
         .par_iter_mut()
         .for_each(|(entity, driven, mut visibility, was_hidden)| {
-            let is_hidden = poses
-                .get(driven.owner)
-                .is_ok_and(|pose| pose.is_hidden(driven.node));
+            let is_hidden = driven.is_some_and(|driven| {
+                poses
+                    .get(driven.owner)
+                    .is_ok_and(|pose| pose.is_hidden(driven.node))
+            });
             if is_hidden && !was_hidden {
                 *visibility = Visibility::Hidden;
                 commands.command_scope(|mut commands| {

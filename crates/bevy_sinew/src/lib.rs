@@ -13,6 +13,7 @@ use bevy::app::AnimationSystems;
 use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
+pub use binding::{Nodes, NodesReady};
 pub use playing::{Animator, AnimatorEvent, ManualRootMotion, Pose, RootMotion};
 pub use preparing::Animated;
 pub use sinew;
@@ -52,6 +53,8 @@ impl Plugin for SinewPlugin {
             .add_observer(binding::note_pose)
             .add_observer(binding::note_scene)
             .add_observer(binding::release_nodes)
+            .add_observer(binding::release_moved_node)
+            .add_observer(playing::stop_root_motion)
             .configure_sets(
                 PostUpdate,
                 steps
@@ -67,6 +70,7 @@ impl Plugin for SinewPlugin {
                         preparing::note_changes,
                         preparing::start_animators,
                         binding::bind,
+                        binding::follow_mounts,
                     )
                         .chain()
                         .in_set(Prepare),

@@ -1,9 +1,9 @@
 //! Advancing animators, and what comes of that: poses, root motion and events.
 
 use bevy::prelude::*;
-use sinew::animator::{EventId, EventKind};
+use sinew::animator::{EventId, EventKind, LayerId, StateId};
 
-use crate::binding::Binding;
+use crate::binding::Nodes;
 
 /// A character's playback, for the game to set parameters and play actions on. [`Animated`](crate::Animated)
 /// inserts it. For a graph that code has built, insert it yourself, with a [`Pose`] of the same skeleton.
@@ -26,6 +26,16 @@ pub struct RootMotion {
     pub turn: f32,
 }
 
+impl RootMotion {
+    /// Moves and then turns a transform, as is done without [`ManualRootMotion`].
+    pub fn apply(self, transform: &mut Transform) {
+        transform.translation = transform.transform_point(self.translation);
+        // A mirror image turns the other way.
+        let turn = self.turn * (transform.scale.x * transform.scale.z).signum();
+        transform.rotation = (transform.rotation * Quat::from_rotation_y(turn)).normalize();
+    }
+}
+
 /// Leaves the entity's transform alone, for a character controller to apply the [`RootMotion`].
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct ManualRootMotion;
@@ -44,8 +54,12 @@ pub struct AnimatorEvent {
     pub id: EventId,
     /// The layer that it happened in.
     pub layer: String,
+    /// Stands for `layer`.
+    pub layer_id: LayerId,
     /// The state or the action that sent it.
     pub state: String,
+    /// Stands for `state`, unless that is an action.
+    pub state_id: Option<StateId>,
     /// How much of the pose its source gave.
     pub weight: f32,
     /// How far into the frame it happened, in seconds.
@@ -57,30 +71,35 @@ pub(crate) fn play(
     mut characters: Query<(
         &mut Animator,
         &mut Pose,
-        &Binding,
+        &Nodes,
         &mut RootMotion,
         &mut Transform,
         Has<ManualRootMotion>,
     )>,
 ) {
     characters.par_iter_mut().for_each(
-        |(mut animator, mut pose, binding, mut motion, mut transform, is_manual)| {
+        |(mut animator, mut pose, nodes, mut motion, mut transform, is_manual)| {
             let step = animator.advance(time.delta_secs());
             animator.evaluate(&mut pose);
-            let translation = binding
-                .mount
-                .transform_vector3(step.translation.to_array().into());
+            let mount = nodes.mount();
             motion.set_if_neq(RootMotion {
-                translation,
-                turn: step.turn,
+                translation: mount.transform_vector3(step.translation.to_array().into()),
+                turn: step.turn * mount.z_axis.cross(mount.x_axis).y.signum(),
             });
             if !is_manual && *motion != RootMotion::default() {
-                transform.translation = transform.transform_point(translation);
-                transform.rotation =
-                    (transform.rotation * Quat::from_rotation_y(step.turn)).normalize();
+                motion.apply(&mut transform);
             }
         },
     );
+}
+
+pub(crate) fn stop_root_motion(
+    removed: On<Remove, (Animator, Pose)>,
+    mut motions: Query<&mut RootMotion>,
+) {
+    if let Ok(mut motion) = motions.get_mut(removed.entity) {
+        *motion = RootMotion::default();
+    }
 }
 
 pub(crate) fn send_events(
@@ -96,6 +115,8 @@ pub(crate) fn send_events(
                 id: event.id,
                 layer: event.layer.to_owned(),
                 state: event.state.to_owned(),
+                layer_id: event.layer_id,
+                state_id: event.state_id,
                 weight: event.weight,
                 time: event.time,
             });

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use sinew::Graph;
 
@@ -41,6 +42,11 @@ impl Animated {
         &self.character
     }
 
+    /// The graph file, if it has one.
+    pub fn graph(&self) -> Option<&Handle<GraphFile>> {
+        self.graph.as_ref()
+    }
+
     fn sources(&self) -> Sources {
         Sources {
             character: self.character.id(),
@@ -69,7 +75,7 @@ pub(crate) fn note_changes(
     mut character_events: MessageReader<AssetEvent<Character>>,
     mut graph_events: MessageReader<AssetEvent<GraphFile>>,
     mut graphs: ResMut<Graphs>,
-    all: Query<(Entity, Ref<Animated>)>,
+    all: Query<(Entity, Ref<Animated>), Allow<Disabled>>,
 ) {
     let characters: HashSet<_> = character_events.read().filter_map(replaced).collect();
     let files: HashSet<_> = graph_events.read().filter_map(replaced).collect();
@@ -114,11 +120,15 @@ pub(crate) fn start_animators(
         else {
             continue;
         };
-        // Another character's graph cannot take over, and starts afresh.
+        // Another character's graph cannot take over, and starts afresh. Removing first lets `Added` tell the game.
         if animator.is_none_or(|mut animator| animator.switch_graph(graph, RELOAD_FADE).is_err()) {
-            entity.try_insert(Animator(sinew::Animator::new(graph)));
+            entity
+                .try_remove::<Animator>()
+                .try_insert(Animator(sinew::Animator::new(graph)));
         }
-        entity.try_insert(Pose(sinew::Pose::new(character.model().skeleton())));
+        entity
+            .try_remove::<Pose>()
+            .try_insert(Pose(sinew::Pose::new(character.model().skeleton())));
     }
 }
 
@@ -126,12 +136,13 @@ fn build(animated: &Animated, character: &Character, file: Option<&GraphFile>) -
     let Some(GraphFile(json)) = file else {
         return Some(Graph::from_clips(character.model()));
     };
-    let path = animated
-        .graph
-        .as_ref()
-        .and_then(Handle::path)
-        .map(ToString::to_string)
-        .unwrap_or_default();
+    let paths = [
+        animated.graph().and_then(Handle::path),
+        animated.character.path(),
+    ];
+    let [graph_path, character_path] =
+        paths.map(|path| path.map(ToString::to_string).unwrap_or_default());
+    let path = format!("{graph_path}, for {character_path}");
     let graph = Graph::from_json(character.model(), json)
         .inspect_err(|error| error!("{path}: {error}"))
         .ok()?;

@@ -1,6 +1,8 @@
 //! A Bevy app without a window, held to Sinew on its own.
 
 mod app;
+mod changes;
+mod released;
 
 use std::path::Path;
 

@@ -24,6 +24,8 @@ pub(super) fn simplified(mesh: &MeshData, error: f32) -> Option<Vec<u32>> {
     {
         return None;
     }
+    #[cfg(all(target_family = "wasm", target_os = "unknown"))]
+    super::scratch::use_rusts_heap();
     let positions =
         meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), 12, 0).ok()?;
     // Regular triangles bend better, and seams in normals do not show from afar.

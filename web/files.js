@@ -1,13 +1,13 @@
 // Reads dropped and chosen files, and hands them to the viewer.
 
 import { given } from "./host.js";
-import { otherFiles, takeFile } from "./sinew.js";
+import { otherFiles, takeFiles } from "./sinew.js";
 
 /** @typedef {{path: string, file: File}} Entry */
 
 /** The library's limit in a browser. */
 const MOST_BYTES = 128 * 2 ** 20;
-/** In the order that they are opened in: a character comes before the clips for it. */
+/** Of files that come together, the first with a mesh is the character. Within a kind, the largest comes first. */
 const KINDS = [/\.(gltf|vrm)$/i, /\.(glb|fbx|sinew)$/i, /\.(bvh|vrma)$/i, /\.json$/i];
 
 /** @param {DataTransfer} transfer @returns {Promise<Entry[]>} With all that is in its folders. */
@@ -40,15 +40,20 @@ async function within(entry) {
 export async function open(entries, wereChosen) {
   const ofKind = (kind) => entries.filter(({ path }) => kind.test(path)).sort((a, b) => b.file.size - a.file.size);
   const known = KINDS.flatMap(ofKind);
+  const read = new Map();
   for (const { path, file } of known.length > 0 ? known : entries.slice(0, 1)) {
+    // A folder may hold any JSON. A graph file may be in UTF-16.
+    if (entries.length > 1 && /\.json$/i.test(path) && !(await file.text()).replaceAll("\0", "").includes("sinew_graph")) continue;
     const own = { bytes: await bytesOf(file), others: new Map() };
     for (const relative of otherFiles(own.bytes)) {
       const other = find(entries, path, relative);
       if (other) own.others.set(relative, await bytesOf(other.file));
     }
-    given.set(path, own);
-    takeFile(path, wereChosen);
+    read.set(path, own);
   }
+  // All at once, since the viewer frees what it has not been told of.
+  read.forEach((own, path) => given.set(path, own));
+  takeFiles([...read.keys()], wereChosen);
 }
 
 /** No more of it than shows that it is too large. @param {File} file @returns {Promise<Uint8Array>} */

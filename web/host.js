@@ -23,6 +23,11 @@ export function read(path, relative) {
   return relative === undefined ? file?.bytes : file?.others.get(relative);
 }
 
+/** @param {string[]} paths */
+export function keepOnly(paths) {
+  for (const path of given.keys()) if (!paths.includes(path)) given.delete(path);
+}
+
 /** @param {string} name @param {Uint8Array} bytes */
 export function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));

@@ -56,6 +56,17 @@ fn an_edited_bone_map_is_used_for_the_character_or_a_clip_file() {
             .contains("on the character's right")
     );
 
+    let check = "check more.glb --animations more.glb --bone-map swapped.json";
+    assert!(
+        folder
+            .fail(&format!("{check} --deny retargeting"))
+            .contains("failed the check")
+    );
+    let allowed = folder.json(&format!(
+        "{check} --json --deny retargeting --allow retargeting"
+    ));
+    assert!(allowed["files"][0]["retargeting"].is_null());
+
     fs::write(folder.path("wrong.json"), map.replace("hand.L", "hnad.L")).unwrap();
     assert!(
         folder

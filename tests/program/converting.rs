@@ -166,3 +166,24 @@ fn each_edit_can_name_its_own_clips_by_name_or_index() {
             .contains("both")
     );
 }
+
+#[test]
+fn two_clips_swap_their_names_and_an_events_name_may_look_like_a_clips() {
+    let folder = Folder::new();
+    folder.succeed(
+        "convert -o out.sinew --rename Walk=Run --rename Run=Walk --event Run=0.1:volume=0.5:soft",
+    );
+    let written = sinew::import::load(folder.path("out.sinew"))
+        .unwrap()
+        .into_model();
+    let run = written.clip("Run").unwrap();
+    assert_eq!(
+        run.duration(),
+        sinew::import::mannequin()
+            .model()
+            .clip("Walk")
+            .unwrap()
+            .duration()
+    );
+    assert_eq!(Vec::from_iter(run.events()), [(0.1, "volume=0.5:soft")]);
+}

@@ -97,17 +97,16 @@ class Browser:
             actions.send_keys(key).perform()
         self.frame()
 
-    def click_until(self, point: tuple[int, int], holds: Callable[[Frame], object]) -> None:
-        """A slow frame between the press and the release makes a click a long press, so it may take several."""
-
-        def clicked() -> object:
-            actions = ActionBuilder(self.driver, duration=0)
-            actions.pointer_action.move_to_location(*point).click()
-            actions.perform()
-            self.frame()
-            return holds(self.frame())
-
-        until(clicked)
+    def click(self, x: int, y: int) -> None:
+        """Within one task, since a slow frame between the press and the release would make it a long press."""
+        self.command("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+        self.run("""
+            const frames = async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); };
+            const mouse = { clientX: arguments[0], clientY: arguments[1], pointerId: 1, pointerType: "mouse", isPrimary: true };
+            await frames();
+            for (const [type, buttons] of [["pointerdown", 1], ["pointerup", 0]])
+              document.querySelector("canvas").dispatchEvent(new PointerEvent(type, { ...mouse, button: 0, buttons }));
+            await frames();""", x, y)
 
     def drag(self, *points: tuple[int, int]) -> None:
         for step in [points[0], "down", *points[1:], "up"]:

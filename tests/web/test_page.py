@@ -16,6 +16,7 @@ MANNEQUIN, SHARED = ROOT / "assets/mannequin.glb", ROOT.parent / "shared"
 SITE, PROGRAM, DETERMINISM = (Path(os.environ[name]) for name in ["SITE", "PROGRAM", "DETERMINISM"])
 ENTER = "\ue007"
 WALK_IN_THE_LIST, TIMELINE_Y = (1000, 129), 686
+MORE_TABS, MOTION_TAB, CROWD_SLIDER = (1200, 47), (1200, 100), [(956, 380), (975, 380)]
 KEEP_DEVICES = """
 const request = GPUAdapter.prototype.requestDevice;
 window.devices = [];
@@ -75,7 +76,8 @@ class Page(unittest.TestCase):
         self.assertLess(sum(file.stat().st_size for file in SITE.iterdir()), 5_000_000)
         self.start("window.shares = []; setInterval(() => shares.push(document.querySelector('progress')?.position), 1)")
         self.assertTrue(any(share and share > 0 for share in self.browser.run("return shares")))
-        self.browser.click_until(WALK_IN_THE_LIST, lambda frame: frame["clip"] == 1)
+        self.browser.click(*WALK_IN_THE_LIST)
+        self.browser.frame_with(lambda frame: frame["clip"] == 1)
         early, early_picture = self.scrub(300), self.browser.screenshot()
         late, late_picture = self.scrub(900), self.browser.screenshot()
         self.assertEqual((late["clip"], late["instructions"]), (1, "simd128"))
@@ -107,6 +109,17 @@ class Page(unittest.TestCase):
         self.browser.drop(ROOT / "assets/mannequin.graph.json")
         self.browser.frame_with(lambda _: "idle" in self.browser.driver.title)
         self.assertEqual(self.site.requests[requests:], [])
+        self.assertEqual(self.browser.run("return [...(await import('./host.js')).given.keys()]"), ["hero/whole.gltf", "mannequin.graph.json"])
+
+    def test_a_crowd_is_simplified_and_drawn(self) -> None:
+        self.start()
+        self.browser.click(*MORE_TABS)
+        self.browser.click(*MOTION_TAB)
+        self.browser.drag(*CROWD_SLIDER)
+        self.assertGreater(self.browser.frame()["characters"], 4)
+        beside_the_middle = self.browser.screenshot().crop((0, 30, 380, 640))
+        self.assertGreater(orange_pixels(beside_the_middle), 100)
+        self.assertEqual(self.browser.errors(), [])
 
     def test_clips_are_added_and_exported(self) -> None:
         sinew("convert", "--clips-only", "--mirror", "--keep", "Wave", "-o", clips := self.folder / "clips.sinew")
@@ -138,7 +151,8 @@ class Page(unittest.TestCase):
 
     def test_it_survives_a_lost_device(self) -> None:
         self.start(KEEP_DEVICES)
-        self.browser.click_until(WALK_IN_THE_LIST, lambda frame: frame["clip"] == 1)
+        self.browser.click(*WALK_IN_THE_LIST)
+        self.browser.frame_with(lambda frame: frame["clip"] == 1)
         before = self.browser.screenshot()
         self.browser.run("devices[0].destroy(); await devices[0].lost")
         until(lambda: self.browser.frame() and self.browser.run("return devices.length") == 2)

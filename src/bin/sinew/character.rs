@@ -121,7 +121,7 @@ impl Character {
         (own..self.model.clips().len()).chain(0..own)
     }
 
-    /// The index of the clip that `wanted` names. An integer is an index.
+    /// The index of the clip that `wanted` names. An integer is an index, with or without a `#`.
     pub fn clip_index(&self, wanted: &str) -> Result<usize> {
         let clips = self.model.clips();
         ensure!(
@@ -132,7 +132,14 @@ impl Character {
             Ok(index) => (index < clips.len()).then_some(index),
             Err(_) => self
                 .by_precedence()
-                .find(|&index| clips[index].name() == wanted),
+                .find(|&index| clips[index].name() == wanted)
+                .or_else(|| {
+                    wanted
+                        .strip_prefix('#')?
+                        .parse()
+                        .ok()
+                        .filter(|&index| index < clips.len())
+                }),
         };
         found.ok_or_else(|| {
             let named = self

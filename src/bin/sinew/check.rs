@@ -14,6 +14,10 @@ use crate::character::Character;
 use crate::input;
 use crate::output;
 
+/// The kinds of the warnings that `--animations` and `--graph` bring.
+const RETARGETING: &str = "retargeting";
+const GRAPH: &str = "graph";
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// glTF, VRM, FBX, BVH or .sinew files, or patterns with * and ?
@@ -42,25 +46,26 @@ pub struct Arguments {
 }
 
 fn kinds(others: &[&'static str]) -> PossibleValuesParser {
-    PossibleValuesParser::new(Problem::kinds().chain(others.iter().copied()))
+    PossibleValuesParser::new(
+        Problem::kinds()
+            .chain([RETARGETING, GRAPH])
+            .chain(others.iter().copied()),
+    )
 }
 
 impl Arguments {
-    fn allows(&self, problem: &Problem) -> bool {
-        self.allow
+    fn allows(&self, kind: &str) -> bool {
+        self.allow.iter().any(|own| own.eq_ignore_ascii_case(kind))
+    }
+
+    fn denies(&self, kind: &str) -> bool {
+        self.deny
             .iter()
-            .any(|kind| kind.eq_ignore_ascii_case(problem.kind()))
+            .any(|own| own.eq_ignore_ascii_case("all") || own.eq_ignore_ascii_case(kind))
     }
 
     fn fails_for(&self, problem: &Problem) -> bool {
-        let denies = |wanted: &str| {
-            self.deny
-                .iter()
-                .any(|kind| kind.eq_ignore_ascii_case(wanted))
-        };
-        denies("all")
-            || denies(problem.kind())
-            || (self.strict && problem.severity() == Severity::Violation)
+        self.denies(problem.kind()) || (self.strict && problem.severity() == Severity::Violation)
     }
 }
 
@@ -75,7 +80,7 @@ struct Report {
     passed: bool,
     error: Option<Refusal>,
     problems: Vec<Group>,
-    /// What is doubtful about its bone map, or the clips of `--animations` on it. Left out if nothing is.
+    /// What is doubtful about its bone map, or about the files of `--animations` and their clips on it. Left out if nothing is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     retargeting: Vec<String>,
     /// Left out without `--graph`, or if the file does not load.
@@ -188,8 +193,18 @@ impl Report {
         });
         let error = examined.err();
         let builds = graph.as_ref().is_none_or(|graph| graph.error.is_none());
-        problems.retain(|problem| !arguments.allows(problem));
-        let fails = problems.iter().any(|problem| arguments.fails_for(problem));
+        problems.retain(|problem| !arguments.allows(problem.kind()));
+        let mut fails = problems.iter().any(|problem| arguments.fails_for(problem));
+        let of_graph = graph.as_mut().map(|graph| (GRAPH, &mut graph.warnings));
+        for (kind, warnings) in [(RETARGETING, &mut retargeting)]
+            .into_iter()
+            .chain(of_graph)
+        {
+            if arguments.allows(kind) {
+                warnings.clear();
+            }
+            fails |= arguments.denies(kind) && !warnings.is_empty();
+        }
         Self {
             file: path.display().to_string(),
             passed: error.is_none() && builds && !fails,

@@ -60,9 +60,14 @@ impl Gpu {
         let is_lost = Arc::new(AtomicBool::new(false));
         let (on_loss, on_error) = (is_lost.clone(), is_lost.clone());
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
-        // Running out of GPU memory ends here, where wgpu would panic.
+        let has_window = compatible_surface.is_some();
+        // Running out of GPU memory ends here, where wgpu would panic. A window may hold unsaved work, so it starts
+        // again on a new device.
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            if !on_error.load(Ordering::Relaxed) {
+            if has_window && matches!(error, wgpu::Error::OutOfMemory { .. }) {
+                crate::output::report("warning", "the graphics device is out of memory");
+                on_error.store(true, Ordering::Relaxed);
+            } else if !on_error.load(Ordering::Relaxed) {
                 crate::output::report("error", format_args!("the graphics device failed: {error}"));
                 std::process::exit(1);
             }

@@ -106,6 +106,8 @@ impl<'a> Cast<'a> {
             Tier::new(25.0, 4).without_ik(),
             Tier::new(50.0, 8).without_ik().without_joints_under(0.25),
         ];
+        // This refuses too many characters, so it comes before they are made.
+        let mut palettes = self.palettes()?;
         let mut pacer = Pacer::new(self.model, tiers)?;
         // They stand evenly on a disc around the camera, so 5,000 reach 85 m.
         let spawn = |(index, animator)| {
@@ -118,7 +120,7 @@ impl<'a> Cast<'a> {
         };
         let animators = Vec::from_iter((0..self.characters).map(|index| animator(&graph, index)));
         let mut characters = Vec::from_iter((0..).zip(animators).map(spawn));
-        let (mut palettes, mut batch) = (self.palettes()?, Batch::new(self.model.whole_skin()));
+        let mut batch = Batch::new(self.model.whole_skin());
         Ok(Box::new(move || {
             let start = Instant::now();
             pacer.advance(FRAME_SECONDS);

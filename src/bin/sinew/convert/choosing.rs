@@ -1,6 +1,6 @@
 //! Which clips are written, and under what names.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use sinew::Clip;
@@ -10,7 +10,7 @@ use crate::character::Character;
 
 #[derive(clap::Args)]
 pub struct Choosing {
-    /// Write only these clips, by name, where * stands for anything; may be repeated
+    /// Write only these clips, by name, where * stands for anything, or as #INDEX; may be repeated
     #[arg(long, value_name = "CLIP")]
     keep: Vec<String>,
     /// Leave these clips out; may be repeated
@@ -57,8 +57,12 @@ pub fn numbered(character: &Character, stem: &str, warnings: &mut Vec<String>) -
         .iter()
         .map(|clip| clip.name().to_owned())
         .collect();
+    let mut unused_numbers = HashMap::new();
     for clip in &mut clips[own..] {
-        let numbered = (2_u32..).map(|number| format!("{} {number}", clip.name()));
+        let numbers = unused_numbers
+            .entry(clip.name().to_owned())
+            .or_insert(2_u32..);
+        let numbered = numbers.map(|number| format!("{} {number}", clip.name()));
         let free = [clip.name().to_owned()]
             .into_iter()
             .chain(numbered)
@@ -85,6 +89,9 @@ impl Choosing {
         clips.retain(|own| {
             (self.keep.is_empty() || own.fits_any(&self.keep)) && !own.fits_any(&self.drop)
         });
+        // Each OLD is first a name from before any renaming, so two clips can swap theirs.
+        let before = clips.clone();
+        let mut renamed = Vec::new();
         for pair in &self.rename {
             let (old, new) = pair
                 .rsplit_once('=')
@@ -97,15 +104,21 @@ impl Choosing {
                     own.fits(old)
                 }
             };
-            let at = clips
+            let at = before
                 .iter()
                 .position(is_old)
-                .with_context(|| unknown("--rename", old, &clips))?;
-            ensure!(
-                clips[at].clip.name() == new || clips.iter().all(|own| own.clip.name() != new),
-                "--rename: a clip is named {new:?} already"
-            );
+                .or_else(|| clips.iter().position(is_old));
+            let at = at.with_context(|| unknown("--rename", old, &clips))?;
             clips[at].clip = clips[at].clip.clone().with_name(new);
+            renamed.push(at);
+        }
+        for at in renamed {
+            let name = clips[at].clip.name();
+            let bearers = clips.iter().filter(|own| own.clip.name() == name).count();
+            ensure!(
+                bearers == 1 || before[at].clip.name() == name,
+                "--rename: a clip is named {name:?} already"
+            );
         }
         Ok(clips)
     }

@@ -112,10 +112,10 @@ pub struct ForClip<T> {
 }
 
 impl<T> ForClip<T> {
-    /// The names of clips and of events may both hold `=`, so each is tried, from the last.
+    /// The names of clips and of events may both hold `=`, so each is tried, from the first.
     fn parse(text: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Self, String> {
         let splits = text
-            .rmatch_indices('=')
+            .match_indices('=')
             .map(|(at, _)| (Some(&text[..at]), &text[at + 1..]));
         let readings = splits.chain([(None, text)]).map(|(pattern, value)| {
             Ok(Self {

@@ -81,6 +81,14 @@ pub fn write_gif(
         .min(FASTEST_GIF);
     let rate = 100.0 / (100.0 / wanted).round();
     let frames = (duration * rate).round().clamp(1.0, MOST_GIF_FRAMES);
+    if take.frames_per_second.is_some() && (duration * rate).round() > MOST_GIF_FRAMES {
+        crate::output::report(
+            "warning",
+            format_args!(
+                "a GIF has at most {MOST_GIF_FRAMES} frames, so --fps is lowered; write a video, or give a --range"
+            ),
+        );
+    }
     let hundredths = (100.0 * duration / frames)
         .round()
         .clamp(2.0, f32::from(u16::MAX));

@@ -194,6 +194,12 @@ impl Arguments {
             !(is_filmed && matches!(medium, Medium::Still | Medium::Sheet)),
             "--range, --fps and --label are for a GIF, a video or a --sequence"
         );
+        if self.time.is_some() && medium != Medium::Still {
+            output::report(
+                "warning",
+                "--time is only for a PNG; --range chooses the seconds that are filmed",
+            );
+        }
         Ok(medium)
     }
 }

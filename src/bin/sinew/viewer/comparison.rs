@@ -34,7 +34,7 @@ pub struct Version {
 }
 
 impl Version {
-    /// With the settings that `input` is read with.
+    /// With the loader that `input` is read with, and none of its outfits, added clips or mirroring.
     pub fn read(path: &Path, input: &Input) -> Result<Self> {
         let import = host::load(&input.borrowing.loader().with_textures(false), path);
         let model = import

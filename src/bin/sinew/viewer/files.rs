@@ -25,7 +25,7 @@ pub enum Purpose {
     AddClips,
     OpenGraph,
     Compare,
-    /// Adds the clips of a file without meshes, and opens any other.
+    /// Adds the clips of a file without meshes, reloads one that is open, and opens any other.
     Dropped,
     /// Puts its path in the dialog that saves.
     Save,
@@ -46,6 +46,13 @@ pub enum Outcome {
     ClipsAdded(Document),
     Retargeted(Document),
     Compared(Version),
+    /// A graph file whose turn has come.
+    GraphDue(PathBuf),
+    /// Files that came together.
+    Sorted {
+        character: Option<PathBuf>,
+        others: Vec<PathBuf>,
+    },
     Saved(PathBuf),
     Exported {
         path: PathBuf,
@@ -59,6 +66,15 @@ pub enum Outcome {
 struct Open {
     reading: Reading,
     retargeting: Retargeting,
+}
+
+impl Open {
+    fn reloaded(self, progress: &Progress) -> Result<Outcome> {
+        Reading::of(self.reading.input, progress)
+            .and_then(|reading| Document::new(reading, self.retargeting, progress))
+            .map(Outcome::Reloaded)
+            .context("not reloaded")
+    }
 }
 
 type Work = Box<dyn FnOnce(Open, &Progress) -> Result<Outcome> + Send>;
@@ -122,18 +138,57 @@ impl Files {
             move |open, progress| {
                 if purpose == Purpose::Compare {
                     Version::read(&path, &open.reading.input).map(Outcome::Compared)
+                } else if purpose == Purpose::Dropped
+                    && open
+                        .reading
+                        .input
+                        .file
+                        .as_ref()
+                        .is_some_and(|own| host::is_same_file(own, &path))
+                {
+                    open.reloaded(progress)
                 } else if purpose == Purpose::AddClips
                     || (purpose == Purpose::Dropped && has_only_clips(&path))
                 {
                     let mut input = open.reading.input;
-                    input.borrowing.animations.push(path);
-                    Document::new(Reading::of(input, progress)?, open.retargeting, progress)
-                        .map(Outcome::ClipsAdded)
+                    let is_new = !input
+                        .borrowing
+                        .animations
+                        .iter()
+                        .any(|own| host::is_same_file(own, &path));
+                    input.borrowing.animations.extend(is_new.then_some(path));
+                    let document =
+                        Document::new(Reading::of(input, progress)?, open.retargeting, progress)?;
+                    Ok(if is_new {
+                        Outcome::ClipsAdded(document)
+                    } else {
+                        Outcome::Reloaded(document)
+                    })
                 } else {
                     Document::open(Input::of_file(path), progress).map(Outcome::Opened)
                 }
             },
         );
+    }
+
+    /// Finds the first of several files that has a mesh, which the others are taken to be for.
+    pub fn sort(&mut self, mut paths: Vec<PathBuf>) {
+        self.queue("Loading", false, |_, _| {
+            let first = paths
+                .iter()
+                .position(|path| !is_graph(path) && !has_only_clips(path));
+            Ok(Outcome::Sorted {
+                character: first.map(|first| paths.remove(first)),
+                others: paths,
+            })
+        });
+    }
+
+    /// For a graph that may be meant for a character that is still loading.
+    pub fn queue_graph(&mut self, path: PathBuf) {
+        self.queue(&format!("Loading {}", file_name(&path)), false, |_, _| {
+            Ok(Outcome::GraphDue(path))
+        });
     }
 
     /// Retargets the added clips again, as the work now says.
@@ -191,12 +246,7 @@ impl Files {
         }
         let Some((job, _)) = &self.running else {
             if self.watch.take_change() {
-                self.queue("Reloading", false, |open, progress| {
-                    Reading::of(open.reading.input, progress)
-                        .and_then(|reading| Document::new(reading, open.retargeting, progress))
-                        .map(Outcome::Reloaded)
-                        .context("not reloaded")
-                });
+                self.queue("Reloading", false, Open::reloaded);
             }
             let Task { label, saves, work } = self.waiting.pop_front()?;
             let open = Open {
@@ -222,6 +272,11 @@ fn watch(document: &Document, context: &egui::Context) -> Watch {
         document.reading.at,
         context.clone(),
     )
+}
+
+pub fn is_graph(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
 fn has_only_clips(path: &Path) -> bool {

@@ -110,6 +110,7 @@ impl Arguments {
             "there is no display to play the graph on; `sinew check FILE --graph JSON` needs none"
         );
         let path = host::unused_name(&self.input.stem(), "gif")?;
+        output::report("note", "there is no display, so a GIF is being rendered");
         render::write_gif(&character, &take, &path, &Progress::in_terminal())?;
         let path = printable(path.to_string_lossy());
         output::print(format_args!(

@@ -17,6 +17,8 @@ extern "C" {
     #[wasm_bindgen(js_name = frameDrawn)]
     fn frame_drawn(title: &str, has_unsaved_work: bool) -> bool;
     fn describe(json: &str);
+    #[wasm_bindgen(js_name = keepOnly)]
+    fn keep_only(paths: Vec<String>);
 }
 
 /// What is shown, for the page's tests.
@@ -24,6 +26,7 @@ extern "C" {
 struct Description<'a> {
     clip: Option<usize>,
     time: f32,
+    characters: u32,
     is_idle: bool,
     notice: Option<&'a str>,
     problems: Vec<&'a str>,
@@ -45,7 +48,25 @@ pub fn copy_text(output: &egui::PlatformOutput) {
     }
 }
 
+/// Lets the page free the files that cannot be read again.
+fn tell_of_files_in_use(state: &State) {
+    if state.files.is_idle() && state.leaving.is_none() {
+        let input = &state.document.reading.input;
+        let paths = input
+            .file
+            .iter()
+            .chain(&input.borrowing.animations)
+            .chain(state.graph.as_ref().map(|graph| &graph.path));
+        keep_only(
+            paths
+                .map(|path| path.to_string_lossy().into_owned())
+                .collect(),
+        );
+    }
+}
+
 pub fn tell_of_frame(state: &State) {
+    tell_of_files_in_use(state);
     if !frame_drawn(&state.title(), !state.unsaved_work().is_empty()) {
         return;
     }
@@ -54,6 +75,7 @@ pub fn tell_of_frame(state: &State) {
     let description = Description {
         clip: state.clip,
         time: state.playhead.time,
+        characters: state.crowd.as_ref().map_or(1, |crowd| crowd.count),
         is_idle: state.files.is_idle(),
         notice: state.notice.as_ref().map(|notice| &*notice.text),
         problems: state

@@ -14,6 +14,11 @@ pub use page::Chooser;
 
 pub enum Answer {
     File(PathBuf),
+    #[cfg_attr(
+        not(target_family = "wasm"),
+        expect(dead_code, reason = "only a page's dialog gives several")
+    )]
+    Files(Vec<PathBuf>),
     Cancelled,
     NoDialog,
 }

@@ -22,22 +22,22 @@ struct Inbox {
     context: Option<egui::Context>,
     /// What the dialog was last shown for.
     asked: Option<Purpose>,
-    files: VecDeque<(PathBuf, Purpose)>,
+    files: VecDeque<(Vec<PathBuf>, Purpose)>,
 }
 
 thread_local! {
     static INBOX: RefCell<Inbox> = RefCell::default();
 }
 
-/// The page calls this for each file that it has read. Of several that were chosen, the first is the
-/// answer, and the others are as if dropped.
-#[wasm_bindgen(js_name = takeFile)]
-pub fn take_file(path: String, was_chosen: bool) {
+/// The page calls this with the files that came together, when it has read them all.
+#[wasm_bindgen(js_name = takeFiles)]
+pub fn take_files(paths: Vec<String>, were_chosen: bool) {
+    let paths = Vec::from_iter(paths.into_iter().map(PathBuf::from));
     INBOX.with_borrow_mut(|inbox| {
-        let purpose = inbox.asked.take().filter(|_| was_chosen);
+        let purpose = inbox.asked.take().filter(|_| were_chosen);
         inbox
             .files
-            .push_back((path.into(), purpose.unwrap_or(Purpose::Dropped)));
+            .push_back((paths, purpose.unwrap_or(Purpose::Dropped)));
         inbox
             .context
             .iter()
@@ -69,7 +69,7 @@ impl Chooser {
     }
 
     pub fn take_answer(&mut self) -> Option<(Answer, Purpose)> {
-        let (path, purpose) = INBOX.with_borrow_mut(|inbox| inbox.files.pop_front())?;
-        Some((Answer::File(path), purpose))
+        let (paths, purpose) = INBOX.with_borrow_mut(|inbox| inbox.files.pop_front())?;
+        Some((Answer::Files(paths), purpose))
     }
 }

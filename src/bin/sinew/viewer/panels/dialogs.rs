@@ -133,7 +133,7 @@ fn export_options(ui: &mut Ui, state: &State, path: &mut String, compress: &mut 
     let line = state.convert_line(Path::new(path.trim()), *compress);
     ui.add_space(8.0);
     ui.horizontal(|ui| {
-        ui.weak("The same from a terminal, or after each change to the files:");
+        ui.weak("The same from a POSIX shell, or after each change to the files:");
         if ui.button("Copy").clicked() {
             ui.ctx().copy_text(line.clone());
         }

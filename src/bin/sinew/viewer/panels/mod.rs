@@ -85,9 +85,17 @@ pub struct Panels {
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
         #[cfg(not(target_family = "wasm"))]
-        for file in ui.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
-            state.take_file(file.path().to_owned(), super::files::Purpose::Dropped);
-        }
+        state.take_files(
+            ui.input_mut(|input| {
+                input
+                    .raw
+                    .dropped_files
+                    .drain(..)
+                    .map(|file| file.path().to_owned())
+                    .collect()
+            }),
+            super::files::Purpose::Dropped,
+        );
         state.poll_files();
         if std::mem::take(&mut state.wants_graph_tab) {
             self.tab = Tab::Graph;

@@ -11,26 +11,34 @@ use crate::staging;
 use crate::viewer::chooser::Answer;
 use crate::viewer::comparison::{Comparison, Rival, Version};
 use crate::viewer::document::{Document, Remark};
-use crate::viewer::files::{Outcome, Purpose};
+use crate::viewer::files::{Outcome, Purpose, is_graph};
 use crate::viewer::mixing::Mix;
 use crate::viewer::posing::Edits;
 use crate::viewer::work::{History, Work};
 
 impl State {
+    /// Files that were dropped or chosen together.
+    pub fn take_files(&mut self, paths: Vec<PathBuf>, purpose: Purpose) {
+        if paths.len() > 1 && matches!(purpose, Purpose::Open | Purpose::Dropped) {
+            return self.files.sort(paths);
+        }
+        for path in paths {
+            self.take_file(path, purpose);
+        }
+    }
+
     pub fn take_file(&mut self, path: PathBuf, purpose: Purpose) {
-        let is_json = path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
         if purpose == Purpose::Save {
             self.save_dialog
                 .iter_mut()
                 .for_each(|dialog| dialog.path = path.to_string_lossy().into_owned());
-        } else if matches!(purpose, Purpose::AddClips | Purpose::Dropped)
-            && self.work.retargeting.removed.remove(&path)
-        {
-            self.files.wake();
-        } else if !is_json {
+        } else if !is_graph(&path) {
+            if matches!(purpose, Purpose::AddClips | Purpose::Dropped) {
+                self.work.retargeting.removed.remove(&path);
+            }
             self.files.load(path, purpose);
+        } else if !self.files.is_idle() {
+            self.files.queue_graph(path);
         } else if let Err(error) = self.open_graph(path) {
             self.report(&error);
         }
@@ -92,6 +100,17 @@ impl State {
             Outcome::Compared(version) => {
                 (self.comparison.file, self.comparison.rival) = (Some(version), Rival::File)
             }
+            Outcome::Sorted { character, others } => {
+                let (graphs, clips): (Vec<_>, _) =
+                    others.into_iter().partition(|path| is_graph(path));
+                self.take_files(Vec::from_iter(character), Purpose::Dropped);
+                self.take_files([clips, graphs].concat(), Purpose::AddClips);
+            }
+            Outcome::GraphDue(path) => {
+                if let Err(error) = self.open_graph(path) {
+                    self.report(&error);
+                }
+            }
             Outcome::Saved(path) => self.notify(&format!("Saved {}", path.display()), false),
             Outcome::Exported {
                 path,
@@ -107,6 +126,7 @@ impl State {
                 (self.saved.edits, self.saved.export_path) = (edits, Some(path));
             }
             Outcome::Answered(Answer::File(path), purpose) => self.take_file(path, purpose),
+            Outcome::Answered(Answer::Files(paths), purpose) => self.take_files(paths, purpose),
             Outcome::Answered(Answer::Cancelled, _) => {}
             Outcome::Answered(Answer::NoDialog, Purpose::Save) => {
                 let message = "The system has no file dialog. Type the path instead.";
@@ -123,6 +143,18 @@ impl State {
         (self.document, self.notice, self.graph) = (document, None, None);
         self.adopt_document();
         self.introduce();
+        if cfg!(target_family = "wasm")
+            && self
+                .document
+                .problems
+                .iter()
+                .any(|problem| problem.kind() == "missing-texture")
+        {
+            self.notify(
+                "Textures are missing. Drop them together with the character, or drop their folder",
+                true,
+            );
+        }
     }
 
     fn tell_of_reload(&mut self) {

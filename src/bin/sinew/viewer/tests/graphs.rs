@@ -162,3 +162,36 @@ fn no_two_states_share_a_cell_however_many_there_are() {
         assert_eq!((cells.len(), diagram.arrows.len()), (count, count));
     }
 }
+
+#[test]
+fn files_that_are_dropped_together_are_for_the_first_character_and_again_are_reloaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let clips = sinew::import::mannequin().asset().clone().without_meshes();
+    let count = clips.model().clips().len();
+    let paths = vec![
+        file(folder.path(), "hero.json", GRAPH.as_bytes()),
+        file(
+            folder.path(),
+            "clips.sinew",
+            &sinew::cooked::to_bytes(&clips).unwrap(),
+        ),
+        file(folder.path(), "hero.glb", MANNEQUIN),
+        file(folder.path(), "twin.glb", MANNEQUIN),
+    ];
+    let mut viewer = Viewer::open(Input::default());
+    for _ in 0..2 {
+        viewer
+            .0
+            .state_mut()
+            .take_files(paths.clone(), Purpose::Dropped);
+        viewer.wait_until(|state| state.files.is_idle());
+        assert_eq!(
+            (
+                viewer.state().document.stem().as_str(),
+                viewer.state().model.clips().len()
+            ),
+            ("hero", 3 * count)
+        );
+        assert!(viewer.state().player().is_some());
+    }
+}

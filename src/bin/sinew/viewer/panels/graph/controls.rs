@@ -30,7 +30,11 @@ impl Controls {
     fn page(&mut self, ui: &mut Ui, state: &mut State) {
         if let Some(error) = state.graph.as_ref().and_then(|file| file.error.as_ref()) {
             ui.colored_label(theme::ERROR, error);
-            ui.weak("Mend the file and save it.");
+            ui.weak(if cfg!(target_family = "wasm") {
+                "Mend the file, and drop it again."
+            } else {
+                "Mend the file and save it."
+            });
         }
         if state.clip.is_some() && ui.button("Play the graph").clicked() {
             state.show_graph();

@@ -75,7 +75,9 @@ fn main() {
 /// A character of about 7,000 vertices, 41 joints and 76 clips, each of which keys every joint's three
 /// properties 30 times, with those counts multiplied.
 fn character(vertices: usize, joints: usize, keys: usize) -> Vec<u8> {
-    let (vertices, joints, keys) = (6_999 * vertices, 41 * joints, 30 * keys);
+    let vertices = 6_999 * vertices;
+    let joints = 41 * joints;
+    let keys = 30 * keys;
     let wavy = |count: usize| -> Vec<f32> { (0..count).map(|at| (at as f32).sin()).collect() };
     let mut file = Gltf::triangle();
     file.attribute("POSITION", "VEC3", &wavy(3 * vertices));

@@ -225,7 +225,8 @@ fn measure(source: &Body, target: &Body, clip: &Clip, [plain, joined]: &[Clip; 2
     let mut slides = [Vec3::ZERO; 2];
     for sample in 0..=(clip.duration() * SAMPLES_PER_SECOND) as u32 {
         let time = sample as f32 / SAMPLES_PER_SECOND;
-        let (from, to) = (source.sample(clip, time), target.sample(plain, time));
+        let from = source.sample(clip, time);
+        let to = target.sample(plain, time);
         for (a, b) in from.bones.iter().zip(&to.bones) {
             worst.note("limbs°", a.angle_between(*b).to_degrees());
         }
@@ -241,7 +242,8 @@ fn measure(source: &Body, target: &Body, clip: &Clip, [plain, joined]: &[Clip; 2
             .iter()
             .chain(&[("seat", Region::Seat), ("back", Region::Back)])
         {
-            let (wanted, height) = (source.height(&from, region), target.height(&to, region));
+            let wanted = source.height(&from, region);
+            let height = target.height(&to, region);
             // As far through the floor as the source is, is no fault.
             if source.touches(&from, region) {
                 worst.note(

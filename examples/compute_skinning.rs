@@ -29,10 +29,8 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 fn main() -> window::Result {
     window::run("Compute skinning", |gpu| {
         let model = sinew::import::mannequin().into_model();
-        let (mut pose, mut animator) = (
-            Pose::new(model.skeleton()),
-            Animator::new(&Graph::from_clips(&model)),
-        );
+        let mut pose = Pose::new(model.skeleton());
+        let mut animator = Animator::new(&Graph::from_clips(&model));
         animator.play("Walk")?;
 
         let mut skinner = Skinner::new(&gpu.device, &gpu.queue);

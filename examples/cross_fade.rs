@@ -13,7 +13,8 @@ fn main() -> window::Result {
     window::run("1 idle, 2 walk, 3 run, 4 jump, 5 wave", |gpu| {
         let model = sinew::import::mannequin().into_model();
         let graph = Graph::from_clips(&model);
-        let (mut fading, mut inertial) = (Animator::new(&graph), Animator::new(&graph));
+        let mut fading = Animator::new(&graph);
+        let mut inertial = Animator::new(&graph);
         inertial.reserve_inertia();
         let mut pose = Pose::new(model.skeleton());
         let mut stage = Stage::new(gpu);

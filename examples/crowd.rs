@@ -16,10 +16,8 @@ fn main() -> window::Result {
     window::run("Space changes clips", |gpu| {
         let model = sinew::import::mannequin().into_model();
         let pass_format = PassFormat::new(gpu.format);
-        let (mut renderer, mut attachments) = (
-            Renderer::new(&gpu.device, &gpu.queue, pass_format),
-            Attachments::new(&gpu.device, pass_format),
-        );
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, pass_format);
+        let mut attachments = Attachments::new(&gpu.device, pass_format);
         renderer.studio_mut().shadow_bounds = Some(sinew::Bounds {
             min: Vec3::new(-8.0, 0.0, -14.0),
             max: Vec3::new(8.0, 2.0, 1.0),

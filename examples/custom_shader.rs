@@ -33,10 +33,8 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 fn main() -> window::Result {
     window::run("Custom shader", |gpu| {
         let model = sinew::import::mannequin().into_model();
-        let (mut pose, mut animator) = (
-            Pose::new(model.skeleton()),
-            Animator::new(&Graph::from_clips(&model)),
-        );
+        let mut pose = Pose::new(model.skeleton());
+        let mut animator = Animator::new(&Graph::from_clips(&model));
         animator.play("Run")?;
 
         let mut skinner = Skinner::new(&gpu.device, &gpu.queue);

@@ -31,7 +31,8 @@ fn main() -> window::Result {
             .layer(Layer::new("body", gaits))
             .root_motion(RootMotionSource::new("root"))
             .build()?;
-        let (mut animator, mut pose) = (Animator::new(&graph), Pose::new(skeleton));
+        let mut animator = Animator::new(&graph);
+        let mut pose = Pose::new(skeleton);
 
         // The model faces +z, and a quarter turn makes it face right along the plane.
         let quarter_turn = |facing: f32| Quat::from_rotation_y(facing * FRAC_PI_2);
@@ -39,7 +40,8 @@ fn main() -> window::Result {
             .with_rotation(PlaneRotation::Locked)
             .with_reference(quarter_turn(1.0));
         let mut placement = plane.hold(Transform::IDENTITY);
-        let (mut facing, mut pace) = (1.0, 0.0_f32);
+        let mut facing = 1.0;
+        let mut pace = 0.0_f32;
 
         let arm = TwoBone::ending_at(skeleton, "hand.R")?;
         let spine = [("chest", 0.3), ("head", 0.7)];

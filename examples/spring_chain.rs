@@ -26,7 +26,8 @@ fn braid(character: &Skeleton) -> Result<(Model, Springs)> {
     };
     let mut nodes: Vec<Node> = (0..character.node_count()).map(copy).collect();
     let links = nodes.len()..nodes.len() + LINKS;
-    let (mut parent, mut offset) = (character.find("head")?, Vec3::new(0.0, 0.12, -0.08));
+    let mut parent = character.find("head")?;
+    let mut offset = Vec3::new(0.0, 0.12, -0.08);
     let mut parts = Vec::new();
     for link in links.clone() {
         nodes.push(Node::new(
@@ -37,7 +38,8 @@ fn braid(character: &Skeleton) -> Result<(Model, Springs)> {
         let width = 0.06 - 0.002 * parts.len() as f32;
         let bead = boxes([0.05, 0.35, 0.6], [(LINK / 2.0, Vec3::splat(width))]);
         parts.push(Part::rigid(link, Mesh::new(bead)?));
-        (parent, offset) = (link, LINK);
+        parent = link;
+        offset = LINK;
     }
     let skeleton = Skeleton::new(nodes)?;
 
@@ -65,16 +67,14 @@ fn main() -> Result {
         let graph = Graph::builder(&model)
             .trigger("jump")
             .layer(Layer::new("body", body));
-        let (mut animator, mut pose) =
-            (Animator::new(&graph.build()?), Pose::new(model.skeleton()));
+        let mut animator = Animator::new(&graph.build()?);
+        let mut pose = Pose::new(model.skeleton());
         let (braid, mut springs) = braid(model.skeleton())?;
         let mut braid_pose = Pose::new(braid.skeleton());
 
         let mut stage = Stage::new(gpu);
-        let (character, braid) = (
-            stage.renderer.upload(&model)?,
-            stage.renderer.upload(&braid)?,
-        );
+        let character = stage.renderer.upload(&model)?;
+        let braid = stage.renderer.upload(&braid)?;
 
         Ok(move |frame: window::Frame<'_>| {
             if frame.input.pressed.contains(&Space) {

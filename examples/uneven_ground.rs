@@ -34,7 +34,8 @@ fn terrain() -> MeshData {
     const SIDE: u32 = 160;
     let mut mesh = boxes([0.16, 0.24, 0.15], []);
     for index in 0..SIDE * SIDE {
-        let (x, z) = (index % SIDE, index / SIDE);
+        let x = index % SIDE;
+        let z = index / SIDE;
         let point = Vec3::new(x as f32, 0.0, z as f32) * 0.125 - 10.0;
         mesh.positions.push(ground(point));
         mesh.normals.push(normal(point));
@@ -54,7 +55,8 @@ fn main() -> window::Result {
             .layer(Layer::new("walk", "WalkTravel"))
             .root_motion(RootMotionSource::new("root"))
             .build()?;
-        let (mut animator, mut pose) = (Animator::new(&graph), Pose::new(skeleton));
+        let mut animator = Animator::new(&graph);
+        let mut pose = Pose::new(skeleton);
         let mut placement = Transform::from_translation(Vec3::NEG_X * RADIUS);
 
         let leg = |foot| TwoBone::ending_at(skeleton, foot);

@@ -71,7 +71,8 @@ fn grid(size: IVec3) -> impl Iterator<Item = IVec3> {
 impl Builder {
     fn tetrahedron(&mut self, mut corners: [Sample; 4]) {
         // Move the inner corners to the front; each swap reverses the winding.
-        let (mut inside, mut reversed) = (0, false);
+        let mut inside = 0;
+        let mut reversed = false;
         for i in 0..4 {
             if corners[i].value < 0.0 {
                 corners.swap(i, inside);

@@ -40,7 +40,8 @@ fn hermite(keys: &[Key], ends: [f32; 2], x: f32, tangent: fn(f32, f32) -> f32) -
         _ => tangent(chord(i - 1), chord(i)),
     };
     let i = keys.partition_point(|key| key.0 <= x).clamp(1, last) - 1;
-    let ((x0, y0), (x1, y1)) = (keys[i], keys[i + 1]);
+    let (x0, y0) = keys[i];
+    let (x1, y1) = keys[i + 1];
     let t = ((x - x0) / (x1 - x0)).clamp(0.0, 1.0);
     let bend = (x1 - x0) * t * (1.0 - t) * ((1.0 - t) * slope(i) - t * slope(i + 1));
     y0 + (y1 - y0) * ramp(0.0, 1.0, t) + bend

@@ -47,7 +47,8 @@ impl Loft {
         let reach = scaled.element_sum().powf(self.squareness.recip());
         // Along the ray from the centre, easing to the smaller radius deep inside.
         let radius = (offset.length() + 0.2 * radii.min_element()) / (reach + 0.2);
-        let (bottom, top) = (self.sections[0], self.sections[self.sections.len() - 1]);
+        let bottom = self.sections[0];
+        let top = self.sections[self.sections.len() - 1];
         let ends = (bottom[0] - p.y).max(p.y - top[0]);
         intersect((reach - 1.0) * radius, ends, self.rounding)
     }
@@ -60,7 +61,8 @@ impl Loft {
         let rounded_ramp = |x: f32| -union(-x, 0.0, REACH);
         let mut bounds = corners(&self.sections[0]);
         for pair in self.sections.windows(2) {
-            let (y0, y1) = (pair[0][0], pair[1][0]);
+            let y0 = pair[0][0];
+            let y1 = pair[1][0];
             let share = (rounded_ramp(y - y0) - rounded_ramp(y - y1)) / (y1 - y0);
             bounds += (corners(&pair[1]) - corners(&pair[0])) * share;
         }

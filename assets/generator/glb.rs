@@ -162,7 +162,8 @@ fn primitive(buffer: &mut Buffer, skin: &Skin, material: usize) -> Value {
     let mut vectors = |get: fn(&Vertex) -> Vec3| {
         buffer.floats(VERTEX_BUFFER, vertices.iter().map(|v| get(v).to_array()))
     };
-    let (position, normal) = (vectors(|v| v.position), vectors(|v| v.normal));
+    let position = vectors(|v| v.position);
+    let normal = vectors(|v| v.normal);
     let breath = json!({ "POSITION": vectors(|v| v.breath.0), "NORMAL": vectors(|v| v.breath.1) });
     let weights = buffer.floats(VERTEX_BUFFER, vertices.iter().map(|v| v.weights));
     let joints: Vec<_> = vertices.iter().flat_map(|v| v.joints).collect();
@@ -187,7 +188,8 @@ fn primitive(buffer: &mut Buffer, skin: &Skin, material: usize) -> Value {
 fn animation(buffer: &mut Buffer, clip: &Clip) -> Value {
     let keys = &clip.keys;
     let times = buffer.floats(None, (0..keys.len()).map(|frame| [frame as f32 / RATE]));
-    let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+    let mut samplers = Vec::new();
+    let mut channels = Vec::new();
     let mut channel = |node: usize, path: &str, output: usize| {
         let target = json!({ "node": node, "path": path });
         channels.push(json!({ "sampler": samplers.len(), "target": target }));

@@ -38,7 +38,8 @@ fn main() -> ExitCode {
         eprintln!("cannot write {}: {error}", path.display());
         return ExitCode::FAILURE;
     }
-    let (triangles, size) = (skin.triangles.len(), bytes.len());
+    let triangles = skin.triangles.len();
+    let size = bytes.len();
     println!("{}: {triangles} triangles, {size} bytes", path.display());
     ExitCode::SUCCESS
 }

@@ -62,7 +62,8 @@ impl Mesh {
     pub fn can_move(&self, vertex: usize, to: Vec3, ignoring: Option<usize>) -> bool {
         self.fans[vertex].iter().all(|&[b, c]| {
             let normal = |p: Vec3| (self.positions[b] - p).cross(self.positions[c] - p);
-            let (before, after) = (normal(self.positions[vertex]), normal(to));
+            let before = normal(self.positions[vertex]);
+            let after = normal(to);
             ignoring.is_some_and(|v| v == b || v == c)
                 || before.dot(after) > 0.3 * before.length() * after.length()
         })

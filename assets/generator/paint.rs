@@ -174,8 +174,10 @@ fn cut_along(
 ) {
     const ON_BORDER: f32 = 2e-4;
     let crossing = |mesh: &Mesh, a: usize, b: usize| {
-        let (mut from, mut to) = (mesh.positions[a], mesh.positions[b]);
-        let (start, end) = (border(from), border(to));
+        let mut from = mesh.positions[a];
+        let mut to = mesh.positions[b];
+        let start = border(from);
+        let end = border(to);
         if start * end > 0.0 || start.abs().min(end.abs()) < ON_BORDER {
             return None;
         }

@@ -162,7 +162,8 @@ fn solve_arm(arm: &Arm) -> [Quat; 4] {
     let roll = turn(0.0, -0.5 * arm.pronation, 0.0);
     let forearm = turn(-arm.elbow, 0.0, 0.0) * roll;
     let hand = roll * turn(-arm.wrist_side, 0.0, -arm.wrist);
-    let (to_rest, to_hanging) = (arm_rest(), arm_rest().inverse());
+    let to_rest = arm_rest();
+    let to_hanging = arm_rest().inverse();
     [
         shoulder,
         shoulder.inverse() * upper * to_hanging,
@@ -174,7 +175,8 @@ fn solve_arm(arm: &Arm) -> [Quat; 4] {
 /// Thigh, shin, foot and toe, by two-bone IK with the knee over the toes.
 fn solve_leg(hips: Vec3, pelvis: Quat, foot: &Foot) -> [Quat; 4] {
     let socket = hips + pelvis * offset(THIGH);
-    let (upper, lower) = (offset(SHIN).length(), offset(FOOT).length());
+    let upper = offset(SHIN).length();
+    let lower = offset(FOOT).length();
     let line = foot.ankle - socket;
     let reach = line.length().min(upper + lower);
     let down = line.normalize();

@@ -99,7 +99,8 @@ fn flip_thin(mesh: &mut Mesh) {
 fn relax(mesh: &mut Mesh, field: Field, sizes: &[f32]) {
     for v in 0..mesh.positions.len() {
         let p = mesh.positions[v];
-        let (mut pull, mut total) = (Vec3::ZERO, 0.0);
+        let mut pull = Vec3::ZERO;
+        let mut total = 0.0;
         for other in mesh.neighbours(v) {
             let weight = mesh.length(v, other) / (sizes[v] + sizes[other]);
             pull += (mesh.positions[other] - p) * weight;

@@ -56,7 +56,8 @@ impl Step {
         // The swing takes over the ankle's velocity from one roll, and hands it to the next.
         const MOMENT: f32 = 0.05;
         let t = (frame - lift) / (land - lift);
-        let (start, end) = (on(from, lift), on(to, land));
+        let start = on(from, lift);
+        let end = on(to, land);
         let rolling = [
             start.ankle - on(from, lift - MOMENT).ankle,
             on(to, land + MOMENT).ankle - end.ankle,

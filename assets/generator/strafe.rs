@@ -81,7 +81,8 @@ pub fn left(phase: f32) -> Controls {
         ..Arm::default()
     };
     // Lowest with the feet apart, and dipping again as they meet.
-    let (apart, bob) = (cycle(phase, 0.05), cycle(2.0 * phase, 0.6));
+    let apart = cycle(phase, 0.05);
+    let bob = cycle(2.0 * phase, 0.6);
     Controls {
         shift: vec3(
             0.03 * cycle(phase, 0.3),

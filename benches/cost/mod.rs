@@ -24,7 +24,8 @@ impl Cost {
         for _ in 0..runs {
             for (job, cost) in jobs.iter().zip(&mut costs) {
                 HEAP.reset_peak_usage();
-                let (before, start) = (HEAP.current_usage(), Instant::now());
+                let before = HEAP.current_usage();
+                let start = Instant::now();
                 job();
                 cost.milliseconds = cost.milliseconds.min(start.elapsed().as_secs_f64() * 1e3);
                 cost.megabytes = cost
@@ -44,10 +45,8 @@ impl Cost {
 
     pub fn print_beside(self, what: &str, base: Self) {
         self.print(what);
-        let (time, memory) = (
-            self.milliseconds / base.milliseconds,
-            self.megabytes / base.megabytes,
-        );
+        let time = self.milliseconds / base.milliseconds;
+        let memory = self.megabytes / base.megabytes;
         println!("{:<44} {time:>8.2} x  {memory:>8.2} x", "  ratio");
     }
 }

@@ -19,7 +19,8 @@ pub struct Dummy {
 
 impl Dummy {
     pub fn new(model: &Model) -> Result<Self> {
-        let (hit, mut pose) = (model.clip("Hit")?, Pose::new(model.skeleton()));
+        let hit = model.clip("Hit")?;
+        let mut pose = Pose::new(model.skeleton());
         hit.sample(0.0, &mut pose);
         let graph = Graph::builder(model)
             .layer(Layer::new("body", "Idle"))

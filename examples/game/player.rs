@@ -55,7 +55,8 @@ impl Player {
     }
 
     pub fn steer(&mut self, input: &Input, dt: f32, dummy: &Dummy) -> Result {
-        let (animator, moves) = (&mut self.animator, &self.moves);
+        let animator = &mut self.animator;
+        let moves = &self.moves;
         let was_locked_on = animator.get(moves.stance) == LOCKED_ON;
         let is_locked_on = was_locked_on != input.pressed.contains(&KeyL);
         let forward = input.axis([KeyS, ArrowDown], [KeyW, ArrowUp]);
@@ -93,12 +94,11 @@ impl Player {
     }
 
     pub fn fight(&mut self, input: &Input, dummy: &Dummy) -> Result {
-        let (facing, distance) = (self.facing(dummy), self.way_to(dummy).length());
+        let facing = self.facing(dummy);
+        let distance = self.way_to(dummy).length();
         let actions = self.animator.layer_by_id(self.moves.actions);
-        let (is_free, can_chain) = (
-            actions.action().is_none(),
-            actions.is_open(self.moves.combo),
-        );
+        let is_free = actions.action().is_none();
+        let can_chain = actions.is_open(self.moves.combo);
         let mut actions = self.animator.layer_mut_by_id(self.moves.actions);
         // A press during an attack waits for its combo window.
         self.wants_attack |= input.pressed.contains(&KeyJ);

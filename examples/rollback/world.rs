@@ -105,7 +105,8 @@ impl World {
 
     pub fn save(&self) -> Saved {
         self.fighters.each_ref().map(|fighter| {
-            let (mut animator, mut springs) = (Vec::new(), Vec::new());
+            let mut animator = Vec::new();
+            let mut springs = Vec::new();
             fighter.animator.save(&mut animator);
             fighter.springs.save(&mut springs);
             SavedFighter {

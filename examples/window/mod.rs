@@ -178,12 +178,14 @@ impl<F: FnMut(Frame<'_>) -> Result> Running<F> {
 
     fn frame(&mut self) -> Result {
         let size = self.window.inner_size();
-        let (width, height) = (size.width.max(1), size.height.max(1));
+        let width = size.width.max(1);
+        let height = size.height.max(1);
         let fits = (width, height) == (self.config.width, self.config.height);
         let Some(wgpu::CurrentSurfaceTexture::Success(texture)) =
             fits.then(|| self.surface.get_current_texture())
         else {
-            (self.config.width, self.config.height) = (width, height);
+            self.config.width = width;
+            self.config.height = height;
             self.surface.configure(&self.gpu.device, &self.config);
             return Ok(());
         };

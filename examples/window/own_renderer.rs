@@ -168,6 +168,7 @@ impl OwnRenderer {
     }
 
     pub fn bind_material(&self, pass: &mut wgpu::RenderPass<'_>, part: usize) {
-        pass.set_bind_group(0, &self.materials[part].2, &[]);
+        let (.., bind_group) = &self.materials[part];
+        pass.set_bind_group(0, bind_group, &[]);
     }
 }

@@ -91,7 +91,8 @@ pub fn boxes(color: [f32; 3], boxes: impl IntoIterator<Item = (Vec3, Vec3)>) -> 
         );
     }
     let material = Arc::make_mut(&mut mesh.material);
-    (material.base_color, material.roughness) = (Vec3::from(color).extend(1.0), 0.7);
+    material.base_color = Vec3::from(color).extend(1.0);
+    material.roughness = 0.7;
     mesh
 }
 

@@ -10,7 +10,7 @@ override MOTION_VECTORS = true;
 
 // A switch is a node that may be hidden. A group names the nearest above its parts, and each switch
 // the next above itself.
-fn is_visible(member: Member, group: u32) -> bool {
+fn is_visible(member: CrowdCharacter, group: u32) -> bool {
     if !SWITCHES {
         return true;
     }

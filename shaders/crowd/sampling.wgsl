@@ -10,7 +10,7 @@ struct Playback {
     start_high: u32,
 }
 
-struct Member {
+struct CrowdCharacter {
     placement: mat3x4f,
     current: Playback,
     fading: Playback,
@@ -33,7 +33,7 @@ struct Rig {
 }
 
 @group(0) @binding(1) var<storage, read> rig: Rig;
-@group(0) @binding(2) var<storage, read> members: array<Member>;
+@group(0) @binding(2) var<storage, read> members: array<CrowdCharacter>;
 
 // Whether any of the model's clips has a spline.
 override SPLINES = true;
@@ -139,7 +139,7 @@ struct Mix {
     weight: f32,
 }
 
-fn shown_by(member: Member) -> Mix {
+fn shown_by(member: CrowdCharacter) -> Mix {
     var shown = Mix(moment(member.current), moment(member.fading), 1.0);
     let age = age_in_ticks(member.current);
     if age < member.fade_ticks {

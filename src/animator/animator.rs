@@ -134,7 +134,8 @@ impl Animator {
     /// # Errors
     /// If the graph is for another character: the smaller skeleton shares under half of its nodes' names.
     pub fn switch_graph(&mut self, graph: &Graph, seconds: f32) -> Result<(), Error> {
-        let (old, skeleton) = (self.graph.compiled(), &graph.compiled().skeleton);
+        let old = self.graph.compiled();
+        let skeleton = &graph.compiled().skeleton;
         if old.skeleton.fits(skeleton) {
             switching::switch_graph(old, graph.built(), &mut self.playback, seconds);
         } else {

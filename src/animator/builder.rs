@@ -138,7 +138,8 @@ impl Graph {
     /// What is allowed but may be a mistake: each state that no chain of transitions leads to, and root
     /// motion from a node that no clip moves.
     pub fn warnings(&self) -> Vec<Error> {
-        let (graph, mut warnings) = (self.compiled(), unreachable_states(self.compiled()));
+        let graph = self.compiled();
+        let mut warnings = unreachable_states(self.compiled());
         let mut clips = graph.states.iter().flat_map(|state| &state.clips);
         if let Some(node) = graph
             .root_node

@@ -33,7 +33,8 @@ impl<'a> Event<'a> {
         let Record {
             kind, weight, time, ..
         } = record;
-        let (state, layer) = (view.state(record.state), view.layer_of(record.state));
+        let state = view.state(record.state);
+        let layer = view.layer_of(record.state);
         let name = match kind {
             EventKind::Custom | EventKind::WindowOpened | EventKind::WindowClosed => {
                 &state.names[usize::from(record.name)]

@@ -53,7 +53,7 @@ impl Fit {
 
 /// A node of the dressed skeleton, and the transform into its space from that of the piece's node.
 #[derive(Clone, Copy)]
-pub(super) struct Seat {
+pub(super) struct JointMapping {
     pub node: usize,
     pub correction: Affine3A,
 }
@@ -61,13 +61,13 @@ pub(super) struct Seat {
 /// Each list is by the piece's nodes.
 pub(super) struct Fitting {
     /// None for a node that is left behind.
-    pub seats: Vec<Option<Seat>>,
+    pub seats: Vec<Option<JointMapping>>,
     /// The new node for its meshes, if it has any.
     pub holders: Vec<Option<usize>>,
 }
 
 /// The nodes of a body and of the pieces so far.
-pub(super) struct Wardrobe<'a> {
+pub(super) struct MergedSkeleton<'a> {
     body: &'a Asset,
     humanoid: Option<Humanoid>,
     rest: ModelPose,
@@ -76,10 +76,11 @@ pub(super) struct Wardrobe<'a> {
     names: HashSet<String>,
 }
 
-impl<'a> Wardrobe<'a> {
+impl<'a> MergedSkeleton<'a> {
     pub fn new(body: &'a Asset) -> Self {
         let skeleton = body.model.skeleton();
-        let (rest, nodes) = (ModelPose::new(&Pose::new(skeleton)), skeleton.nodes());
+        let rest = ModelPose::new(&Pose::new(skeleton));
+        let nodes = skeleton.nodes();
         let bounds: Bounds = skeleton
             .depth_first()
             .map(|node| Vec3::from(rest.transform(node).translation))
@@ -146,7 +147,7 @@ impl<'a> Wardrobe<'a> {
             let given = std::mem::take(&mut given[node]);
             let seat = match shared[node] {
                 Some(namesake) => {
-                    let seat = Seat {
+                    let seat = JointMapping {
                         node: namesake,
                         correction: fit
                             .correction(rest.transform(node), self.rest.transform(namesake)),
@@ -168,7 +169,7 @@ impl<'a> Wardrobe<'a> {
                         own.parent(node).and_then(|parent| fitting.seats[parent]),
                     );
                     fitting.holders[node] = has_meshes[node].then_some(added);
-                    Seat {
+                    JointMapping {
                         node: added,
                         correction: Affine3A::IDENTITY,
                     }
@@ -179,7 +180,7 @@ impl<'a> Wardrobe<'a> {
         Ok(fitting)
     }
 
-    fn add(&mut self, mut node: Node, parent: Option<Seat>) -> usize {
+    fn add(&mut self, mut node: Node, parent: Option<JointMapping>) -> usize {
         node.parent = parent.map(|seat| seat.node);
         if let Some(seat) = parent.filter(|seat| seat.correction != Affine3A::IDENTITY) {
             node.rest = Transform::from_affine(seat.correction * node.rest.to_affine());
@@ -314,7 +315,8 @@ impl<'a> Wardrobe<'a> {
         is_joint: &[bool],
         place: &str,
     ) -> Result<Fit, Error> {
-        let (own, body) = (piece.model.skeleton(), self.body.model.skeleton());
+        let own = piece.model.skeleton();
+        let body = self.body.model.skeleton();
         let is_rigid = !is_joint.contains(&true);
         let counts = |node: usize| is_joint[node] || is_rigid;
         let pairs = Vec::from_iter(
@@ -366,7 +368,8 @@ fn flags(skeleton: &Skeleton, nodes: impl Iterator<Item = usize>) -> Vec<bool> {
 
 /// What the piece uses, what hangs from the body, such as a socket, and what carries either.
 fn needed(piece: &Asset, shared: &[Option<usize>]) -> Vec<bool> {
-    let (model, own) = (&piece.model, piece.model.skeleton());
+    let model = &piece.model;
+    let own = piece.model.skeleton();
     let joints = model.skins().iter().flat_map(|skin| skin.joints()).copied();
     let swinging = piece.springs.chains().iter().flat_map(|chain| {
         let carriers = chain.colliders.iter().map(|collider| collider.node);

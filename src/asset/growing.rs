@@ -9,8 +9,8 @@ use crate::error::Error;
 use crate::math::Transform;
 use crate::model::Model;
 use crate::pose::Pose;
-use crate::rigging::constraints::Bound;
-use crate::rigging::springs::Claimed;
+use crate::rigging::constraints::CheckedConstraint;
+use crate::rigging::springs::CheckedChain;
 use crate::rigging::{Constraints, Springs};
 use crate::skeleton::{Morph, Node, Skeleton};
 use crate::skin::Skin;
@@ -35,8 +35,10 @@ impl Asset {
     }
 
     pub(super) fn turned(&self) -> Result<Self, Error> {
-        let (skeleton, half_turn) = (self.model.skeleton(), Quat::from_xyzw(0.0, 1.0, 0.0, 0.0));
-        let (mut nodes, top) = (skeleton.nodes(), skeleton.node_count());
+        let skeleton = self.model.skeleton();
+        let half_turn = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+        let mut nodes = skeleton.nodes();
+        let top = skeleton.node_count();
         for (_, node) in nodes
             .iter_mut()
             .enumerate()
@@ -64,7 +66,7 @@ impl Asset {
     pub(super) fn on_grown(
         &self,
         grown: &Skeleton,
-        chains: &[Claimed],
+        chains: &[CheckedChain],
         followers: &[(Morph, Morph)],
     ) -> Result<Self, Error> {
         let before = self.model.skeleton();
@@ -83,7 +85,7 @@ impl Asset {
             (0..before.node_count()).for_each(|node| pose.set_local(node, stance.local(node)));
             pose
         });
-        let mut springs = Springs::new(grown, chains.iter().map(Claimed::chain))?;
+        let mut springs = Springs::new(grown, chains.iter().map(CheckedChain::chain))?;
         if !self.springs.is_empty() {
             springs = springs.with_teleport_distance(self.springs.teleport_distance());
         }
@@ -92,7 +94,10 @@ impl Asset {
             springs,
             constraints: Constraints::new(
                 grown,
-                self.constraints.all().iter().map(Bound::constraint),
+                self.constraints
+                    .all()
+                    .iter()
+                    .map(CheckedConstraint::constraint),
             )?,
             stance,
             scene_nodes: self

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::fitting::{Fitting, Seat, Wardrobe};
+use super::fitting::{Fitting, JointMapping, MergedSkeleton};
 use super::{Asset, BodyShare};
 use crate::avatar::description::{MorphBind, Vrm};
 use crate::error::Error;
 use crate::model::{Model, Part};
-use crate::rigging::constraints::Bound;
-use crate::rigging::springs::Claimed;
+use crate::rigging::constraints::CheckedConstraint;
+use crate::rigging::springs::CheckedChain;
 use crate::rigging::{Constraint, Constraints};
 use crate::skeleton::{Morph, Skeleton, all_morphs};
 use crate::skin::Skin;
@@ -29,7 +29,8 @@ impl Asset {
     /// If a piece shares no joint with the body, is for another rig, or has joints that both rest
     /// elsewhere and have other axes.
     pub fn wearing<'a>(&self, pieces: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
-        let (mut wardrobe, mut worn) = (Wardrobe::new(self), Vec::new());
+        let mut merged = MergedSkeleton::new(self);
+        let mut worn = Vec::new();
         for (index, piece) in pieces.into_iter().enumerate() {
             let faces_away = self
                 .faces_back()
@@ -41,11 +42,12 @@ impl Asset {
                 Cow::Borrowed(piece)
             };
             worn.push(Worn {
-                fitting: wardrobe.fit(&asset, &format!("pieces[{index}]"))?,
+                fitting: merged.fit(&asset, &format!("pieces[{index}]"))?,
                 asset,
             });
         }
-        let (body, mut nodes) = (self.model.skeleton(), wardrobe.nodes);
+        let body = self.model.skeleton();
+        let mut nodes = merged.nodes;
         let followers = followers(body, &worn);
         for &(leader, follower) in &followers {
             nodes[follower.node].morph_weights[follower.index] =
@@ -62,10 +64,8 @@ impl Asset {
             }
         }
         let mut dressed = self.on_grown(&skeleton, &chains, &followers)?;
-        let (mut skins, mut parts) = (
-            dressed.model.skins().to_vec(),
-            dressed.model.parts().to_vec(),
-        );
+        let mut skins = dressed.model.skins().to_vec();
+        let mut parts = dressed.model.parts().to_vec();
         dressed.body.get_or_insert(BodyShare {
             skins: skins.len(),
             parts: parts.len(),
@@ -76,7 +76,11 @@ impl Asset {
         }
         dressed.model =
             Model::new(&skeleton, skins, parts)?.with_clips(dressed.model.clips().to_vec())?;
-        let own = self.constraints.all().iter().map(Bound::constraint);
+        let own = self
+            .constraints
+            .all()
+            .iter()
+            .map(CheckedConstraint::constraint);
         dressed.constraints = Constraints::new(
             &skeleton,
             own.chain(worn.iter().flat_map(|piece| piece.constraints(body))),
@@ -104,7 +108,7 @@ struct Worn<'a> {
 }
 
 impl Worn<'_> {
-    fn seat(&self, node: usize) -> Seat {
+    fn seat(&self, node: usize) -> JointMapping {
         self.fitting.seats[node].expect("what a piece uses is kept")
     }
 
@@ -145,7 +149,7 @@ impl Worn<'_> {
         self.asset.model.skins().iter().map(moved).collect()
     }
 
-    fn chains(&self) -> impl Iterator<Item = Claimed> {
+    fn chains(&self) -> impl Iterator<Item = CheckedChain> {
         self.asset
             .springs
             .chains()
@@ -171,7 +175,7 @@ impl Worn<'_> {
 
     /// Those on its own nodes. The body's nodes keep the body's.
     fn constraints(&self, body: &Skeleton) -> impl Iterator<Item = Constraint> {
-        let moved = |bound: &Bound| Bound {
+        let moved = |bound: &CheckedConstraint| CheckedConstraint {
             node: self.seat(bound.node).node,
             source: self.seat(bound.source).node,
             ..*bound

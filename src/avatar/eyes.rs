@@ -28,7 +28,9 @@ struct EyeBone {
 
 impl Eyes {
     pub fn new(vrm: &Vrm, skeleton: &Skeleton) -> Option<Self> {
-        let (look_at, head, rest) = (vrm.look_at?, vrm.bone("head")?, Pose::new(skeleton));
+        let look_at = vrm.look_at?;
+        let head = vrm.bone("head")?;
+        let rest = Pose::new(skeleton);
         let facing = if vrm.faces_back {
             Quat::from_xyzw(0.0, 1.0, 0.0, 0.0)
         } else {

@@ -42,7 +42,8 @@ struct Bind {
 impl Face {
     pub fn new(vrm: &Vrm, skeleton: &Skeleton) -> Option<Self> {
         let controls = skeleton.controls()?;
-        let (mut expressions, mut binds) = (Vec::new(), Vec::new());
+        let mut expressions = Vec::new();
+        let mut binds = Vec::new();
         for (expression, (given, name)) in vrm
             .expressions
             .iter()

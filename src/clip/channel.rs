@@ -24,6 +24,10 @@ pub enum Property {
 }
 
 impl Property {
+    pub(crate) fn is_transform(self) -> bool {
+        matches!(self, Self::Translation | Self::Rotation | Self::Scale)
+    }
+
     /// The numbers in one value.
     pub fn width(self) -> usize {
         match self {
@@ -209,15 +213,14 @@ impl Channel {
         let mut values = self.values.chunks_exact(self.property.width());
         let spline = self.interpolation == Interpolation::CubicSpline;
         let first = values.clone().nth(usize::from(spline))?;
-        let steady = match spline {
-            false => values.all(|value| within_rounding(value, first)),
-            true => {
-                self.times.len() == 1
-                    || values.enumerate().all(|(index, value)| match index % 3 {
-                        1 => within_rounding(value, first),
-                        _ => value.iter().all(|&slope| slope == 0.0),
-                    })
-            }
+        let steady = if !spline {
+            values.all(|value| within_rounding(value, first))
+        } else {
+            self.times.len() == 1
+                || values.enumerate().all(|(index, value)| match index % 3 {
+                    1 => within_rounding(value, first),
+                    _ => value.iter().all(|&slope| slope == 0.0),
+                })
         };
         steady.then_some(first)
     }

@@ -95,7 +95,8 @@ fn samples_down(positions: &[Vec3], least_lift: f32) -> Vec<bool> {
         .collect();
     let in_order = steps.clone();
     steps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (lowest, lift) = (steps[0].0, steps[steps.len() - 1].0 - steps[0].0);
+    let lowest = steps[0].0;
+    let lift = steps[steps.len() - 1].0 - steps[0].0;
     if lift <= least_lift {
         return vec![true; steps.len()];
     }

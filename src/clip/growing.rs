@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::stored::Aim;
+use super::stored::ChannelTarget;
 use super::{Channel, Clip, Keys, Property};
 use crate::error::Error;
 use crate::skeleton::{Morph, Skeleton};
@@ -24,11 +24,14 @@ impl Clip {
         let mut keys = self.stored_keys();
         if !followers.is_empty() {
             let channels = self.channels();
-            let aim = |morph: Morph| -> Aim { (morph.node, Property::MorphWeight(morph.index)) };
+            let channel_target = |morph: Morph| -> ChannelTarget {
+                (morph.node, Property::MorphWeight(morph.index))
+            };
             let copy = |&(leader, follower): &(Morph, Morph)| {
-                let found = channels
-                    .binary_search_by_key(&aim(leader), |channel| (channel.node, channel.property));
-                let (node, property) = aim(follower);
+                let found = channels.binary_search_by_key(&channel_target(leader), |channel| {
+                    (channel.node, channel.property)
+                });
+                let (node, property) = channel_target(follower);
                 Some(Channel {
                     node,
                     property,
@@ -50,7 +53,8 @@ impl Clip {
 
     /// What a clip does not key comes from its own skeleton, whose rest is a difference if it is additive.
     fn resting_as_own(&self, grown: &Skeleton, followers: &[(Morph, Morph)]) -> Skeleton {
-        let (own, mut rest) = (self.skeleton().rest_locals(), grown.rest_locals().clone());
+        let own = self.skeleton().rest_locals();
+        let mut rest = grown.rest_locals().clone();
         if self.additive {
             rest.subtract(grown.rest_locals());
         }

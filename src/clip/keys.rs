@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use super::channel::{Channel, Interpolation, Property, within_rounding};
 use super::packing::MOST_COLUMNS;
 use super::sample::sample_track;
-use super::stored::{Aim, Fault, StoredKeys, are_finite, check, is_unit};
+use super::stored::{ChannelTarget, Fault, StoredKeys, are_finite, check, is_unit};
 use super::target::Target;
 use super::track::{Columns, Track, packable};
-use crate::pose::locals::{Locals, ROTATION, SCALE, SparseParts, TRANSLATION};
+use crate::pose::locals::{Locals, ROTATION, SCALE, TRANSLATION};
+use crate::pose::moved::SparseParts;
 use crate::simd::{Quad, Simd};
 use crate::skeleton::Skeleton;
 
@@ -33,9 +34,11 @@ impl Keys {
         skeleton: &Skeleton,
         channels: impl Iterator<Item = &'a (Channel, f32)>,
     ) -> Self {
-        let (mut resting_parts, mut moving) = (vec![], vec![]);
-        let (mut resting_weights, mut constant_quads, mut constant_weights) =
-            (vec![], vec![], vec![]);
+        let mut resting_parts = vec![];
+        let mut moving = vec![];
+        let mut resting_weights = vec![];
+        let mut constant_quads = vec![];
+        let mut constant_weights = vec![];
         let mut groups: Vec<Vec<(&Channel, Option<Columns>)>> = Vec::new();
         let mut group_of_timeline: HashMap<(&[u32], Interpolation, bool), usize> = HashMap::new();
         let mut visibility = Vec::new();
@@ -51,7 +54,8 @@ impl Keys {
                 });
                 continue;
             }
-            let (target, constant) = (Target::of(channel, skeleton), channel.constant());
+            let target = Target::of(channel, skeleton);
+            let constant = channel.constant();
             let rests = constant.is_some_and(|value| within_rounding(value, target.rest(skeleton)));
             if let Target::Quad(slot) = target {
                 let set = if rests {
@@ -148,7 +152,8 @@ impl Keys {
 
     /// In no particular order.
     pub fn channels(&self) -> Vec<Channel> {
-        let (skeleton, rest) = (&self.skeleton, self.skeleton.rest_locals());
+        let skeleton = &self.skeleton;
+        let rest = self.skeleton.rest_locals();
         let single_key = |target: Target, value: &[f32]| {
             let (node, property) = target.owner(skeleton);
             Channel::new(node, property, [0.0], value[..property.width()].to_vec())
@@ -159,7 +164,8 @@ impl Keys {
             .map(|(node, part)| rest.slot(node, part) as u32);
         let resting = (resting_quads.map(Target::Quad))
             .chain(self.resting_weights.iter().copied().map(Target::Weight));
-        let (quads, weights) = (self.constant_quads.iter(), self.constant_weights.iter());
+        let quads = self.constant_quads.iter();
+        let weights = self.constant_weights.iter();
         (self
             .tracks
             .iter()
@@ -172,7 +178,8 @@ impl Keys {
     }
 
     pub fn stored(&self) -> StoredKeys {
-        let (skeleton, rest) = (&self.skeleton, self.skeleton.rest_locals());
+        let skeleton = &self.skeleton;
+        let rest = self.skeleton.rest_locals();
         let quads = self
             .resting_parts
             .iter()
@@ -202,22 +209,24 @@ impl Keys {
     }
 
     pub fn from_stored(skeleton: &Skeleton, stored: StoredKeys) -> Result<Self, Fault> {
-        let (mut resting_weights, mut constant_quads, mut constant_weights) =
-            (vec![], vec![], vec![]);
-        for &aim in &stored.resting {
-            if let Target::Weight(slot) = Target::checked(aim, skeleton)? {
+        let mut resting_weights = vec![];
+        let mut constant_quads = vec![];
+        let mut constant_weights = vec![];
+        for &channel_target in &stored.resting {
+            if let Target::Weight(slot) = Target::checked(channel_target, skeleton)? {
                 resting_weights.push(slot);
             }
         }
-        for &(aim, mut value) in &stored.constants {
-            value[aim.1.width()..].fill(0.0);
+        for &(channel_target, mut value) in &stored.constants {
+            let (_, property) = channel_target;
+            value[property.width()..].fill(0.0);
             let is_sound =
-                aim.1 != Property::Rotation || is_unit(glam::Vec4::from(value).length_squared());
+                property != Property::Rotation || is_unit(glam::Vec4::from(value).length_squared());
             check(
                 is_sound && are_finite(&value),
                 "a key is not finite, or a rotation not of unit length",
             )?;
-            match Target::checked(aim, skeleton)? {
+            match Target::checked(channel_target, skeleton)? {
                 Target::Quad(slot) => constant_quads.push((slot, value)),
                 Target::Weight(slot) => constant_weights.push((slot, value[0])),
             }
@@ -231,8 +240,14 @@ impl Keys {
         let tracked = stored
             .tracks
             .iter()
-            .flat_map(|track| track.aims.iter().copied());
-        let moving = parts(stored.constants.iter().map(|&(aim, _)| aim).chain(tracked))?;
+            .flat_map(|track| track.channel_targets.iter().copied());
+        let moving = parts(
+            stored
+                .constants
+                .iter()
+                .map(|&(channel_target, _)| channel_target)
+                .chain(tracked),
+        )?;
         let tracks = stored
             .tracks
             .into_iter()
@@ -264,14 +279,16 @@ impl Keys {
     }
 }
 
-/// The translations, rotations and scales among some aims.
-fn parts(aims: impl Iterator<Item = Aim>) -> Result<SparseParts, Fault> {
-    let mut parts = Vec::from_iter(aims.filter_map(|(node, property)| match property {
-        Property::Translation => Some((node, TRANSLATION)),
-        Property::Rotation => Some((node, ROTATION)),
-        Property::Scale => Some((node, SCALE)),
-        _ => None,
-    }));
+/// The translations, rotations and scales among some targets.
+fn parts(channel_targets: impl Iterator<Item = ChannelTarget>) -> Result<SparseParts, Fault> {
+    let mut parts = Vec::from_iter(
+        channel_targets.filter_map(|(node, property)| match property {
+            Property::Translation => Some((node, TRANSLATION)),
+            Property::Rotation => Some((node, ROTATION)),
+            Property::Scale => Some((node, SCALE)),
+            _ => None,
+        }),
+    );
     parts.sort();
     check(
         parts.windows(2).all(|pair| pair[0] != pair[1]),

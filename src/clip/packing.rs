@@ -34,9 +34,10 @@ impl Grid {
         }
         // The highest origin that is not above `least`, whatever its low bits turn out to be.
         let low_bits = (1 << STEP_BITS) - 1;
-        let (high_bits, lowest) = match least > 1e-20 {
-            true => ((least.to_bits() & !low_bits) - (1 << STEP_BITS), 0),
-            false => ((least.min(-1e-20).to_bits() | low_bits) + 1, low_bits),
+        let (high_bits, lowest) = if least > 1e-20 {
+            ((least.to_bits() & !low_bits) - (1 << STEP_BITS), 0)
+        } else {
+            ((least.min(-1e-20).to_bits() | low_bits) + 1, low_bits)
         };
         let range = most - f32::from_bits(high_bits | lowest);
         let step = range / (((1 << bits) - 1) << shift) as f32;
@@ -128,9 +129,13 @@ pub(super) fn encode(columns: &[(&[f32], u32)], bytes: &mut Vec<u8>) -> u32 {
         .div_ceil(8) as usize;
     let length = columns[0].0.len() * row_bytes;
     let mut rows = vec![0; length + size_of::<u32>()];
-    let (mut places, mut grids, mut next_bit) = (Vec::new(), Vec::new(), 0);
+    let mut places = Vec::new();
+    let mut grids = Vec::new();
+    let mut next_bit = 0;
     for &(numbers, bits) in columns {
-        let (byte, shift, most) = (next_bit / 8, next_bit % 8, (1 << bits) - 1);
+        let byte = next_bit / 8;
+        let shift = next_bit % 8;
+        let most = (1 << bits) - 1;
         let grid = Grid::new(range(numbers.iter().copied()), bits, shift);
         let step = grid.step() * (1 << shift) as f32;
         for (row, number) in numbers.iter().enumerate() {
@@ -164,7 +169,8 @@ pub(super) fn check_and_lay_out(
     )?;
     let mut next_bit = 0;
     for (&bits, &grid) in bits.iter().zip(&grids) {
-        let (mask, grid) = (((1_u32 << bits) - 1) << (next_bit % 8), Grid(grid));
+        let mask = ((1_u32 << bits) - 1) << (next_bit % 8);
+        let grid = Grid(grid);
         let reach = grid.origin().abs() + mask as f32 * grid.step().abs();
         check(reach < 1e32, "a packed key is not finite")?;
         bytes.extend(((next_bit / 8) << 24 | mask).to_le_bytes());
@@ -224,8 +230,10 @@ impl<'a> PackedRows<'a> {
     #[inline(always)]
     fn column(self, column: usize) -> impl Fn(usize) -> f32 {
         let word = move |at: usize| u32::from_le_bytes(self.bytes[at..at + 4].as_chunks().0[0]);
-        let (place, grid) = (word(4 * column), Grid(word(self.grid_start(column))));
-        let (first, row_bytes) = (self.row_start(0) + (place >> 24) as usize, self.row_bytes);
+        let place = word(4 * column);
+        let grid = Grid(word(self.grid_start(column)));
+        let first = self.row_start(0) + (place >> 24) as usize;
+        let row_bytes = self.row_bytes;
         move |row| {
             grid.origin() + (word(first + row * row_bytes) & place & 0xff_ffff) as f32 * grid.step()
         }
@@ -233,7 +241,8 @@ impl<'a> PackedRows<'a> {
 
     #[inline(always)]
     pub fn pair(self, [from, to]: [usize; 2]) -> RowPair<'a> {
-        let (columns, length) = (self.columns, self.row_bytes + REGISTER_BYTES);
+        let columns = self.columns;
+        let length = self.row_bytes + REGISTER_BYTES;
         RowPair {
             headers: &self.bytes[..8 * columns + REGISTER_BYTES],
             columns,
@@ -286,7 +295,8 @@ impl RowPair<'_> {
             )
         };
         let first_place = S::u32s::splat(simd, u32::from_ne_bytes(places.as_chunks().0[0]));
-        let (places, grids) = (register(simd, places), register(simd, grids));
+        let places = register(simd, places);
+        let grids = register(simd, grids);
         let origins = Floats::<S>::from_bytes(grids);
         let steps = Floats::<S>::from_bits(S::u32s::from_bytes(grids) << (32 - STEP_BITS));
         let masks = S::i32s::from_bytes(places) & 0xff_ffff;

@@ -55,16 +55,15 @@ impl Displacement {
     /// This displacement a whole number of times, which may be huge or negative.
     #[inline]
     pub fn repeated(self, times: f64) -> Self {
-        let (mut total, mut doubled) = (
-            Self::default(),
-            if times < 0.0 { self.inverse() } else { self },
-        );
+        let mut total = Self::default();
+        let mut doubled = if times < 0.0 { self.inverse() } else { self };
         let mut remaining = times.abs() as u64;
         while remaining > 0 {
             if remaining & 1 == 1 {
                 total = total.then(doubled);
             }
-            (doubled, remaining) = (doubled.then(doubled), remaining >> 1);
+            doubled = doubled.then(doubled);
+            remaining >>= 1;
         }
         total
     }
@@ -135,7 +134,9 @@ impl RootExtractor {
         };
         let (.., home) = frames(0.0);
 
-        let (mut path, mut translations, mut rotations) = (Vec::new(), Vec::new(), Vec::new());
+        let mut path = Vec::new();
+        let mut translations = Vec::new();
+        let mut rotations = Vec::new();
         let frames: Vec<_> = times.iter().map(|&time| frames(time)).collect();
         let turns = if self.turning {
             headings(

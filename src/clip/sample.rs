@@ -49,10 +49,8 @@ pub(super) fn sample_track<S: Simd>(
         }
         return mix_numbers(simd, track, rows, factors, out, weights);
     }
-    let (rows, arc) = (
-        [row(from), row(to)],
-        Slerp::new(simd, amount, track.halvings(from)),
-    );
+    let rows = [row(from), row(to)];
+    let arc = Slerp::new(simd, amount, track.halvings(from));
     for first in firsts::<S>(slots) {
         let from = load_columns::<S, 4>(simd, rows[0], first, slots.len());
         let to = load_columns::<S, 4>(simd, rows[1], first, slots.len());
@@ -70,7 +68,8 @@ fn sample_packed<S: Simd>(
     amount: f32,
     out: &mut Destination,
 ) {
-    let ((own, from), (next, to)) = (segments.find(keys[0]), segments.find(keys[1]));
+    let (own, from) = segments.find(keys[0]);
+    let (next, to) = segments.find(keys[1]);
     // Compiled twice, so that the usual case has no second segment to ask about.
     if std::ptr::eq(own.bytes, next.bytes) {
         mix_packed(
@@ -102,8 +101,8 @@ fn mix_packed<S: Simd>(
     amount: f32,
     out: &mut Destination,
 ) {
-    let ([rotations, vectors, _], arc) =
-        (track.slots(), Slerp::new(simd, amount, track.halvings(key)));
+    let [rotations, vectors, _] = track.slots();
+    let arc = Slerp::new(simd, amount, track.halvings(key));
     for first in firsts::<S>(rotations) {
         let [from, to] = unpack(simd, rows, first, rotations.len());
         out.rotations(simd, first, arc.between_projected(simd, from, to));
@@ -150,7 +149,8 @@ fn firsts<S: Simd>(slots: &[u32]) -> impl Iterator<Item = usize> {
 /// The factors of a key's value, its slope out, the next key's slope in, and that key's value.
 #[inline(always)]
 fn hermite(t: f32, seconds: f32) -> [f32; 4] {
-    let (s, arrival) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+    let s = 1.0 - t;
+    let arrival = t * t * (3.0 - 2.0 * t);
     [
         1.0 - arrival,
         seconds * t * s * s,

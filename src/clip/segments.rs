@@ -57,7 +57,8 @@ impl Segments {
     /// Takes columns as [`packing::encode`] does, each of which [can be packed](Column::can_be_packed). The segments get the
     /// length that makes them smallest.
     pub fn new(columns: &[&Column]) -> Self {
-        let (power, keys) = (best_power(columns), columns[0].numbers.len());
+        let power = best_power(columns);
+        let keys = columns[0].numbers.len();
         let mut bytes = Vec::new();
         let segment = |first: usize| {
             let own = columns.iter().map(|column| {
@@ -153,7 +154,8 @@ impl Segments {
     /// For each of the rotations that the rows start with, each key and the cosine of the arc after it.
     pub fn cosines(&self, rotations: usize, keys: usize) -> impl Iterator<Item = (usize, f32)> {
         self.each(keys).flat_map(move |(own, rows)| {
-            let (first, within) = (own.start, rows.cosines(rotations, own.len()));
+            let first = own.start;
+            let within = rows.cosines(rotations, own.len());
             let before = (0..rotations)
                 .filter(move |_| first > 0)
                 .map(move |rotation| {

@@ -20,7 +20,8 @@ impl Slerp {
         let mut halves = 0;
         for _ in 0..halvings.unwrap_or(0) {
             let half = u8::from(amount >= 0.5);
-            (halves, amount) = (2 * halves + u32::from(half), 2.0 * amount - f32::from(half));
+            halves = 2 * halves + u32::from(half);
+            amount = 2.0 * amount - f32::from(half);
         }
         // Term k is t times the product of (t² - i²) / (i (2i + 1)) for i up to k: a cubic in t².
         const CUBICS: [Quad; 4] = [
@@ -32,8 +33,10 @@ impl Slerp {
         let mut series = [[0.0; 4]; 2];
         for (terms, t) in series.iter_mut().zip([1.0 - amount, amount]) {
             let t = f32x4::splat(simd, t);
-            let (square, [a, b, c, d]) = (t * t, CUBICS);
-            let (low, high) = (square.madd(b, a), square.madd(d, c));
+            let square = t * t;
+            let [a, b, c, d] = CUBICS;
+            let low = square.madd(b, a);
+            let high = square.madd(d, c);
             ((square * square).madd(high, low) * t).store_array(terms);
         }
         Self {
@@ -64,17 +67,20 @@ impl Slerp {
     #[inline(always)]
     pub fn between_projected<S: Simd>(&self, simd: S, from: Vectors<S>, to: Vectors<S>) -> Wide<S> {
         if self.halvings.is_some() {
-            let (from, to) = (unproject_wide(simd, from), unproject_wide(simd, to));
+            let from = unproject_wide(simd, from);
+            let to = unproject_wide(simd, to);
             let sign = splat(simd, 1.0).copysign(dot::<S>(from, to));
             return self.between(simd, from, scaled::<S>(to, sign));
         }
         // A point p stands for (2p, 1 - |p|²) / (1 + |p|²). The cosine between two follows from
         // their distance, and one division serves both.
-        let (near, far) = (inner::<S>(from, from) + 1.0, inner::<S>(to, to) + 1.0);
+        let near = inner::<S>(from, from) + 1.0;
+        let far = inner::<S>(to, to) + 1.0;
         let step = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
         let scale = splat(simd, 2.0) / (near * far);
         let [kept, taken] = self.factors(simd, -inner::<S>(step, step) * scale);
-        let (of_from, of_to) = (kept * (far * scale), taken * (near * scale));
+        let of_from = kept * (far * scale);
+        let of_to = taken * (near * scale);
         [
             to[0].madd(of_to, from[0] * of_from),
             to[1].madd(of_to, from[1] * of_from),

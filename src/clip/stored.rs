@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::channel::{Channel, Interpolation, Property};
 
 /// A node, and what about it is animated.
-pub(crate) type Aim = (usize, Property);
+pub(crate) type ChannelTarget = (usize, Property);
 
 #[derive(Default)]
 pub(crate) struct StoredKeys {
     /// Channels that only repeat the rest pose.
-    pub resting: Vec<Aim>,
+    pub resting: Vec<ChannelTarget>,
     /// A value has as many numbers as its property.
-    pub constants: Vec<(Aim, [f32; 4])>,
+    pub constants: Vec<(ChannelTarget, [f32; 4])>,
     pub tracks: Vec<StoredTrack>,
     pub visibility: Vec<Channel>,
 }
@@ -22,7 +22,7 @@ pub(crate) struct StoredTrack {
     pub times: Arc<[f32]>,
     pub interpolation: Interpolation,
     /// Rotations, then vectors, then morph weights.
-    pub aims: Vec<Aim>,
+    pub channel_targets: Vec<ChannelTarget>,
     pub rows: StoredRows,
 }
 

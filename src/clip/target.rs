@@ -1,5 +1,5 @@
 use super::channel::{Channel, Property};
-use super::stored::{Aim, Fault, check};
+use super::stored::{ChannelTarget, Fault, check};
 use crate::pose::locals::{ROTATION, SCALE, TRANSLATION};
 use crate::skeleton::Skeleton;
 
@@ -15,7 +15,7 @@ impl Target {
         Self::at((channel.node, channel.property), skeleton)
     }
 
-    pub fn checked((node, property): Aim, skeleton: &Skeleton) -> Result<Self, Fault> {
+    pub fn checked((node, property): ChannelTarget, skeleton: &Skeleton) -> Result<Self, Fault> {
         check(
             node < skeleton.node_count(),
             "it animates a node that does not exist",
@@ -28,7 +28,7 @@ impl Target {
         Ok(Self::at((node, property), skeleton))
     }
 
-    fn at((node, property): Aim, skeleton: &Skeleton) -> Self {
+    fn at((node, property): ChannelTarget, skeleton: &Skeleton) -> Self {
         let quad = |part: usize| Self::Quad(skeleton.rest_locals().slot(node, part) as u32);
         match property {
             Property::Translation => quad(TRANSLATION),

@@ -92,7 +92,8 @@ impl Track {
                     .filter(|(channel, _)| channel.property.width() == width),
             )
         });
-        let (first, is_packed) = (channels[0].0, channels[0].1.is_some());
+        let first = channels[0].0;
+        let is_packed = channels[0].1.is_some();
         let widths = if is_packed { [3, 3, 1] } else { [4, 3, 1] };
         let columns = kinds.iter().zip(widths).flat_map(|(kind, width)| {
             (0..width).flat_map(move |axis| {
@@ -151,7 +152,7 @@ impl Track {
         StoredTrack {
             times: self.timeline.times.clone(),
             interpolation: self.interpolation,
-            aims: targets.map(|target| target.owner(skeleton)).collect(),
+            channel_targets: targets.map(|target| target.owner(skeleton)).collect(),
             rows: match &self.rows {
                 Rows::Exact(numbers) => {
                     StoredRows::Exact(numbers[..numbers.len() - (MOST_LANES - 1)].to_vec())
@@ -165,16 +166,16 @@ impl Track {
         let StoredTrack {
             times,
             interpolation,
-            aims,
+            channel_targets,
             rows,
         } = stored;
         check(
             !times.is_empty() && are_finite(&times) && times.is_sorted(),
             "its times are missing, fall, or are not finite",
         )?;
-        let widths = aims.iter().map(|(_, property)| property.width());
+        let widths = channel_targets.iter().map(|(_, property)| property.width());
         check(
-            !aims.is_empty() && widths.clone().is_sorted_by(|a, b| a >= b),
+            !channel_targets.is_empty() && widths.clone().is_sorted_by(|a, b| a >= b),
             "a track's channels are out of order",
         )?;
         let [rotations, vectors, weights] =
@@ -182,10 +183,8 @@ impl Track {
         let is_spline = interpolation == Interpolation::CubicSpline;
         let (rows, (halvings, wide_arcs)) = match rows {
             StoredRows::Exact(mut numbers) => {
-                let (length, count) = (
-                    widths.sum::<usize>(),
-                    times.len() * interpolation.values_per_key(),
-                );
+                let length = widths.sum::<usize>();
+                let count = times.len() * interpolation.values_per_key();
                 check(
                     Some(numbers.len()) == length.checked_mul(count),
                     "its keys do not match its times",
@@ -226,7 +225,7 @@ impl Track {
                     !is_spline && weights == 0,
                     "a packed track has the wrong columns",
                 )?;
-                let rows = Segments::from_stored(codes, times.len(), 3 * aims.len())?;
+                let rows = Segments::from_stored(codes, times.len(), 3 * channel_targets.len())?;
                 let arcs = if interpolation == Interpolation::Linear {
                     arcs_of(rows.cosines(rotations, times.len()))
                 } else {
@@ -236,9 +235,9 @@ impl Track {
             }
         };
         Ok(Self {
-            slots: aims
+            slots: channel_targets
                 .into_iter()
-                .map(|aim| Target::checked(aim, skeleton).map(Target::slot))
+                .map(|channel_target| Target::checked(channel_target, skeleton).map(Target::slot))
                 .collect::<Result<_, _>>()?,
             timeline: Timeline::new(times),
             interpolation,
@@ -298,7 +297,8 @@ impl Track {
             3
         };
         let targets: [fn(u32) -> Target; 3] = [Target::Quad, Target::Quad, Target::Weight];
-        let (mut channels, mut first) = (Vec::new(), 0);
+        let mut channels = Vec::new();
+        let mut first = 0;
         for ((slots, target), width) in
             self.slots()
                 .into_iter()
@@ -367,7 +367,8 @@ impl Destination<'_> {
 
     #[inline(always)]
     fn store<S: Simd>(&mut self, simd: S, kind: usize, first: usize, values: Wide<S>) {
-        let (slots, values) = (&self.slots[kind][first..], scatter(simd, values));
+        let slots = &self.slots[kind][first..];
+        let values = scatter(simd, values);
         let mut put = |lane: usize| {
             // SAFETY: the slot is below the track's `quad_count`, which is the slice's length.
             #[allow(unsafe_code)]
@@ -412,7 +413,8 @@ fn wide_arcs(channels: impl Iterator<Item = Vec<Quat>>) -> (u8, u64) {
 
 /// Gives a track's `halvings` and `wide_arcs`, from the cosines of the arcs that follow keys.
 fn arcs_of(cosines: impl Iterator<Item = (usize, f32)>) -> (u8, u64) {
-    let (mut cosine, mut keys) = (1.0_f32, 0);
+    let mut cosine = 1.0_f32;
+    let mut keys = 0;
     cosines
         .filter(|&(_, own)| own < SERIES_COSINE)
         .for_each(|(key, own)| {

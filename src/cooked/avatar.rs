@@ -27,7 +27,9 @@ pub(super) fn read_constraints(
     skeleton: &Skeleton,
 ) -> Result<Constraints, Error> {
     let constraints = source.list(|source| {
-        let (node, from, weight) = (source.index()?, source.index()?, source.float()?);
+        let node = source.index()?;
+        let from = source.index()?;
+        let weight = source.float()?;
         let rule =
             source.choice::<fn(Vec3) -> Rule>(&[Rule::Roll, Rule::Aim, |_| Rule::Rotation])?;
         Ok(Constraint::new(node, from, rule(source.floats()?.into())).with_weight(weight))
@@ -94,7 +96,8 @@ fn read_expression(source: &mut Source<'_>) -> Result<ExpressionRules, Error> {
 }
 
 fn read_look_at(source: &mut Source<'_>) -> Result<LookAt, Error> {
-    let (by_expression, origin) = (source.flag()?, source.floats()?.into());
+    let by_expression = source.flag()?;
+    let origin = source.floats()?.into();
     let mut range = || {
         source
             .floats()

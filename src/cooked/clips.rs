@@ -1,7 +1,9 @@
 //! Clips, with their rows of keys as the kernels read them.
 
 use super::bytes::{Sink, Source};
-use crate::clip::stored::{Aim, StoredCodes, StoredKeys, StoredRows, StoredSegments, StoredTrack};
+use crate::clip::stored::{
+    ChannelTarget, StoredCodes, StoredKeys, StoredRows, StoredSegments, StoredTrack,
+};
 use crate::clip::{Channel, Clip, Interpolation, Property};
 use crate::error::{Error, require};
 use crate::model::Model;
@@ -33,9 +35,9 @@ pub(super) fn write(sink: &mut Sink, model: &Model) -> Result<(), Error> {
     sink.list(&clips, |sink, clip| {
         let keys = clip.stored_keys();
         sink.text(clip.name()).plain(clip.duration());
-        write_aims(sink, &keys.resting);
-        sink.list(&keys.constants, |sink, &(aim, value)| {
-            _ = sink.plain(code(aim)).plain(value)
+        write_channel_targets(sink, &keys.resting);
+        sink.list(&keys.constants, |sink, &(channel_target, value)| {
+            _ = sink.plain(code(channel_target)).plain(value)
         });
         sink.list(&keys.tracks, write_track);
         sink.list(&keys.visibility, |sink, channel| {
@@ -57,10 +59,12 @@ pub(super) fn write(sink: &mut Sink, model: &Model) -> Result<(), Error> {
 
 pub(super) fn read(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<Vec<Clip>, Error> {
     source.list(|source| {
-        let (name, duration) = (source.text()?, source.float()?);
+        let name = source.text()?;
+        let duration = source.float()?;
         let keys = StoredKeys {
-            resting: read_aims(source)?,
-            constants: source.list(|source| Ok((aim(source.plain()?), source.plain()?)))?,
+            resting: read_channel_targets(source)?,
+            constants: source
+                .list(|source| Ok((channel_target(source.plain()?), source.plain()?)))?,
             tracks: source.list(read_track)?,
             visibility: source.list(|source| {
                 let channel = Channel::new(
@@ -91,7 +95,7 @@ pub(super) fn read(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<Vec<C
 fn write_track(sink: &mut Sink, track: &StoredTrack) {
     sink.array(&track.times)
         .choice(&INTERPOLATIONS, track.interpolation);
-    write_aims(sink, &track.aims);
+    write_channel_targets(sink, &track.channel_targets);
     match &track.rows {
         StoredRows::Exact(numbers) => _ = sink.flag(false).array(numbers),
         StoredRows::Packed(segments) => {
@@ -110,7 +114,7 @@ fn read_track(source: &mut Source<'_>) -> Result<StoredTrack, Error> {
     Ok(StoredTrack {
         times: source.array::<f32>()?.into(),
         interpolation: source.choice(&INTERPOLATIONS)?,
-        aims: read_aims(source)?,
+        channel_targets: read_channel_targets(source)?,
         rows: if source.flag()? {
             StoredRows::Packed(StoredSegments {
                 power: source.plain()?,
@@ -128,15 +132,15 @@ fn read_track(source: &mut Source<'_>) -> Result<StoredTrack, Error> {
     })
 }
 
-fn write_aims(sink: &mut Sink, aims: &[Aim]) {
-    sink.array(&Vec::from_iter(aims.iter().copied().map(code)));
+fn write_channel_targets(sink: &mut Sink, channel_targets: &[ChannelTarget]) {
+    sink.array(&Vec::from_iter(channel_targets.iter().copied().map(code)));
 }
 
-fn read_aims(source: &mut Source<'_>) -> Result<Vec<Aim>, Error> {
-    Ok(source.array()?.into_iter().map(aim).collect())
+fn read_channel_targets(source: &mut Source<'_>) -> Result<Vec<ChannelTarget>, Error> {
+    Ok(source.array()?.into_iter().map(channel_target).collect())
 }
 
-fn code((node, property): Aim) -> [u32; 2] {
+fn code((node, property): ChannelTarget) -> [u32; 2] {
     let code = match property {
         Property::MorphWeight(target) => TRANSFORMS.len() + target,
         Property::Translation => 0,
@@ -147,7 +151,7 @@ fn code((node, property): Aim) -> [u32; 2] {
     [node as u32, code as u32]
 }
 
-fn aim([node, code]: [u32; 2]) -> Aim {
+fn channel_target([node, code]: [u32; 2]) -> ChannelTarget {
     let weight = || Property::MorphWeight(code as usize - TRANSFORMS.len());
     (
         node as usize,

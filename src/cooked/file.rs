@@ -49,7 +49,8 @@ impl From<Fault> for Error {
 /// If a clip is additive, a spring chain has a plane, the file would pass 4 GiB, or a [`Reader`] would
 /// refuse what is in it, such as a number that is not finite.
 pub fn to_bytes(asset: &Asset) -> Result<Vec<u8>, Error> {
-    let (model, mut sink) = (&asset.model, Sink(vec![0; HEADER_BYTES]));
+    let model = &asset.model;
+    let mut sink = Sink(vec![0; HEADER_BYTES]);
     sink.text(&asset.copyright);
     rig::write(&mut sink, asset)?;
     let materials = looks::write(&mut sink, model);

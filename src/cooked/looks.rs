@@ -35,7 +35,8 @@ impl Default for Budget {
 }
 
 pub(super) fn write<'a>(sink: &mut Sink, model: &'a Model) -> Distinct<'a, Material> {
-    let (materials, images) = (model.distinct_materials(), model.distinct_images());
+    let materials = model.distinct_materials();
+    let images = model.distinct_images();
     sink.list(&images.items, |sink, image| {
         let file = image.as_file();
         sink.plain(image.size())
@@ -138,18 +139,17 @@ fn read_material(
     source: &mut Source<'_>,
     images: &[Option<Arc<Image>>],
 ) -> Result<Material, Error> {
-    let (name, base_color, emissive) = (
-        source.text()?.to_owned(),
-        source.floats()?.into(),
-        source.floats()?.into(),
-    );
+    let name = source.text()?.to_owned();
+    let base_color = source.floats()?.into();
+    let emissive = source.floats()?.into();
     let [metallic, roughness, normal_scale, occlusion_strength] = source.floats()?;
     let alpha_mode =
         match source.choice(&[Some(AlphaMode::Opaque), Some(AlphaMode::Blend), None])? {
             Some(mode) => mode,
             None => AlphaMode::Mask(source.float()?),
         };
-    let (double_sided, unlit) = (source.flag()?, source.flag()?);
+    let double_sided = source.flag()?;
+    let unlit = source.flag()?;
     let textures = read_textures(source, images)?;
     let mtoon = source.optional(|source| {
         let mut toon = read_mtoon(source)?;
@@ -192,10 +192,12 @@ fn read_texture(
     source: &mut Source<'_>,
     images: &[Option<Arc<Image>>],
 ) -> Result<Option<Texture>, Error> {
-    let (image, uv_set) = (source.pick(images)?, usize::from(source.flag()?));
+    let image = source.pick(images)?;
+    let uv_set = usize::from(source.flag()?);
     let transform = Affine2::from_cols_array(&source.floats()?).into();
     let wrap = [source.choice(&WRAPS)?, source.choice(&WRAPS)?];
-    let (mag_filter, min_filter) = (source.choice(&FILTERS)?, source.choice(&FILTERS)?);
+    let mag_filter = source.choice(&FILTERS)?;
+    let min_filter = source.choice(&FILTERS)?;
     let mipmap_filter = source.choice(&MIPMAP_FILTERS)?;
     Ok(image.clone().map(|image| Texture {
         image,

@@ -19,7 +19,8 @@ const MOST_BONES: usize = 256;
 
 pub(super) fn write(sink: &mut Sink, asset: &Asset) -> Result<(), Error> {
     let skeleton = asset.model.skeleton();
-    let (rest, nodes) = (Pose::new(skeleton), 0..skeleton.node_count());
+    let rest = Pose::new(skeleton);
+    let nodes = 0..skeleton.node_count();
     sink.list(nodes.clone(), |sink, node| {
         sink.text(skeleton.name(node))
             .optional_index(skeleton.parent(node));

@@ -55,7 +55,8 @@ pub(super) fn read_springs(source: &mut Source<'_>, skeleton: &Skeleton) -> Resu
     let mut uses = 0_usize;
     let chains = source.list(|source| {
         let joints = source.list(|source| {
-            let (node, [stiffness, damping, radius]) = (source.index()?, source.floats()?);
+            let node = source.index()?;
+            let [stiffness, damping, radius] = source.floats()?;
             Ok((
                 node,
                 SpringOptions {
@@ -66,7 +67,8 @@ pub(super) fn read_springs(source: &mut Source<'_>, skeleton: &Skeleton) -> Resu
                 },
             ))
         })?;
-        let (count, mut chain) = (joints.len(), SpringChain::varying(joints));
+        let count = joints.len();
+        let mut chain = SpringChain::varying(joints);
         if let Some(tip) = source.optional(Source::floats)? {
             chain = chain.with_tip(tip.into());
         }
@@ -74,11 +76,9 @@ pub(super) fn read_springs(source: &mut Source<'_>, skeleton: &Skeleton) -> Resu
             chain = chain.with_center(center);
         }
         let colliders = source.list(|source| {
-            let (node, is_plane, points) = (
-                source.index()?,
-                source.flag()?,
-                source.plain::<[Vec3; 2]>()?,
-            );
+            let node = source.index()?;
+            let is_plane = source.flag()?;
+            let points = source.plain::<[Vec3; 2]>()?;
             let shape = if is_plane {
                 Shape::Plane {
                     point: points[0],

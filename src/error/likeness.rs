@@ -33,7 +33,8 @@ pub(super) fn likeness(wanted: &str, candidate: &str) -> f64 {
 /// From 0 to 1, whatever the letter case. Edit distance alone forgives swapped letters in a short
 /// name, and Jaro-Winkler alone a missing end.
 fn spelling(a: &str, b: &str) -> f64 {
-    let (a, b) = (a.to_lowercase(), b.to_lowercase());
+    let a = a.to_lowercase();
+    let b = b.to_lowercase();
     f64::midpoint(
         strsim::jaro_winkler(&a, &b),
         strsim::normalized_damerau_levenshtein(&a, &b),

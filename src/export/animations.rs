@@ -139,7 +139,8 @@ fn hold_to_the_end(clip: &Clip, channels: &mut Vec<Channel>) {
     else {
         return;
     };
-    let (length, width) = (channel.values.len(), channel.property.width());
+    let length = channel.values.len();
+    let width = channel.property.width();
     if channel.interpolation == Interpolation::CubicSpline {
         channel.values[length - width..].fill(0.0);
         channel.values.extend_from_within(length - width..);

@@ -28,7 +28,8 @@ pub(super) fn write(constraints: &Constraints, document: &mut Document) {
             document.warn(format_args!("the constraint on {node:?} is only keyed in the clips, since its axis is not x, y or z"));
             continue;
         };
-        (rule["source"], rule["weight"]) = (json!(bound.source), json!(bound.weight));
+        rule["source"] = json!(bound.source);
+        rule["weight"] = json!(bound.weight);
         document.extensions.insert(EXTENSION);
         document.item("nodes", bound.node)["extensions"][EXTENSION] =
             json!({"specVersion": "1.0", "constraint": {kind: rule}});

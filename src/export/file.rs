@@ -45,7 +45,9 @@ pub fn to_vrm(asset: &Asset) -> Result<Glb, Error> {
 }
 
 fn write(asset: &Asset, vrm: Option<&Vrm>) -> Result<Glb, Error> {
-    let (model, avatar, mut document) = (&asset.model, asset.avatar(), Document::default());
+    let model = &asset.model;
+    let avatar = asset.avatar();
+    let mut document = Document::default();
     let mut tree = nodes::Tree::new(asset, &mut document);
     constraints::write(&asset.constraints, &mut document);
     let materials = materials::write(model, &mut document)?;

@@ -18,7 +18,8 @@ pub(super) fn write<'a>(
     model: &'a Model,
     document: &mut Document,
 ) -> Result<Distinct<'a, Material>, Error> {
-    let (materials, images) = (model.distinct_materials(), model.distinct_images());
+    let materials = model.distinct_materials();
+    let images = model.distinct_images();
     for image in &images.items {
         let file = image
             .as_file()

@@ -23,7 +23,8 @@ pub(super) fn write(
     tree: &mut Tree,
     document: &mut Document,
 ) -> Result<Holders, Error> {
-    let (skeleton, data) = (model.skeleton(), model.distinct_meshes());
+    let skeleton = model.skeleton();
+    let data = model.distinct_meshes();
     let mut skins = Vec::new();
     for skin in model.skins() {
         require!(
@@ -44,7 +45,8 @@ pub(super) fn write(
             groups.entry((part.node, part.skin)).or_default().push(part);
         }
     }
-    let (mut holders, rest) = (Holders::new(), Pose::new(skeleton));
+    let mut holders = Holders::new();
+    let rest = Pose::new(skeleton);
     let mut written: HashMap<(Vec<usize>, usize, bool), usize> = HashMap::new();
     let mut before = None;
     for ((node, skin), parts) in groups {
@@ -197,7 +199,8 @@ fn attributes(data: &MeshData, document: &mut Document) -> Value {
 /// A vertex may name a joint only once, and one without weight must be 0.
 fn add_influences(data: &MeshData, attributes: &mut Value, document: &mut Document) {
     let sets = data.influences.len().max(1);
-    let (mut joints, mut weights) = (vec![Vec::<u16>::new(); sets], vec![Vec::<f32>::new(); sets]);
+    let mut joints = vec![Vec::<u16>::new(); sets];
+    let mut weights = vec![Vec::<f32>::new(); sets];
     let mut own: Vec<(u32, f32)> = Vec::new();
     for vertex in 0..data.positions.len() {
         own.clear();

@@ -26,9 +26,11 @@ pub(super) struct Tree {
 impl Tree {
     pub fn new(asset: &Asset, document: &mut Document) -> Self {
         let skeleton = asset.model.skeleton();
-        let (rest, nodes) = (Pose::new(skeleton), 0..skeleton.node_count());
+        let rest = Pose::new(skeleton);
+        let nodes = 0..skeleton.node_count();
         for node in nodes.clone() {
-            let (mut json, local) = (named(skeleton.name(node)), skeleton.rest(node));
+            let mut json = named(skeleton.name(node));
+            let local = skeleton.rest(node);
             if local.translation != Vec3::ZERO {
                 json["translation"] = json!(local.translation.to_array());
             }

@@ -10,22 +10,24 @@ use super::error::GpuError;
 /// The most bytes that a buffer with this usage may have.
 pub(super) fn size_limit(device: &wgpu::Device, usage: wgpu::BufferUsages) -> u64 {
     let limits = device.limits();
-    match usage.contains(wgpu::BufferUsages::STORAGE) {
-        true => limits
+    if usage.contains(wgpu::BufferUsages::STORAGE) {
+        limits
             .max_buffer_size
-            .min(limits.max_storage_buffer_binding_size),
-        false => limits.max_buffer_size,
+            .min(limits.max_storage_buffer_binding_size)
+    } else {
+        limits.max_buffer_size
     }
 }
 
 pub(super) fn check_size(what: impl Display, bytes: u64, limit: u64) -> Result<(), GpuError> {
-    match bytes <= limit {
-        true => Ok(()),
-        false => Err(GpuError::TooLarge {
+    if bytes <= limit {
+        Ok(())
+    } else {
+        Err(GpuError::TooLarge {
             what: what.to_string(),
             bytes,
             limit,
-        }),
+        })
     }
 }
 

@@ -22,6 +22,7 @@ impl View {
     /// into it is kept.
     pub fn of(camera: &Camera, shadow: Vec3) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| camera.clip_from_relative().row(row));
+        // Gribb and Hartmann: the planes are sums and differences of the matrix's rows.
         let planes = [w + x, w - x, w + y, w - y, z, w - z].map(|plane| {
             // An infinite projection has no far plane.
             let unit = Some(plane / plane.truncate().length())

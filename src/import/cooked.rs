@@ -28,7 +28,8 @@ pub(super) fn read(bytes: &[u8], limits: &Limits, textures: bool) -> Result<Impo
     for image in asset.model().distinct_images().items {
         images.reserve(image.size())?;
     }
-    let (model, parts) = (asset.model(), asset.model().parts());
+    let model = asset.model();
+    let parts = asset.model().parts();
     allowance!(limits, nodes).spend(model.skeleton().node_count() as u64)?;
     allowance!(limits, parts).spend(parts.len() as u64)?;
     allowance!(limits, vertices).spend(

@@ -38,7 +38,7 @@ fn mistakes(import: &Import, model: &Model, problems: &mut Problems) {
     for finding in inspect::findings(model, import.humanoid().ok().as_ref()) {
         let place = match (finding.clip(), finding.vertices().first(), finding.node()) {
             (Some(clip), ..) => format!("animations[{clip}]"),
-            (_, Some(&(part, _)), _) => place_of_part(import, part),
+            (_, Some(first), _) => place_of_part(import, first.part),
             (.., node) => node.map_or(WHOLE_FILE.to_owned(), |node| format!("nodes[{node}]")),
         };
         if !(may_face_back && finding.kind() == inspect::FACING.name) {
@@ -112,7 +112,9 @@ fn many_influences(import: &Import, problems: &mut Problems) {
     };
     let sets = |part: usize| model.parts()[part].mesh.data().influences.len();
     let work = crowded.iter().map(|&(part, _)| sets(part)).sum::<usize>();
-    let (mut farthest, mut worst, mut when) = (0.0, first, None);
+    let mut farthest = 0.0;
+    let mut worst = first;
+    let mut when = None;
     for (moment, pose) in sample_poses(model, work + model.whole_skin().joints().len()) {
         let palette = model.whole_skin().palette(&pose);
         for &(part, vertex) in &crowded {
@@ -120,7 +122,9 @@ fn many_influences(import: &Import, problems: &mut Problems) {
             let posed = |sets| posed_with(data, vertex, sets, &palette[model.palette_range(part)]);
             let distance = posed(1).distance(posed(usize::MAX));
             if distance > farthest {
-                (farthest, worst, when) = (distance, (part, vertex), moment);
+                farthest = distance;
+                worst = (part, vertex);
+                when = moment;
             }
         }
     }

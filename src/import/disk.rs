@@ -39,7 +39,8 @@ impl Disk {
     ///
     /// Confinement is checked at every step, so that no answer depends on what exists outside.
     pub fn find(&mut self, relative: &str) -> Result<(PathBuf, bool)> {
-        let (mut path, mut exact) = (self.folder.clone(), true);
+        let mut path = self.folder.clone();
+        let mut exact = true;
         self.permit(&path, relative)?;
         for name in relative
             .split('/')
@@ -49,7 +50,8 @@ impl Disk {
             if fs::symlink_metadata(&next).is_err()
                 && let Some(other) = self.in_other_case(&path, name)
             {
-                (next, exact) = (path.join(other), false);
+                next = path.join(other);
+                exact = false;
             }
             path = match resolved(&next, self.confinement.is_some()) {
                 Ok(path) => path,

@@ -88,9 +88,10 @@ impl Allowance {
     pub fn spend(&self, amount: u64) -> Result<()> {
         let total = self.spent.get().saturating_add(amount);
         self.spent.set(total);
-        match total <= self.limit {
-            true => Ok(()),
-            false => Err(refusal(self.name, self.limit, total)),
+        if total <= self.limit {
+            Ok(())
+        } else {
+            Err(refusal(self.name, self.limit, total))
         }
     }
 }

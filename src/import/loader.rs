@@ -122,7 +122,8 @@ impl Loader {
     /// # Errors
     /// If the file itself is not usable, or is past a limit. A file that passes may still fail to load.
     pub fn other_files(&self, bytes: &[u8]) -> Result<Vec<String>, ImportError> {
-        let (file_bytes, mut paths) = (self.admit(bytes)?, BTreeSet::new());
+        let file_bytes = self.admit(bytes)?;
+        let mut paths = BTreeSet::new();
         let mut note = |path: &str| {
             paths.insert(path.to_owned());
             Err(io::ErrorKind::NotFound.into())
@@ -152,7 +153,9 @@ impl Loader {
     }
 
     fn import(&self, bytes: &[u8], mut fetcher: Fetcher) -> Result<Import, ImportError> {
-        let (limits, textures, format) = (&self.limits, !self.skips_textures, Format::of(bytes));
+        let limits = &self.limits;
+        let textures = !self.skips_textures;
+        let format = Format::of(bytes);
         let import = match (format, self.scene) {
             (Format::Gltf, scene) => return gltf::read(bytes, limits, scene, textures, fetcher),
             (_, Some(1..)) => Err(ImportError::new(

@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::error::printable;
 use super::fault::{self, Fault};
-use crate::inspect::{Finding, KINDS};
+use crate::inspect::{Finding, KINDS, PartVertex};
 
 /// Something wrong with a file that still loads. Like problems are grouped: the place, message and
 /// subject are those of the first. It displays as one line.
@@ -172,7 +172,7 @@ impl Problems {
                 time: finding.time().unwrap_or(0.0),
             },
             (Some(clip), _, None) => Subject::Clip(clip),
-            (None, Some(&(part, vertex)), _) => Subject::Vertex { part, vertex },
+            (None, Some(&PartVertex { part, vertex }), _) => Subject::Vertex { part, vertex },
             (None, None, node) => node.map_or(Subject::File, Subject::Node),
         };
         let fault = Fault::new(finding.kind(), Severity::Advice, finding.remedy());

@@ -25,8 +25,10 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn new(model: &'a Model, humanoid: Option<&'a Humanoid>) -> Self {
-        let (skeleton, pose) = (model.skeleton(), Pose::new(model.skeleton()));
-        let (rest, shows) = (ModelPose::new(&pose), showing_nodes(model));
+        let skeleton = model.skeleton();
+        let pose = Pose::new(model.skeleton());
+        let rest = ModelPose::new(&pose);
+        let shows = showing_nodes(model);
         let positions = Vec::from_iter(model.skinned_vertices(&pose).map(|own| own.positions));
         let bounds: Bounds = if positions.is_empty() {
             let hips = humanoid.and_then(|humanoid| humanoid.node("hips"));

@@ -27,10 +27,8 @@ impl Curve {
 
     /// Padded with zeros.
     pub fn value(&self, key: usize) -> Vec4 {
-        let (width, per_key) = (
-            self.channel.property.width(),
-            self.channel.interpolation.values_per_key(),
-        );
+        let width = self.channel.property.width();
+        let per_key = self.channel.interpolation.values_per_key();
         let mut padded = [0.0; 4];
         padded[..width].copy_from_slice(
             &self.channel.values[(key * per_key + per_key / 2) * width..][..width],

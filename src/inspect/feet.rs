@@ -49,7 +49,8 @@ impl Feet {
     pub fn new(body: &Body<'_>) -> Self {
         let skeleton = body.skeleton;
         let nodes = || (0..skeleton.node_count()).filter(|&node| body.shows[node]);
-        let (floor, top) = (body.bounds.min.y, body.bounds.max.y);
+        let floor = body.bounds.min.y;
+        let top = body.bounds.max.y;
         let is_low = |node: usize| body.at(node).y - floor < FOOT_HEIGHT * (top - floor);
         let mut tops = Vec::from_iter(
             ["leftFoot", "rightFoot"]

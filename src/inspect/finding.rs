@@ -11,7 +11,17 @@ pub struct Finding {
     pub(super) clip: Option<usize>,
     pub(super) time: Option<f32>,
     pub(super) node: Option<usize>,
-    pub(super) vertices: Vec<(usize, usize)>,
+    pub(super) vertices: Vec<PartVertex>,
+}
+
+/// One vertex of a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct PartVertex {
+    /// The index in [`Model::parts`](crate::Model::parts).
+    pub part: usize,
+    /// The index in that part's mesh.
+    pub vertex: usize,
 }
 
 impl Finding {
@@ -64,8 +74,8 @@ impl Finding {
         self.node
     }
 
-    /// The vertices at fault: for each, its part's index and its own within the part.
-    pub fn vertices(&self) -> &[(usize, usize)] {
+    /// The vertices at fault.
+    pub fn vertices(&self) -> &[PartVertex] {
         &self.vertices
     }
 }

@@ -49,7 +49,8 @@ pub(super) fn spikes(curves: &Curves<'_>) -> Vec<Finding> {
 
 /// How far `width` keys stand out from a curve that is calm around them.
 fn spike_height(curve: &Curve, key: usize, width: usize, least: f32) -> Option<f32> {
-    let (before, after) = (key - 1, key + width);
+    let before = key - 1;
+    let after = key + width;
     let seconds = curve.times().get(after)? - curve.times()[before];
     let out = Some(curve.change(before, key)).filter(|&out| out > least)?;
     let height = out.min(curve.change(after - 1, after));
@@ -110,7 +111,8 @@ pub(super) fn stray_rest_frame(curves: &Curves<'_>) -> Option<Finding> {
             .iter()
             .max_by(|a, b| step(a, 0).total_cmp(&step(b, 0)))
             .filter(|_| leaps.len() >= fewest)?;
-        let (node, leap) = (worst.channel.node, step(worst, 0));
+        let node = worst.channel.node;
+        let leap = step(worst, 0);
         let pose = if is_rest {
             "the rest pose"
         } else {

@@ -1,4 +1,4 @@
-//! Sets that are joined pair by pair, for the connected pieces of a mesh.
+//! Union-find, for the connected pieces of a mesh.
 
 use crate::mesh::{MeshData, Topology};
 

@@ -25,7 +25,8 @@ const SLOWEST_GAIT: f32 = 0.05;
 /// What the clip says of itself counts first, then its name, then its motion. Players repeat a
 /// character's only clip. One without a real name may be anything, so it must end near its start.
 pub(super) fn is_loop(curves: &Curves<'_>) -> bool {
-    let (clip, model) = (curves.clip, curves.body.model);
+    let clip = curves.clip;
+    let model = curves.body.model;
     let words = words_of(clip.name().rsplit('|').next().unwrap_or_default());
     let has = |wanted: &[&str]| {
         words
@@ -103,7 +104,8 @@ fn runs_through_its_seam(curves: &Curves<'_>) -> bool {
 
 /// The translations that carry the body: the hips', and those that nothing above them turns.
 fn travel<'a>(curves: &'a Curves<'_>) -> impl Fn(&Curve) -> bool + 'a {
-    let (skeleton, hips) = (curves.body.skeleton, curves.body.bone("hips"));
+    let skeleton = curves.body.skeleton;
+    let hips = curves.body.bone("hips");
     let rotations = curves
         .all
         .iter()
@@ -151,15 +153,18 @@ pub(super) fn gap(curves: &Curves<'_>) -> Option<Finding> {
 /// The whole body stops dead at the seam, from a speed that it does not ease out of.
 pub(super) fn hitch(curves: &Curves<'_>) -> Option<Finding> {
     let is_travel = travel(curves);
-    let (mut begins, mut ends) = (f32::INFINITY, 0.0_f32);
-    let (mut at_seam, mut fastest) = ([0.0_f32; 2], 0.0_f32);
+    let mut begins = f32::INFINITY;
+    let mut ends = 0.0_f32;
+    let mut at_seam = [0.0_f32; 2];
+    let mut fastest = 0.0_f32;
     for curve in curves.all.iter().filter(|curve| !is_travel(curve)) {
         let times = curve.times();
         let speed = |key: usize| curve.speed(key);
         let mut moving = (0..curve.last()).filter(|&key| curve.change(key, key + 1) > STILL / 10.0);
         let Some(first) = moving.next() else { continue };
         let last = moving.next_back().unwrap_or(first);
-        (begins, ends) = (begins.min(times[first]), ends.max(times[last + 1]));
+        begins = begins.min(times[first]);
+        ends = ends.max(times[last + 1]);
         at_seam = [at_seam[0].max(speed(first)), at_seam[1].max(speed(last))];
         fastest = (first..=last).map(speed).fold(fastest, f32::max);
     }
@@ -174,8 +179,10 @@ pub(super) fn hitch(curves: &Curves<'_>) -> Option<Finding> {
 
 /// Travel that is too slow to be meant.
 pub(super) fn drift(curves: &Curves<'_>) -> Option<Finding> {
-    let (is_travel, size) = (travel(curves), curves.body.size);
-    let (skeleton, hips) = (curves.body.skeleton, curves.body.bone("hips"));
+    let is_travel = travel(curves);
+    let size = curves.body.size;
+    let skeleton = curves.body.skeleton;
+    let hips = curves.body.bone("hips");
     let carries_the_body = |node: usize| match hips {
         Some(hips) => skeleton.is_within(hips, node),
         None => 2 * skeleton.subtree(node).size_hint().0 >= skeleton.node_count(),

@@ -15,7 +15,7 @@ mod weights;
 mod winding;
 
 pub use all::{findings, foot_slides};
-pub use finding::Finding;
+pub use finding::{Finding, PartVertex};
 #[cfg(feature = "gltf")]
 pub(crate) use {
     body::showing_nodes,

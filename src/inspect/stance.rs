@@ -137,7 +137,8 @@ fn lying_down(body: &Body<'_>) -> Option<Finding> {
 
 /// The same nodes under a further one, without clips.
 fn turned(model: &Model, turn: Quat) -> Option<Model> {
-    let (old, rest) = (model.skeleton(), Pose::new(model.skeleton()));
+    let old = model.skeleton();
+    let rest = Pose::new(model.skeleton());
     let top = old.node_count();
     let nodes = (0..top).map(|node| {
         let mut new = Node::new(

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::Vec3;
 
 use super::body::Body;
-use super::finding::{Finding, SIDES_SWAPPED, STRAY_WEIGHTS, TORN_VERTICES};
+use super::finding::{Finding, PartVertex, SIDES_SWAPPED, STRAY_WEIGHTS, TORN_VERTICES};
 use super::islands::{Islands, triangles};
 use crate::math::Bounds;
 use crate::retarget::{side_of, words_of};
@@ -21,7 +21,7 @@ const MOST_NAMESAKES: usize = 64;
 struct Patch {
     bounds: Bounds,
     /// Those that it moves visibly, with their parts.
-    vertices: Vec<(usize, usize)>,
+    vertices: Vec<PartVertex>,
 }
 
 pub(super) fn check(body: &Body<'_>) -> Vec<Finding> {
@@ -77,7 +77,10 @@ fn patches(body: &Body<'_>) -> BTreeMap<usize, Vec<Patch>> {
             let patch = found.entry(islands.of(4 * vertex + slot)).or_default();
             patch.bounds = patch.bounds.including(body.positions[index][vertex]);
             if sets[vertex].weights[slot] >= VISIBLE_WEIGHT {
-                patch.vertices.push((index, vertex));
+                patch.vertices.push(PartVertex {
+                    part: index,
+                    vertex,
+                });
             }
         }
         for (slot, patch) in found
@@ -91,7 +94,7 @@ fn patches(body: &Body<'_>) -> BTreeMap<usize, Vec<Patch>> {
     flesh
 }
 
-fn vertices_of(patches: &[Patch]) -> Vec<(usize, usize)> {
+fn vertices_of(patches: &[Patch]) -> Vec<PartVertex> {
     patches
         .iter()
         .flat_map(|patch| &patch.vertices)
@@ -117,7 +120,7 @@ fn swapped_sides(body: &Body<'_>, flesh: &mut BTreeMap<usize, Vec<Patch>>) -> Op
                 joint,
                 vertices
                     .iter()
-                    .map(|&(part, vertex)| body.positions[part][vertex])
+                    .map(|own| body.positions[own.part][own.vertex])
                     .sum::<Vec3>()
                     / vertices.len() as f32,
             )
@@ -189,7 +192,10 @@ fn strays(body: &Body<'_>, joint: usize, mut patches: Vec<Patch>) -> Option<Find
         .map(|patch| gap(patch.bounds, home))
         .reduce(f32::max)?;
     let vertices = vertices_of(&patches);
-    let (part, first) = vertices[0];
+    let PartVertex {
+        part,
+        vertex: first,
+    } = vertices[0];
     let mesh = body.name(body.model.parts()[part].node);
     let message = format!(
         "{} moves {} vertices that are up to {distance:.2} units from the rest of its flesh, such as vertex {first} of {mesh}",

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{DVec3, Vec3};
 
 use super::body::label;
-use super::finding::{Finding, INSIDE_OUT};
+use super::finding::{Finding, INSIDE_OUT, PartVertex};
 use super::islands::{Islands, triangles};
 use crate::model::Model;
 
@@ -120,7 +120,9 @@ fn inside_out(model: &Model, node: usize, parts: &[usize]) -> Option<Finding> {
         "{:.0}% of the surface of the mesh {name} faces inwards",
         100.0 * inward / area
     );
-    let vertices = vertices.map(|(part, vertex, _)| (part, vertex)).collect();
+    let vertices = vertices
+        .map(|(part, vertex, _)| PartVertex { part, vertex })
+        .collect();
     Some(Finding {
         vertices,
         ..Finding::new(&INSIDE_OUT, inward as f32, message).at_node(node)

@@ -105,7 +105,8 @@ impl Material {
             .skeleton()
             .expression_names()
             .zip(pose.morph_weights(controls.shown));
-        let (own, mut changed) = (Appearance::of(self), None);
+        let own = Appearance::of(self);
+        let mut changed = None;
         for (name, &weight) in shown.filter(|&(_, &weight)| weight != 0.0) {
             for bind in self.binds.iter().filter(|bind| &*bind.expression == name) {
                 changed.get_or_insert(own).add(&own, bind.goal, weight);

@@ -1,4 +1,5 @@
-//! Dual-quaternion blending of palette matrices; `shaders/skinning.wgsl` computes the same.
+//! Dual-quaternion blending of palette matrices, after Kavan, Collins, Žára and O'Sullivan (2007);
+//! `shaders/skinning.wgsl` computes the same.
 
 use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 
@@ -8,10 +9,13 @@ use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 /// The stretches leave the vertex where it is and are blended linearly, so scale needs no joint
 /// positions and no second palette. For rigid joints this is ordinary dual-quaternion skinning.
 pub(super) fn blend(point: Vec3, influences: impl Iterator<Item = (Affine3A, f32)>) -> Affine3A {
-    let (mut real, mut dual, mut stretch) = (Vec4::ZERO, Vec4::ZERO, Mat3::ZERO);
+    let mut real = Vec4::ZERO;
+    let mut dual = Vec4::ZERO;
+    let mut stretch = Mat3::ZERO;
     let mut heaviest = None;
     for (matrix, weight) in influences.filter(|&(_, weight)| weight > 0.0) {
-        let (linear, moved) = (Mat3::from(matrix.matrix3), matrix.transform_point3(point));
+        let linear = Mat3::from(matrix.matrix3);
+        let moved = matrix.transform_point3(point);
         let axes = square_axes(linear);
         let rotation = Quat::from_mat3(&axes);
         let (leading, origin) = *heaviest.get_or_insert((rotation, moved));

@@ -25,7 +25,9 @@ impl Groups {
     pub fn new(mesh: &MeshData, palette_length: usize) -> Self {
         // Each joint's latest place in `joints`.
         let mut entries: Vec<Option<usize>> = vec![None; palette_length];
-        let (mut counts, mut joints, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+        let mut counts = Vec::new();
+        let mut joints = Vec::new();
+        let mut weights = Vec::new();
         for group in 0..mesh.positions.len().saturating_sub(1) / MOST_LANES {
             let start = joints.len();
             if mesh.influences.is_empty() {
@@ -73,15 +75,13 @@ impl Groups {
         let mut entries = 0..0;
         for (group, &count) in self.counts.iter().enumerate() {
             entries = entries.end..entries.end + count as usize;
-            let (joints, weights) = (
-                &self.joints[entries.clone()],
-                &self.weights[entries.clone()],
-            );
+            let joints = &self.joints[entries.clone()];
+            let weights = &self.weights[entries.clone()];
             for lane in (0..MOST_LANES).step_by(lanes::<S>()) {
                 let mut rows = [[splat(simd, 0.0); 4]; 3];
                 for (&joint, weights) in joints.iter().zip(weights) {
-                    let (matrix, weights) =
-                        (&palette[joint as usize], load(simd, &weights[lane..]));
+                    let matrix = &palette[joint as usize];
+                    let weights = load(simd, &weights[lane..]);
                     for (sum, row) in rows.iter_mut().zip(&matrix.rows) {
                         *sum = scaled_sum::<S>(splat_quad(simd, row), weights, *sum);
                     }

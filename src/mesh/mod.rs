@@ -124,10 +124,13 @@ impl Mesh {
         matrices: impl Iterator<Item = Matrix3x4>,
         morph_weights: &[f32],
     ) -> Bounds {
-        let (mut low, mut high) = (Vec3::ZERO, Vec3::ZERO);
+        let mut low = Vec3::ZERO;
+        let mut high = Vec3::ZERO;
         for (reach, &weight) in self.0.morph_bounds.iter().zip(morph_weights) {
-            let (a, b) = (reach.min * weight, reach.max * weight);
-            (low, high) = (low + a.min(b), high + a.max(b));
+            let a = reach.min * weight;
+            let b = reach.max * weight;
+            low += a.min(b);
+            high += a.max(b);
         }
         let posed =
             self.0

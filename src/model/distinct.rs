@@ -13,7 +13,8 @@ pub(crate) struct Distinct<'a, T> {
 
 impl<'a, T> Distinct<'a, T> {
     fn of(all: impl Iterator<Item = &'a T>) -> Self {
-        let (mut items, mut indices) = (Vec::new(), HashMap::new());
+        let mut items = Vec::new();
+        let mut indices = HashMap::new();
         for item in all {
             indices.entry(std::ptr::from_ref(item)).or_insert_with(|| {
                 items.push(item);

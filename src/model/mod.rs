@@ -285,14 +285,16 @@ impl fmt::Debug for Model {
 }
 
 fn check_part(index: usize, part: &Part, skeleton: &Skeleton, skins: &[Skin]) -> Result<(), Error> {
-    let (node, data) = (part.node, part.mesh.data());
+    let node = part.node;
+    let data = part.mesh.data();
     let place = || format!("parts[{index}]");
     require!(
         node < skeleton.node_count(),
         place(),
         "there is no node {node}"
     );
-    let (targets, weights) = (data.morph_targets.len(), skeleton.morph_range(node).len());
+    let targets = data.morph_targets.len();
+    let weights = skeleton.morph_range(node).len();
     require!(
         targets <= weights,
         place(),
@@ -308,7 +310,8 @@ fn check_part(index: usize, part: &Part, skeleton: &Skeleton, skins: &[Skin]) ->
     };
     require!(skin < skins.len(), place(), "there is no skin {skin}");
 
-    let (needed, joints) = (part.mesh.palette_length(), skins[skin].nodes.len());
+    let needed = part.mesh.palette_length();
+    let joints = skins[skin].nodes.len();
     require!(
         needed <= joints,
         place(),

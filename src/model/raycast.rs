@@ -36,13 +36,12 @@ impl Model {
         } = ray;
         let model_pose = ModelPose::new(pose);
         let palette = self.whole_skin().palette(&model_pose);
-        let (mut skinned, mut nearest) = (SkinnedVertices::default(), None::<RayHit>);
+        let mut skinned = SkinnedVertices::default();
+        let mut nearest = None::<RayHit>;
         for (index, part) in self.parts().iter().enumerate() {
-            let (palette, weights, mesh) = (
-                &palette[self.palette_range(index)],
-                pose.morph_weights(part.node),
-                part.mesh.data(),
-            );
+            let palette = &palette[self.palette_range(index)];
+            let weights = pose.morph_weights(part.node);
+            let mesh = part.mesh.data();
             let is_solid = mesh.topology == Topology::Triangles
                 && model_pose.is_visible(part.node)
                 && !hidden.contains(&part.node);

@@ -24,7 +24,8 @@ impl Model {
     /// If neither a joint nor any of its ancestors has a match.
     pub fn worn_by(&self, skeleton: &Skeleton) -> Result<Self, Error> {
         let own = self.skeleton();
-        let (matches, rest) = (match_nodes(own, skeleton), ModelPose::new(&Pose::new(own)));
+        let matches = match_nodes(own, skeleton);
+        let rest = ModelPose::new(&Pose::new(own));
         let anchor = |node: usize| {
             let found = [node]
                 .into_iter()
@@ -64,7 +65,8 @@ impl Model {
         grip: impl Into<Affine3A>,
     ) -> Result<Self, Error> {
         let node = node.into().resolve(skeleton, "node")?;
-        let (grip, rest) = (grip.into(), ModelPose::new(&Pose::new(self.skeleton())));
+        let grip = grip.into();
+        let rest = ModelPose::new(&Pose::new(self.skeleton()));
         self.rebound(skeleton, |own| Ok((node, grip * rest.transform(own))), &[])
     }
 
@@ -75,7 +77,8 @@ impl Model {
         anchor: impl Fn(usize) -> Result<(usize, Affine3A), Error>,
         matches: &[Option<usize>],
     ) -> Result<Self, Error> {
-        let (whole, rest) = (self.whole_skin(), Pose::new(self.skeleton()));
+        let whole = self.whole_skin();
+        let rest = Pose::new(self.skeleton());
         let mut skins = Vec::new();
         let mut skin_of_range = HashMap::new();
         let mut parts = Vec::new();
@@ -139,8 +142,9 @@ fn reordered(mesh: &Mesh, places: &[Option<usize>], weights: &[f32]) -> Result<M
         &mut morphed,
     );
     let mut data = mesh.data().clone();
-    (data.positions, data.normals, data.tangents) =
-        (morphed.positions, morphed.normals, morphed.tangents);
+    data.positions = morphed.positions;
+    data.normals = morphed.normals;
+    data.tangents = morphed.tangents;
     let count = (0..targets.len())
         .filter_map(place)
         .max()

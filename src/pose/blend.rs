@@ -1,6 +1,7 @@
 //! Blending one pose into another.
 
-use super::locals::{Locals, PartSet, ROTATION, SCALE, TRANSLATION};
+use super::locals::{Locals, ROTATION, SCALE, TRANSLATION};
+use super::moved::PartSet;
 use super::weight::unit_weight;
 use super::{Mask, Pose};
 use crate::math::Transform;
@@ -70,7 +71,8 @@ impl Locals {
     /// Becomes the difference from `reference`: for rotations, the turn that comes before it.
     pub(crate) fn subtract(&mut self, reference: &Self) {
         for node in 0..self.stride() {
-            let (own, base) = (self.get(node), reference.get(node));
+            let own = self.get(node);
+            let base = reference.get(node);
             let rotation = base.rotation.conjugate() * own.rotation;
             let rotation = if rotation.w < 0.0 {
                 -rotation
@@ -186,7 +188,8 @@ fn whole_widest_registers(nodes: u64) -> u64 {
 
 #[inline(always)]
 fn lerp<S: Simd>(simd: S, values: &mut [Quad], goals: &[Quad], weights: NodeWeights<S>) {
-    let (mut run, goals) = (load_run(simd, values), load_run(simd, goals));
+    let mut run = load_run(simd, values);
+    let goals = load_run(simd, goals);
     for i in 0..4 {
         run[i] = (goals[i] - run[i]).madd(weights.run[i], run[i]);
     }
@@ -197,7 +200,8 @@ fn lerp<S: Simd>(simd: S, values: &mut [Quad], goals: &[Quad], weights: NodeWeig
 /// leaves them as they lie in memory, and shortens the chain of steps that wait for one another.
 #[inline(always)]
 fn turn<S: Simd>(simd: S, rotations: &mut [Quad], goals: &[Quad], weight: Floats<S>) {
-    let (mut run, goals) = (load_run(simd, rotations), load_run(simd, goals));
+    let mut run = load_run(simd, rotations);
+    let goals = load_run(simd, goals);
     let [x, y, z, w] = transpose(
         simd,
         [
@@ -207,13 +211,13 @@ fn turn<S: Simd>(simd: S, rotations: &mut [Quad], goals: &[Quad], weight: Floats
             run[3] * goals[3],
         ],
     );
-    let (cosine, kept) = ((x + y) + (z + w), splat(simd, 1.0) - weight);
+    let cosine = (x + y) + (z + w);
+    let kept = splat(simd, 1.0) - weight;
+    // The blend of two unit quaternions has the squared length 1 - 2w(1 - w)(1 - |cos|).
     let overlap = (weight + weight) * kept;
     let scale = reciprocal_root(simd, cosine.abs().madd(overlap, splat(simd, 1.0) - overlap));
-    let (kept, taken) = (
-        spread(simd, kept * scale),
-        spread(simd, weight.copysign(cosine) * scale),
-    );
+    let kept = spread(simd, kept * scale);
+    let taken = spread(simd, weight.copysign(cosine) * scale);
     for i in 0..4 {
         run[i] = goals[i].madd(taken[i], run[i] * kept[i]);
     }
@@ -237,15 +241,15 @@ fn add_transforms<S: Simd>(
     weight: f32,
     mask: Option<&Mask>,
 ) {
-    let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
-    let ([translations, rotations, scales], changes) = (pose.parts_mut(), difference.parts());
+    let zero = splat(simd, 0.0);
+    let one = splat(simd, 1.0);
+    let [translations, rotations, scales] = pose.parts_mut();
+    let changes = difference.parts();
     for first in (0..difference.stride()).step_by(lanes::<S>()) {
         let weights = NodeWeights::new(simd, weight, mask, first);
         for (values, changes) in [(&mut *translations, changes[0]), (&mut *scales, changes[2])] {
-            let (mut run, changes) = (
-                load_run(simd, &values[first..]),
-                load_run(simd, &changes[first..]),
-            );
+            let mut run = load_run(simd, &values[first..]);
+            let changes = load_run(simd, &changes[first..]);
             for i in 0..4 {
                 run[i] = changes[i].madd(weights.run[i], run[i]);
             }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, BVec3A, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
+use super::moved::{Moved, PartSet, SparseParts, SparseWord, either};
 use super::visibility::Visibility;
 use crate::math::Transform;
 use crate::simd::{MOST_LANES, Quad};
@@ -14,124 +15,6 @@ use crate::simd::{MOST_LANES, Quad};
 pub(crate) const TRANSLATION: usize = 0;
 pub(crate) const ROTATION: usize = 1;
 pub(crate) const SCALE: usize = 2;
-
-/// A set of transforms' parts: for every 64 nodes, a word of bits for each part.
-#[derive(Clone, Debug)]
-pub(crate) struct PartSet(Vec<[u64; 3]>);
-
-impl PartSet {
-    fn empty(nodes: usize) -> Self {
-        Self(vec![[0; 3]; nodes.div_ceil(64)])
-    }
-
-    #[inline]
-    fn insert(&mut self, node: usize, part: usize) {
-        self.0[node / 64][part] |= 1 << (node % 64);
-    }
-
-    /// Whether each part of a node is in the set.
-    #[inline(always)]
-    pub fn of_node(&self, node: usize) -> [bool; 3] {
-        let ([a, b, c], bit) = (self.0[node / 64], 1 << (node % 64));
-        [a & bit != 0, b & bit != 0, c & bit != 0]
-    }
-
-    /// For every 64 nodes, the bits of one part.
-    #[inline(always)]
-    pub fn words(&self, part: usize) -> impl Iterator<Item = u64> {
-        self.0.iter().map(move |words| words[part])
-    }
-}
-
-/// The words of a [`PartSet`] that are not empty, each after its index. A clip's size then does not
-/// depend on its skeleton's.
-#[derive(Clone)]
-pub(crate) struct SparseParts(Box<[SparseWord]>);
-
-pub(crate) type SparseWord = (usize, [u64; 3]);
-
-impl SparseParts {
-    /// Takes pairs of node and part, by rising node.
-    pub fn new(parts: &[(usize, usize)]) -> Self {
-        let word = |run: &[(usize, usize)]| {
-            let mut bits = [0; 3];
-            run.iter()
-                .for_each(|&(node, part)| bits[part] |= 1 << (node % 64));
-            (run[0].0 / 64, bits)
-        };
-        Self(
-            parts
-                .chunk_by(|a, b| a.0 / 64 == b.0 / 64)
-                .map(word)
-                .collect(),
-        )
-    }
-
-    #[inline(always)]
-    pub fn words(&self) -> &[SparseWord] {
-        &self.0
-    }
-
-    /// The pairs of node and part.
-    pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.0.iter().flat_map(|&(word, bits)| {
-            let all = (0..64).flat_map(|bit| (0..3).map(move |part| (bit, part)));
-            all.filter(move |&(bit, part)| bits[part] >> bit & 1 == 1)
-                .map(move |(bit, part)| (64 * word + bit, part))
-        })
-    }
-
-    pub fn memory_size(&self) -> usize {
-        size_of_val(&*self.0)
-    }
-}
-
-/// Which parts may differ from a skeleton's rest pose, so that kernels can skip the others.
-#[derive(Clone, Debug)]
-pub(crate) struct Moved {
-    /// Tells that rest pose from every other.
-    rest: u64,
-    pub parts: PartSet,
-}
-
-impl Moved {
-    /// Stands for no rest pose; every part then counts as moved.
-    const UNKNOWN: u64 = 0;
-
-    #[inline]
-    fn forget(&mut self) {
-        self.rest = Self::UNKNOWN;
-        self.parts.0.fill([u64::MAX; 3]);
-    }
-
-    #[inline(always)]
-    fn include(&mut self, other: &Self) {
-        if self.rest != other.rest {
-            return self.forget();
-        }
-        for (own, &other) in self.parts.0.iter_mut().zip(&other.parts.0) {
-            *own = either(*own, other);
-        }
-    }
-
-    /// Becomes what any of `poses` has moved from `rest`. All are of one size.
-    #[inline(always)]
-    pub fn become_union<'a>(&mut self, rest: &Self, poses: impl Iterator<Item = &'a Self> + Clone) {
-        if poses.clone().any(|pose| pose.rest != rest.rest) {
-            return self.forget();
-        }
-        self.rest = rest.rest;
-        for (index, word) in self.parts.0.iter_mut().enumerate() {
-            let words = poses.clone().map(|pose| pose.parts.0[index]);
-            *word = words.fold([0; 3], either);
-        }
-    }
-}
-
-#[inline(always)]
-fn either(a: [u64; 3], b: [u64; 3]) -> [u64; 3] {
-    [a[0] | b[0], a[1] | b[1], a[2] | b[2]]
-}
 
 /// A cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -207,14 +90,12 @@ impl Locals {
     /// For every 64 nodes, those whose `part` may differ from `rest`, and perhaps some of the padding.
     #[inline]
     pub fn moved_from(&self, rest: &Self, part: usize) -> impl Iterator<Item = u64> {
-        let (unknown, stride) = (
-            if self.moved.rest == rest.moved.rest {
-                0
-            } else {
-                u64::MAX
-            },
-            self.stride(),
-        );
+        let unknown = if self.moved.rest == rest.moved.rest {
+            0
+        } else {
+            u64::MAX
+        };
+        let stride = self.stride();
         let words = self.moved.parts.words(part).enumerate();
         words.map(move |(word, bits)| {
             (bits | unknown) & u64::MAX >> (64 * (word + 1)).saturating_sub(stride)
@@ -229,7 +110,8 @@ impl Locals {
     /// The translations, rotations and scales.
     #[inline(always)]
     pub fn parts(&self) -> [&[Quad]; 3] {
-        let (stride, quads) = (self.stride(), self.quads());
+        let stride = self.stride();
+        let quads = self.quads();
         [
             &quads[..stride],
             &quads[stride..][..stride],
@@ -269,7 +151,8 @@ impl Locals {
         }
         self.visibility.copy_from(&rest.visibility);
         let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut self.lines);
-        let (stride, resting) = (rest.stride(), &rest.quads()[..quads.len()]);
+        let stride = rest.stride();
+        let resting = &rest.quads()[..quads.len()];
         let mut later = moving;
         for (word, moved) in self.moved.parts.0.iter_mut().enumerate() {
             let moving;
@@ -292,7 +175,7 @@ impl Locals {
     /// The quads and weights. Of the quads, only those in `moving` may be changed.
     #[inline(always)]
     pub fn overwriting(&mut self, moving: &SparseParts) -> (&mut [Quad], &mut [f32]) {
-        for &(word, bits) in &moving.0 {
+        for &(word, bits) in moving.words() {
             self.moved.parts.0[word] = either(self.moved.parts.0[word], bits);
         }
         (bytemuck::cast_slice_mut(&mut self.lines), &mut self.weights)
@@ -312,19 +195,18 @@ impl Locals {
     #[inline(always)]
     pub fn affine(&self, node: usize) -> Affine3A {
         let [translation, rotation, scale] = self.parts();
-        let (translation, rotation, scale) = (
-            Vec4::from(translation[node]),
-            Vec4::from(rotation[node]),
-            Vec4::from(scale[node]),
-        );
-        let (axis, doubled) = (
-            Vec3A::from_vec4(rotation),
-            Vec3A::from_vec4(rotation + rotation),
-        );
-        let (squares, pairs, spin) = (axis * doubled, axis * doubled.yzx(), doubled * rotation.w);
+        let translation = Vec4::from(translation[node]);
+        let rotation = Vec4::from(rotation[node]);
+        let scale = Vec4::from(scale[node]);
+        let axis = Vec3A::from_vec4(rotation);
+        let doubled = Vec3A::from_vec4(rotation + rotation);
+        let squares = axis * doubled;
+        let pairs = axis * doubled.yzx();
+        let spin = doubled * rotation.w;
         let diagonal = Vec3A::ONE - squares.yzx() - squares.zxy();
         // Next to the diagonal: one row further down each column, and one further up.
-        let (down, up) = (pairs + spin.zxy(), pairs.zxy() - spin.yzx());
+        let down = pairs + spin.zxy();
+        let up = pairs.zxy() - spin.yzx();
         let column = |x: Vec3A, y: Vec3A, z: Vec3A| {
             Vec3A::select(
                 BVec3A::new(true, false, false),
@@ -332,7 +214,8 @@ impl Locals {
                 Vec3A::select(BVec3A::new(false, true, false), y, z),
             )
         };
-        let (down, up) = (down.zxy(), up.yzx());
+        let down = down.zxy();
+        let up = up.yzx();
         Affine3A::from_cols(
             column(diagonal, down, up) * scale.x,
             column(up, diagonal, down) * scale.y,

@@ -73,7 +73,8 @@ impl Mask {
         let weight = unit_weight(weight);
         self.morphs[self.skeleton.morph_range(node)].fill(weight);
         self.nodes[node] = [weight; 4];
-        let (word, place) = (&mut self.in_use[node / 64], node % 64);
+        let word = &mut self.in_use[node / 64];
+        let place = node % 64;
         *word = *word & !(1 << place) | u64::from(weight > 0.0) << place;
     }
 }

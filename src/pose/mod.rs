@@ -5,6 +5,7 @@ pub(crate) mod locals;
 mod mask;
 mod model_pose;
 mod model_space;
+pub(crate) mod moved;
 mod placing;
 mod scratch;
 mod signs;

@@ -101,7 +101,8 @@ pub(crate) fn local_matrices<S: Simd>(simd: S, pose: &Locals, matrices: &mut [Ma
 fn compose<S: Simd>(simd: S, skeleton: &Skeleton, pose: &Locals, matrices: &mut [Matrix3x4]) {
     local_matrices(simd, pose, matrices);
     // A parent is most often the node before, whose matrix is quicker to keep than to load again.
-    let (mut last, mut rows) = (None, load_rows(simd, &Matrix3x4::IDENTITY.rows));
+    let mut last = None;
+    let mut rows = load_rows(simd, &Matrix3x4::IDENTITY.rows);
     for node in skeleton.depth_first() {
         let parent = skeleton.parent(node);
         if parent != last {
@@ -109,7 +110,8 @@ fn compose<S: Simd>(simd: S, skeleton: &Skeleton, pose: &Locals, matrices: &mut 
             let above = parent.map_or(&Matrix3x4::IDENTITY, |parent| &matrices[parent]);
             rows = load_rows(simd, &above.rows);
         }
-        (last, rows) = (Some(node), affine_product(simd, rows, &matrices[node].rows));
+        last = Some(node);
+        rows = affine_product(simd, rows, &matrices[node].rows);
         store_rows(rows, &mut matrices[node].rows);
     }
 }

@@ -10,7 +10,8 @@ use crate::math::Transform;
 impl Pose {
     /// How a node is turned in model space. A mirror above it counts as a negative scale on its x axis.
     pub fn model_rotation(&self, node: usize) -> Quat {
-        let (above, own) = (self.parent_transform(node), self.local(node).rotation);
+        let above = self.parent_transform(node);
+        let own = self.local(node).rotation;
         Transform::from_affine(above * Affine3A::from_quat(own)).rotation
     }
 

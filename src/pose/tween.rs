@@ -2,7 +2,8 @@
 
 use glam::Vec4;
 
-use super::locals::{Locals, ROTATION, SCALE, SparseWord, TRANSLATION};
+use super::locals::{Locals, ROTATION, SCALE, TRANSLATION};
+use super::moved::SparseWord;
 use super::visibility::Visibility;
 use crate::simd::Quad;
 
@@ -49,10 +50,8 @@ impl Tween {
             for ((word, moving), (before, after)) in self.moving.iter_mut().zip(moved) {
                 let mut nodes = before | (after & kept[*word]);
                 while nodes != 0 {
-                    let (bit, slot) = (
-                        nodes & nodes.wrapping_neg(),
-                        rest.slot(64 * *word + nodes.trailing_zeros() as usize, part),
-                    );
+                    let bit = nodes & nodes.wrapping_neg();
+                    let slot = rest.slot(64 * *word + nodes.trailing_zeros() as usize, part);
                     nodes ^= bit;
                     let goal = if kept[*word] & bit == 0 { rest } else { to };
                     let [start, mut end, resting] =

@@ -13,7 +13,8 @@ pub(super) fn fit(points: &[Vec3], is_limb: bool) -> Option<([Vec3; 2], f32)> {
         return None;
     }
     let skipped = (OUTLIERS * points.len() as f32) as usize;
-    let (mut low, mut high) = (Vec3::ZERO, Vec3::ZERO);
+    let mut low = Vec3::ZERO;
+    let mut high = Vec3::ZERO;
     for axis in 0..3 {
         let mut along = Vec::from_iter(points.iter().map(|point| point[axis]));
         low[axis] = *along.select_nth_unstable_by(skipped, f32::total_cmp).1;
@@ -21,7 +22,8 @@ pub(super) fn fit(points: &[Vec3], is_limb: bool) -> Option<([Vec3; 2], f32)> {
             .select_nth_unstable_by(points.len() - 1 - skipped, f32::total_cmp)
             .1;
     }
-    let (middle, half) = (low.midpoint(high), 0.5 * (high - low));
+    let middle = low.midpoint(high);
+    let half = 0.5 * (high - low);
     let axis = if is_limb { 0 } else { half.max_position() };
     let radius = half[(axis + 1) % 3].midpoint(half[(axis + 2) % 3]);
     // A limb's round ends reach into its joints, where they fill the gap as it bends.

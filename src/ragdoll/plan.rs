@@ -86,7 +86,8 @@ impl Planner<'_> {
 
     /// Gives the index of the body that carries the arms.
     fn trunk(&mut self) -> usize {
-        let (leg, upright) = (self.anatomy.leg_length, axes(Vec3::Y, Vec3::Z));
+        let leg = self.anatomy.leg_length;
+        let upright = axes(Vec3::Y, Vec3::Z);
         let hips = self.required("hips");
         let shoulders = self.place(self.required("leftUpperArm")).y;
         // Of a spine of many joints, the chest is the one nearest to half way up.
@@ -248,7 +249,8 @@ impl Planner<'_> {
         limits: [f32; 3],
         mass: f32,
     ) {
-        let (node, leg) = (self.required(name), self.anatomy.leg_length);
+        let node = self.required(name);
+        let leg = self.anatomy.leg_length;
         self.segments.push(Segment {
             name,
             node,

@@ -42,7 +42,8 @@ pub(super) fn skins(
     segments: &[Segment],
     owners: &[Option<usize>],
 ) -> Vec<Vec<Vec3>> {
-    let (model, skin) = (anatomy.model, anatomy.model.whole_skin());
+    let model = anatomy.model;
+    let skin = anatomy.model.whole_skin();
     let rest = Pose::new(model.skeleton());
     let shown = ModelPose::new(&rest);
     let palette: Vec<Matrix3x4> = (skin.joints().iter().enumerate())

@@ -98,7 +98,8 @@ impl Ragdoll {
             );
         }
         let anatomy = humanoid.anatomy();
-        let (skeleton, segments) = (anatomy.model.skeleton(), segments(humanoid, &anatomy));
+        let skeleton = anatomy.model.skeleton();
+        let segments = segments(humanoid, &anatomy);
         let offsets = Vec::from_iter(
             segments
                 .iter()
@@ -167,7 +168,8 @@ impl Ragdoll {
                 scale: Vec3::ONE,
                 ..Transform::from_affine(placement * self.posed(index))
             };
-            let (before, [start, end]) = (self.targets[index], self.layout.bodies[index].ends);
+            let before = self.targets[index];
+            let [start, end] = self.layout.bodies[index].ends;
             let mut target = BodyTarget {
                 transform,
                 ..before
@@ -280,7 +282,8 @@ impl Ragdoll {
 
     /// How a character lies whose first body, the hips, has this rotation in a world with y up.
     pub fn landing(&self, hips: Quat) -> Landing {
-        let (headward, front) = (hips * Vec3::X, hips * Vec3::Y);
+        let headward = hips * Vec3::X;
+        let front = hips * Vec3::Y;
         // This passes smoothly from lying to sitting or kneeling, where it is the way that the hips face.
         let forward = front * headward.y - headward * front.y;
         Landing {
@@ -317,7 +320,8 @@ impl Ragdoll {
         snapshot::read(&FORMAT, self.layout.fingerprint, bytes, |reader, keeps| {
             let is_tracking = reader.flag()?;
             for place in &mut self.targets {
-                let (mut target, mut rotation) = (BodyTarget::default(), [0.0; 4]);
+                let mut target = BodyTarget::default();
+                let mut rotation = [0.0; 4];
                 reader.numbers(&mut rotation)?;
                 target.transform.rotation = Quat::from_array(rotation);
                 reader.check(target.transform.rotation.is_normalized(), "a rotation")?;

@@ -19,7 +19,8 @@ pub(crate) struct Anatomy<'a> {
 
 impl Humanoid {
     pub(crate) fn anatomy(&self) -> Anatomy<'_> {
-        let (rig, skeleton) = (&*self.rig, self.skeleton());
+        let rig = &*self.rig;
+        let skeleton = self.skeleton();
         let mut carriers =
             Vec::from_iter((0..skeleton.node_count()).map(|node| skeleton.parent(node)));
         for link in rig.bones.iter().chain(&rig.followers) {

@@ -8,7 +8,7 @@ use super::humanoid::Humanoid;
 use super::posture::Posture;
 use super::rig::Rig;
 use super::transfer::{Step, corrections};
-use crate::clip::{Channel, Clip, Property, shared_times};
+use crate::clip::{Channel, Clip, shared_times};
 use crate::error::{Error, require};
 use crate::pose::ModelPose;
 
@@ -54,7 +54,7 @@ impl Humanoid {
         let times = shared_times(&Vec::from_iter(
             channels
                 .iter()
-                .filter(|channel| channel.property <= Property::Scale)
+                .filter(|channel| channel.property.is_transform())
                 .cloned(),
         ));
         let corrections = lock(rig, clip, &times);
@@ -139,7 +139,7 @@ impl Humanoid {
             format!("clip {:?}", clip.name()),
             "it is for another skeleton"
         );
-        clip.require_whole()?;
+        clip.require_not_additive()?;
         Ok(&self.rig)
     }
 }
@@ -147,7 +147,8 @@ impl Humanoid {
 /// How far to move each foot in each frame. The ground moves as the planted feet typically do.
 fn lock(rig: &Rig, clip: &Clip, times: &[f32]) -> [Vec<Vec3>; 2] {
     let posture = |time: f32| rig.posture(&ModelPose::new(&clip.pose_at(time)));
-    let (mut steps, mut before) = ([Vec::new(), Vec::new()], posture(0.0));
+    let mut steps = [Vec::new(), Vec::new()];
+    let mut before = posture(0.0);
     for &time in times {
         let now = posture(time);
         for side in SIDES {
@@ -165,7 +166,8 @@ fn lock(rig: &Rig, clip: &Clip, times: &[f32]) -> [Vec<Vec3>; 2] {
         speeds.sort_by(f32::total_cmp);
         speeds.get(speeds.len() / 2).copied().unwrap_or(0.0)
     };
-    let (first, last) = (posture(0.0), before);
+    let first = posture(0.0);
+    let last = before;
     let typical = Vec3::new(median(0), 0.0, median(2));
     let travel = (rig.pelvis(&last) - rig.pelvis(&first)).length() / clip.duration().max(1e-4);
     // Feet that creep a little under a body that travels, or stands, belong on still ground.

@@ -30,7 +30,8 @@ struct Bone {
 }
 
 pub(super) fn find(survey: &Survey<'_>, figure: &Figure, stance: &Stance) -> Followers {
-    let (skeleton, leg) = (survey.skeleton, figure.leg_length(&stance.pose));
+    let skeleton = survey.skeleton;
+    let leg = figure.leg_length(&stance.pose);
     let all = bones_of(figure, stance, leg);
     let mut followers = Followers {
         links: Vec::new(),
@@ -48,7 +49,8 @@ pub(super) fn find(survey: &Survey<'_>, figure: &Figure, stance: &Stance) -> Fol
         if movers[node].is_some() || skeleton.is_within(figure.hips(), node) {
             continue;
         }
-        let (place, parent) = (stance.at(node), skeleton.parent(node));
+        let place = stance.at(node);
+        let parent = skeleton.parent(node);
         let twin = all
             .iter()
             .find(|bone| bone.line.start.distance(place) < 0.005 * leg);

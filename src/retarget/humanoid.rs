@@ -70,7 +70,8 @@ impl Humanoid {
     }
 
     pub(super) fn new(model: &Model, given: Given, stance: Option<&Pose>) -> Result<Self, Error> {
-        let (survey, given_stance) = (Survey::new(model), stance.cloned());
+        let survey = Survey::new(model);
+        let given_stance = stance.cloned();
         let Detected {
             figure,
             bind_pose,

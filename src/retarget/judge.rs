@@ -25,7 +25,8 @@ impl Judge<'_> {
     pub fn doubts(&self, rivals: &[(usize, usize)], remote: &[usize]) -> Vec<Doubt> {
         let mut doubts = Vec::from_iter(self.stance());
         doubts.extend(rivals.iter().map(|&(bone, rival)| {
-            let (chosen, rival) = (self.name_of(bone), self.name(rival));
+            let chosen = self.name_of(bone);
+            let rival = self.name(rival);
             let message = format!(
                 "{chosen:?} was chosen by its place alone, and {rival:?} fits nearly as well"
             );
@@ -124,7 +125,8 @@ impl Judge<'_> {
         let mut crossed = (0..bones::COUNT)
             .filter(|&bone| bone < bones::opposite(bone))
             .filter(is_crossed);
-        let (bone, others) = (crossed.next()?, crossed.count());
+        let bone = crossed.next()?;
+        let others = crossed.count();
         let more = if others > 0 {
             format!(", and so do {others} more of the left's bones")
         } else {
@@ -167,10 +169,8 @@ impl Judge<'_> {
         for place in [0, 1] {
             if mismatch(lengths[0][place], lengths[1][place]) > 0.2 {
                 let bone = limbs[0][place];
-                let (ratio, opposite) = (
-                    lengths[0][place] / lengths[1][place],
-                    self.name_of(limbs[1][place]),
-                );
+                let ratio = lengths[0][place] / lengths[1][place];
+                let opposite = self.name_of(limbs[1][place]);
                 let message = format!(
                     "{:?} is {ratio:.2} times as long as {opposite:?}",
                     self.name_of(bone)
@@ -214,7 +214,8 @@ impl Judge<'_> {
 
     /// The rig's own clips show where its limbs really bend, and which way.
     fn hinges(&self) -> Vec<Doubt> {
-        let (figure, skeleton) = (&self.rig.figure, self.survey.skeleton);
+        let figure = &self.rig.figure;
+        let skeleton = self.survey.skeleton;
         let mut doubts = Vec::new();
         let mut knees_forward = 0.0;
         let mut frames = 0.0;

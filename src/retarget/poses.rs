@@ -98,7 +98,8 @@ fn bound_joints(skin: &Skin) -> Vec<(usize, Affine3A)> {
 fn rests_as_bound(bound: &[(usize, Affine3A)], to_rest: &[Affine3A], size: f32) -> bool {
     let back = to_rest[0].inverse();
     bound.iter().zip(to_rest).all(|(&(_, joint), &to_rest)| {
-        let (moved, place) = (back * to_rest, position_of(joint));
+        let moved = back * to_rest;
+        let place = position_of(joint);
         moved.matrix3.abs_diff_eq(glam::Mat3A::IDENTITY, 0.01)
             && moved.transform_point3(place).distance(place) < 0.002 * size
     })
@@ -121,7 +122,8 @@ fn bind_spaces(to_rest: &[Affine3A]) -> Vec<Affine3A> {
     let mut ups = vec![nearest_axis(in_bind_space(Vec3::Y))];
     let others = [Vec3::Y, Vec3::Z].into_iter().filter(|&up| up != ups[0]);
     ups.extend(others.collect::<Vec<_>>());
-    let (x, z) = (in_bind_space(Vec3::X), in_bind_space(Vec3::Z));
+    let x = in_bind_space(Vec3::X);
+    let z = in_bind_space(Vec3::Z);
     let space = |up: Vec3| {
         let level = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         let forward = |left: Vec3| left.cross(up) * scale.signum();
@@ -155,7 +157,8 @@ fn add_unbound_parents(skeleton: &Skeleton, given: &mut [Option<Affine3A>]) {
         .map(|&node| skeleton.rest(node).translation.length());
     let near = 1e-3 * lengths.fold(0.0, f32::max);
     for node in skeleton.depth_first().rev() {
-        let (rest, parent) = (skeleton.rest(node), skeleton.parent(node));
+        let rest = skeleton.rest(node);
+        let parent = skeleton.parent(node);
         let parent = parent.filter(|&parent| top.is_some_and(|top| skeleton.is_above(top, parent)));
         if let Some((parent, own)) = parent
             .zip(given[node])

@@ -38,15 +38,14 @@ impl Posture {
     /// way that its middle joint goes in the stance. The positions are left to be worked out.
     pub fn reach(&mut self, limb: [usize; 3], goal: Vec3, bend: Vec3) {
         let [top, middle, end] = limb.map(|joint| self.positions[joint]);
-        let (upper, lower) = (top.distance(middle), middle.distance(end));
+        let upper = top.distance(middle);
+        let lower = middle.distance(end);
         let (Some(from), Some(to)) = ((end - top).try_normalize(), (goal - top).try_normalize())
         else {
             return;
         };
-        let (change, slack) = (
-            top.distance(goal) - top.distance(end),
-            SLACK * (upper + lower),
-        );
+        let change = top.distance(goal) - top.distance(end);
+        let slack = SLACK * (upper + lower);
         let span = top.distance(end) + change * change * change / (change * change + slack * slack);
         let span = span.max((upper - lower).abs() + slack).min(upper + lower);
         let whole = swing(from, to);

@@ -1,6 +1,6 @@
 use super::doubt::Doubt;
 use super::humanoid::Humanoid;
-use super::same_rig::{Hoist, Namesakes};
+use super::same_rig::{HipsToRoot, Namesakes};
 use super::transfer::Transfer;
 use crate::clip::{Channel, Clip, Property};
 use crate::error::{Error, require};
@@ -22,7 +22,7 @@ enum Route {
     ByName {
         /// The source's hips, which its clips pose even if they key nothing.
         hips: Option<usize>,
-        hoist: Option<Box<Hoist>>,
+        hips_to_root: Option<Box<HipsToRoot>>,
     },
     Humanoids(Box<Transfer>),
 }
@@ -91,7 +91,7 @@ impl Retargeter {
             namesakes,
             route: Route::ByName {
                 hips: None,
-                hoist: None,
+                hips_to_root: None,
             },
             source_doubts: Vec::new(),
             target_doubts: Vec::new(),
@@ -103,9 +103,9 @@ impl Retargeter {
         let named = Self::by_name(source.rig.skeleton(), target.rig.skeleton());
         if named.namesakes.are_one_rig(source, target) {
             let hips = Some(source.rig.figure.hips());
-            let hoist = Hoist::new(&named.namesakes, &target.rig).map(Box::new);
+            let hips_to_root = HipsToRoot::new(&named.namesakes, &target.rig).map(Box::new);
             return Self {
-                route: Route::ByName { hips, hoist },
+                route: Route::ByName { hips, hips_to_root },
                 ..named
             };
         }
@@ -172,7 +172,7 @@ impl Retargeter {
             Route::ByName { hips, .. } => {
                 let moving = keyed
                     .iter()
-                    .filter(|channel| channel.property <= Property::Scale);
+                    .filter(|channel| channel.property.is_transform());
                 self.namesakes
                     .rest_channels(moving.map(|channel| channel.node).chain(*hips))
             }
@@ -186,10 +186,11 @@ impl Retargeter {
             }));
         }
         if let Route::ByName {
-            hoist: Some(hoist), ..
+            hips_to_root: Some(hips_to_root),
+            ..
         } = &self.route
         {
-            hoist.apply(target, &mut channels);
+            hips_to_root.apply(target, &mut channels);
         }
         clip.with_channels(target, channels)
     }

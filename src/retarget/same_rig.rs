@@ -45,10 +45,8 @@ impl Namesakes {
     /// Whether a source node has a namesake at the same place on its parent.
     pub fn sits_alike(&self, node: usize) -> bool {
         self.matches[node].is_some_and(|other| {
-            let (from, to) = (
-                self.source.rest(node).translation,
-                self.target.rest(other).translation,
-            );
+            let from = self.source.rest(node).translation;
+            let to = self.target.rest(other).translation;
             from.distance(to) <= SAME_PLACE * from.length() + 1e-6
         })
     }
@@ -62,14 +60,13 @@ impl Namesakes {
                 sources[other] = Some(node);
             }
         }
-        let (figure, hips) = (&target.rig.figure, target.rig.figure.hips());
+        let figure = &target.rig.figure;
+        let hips = target.rig.figure.hips();
         let Some(source_hips) = sources[hips] else {
             return false;
         };
-        let (from, to) = (
-            above(&self.source, source_hips).matrix3,
-            above(&self.target, hips).matrix3,
-        );
+        let from = above(&self.source, source_hips).matrix3;
+        let to = above(&self.target, hips).matrix3;
         let same_armature = from.abs_diff_eq(to, SAME_PLACE * from.x_axis.length());
         let same_joint = |node: usize| {
             let parent = self.target.parent(node);
@@ -126,7 +123,8 @@ impl Namesakes {
         for (node, other) in posed().filter_map(|node| Some((node, self.matches[node]?))) {
             let same_parent = source.parent(node).map(|parent| self.matches[parent])
                 == self.target.parent(other).map(Some);
-            let (from, to) = (source.rest(node), self.target.rest(other));
+            let from = source.rest(node);
+            let to = self.target.rest(other);
             if same_parent || source.parent(node).is_none_or(|parent| !is_posed[parent]) {
                 let from = if same_build && same_parent {
                     from
@@ -152,7 +150,7 @@ fn above(skeleton: &Skeleton, node: usize) -> Affine3A {
 
 /// Moves the level part of the hips' travel to a root that the source does not have.
 #[derive(Debug)]
-pub(super) struct Hoist {
+pub(super) struct HipsToRoot {
     hips: usize,
     root: usize,
     hips_space: Affine3A,
@@ -160,9 +158,10 @@ pub(super) struct Hoist {
     least_travel: f32,
 }
 
-impl Hoist {
+impl HipsToRoot {
     pub fn new(namesakes: &Namesakes, target: &Rig) -> Option<Self> {
-        let (hips, root) = (target.figure.hips(), target.root?);
+        let hips = target.figure.hips();
+        let root = target.root?;
         let holds_all = target
             .body()
             .all(|node| namesakes.target.is_within(node, hips));

@@ -215,7 +215,8 @@ struct Regions {
 
 impl Regions {
     fn new(figure: &Figure, stance: &Stance) -> Self {
-        let (mut splits, mut wholes) = (BTreeMap::new(), BTreeMap::new());
+        let mut splits = BTreeMap::new();
+        let mut wholes = BTreeMap::new();
         let trunk = Segment::new(
             figure.between(&stance.pose, LEGS),
             figure.between(&stance.pose, ARMS),

@@ -108,10 +108,12 @@ pub(super) struct Influence {
 
 /// Visits every vertex. A rigid mesh on a node that is no joint counts as moved by the joint above.
 pub(super) fn visit_vertices(model: &Model, is_joint: &[bool], mut visit: impl FnMut(Vertex<'_>)) {
-    let (skeleton, whole) = (model.skeleton(), model.whole_skin());
+    let skeleton = model.skeleton();
+    let whole = model.whole_skin();
     let mut influences = Vec::new();
     for (index, part) in model.parts().iter().enumerate() {
-        let (data, first) = (part.mesh.data(), model.palette_range(index).start);
+        let data = part.mesh.data();
+        let first = model.palette_range(index).start;
         for (vertex, &position) in data.positions.iter().enumerate() {
             let of_joint = |(joint, weight): (u32, f32)| Influence {
                 node: whole.joints()[first + joint as usize],

@@ -99,7 +99,8 @@ impl Aim {
         }
         let is_free = options.limit >= std::f32::consts::PI && options.weight >= 1.0;
         let home = (!is_free).then(|| frame(pose, self.aimer).matrix3 * self.forward);
-        let (mut above, mut parent) = (None, Affine3A::IDENTITY);
+        let mut above = None;
+        let mut parent = Affine3A::IDENTITY;
         for &(joint, part) in &self.joints {
             let top = std::mem::replace(&mut above, self.skeleton.parent(joint));
             parent *= relative_as_drawn(pose, above, top);

@@ -18,7 +18,7 @@ const STEPS_PER_ITERATION: u32 = 4;
 
 /// Bends a tail, a spine or a tentacle of any length so that its end meets a target.
 ///
-/// It iterates by FABRIK, then closes what gap is left by bending one joint at a time.
+/// It iterates by FABRIK (Aristidou and Lasenby, 2011), then closes what gap is left by bending one joint at a time.
 #[derive(Clone, Debug)]
 pub struct Chain {
     skeleton: Skeleton,
@@ -100,7 +100,8 @@ impl Chain {
     /// Nothing is remembered between calls; the solver changes only its working space.
     pub fn solve(&mut self, pose: &mut Pose, target: Vec3, options: ChainOptions) -> f32 {
         self.skeleton.check_fits(pose.skeleton());
-        let (root, end) = (self.joints[0], self.lengths.len());
+        let root = self.joints[0];
+        let end = self.lengths.len();
         let weight = unit_weight(options.weight);
         if let Some(goal) = space::seen_from_parent(pose, root, target).filter(|_| weight > 0.0) {
             let origin = pose.local(root).translation.as_dvec3();
@@ -118,10 +119,8 @@ impl Chain {
                 self.write(pose);
             }
             if let Some(limited) = &mut self.limited {
-                let (length, steps) = (
-                    self.lengths.iter().sum(),
-                    options.iterations.saturating_mul(STEPS_PER_ITERATION),
-                );
+                let length = self.lengths.iter().sum();
+                let steps = options.iterations.saturating_mul(STEPS_PER_ITERATION);
                 limited.solve(
                     pose,
                     &self.rotations,
@@ -233,12 +232,14 @@ impl Chain {
     /// The bends so far are kept as one turn and applied to each point as it is reached, so this is linear.
     fn bend_each(&mut self, wanted_span: f64, share_of: impl Fn(usize) -> f64) {
         let end = self.lengths.len();
-        let (mut turn, mut unmoved) = (DQuat::IDENTITY, DVec3::ZERO);
+        let mut turn = DQuat::IDENTITY;
+        let mut unmoved = DVec3::ZERO;
         let unmoved_end = self.points[end];
         for joint in 1..=end {
             let bone = self.points[joint] - std::mem::replace(&mut unmoved, self.points[joint]);
             self.points[joint] = self.points[joint - 1] + turn * bone;
-            let (upper, lower) = (self.points[joint], turn * (unmoved_end - unmoved));
+            let upper = self.points[joint];
+            let lower = turn * (unmoved_end - unmoved);
             let Some(hinge) = upper.cross(lower).try_normalize() else {
                 continue;
             };

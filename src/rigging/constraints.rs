@@ -76,7 +76,7 @@ impl Constraint {
 
 /// A [`Constraint`] that has been checked.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Bound {
+pub(crate) struct CheckedConstraint {
     pub node: usize,
     pub source: usize,
     pub rule: Rule,
@@ -85,7 +85,7 @@ pub(crate) struct Bound {
     pub top: Option<usize>,
 }
 
-impl Bound {
+impl CheckedConstraint {
     pub fn constraint(&self) -> Constraint {
         Constraint::new(self.node, self.source, self.rule).with_weight(self.weight)
     }
@@ -95,7 +95,7 @@ impl Bound {
 #[derive(Clone, Debug)]
 pub struct Constraints {
     skeleton: Skeleton,
-    ordered: Arc<[Bound]>,
+    ordered: Arc<[CheckedConstraint]>,
 }
 
 impl Constraints {
@@ -123,7 +123,7 @@ impl Constraints {
         skeleton: &Skeleton,
         constraints: impl IntoIterator<Item = Constraint>,
     ) -> Result<(Self, Vec<usize>), Error> {
-        let mut by_node: Vec<Option<Bound>> = vec![None; skeleton.node_count()];
+        let mut by_node: Vec<Option<CheckedConstraint>> = vec![None; skeleton.node_count()];
         let mut steps = 0;
         for (
             index,
@@ -164,7 +164,7 @@ impl Constraints {
                     "the aims pass through over {MOST_STEPS} nodes"
                 );
             }
-            by_node[node] = Some(Bound {
+            by_node[node] = Some(CheckedConstraint {
                 node,
                 source,
                 rule,
@@ -198,7 +198,7 @@ impl Constraints {
         }
     }
 
-    pub(crate) fn all(&self) -> &[Bound] {
+    pub(crate) fn all(&self) -> &[CheckedConstraint] {
         &self.ordered
     }
 
@@ -207,7 +207,7 @@ impl Constraints {
     }
 
     /// About the node's own axes, from `rest`.
-    fn turn(&self, pose: &Pose, bound: &Bound, rest: DQuat) -> DQuat {
+    fn turn(&self, pose: &Pose, bound: &CheckedConstraint, rest: DQuat) -> DQuat {
         let source = pose.local(bound.source).rotation.as_dquat();
         let source_rest = self.skeleton.rest(bound.source).rotation.as_dquat();
         match bound.rule {
@@ -234,10 +234,14 @@ impl Constraints {
 
 /// Takes out all that can be ordered, by Kahn's algorithm. Each node is two vertices: its own rotation,
 /// and its whole frame, which waits for that and for its parent's frame.
-fn take_in_order(skeleton: &Skeleton, by_node: &mut [Option<Bound>]) -> Vec<Bound> {
+fn take_in_order(
+    skeleton: &Skeleton,
+    by_node: &mut [Option<CheckedConstraint>],
+) -> Vec<CheckedConstraint> {
     let count = by_node.len();
     let frame = |node: usize| count + node;
-    let (mut waiting_for, mut followers) = (vec![0_u8; 2 * count], vec![Vec::new(); 2 * count]);
+    let mut waiting_for = vec![0_u8; 2 * count];
+    let mut followers = vec![Vec::new(); 2 * count];
     let mut link = |first: Option<usize>, then: usize| {
         if let Some(first) = first {
             followers[first].push(then);
@@ -249,7 +253,7 @@ fn take_in_order(skeleton: &Skeleton, by_node: &mut [Option<Bound>]) -> Vec<Boun
         link(Some(node), frame(node));
         link(above, frame(node));
         match bound {
-            Some(Bound {
+            Some(CheckedConstraint {
                 rule: Rule::Aim(_),
                 source,
                 ..

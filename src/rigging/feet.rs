@@ -190,9 +190,10 @@ impl FootPlacement {
         let Some(to_model) = inverse(to_world) else {
             return;
         };
-        let kept = match self.is_settled && options.smoothing > 0.0 {
-            true => f64::from(unit_weight(libm::expf(-dt.max(0.0) / options.smoothing))),
-            false => 0.0,
+        let kept = if self.is_settled && options.smoothing > 0.0 {
+            f64::from(unit_weight(libm::expf(-dt.max(0.0) / options.smoothing)))
+        } else {
+            0.0
         };
         self.is_settled = true;
         let top = self.skeleton.parent(self.pelvis);
@@ -260,7 +261,8 @@ impl Foot {
     fn plant(&self, pose: &mut Pose, tilt_limit: f32, weight: f64) {
         let lift = (self.ankle.y - self.rest_height) / (LIFTED * self.leg_length);
         let grounded = f64::from(unit_weight(1.0 - lift as f32));
-        let (mut tilt, mut rise) = (Quat::IDENTITY, self.height * weight);
+        let mut tilt = Quat::IDENTITY;
+        let mut rise = self.height * weight;
         let level = DVec3::Y.cross(self.normal).as_vec3();
         let sine = level.length();
         if sine > 0.0 && grounded > 0.0 {

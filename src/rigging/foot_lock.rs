@@ -174,10 +174,8 @@ impl FootLock {
             0.0
         };
         if let Some(origin) = self.origin {
-            let (way, leg) = (
-                -to_model.transform_point3(origin).with_y(0.0),
-                self.feet.first().map_or(0.0, |foot| foot.leg_length),
-            );
+            let way = -to_model.transform_point3(origin).with_y(0.0);
+            let leg = self.feet.first().map_or(0.0, |foot| foot.leg_length);
             if way.length() > 2.0 * leg {
                 self.reset();
             } else if way.length() > SWINGING * leg * dt {
@@ -296,10 +294,8 @@ impl Foot {
             ankle.translation + DQuat::from_rotation_y(turn) * (point - ankle.translation)
         };
         let share = |option: f32| f64::from(unit_weight(option)) * self.leg_length;
-        let (drift, twist) = (
-            share(moment.options.drift),
-            1.5 * f64::from(unit_weight(moment.options.twist / 1.5)),
-        );
+        let drift = share(moment.options.drift);
+        let twist = 1.5 * f64::from(unit_weight(moment.options.twist / 1.5));
 
         let hold = &mut self.hold;
         let gain = (sole[lowest] - hold.posed[lowest]).dot(moment.travel);

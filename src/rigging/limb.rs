@@ -57,7 +57,8 @@ pub(super) fn bend_direction(rest: &Pose, joints: [usize; 3]) -> DVec3 {
 
 /// Along z, the way that the lowest level bone points, which on a biped ends in a toe.
 fn facing(rest: &Pose) -> DVec3 {
-    let (skeleton, model) = (rest.skeleton(), ModelPose::new(rest));
+    let skeleton = rest.skeleton();
+    let model = ModelPose::new(rest);
     let position = |node| Vec3::from(model.transform(node).translation);
     let level_bones = skeleton.depth_first().filter_map(|node| {
         let parent = skeleton.parent(node)?;

@@ -112,7 +112,8 @@ impl Limit {
                 );
             }
         }
-        let (local, parent) = (rest.local(joint), skeleton.parent(joint));
+        let local = rest.local(joint);
+        let parent = skeleton.parent(joint);
         let bone = relative(rest, Some(next), parent).translation - local.translation.as_dvec3();
         Ok(Self {
             shape,
@@ -160,7 +161,8 @@ impl Limit {
                 ]
             }
             Shape::Cone { swing, twist } => {
-                let ((axis, swung), bone) = (self.swing(turn), turn * self.bone);
+                let (axis, swung) = self.swing(turn);
+                let bone = turn * self.bone;
                 // Going round the cone without rolling is a turn about the difference of its axis and the bone.
                 let around = (self.bone - bone).normalize_or(axis.cross(bone));
                 let is_rigid = swing < AT_THE_BOUND;

@@ -88,7 +88,8 @@ impl PlaneConstraint {
     /// # Panics
     /// If there is no such node.
     pub fn hold_joint(&self, pose: &mut Pose, node: usize) {
-        let (local, parent) = (pose.local(node), parent_frame(pose, node));
+        let local = pose.local(node);
+        let parent = parent_frame(pose, node);
         let Some(into_parent) = inverse(parent) else {
             return;
         };
@@ -114,9 +115,10 @@ impl PlaneConstraint {
     fn correction(&self, position: DVec3, sizes: DVec3) -> DVec3 {
         let height = (position - self.point).dot(self.normal);
         let rounding = sizes.dot(self.normal.abs()) * f64::from(f32::EPSILON / 2.0);
-        match height.abs() > rounding {
-            true => self.normal * -height,
-            false => DVec3::ZERO,
+        if height.abs() > rounding {
+            self.normal * -height
+        } else {
+            DVec3::ZERO
         }
     }
 
@@ -129,9 +131,10 @@ impl PlaneConstraint {
             }
         };
         let held = (twist * home).as_quat();
-        match held.abs_diff_eq(rotation, f32::EPSILON) {
-            true => rotation,
-            false => held,
+        if held.abs_diff_eq(rotation, f32::EPSILON) {
+            rotation
+        } else {
+            held
         }
     }
 
@@ -156,7 +159,8 @@ impl PlaneConstraint {
 
     /// The coordinates at which a ray, such as the pointer's, meets the plane, if it does.
     pub fn intersect(&self, ray: Ray) -> Option<Vec2> {
-        let (origin, direction) = (ray.origin.as_dvec3(), ray.direction.as_dvec3());
+        let origin = ray.origin.as_dvec3();
+        let direction = ray.direction.as_dvec3();
         let along = (self.point - origin).dot(self.normal) / direction.dot(self.normal);
         let met = self.coordinates((origin + direction * along).as_vec3());
         ((0.0..=ray.length.into()).contains(&along) && met.is_finite()).then_some(met)
@@ -165,7 +169,8 @@ impl PlaneConstraint {
     /// A placement as seen in the plane: from the character's own 2D coordinates to the plane's.
     /// A character that has turned round to face the other way is reflected.
     pub fn to_2d(&self, placement: impl Into<Affine3A>) -> Transform2D {
-        let (placement, axes) = (placement.into(), self.frame().matrix3);
+        let placement = placement.into();
+        let axes = self.frame().matrix3;
         let unturned = DMat3::from_quat(self.reference.conjugate()) * axes;
         let seen = axes.transpose() * placement.as_daffine3().matrix3 * unturned;
         let [x, y] = [seen.x_axis, seen.y_axis].map(|axis| axis.truncate().as_vec2());
@@ -175,7 +180,8 @@ impl PlaneConstraint {
     /// The placement in the plane that [`to_2d`](Self::to_2d) sees as `transform`. A reflection
     /// turns the character round, and its depth scales with its size.
     pub fn to_3d(&self, transform: Transform2D) -> Affine3A {
-        let (flat, axes) = (Affine2::from(transform), self.frame().matrix3);
+        let flat = Affine2::from(transform);
+        let axes = self.frame().matrix3;
         let [x, y] = [flat.x_axis, flat.y_axis].map(|axis| axis.as_dvec2().extend(0.0));
         let area = x.cross(y).z;
         let seen = DMat3::from_cols(x, y, DVec3::Z * area.abs().sqrt().copysign(area));

@@ -16,10 +16,13 @@ use crate::skeleton::{NodeRef, Skeleton};
 /// The rotation is taken to be of unit length but for its rounding, which is made up for.
 #[inline(always)]
 pub(super) fn affine(transform: Transform) -> DAffine3 {
-    let (rotation, scale) = (transform.rotation.as_dquat(), transform.scale.as_dvec3());
-    let (axis, w) = (rotation.xyz(), rotation.w);
+    let rotation = transform.rotation.as_dquat();
+    let scale = transform.scale.as_dvec3();
+    let axis = rotation.xyz();
+    let w = rotation.w;
     let doubled = axis * (4.0 - 2.0 * rotation.length_squared());
-    let (squares, spin) = (axis * doubled, doubled * w);
+    let squares = axis * doubled;
+    let spin = doubled * w;
     let [xy, yz, zx] = (axis * doubled.yzx()).to_array();
     DAffine3::from_cols(
         DVec3::new(1.0 - squares.y - squares.z, xy + spin.z, zx - spin.y) * scale.x,
@@ -40,7 +43,8 @@ fn fold_up<T>(
     step: impl Fn(usize, T) -> T,
 ) -> T {
     while let Some(own) = node.filter(|_| node != top) {
-        (value, node) = (step(own, value), pose.skeleton().parent(own));
+        value = step(own, value);
+        node = pose.skeleton().parent(own);
     }
     value
 }

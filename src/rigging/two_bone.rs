@@ -164,7 +164,8 @@ impl TwoBone {
         options: TwoBoneOptions,
         tilt: Quat,
     ) {
-        let ([root, mid, end], weight) = (self.joints, unit_weight(options.weight));
+        let [root, mid, end] = self.joints;
+        let weight = unit_weight(options.weight);
         let Some(into_mount) = inverse(mount).filter(|_| weight > 0.0) else {
             return;
         };
@@ -175,7 +176,8 @@ impl TwoBone {
         let Some(way) = way_to(target) else {
             return;
         };
-        let (lower_bone, above) = (self.skeleton.parent(end), self.above());
+        let lower_bone = self.skeleton.parent(end);
+        let above = self.above();
         let mut held = orientation(pose, lower_bone, above);
         let before = [
             (root, pose.local(root).rotation),
@@ -229,10 +231,8 @@ impl TwoBone {
         };
         let [inner_length, upper_length, lower_length] =
             [inner_upper.length(), upper.length(), lower.length()];
-        let (along, outer_lower) = (
-            inner_upper * inner_length.recip(),
-            lower_length * (upper_length / inner_length),
-        );
+        let along = inner_upper * inner_length.recip();
+        let outer_lower = lower_length * (upper_length / inner_length);
         let have_length = upper_length.min(outer_lower) > 1e-7 * upper_length.max(outer_lower);
         if !(have_length && along.is_finite()) {
             return unbent();
@@ -296,7 +296,8 @@ fn softened(distance: f64, length: f64, softness: f32) -> f64 {
 
 /// Where a function that is below zero at -1, and above it at 1, crosses.
 fn rising_zero(function: impl Fn(f64) -> f64) -> f64 {
-    let (mut guess, mut step) = (0.0, 0.5_f64);
+    let mut guess = 0.0;
+    let mut step = 0.5_f64;
     while step > 1e-12 {
         guess -= step.copysign(function(guess));
         step /= 2.0;

@@ -59,9 +59,14 @@ pub(crate) fn affine_rows<S: Simd>(
     [sx, sy, sz, _]: Wide<S>,
 ) -> [Wide<S>; 3] {
     let one = splat(simd, 1.0);
-    let (x2, y2, z2) = (x + x, y + y, z + z);
-    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-    let (not_xx, not_yy) = ((-x).madd(x2, one), (-y).madd(y2, one));
+    let x2 = x + x;
+    let y2 = y + y;
+    let z2 = z + z;
+    let wx = w * x2;
+    let wy = w * y2;
+    let wz = w * z2;
+    let not_xx = (-x).madd(x2, one);
+    let not_yy = (-y).madd(y2, one);
     [
         [
             (-z).madd(z2, not_yy) * sx,
@@ -137,7 +142,9 @@ pub(crate) fn affine_product<S: Simd>(
     (first, last): MatrixRows<S>,
     [x, y, z]: &[Quad; 3],
 ) -> MatrixRows<S> {
-    let (x, y, z) = (load_quad(simd, x), load_quad(simd, y), load_quad(simd, z));
+    let x = load_quad(simd, x);
+    let y = load_quad(simd, y);
+    let z = load_quad(simd, z);
     (
         rows_times(simd, first, [x.combine(x), y.combine(y), z.combine(z)]),
         rows_times(simd, last, [x, y, z]),

@@ -148,7 +148,8 @@ pub(crate) fn scatter_matrix<'a, S: Simd>(
         scatter(simd, rows[2]),
     ];
     for lane in 0..lanes::<S>() {
-        let (block, index) = (lane / 4, lane % 4);
+        let block = lane / 4;
+        let index = lane % 4;
         let numbers = place(lane).as_flattened_mut();
         x[block][index]
             .combine(y[block][index])
@@ -190,8 +191,10 @@ pub(crate) fn transpose<S: Simd>(simd: S, rows: Wide<S>) -> Wide<S> {
     }
     const { assert!(lanes::<S>() == 4 || cfg!(any(target_arch = "x86", target_arch = "x86_64"))) };
     let [a, b, c, d] = rows;
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-    let ((x, y), (z, w)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+    let (ac_low, ac_high) = a.interleave(c);
+    let (bd_low, bd_high) = b.interleave(d);
+    let (x, y) = ac_low.interleave(bd_low);
+    let (z, w) = ac_high.interleave(bd_high);
     [x, y, z, w]
 }
 

@@ -13,10 +13,14 @@ macro_rules! transpose {
         fearless_simd::kernel!(
             #[inline(always)]
             pub(super) fn $name(set: $set, rows: [$vector<$set>; 4]) -> [$vector<$set>; 4] {
-                let (a, b) = (rows[0].into(), rows[1].into());
-                let (c, d) = (rows[2].into(), rows[3].into());
-                let (ab_low, ab_high) = ($low(a, b), $high(a, b));
-                let (cd_low, cd_high) = ($low(c, d), $high(c, d));
+                let a = rows[0].into();
+                let b = rows[1].into();
+                let c = rows[2].into();
+                let d = rows[3].into();
+                let ab_low = $low(a, b);
+                let ab_high = $high(a, b);
+                let cd_low = $low(c, d);
+                let cd_high = $high(c, d);
                 let mut columns = [
                     $shuffle::<0x44>(ab_low, cd_low),
                     $shuffle::<0xee>(ab_low, cd_low),
@@ -73,7 +77,9 @@ fearless_simd::kernel!(
         rows: [f32x16<Avx512>; 3],
         places: [&mut [[f32; 4]; 3]; 4],
     ) {
-        let (x, y, z) = (rows[0].into(), rows[1].into(), rows[2].into());
+        let x = rows[0].into();
+        let y = rows[1].into();
+        let z = rows[2].into();
         let low = _mm512_shuffle_f32x4::<0x44>(x, y);
         let high = _mm512_shuffle_f32x4::<0xee>(x, y);
         let matrices = [

@@ -6,7 +6,8 @@ use glam::Affine3A;
 
 use super::Skin;
 use crate::math::Matrix3x4;
-use crate::pose::locals::{Moved, ROTATION, SCALE, TRANSLATION};
+use crate::pose::locals::{ROTATION, SCALE, TRANSLATION};
+use crate::pose::moved::Moved;
 use crate::pose::{Pose, local_matrices};
 use crate::simd::*;
 
@@ -63,8 +64,10 @@ struct Joint {
 
 impl Plan {
     pub fn new(skin: &Skin) -> Self {
-        let (skeleton, rest) = (&skin.skeleton, skin.skeleton.rest_locals());
-        let (mut steps, mut all_joints) = (Vec::<Step>::new(), Vec::new());
+        let skeleton = &skin.skeleton;
+        let rest = skin.skeleton.rest_locals();
+        let mut steps = Vec::<Step>::new();
+        let mut all_joints = Vec::new();
         let mut depths = vec![0; skeleton.node_count()];
         let mut rest_matrices = vec![Matrix3x4::IDENTITY; rest.stride()];
         vectorized!(simd => local_matrices(simd, rest, &mut rest_matrices));
@@ -146,10 +149,13 @@ impl Plan {
         } = workspace;
         moved.become_union(&self.at_rest, std::iter::once(pose.locals.moved()));
         local_matrices(simd, &pose.locals, locals);
-        let (moved, locals, stack) = (&moved.parts, &locals[..], &mut stack[..]);
+        let moved = &moved.parts;
+        let locals = &locals[..];
+        let stack = &mut stack[..];
         let mut joints = &self.joints[..];
         // A parent is most often the node before, whose matrix is quicker to keep than to load again.
-        let (mut depth, mut rows) = (0, load_rows(simd, &stack[0].rows));
+        let mut depth = 0;
+        let mut rows = load_rows(simd, &stack[0].rows);
         for step in &self.steps {
             let own_joints;
             (own_joints, joints) = joints.split_at(step.joint_count);
@@ -170,7 +176,8 @@ impl Plan {
                 [false, false, false] => &step.rest_matrix,
                 _ => &locals[step.node],
             };
-            (depth, rows) = (step.depth, affine_product(simd, rows, &local.rows));
+            depth = step.depth;
+            rows = affine_product(simd, rows, &local.rows);
             store_rows(rows, &mut stack[depth].rows);
             for joint in own_joints {
                 store_rows(
@@ -250,7 +257,8 @@ impl<'a> Output<'a> {
     ) -> Self {
         assert!(palettes.len() == count * length && idle.len() >= length + MOST_LANES);
         let ahead = palettes.as_ptr_range().end.cast();
-        let (first, idle) = (palettes.as_mut_ptr(), idle.as_mut_ptr());
+        let first = palettes.as_mut_ptr();
+        let idle = idle.as_mut_ptr();
         let mut palettes = [first; MOST_LANES];
         for (lane, palette) in palettes[..lanes::<S>()].iter_mut().enumerate() {
             *palette = if lane < count {
@@ -333,9 +341,10 @@ impl Step {
     /// One part of the node's transform in each pose.
     #[inline(always)]
     fn part<S: Simd>(&self, simd: S, input: &Input, part: usize, moved: bool) -> Wide<S> {
-        match moved {
-            true => input.gather(simd, self.node, part),
-            false => splat_quad(simd, &self.rest[part]),
+        if moved {
+            input.gather(simd, self.node, part)
+        } else {
+            splat_quad(simd, &self.rest[part])
         }
     }
 }

@@ -35,8 +35,9 @@ fn fingers_on_a_far_joint_stray_and_are_listed() {
         let model = with_fingers_on(&mannequin(), name);
         let found = only(&model, "stray-weights");
         assert_eq!(found.node(), model.skeleton().find(name).ok());
-        let x =
-            |&(part, vertex): &(usize, usize)| model.parts()[part].mesh.data().positions[vertex].x;
+        let x = |own: &sinew::inspect::PartVertex| {
+            model.parts()[own.part].mesh.data().positions[own.vertex].x
+        };
         assert!(!found.vertices().is_empty() && found.vertices().iter().all(|own| x(own) > 0.5));
     }
 }

@@ -249,7 +249,7 @@ fn a_clips_own_cues_change_the_fingerprint_and_leave_handles_and_actions_good() 
 #[test]
 fn an_animator_that_once_served_a_smaller_skeleton_can_change_its_outfit() {
     let graph = |count: usize| {
-        let nodes = (0..count).map(|node| Node::new(&node.to_string(), None, Transform::IDENTITY));
+        let nodes = (0..count).map(|node| Node::new(node.to_string(), None, Transform::IDENTITY));
         Graph::from_clips(&Model::new(&Skeleton::new(nodes).unwrap(), vec![], vec![]).unwrap())
     };
     let [mut reused, mut source] = [1, 40].map(|count| Animator::new(&graph(count)));

@@ -35,11 +35,9 @@ impl AssetLoader for CharacterLoader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> Result<Character> {
-        let (loader, mut bytes, mut others) = (
-            Loader::new().with_textures(false),
-            Vec::new(),
-            HashMap::new(),
-        );
+        let loader = Loader::new().with_textures(false);
+        let mut bytes = Vec::new();
+        let mut others = HashMap::new();
         reader.read_to_end(&mut bytes).await?;
         for relative in loader.other_files(&bytes)? {
             let path = context
@@ -98,7 +96,8 @@ pub(crate) fn reload_scenes(
                 .get_path(id)
                 .filter(|path| matches!(path.get_extension(), Some("glb" | "gltf")))
         {
-            let (server, path) = (server.clone(), path.into_owned());
+            let server = server.clone();
+            let path = path.into_owned();
             IoTaskPool::get()
                 .spawn(async move { server.load_builder().load_untyped_async(path).await.ok() })
                 .detach();

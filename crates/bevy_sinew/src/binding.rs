@@ -147,7 +147,8 @@ pub(crate) fn warn_of_missing_nodes(characters: Query<(Entity, &Pose, &mut Nodes
             .iter()
             .find(|&&node| pose.local(node) != skeleton.rest(node))
         {
-            let (name, count) = (name_in_bevy(skeleton, node), nodes.missing.len());
+            let name = name_in_bevy(skeleton, node);
+            let count = nodes.missing.len();
             warn!(
                 "the node {name:?} moves, but {entity} has no entity of that name under the same parents; {count} nodes have none"
             );
@@ -246,7 +247,8 @@ impl Hierarchy<'_, '_> {
 
     /// The shallowest first.
     fn descendants(&self, entity: Entity) -> Vec<Entity> {
-        let (mut all, mut next) = (Vec::from_iter(self.children(entity)), 0);
+        let mut all = Vec::from_iter(self.children(entity));
+        let mut next = 0;
         while let Some(&entity) = all.get(next) {
             all.extend(self.children(entity));
             next += 1;

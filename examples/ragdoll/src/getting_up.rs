@@ -157,7 +157,8 @@ impl Posture {
                 ("hand", self.hand, -1.0, 0.6),
             ] {
                 let limb = TwoBone::ending_at(skeleton, format!("{end}.{side}"))?;
-                let (root, target) = (pose.model_position(limb.joints()[0]), target * mirror);
+                let root = pose.model_position(limb.joints()[0]);
+                let target = target * mirror;
                 let pole = root
                     + (target - root).normalize().cross(Vec3::X) * bend
                     + Vec3::X * splay * mirror;

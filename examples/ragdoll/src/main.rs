@@ -19,7 +19,9 @@ fn main() -> window::Result {
                 .into_iter()
                 .chain([boxes([0.42, 0.33, 0.25], stairs::steps())]),
         )?;
-        let (mut focus, mut unplayed, mut has_fallen) = (stunt.hips(), 0.0, false);
+        let mut focus = stunt.hips();
+        let mut unplayed = 0.0;
+        let mut has_fallen = false;
 
         Ok(move |frame: window::Frame<'_>| {
             if frame.input.pressed.contains(&Space) && stunt.phase == Phase::Standing {

@@ -54,7 +54,8 @@ impl Stunt {
             .layer(Layer::new("body", machine))
             .root_motion(RootMotionSource::new("root"))
             .build()?;
-        let (animator, mut pose) = (Animator::new(&graph), Pose::new(model.skeleton()));
+        let animator = Animator::new(&graph);
+        let mut pose = Pose::new(model.skeleton());
         let placement = Transform::from_translation(Vec3::new(0.0, stairs::HEIGHT, 1.6));
         let mut ragdoll = Ragdoll::new(&Humanoid::detect(&model)?, RagdollOptions::default())?;
         animator.evaluate(&mut pose);
@@ -138,7 +139,8 @@ impl Stunt {
     }
 
     fn enter(&mut self, phase: Phase) {
-        (self.phase, self.seconds) = (phase, 0.0);
+        self.phase = phase;
+        self.seconds = 0.0;
     }
 
     fn fall(&mut self) -> Result<(), Error> {

@@ -46,7 +46,8 @@ impl Sweep {
             };
             let returning = repeat == Repeat::PingPong && pass.rem_euclid(2.0) == 1.0;
             // These are the phases as the playhead will store them, so no rounding differs between steps.
-            let (start, end) = (from - pass, to - pass);
+            let start = from - pass;
+            let end = to - pass;
             for index in 0..marks.len() {
                 let EventMark { phase: mark, name } = marks[if backwards != returning {
                     marks.len() - 1 - index

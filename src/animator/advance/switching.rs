@@ -257,7 +257,8 @@ impl LayerCarrier<'_> {
 
     /// For a state that is gone: the start of the innermost machine of its name, or around it, that is left.
     fn nearest_state(&self, old_state: u32) -> u32 {
-        let (old, new) = (self.old.graph, &self.new.compiled);
+        let old = self.old.graph;
+        let new = &self.new.compiled;
         let layer = &new.layers[self.layer];
         let own = &old.scopes[old.scope_of_state[old_state as usize] as usize];
         std::iter::successors(Some(own), |inner| Some(&old.scopes[inner.parent? as usize]))

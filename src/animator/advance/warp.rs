@@ -60,12 +60,11 @@ fn warped(playing: &Playing<'_>, warp: Warp, seconds: f64) -> Option<Displacemen
         .take(MOST_EDGES)
         .take_while(|edge| edge.is_finite())
         .find(|&edge| !is_open(edge))?;
-    let (now, reached, end) = (
-        playing.playhead.phase,
-        playing.step(seconds).reached,
-        playing.phase_after(distance),
-    );
-    let (piece, rest) = (playing.travel(now, reached), playing.travel(reached, end));
+    let now = playing.playhead.phase;
+    let reached = playing.step(seconds).reached;
+    let end = playing.phase_after(distance);
+    let piece = playing.travel(now, reached);
+    let rest = playing.travel(reached, end);
 
     let by_time = if seconds > 0.0 {
         (seconds / playing.seconds_over(distance)).min(1.0)

@@ -248,10 +248,8 @@ impl<'a> Part<'a> {
     }
 
     fn window(&self, seconds: &Range<f32>, name: &str) -> Result<Named<Range<f64>>, Error> {
-        let (start, end) = (
-            self.share_at(seconds.start, name)?,
-            self.share_at(seconds.end, name)?,
-        );
+        let start = self.share_at(seconds.start, name)?;
+        let end = self.share_at(seconds.end, name)?;
         let length = ((end - start) * self.length) as f32;
         require!(
             length >= SHORTEST_WINDOW,

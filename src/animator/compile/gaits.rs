@@ -19,7 +19,8 @@ pub(super) fn fit_to_standing(place: &str, drafts: &mut [Draft]) -> Result<(), E
             .filter(|draft| draft.markers.is_empty() == stands);
         alike.map(|draft| draft.node.seconds).fold(0.0, f64::max)
     };
-    let (standing, gait) = (longest(true), longest(false));
+    let standing = longest(true);
+    let gait = longest(false);
     if gait == 0.0 {
         return Ok(());
     }

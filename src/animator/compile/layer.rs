@@ -39,7 +39,8 @@ pub(super) fn add_layer(
         .transpose()
         .map_err(layer.origin.at("speed_from"))?;
 
-    let (first_state, first_scope) = (graph.states.len(), graph.scopes.len());
+    let first_state = graph.states.len();
+    let first_scope = graph.scopes.len();
     let scopes = MachineCompiler::new(graph, description, layer.additive).add_layer(layer)?;
     let exits = || {
         graph.scopes[first_scope..]

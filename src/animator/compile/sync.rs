@@ -97,13 +97,15 @@ pub(super) fn align(place: &str, drafts: &mut [Draft]) -> Result<(), Error> {
         return Ok(());
     };
     for index in 0..drafts.len() {
-        let (leading, name) = (&drafts[leader], drafts[index].node.clip.name());
+        let leading = &drafts[leader];
+        let name = drafts[index].node.clip.name();
         let marked = if drafts[index].markers.is_empty() {
             leading
         } else {
             &drafts[index]
         };
-        let (own, wanted) = (marked.marker_names(), leading.marker_names());
+        let own = marked.marker_names();
+        let wanted = leading.marker_names();
         let count = own.len();
         let matches = |&first: &usize| own[first..].iter().chain(&own[..first]).eq(&wanted);
         let Some(first) = (0..count).find(matches) else {

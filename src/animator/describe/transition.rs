@@ -151,7 +151,8 @@ impl Transition {
     /// Cross-fades, with both states playing. 0 is a cut.
     #[must_use]
     pub fn cross_fade(mut self, seconds: f32) -> Self {
-        (self.blend.seconds, self.blend.inertial) = (seconds, false);
+        self.blend.seconds = seconds;
+        self.blend.inertial = false;
         self
     }
 
@@ -159,7 +160,8 @@ impl Transition {
     /// away over `seconds`.
     #[must_use]
     pub fn inertialize(mut self, seconds: f32) -> Self {
-        (self.blend.seconds, self.blend.inertial) = (seconds, true);
+        self.blend.seconds = seconds;
+        self.blend.inertial = true;
         self
     }
 

@@ -141,10 +141,8 @@ fn read_reference(model: &Model, clip: &Clip, value: &Value<'_>) -> Result<Refer
     }
     let moment = value.object(keys::REFERENCE)?;
     let other = moment.optional("clip", |name| find_clip(model, name))?;
-    let (time, length) = (
-        moment.or_default("time", Value::number)?,
-        other.unwrap_or(clip).duration(),
-    );
+    let time = moment.or_default("time", Value::number)?;
+    let length = other.unwrap_or(clip).duration();
     if !(0.0..=length).contains(&time) {
         return Err(value.fault(format_args!(
             "the time is not within the clip's {length} seconds"
@@ -260,7 +258,7 @@ pub(super) fn read_root_motion(
     skeleton: &Skeleton,
 ) -> Result<RootMotionSource, Error> {
     if !matches!(value.json, Json::Object(_)) {
-        return Ok(RootMotionSource::new(skeleton.node_of(&value)?));
+        return Ok(RootMotionSource::new(skeleton.node_of(value)?));
     }
     let object = value.object(keys::ROOT_MOTION)?;
     let mut source = RootMotionSource::new(skeleton.node_of(&object.required("node")?)?);

@@ -103,9 +103,11 @@ impl BlendSpace {
                 return [(i, u), (j, v), (k, w)];
             }
         }
-        let (mut best, mut nearest) = ([(0, 1.0), (0, 0.0), (0, 0.0)], f64::INFINITY);
+        let mut best = [(0, 1.0), (0, 0.0), (0, 0.0)];
+        let mut nearest = f64::INFINITY;
         for &[i, j] in &self.outline {
-            let (from, to) = (self.points[i as usize], self.points[j as usize]);
+            let from = self.points[i as usize];
+            let to = self.points[j as usize];
             let along = ((point - from).dot(to - from)
                 / from.distance_squared(to).max(f64::MIN_POSITIVE))
             .clamp(0.0, 1.0);
@@ -113,10 +115,8 @@ impl BlendSpace {
             let on_edge = from.lerp(to, along);
             let distance = on_edge.dot(on_edge - 2.0 * point);
             if distance < nearest {
-                (best, nearest) = (
-                    [(i, 1.0 - along as f32), (j, along as f32), (0, 0.0)],
-                    distance,
-                );
+                best = [(i, 1.0 - along as f32), (j, along as f32), (0, 0.0)];
+                nearest = distance;
             }
         }
         best

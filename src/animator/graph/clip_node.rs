@@ -112,7 +112,8 @@ impl ClipNode {
 pub(super) fn interpolate(segments: usize, value: impl Fn(usize) -> f64, x: f64) -> f64 {
     let along = (x - x.floor()) * segments as f64;
     let segment = (along as usize).min(segments - 1);
-    let (from, to) = (value(segment), value(segment + 1));
+    let from = value(segment);
+    let to = value(segment + 1);
     x.floor() + from + (to - from) * (along - segment as f64)
 }
 
@@ -120,6 +121,7 @@ pub(super) fn interpolate(segments: usize, value: impl Fn(usize) -> f64, x: f64)
 #[inline]
 pub(super) fn invert(segments: usize, value: impl Fn(usize) -> f64, y: f64) -> f64 {
     let segment = (1..segments).take_while(|&point| value(point) <= y).count();
-    let (from, to) = (value(segment), value(segment + 1));
+    let from = value(segment);
+    let to = value(segment + 1);
     (segment as f64 + (y - from) / (to - from)) / segments as f64
 }

@@ -36,7 +36,8 @@ impl<'a> Clock<'a> {
                 length: only.seconds,
             };
         }
-        let (mut weighted, mut total) = (0.0, 0.0);
+        let mut weighted = 0.0;
+        let mut total = 0.0;
         weights.for_each(|node, weight| {
             weighted += node.seconds * say(node, weight);
             total += say(node, weight);
@@ -107,10 +108,8 @@ impl<'a> Clock<'a> {
     /// The phase of this state that is in step with `phase` of another: as far past a marker of the
     /// same name, or else as far through a loop.
     pub fn phase_in_step_with(&self, other: &Clock<'_>, phase: f64) -> f64 {
-        let (own, others) = (
-            &self.weights.state.markers[..],
-            &other.weights.state.markers[..],
-        );
+        let own = &self.weights.state.markers[..];
+        let others = &other.weights.state.markers[..];
         let by_markers = || {
             let passed = others.partition_point(|marker| marker.phase <= phase);
             let last = (passed + others.len()).checked_sub(1)? % others.len();

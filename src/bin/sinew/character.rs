@@ -43,7 +43,8 @@ impl Character {
         retargeter: &Retargeter,
     ) -> Result<()> {
         let name = path.display();
-        let (mut clips, mut unmatched) = (Vec::new(), Vec::new());
+        let mut clips = Vec::new();
+        let mut unmatched = Vec::new();
         for clip in source.model().clips() {
             let added = retargeter.retarget(clip)?;
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -125,7 +125,7 @@ struct Finding {
     clip: Option<usize>,
     time: Option<f32>,
     node: Option<usize>,
-    vertices: Vec<(usize, usize)>,
+    vertices: Vec<[usize; 2]>,
 }
 
 impl Finding {
@@ -135,7 +135,11 @@ impl Finding {
             clip: own.clip(),
             time: own.time(),
             node: own.node(),
-            vertices: own.vertices().to_vec(),
+            vertices: own
+                .vertices()
+                .iter()
+                .map(|own| [own.part, own.vertex])
+                .collect(),
         }
     }
 }
@@ -153,10 +157,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         files.push(report);
     }
-    let (failed, total) = (
-        files.iter().filter(|file| !file.passed).count(),
-        files.len(),
-    );
+    let failed = files.iter().filter(|file| !file.passed).count();
+    let total = files.len();
     if arguments.json {
         output::print_json(&Reports { files })?;
     }
@@ -166,7 +168,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 impl Report {
     fn new(path: &Path, arguments: &Arguments) -> Self {
-        let (mut problems, mut retargeting, mut graph) = (Vec::new(), Vec::new(), None);
+        let mut problems = Vec::new();
+        let mut retargeting = Vec::new();
+        let mut graph = None;
         let loaded = arguments
             .borrowing
             .loader()

@@ -54,7 +54,8 @@ impl Formation {
 
     /// Each character's placement and playback, no two neighbours alike.
     pub fn members(&self) -> impl Iterator<Item = (Affine3A, Playback)> {
-        let (columns, spacing) = (self.columns(), self.spacing());
+        let columns = self.columns();
+        let spacing = self.spacing();
         (0..self.count).map(move |index| {
             // Multiples of irrational numbers spread evenly, and never repeat.
             let [phase, pick, turn, shift] =

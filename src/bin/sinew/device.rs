@@ -58,7 +58,8 @@ impl Gpu {
             .await
             .with_context(|| format!("cannot open {}", adapter.get_info().name))?;
         let is_lost = Arc::new(AtomicBool::new(false));
-        let (on_loss, on_error) = (is_lost.clone(), is_lost.clone());
+        let on_loss = is_lost.clone();
+        let on_error = is_lost.clone();
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
         let has_window = compatible_surface.is_some();
         // Running out of GPU memory ends here, where wgpu would panic. A window may hold unsaved work, so it starts

@@ -89,10 +89,8 @@ impl Frames {
 
     /// Exactly a key's time, if the frame has a key.
     pub fn time_of(&self, frame: f32) -> f32 {
-        let (time, slack) = (
-            self.offset + frame / self.per_second,
-            SLACK / self.per_second,
-        );
+        let time = self.offset + frame / self.per_second;
+        let slack = SLACK / self.per_second;
         let after = self.keys.partition_point(|&key| key <= time + slack);
         let key = self.keys[..after]
             .last()

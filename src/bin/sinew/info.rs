@@ -248,8 +248,9 @@ impl fmt::Display for Info<'_> {
         } in &self.primitives
         {
             let skin = skin.map_or_else(|| "-".to_owned(), |skin| skin.to_string());
-            let (morphs, name, material) =
-                (morph_targets.len(), printable(name), printable(material));
+            let morphs = morph_targets.len();
+            let name = printable(name);
+            let material = printable(material);
             let hidden = if *visible { "" } else { ", hidden at rest" };
             writeln!(
                 f,

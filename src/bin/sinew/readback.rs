@@ -31,7 +31,8 @@ pub fn from_vertex_stage(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Vec<Sk
 
     let mut parts = vec![SkinnedVertices::default(); model.parts().len()];
     for draw in skinner.draws() {
-        let (mesh, part) = (draw.part().mesh.data(), &mut parts[draw.part_index()]);
+        let mesh = draw.part().mesh.data();
+        let part = &mut parts[draw.part_index()];
         let count = mesh.positions.len() as u32;
         for first in (0..count).step_by((COLUMNS * ROWS) as usize) {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -80,7 +81,8 @@ pub fn from_compute_pass(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Vec<Sk
                 .collect()
         };
         let part = &mut parts[draw.part_index()];
-        (part.positions, part.normals) = (attribute(0), attribute(1));
+        part.positions = attribute(0);
+        part.normals = attribute(1);
         part.normals.truncate(draw.part().mesh.data().normals.len());
     }
     Ok(parts)

@@ -11,10 +11,12 @@ const PIECES: u8 = 32;
 
 /// The keys within a span, with a new one at each end where the channel runs past that.
 pub(super) fn cut(channel: &Channel, seconds: &Range<f32>) -> Channel {
-    let (times, size) = (&channel.times, channel.values.len() / channel.times.len());
+    let times = &channel.times;
+    let size = channel.values.len() / channel.times.len();
     let first = times.partition_point(|&time| time <= seconds.start);
     let end = times.partition_point(|&time| time < seconds.end).max(first);
-    let (mut kept, mut values) = (Vec::new(), Vec::new());
+    let mut kept = Vec::new();
+    let mut values = Vec::new();
     if first > 0 || first == end {
         kept.push(seconds.start);
         values.extend(key_at(channel, seconds.start));
@@ -89,7 +91,8 @@ pub(super) fn refined(channel: Channel, time: f32) -> Channel {
 
 /// The numbers of a key that could be put at this time without changing the channel.
 fn key_at(channel: &Channel, time: f32) -> Vec<f32> {
-    let (times, width) = (&channel.times, channel.property.width());
+    let times = &channel.times;
+    let width = channel.property.width();
     let size = channel.values.len() / times.len();
     let key = |key: usize| &channel.values[key * size..][..size];
     let next = times.partition_point(|&own| own <= time);
@@ -101,7 +104,9 @@ fn key_at(channel: &Channel, time: f32) -> Vec<f32> {
     {
         return key(before).to_vec();
     }
-    let (from, to, seconds) = (key(before), key(next), times[next] - times[before]);
+    let from = key(before);
+    let to = key(next);
+    let seconds = times[next] - times[before];
     let t = (time - times[before]) / seconds;
     if channel.interpolation == Interpolation::Linear {
         return match channel.property {
@@ -117,14 +122,15 @@ fn key_at(channel: &Channel, time: f32) -> Vec<f32> {
         };
     }
     // A piece of a Hermite curve is one too, with the curve's own value and slope at its ends.
-    let (s, ends) = (1.0 - t, |axis: usize| {
+    let s = 1.0 - t;
+    let ends = |axis: usize| {
         [
             from[width + axis],
             from[2 * width + axis],
             to[axis],
             to[width + axis],
         ]
-    });
+    };
     let value = |[a, out, into, b]: [f32; 4]| {
         a + (b - a) * t * t * (3.0 - 2.0 * t) + seconds * t * s * (out * s - into * t)
     };

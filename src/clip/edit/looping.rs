@@ -23,7 +23,7 @@ impl Clip {
             "the time to close a loop in",
             "it must be above 0"
         );
-        self.require_whole()?;
+        self.require_not_additive()?;
         let Some(traveller) = traveller else {
             return self.closed(seconds);
         };
@@ -67,11 +67,9 @@ impl Clip {
 
 /// Adds a Hermite curve that starts flat at nothing, and ends at the gaps in value and in slope.
 fn close(channel: &mut Channel, seconds: f32) {
-    let (times, width, property) = (
-        channel.times.clone(),
-        channel.property.width(),
-        channel.property,
-    );
+    let times = channel.times.clone();
+    let width = channel.property.width();
+    let property = channel.property;
     let last = times.len() - 1;
     let key = |key: usize| &channel.values[key * width..][..width];
     let slope = |from: usize, to: usize| {
@@ -83,10 +81,8 @@ fn close(channel: &mut Channel, seconds: f32) {
     let before_last = times
         .partition_point(|&time| time <= times[last] - SHORTEST_STEP)
         .saturating_sub(1);
-    let (gap, slope_gap) = (
-        difference(property, key(last), key(0)),
-        slope(0, second) - slope(before_last, last),
-    );
+    let gap = difference(property, key(last), key(0));
+    let slope_gap = slope(0, second) - slope(before_last, last);
     for (value, &time) in channel.values.chunks_mut(width).zip(times.iter()) {
         let t = (1.0 - (times[last] - time) / seconds).max(0.0);
         let offset = gap * t * t * (3.0 - 2.0 * t) + slope_gap * seconds * t * t * (t - 1.0);

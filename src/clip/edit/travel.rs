@@ -36,10 +36,8 @@ impl Clip {
         root: impl Into<NodeRef>,
     ) -> Result<Self, Error> {
         let skeleton = self.skeleton();
-        let (hips, root) = (
-            hips.into().resolve(skeleton, "the hips")?,
-            root.into().resolve(skeleton, "the root")?,
-        );
+        let hips = hips.into().resolve(skeleton, "the hips")?;
+        let root = root.into().resolve(skeleton, "the root")?;
         require!(
             skeleton.is_above(root, hips),
             "the root",
@@ -47,7 +45,8 @@ impl Clip {
             skeleton.name(root),
             skeleton.name(hips)
         );
-        let (of_hips, of_root) = (self.level_travel(hips), self.level_travel(root));
+        let of_hips = self.level_travel(hips);
+        let of_root = self.level_travel(root);
         let lag = |time: f32| of_hips(time) - of_root(time);
         let times = shared_times(&self.movers(&[hips]));
         let held_back =
@@ -92,7 +91,7 @@ impl Clip {
         for channel in self
             .channels()
             .iter()
-            .filter(|channel| channel.property <= Property::Scale)
+            .filter(|channel| channel.property.is_transform())
         {
             is_keyed[channel.node] = true;
         }
@@ -118,7 +117,7 @@ impl Clip {
             places[node] = true;
         }
         let mut channels = self.channels();
-        channels.retain(|channel| channel.property <= Property::Scale && places[channel.node]);
+        channels.retain(|channel| channel.property.is_transform() && places[channel.node]);
         channels
     }
 
@@ -129,7 +128,7 @@ impl Clip {
         motion: impl Fn(f32) -> Affine3A,
     ) -> Result<Self, Error> {
         let mut channels = self.channels();
-        channels.retain(|channel| channel.property <= Property::Scale);
+        channels.retain(|channel| channel.property.is_transform());
         self.carried_at(nodes, &shared_times(&channels), motion)
     }
 
@@ -139,12 +138,13 @@ impl Clip {
         times: &Arc<[f32]>,
         motion: impl Fn(f32) -> Affine3A,
     ) -> Result<Self, Error> {
-        self.require_whole()?;
+        self.require_not_additive()?;
         let own = shared_times(&self.movers(nodes));
         let times = if own.len() > times.len() { &own } else { times };
         let mut moved = Vec::from_iter(nodes.iter().map(|&node| Channel::placing(node, times)));
         for &time in times.iter() {
-            let (pose, motion) = (self.pose_at(time), motion(time));
+            let pose = self.pose_at(time);
+            let motion = motion(time);
             for channels in &mut moved {
                 let node = channels[0].node;
                 Channel::push_placement(
@@ -166,7 +166,7 @@ impl Clip {
         pose
     }
 
-    pub(crate) fn require_whole(&self) -> Result<(), Error> {
+    pub(crate) fn require_not_additive(&self) -> Result<(), Error> {
         require!(
             !self.is_additive(),
             format!("clip {:?}", self.name()),

@@ -79,7 +79,7 @@ fn migrate(json: &mut Value, key: &str, value: &str) {
         set(json, new, value);
     } else if let Some((.., new, granted)) = GRANTS
         .iter()
-        .find(|grant| (grant.0, grant.1) == (key, value))
+        .find(|&&(old_key, old_value, ..)| (old_key, old_value) == (key, value))
     {
         set(json, new, granted);
     } else if ["licenseName", "otherLicenseUrl", "otherPermissionUrl"].contains(&key) {

@@ -19,7 +19,8 @@ pub(in crate::export) fn springs_json(
     document: &mut Document,
 ) -> Value {
     let mut json = json!({"specVersion": "1.0"});
-    let (mut colliders, mut groups) = (HashMap::new(), HashMap::new());
+    let mut colliders = HashMap::new();
+    let mut groups = HashMap::new();
     for chain in springs.chains() {
         if chain.plane.is_some() {
             document.warn("a spring chain's plane is left out");

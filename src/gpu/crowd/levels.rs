@@ -86,15 +86,18 @@ pub(super) struct CrowdPart {
 
 impl Levels {
     pub fn new(skinner: &Skinner, handle: &GpuModel, options: &CrowdOptions) -> Self {
-        let (model, rest) = (handle.model(), Pose::new(handle.model().skeleton()));
+        let model = handle.model();
+        let rest = Pose::new(handle.model().skeleton());
         let skin = skinner.uploaded(handle).joints.skin.clone();
         let palette = skin.palette(&ModelPose::new(&rest));
         let size = pose_bounds(model, &rest).size().length();
         let simplifies = cfg!(feature = "meshopt") && options.detail_error > 0.0;
-        let (mut weights, mut parts) = (Vec::new(), Vec::new());
+        let mut weights = Vec::new();
+        let mut parts = Vec::new();
         let mut first_weight_of_node = HashMap::new();
         for (index, uploaded) in present(&skinner.uploaded(handle).parts) {
-            let (node, mesh) = (model.parts()[index].node, model.parts()[index].mesh.data());
+            let node = model.parts()[index].node;
+            let mesh = model.parts()[index].mesh.data();
             if options.hidden.contains(&node) {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! What is drawn for a mesh that is only some pixels large.
 //!
 //! Simplifying that far loses the limbs, and stretches the texture across its whole image. So the surface
-//! is gathered into a few lumps, mostly by joint, and each is drawn as a tetrahedron of the lump's spread.
+//! is gathered into a few clusters, mostly by joint, and each is drawn as a tetrahedron of the cluster's spread.
 //! A corner moves as the surface nearest to it does, and has its mean colour.
 
 use std::collections::BTreeMap;
@@ -11,16 +11,16 @@ use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 use crate::math::Bounds;
 use crate::mesh::{AlphaMode, MeshData, Texture, Topology};
 
-/// In errors. A lump with less area than a square of this side joins the nearest, if that is within reach.
-const SMALLEST_LUMP: f32 = 1.4;
+/// In errors. A cluster with less area than a square of this side joins the nearest, if that is within reach.
+const SMALLEST_CLUSTER: f32 = 1.4;
 const REACH: f32 = 1.1;
-/// In errors, about the most that a lump starts out long.
-const LONGEST_LUMP: f32 = 4.0;
-/// A lump with less area than a square of this many errors is left out.
+/// In errors, about the most that a cluster starts out long.
+const LONGEST_CLUSTER: f32 = 4.0;
+/// A cluster with less area than a square of this many errors is left out.
 const SPECK: f32 = 0.5;
-/// A mesh that starts with more lumps than this has no stand-in, since merging them is quadratic.
-const MOST_LUMPS: usize = 4096;
-/// A tetrahedron has at most this many times its lump's area, or scattered trimmings would swell into one block.
+/// A mesh that starts with more clusters than this has no stand-in, since merging them is quadratic.
+const MOST_CLUSTERS: usize = 4096;
+/// A tetrahedron has at most this many times its cluster's area, or scattered trimmings would swell into one block.
 const MOST_GROWTH: f32 = 1.5;
 /// A tetrahedron's normals face the viewer less than a ball's, and catch less light. Measured on pictures of four characters.
 const LIGHT_MADE_UP: f32 = 1.17;
@@ -51,21 +51,21 @@ struct Patch {
 }
 
 #[derive(Default)]
-struct Lump {
+struct Cluster {
     patches: Vec<Patch>,
     area: f32,
     center: Vec3,
 }
 
-/// The mesh with other indices, and with its first vertices as the lumps' corners, so that it keeps its
+/// The mesh with other indices, and with its first vertices as the clusters' corners, so that it keeps its
 /// number of them. `error` is in the mesh's own units.
 pub(super) fn stand_in(mesh: &MeshData, error: f32) -> Option<MeshData> {
     if mesh.topology != Topology::Triangles || !error.is_normal() {
         return None;
     }
-    let mut lumps = lumps(mesh, error)?;
-    lumps.retain(|lump| lump.area >= SPECK * SPECK * error * error);
-    let count = lumps.len() * CORNERS.len();
+    let mut clusters = clusters(mesh, error)?;
+    clusters.retain(|cluster| cluster.area >= SPECK * SPECK * error * error);
+    let count = clusters.len() * CORNERS.len();
     if count > mesh.positions.len() {
         return None;
     }
@@ -78,18 +78,18 @@ pub(super) fn stand_in(mesh: &MeshData, error: f32) -> Option<MeshData> {
     for target in &mut own.morph_targets {
         target.deltas.retain(|delta| delta.vertex as usize >= count);
     }
-    for (index, lump) in lumps.iter().enumerate() {
-        lump.write(mesh, index * CORNERS.len(), &mut own)?;
+    for (index, cluster) in clusters.iter().enumerate() {
+        cluster.write(mesh, index * CORNERS.len(), &mut own)?;
     }
     Some(own)
 }
 
-fn lumps(mesh: &MeshData, error: f32) -> Option<Vec<Lump>> {
+fn clusters(mesh: &MeshData, error: f32) -> Option<Vec<Cluster>> {
     let bounds: Bounds = mesh.positions.iter().copied().collect();
-    let cells = (bounds.size() / (LONGEST_LUMP * error))
+    let cells = (bounds.size() / (LONGEST_CLUSTER * error))
         .round()
         .max(Vec3::ONE);
-    let mut by_place = BTreeMap::<_, Lump>::new();
+    let mut by_place = BTreeMap::<_, Cluster>::new();
     for patch in patches(mesh).filter(|patch| patch.area > 0.0) {
         let joint = mesh
             .influences
@@ -98,25 +98,25 @@ fn lumps(mesh: &MeshData, error: f32) -> Option<Vec<Lump>> {
         let cell = ((patch.center - bounds.min) / bounds.size() * cells)
             .min(cells - 1.0)
             .as_uvec3();
-        let lump = by_place.entry((joint, cell.to_array())).or_default();
-        lump.weigh_in(patch.center, patch.area);
-        lump.patches.push(patch);
+        let cluster = by_place.entry((joint, cell.to_array())).or_default();
+        cluster.weigh_in(patch.center, patch.area);
+        cluster.patches.push(patch);
     }
-    let mut lumps = Vec::from_iter(by_place.into_values());
-    if lumps.len() > MOST_LUMPS {
+    let mut clusters = Vec::from_iter(by_place.into_values());
+    if clusters.len() > MOST_CLUSTERS {
         return None;
     }
     let mut finished = Vec::new();
-    while let Some(smallest) = least(&lumps, |lump| lump.area) {
-        let mut small = lumps.swap_remove(smallest);
-        let distance = |lump: &Lump| lump.center.distance(small.center);
-        let is_small = small.area < SMALLEST_LUMP * SMALLEST_LUMP * error * error;
-        match least(&lumps, distance)
-            .filter(|&nearest| is_small && distance(&lumps[nearest]) < REACH * error)
+    while let Some(smallest) = least(&clusters, |cluster| cluster.area) {
+        let mut small = clusters.swap_remove(smallest);
+        let distance = |cluster: &Cluster| cluster.center.distance(small.center);
+        let is_small = small.area < SMALLEST_CLUSTER * SMALLEST_CLUSTER * error * error;
+        match least(&clusters, distance)
+            .filter(|&nearest| is_small && distance(&clusters[nearest]) < REACH * error)
         {
             Some(nearest) => {
-                lumps[nearest].weigh_in(small.center, small.area);
-                lumps[nearest].patches.append(&mut small.patches);
+                clusters[nearest].weigh_in(small.center, small.area);
+                clusters[nearest].patches.append(&mut small.patches);
             }
             None => finished.push(small),
         }
@@ -124,7 +124,7 @@ fn lumps(mesh: &MeshData, error: f32) -> Option<Vec<Lump>> {
     Some(finished)
 }
 
-impl Lump {
+impl Cluster {
     fn weigh_in(&mut self, center: Vec3, area: f32) {
         self.area += area;
         self.center = self.center.lerp(center, area / self.area);
@@ -181,7 +181,7 @@ impl Lump {
         Some(())
     }
 
-    /// The Cholesky factor of the surface's covariance. Lumps that lie within one another get factors that
+    /// The Cholesky factor of the surface's covariance. Clusters that lie within one another get factors that
     /// are turned alike, so a head stays inside its helmet.
     fn spread(&self, mesh: &MeshData) -> Mat3 {
         let square = |way: Vec3| Mat3::from_cols(way * way.x, way * way.y, way * way.z);

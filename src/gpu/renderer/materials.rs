@@ -79,11 +79,9 @@ impl Materials {
         layout_for: impl Fn(&Material) -> wgpu::BindGroupLayout,
         model: &Model,
     ) -> Self {
-        let (mut loader, mut all, mut indices) = (
-            TextureLoader::new(device, queue, cache),
-            Self::default(),
-            HashMap::new(),
-        );
+        let mut loader = TextureLoader::new(device, queue, cache);
+        let mut all = Self::default();
+        let mut indices = HashMap::new();
         for material in model.parts().iter().map(|part| &part.mesh.data().material) {
             let index = *indices.entry(Arc::as_ptr(material)).or_insert_with(|| {
                 let toon_textures = material.mtoon.iter().flat_map(|toon| toon.textures());

@@ -11,7 +11,8 @@ pub(super) struct Level<'a> {
 
 /// The image and each of its halvings, down to one pixel.
 pub(super) fn chain(image: &Image, srgb: bool) -> Vec<Level<'_>> {
-    let (color, alpha) = (Encoding::new(srgb), Encoding::new(false));
+    let color = Encoding::new(srgb);
+    let alpha = Encoding::new(false);
     let full = Level {
         size: image.size(),
         pixels: image.rgba().as_chunks().0.into(),
@@ -30,7 +31,8 @@ fn halved(level: &Level<'_>, encodings: [&Encoding; 4]) -> Level<'static> {
         let rows =
             [2 * y, (2 * y + 1).min(height - 1)].map(|y| &level.pixels[y * width..][..width]);
         pixels.extend((0..size[0] as usize).map(|x| {
-            let (left, right) = (2 * x, (2 * x + 1).min(width - 1));
+            let left = 2 * x;
+            let right = (2 * x + 1).min(width - 1);
             let four = [rows[0][left], rows[0][right], rows[1][left], rows[1][right]];
             [0, 1, 2, 3].map(|channel| encodings[channel].average(four.map(|pixel| pixel[channel])))
         }));

@@ -295,7 +295,8 @@ impl Renderer {
             quad(pass, &self.pipelines.ground);
         }
         for draw in self.skinner.draws() {
-            let (variant, front_face) = (variant(&draw), draw.front_face());
+            let variant = variant(&draw);
+            let front_face = draw.front_face();
             self.record(pass, self.pipelines.surface(variant, front_face), &draw);
             if let Some(outline) = self.pipelines.outline(variant, front_face) {
                 self.record(pass, outline, &draw);

@@ -259,7 +259,8 @@ impl Compiler {
     }
 
     fn compile(&self, recipe: Recipe<'_>) -> wgpu::RenderPipeline {
-        let ([vertex_name, name], module) = (recipe.names, &self.shading(recipe.is_toon).module);
+        let [vertex_name, name] = recipe.names;
+        let module = &self.shading(recipe.is_toon).module;
         let (vertex_entry, buffers, vertex_constants): (_, &[_], _) = match recipe.vertices {
             None => ("vertex", &[], Vec::new()),
             Some(Vertices::Pulled(deformation)) => ("vertex", &[], deformation.constants().into()),

@@ -72,7 +72,8 @@ impl StudioUniform {
         };
         let casters = studio.shadow_bounds.map_or(characters, relative);
         // The margin is where the shader fades shadows out.
-        let (center, radius) = (casters.center(), casters.size().length() * 0.55);
+        let center = casters.center();
+        let radius = casters.size().length() * 0.55;
         let shadows = studio.shadows && radius > 0.0 && radius.is_finite();
         let key = studio.light_direction.normalize_or(Vec3::Y);
         let light_view = view::look_to_mat4(center, -key, key.any_orthonormal_vector());

@@ -39,7 +39,8 @@ pub(super) struct ShadowVariant {
 
 impl Variant {
     pub fn of(mesh: &MeshData, is_static: bool) -> Self {
-        let (material, toon) = (&mesh.material, mesh.material.mtoon.as_deref());
+        let material = &mesh.material;
+        let toon = mesh.material.mtoon.as_deref();
         let unlit = material.unlit && toon.is_none();
         let other_maps = [
             &material.metallic_roughness_texture,

@@ -120,7 +120,8 @@ impl Compute {
         run: &Run,
         bytes: u64,
     ) -> impl Iterator<Item = wgpu::BufferSlice<'_>> + use<'_> {
-        let (buffer, start) = (&self.pages[run.page].buffer, run.first_vertex * STRIDE);
+        let buffer = &self.pages[run.page].buffer;
+        let start = run.first_vertex * STRIDE;
         (0..run.characters)
             .map(move |index| buffer.slice(start + index * bytes..start + (index + 1) * bytes))
     }
@@ -188,7 +189,8 @@ impl Compute {
             let end = first_vertex + characters * vertices;
             let mut start = first_vertex;
             while start < end {
-                let (window, output) = (start / self.window_vertices, start % self.window_vertices);
+                let window = start / self.window_vertices;
+                let output = start % self.window_vertices;
                 let count = (self.window_vertices - output).min(end - start);
                 let uniform = [instances.start.into(), start - first_vertex, count, output]
                     .map(|number| number as u32);
@@ -205,7 +207,8 @@ impl Compute {
                 first_vertex,
                 characters,
             });
-            (self.filled[page], instances.start) = (end, instances.start + characters as u32);
+            self.filled[page] = end;
+            instances.start += characters as u32;
         }
     }
 

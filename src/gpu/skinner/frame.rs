@@ -72,7 +72,8 @@ impl Frame {
             ..
         } = uploaded;
         let pose = instance.pose.unwrap_or(rest_pose);
-        let (start, length) = (self.palettes.len(), joints.palette_length());
+        let start = self.palettes.len();
+        let length = joints.palette_length();
         self.palettes.resize(start + length, Matrix3x4::IDENTITY);
         model_pose.update(pose);
         joints
@@ -80,8 +81,9 @@ impl Frame {
             .write_palette(model_pose, &mut self.palettes[start..]);
 
         let weights = &pose.locals.weights[..];
-        let (mut last_placement, mut last_start, mut last_weights) =
-            (instance.placement, start, weights);
+        let mut last_placement = instance.placement;
+        let mut last_start = start;
+        let mut last_weights = weights;
         if let Some(key) = instance.id.map(|character| (id.0, character)) {
             let [now, last] = &mut self.histories;
             now.characters.insert(
@@ -93,8 +95,9 @@ impl Frame {
             if let Some(&(placement, palette, first_weight)) =
                 last.characters.get(&key).filter(|_| !instance.teleported)
             {
-                (last_placement, last_start, last_weights) =
-                    (placement, start + length, &last.weights[first_weight..]);
+                last_placement = placement;
+                last_start = start + length;
+                last_weights = &last.weights[first_weight..];
                 self.palettes.extend(&last.palettes[palette..][..length]);
             }
         }

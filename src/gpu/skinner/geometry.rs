@@ -182,12 +182,15 @@ fn pack_morphs(mesh: &MeshData, words: &mut Vec<Word>, header: &mut Header) {
     } else {
         1 + usize::from(normals)
     };
-    let (index, groups) = (words.len(), mesh.positions.len().div_ceil(MORPH_GROUP));
-    (header.morph_index, header.delta_stride) = (index as u32, stride as u32);
+    let index = words.len();
+    let groups = mesh.positions.len().div_ceil(MORPH_GROUP);
+    header.morph_index = index as u32;
+    header.delta_stride = stride as u32;
     words.resize(index + mesh.morph_targets.len() * groups, [0; 4]);
     for (target, morph) in mesh.morph_targets.iter().enumerate() {
         for delta in &morph.deltas {
-            let (vertex, place) = (delta.vertex as usize, words.len() as u32);
+            let vertex = delta.vertex as usize;
+            let place = words.len() as u32;
             let entry = &mut words[index + target * groups + vertex / MORPH_GROUP];
             entry[vertex % MORPH_GROUP / 32] |= 1 << (vertex % 32);
             if entry[2] == 0 {

@@ -34,7 +34,8 @@ impl UsedJoints {
         // For each node and offset, its place and the last run that took it.
         let mut known: HashMap<(usize, [u32; 12]), (u32, usize)> = HashMap::new();
         for (joint, run) in used {
-            let (node, offset) = (whole.nodes[joint], whole.offsets[joint]);
+            let node = whole.nodes[joint];
+            let offset = whole.offsets[joint];
             let key = (node, bytemuck::cast::<Matrix3x4, _>(offset));
             let place = match known.get(&key) {
                 // One skin's joints stay apart, since `sinew_influences` must tell them apart.

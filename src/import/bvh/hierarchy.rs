@@ -33,7 +33,8 @@ pub(super) struct Joint {
 /// Reads as far as `MOTION`, or the end of a file that has only a skeleton.
 pub(super) fn read_joints(words: &mut Words<'_>, limits: &Limits) -> Result<Vec<Joint>> {
     words.expect("HIERARCHY")?;
-    let (mut joints, mut open) = (Vec::<Joint>::new(), None::<usize>);
+    let mut joints = Vec::<Joint>::new();
+    let mut open = None::<usize>;
     let nodes = allowance!(limits, nodes);
     loop {
         let word = words.word();

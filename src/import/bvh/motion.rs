@@ -24,7 +24,8 @@ pub(super) fn read_channels(
     }
     words.expect("Frames")?;
     words.accept(":");
-    let (declared, count_place) = (words.count()?, words.place());
+    let declared = words.count()?;
+    let count_place = words.place();
     words.expect("Frame")?;
     words.expect("Time")?;
     words.accept(":");
@@ -97,7 +98,8 @@ pub(super) fn read_channels(
 
 /// The rows are counted and weighed first, so that a file past the limit is refused before any is parsed.
 fn count_rows(mut words: Words<'_>, numbers_per_frame: usize, limits: &Limits) -> Result<usize> {
-    let (mut rows, decoded_bytes) = (0, allowance!(limits, decoded_bytes));
+    let mut rows = 0;
+    let decoded_bytes = allowance!(limits, decoded_bytes);
     while !words.row().is_empty() {
         decoded_bytes
             .spend(4 * (1 + numbers_per_frame as u64))
@@ -113,7 +115,8 @@ fn placement(
     joint: &Joint,
     numbers: &mut impl Iterator<Item = f32>,
 ) -> (Option<Vec3>, Option<Quat>) {
-    let (mut translation, mut rotation) = (None, None);
+    let mut translation = None;
+    let mut rotation = None;
     for (&column, number) in joint.columns.iter().zip(numbers) {
         match column {
             Column::Position(axis) => translation.get_or_insert(joint.offset)[axis] = number,

@@ -20,10 +20,8 @@ use crate::skin::Skin;
 
 /// Counts every mesh against the limits, again for each node that has it, before any is built.
 pub(super) fn weigh(context: &Context<'_>) -> Result<()> {
-    let (parts, vertices) = (
-        allowance!(context.limits, parts),
-        allowance!(context.limits, vertices),
-    );
+    let parts = allowance!(context.limits, parts);
+    let vertices = allowance!(context.limits, vertices);
     for mesh in context
         .scene
         .nodes
@@ -58,7 +56,8 @@ pub(super) fn read_parts(
     skeleton: &Skeleton,
     materials: &mut Materials<'_, '_>,
 ) -> Result<(Vec<Skin>, Vec<Part>)> {
-    let (mut skins, mut parts) = (Vec::new(), Vec::new());
+    let mut skins = Vec::new();
+    let mut parts = Vec::new();
     for own in &context.scene.nodes {
         let Some((node, mesh)) = node_index(own).zip(own.mesh.as_deref()) else {
             continue;
@@ -84,7 +83,8 @@ pub(super) fn read_parts(
             .first()
             .map(|skin| &**skin)
             .filter(|skin| !skin.clusters.is_empty());
-        let (first_part, mut needs_own_node) = (parts.len(), false);
+        let first_part = parts.len();
+        let mut needs_own_node = false;
         for faces in mesh
             .material_parts
             .iter()
@@ -140,7 +140,8 @@ pub(super) fn read_parts(
 /// The triangles of some faces, and for each vertex its control point. Corners that are alike in
 /// every way share a vertex.
 fn surface(mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> (MeshData, Vec<u32>) {
-    let (mut data, mut points) = (MeshData::default(), Vec::new());
+    let mut data = MeshData::default();
+    let mut points = Vec::new();
     let mut known: HashMap<(u32, [u32; 11]), u32> = HashMap::new();
     let mut corners = vec![0; 3 * mesh.max_face_triangles];
     let sets = [0, 1].map(|set| {

@@ -63,7 +63,8 @@ pub(super) fn targets(
     let mut targets = Vec::new();
     for channel in channels(mesh) {
         for (place, key) in channel.keyframes.iter().enumerate() {
-            let (shape, mut deltas) = (&key.shape, Vec::new());
+            let shape = &key.shape;
+            let mut deltas = Vec::new();
             for (offset, point) in shape.offset_vertices.iter().enumerate() {
                 let own = vertices.get(point).map_or(&[][..], Vec::as_slice);
                 context

@@ -46,7 +46,8 @@ pub(super) fn parse(bytes: &[u8], limits: &Limits, with_images: bool) -> Result<
 
 /// Blender writes its metres as they are, under nodes that scale them to centimetres.
 fn has_unit_on_nodes(scene: &ufbx::Scene) -> bool {
-    let (unit, tops) = (scene.metadata.geometry_scale, &scene.root_node.children);
+    let unit = scene.metadata.geometry_scale;
+    let tops = &scene.root_node.children;
     let factor_from_1 = |scale: f64| scale.max(scale.recip());
     let scaled = tops.iter().filter(|top| {
         let scale = top.local_transform.scale.x.abs();
@@ -57,7 +58,9 @@ fn has_unit_on_nodes(scene: &ufbx::Scene) -> bool {
 
 /// ufbx takes a text that stops between two objects for a whole one.
 fn is_whole(text: &[u8]) -> bool {
-    let (mut depth, mut has_connections, mut is_whole) = (0_i64, false, false);
+    let mut depth = 0_i64;
+    let mut has_connections = false;
+    let mut is_whole = false;
     // The byte that ends the string or the comment that is being passed over.
     let mut closer = None;
     for (at, &byte) in text.iter().enumerate() {

@@ -19,8 +19,10 @@ pub(super) fn can_hide(node: &ufbx::Node) -> bool {
 
 /// A take that animates nothing, as some exporters always add, is left out beside one that does.
 pub(super) fn read_clips(context: &mut Context<'_>, skeleton: &Skeleton) -> Result<Vec<Clip>> {
-    let (scene, limits) = (context.scene, context.limits);
-    let (mut clips, count) = (Vec::new(), allowance!(limits, channels));
+    let scene = context.scene;
+    let limits = context.limits;
+    let mut clips = Vec::new();
+    let count = allowance!(limits, channels);
     let rate = scene.settings.frames_per_second;
     for take in &scene.anim_stacks {
         let place = place("take", &take.element);
@@ -182,13 +184,11 @@ fn through_shapes(channel: &ufbx::BlendChannel, keys: &[ufbx::BakedVec3]) -> Vec
         .take((channel.keyframes.len() - 1).min(MOST_SHAPES));
     let crossings = Vec::from_iter(between.flat_map(|shape| {
         all.windows(2).filter_map(|pair| {
-            let share = (shape.target_weight - pair[0].1) / (pair[1].1 - pair[0].1);
-            (0.0 < share && share < 1.0).then(|| {
-                (
-                    pair[0].0 + (pair[1].0 - pair[0].0) * share,
-                    shape.target_weight,
-                )
-            })
+            let (start, from) = pair[0];
+            let (end, to) = pair[1];
+            let share = (shape.target_weight - from) / (to - from);
+            (0.0 < share && share < 1.0)
+                .then_some((start + (end - start) * share, shape.target_weight))
         })
     }));
     all.extend(crossings);

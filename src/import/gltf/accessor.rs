@@ -54,7 +54,8 @@ impl<'a> Accessor<'a> {
     /// The accessor that `reference` names, which must have one of `types`.
     pub fn follow(document: &'a Document, reference: Json, types: &[Type]) -> Result<Self> {
         let mut accessor = Self::declared(document, reference, types)?;
-        let (json, size) = (accessor.json, accessor.element_size());
+        let json = accessor.json;
+        let size = accessor.element_size();
         if let Some(view) = json.get("bufferView").set() {
             let declared = document.views.follow(view)?.get("byteStride");
             let stride = match declared.integer_or(0)? {
@@ -154,7 +155,8 @@ impl<'a> Accessor<'a> {
         let Some(at) = numbers.iter().position(|number| !number.is_finite()) else {
             return Ok(numbers);
         };
-        let (element, number) = (element(at / self.width), numbers[at]);
+        let element = element(at / self.width);
+        let number = numbers[at];
         let message = format!("element {element} holds {number}, which is not finite");
         Err(self.json.invalid(message))
     }
@@ -164,9 +166,12 @@ impl<'a> Accessor<'a> {
     }
 
     fn read_floats(&self, reach: Reach) -> Vec<f32> {
-        let scaled = |number: f32, largest: f32| match self.normalized {
-            true => (number / largest).max(-1.0),
-            false => number,
+        let scaled = |number: f32, largest: f32| {
+            if self.normalized {
+                (number / largest).max(-1.0)
+            } else {
+                number
+            }
         };
         match self.component {
             ComponentType::F32 => self.read(reach, f32::from_le_bytes),
@@ -223,7 +228,8 @@ impl<'a> Accessor<'a> {
             return Err(sparse.get("count").expected("at most the accessor's count"));
         }
         let packed = |json, size| elements(document, json, count, size, size);
-        let (indices, values) = (sparse.get("indices"), sparse.get("values"));
+        let indices = sparse.get("indices");
+        let values = sparse.get("values");
         let component = component_type(indices)?;
         let reader = Self {
             count,

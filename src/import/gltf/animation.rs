@@ -19,7 +19,7 @@ use crate::import::problem::Subject;
 
 /// What about a node one of the file's channels animates.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Aim {
+pub(super) enum ChannelTarget {
     Transform(Property),
     AllWeights,
     OneWeight(usize),
@@ -27,20 +27,23 @@ pub(super) enum Aim {
 }
 
 /// A channel's node and aim, unless it animates something that Sinew does not.
-pub(super) fn channel_target(document: &Document, channel: Json) -> Result<Option<(usize, Aim)>> {
+pub(super) fn channel_target(
+    document: &Document,
+    channel: Json,
+) -> Result<Option<(usize, ChannelTarget)>> {
     let target = channel.get("target");
     let path = target.get("path");
     let aim = |path: &str| match path {
-        "translation" => Some(Aim::Transform(Property::Translation)),
-        "rotation" => Some(Aim::Transform(Property::Rotation)),
-        "scale" => Some(Aim::Transform(Property::Scale)),
-        "weights" => Some(Aim::AllWeights),
-        "extensions/KHR_node_visibility/visible" => Some(Aim::Visibility),
+        "translation" => Some(ChannelTarget::Transform(Property::Translation)),
+        "rotation" => Some(ChannelTarget::Transform(Property::Rotation)),
+        "scale" => Some(ChannelTarget::Transform(Property::Scale)),
+        "weights" => Some(ChannelTarget::AllWeights),
+        "extensions/KHR_node_visibility/visible" => Some(ChannelTarget::Visibility),
         _ => path
             .strip_prefix("weights/")?
             .parse()
             .ok()
-            .map(Aim::OneWeight),
+            .map(ChannelTarget::OneWeight),
     };
     match path
         .text()
@@ -105,7 +108,7 @@ struct Source<'a> {
     sampler: Json<'a>,
     clip: usize,
     node: usize,
-    aim: Aim,
+    aim: ChannelTarget,
 }
 
 impl ClipReader<'_, '_, '_> {
@@ -139,7 +142,7 @@ impl ClipReader<'_, '_, '_> {
             if channels.len() == start {
                 end = end.max(self.last_key_time(&samplers, json).unwrap_or(0.0));
             }
-            if matches!(aim, Aim::AllWeights | Aim::OneWeight(_)) {
+            if matches!(aim, ChannelTarget::AllWeights | ChannelTarget::OneWeight(_)) {
                 self.copy_to_instances(node, start, &mut channels);
             }
         }
@@ -172,11 +175,11 @@ impl ClipReader<'_, '_, '_> {
                 self.warn(source, 0.0, &fault::BAD_CHANNEL, "the channel has no keys");
                 return Ok(());
             }
-            Aim::Transform(Property::Rotation) => Type::Vec4,
-            Aim::Transform(_) => Type::Vec3,
-            Aim::Visibility => Type::Scalar,
-            Aim::AllWeights if targets > 0 => Type::Scalar,
-            Aim::OneWeight(target) if target < targets => Type::Scalar,
+            ChannelTarget::Transform(Property::Rotation) => Type::Vec4,
+            ChannelTarget::Transform(_) => Type::Vec3,
+            ChannelTarget::Visibility => Type::Scalar,
+            ChannelTarget::AllWeights if targets > 0 => Type::Scalar,
+            ChannelTarget::OneWeight(target) if target < targets => Type::Scalar,
             _ => {
                 let message = "the channel animates morph weights that its node lacks";
                 self.warn(source, 0.0, &fault::MORPH_COUNT, message);
@@ -188,10 +191,10 @@ impl ClipReader<'_, '_, '_> {
         let output = Accessor::follow(self.document, reference, &[shape])?;
         let needed = times.len() * interpolation.values_per_key();
         let tracks = match aim {
-            Aim::AllWeights if output.count.is_multiple_of(needed) => {
+            ChannelTarget::AllWeights if output.count.is_multiple_of(needed) => {
                 (output.count / needed).max(1)
             }
-            Aim::AllWeights => targets,
+            ChannelTarget::AllWeights => targets,
             _ => 1,
         };
         if Some(output.count) != needed.checked_mul(tracks) {
@@ -208,12 +211,12 @@ impl ClipReader<'_, '_, '_> {
             Channel::new(node, property, times.clone(), values).with_interpolation(interpolation)
         };
         match aim {
-            Aim::Transform(property) => {
+            ChannelTarget::Transform(property) => {
                 let channel = channel(property, values);
                 self.check_rotations(source, &channel);
                 channels.push(channel);
             }
-            Aim::Visibility => {
+            ChannelTarget::Visibility => {
                 if interpolation != Interpolation::Step {
                     let message = "visibility keys must be steps, and play as steps";
                     self.warn(source, 0.0, &fault::BAD_CHANNEL, message);
@@ -226,8 +229,10 @@ impl ClipReader<'_, '_, '_> {
                     .map(|(&time, &value)| (time, value != 0.0));
                 channels.push(Channel::visibility(node, keys));
             }
-            Aim::OneWeight(target) => channels.push(channel(Property::MorphWeight(target), values)),
-            Aim::AllWeights => {
+            ChannelTarget::OneWeight(target) => {
+                channels.push(channel(Property::MorphWeight(target), values))
+            }
+            ChannelTarget::AllWeights => {
                 if tracks != targets {
                     let message = format!("{tracks} weights a key for {targets} morph targets");
                     self.warn(source, 0.0, &fault::MORPH_COUNT, &message);

@@ -16,9 +16,10 @@ pub(super) struct Container<'a> {
 
 impl<'a> Container<'a> {
     pub fn open(bytes: &'a [u8], problems: &mut Problems) -> Result<Self> {
-        let (json, binary) = match bytes.starts_with(b"glTF") {
-            true => glb_chunks(bytes, problems)?,
-            false => (bytes, None),
+        let (json, binary) = if bytes.starts_with(b"glTF") {
+            glb_chunks(bytes, problems)?
+        } else {
+            (bytes, None)
         };
         // The start is enough to refuse a large file of another kind.
         let (start, ..) = UTF_8.decode(&json[..json.len().min(START_BYTES)]);
@@ -51,7 +52,8 @@ fn glb_chunks<'a>(
     if version != 2 {
         return Err(other_version(&format!("{version}.0")));
     }
-    let (mut json, mut binary) = (None, None);
+    let mut json = None;
+    let mut binary = None;
     let mut at = HEADER;
     while let (Some(size), Some(tag), None) = (number(at), word(at + 4), json.and(binary)) {
         let data = bytes[at + CHUNK_HEADER..].get(..size);

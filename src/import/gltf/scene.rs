@@ -65,9 +65,10 @@ fn read_parents(document: &Document) -> Result<Vec<Option<usize>>> {
                 Some(other) => {
                     let mut above = std::iter::successors(Some(parent), |&node| parents[node])
                         .take(parents.len());
-                    let cycle = match above.any(|node| node == child) {
-                        true => ", and is its own ancestor (a cycle)",
-                        false => "",
+                    let cycle = if above.any(|node| node == child) {
+                        ", and is its own ancestor (a cycle)"
+                    } else {
+                        ""
                     };
                     let message =
                         format!("node {child} has two parents, {other} and {parent}{cycle}");

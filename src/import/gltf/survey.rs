@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::accessor::Extent;
-use super::animation::{Aim, channel_target};
+use super::animation::{ChannelTarget, channel_target};
 use super::codec::meshopt;
 use super::document::Document;
 use super::extensions::DRACO;
@@ -99,7 +99,8 @@ impl Surveyor<'_, '_, '_> {
 
     fn parts(&mut self, scene: &Scene, limits: &Limits) -> Result<()> {
         let document = self.document;
-        let (parts, vertices) = (allowance!(limits, parts), allowance!(limits, vertices));
+        let parts = allowance!(limits, parts);
+        let vertices = allowance!(limits, vertices);
         let nodes = allowance!(limits, nodes);
         let own_nodes = nodes.spend(document.nodes.len() as u64);
         own_nodes.map_err(|error| error.at("nodes"))?;
@@ -202,13 +203,13 @@ impl Surveyor<'_, '_, '_> {
                     }
                     continue;
                 };
-                self.survey.animated[node] |= matches!(aim, Aim::Transform(_));
+                self.survey.animated[node] |= matches!(aim, ChannelTarget::Transform(_));
                 let tracks = match aim {
-                    Aim::AllWeights => self.survey.morph_counts[node].max(1),
+                    ChannelTarget::AllWeights => self.survey.morph_counts[node].max(1),
                     _ => 1,
                 };
                 let copies = match aim {
-                    Aim::Transform(_) | Aim::Visibility => 1,
+                    ChannelTarget::Transform(_) | ChannelTarget::Visibility => 1,
                     _ => 1 + self.instance_counts.get(&node).unwrap_or(&0),
                 };
                 let added = copies.saturating_mul(tracks as u64);

@@ -41,9 +41,10 @@ pub(in crate::import) fn generate_tangents(data: &MeshData) -> Vec<Vec4> {
         if a == b || b == c || c == a {
             continue;
         }
-        match [a, b, c].iter().all(|p| crowds[p] <= MOST_AROUND_A_POINT) {
-            true => surface.triangles.push(triangle),
-            false => surface.add_plain(triangle),
+        if [a, b, c].iter().all(|p| crowds[p] <= MOST_AROUND_A_POINT) {
+            surface.triangles.push(triangle)
+        } else {
+            surface.add_plain(triangle)
         }
     }
     if !surface.triangles.is_empty() {

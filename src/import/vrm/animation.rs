@@ -20,7 +20,8 @@ pub(in crate::import) fn with_controls(clip: Clip, declared: &Declared) -> Resul
     else {
         return Ok(clip);
     };
-    let (mut channels, mut added) = (clip.channels(), Vec::new());
+    let mut channels = clip.channels();
+    let mut added = Vec::new();
     for &(node, expression) in &declared.carriers {
         let property = if expression.is_some() {
             Property::Translation
@@ -57,10 +58,8 @@ fn gaze_channels(rotations: &Channel, node: usize) -> Result<Vec<Channel>> {
             ..rotations.clone()
         }],
     )?;
-    let (times, mut pose) = (
-        resampling_times([rotations].into_iter(), GAZE_KEYS_PER_SECOND),
-        Pose::new(&alone),
-    );
+    let times = resampling_times([rotations].into_iter(), GAZE_KEYS_PER_SECOND);
+    let mut pose = Pose::new(&alone);
     let keys = Vec::from_iter(times.iter().map(|&time| {
         clip.sample(time, &mut pose);
         gaze_weights(angles_towards(pose.local(0).rotation * Vec3::Z))

@@ -140,7 +140,8 @@ fn ranges(
 }
 
 fn first_person(document: &Document, json: Json, is_legacy: bool) -> Vec<(usize, String)> {
-    let (mut holders, mut views) = (nodes_by_mesh(document), Vec::new());
+    let mut holders = nodes_by_mesh(document);
+    let mut views = Vec::new();
     let mut read = |annotation: Json| {
         let (nodes, view) = if is_legacy {
             let mesh = document.meshes.index(annotation.get("mesh"))?;

@@ -142,7 +142,8 @@ impl Reader<'_, '_> {
         bind: Json,
         materials: &HashMap<&str, Vec<usize>>,
     ) -> Result<()> {
-        let (property, value) = (bind.get("propertyName"), color(bind.get("targetValue"))?);
+        let property = bind.get("propertyName");
+        let value = color(bind.get("targetValue"))?;
         let goal = if property.text() == Some("_MainTex_ST") {
             let scale = Vec2::new(value.x, value.y);
             Goal::Mapping {

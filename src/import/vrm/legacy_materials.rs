@@ -158,7 +158,8 @@ impl<'a> LegacyMaterial<'a> {
                 ..MToon::default()
             }
         };
-        (toon.writes_depth, toon.render_queue_offset) = (self.writes_depth(), self.queue_offset);
+        toon.writes_depth = self.writes_depth();
+        toon.render_queue_offset = self.queue_offset;
         material.mtoon = Some(Box::new(toon));
     }
 

@@ -77,7 +77,8 @@ impl Reader<'_, '_> {
             .or(plane)
             .ok_or_else(|| shapes.expected("a sphere, a capsule or a plane"))?;
         let point = |key| shape.get(key).floats_or([0.0; 3]).map(Vec3::from);
-        let (offset, radius) = (point("offset")?, amount(shape.get("radius"), 0.0)?);
+        let offset = point("offset")?;
+        let radius = amount(shape.get("radius"), 0.0)?;
         let mut collider = if sphere.is_some() {
             Collider::sphere(node, offset, radius)
         } else if capsule.is_some() {
@@ -152,7 +153,8 @@ impl Reader<'_, '_> {
         let options = read_options(group, "stiffiness", gravity)?;
         let mut starts = vec![nodes.index(root)?];
         while let Some(start) = starts.pop() {
-            let (mut joints, mut last) = (vec![start], start);
+            let mut joints = vec![start];
+            let mut last = start;
             // Groups may overlap, and the first to reach a node keeps it.
             while !self.taken[last] {
                 let children = nodes.at(last).get("children").items()?;
@@ -178,10 +180,8 @@ impl Reader<'_, '_> {
 
     /// A point of a leaf's space that continues the bone above it.
     fn tip_0(&self, leaf: usize, rest: &ModelPose) -> Vec3 {
-        let (frame, parent) = (
-            rest.transform(leaf),
-            self.skeleton.parent(leaf).unwrap_or(leaf),
-        );
+        let frame = rest.transform(leaf);
+        let parent = self.skeleton.parent(leaf).unwrap_or(leaf);
         let onward = (frame.translation - rest.transform(parent).translation).normalize_or_zero();
         let tip = Vec3::from(frame.matrix3.inverse() * onward * TIP_LENGTH);
         if tip.is_finite() { tip } else { Vec3::ZERO }

@@ -1,9 +1,9 @@
 //! Smaller clips, within a bound on how far anything may move.
 
-mod gauge;
+mod metric;
 mod thinning;
 
-use gauge::Gauge;
+use metric::ErrorMetric;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 use thinning::{flattened, thin};
@@ -54,13 +54,13 @@ impl Model {
         }
         let channels = clip.channels();
         let search = Search {
-            gauge: Gauge::new(self, clip, &channels),
+            metric: ErrorMetric::new(self, clip, &channels),
             finest: channels.iter().map(finest_tolerance).collect(),
             clip,
             channels,
             bound: CHECKED_SHARE * max_error,
         };
-        let attempt = if search.gauge.sees_every_key() {
+        let attempt = if search.metric.sees_every_key() {
             search.balanced()?
         } else {
             search.cautious()?
@@ -78,7 +78,7 @@ struct Search<'a> {
     channels: Vec<Channel>,
     /// Each channel's [`finest_tolerance`].
     finest: Vec<f32>,
-    gauge: Gauge<'a>,
+    metric: ErrorMetric<'a>,
     bound: f32,
 }
 
@@ -154,7 +154,7 @@ impl Search<'_> {
     fn tightened(&self, mut attempt: Attempt) -> Result<Option<Clip>, Error> {
         for _ in 0..MOST_TIGHTENINGS {
             if self.allows(&attempt.errors) {
-                attempt.errors = self.gauge.errors_between_keys(&attempt.clip);
+                attempt.errors = self.metric.errors_between_keys(&attempt.clip);
                 if self.allows(&attempt.errors) {
                     return Ok(Some(attempt.clip));
                 }
@@ -178,8 +178,8 @@ impl Search<'_> {
 
     fn attempt(&self, allowances: Vec<f32>, thinning: f32) -> Result<Attempt, Error> {
         let reduce = |(channel, &finest): (&Channel, &f32)| {
-            let mut tolerance = allowances[channel.node] / self.gauge.leverage(channel);
-            if self.gauge.sees_every_key() && finest < MOST_OVERDRAFT * tolerance {
+            let mut tolerance = allowances[channel.node] / self.metric.leverage(channel);
+            if self.metric.sees_every_key() && finest < MOST_OVERDRAFT * tolerance {
                 tolerance = tolerance.max(finest);
             }
             (
@@ -191,7 +191,7 @@ impl Search<'_> {
         thin(&mut channels, thinning);
         let clip = self.clip.with_packed_channels(channels.into_iter())?;
         Ok(Attempt {
-            errors: self.gauge.errors_at_keys(&clip),
+            errors: self.metric.errors_at_keys(&clip),
             clip,
             thinning,
             allowances,

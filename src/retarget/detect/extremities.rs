@@ -8,7 +8,8 @@ use crate::retarget::meaning::BodyPart;
 
 /// A joint on the way to one arm alone, or one elsewhere that carries the skin, and has the name or the place.
 pub(super) fn collarbone(search: &Search<'_>, figure: &Figure, side: usize) -> Option<usize> {
-    let (survey, skeleton) = (search.survey, search.survey.skeleton);
+    let survey = search.survey;
+    let skeleton = search.survey.skeleton;
     let [arm, other_arm] = [side, 1 - side].map(|side| figure.required(ARMS[side][0]));
     let is_named = |node: usize| {
         matches!(

@@ -67,7 +67,8 @@ pub(super) fn find(search: &Search<'_>, figure: &Figure, side: usize) -> [Chain;
 
 /// The joints below the hand, and fingers near it that hang elsewhere, cut into chains at palms.
 fn chains(search: &Search<'_>, elbow: usize, hand: usize) -> Vec<Chain> {
-    let (survey, skeleton) = (search.survey, search.survey.skeleton);
+    let survey = search.survey;
+    let skeleton = search.survey.skeleton;
     let is_prop = |node: usize| {
         let flesh = survey.flesh[node];
         flesh.weight > 0.0 && !flesh.is_skinned && survey.flesh[hand].is_skinned

@@ -67,7 +67,7 @@ impl Kind {
     }
 
     /// What names and the caller say for a limb.
-    pub fn testimony(self, search: &Search<'_>, joints: [usize; 3]) -> f32 {
+    pub fn name_score(self, search: &Search<'_>, joints: [usize; 3]) -> f32 {
         let of_joint = |place: usize| {
             let node = joints[place];
             let given = self.bones().map(|limb| search.given.nodes[limb[place]]);
@@ -85,7 +85,8 @@ impl Kind {
     /// `size` is any length of the rig, the same for all the scores that are compared.
     pub fn score(self, search: &Search<'_>, joints: [usize; 3], size: f32) -> Option<f32> {
         let [upper, lower, end] = joints;
-        let (first, second) = (search.distance(upper, lower), search.distance(lower, end));
+        let first = search.distance(upper, lower);
+        let second = search.distance(lower, end);
         let length = first + second;
         if first.min(second) <= 0.05 * length {
             return None;
@@ -103,7 +104,7 @@ impl Kind {
             Self::Leg => leg_place(search, joints, length),
             Self::Arm(legs) => arm_place(search, legs, joints, [first, length])?,
         };
-        Some(shape + place + self.testimony(search, joints)).filter(|score| score.is_finite())
+        Some(shape + place + self.name_score(search, joints)).filter(|score| score.is_finite())
     }
 }
 
@@ -144,7 +145,8 @@ fn bone_score(search: &Search<'_>, start: usize, end: usize) -> f32 {
 
 /// A leg goes down to the floor, ends in a level foot, and has a body above it and no more leg.
 fn leg_place(search: &Search<'_>, [thigh, _, ankle]: [usize; 3], length: f32) -> f32 {
-    let (top, bottom) = (search.at(thigh).y, search.at(ankle).y);
+    let top = search.at(thigh).y;
+    let bottom = search.at(ankle).y;
     let foot = search.foot_direction(ankle).length() / length;
     let parent = search.survey.skeleton.parent(thigh);
     let above = parent.map_or(Vec3::ZERO, |parent| search.at(parent) - search.at(thigh));

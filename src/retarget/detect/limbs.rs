@@ -28,7 +28,8 @@ pub(super) type Pair = [Limb; 2];
 
 pub(super) fn find_legs(search: &Search<'_>, size: f32) -> Option<Pair> {
     let stands = |[thigh, knee, ankle]: [usize; 3]| {
-        let (first, second) = (search.distance(thigh, knee), search.distance(knee, ankle));
+        let first = search.distance(thigh, knee);
+        let second = search.distance(knee, ankle);
         search.at(thigh).y - search.at(ankle).y > 0.6 * (first + second)
             && mismatch(first, second) < 0.9
     };
@@ -64,7 +65,7 @@ fn find_pair(
     size: f32,
     plausible: impl Fn([usize; 3]) -> bool,
 ) -> Option<Pair> {
-    let is_named = |joints: [usize; 3]| kind.testimony(search, joints) >= 2.0 * TELLING_NAME;
+    let is_named = |joints: [usize; 3]| kind.name_score(search, joints) >= 2.0 * TELLING_NAME;
     let scored = |joints: [usize; 3]| {
         Some(Limb {
             joints,
@@ -114,7 +115,8 @@ fn coincide(search: &Search<'_>, a: [usize; 3], b: [usize; 3]) -> bool {
 
 /// Whether two limbs can be a left and a right one.
 fn are_apart(search: &Search<'_>, [a, b]: Pair) -> bool {
-    let (skeleton, meanings) = (search.survey.skeleton, &search.survey.meanings);
+    let skeleton = search.survey.skeleton;
+    let meanings = &search.survey.meanings;
     let near = 0.02 * search.distance(a.joints[0], a.joints[1]);
     let [side, other_side] = [a, b].map(|limb| meanings[limb.joints[1]].side);
     (0..3).all(|place| search.distance(a.joints[place], b.joints[place]) > near)
@@ -142,7 +144,8 @@ fn pair_score(search: &Search<'_>, pair: Pair) -> Option<f32> {
 
 /// Chains in the tree, and limbs whose parts hang elsewhere, as rigs made for IK have them.
 fn candidates(search: &Search<'_>, kind: Kind) -> Vec<[usize; 3]> {
-    let (survey, skeleton) = (search.survey, search.survey.skeleton);
+    let survey = search.survey;
+    let skeleton = search.survey.skeleton;
     let named = [0, 1, 2].map(|place| {
         let given = kind
             .bones()
@@ -197,7 +200,8 @@ fn candidates(search: &Search<'_>, kind: Kind) -> Vec<[usize; 3]> {
 
 /// Joints near the floor that hang from nothing higher.
 fn loose_feet(search: &Search<'_>) -> Vec<usize> {
-    let (floor, height) = (search.extent.min.y, search.extent.size().y);
+    let floor = search.extent.min.y;
+    let height = search.extent.size().y;
     let is_loose = |&node: &usize| {
         let parent = search.survey.skeleton.parent(node);
         search.survey.is_deformer(node)
@@ -229,7 +233,8 @@ fn past_a_still_wrist(search: &Search<'_>, [upper, elbow, wrist]: [usize; 3]) ->
     let gap = search.distance(wrist, hand) / search.distance(elbow, wrist);
     let is_named = survey.meanings[hand].is(BodyPart::Hand);
     let is_finger = survey.meanings[hand].part.is_some() && !is_named;
-    let (wrist_motion, hand_motion) = (survey.motion[wrist], survey.motion[hand]);
+    let wrist_motion = survey.motion[wrist];
+    let hand_motion = survey.motion[hand];
     let hand_leads =
         hand_motion > STILL && (wrist_motion <= STILL || (is_named && hand_motion > wrist_motion));
     let is_beside = is_named && gap < 0.2 && (hand_motion > STILL || wrist_motion <= STILL);

@@ -25,7 +25,8 @@ pub(super) fn sort(search: &Search<'_>, legs: Pair, arms: Pair) -> Sides {
             .normalize_or_zero()
             .dot(Vec3::Y.cross(forward))
     };
-    let (mut feet, mut knees) = (Vec3::ZERO, Vec3::ZERO);
+    let mut feet = Vec3::ZERO;
+    let mut knees = Vec3::ZERO;
     for leg in legs {
         let [thigh, knee, ankle] = leg.joints.map(|joint| search.at(joint));
         let length = thigh.distance(knee) + knee.distance(ankle);

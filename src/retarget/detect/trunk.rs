@@ -23,7 +23,8 @@ struct Trunk<'a> {
 
 /// Fills in the trunk of a figure that has its limbs.
 pub(super) fn find(search: &Search<'_>, figure: &mut Figure) {
-    let (trunk, skeleton) = (Trunk::new(search, figure), search.survey.skeleton);
+    let trunk = Trunk::new(search, figure);
+    let skeleton = search.survey.skeleton;
     let chest = search.given.or(CHEST, trunk.chest());
     let hips = search.given.nodes[HIPS].or_else(|| trunk.hips(chest));
     figure.nodes[HIPS] = hips;
@@ -44,7 +45,8 @@ pub(super) fn find(search: &Search<'_>, figure: &mut Figure) {
 
 impl<'a> Trunk<'a> {
     fn new(search: &'a Search<'a>, figure: &Figure) -> Self {
-        let (survey, pose) = (search.survey, search.pose);
+        let survey = search.survey;
+        let pose = search.pose;
         let axis = Segment::new(figure.between(pose, LEGS), figure.between(pose, ARMS));
         let shoulders = figure.across(pose, ARMS);
         // In widths of the shoulders. Without a skin, the pose may be from a clip.
@@ -98,7 +100,8 @@ impl<'a> Trunk<'a> {
 
     /// Where the arms fork, unless that is in a control rig and other joints carry the skin.
     fn chest(&self) -> Option<usize> {
-        let (survey, skeleton) = (self.search.survey, self.search.survey.skeleton);
+        let survey = self.search.survey;
+        let skeleton = self.search.survey.skeleton;
         let fork = skeleton
             .common_ancestor(&self.arms)
             .filter(|&fork| self.height(fork) > 0.1);
@@ -131,7 +134,8 @@ impl<'a> Trunk<'a> {
 
     /// The joint that holds the legs and the chest, or else the lowest of the spine.
     fn hips(&self, chest: Option<usize>) -> Option<usize> {
-        let (survey, skeleton) = (self.search.survey, self.search.survey.skeleton);
+        let survey = self.search.survey;
+        let skeleton = self.search.survey.skeleton;
         let upper_body = chest.map_or(self.arms, |chest| [chest; 2]);
         let fork = skeleton.common_ancestor(&[self.thighs, upper_body].concat());
         if let Some(fork) = fork.filter(|&fork| self.is_near_the_thighs(fork)) {
@@ -161,7 +165,8 @@ impl<'a> Trunk<'a> {
     }
 
     fn head(&self, chest: usize) -> Option<usize> {
-        let (survey, skeleton) = (self.search.survey, self.search.survey.skeleton);
+        let survey = self.search.survey;
+        let skeleton = self.search.survey.skeleton;
         let named = survey.candidates().filter(|&node| {
             let meaning = &survey.meanings[node];
             meaning.is(BodyPart::Head)
@@ -177,7 +182,8 @@ impl<'a> Trunk<'a> {
 
     /// Up the neck, the last joint that has much of the skin and is more than a tip.
     fn head_by_shape(&self, chest: usize) -> Option<usize> {
-        let (search, survey) = (self.search, self.search.survey);
+        let search = self.search;
+        let survey = self.search.survey;
         let mut chain = self.neck_chain(chest);
         let size = |node: usize| {
             let bounds = survey.flesh[node].bounds;
@@ -209,7 +215,8 @@ impl<'a> Trunk<'a> {
 
     /// The joints that rise from the chest, as far as one that forks into a face or hair.
     fn neck_chain(&self, chest: usize) -> Vec<usize> {
-        let (survey, skeleton) = (self.search.survey, self.search.survey.skeleton);
+        let survey = self.search.survey;
+        let skeleton = self.search.survey.skeleton;
         let holds_one_arm = |node: usize| {
             skeleton.is_within(self.arms[0], node) != skeleton.is_within(self.arms[1], node)
         };

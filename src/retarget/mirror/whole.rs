@@ -103,7 +103,8 @@ impl Mirror {
             bones,
         };
         let partners = pairing.partners();
-        let (mut images, mut lopsided) = (vec![None; partners.len()], Vec::new());
+        let mut images = vec![None; partners.len()];
+        let mut lopsided = Vec::new();
         for (node, partner) in partners.iter().enumerate() {
             let Some(partner) = *partner else { continue };
             let base = skeleton.parent(node).map(|parent| partners[parent]);
@@ -165,7 +166,8 @@ impl Mirror {
             let Some((partner, outwards)) = image.filter(|&(partner, _)| partner >= node) else {
                 continue;
             };
-            let (own, other) = (pose.local(node), pose.local(partner));
+            let own = pose.local(node);
+            let other = pose.local(partner);
             if let Some((_, back)) = self.images[partner] {
                 pose.set_local(node, back.transform(other));
             }
@@ -194,7 +196,8 @@ impl Mirror {
     /// # Errors
     /// If `clip` is for another skeleton, or is additive.
     pub fn reflect_clip(&self, clip: &Clip) -> Result<Clip, Error> {
-        let (place, skeleton) = (format!("clip {:?}", clip.name()), clip.skeleton());
+        let place = format!("clip {:?}", clip.name());
+        let skeleton = clip.skeleton();
         require!(
             skeleton.fits(&self.skeleton),
             place,

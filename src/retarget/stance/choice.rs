@@ -65,10 +65,8 @@ impl Stance {
 
     /// Where the floor is if no skin shows it.
     pub fn likely_floor(&self, figure: &Figure) -> f32 {
-        let (lowest, leg) = (
-            lowest_joint(figure, &self.pose),
-            figure.leg_length(&self.pose),
-        );
+        let lowest = lowest_joint(figure, &self.pose);
+        let leg = figure.leg_length(&self.pose);
         if ON_THE_FLOOR.contains(&(lowest / leg)) {
             lowest.min(0.0)
         } else {
@@ -156,10 +154,8 @@ impl Stance {
         };
         stance.close_legs(model, figure);
         if let Some(start) = mean(&|pose| figure.between(pose, LEGS).with_y(0.0)) {
-            let (start, hips) = (
-                stance.facing.conjugate() * start,
-                stance.at(figure.hips()).with_y(0.0),
-            );
+            let start = stance.facing.conjugate() * start;
+            let hips = stance.at(figure.hips()).with_y(0.0);
             let is_leftover = hips.length() > 0.25 * figure.leg_length(&stance.pose);
             if is_leftover && start.length() < start.distance(hips) {
                 stance.shift(model, figure, -hips);
@@ -185,10 +181,8 @@ impl Stance {
 
     /// A stance whose feet are not near y = 0 is moved to the floor that the clips stand on.
     fn ground(&mut self, model: &Model, figure: &Figure) {
-        let (lowest, leg) = (
-            lowest_joint(figure, &self.pose),
-            figure.leg_length(&self.pose),
-        );
+        let lowest = lowest_joint(figure, &self.pose);
+        let leg = figure.leg_length(&self.pose);
         let is_derived = self.source == StanceSource::Motion;
         if ON_THE_FLOOR.contains(&(lowest / leg)) && !is_derived {
             return;

@@ -110,8 +110,8 @@ impl Neutral {
                 neutral.ups[node] += share * (into(node) * Vec3::Y);
             }
             for limb in LIMBS {
-                let ([upper, lower, end], node) =
-                    (figure.points(&pose, limb), figure.required(limb[0]));
+                let [upper, lower, end] = figure.points(&pose, limb);
+                let node = figure.required(limb[0]);
                 let bend = (lower - upper)
                     .normalize_or_zero()
                     .cross((end - lower).normalize_or_zero());
@@ -160,7 +160,8 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// The spine is straightened, since even an idle slouches by more than a spine curves.
     fn trunk(&mut self, across: Vec3) {
-        let (figure, hips) = (self.figure, self.figure.hips());
+        let figure = self.figure;
+        let hips = self.figure.hips();
         let joints = [&[hips][..], &figure.spine, &figure.neck].concat();
         let collarbones = SIDES.map(|side| figure.nodes[bones::sided(side, bones::SHOULDER)]);
         let [left, right] =

@@ -99,23 +99,20 @@ fn reach_for_the_floor(
     are_planted: bool,
 ) {
     let target = &contact.pair.target;
-    let (figure, surface) = (&target.figure, &target.surface);
+    let figure = &target.figure;
+    let surface = &target.surface;
     for (side, foot) in feet.iter().enumerate() {
         let need = contact.foot_need(side, foot, to, LIMB_TOUCHES);
         let height = foot.goal.y - need.rise * (1.0 - need.weight);
-        let (leg, mut goal) = (
-            figure.limb(LEGS[side]),
-            foot.goal.with_y(height.max(foot.least)),
-        );
+        let leg = figure.limb(LEGS[side]);
+        let mut goal = foot.goal.with_y(height.max(foot.least));
         if !are_planted {
             goal = swung_if_level(to.positions[leg[0]], to.positions[foot.ankle], goal);
         }
         to.reach(leg, goal, Vec3::Z);
 
-        let (arm, need) = (
-            figure.limb(ARMS[side]),
-            contact.need(Region::Hand(side), to, LIMB_TOUCHES),
-        );
+        let arm = figure.limb(ARMS[side]);
+        let need = contact.need(Region::Hand(side), to, LIMB_TOUCHES);
         let rise = (need.rise * need.weight).max(-surface.height(Region::Hand(side), to));
         to.reach(arm, to.positions[arm[2]] + Vec3::Y * rise, Vec3::NEG_Z);
     }
@@ -151,17 +148,14 @@ impl Contact<'_> {
         } = self.pair;
         let lift =
             |rig: &Rig, posture: &Posture| rig.lift(rig.figure.required(LEGS[side][2]), posture);
-        let (source_lift, source_height) = (
-            lift(source, self.from),
-            source.bearing_height(side, self.from),
-        );
-        let (lift, height) = (
-            lift(target, to),
-            target.surface.height(Region::Foot(side), to),
-        );
+        let source_lift = lift(source, self.from);
+        let source_height = source.bearing_height(side, self.from);
+        let lift = lift(target, to);
+        let height = target.surface.height(Region::Foot(side), to);
         let above_other =
             source_lift - source.lift(source.figure.required(LEGS[1 - side][2]), self.from);
-        let (source_roll, roll) = (source_lift - source_height, lift - height);
+        let source_roll = source_lift - source_height;
+        let roll = lift - height;
         let rolled =
             (1.0 + source_height / source_roll.max(0.02 * source.leg_length)).clamp(0.0, 1.0);
         let ankle = target.figure.required(LEGS[side][2]);
@@ -181,7 +175,8 @@ impl Contact<'_> {
     /// For a leg that swings to the foot's goal whole, with its knee as it is.
     fn foot_need(&self, side: usize, foot: &Foot, to: &Posture, half: f32) -> Need {
         let hip = to.positions[self.pair.target.figure.required(LEGS[side][0])];
-        let (leg, wanted) = (to.positions[foot.ankle] - hip, foot.goal - hip);
+        let leg = to.positions[foot.ankle] - hip;
+        let wanted = foot.goal - hip;
         let widening = wanted.with_y(0.0).length_squared() - leg.with_y(0.0).length_squared();
         let steepness = (-leg.y / leg.length().max(f32::MIN_POSITIVE)).max(0.0);
         let swung_up = 0.5 * widening / (-leg.y).max(0.5 * self.pair.target.leg_length);
@@ -210,7 +205,8 @@ impl Contact<'_> {
             .figure
             .limb(LEGS[side])
             .map(|joint| to.positions[joint]);
-        let (length, wanted) = (hip.distance(knee) + knee.distance(ankle), foot.goal - hip);
+        let length = hip.distance(knee) + knee.distance(ankle);
+        let wanted = foot.goal - hip;
         let drop =
             (length * length - wanted.with_y(0.0).length_squared()).max(0.25 * length * length);
         Need {
@@ -250,7 +246,8 @@ impl Contact<'_> {
     /// For a body that lies on both its seat and its back.
     fn tilt_trunk(&self, to: &mut Posture) {
         let target = &self.pair.target;
-        let (figure, seat) = (&target.figure, self.need(Region::Seat, to, TRUNK_TOUCHES));
+        let figure = &target.figure;
+        let seat = self.need(Region::Seat, to, TRUNK_TOUCHES);
         let upper = self.upper_body(to);
         let [left, right] = ARMS.map(|arm| to.positions[figure.required(arm[0])]);
         let along = left.midpoint(right) - target.pelvis(to);
@@ -336,7 +333,8 @@ fn tilt(lever: Vec3, rise: f32, most: f32) -> Quat {
 /// A leg that lies along the floor keeps its shape, and its foot goes out or in. One that stands
 /// bends its knee.
 fn swung_if_level(hip: Vec3, ankle: Vec3, goal: Vec3) -> Vec3 {
-    let (leg, drop) = (ankle - hip, hip.y - goal.y);
+    let leg = ankle - hip;
+    let drop = hip.y - goal.y;
     let level = leg.with_y(0.0);
     let out = (leg.length_squared() - drop * drop).max(0.0).sqrt();
     let levelness = level.length() / leg.length().max(f32::MIN_POSITIVE);

@@ -31,10 +31,8 @@ pub(super) fn join(pair: &Pair, from: &Posture, to: &mut Posture) {
     // Short arms on a broad chest meet nearer to it: both goals move until each arm can reach.
     for arm in [0, 1].repeat(8) {
         let [shoulder, elbow, wrist] = arms[arm].map(|joint| to.positions[joint]);
-        let (wanted, length) = (
-            goals[arm] - shoulder,
-            shoulder.distance(elbow) + elbow.distance(wrist),
-        );
+        let wanted = goals[arm] - shoulder;
+        let length = shoulder.distance(elbow) + elbow.distance(wrist);
         let excess = wanted - wanted.clamp_length_max(length);
         goals = goals.map(|goal| goal - excess);
     }

@@ -51,7 +51,8 @@ impl<'a> Keys<'a> {
     }
 
     pub fn push(&mut self, posture: &Posture) {
-        let (skeleton, stance) = (self.rig.skeleton(), &self.rig.stance);
+        let skeleton = self.rig.skeleton();
+        let stance = &self.rig.stance;
         let upright = Affine3A::from_quat(stance.facing.conjugate());
         for &node in &self.order {
             let parent = skeleton

@@ -103,7 +103,8 @@ fn correct(steps: &[Step]) -> Vec<Vec3> {
         let end = start + run.len();
         if !run[0].is_down {
             let key = |frame: usize| Some((steps.get(frame)?.time, corrections[frame]));
-            let (before, after) = (start.checked_sub(1).and_then(key), key(end));
+            let before = start.checked_sub(1).and_then(key);
+            let after = key(end);
             let (from_time, from) = before.or(after).unwrap_or_default();
             let (to_time, to) = after.or(before).unwrap_or_default();
             for (correction, step) in corrections[start..end].iter_mut().zip(run) {

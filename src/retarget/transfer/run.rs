@@ -38,7 +38,8 @@ impl Transfer {
             scale: target.leg_length / source.leg_length,
             keeps_limbs: false,
         };
-        let (turns, skeleton) = (Turns::new(&pair), source.skeleton());
+        let turns = Turns::new(&pair);
+        let skeleton = source.skeleton();
         let mut is_read = vec![false; skeleton.node_count()];
         for node in turns
             .sources()
@@ -74,10 +75,11 @@ impl Transfer {
             &self.source_at(clip, 0.0),
             &self.source_at(clip, clip.duration()),
         );
-        let (path, plants) = self.rehearse(clip, &times, loops);
+        let (path, plants) = self.first_pass(clip, &times, loops);
         let follows_hips = travels_on_hips(pair, &path);
-        let perform = |most_rises: &[f32]| {
-            let (mut keys, mut rises) = (Keys::new(&pair.target, &times), Vec::new());
+        let second_pass = |most_rises: &[f32]| {
+            let mut keys = Keys::new(&pair.target, &times);
+            let mut rises = Vec::new();
             for (frame, &time) in times.iter().enumerate() {
                 let from = self.source_at(clip, time);
                 let mut to = self.turns.copy(pair, &from);
@@ -97,12 +99,12 @@ impl Transfer {
             }
             (keys, rises)
         };
-        let (keys, rises) = perform(&vec![f32::INFINITY; times.len()]);
+        let (keys, rises) = second_pass(&vec![f32::INFINITY; times.len()]);
         let eased = eased(&rises, &times, loops, FASTEST_RISE * pair.target.leg_length);
         if eased == rises || pair.keeps_limbs {
             keys
         } else {
-            perform(&eased).0
+            second_pass(&eased).0
         }
         .finish()
     }
@@ -114,14 +116,16 @@ impl Transfer {
     }
 
     /// A first pass shows how the source travels, and how the feet slip if nothing holds them.
-    fn rehearse(
+    fn first_pass(
         &self,
         clip: &Clip,
         times: &[f32],
         loops: bool,
     ) -> (Vec<Waypoint>, Vec<[Plant; 2]>) {
         let pair = &self.pair;
-        let (mut path, mut ankles, mut steps) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
+        let mut path = Vec::new();
+        let mut ankles = Vec::new();
+        let mut steps = [Vec::new(), Vec::new()];
         let mut before: Option<(Posture, Posture)> = None;
         for &time in times {
             let from = self.source_at(clip, time);
@@ -158,7 +162,8 @@ impl Transfer {
 /// The highest values, none above its own, that change by at most `speed` a second. Keys that are
 /// a step apart are left so.
 fn eased(values: &[f32], times: &[f32], loops: bool, speed: f32) -> Vec<f32> {
-    let (mut eased, last) = (values.to_vec(), values.len() - 1);
+    let mut eased = values.to_vec();
+    let last = values.len() - 1;
     for _ in 0..=usize::from(loops) {
         let pairs = (0..last).map(|key| [key, key + 1]);
         for [from, to] in pairs.clone().chain(pairs.rev().map(|[a, b]| [b, a])) {

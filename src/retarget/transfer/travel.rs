@@ -43,7 +43,9 @@ impl Waypoint {
 
 /// Whether a clip travels on its hips, and leaves any root behind.
 pub(super) fn travels_on_hips(pair: &Pair, path: &[Waypoint]) -> bool {
-    let (first, last, leg) = (path[0], path[path.len() - 1], pair.source.leg_length);
+    let first = path[0];
+    let last = path[path.len() - 1];
+    let leg = pair.source.leg_length;
     first.pelvis.distance(last.pelvis) > LEAST_TRAVEL * leg
         && path
             .iter()

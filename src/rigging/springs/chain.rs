@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::collider::{Carried, Collider};
+use super::collider::{CheckedCollider, Collider};
 use crate::error::{Error, require};
 use crate::rigging::{PlaneConstraint, space};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -47,16 +47,16 @@ pub struct SpringChain {
 
 /// A [`SpringChain`] that has been checked.
 #[derive(Clone, Debug)]
-pub(crate) struct Claimed {
+pub(crate) struct CheckedChain {
     pub joints: Vec<usize>,
     pub options: Vec<SpringOptions>,
     pub tip: Option<Vec3>,
-    pub colliders: Vec<Carried>,
+    pub colliders: Vec<CheckedCollider>,
     pub center: Option<usize>,
     pub plane: Option<PlaneConstraint>,
 }
 
-impl Claimed {
+impl CheckedChain {
     /// The description that gives this chain.
     pub fn chain(&self) -> SpringChain {
         SpringChain {
@@ -139,7 +139,11 @@ impl SpringChain {
     }
 
     /// Checks the chain, and marks its joints in `taken`, which has a flag for each node.
-    pub(crate) fn claim(&self, skeleton: &Skeleton, taken: &mut [bool]) -> Result<Claimed, Error> {
+    pub(crate) fn claim(
+        &self,
+        skeleton: &Skeleton,
+        taken: &mut [bool],
+    ) -> Result<CheckedChain, Error> {
         let joints = space::line(
             skeleton,
             self.joints.iter().cloned(),
@@ -174,7 +178,7 @@ impl SpringChain {
             .map(|node| node.resolve(skeleton, "center"))
             .transpose()?;
         heads.iter().for_each(|&joint| taken[joint] = true);
-        Ok(Claimed {
+        Ok(CheckedChain {
             joints,
             options: self.options.clone(),
             tip: self.tip,

@@ -50,7 +50,7 @@ impl Shape {
 
 /// A [`Collider`] that has been checked.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Carried {
+pub(crate) struct CheckedCollider {
     pub node: usize,
     pub shape: Shape,
 }
@@ -99,7 +99,7 @@ impl Collider {
         &self,
         skeleton: &Skeleton,
         place: impl ToString,
-    ) -> Result<Carried, Error> {
+    ) -> Result<CheckedCollider, Error> {
         let is_sound = match self.shape {
             Shape::Capsule { ends, radius, .. } => {
                 (0.0..f32::INFINITY).contains(&radius) && ends.iter().all(|end| end.is_finite())
@@ -111,7 +111,7 @@ impl Collider {
             place,
             "the radius is negative, the normal is zero, or a number is not finite"
         );
-        Ok(Carried {
+        Ok(CheckedCollider {
             node: self.node.resolve(skeleton, place)?,
             shape: self.shape,
         })

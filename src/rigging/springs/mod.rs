@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, Vec3};
 
 use bone::{Bone, STEP, Swing, Tail};
-pub(crate) use chain::Claimed;
+pub(crate) use chain::CheckedChain;
 pub use chain::{SpringChain, SpringOptions};
 pub use collider::Collider;
 pub(crate) use collider::Shape;
@@ -36,7 +36,7 @@ const LONGEST_FRAME: f64 = 0.25;
 pub struct Springs {
     skeleton: Skeleton,
     /// What it was built from, for writing it to a file.
-    chains: Arc<[Claimed]>,
+    chains: Arc<[CheckedChain]>,
     strands: Vec<Strand>,
     /// Parents first.
     bones: Vec<Bone>,
@@ -65,8 +65,11 @@ impl Springs {
         chains: impl IntoIterator<Item = SpringChain>,
     ) -> Result<Self, Error> {
         let count = skeleton.node_count();
-        let (mut taken, mut needed) = (vec![false; count], vec![false; count]);
-        let (mut claimed, mut strands, mut bones) = (Vec::new(), Vec::new(), Vec::new());
+        let mut taken = vec![false; count];
+        let mut needed = vec![false; count];
+        let mut claimed = Vec::new();
+        let mut strands = Vec::new();
+        let mut bones = Vec::new();
         let mut fingerprint = skeleton.fingerprint();
         for (strand, chain) in chains.into_iter().enumerate() {
             let chain = chain
@@ -144,7 +147,7 @@ impl Springs {
         &self.skeleton
     }
 
-    pub(crate) fn chains(&self) -> &[Claimed] {
+    pub(crate) fn chains(&self) -> &[CheckedChain] {
         &self.chains
     }
 
@@ -292,7 +295,8 @@ impl Springs {
 /// Puts bones in the order of the tree, and tells each of the nearest above it.
 fn link(skeleton: &Skeleton, bones: Vec<Bone>) -> Vec<Bone> {
     let mut by_node: HashMap<_, _> = bones.into_iter().map(|bone| (bone.node, bone)).collect();
-    let (mut linked, mut nearest) = (Vec::new(), vec![None; skeleton.node_count()]);
+    let mut linked = Vec::new();
+    let mut nearest = vec![None; skeleton.node_count()];
     for node in skeleton.depth_first() {
         nearest[node] = skeleton.parent(node).and_then(|parent| nearest[parent]);
         if let Some(mut bone) = by_node.remove(&node) {

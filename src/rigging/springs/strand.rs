@@ -2,8 +2,8 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::chain::Claimed;
-use super::collider::{Carried, Shape};
+use super::chain::CheckedChain;
+use super::collider::{CheckedCollider, Shape};
 use super::saving::{read_frame, read_point, write_frame};
 use crate::error::Error;
 use crate::rigging::{PlaneConstraint, space};
@@ -43,7 +43,7 @@ impl Moving {
 #[derive(Clone, Debug)]
 pub(super) struct Strand {
     /// Each with a capsule's ends, or with a plane's point and one along its normal.
-    colliders: Vec<(Carried, [Moving; 2])>,
+    colliders: Vec<(CheckedCollider, [Moving; 2])>,
     center: Option<(usize, DAffine3)>,
     pub plane: Option<PlaneConstraint>,
     plane_point: Moving,
@@ -55,7 +55,7 @@ pub(super) struct Strand {
 }
 
 impl Strand {
-    pub fn new(chain: &Claimed) -> Self {
+    pub fn new(chain: &CheckedChain) -> Self {
         let unplaced = |&collider| (collider, Default::default());
         Self {
             colliders: chain.colliders.iter().map(unplaced).collect(),
@@ -138,14 +138,17 @@ impl Strand {
         progress: f64,
     ) -> DVec3 {
         // Without a plane, the tail is on a sphere about the head; with one, on a circle.
-        let (mut normal, mut hub, mut spoke) = (DVec3::ZERO, DVec3::ZERO, length);
+        let mut normal = DVec3::ZERO;
+        let mut hub = DVec3::ZERO;
+        let mut spoke = length;
         if self.plane.is_some() {
             normal = self.plane_normal.turned_at(progress).normalize_or_zero();
             let depth = (self.plane_point.at(progress) - head)
                 .dot(normal)
                 .max(-length)
                 .min(length);
-            (hub, spoke) = (normal * depth, (length * length - depth * depth).sqrt());
+            hub = normal * depth;
+            spoke = (length * length - depth * depth).sqrt();
         }
         let flat = |vector: DVec3| vector - normal * vector.dot(normal);
         let mut direction = flat(wanted)

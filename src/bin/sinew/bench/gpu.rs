@@ -114,21 +114,15 @@ fn measure_path(
     characters: u32,
     clip: Option<usize>,
 ) -> Result<PathReport> {
-    let (formation, target) = (
-        Formation::new(model, characters, clip)?,
-        PassFormat::new(IMAGE_FORMAT),
-    );
-    let (mut renderer, mut attachments) = (
-        Renderer::new(&gpu.device, &gpu.queue, target),
-        Attachments::new(&gpu.device, target),
-    );
+    let formation = Formation::new(model, characters, clip)?;
+    let target = PassFormat::new(IMAGE_FORMAT);
+    let mut renderer = Renderer::new(&gpu.device, &gpu.queue, target);
+    let mut attachments = Attachments::new(&gpu.device, target);
     renderer.studio_mut().shadows = false;
     renderer.set_compute_skinning(name == "compute");
-    let (uploaded, canvas, clock) = (
-        renderer.upload(model)?,
-        gpu.canvas(SIZE, IMAGE_FORMAT)?,
-        Clock::new(gpu),
-    );
+    let uploaded = renderer.upload(model)?;
+    let canvas = gpu.canvas(SIZE, IMAGE_FORMAT)?;
+    let clock = Clock::new(gpu);
     let mut path = match name {
         "crowd" => Path::CpuCrowd(Box::new(Crowd::new(
             renderer.skinner(),
@@ -143,7 +137,9 @@ fn measure_path(
         formation.overview(SIZE[0] as f32 / SIZE[1] as f32),
     );
 
-    let (mut cpu_times, mut gpu_times, started) = (Vec::new(), Vec::new(), Instant::now());
+    let mut cpu_times = Vec::new();
+    let mut gpu_times = Vec::new();
+    let started = Instant::now();
     let mut frame_times = Vec::new();
     for frame in 0..WARM_UP_FRAMES + FRAMES.end {
         if cpu_times.len() >= FRAMES.start && started.elapsed().as_secs_f32() > SECONDS {

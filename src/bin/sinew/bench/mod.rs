@@ -145,10 +145,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut palette_matrices = model.whole_skin().joints().len();
     let timing = if arguments.sample {
         let mut phases: Vec<f32> = (0..arguments.characters).map(phase).collect();
-        let (mut pose, play) = (
-            Pose::new(model.skeleton()),
-            cast.clip_player(arguments.seek),
-        );
+        let mut pose = Pose::new(model.skeleton());
+        let play = cast.clip_player(arguments.seek);
         time(phases.len(), || {
             for phase in &mut phases {
                 play(phase, black_box(&mut pose));
@@ -295,10 +293,8 @@ fn measure_frames(arguments: &Arguments, casts: &[Cast<'_>]) -> Result<Timing> {
 
 fn measure_skinning(model: &Model, clip: &Clip) -> Timing {
     let pose = crate::input::posed(model, Some(clip), 0.5 * clip.duration());
-    let (palette, mut skinned) = (
-        model.whole_skin().palette(&ModelPose::new(&pose)),
-        SkinnedVertices::default(),
-    );
+    let palette = model.whole_skin().palette(&ModelPose::new(&pose));
+    let mut skinned = SkinnedVertices::default();
     time(1, || {
         for (index, part) in model.parts().iter().enumerate() {
             part.mesh.skin(

@@ -21,7 +21,8 @@ pub struct Player {
 
 impl Player {
     pub fn new(model: &Model) -> Result<Self> {
-        let (skeleton, humanoid) = (model.skeleton(), Humanoid::detect(model).context("--game")?);
+        let skeleton = model.skeleton();
+        let humanoid = Humanoid::detect(model).context("--game")?;
         let bone = |name: &str| {
             humanoid
                 .node(name)

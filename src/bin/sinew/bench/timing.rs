@@ -25,7 +25,8 @@ pub fn time_frames(characters: usize, mut frame: impl FnMut()) -> Timing {
 /// The nanoseconds that `work` takes for each of its `characters`.
 pub fn time(characters: usize, mut work: impl FnMut()) -> Timing {
     (0..WARM_UP_FRAMES).for_each(|_| work());
-    let (mut times, began) = (Vec::with_capacity(MEASURED_FRAMES.end), Instant::now());
+    let mut times = Vec::with_capacity(MEASURED_FRAMES.end);
+    let began = Instant::now();
     while times.len() < MEASURED_FRAMES.start
         || (times.len() < MEASURED_FRAMES.end && began.elapsed() < MEASURED_TIME)
     {

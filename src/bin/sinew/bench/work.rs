@@ -71,7 +71,8 @@ impl<'a> Cast<'a> {
 
     /// Moves a phase on, and samples the clips there.
     pub fn clip_player(&self, seeks: bool) -> impl Fn(&mut f32, &mut Pose) + Sync + use<'a> {
-        let (first, second) = (self.clips[0], self.clips.get(1).copied());
+        let first = self.clips[0];
+        let second = self.clips.get(1).copied();
         let step = if seeks {
             0.381_966
         } else {
@@ -88,7 +89,8 @@ impl<'a> Cast<'a> {
     }
 
     fn game(&self) -> Result<Frame<'a>> {
-        let (graph, player) = (self.graph()?, Player::new(self.model)?);
+        let graph = self.graph()?;
+        let player = Player::new(self.model)?;
         self.batched(
             |index| (animator(&graph, index), player.at(index)),
             |(animator, player), pose| {
@@ -100,7 +102,8 @@ impl<'a> Cast<'a> {
     }
 
     fn paced_game(&self, budget: Option<Duration>) -> Result<Frame<'a>> {
-        let (graph, player) = (self.graph()?, Player::new(self.model)?);
+        let graph = self.graph()?;
+        let player = Player::new(self.model)?;
         let tiers = [
             Tier::new(10.0, 2),
             Tier::new(25.0, 4).without_ik(),
@@ -147,7 +150,9 @@ impl<'a> Cast<'a> {
     /// A machine that stays in its 60:40 blend space while it tests its transitions, and a layer that
     /// plays the second clip on half of the nodes.
     fn graph(&self) -> Result<Graph> {
-        let (model, first, second) = (self.model, self.clips[0], self.clips[self.clips.len() - 1]);
+        let model = self.model;
+        let first = self.clips[0];
+        let second = self.clips[self.clips.len() - 1];
         let body = Machine::new()
             .state(
                 "move",
@@ -182,7 +187,8 @@ impl<'a> Cast<'a> {
         spawn: impl Fn(u32) -> C,
         animate: impl Fn(&mut C, &mut Pose) + Send + Sync + 'a,
     ) -> Result<Frame<'a>> {
-        let (mut palettes, mut batch) = (self.palettes()?, Batch::new(self.model.whole_skin()));
+        let mut palettes = self.palettes()?;
+        let mut batch = Batch::new(self.model.whole_skin());
         let mut characters: Vec<C> = (0..self.characters).map(spawn).collect();
         Ok(Box::new(move || {
             batch.run_parallel(&mut characters, &mut palettes, &animate);
@@ -191,10 +197,8 @@ impl<'a> Cast<'a> {
     }
 
     fn palettes(&self) -> Result<Vec<Matrix3x4>> {
-        let (count, matrices) = (
-            self.characters as usize,
-            self.model.whole_skin().joints().len(),
-        );
+        let count = self.characters as usize;
+        let matrices = self.model.whole_skin().joints().len();
         let most = MOST_PALETTE_BYTES / (matrices.max(1) * size_of::<Matrix3x4>());
         ensure!(
             count <= most,

@@ -36,7 +36,8 @@ fn wide_gap(clip: &Clip) -> Option<String> {
     };
     let widest = (0..clip.skeleton().node_count()).max_by(|&a, &b| gap(a).total_cmp(&gap(b)));
     let node = widest.filter(|&node| gap(node) > 45.0)?;
-    let (name, joint) = (clip.name(), clip.skeleton().name(node));
+    let name = clip.name();
+    let joint = clip.skeleton().name(node);
     Some(format!(
         "--close-loop turns {joint:?} by {:.0}° at the end of {name:?}; trim to frames that are more alike",
         gap(node)
@@ -72,7 +73,8 @@ impl<'a> Editor<'a> {
     }
 
     fn retime(&self, original: &Numbered) -> Result<Clip> {
-        let (flags, mut clip) = (self.flags, original.clip.clone());
+        let flags = self.flags;
+        let mut clip = original.clip.clone();
         for seconds in flags.of(&flags.trim, original) {
             clip = clip
                 .trimmed(up_to_the_end(seconds, &clip))

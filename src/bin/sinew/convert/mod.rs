@@ -33,7 +33,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (path, input) = (&arguments.output, &arguments.input);
+    let path = &arguments.output;
+    let input = &arguments.input;
     let container = Container::of(path)?;
     let check = |inputs: &[PathBuf]| {
         let guarded = if arguments.replace_input { &[] } else { inputs };

@@ -40,10 +40,8 @@ impl Floor {
         } else {
             Vec3::ZERO
         };
-        let (piece, reach) = (
-            self.spacing() / PIECES as f32,
-            (REACH * self.size()).max(1.5 * self.spacing()),
-        );
+        let piece = self.spacing() / PIECES as f32;
+        let reach = (REACH * self.size()).max(1.5 * self.spacing());
         let origin = ((center / self.spacing()).round() * self.spacing()).with_y(0.0);
         let count = (reach / piece) as i32 + PIECES;
         for line in (-count..=count).filter(|line| line % PIECES == 0) {
@@ -68,7 +66,8 @@ impl Floor {
 
     /// From the origin.
     pub fn arrow(self, sketch: &mut Sketch) {
-        let (tip, barb) = (self.arrow_tip(), 0.04 * self.size());
+        let tip = self.arrow_tip();
+        let barb = 0.04 * self.size();
         let side = self.forward.cross(Vec3::Y);
         let back = tip - 1.6 * barb * self.forward;
         for tail in [Vec3::ZERO, back + side * barb, back - side * barb] {
@@ -87,7 +86,8 @@ impl Floor {
     }
 
     pub fn rule(self, sketch: &mut Sketch, center: Vec3, aside: Vec3) {
-        let (ends, tick) = (self.rule_ends(center, aside), 0.015 * self.size() * aside);
+        let ends = self.rule_ends(center, aside);
+        let tick = 0.015 * self.size() * aside;
         sketch.hairline(ends, RULE);
         for end in ends {
             sketch.hairline([end - tick, end + tick], RULE);

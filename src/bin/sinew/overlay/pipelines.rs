@@ -73,7 +73,8 @@ impl Pipelines {
     }
 
     fn compile(&self, kind: Kind, method: SkinningMethod) -> wgpu::RenderPipeline {
-        let (device, target) = (&self.device, self.pass_format);
+        let device = &self.device;
+        let target = self.pass_format;
         let (vertex, fragment, topology) = match kind {
             Kind::Weights => ("weigh", "heat", PrimitiveTopology::TriangleList),
             Kind::Wireframe => ("edge", "tint", PrimitiveTopology::LineList),

@@ -118,7 +118,8 @@ impl Sketch {
 
     /// The bones alone, in one colour.
     pub fn stick_figure(&mut self, model: &Model, at: impl Fn(usize) -> Vec3, color: Vec4) {
-        let (skeleton, joints) = (model.skeleton(), joints(model));
+        let skeleton = model.skeleton();
+        let joints = joints(model);
         let is_joint = HashSet::<&usize>::from_iter(&joints);
         for &node in &joints {
             if let Some(parent) = skeleton

@@ -38,10 +38,8 @@ impl Captioner {
             ..Default::default()
         };
         let output = self.context.run_ui(input, |ui| {
-            let (painter, font) = (
-                ui.painter(),
-                FontId::proportional((0.6 * strip.height()).round()),
-            );
+            let painter = ui.painter();
+            let font = FontId::proportional((0.6 * strip.height()).round());
             painter.rect_filled(strip.expand(2.0), 0.0, Color32::from_gray(28));
             let middle = strip.center().y;
             let mut taken = painter.text(

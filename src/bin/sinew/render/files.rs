@@ -74,7 +74,8 @@ pub fn write_gif(
     let mut film = Film::new(character, take)?;
     film.shot.flatten_backdrop();
 
-    let (start, duration) = (film.seconds.start, film.seconds.end - film.seconds.start);
+    let start = film.seconds.start;
+    let duration = film.seconds.end - film.seconds.start;
     let wanted = take
         .frames_per_second
         .unwrap_or(GIF_FRAMES_PER_SECOND)

@@ -129,7 +129,8 @@ fn parse_angle(text: &str) -> Result<Quat, String> {
     let (yaw, pitch) = text
         .split_once(',')
         .ok_or("expected YAW,PITCH in degrees, such as 30,15")?;
-    let (yaw, pitch) = (input::finite(yaw)?, input::finite(pitch)?);
+    let yaw = input::finite(yaw)?;
+    let pitch = input::finite(pitch)?;
     Ok(Quat::from_rotation_y(yaw.to_radians()) * Quat::from_rotation_x(-pitch.to_radians()))
 }
 
@@ -205,7 +206,8 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (medium, path) = (arguments.medium()?, &arguments.output);
+    let medium = arguments.medium()?;
+    let path = &arguments.output;
     let character = arguments.input.load()?;
     host::check_destination(path, &character.files)?;
     let named = arguments
@@ -244,7 +246,8 @@ fn still(character: &Character, take: &Take, time: Option<f32>) -> Result<image:
     let clip = take.clip.or(time.and(character.default_clip_index()));
     let time = time.unwrap_or(0.0);
     let pose = posed(model, clip.map(|index| &model.clips()[index]), time);
-    let (parts, model_pose) = (model.parts(), ModelPose::new(&pose));
+    let parts = model.parts();
+    let model_pose = ModelPose::new(&pose);
     if !parts.is_empty() && !parts.iter().any(|part| model_pose.is_visible(part.node)) {
         output::report("warning", "the file hides every mesh in this pose");
     }

@@ -27,7 +27,8 @@ pub fn draw(
         !rows.is_empty(),
         "a sheet needs clips, and the file has none"
     );
-    let (width, row_height) = (COLUMNS * cell[0], cell[1] + CAPTION_HEIGHT);
+    let width = COLUMNS * cell[0];
+    let row_height = cell[1] + CAPTION_HEIGHT;
     ensure!(
         u64::from(width) * u64::from(row_height) * rows.len() as u64 <= MOST_PIXELS,
         "a sheet of {} clips would be too large: give a smaller --size, or one --clip",
@@ -38,7 +39,8 @@ pub fn draw(
     let mut captioner = Captioner::new(&shot.scene.gpu, [width, CAPTION_HEIGHT])?;
 
     for (row, index) in rows.enumerate() {
-        let (clip, top) = (&model.clips()[index], row as i64 * i64::from(row_height));
+        let clip = &model.clips()[index];
+        let top = row as i64 * i64::from(row_height);
         let times = (1..COLUMNS).map(|column| {
             (
                 (column as f32 + 0.5) * cell[0] as f32,

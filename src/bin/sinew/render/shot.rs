@@ -152,7 +152,8 @@ impl<'a> Shot<'a> {
 
     /// Takes a freshly sampled pose. The springs, or a crowd, are first played on by `seconds`.
     pub fn take(&mut self, mut pose: Pose, seconds: f32) -> Result<RgbaImage> {
-        let (look, model) = (self.look, &self.character.model);
+        let look = self.look;
+        let model = &self.character.model;
         look.face.set(&self.avatar, &mut pose)?;
         self.avatar.update(&mut pose, Transform::IDENTITY, seconds);
         let pose = &pose;

@@ -49,7 +49,8 @@ pub fn write(
     let times = Vec::from_iter(film.whole_frames()?.into_iter().map(|(_, time)| time));
     // ffmpeg never sees the user's path, which it could take for an option or a protocol.
     let folder = tempfile::tempdir()?;
-    let (video, log) = (folder.path().join("video"), folder.path().join("log"));
+    let video = folder.path().join("video");
+    let log = folder.path().join("log");
     let mut ffmpeg = Command::new("ffmpeg")
         .args("-loglevel error -f rawvideo -pixel_format rgba".split(' '))
         .args(["-video_size", &format!("{}x{}", take.size[0], take.size[1])])

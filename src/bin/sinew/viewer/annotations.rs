@@ -22,15 +22,18 @@ const FAULT: Vec4 = Vec4::new(1.0, 0.05, 0.08, 1.0);
 const MOST_MARKS: usize = 300;
 
 pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
-    let (show, pose, mut sketch) = (&state.show, ModelPose::new(&state.pose), Sketch::default());
+    let show = &state.show;
+    let pose = ModelPose::new(&state.pose);
+    let mut sketch = Sketch::default();
     if show.floor {
-        let (floor, center) = (state.document.floor, state.stand());
+        let floor = state.document.floor;
+        let center = state.stand();
         floor.grid(&mut sketch, center);
         floor.arrow(&mut sketch);
         floor.rule(&mut sketch, center, state.rightwards());
     }
     let mut ghosts = state.onion_skins();
-    ghosts.extend(state.rival());
+    ghosts.extend(state.ghost_source());
     for ghost in ghosts.iter().filter(|ghost| ghost.model.parts().is_empty()) {
         sketch.stick_figure(&ghost.model, |node| ghost.position(node), ghost.tint);
     }
@@ -112,10 +115,13 @@ fn trail(sketch: &mut Sketch, state: &State, joint: usize) {
 
 /// The vertices that are at fault, and the joints that are at this frame.
 fn findings(sketch: &mut Sketch, state: &State) {
-    let (frames, mut skinned) = (&state.motion.frames, BTreeMap::new());
+    let frames = &state.motion.frames;
+    let mut skinned = BTreeMap::new();
     for finding in &state.document.findings {
         let all = finding.vertices();
-        for &(part, vertex) in all.iter().step_by(all.len().div_ceil(MOST_MARKS).max(1)) {
+        for &sinew::inspect::PartVertex { part, vertex, .. } in
+            all.iter().step_by(all.len().div_ceil(MOST_MARKS).max(1))
+        {
             if !state.hidden.contains(&state.model.parts()[part].node) {
                 sketch.dot(
                     skinned.entry(part).or_insert_with(|| state.skinned(part))[vertex],

@@ -19,7 +19,7 @@ const LATER: Vec3 = Vec3::new(0.1, 0.85, 0.3);
 
 /// What the ghost is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rival {
+pub enum GhostSource {
     None,
     Clip,
     Unedited,
@@ -58,8 +58,8 @@ impl Version {
 }
 
 pub struct Comparison {
-    pub rival: Rival,
-    /// For [`Rival::Clip`].
+    pub ghost_source: GhostSource,
+    /// For [`GhostSource::Clip`].
     pub clip: usize,
     pub previous: Option<Version>,
     pub file: Option<Version>,
@@ -75,7 +75,7 @@ pub struct Comparison {
 impl Default for Comparison {
     fn default() -> Self {
         Self {
-            rival: Rival::None,
+            ghost_source: GhostSource::None,
             clip: 0,
             previous: None,
             file: None,
@@ -89,42 +89,46 @@ impl Default for Comparison {
 
 impl State {
     pub fn compared_version(&self) -> Option<&Version> {
-        match self.comparison.rival {
-            Rival::Previous => self.comparison.previous.as_ref(),
-            Rival::File => self.comparison.file.as_ref(),
+        match self.comparison.ghost_source {
+            GhostSource::Previous => self.comparison.previous.as_ref(),
+            GhostSource::File => self.comparison.file.as_ref(),
             _ => None,
         }
     }
 
     pub fn compared_clip(&self) -> Option<&Clip> {
-        let (clip, clips) = (self.clip?, self.model.clips());
-        match self.comparison.rival {
-            Rival::Clip => clips.get(self.comparison.clip),
-            Rival::Unedited => self.document.original.model.clips().get(clip),
+        let clip = self.clip?;
+        let clips = self.model.clips();
+        match self.comparison.ghost_source {
+            GhostSource::Clip => clips.get(self.comparison.clip),
+            GhostSource::Unedited => self.document.original.model.clips().get(clip),
             _ => self
                 .compared_version()?
                 .counterpart([clips[clip].name(), &self.document.keys[clip].name]),
         }
     }
 
-    pub fn rival(&self) -> Option<Ghost> {
+    pub fn ghost_source(&self) -> Option<Ghost> {
         let Comparison {
-            rival,
+            ghost_source,
             in_step,
             beside,
             ..
         } = self.comparison;
-        let (model, hidden) = match rival {
-            Rival::None => return None,
-            Rival::Clip | Rival::Unedited => (&self.meshes, self.hidden.clone()),
-            Rival::Previous | Rival::File => (&self.compared_version()?.model, Vec::new()),
+        let (model, hidden) = match ghost_source {
+            GhostSource::None => return None,
+            GhostSource::Clip | GhostSource::Unedited => (&self.meshes, self.hidden.clone()),
+            GhostSource::Previous | GhostSource::File => {
+                (&self.compared_version()?.model, Vec::new())
+            }
         };
         let clip = self.compared_clip().filter(|_| self.base == Base::Animated);
-        let (time, length) = (self.playhead.time, clip.map_or(0.0, Clip::duration));
-        let time = match rival {
-            Rival::Unedited | Rival::Previous => self.original_time(),
+        let time = self.playhead.time;
+        let length = clip.map_or(0.0, Clip::duration);
+        let time = match ghost_source {
+            GhostSource::Unedited | GhostSource::Previous => self.original_time(),
             _ if in_step => length * time / self.duration().max(f32::MIN_POSITIVE),
-            Rival::Clip if time > length && length > 0.0 => time % length,
+            GhostSource::Clip if time > length && length > 0.0 => time % length,
             _ => time,
         };
         let aside = if beside { self.beside() } else { Vec3::ZERO };

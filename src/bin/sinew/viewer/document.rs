@@ -84,9 +84,10 @@ impl Document {
 
     /// A source that cannot be retargeted adds no clips, and its rig says why.
     pub fn new(reading: Reading, retargeting: Retargeting, progress: &Progress) -> Result<Self> {
-        let (mut cast, mut borrowing) = (reading.cast.clone(), reading.input.borrowing.clone());
-        (borrowing.join_hands, borrowing.exact_limbs) =
-            (retargeting.join_hands, retargeting.exact_limbs);
+        let mut cast = reading.cast.clone();
+        let mut borrowing = reading.input.borrowing.clone();
+        borrowing.join_hands = retargeting.join_hands;
+        borrowing.exact_limbs = retargeting.exact_limbs;
         cast.sources
             .retain(|source| !retargeting.removed.contains(&source.path));
         let mut rigs = vec![Rig::new(
@@ -107,13 +108,13 @@ impl Document {
             rigs.push(rig);
         }
         let mut character = borrowing.combine(&cast, progress, |source, error| {
-            rigs[source + 1].misfit = Some(format!("{error:#}"));
+            rigs[source + 1].retarget_error = Some(format!("{error:#}"));
             Ok(())
         })?;
-        let misfits = rigs.iter().filter(|rig| rig.misfit.is_some());
+        let refused_rigs = rigs.iter().filter(|rig| rig.retarget_error.is_some());
         character
             .files
-            .extend(misfits.flat_map(|rig| rig.import.files()).cloned());
+            .extend(refused_rigs.flat_map(|rig| rig.import.files()).cloned());
 
         progress.step("checking", 9, 10);
         let (found, problems): (Vec<_>, _) = character
@@ -179,7 +180,8 @@ impl Document {
             }
         }
         self.character.model = with_clips(&self.character.model, clips);
-        (self.edits, self.findings_are_stale) = (edits.clone(), true);
+        self.edits = edits.clone();
+        self.findings_are_stale = true;
         true
     }
 
@@ -219,7 +221,8 @@ pub fn with_clips(model: &Model, clips: Vec<Clip>) -> Model {
 }
 
 fn edited(character: &Character, index: usize, edit: &ClipEdit) -> (Clip, Option<Remark>) {
-    let (original, mut warnings) = (&character.model.clips()[index], Vec::new());
+    let original = &character.model.clips()[index];
+    let mut warnings = Vec::new();
     let numbered = Numbered {
         index,
         clip: original.clone(),

@@ -30,8 +30,10 @@ impl<T: Send + 'static> Job<T> {
         context: &egui::Context,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Self {
-        let ((sender, outcome), progress) = (mpsc::channel(), Progress::unseen());
-        let (context, shared) = (context.clone(), progress.clone());
+        let (sender, outcome) = mpsc::channel();
+        let progress = Progress::unseen();
+        let context = context.clone();
+        let shared = progress.clone();
         host::in_background(move || {
             // Nobody listens once the window has closed.
             let _ = sender.send(work(&shared));
@@ -61,7 +63,8 @@ impl<T: Send + 'static> Job<T> {
     }
 
     pub fn status(&self) -> Status {
-        let (doing, seconds) = (self.progress.doing(), self.started.elapsed().as_secs_f32());
+        let doing = self.progress.doing();
+        let seconds = self.started.elapsed().as_secs_f32();
         let colon = if doing.is_empty() { "" } else { ": " };
         Status {
             text: format!("{}{colon}{doing}… {seconds:.1} s", self.label),

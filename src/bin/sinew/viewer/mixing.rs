@@ -68,7 +68,8 @@ impl Mix {
             (Mode::Blend, _) => other.blend_into(in_step, self.weight, pose),
             (Mode::Layer, Some(joint)) => {
                 let skeleton = model.skeleton();
-                let (mut mask, mut layer) = (Mask::none(skeleton), Pose::new(skeleton));
+                let mut mask = Mask::none(skeleton);
+                let mut layer = Pose::new(skeleton);
                 skeleton
                     .subtree(joint)
                     .for_each(|node| mask.set_weight(node, 1.0));

@@ -70,17 +70,16 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let Ok(event_loop) = EventLoop::new() else {
         return arguments.write_gif();
     };
-    let (context, proxy) = (host::egui_context(), event_loop.create_proxy());
+    let context = host::egui_context();
+    let proxy = event_loop.create_proxy();
     // Other threads wake the window through this. Later repaints are left to `about_to_wait`.
     context.set_request_repaint_callback(move |request| {
         if request.delay.is_zero() {
             let _ = proxy.send_event(());
         }
     });
-    let (input, label) = (
-        arguments.input.clone(),
-        printable(format!("Loading {}", arguments.input.stem())),
-    );
+    let input = arguments.input.clone();
+    let label = printable(format!("Loading {}", arguments.input.stem()));
     let loading = Job::start(label, &context, |progress| Document::open(input, progress));
     Application::run(event_loop, arguments, context, loading)
 }
@@ -120,8 +119,12 @@ impl Arguments {
 
     /// The viewer as the command line asks for it.
     fn first_state(&self, document: Document, context: &egui::Context) -> Result<State> {
-        if let Some(misfit) = document.rigs.iter().find_map(|rig| rig.misfit.as_ref()) {
-            bail!("{misfit}");
+        if let Some(retarget_error) = document
+            .rigs
+            .iter()
+            .find_map(|rig| rig.retarget_error.as_ref())
+        {
+            bail!("{retarget_error}");
         }
         let character = &document.character;
         for warning in &character.warnings {

@@ -35,7 +35,8 @@ impl Orbit {
             * Camera::framing(bounds, from, aspect)
                 .position
                 .distance(target);
-        let (yaw, pitch) = (from.x.atan2(from.z), from.y.atan2(from.x.hypot(from.z)));
+        let yaw = from.x.atan2(from.z);
+        let pitch = from.y.atan2(from.x.hypot(from.z));
         Self {
             target,
             orthographic: false,

@@ -56,7 +56,8 @@ impl Playhead {
                 self.speed
             };
         let reached = self.time.clamp(start, end) - start + step;
-        let (laps, rest) = (reached.div_euclid(length), reached.rem_euclid(length));
+        let laps = reached.div_euclid(length);
+        let rest = reached.rem_euclid(length);
         self.time = start + rest;
         match self.looping {
             Looping::Loop => self.laps += laps,
@@ -84,7 +85,8 @@ impl Playhead {
 
     /// Pauses at `time`.
     pub fn hold(&mut self, time: f32) {
-        (self.time, self.playing) = (time, false);
+        self.time = time;
+        self.playing = false;
     }
 
     pub fn step_frames(&mut self, count: f32, frames: &Frames, duration: f32) {
@@ -93,9 +95,10 @@ impl Playhead {
 
     /// Goes to the next or the previous of the sorted `keys`.
     pub fn step_key(&mut self, keys: &[f32], forwards: bool) {
-        let key = match forwards {
-            true => keys.iter().find(|&&key| key > self.time),
-            false => keys.iter().rfind(|&&key| key < self.time),
+        let key = if forwards {
+            keys.iter().find(|&&key| key > self.time)
+        } else {
+            keys.iter().rfind(|&&key| key < self.time)
         };
         self.hold(key.copied().unwrap_or(self.time));
     }

@@ -24,7 +24,7 @@ pub struct Rig {
     /// Why the corrections make no humanoid.
     pub refusal: Option<String>,
     /// Why its clips could not be retargeted.
-    pub misfit: Option<String>,
+    pub retarget_error: Option<String>,
     stature: OnceLock<f32>,
     humanoid: OnceLock<Result<Humanoid, String>>,
 }
@@ -48,7 +48,7 @@ impl Rig {
         Self {
             model: Arc::new(import.model().clone()),
             joints: sketch::joints(import.model()),
-            misfit: None,
+            retarget_error: None,
             stature: OnceLock::new(),
             humanoid: OnceLock::new(),
             key,

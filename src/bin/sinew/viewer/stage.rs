@@ -114,8 +114,9 @@ impl Stage {
     /// Each change is tried once, so an error is reported once.
     fn upload_changes(&mut self, state: &mut State) -> Result<()> {
         if self.model_revision != state.model_revision {
-            (self.model_revision, self.has_model, self.formation) =
-                (state.model_revision, false, None);
+            self.model_revision = state.model_revision;
+            self.has_model = false;
+            self.formation = None;
             self.scene.show_model(&drawn_model(state)?)?;
             self.has_model = true;
         }

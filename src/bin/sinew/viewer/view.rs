@@ -136,11 +136,9 @@ impl View {
     }
 
     fn run(&mut self, widgets: impl FnMut(&mut egui::Ui)) -> egui::FullOutput {
-        let (window, context, started) = (
-            &self.screen.window,
-            self.input.egui_ctx().clone(),
-            Instant::now(),
-        );
+        let window = &self.screen.window;
+        let context = self.input.egui_ctx().clone();
+        let started = Instant::now();
         let mut output = context.run_ui(self.input.take_egui_input(window), widgets);
         #[cfg(target_family = "wasm")]
         super::page::copy_text(&output.platform_output);

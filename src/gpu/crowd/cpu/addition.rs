@@ -251,7 +251,8 @@ impl Addition {
         let replaced = self
             .record_buffer
             .reserve(&skinner.device, self.records.buffer_size())?;
-        let (palettes, records) = (&self.palette_buffer.buffer, &self.record_buffer.buffer);
+        let palettes = &self.palette_buffer.buffer;
+        let records = &self.record_buffer.buffer;
         if replaced || self.calls.is_empty() {
             let call = |draw| levels.call(skinner, draw, palettes, records, 0);
             self.calls = levels.draws().map(call).collect();

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 use wgpu::BufferUsages;
 
 use super::passes::{Pass, Passes, RECORDS_OVERHEAD, bank_count, record_bytes, sort_steps};
-use super::playback::{Clock, Member};
+use super::playback::{Clock, CrowdCharacter};
 use crate::gpu::Skinner;
 use crate::gpu::buffer::{self, UNIFORM_STRIDE};
 use crate::gpu::crowd::counts::CrowdCounts;
@@ -74,7 +74,7 @@ impl Chunk {
         let device = &skinner.device;
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
         let storage = |bytes: u64| buffer::empty(device, "sinew crowd", usage, bytes);
-        let members = storage((capacity * size_of::<Member>()) as u64);
+        let members = storage((capacity * size_of::<CrowdCharacter>()) as u64);
         // A binding may not be empty.
         let palettes = storage(
             (capacity as u64 * bank_count(levels) * levels.palette_bytes())

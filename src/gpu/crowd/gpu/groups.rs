@@ -8,7 +8,7 @@ use crate::pose::Pose;
 
 /// A node that is hidden at rest, or that a clip hides or shows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Switch {
+pub(super) struct VisibilityNode {
     pub node: usize,
     /// The index of the nearest switch above it.
     pub above: Option<usize>,
@@ -24,7 +24,7 @@ pub(super) struct Group {
 
 #[derive(Debug)]
 pub(super) struct Groups {
-    pub switches: Vec<Switch>,
+    pub switches: Vec<VisibilityNode>,
     /// The opaque ones first.
     pub all: Vec<Group>,
     /// For each of the crowd's parts, its group's index.
@@ -48,7 +48,7 @@ impl Groups {
             nearest[node] = above;
             if rest.is_hidden(node) || keyed.contains(&node) {
                 nearest[node] = Some(switches.len());
-                switches.push(Switch { node, above });
+                switches.push(VisibilityNode { node, above });
             }
         }
         let wanted = levels.parts.iter().map(|part| Group {

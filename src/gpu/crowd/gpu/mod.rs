@@ -10,7 +10,7 @@ mod rig;
 use glam::Affine3A;
 use passes::Passes;
 pub use playback::Playback;
-use playback::{Clock, Member, PlaybackRecord};
+use playback::{Clock, CrowdCharacter, PlaybackRecord};
 use replica::Replica;
 
 use super::counts::CrowdCounts;
@@ -30,7 +30,7 @@ use crate::pose::Pose;
 /// Methods panic on a character or clip that does not exist.
 #[derive(Debug)]
 pub struct GpuCrowd {
-    members: Vec<Member>,
+    members: Vec<CrowdCharacter>,
     now: Clock,
     last_serial: u32,
     options: CrowdOptions,
@@ -84,7 +84,8 @@ impl GpuCrowd {
 
     /// Adds a character, and gives its index.
     pub fn push(&mut self, placement: impl Into<Affine3A>, playback: Playback) -> usize {
-        let member = Member::new(placement.into(), self.record(playback), self.next_serial());
+        let member =
+            CrowdCharacter::new(placement.into(), self.record(playback), self.next_serial());
         self.members.push(member);
         self.change(self.len() - 1);
         self.len() - 1
@@ -117,7 +118,8 @@ impl GpuCrowd {
     /// Fades a character to other playback over `seconds`; 0 is a cut. A character plays two clips
     /// at most, so interrupting a fade drops the lighter of its two.
     pub fn cross_fade(&mut self, character: usize, playback: Playback, seconds: f32) {
-        let (record, now) = (self.record(playback), self.now);
+        let record = self.record(playback);
+        let now = self.now;
         self.change(character).cross_fade(record, seconds, now);
     }
 
@@ -183,7 +185,7 @@ impl GpuCrowd {
         PlaybackRecord::new(playback, self.clips()[playback.clip].duration(), self.now)
     }
 
-    fn change(&mut self, character: usize) -> &mut Member {
+    fn change(&mut self, character: usize) -> &mut CrowdCharacter {
         for replica in &mut self.replicas.all {
             replica.note_change(character, self.members.len());
         }

@@ -1,7 +1,7 @@
 //! What a crowd keeps on the device whatever its size: its clips, and its compute pipelines.
 
 use super::groups::Groups;
-use super::playback::Member;
+use super::playback::CrowdCharacter;
 use super::rig::Rig;
 use crate::gpu::buffer::{self, DYNAMIC_UNIFORM, STORAGE, UNIFORM, UNIFORM_STRIDE, WRITABLE};
 use crate::gpu::crowd::levels::Levels;
@@ -58,7 +58,7 @@ impl Passes {
         )?;
         let largest = record_bytes(&levels, &groups)
             .max(bank_count(&levels) * levels.palette_bytes())
-            .max(size_of::<Member>() as u64);
+            .max(size_of::<CrowdCharacter>() as u64);
         buffer::check_size(
             "one character of the crowd",
             largest + RECORDS_OVERHEAD,

@@ -129,10 +129,10 @@ impl PlaybackRecord {
     }
 }
 
-/// `Member` in the shader: all that the GPU knows of one character.
+/// `CrowdCharacter` in the shader: all that the GPU knows of one character.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Member {
+pub(super) struct CrowdCharacter {
     pub placement: Matrix3x4,
     pub current: PlaybackRecord,
     pub fading: PlaybackRecord,
@@ -143,7 +143,7 @@ pub(super) struct Member {
     padding: [u32; 3],
 }
 
-impl Member {
+impl CrowdCharacter {
     pub fn new(placement: Affine3A, current: PlaybackRecord, serial: u32) -> Self {
         Self {
             placement: placement.into(),

@@ -2,7 +2,7 @@
 
 use super::chunk::Chunk;
 use super::passes::Passes;
-use super::playback::Member;
+use super::playback::CrowdCharacter;
 use crate::gpu::Skinner;
 
 /// Changed characters this close together are uploaded in one write.
@@ -25,10 +25,19 @@ impl Replica {
     }
 
     /// Makes room for all characters, uploads those that have changed, and gives the bytes sent.
-    pub fn update(&mut self, skinner: &Skinner, passes: &Passes, members: &[Member]) -> usize {
+    pub fn update(
+        &mut self,
+        skinner: &Skinner,
+        passes: &Passes,
+        members: &[CrowdCharacter],
+    ) -> usize {
         let limit = passes.chunk_limit;
         self.chunks.truncate(members.len().div_ceil(limit));
-        for (index, count) in members.chunks(limit).map(<[Member]>::len).enumerate() {
+        for (index, count) in members
+            .chunks(limit)
+            .map(<[CrowdCharacter]>::len)
+            .enumerate()
+        {
             if self
                 .chunks
                 .get(index)
@@ -48,7 +57,7 @@ impl Replica {
         {
             let first = run[0];
             let changed = &members[first..=run[run.len() - 1]];
-            let offset = (first % limit * size_of::<Member>()) as u64;
+            let offset = (first % limit * size_of::<CrowdCharacter>()) as u64;
             skinner.queue.write_buffer(
                 &self.chunks[first / limit].members,
                 offset,

@@ -88,7 +88,8 @@ impl Rig {
             tables: words.len() as u32,
             table_length: 1 + sampled.len() as u32,
         };
-        let (tables, table_length) = (words.len(), 1 + sampled.len());
+        let tables = words.len();
+        let table_length = 1 + sampled.len();
         // A binding needs a word after the header, even for a model that has nothing.
         words.resize(tables + model.clips().len() * table_length + 1, [0; 4]);
         let mut packer = Packer {
@@ -120,7 +121,8 @@ fn append(words: &mut Vec<Word>, numbers: impl Iterator<Item = u32>) -> u32 {
 /// Gives the nodes in the order of their steps, and the size of the stack. A node's last child
 /// takes over its place there, so a chain of any length needs one.
 fn pack_steps(skin: &Skin, words: &mut Vec<Word>) -> (Vec<usize>, u32) {
-    let (skeleton, walk) = (&skin.skeleton, skin.walk());
+    let skeleton = &skin.skeleton;
+    let walk = skin.walk();
     let mut last_child = vec![0; skeleton.node_count()];
     for (node, parent) in walk
         .iter()

@@ -32,9 +32,10 @@ impl<'a> Draco<'a> {
             let mut buffer = DecoderBuffer::new(bytes).with_limits(limits);
             let decoded = MeshDecoder::new().decode(&mut buffer, &mut mesh);
             decoded.map_err(|error| error.to_string())?;
-            match mesh.num_points() as u64 <= limits.max_points {
-                true => Ok(mesh),
-                false => Err("it has far more vertices than its accessors".to_owned()),
+            if mesh.num_points() as u64 <= limits.max_points {
+                Ok(mesh)
+            } else {
+                Err("it has far more vertices than its accessors".to_owned())
             }
         });
         let mesh =

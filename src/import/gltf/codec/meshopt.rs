@@ -35,7 +35,8 @@ pub fn decode(compression: Json, source: &[u8]) -> Result<Vec<u8>> {
 
     let count = compression.get("count").integer()?;
     let stride = compression.get("byteStride").integer()?;
-    let (mode, filter) = (compression.get("mode"), compression.get("filter"));
+    let mode = compression.get("mode");
+    let filter = compression.get("filter");
     let is_index = matches!(stride, 2 | 4);
     let is_vertex = matches!(stride, 4..=256) && stride.is_multiple_of(4);
     let decoder = match mode.text() {

@@ -52,7 +52,8 @@ impl<'d, 'a, 'f> Attributes<'d, 'a, 'f> {
 
     /// The indices, which are all in range, and whether they are a list whatever the mode says.
     pub fn indices(&self) -> Result<(Vec<u32>, bool)> {
-        let (reference, count) = (self.primitive.get("indices"), self.vertex_count);
+        let reference = self.primitive.get("indices");
+        let count = self.vertex_count;
         let faces = self.draco.as_ref().and_then(Draco::faces);
         let is_list = faces.is_some();
         let indices = match (faces, reference.set()) {

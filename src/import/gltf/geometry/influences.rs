@@ -42,7 +42,8 @@ impl Primitive<'_, '_, '_> {
             }
         };
         weights.normalized |= weights.component != ComponentType::F32;
-        let (joints, weights) = (joints.integers(), weights.floats()?);
+        let joints = joints.integers();
+        let weights = weights.floats()?;
         let SmallestSkin { joint_count, index } = skin;
         let is_missing = |(&joint, &weight)| weight > 0.0 && joint as usize >= joint_count;
         if let Some(at) = joints.iter().zip(&weights).position(is_missing) {

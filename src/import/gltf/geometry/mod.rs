@@ -47,7 +47,8 @@ pub(super) fn read_parts(
     let smallest_skins = smallest_skins(&holders, skins);
     // A mesh that is used both with a skin and without is decoded in both forms.
     let mut decoded: HashMap<(usize, usize, bool), Option<Mesh>> = HashMap::new();
-    let (mut parts, mut part_meshes) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut part_meshes = Vec::new();
     for Holder { node, mesh, skin } in holders {
         let mesh_json = document.meshes.at(mesh);
         let carriers = nodes

@@ -276,7 +276,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn check(&self, index: usize) -> Result<usize> {
-        let (noun, count) = (self.noun, self.len());
+        let noun = self.noun;
+        let count = self.len();
         if index < count {
             return Ok(index);
         }

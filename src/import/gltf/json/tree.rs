@@ -85,9 +85,10 @@ impl<'a> Tree<'a> {
         match root.deserialize(&mut reader).and_then(|()| reader.end()) {
             Ok(()) => Ok(parser.tree),
             Err(error) => Err(parser.refusal.unwrap_or_else(|| {
-                let (kind, fault) = match error.is_eof() {
-                    true => (ErrorKind::Truncated, "truncated"),
-                    false => (ErrorKind::Syntax, "not well formed"),
+                let (kind, fault) = if error.is_eof() {
+                    (ErrorKind::Truncated, "truncated")
+                } else {
+                    (ErrorKind::Syntax, "not well formed")
                 };
                 let near = quoted(excerpt(json, &error));
                 ImportError::new(
@@ -100,7 +101,8 @@ impl<'a> Tree<'a> {
 
     #[inline]
     pub(super) fn text(&self, span: Span) -> &str {
-        let (start, length) = (span.start as usize, span.length as usize);
+        let start = span.start as usize;
+        let length = span.length as usize;
         match start.checked_sub(self.source.len()) {
             None => &self.source[start..start + length],
             Some(start) => &self.unescaped[start..start + length],
@@ -110,7 +112,8 @@ impl<'a> Tree<'a> {
     /// The last member with this key of the object whose tokens run from `object` to `end`.
     #[inline]
     pub(super) fn member(&self, object: u32, end: u32, key: &str) -> Option<u32> {
-        let (mut at, mut found) = (object + 1, None);
+        let mut at = object + 1;
+        let mut found = None;
         for _ in 0..MOST_MEMBERS {
             if at >= end {
                 break;

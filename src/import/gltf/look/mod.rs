@@ -127,7 +127,8 @@ struct Reader<'d, 'a, 'f> {
 
 impl<'a> Reader<'_, 'a, '_> {
     fn plan(&mut self, json: Json<'a>, legacy: Option<LegacyMaterial<'a>>) -> Result<Plan<'a>> {
-        let (toon, unlit) = (json.extension(MTOON), json.extension(UNLIT).exists());
+        let toon = json.extension(MTOON);
+        let unlit = json.extension(UNLIT).exists();
         let pbr = json.get("pbrMetallicRoughness");
         let specular = json
             .extension(SPECULAR_GLOSSINESS)
@@ -246,7 +247,8 @@ impl<'a> Reader<'_, 'a, '_> {
         }
         let lost =
             |slot: usize| !matches!(plan.slots[slot], Slot::Empty) && textures[slot].is_none();
-        let (finish_lost, emissive_lost) = (lost(1), lost(4));
+        let finish_lost = lost(1);
+        let emissive_lost = lost(4);
         let [
             color,
             finish,
@@ -261,7 +263,8 @@ impl<'a> Reader<'_, 'a, '_> {
         }
         if let Some(mut surface) = plan.specular {
             if finish_lost {
-                (surface.specular, surface.glossiness) = (Vec3::ZERO, 0.0);
+                surface.specular = Vec3::ZERO;
+                surface.glossiness = 0.0;
             }
             self.convert(surface, plan.bake.filter(|_| !finish_lost), &mut material);
         }
@@ -289,7 +292,8 @@ impl<'a> Reader<'_, 'a, '_> {
         let specular = material.metallic_roughness_texture.take();
         let converted = surface.convert();
         material.base_color = converted.base_color;
-        (material.metallic, material.roughness) = (converted.metallic, converted.roughness);
+        material.metallic = converted.metallic;
+        material.roughness = converted.roughness;
         let Some(bake) = bake else { return };
         let baked = self.bakes.entry(bake).or_insert_with(|| {
             let [diffuse, specular] = bake.images.map(|image| self.images.decode(image?));
@@ -308,9 +312,11 @@ impl<'a> Reader<'_, 'a, '_> {
         material.metallic_roughness_texture = laid(finish);
         material.roughness = 1.0;
         if diffuse.is_some() && bake.images[0].is_none() {
-            (material.base_color, material.metallic) = (surface.diffuse, 0.0);
+            material.base_color = surface.diffuse;
+            material.metallic = 0.0;
         } else {
-            (material.base_color, material.metallic) = (Vec4::ONE, 1.0);
+            material.base_color = Vec4::ONE;
+            material.metallic = 1.0;
             material.base_color_texture = laid(color);
         }
     }

@@ -69,7 +69,8 @@ impl SpecularGlossiness {
             Vec3::from([r, g, b].map(|byte| linear[usize::from(byte)])).extend(f32::from(a) / 255.0)
         };
         let length = 4 * size[0] as usize * size[1] as usize;
-        let (mut colors, mut finishes) = (Vec::with_capacity(length), Vec::with_capacity(length));
+        let mut colors = Vec::with_capacity(length);
+        let mut finishes = Vec::with_capacity(length);
         for at in (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y])) {
             let shine = texel(specular, at);
             let surface = Self {
@@ -106,8 +107,9 @@ fn brightness(color: Vec3) -> f32 {
 }
 
 pub(in crate::import) fn to_linear(srgb: f32) -> f32 {
-    match srgb <= 0.04045 {
-        true => srgb / 12.92,
-        false => libm::powf((srgb + 0.055) / 1.055, 2.4),
+    if srgb <= 0.04045 {
+        srgb / 12.92
+    } else {
+        libm::powf((srgb + 0.055) / 1.055, 2.4)
     }
 }

@@ -66,7 +66,8 @@ impl Chooser {
         if let Some(parent) = self.parent.upgrade() {
             dialog = dialog.set_parent(&*parent);
         }
-        let (opened, choice) = (Instant::now(), open(dialog));
+        let opened = Instant::now();
+        let choice = open(dialog);
         let job = Job::start("Choosing a file".to_owned(), &self.context, move |_| {
             Ok(match pollster::block_on(choice) {
                 Some(file) => Answer::File(file.path().to_owned()),

@@ -105,7 +105,8 @@ fn arranged(count: usize, links: &[[usize; 2]]) -> Vec<Vec2> {
     let tries = BUDGET / (links.len() * (links.len() + count)).max(1);
     let pairs =
         (0..count).flat_map(|node| (node + 1..columns * rows).map(move |other| (node, other)));
-    let (mut best, mut failures) = (cost(&cells[..count], links), 0);
+    let mut best = cost(&cells[..count], links);
+    let mut failures = 0;
     for (node, other) in pairs.cycle().take(tries) {
         cells.swap(node, other);
         let tried = cost(&cells[..count], links);

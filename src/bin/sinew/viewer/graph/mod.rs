@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 pub use layout::{Diagram, Role};
 pub use loaded::LoadedGraph;
-pub use player::{GraphPlayer, Happening, RECORDED_SECONDS};
+pub use player::{GraphPlayer, LogEntry, RECORDED_SECONDS};
 use sinew::Model;
 use sinew::import::printable;
 use web_time::SystemTime;

@@ -30,10 +30,10 @@ pub struct Entry {
     /// When within that frame's step it happened.
     pub exact_time: f64,
     pub layer: String,
-    pub what: Happening,
+    pub what: LogEntry,
 }
 
-pub enum Happening {
+pub enum LogEntry {
     Change(ChangeTrace),
     Event {
         kind: EventKind,
@@ -144,7 +144,7 @@ impl GraphPlayer {
                 time: self.time,
                 exact_time: self.time,
                 layer: String::new(),
-                what: Happening::Reload,
+                what: LogEntry::Reload,
             });
         }
         self.animator.reserve_trace();
@@ -212,12 +212,12 @@ impl GraphPlayer {
                 .filter(|_| event.kind == EventKind::StateChanged)
                 .and_then(|layer| layer.changes.pop());
             let what = change.map_or_else(
-                || Happening::Event {
+                || LogEntry::Event {
                     kind: event.kind,
                     name: event.name.to_owned(),
                     weight: event.weight,
                 },
-                Happening::Change,
+                LogEntry::Change,
             );
             entries.push(Entry {
                 time: self.time,

@@ -95,10 +95,8 @@ impl Browser {
             .path
             .rfind(std::path::is_separator)
             .map_or(0, |at| at + 1);
-        let (folder, typed) = (
-            PathBuf::from(&self.path[..start]),
-            self.path[start..].to_lowercase(),
-        );
+        let folder = PathBuf::from(&self.path[..start]);
+        let typed = self.path[start..].to_lowercase();
         self.listing.take_if(|(listed, _)| *listed != folder);
         let (_, names) = self
             .listing
@@ -136,14 +134,12 @@ fn read(folder: &Path, purpose: Purpose) -> Vec<String> {
         .flatten()
         .flatten();
     let mut names = Vec::from_iter(entries.filter_map(|entry| {
-        let (path, name) = (
-            entry.path(),
-            entry
-                .file_name()
-                .into_string()
-                .ok()
-                .filter(|name| !name.starts_with('.'))?,
-        );
+        let path = entry.path();
+        let name = entry
+            .file_name()
+            .into_string()
+            .ok()
+            .filter(|name| !name.starts_with('.'))?;
         let suits = |extension: &&str| {
             path.extension()
                 .is_some_and(|own| own.eq_ignore_ascii_case(extension))

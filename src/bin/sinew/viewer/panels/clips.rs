@@ -53,7 +53,9 @@ enum Row {
 
 /// The clips whose name or file `matches`, under their files' names if any were added.
 fn rows(state: &State, matches: impl Fn(&str) -> bool) -> Vec<Row> {
-    let (document, mut rows, mut last_file) = (&state.document, Vec::new(), None);
+    let document = &state.document;
+    let mut rows = Vec::new();
+    let mut last_file = None;
     let has_several_files = !document.character.origins.is_empty();
     for (clip, key) in document.keys.iter().enumerate() {
         let file = state.rig_name(&key.file);

@@ -3,12 +3,12 @@
 use egui::{RadioButton, Slider, Ui};
 
 use super::theme;
-use crate::viewer::comparison::Rival;
+use crate::viewer::comparison::GhostSource;
 use crate::viewer::files::Purpose;
 use crate::viewer::state::State;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
-    let before = (state.comparison.rival, state.comparison.beside);
+    let before = (state.comparison.ghost_source, state.comparison.beside);
     ui.strong("Ghost");
     rivals(ui, state);
     if let Some(version) = state
@@ -24,10 +24,13 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         );
     }
     let comparison = &mut state.comparison;
-    if comparison.rival != Rival::None {
+    if comparison.ghost_source != GhostSource::None {
         ui.checkbox(&mut comparison.beside, "Beside the character");
     }
-    if matches!(comparison.rival, Rival::Clip | Rival::File) {
+    if matches!(
+        comparison.ghost_source,
+        GhostSource::Clip | GhostSource::File
+    ) {
         ui.checkbox(&mut comparison.in_step, "Stretched to the same length");
     }
 
@@ -37,25 +40,29 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         ui.add(Slider::new(&mut comparison.spacing, 1..=15).text("Frames apart"));
         ui.weak("Blue is earlier, and green later.");
     }
-    if (comparison.rival, comparison.beside) != before && (comparison.beside || before.1) {
+    if (comparison.ghost_source, comparison.beside) != before && (comparison.beside || before.1) {
         state.frame();
     }
 }
 
 fn rivals(ui: &mut Ui, state: &mut State) {
-    let (comparison, character) = (&mut state.comparison, &state.document.character);
-    let mut option = |ui: &mut Ui, rival: Rival, label: &str, is_there: bool| {
+    let comparison = &mut state.comparison;
+    let character = &state.document.character;
+    let mut option = |ui: &mut Ui, ghost_source: GhostSource, label: &str, is_there: bool| {
         if ui
-            .add_enabled(is_there, RadioButton::new(comparison.rival == rival, label))
+            .add_enabled(
+                is_there,
+                RadioButton::new(comparison.ghost_source == ghost_source, label),
+            )
             .clicked()
         {
-            comparison.rival = rival;
+            comparison.ghost_source = ghost_source;
         }
     };
     let count = character.model.clips().len();
-    option(ui, Rival::None, "None", true);
+    option(ui, GhostSource::None, "None", true);
     ui.horizontal(|ui| {
-        option(ui, Rival::Clip, "Another clip", count > 0);
+        option(ui, GhostSource::Clip, "Another clip", count > 0);
         if count > 0 {
             theme::drop_down(
                 ui,
@@ -67,15 +74,25 @@ fn rivals(ui: &mut Ui, state: &mut State) {
             );
         }
     });
-    option(ui, Rival::Unedited, "The clip without its edits", count > 0);
     option(
         ui,
-        Rival::Previous,
+        GhostSource::Unedited,
+        "The clip without its edits",
+        count > 0,
+    );
+    option(
+        ui,
+        GhostSource::Previous,
         "The file before its last reload",
         comparison.previous.is_some(),
     );
     ui.horizontal(|ui| {
-        option(ui, Rival::File, "Another file", comparison.file.is_some());
+        option(
+            ui,
+            GhostSource::File,
+            "Another file",
+            comparison.file.is_some(),
+        );
         if ui.button("Choose…").clicked() {
             state.files.chooser.choose(Purpose::Compare);
         }

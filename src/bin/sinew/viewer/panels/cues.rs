@@ -66,7 +66,8 @@ impl Lane {
         let Some(pointer) = response.interact_pointer_pos() else {
             return;
         };
-        let (length, duration) = (state.model.clips()[clip].duration(), state.duration());
+        let length = state.model.clips()[clip].duration();
+        let duration = state.duration();
         let frames = state.motion.frames.clone();
         let time_at = |x: f32| {
             frames
@@ -109,7 +110,8 @@ impl Lane {
 
     /// The character takes the pose under the pointer.
     fn drag_to(&mut self, state: &mut State, clip: usize, time: f32) {
-        let (edit, mut cues) = (state.document.shown_edit(clip), state.cues(clip));
+        let edit = state.document.shown_edit(clip);
+        let mut cues = state.cues(clip);
         state.playhead.hold(time);
         match self.grip {
             Some(Grip::Nothing(anchor)) if anchor != time => {
@@ -137,10 +139,8 @@ impl Lane {
 /// Events share the top row. Windows go in the rows under them, where they have room.
 fn lay_out(state: &State, clip: usize, track: Rangef, top: f32) -> Vec<Mark> {
     const MOST_ROWS: u8 = 4;
-    let (edit, original) = (
-        state.document.shown_edit(clip),
-        &state.document.original.model.clips()[clip],
-    );
+    let edit = state.document.shown_edit(clip);
+    let original = &state.document.original.model.clips()[clip];
     let mut marks: Vec<Mark> = Vec::new();
     for (index, cue) in state.cues(clip).into_iter().enumerate() {
         let Some(span) = edit.place(&cue, original) else {
@@ -232,13 +232,16 @@ fn paint(painter: &egui::Painter, rect: Rect, marks: &[Mark], selected: Option<u
 }
 
 pub fn list(ui: &mut Ui, state: &mut State, clip: usize) {
-    let (edit, before) = (state.document.shown_edit(clip), state.cues(clip));
-    let (length, mut cues, mut removed) =
-        (state.model.clips()[clip].duration(), before.clone(), None);
+    let edit = state.document.shown_edit(clip);
+    let before = state.cues(clip);
+    let length = state.model.clips()[clip].duration();
+    let mut cues = before.clone();
+    let mut removed = None;
     let frame = state.motion.frames.per_second.recip();
     for (index, cue) in cues.iter_mut().enumerate() {
         ui.horizontal(|ui| {
-            let (kind, frames) = (cue.kind(), &state.motion.frames);
+            let kind = cue.kind();
+            let frames = &state.motion.frames;
             let color = (state.cue == Some(index)).then_some(theme::LIVE);
             let field = TextEdit::singleline(&mut cue.name)
                 .hint_text(kind)

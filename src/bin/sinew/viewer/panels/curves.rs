@@ -36,8 +36,9 @@ impl Curves {
         else {
             return;
         };
-        let (duration, mut pose, mut previous) =
-            (state.duration(), Pose::new(clip.skeleton()), Vec3::ZERO);
+        let duration = state.duration();
+        let mut pose = Pose::new(clip.skeleton());
+        let mut previous = Vec3::ZERO;
         let sample = |step| {
             state.mix.sample(
                 &state.model,
@@ -65,7 +66,8 @@ impl Curves {
         });
 
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());
-        let (painter, plot) = (ui.painter_at(rect), rect.shrink2(vec2(6.0, 16.0)));
+        let painter = ui.painter_at(rect);
+        let plot = rect.shrink2(vec2(6.0, 16.0));
         painter.rect_filled(rect, 3.0, theme::WELL);
         let font = FontId::proportional(10.0);
         let label = |value: f32| match property {

@@ -206,7 +206,7 @@ fn leave(ui: &mut Ui, state: &mut State) -> bool {
 }
 
 fn orphans(ui: &mut Ui, state: &State) {
-    if let Some(word) = state.word_on_orphans() {
+    if let Some(word) = state.orphaned_edits_message() {
         ui.colored_label(theme::KEY, format!("Some {word}."));
     }
 }

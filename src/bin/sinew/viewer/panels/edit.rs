@@ -5,11 +5,11 @@ use egui::{Button, Checkbox, DragValue, TextEdit, Ui};
 use super::{cues, theme};
 use crate::viewer::document::Remark;
 use crate::viewer::state::{Saving, State};
-use crate::viewer::work::{ClipEdit, Journey};
+use crate::viewer::work::{ClipEdit, TravelEdit};
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     actions(ui, state);
-    if let Some(word) = state.word_on_orphans() {
+    if let Some(word) = state.orphaned_edits_message() {
         ui.colored_label(theme::KEY, format!("Some {word}."));
         if ui.button("Forget those edits").clicked() {
             state.forget_orphans();
@@ -83,15 +83,11 @@ fn naming(ui: &mut Ui, own_name: &str, edit: &mut ClipEdit) {
 /// Its frames are those of the clip as it came.
 fn timing(ui: &mut Ui, state: &mut State, clip: usize, edit: &mut ClipEdit) {
     let range = state.playhead.span(state.duration());
-    let (frames, shown) = (
-        &state.motion.original_frames,
-        state.document.shown_edit(clip),
-    );
+    let frames = &state.motion.original_frames;
+    let shown = state.document.shown_edit(clip);
     let length = state.document.original.model.clips()[clip].duration();
-    let (frame, now) = (
-        frames.per_second.recip(),
-        frames.snap(state.original_time()),
-    );
+    let frame = frames.per_second.recip();
+    let now = frames.snap(state.original_time());
     let before = [edit.start, edit.end.unwrap_or(length)];
     let [mut start, mut end] = before;
     ui.horizontal(|ui| {
@@ -131,13 +127,15 @@ fn timing(ui: &mut Ui, state: &mut State, clip: usize, edit: &mut ClipEdit) {
             && range[0] < range[1]
             && ui.button("Keep the range").clicked()
         {
-            ([start, end], state.playhead.range) = (range, None);
+            [start, end] = range;
+            state.playhead.range = None;
         }
     });
     if [start, end] != before {
         // The playhead stays on its pose.
         state.playhead.time = (state.playhead.time - (start - before[0]) / edit.speed).max(0.0);
-        (edit.start, edit.end) = (start, (end < length).then_some(end));
+        edit.start = start;
+        edit.end = (end < length).then_some(end);
     }
     ui.horizontal(|ui| {
         ui.weak("Speed");
@@ -195,11 +193,11 @@ fn motion(ui: &mut Ui, state: &State, edit: &mut ClipEdit) {
         ui.weak("Travel");
         theme::choice(
             ui,
-            &mut edit.journey,
+            &mut edit.travel_edit,
             &[
-                (Journey::AsMade, "Keep"),
-                (Journey::InPlace, "Remove"),
-                (Journey::OnRoot, "Move to the root"),
+                (TravelEdit::AsMade, "Keep"),
+                (TravelEdit::InPlace, "Remove"),
+                (TravelEdit::OnRoot, "Move to the root"),
             ],
         );
     });

@@ -39,7 +39,8 @@ fn expressions(ui: &mut Ui, state: &mut State) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     let held = &mut state.edits.face.expressions;
     for expression in state.avatar.expressions() {
-        let (name, mut weight) = (expression.name(), expression.weight(&state.pose));
+        let name = expression.name();
+        let mut weight = expression.weight(&state.pose);
         let shown = expression.shown_weight(&state.pose);
         let mut label = printable(name);
         if (shown - weight).abs() >= 0.005 {

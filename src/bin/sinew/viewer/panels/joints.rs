@@ -133,9 +133,10 @@ impl JointTree {
             &mut self.in_model_space,
             &[(false, "Local"), (true, "Model")],
         );
-        let transform = match self.in_model_space {
-            true => Transform::from_affine(state.pose.model_transform(joint)),
-            false => state.pose.local(joint),
+        let transform = if self.in_model_space {
+            Transform::from_affine(state.pose.model_transform(joint))
+        } else {
+            state.pose.local(joint)
         };
         egui::Grid::new("transform")
             .min_col_width(68.0)

@@ -23,7 +23,8 @@ fn length(metres: f32) -> String {
 }
 
 fn measures(painter: &Painter, viewport: Rect, state: &State) {
-    let (floor, font) = (state.document.floor, FontId::proportional(12.0));
+    let floor = state.document.floor;
+    let font = FontId::proportional(12.0);
     let write = |point: Vec3, anchor: Align2, text: &str, color: Color32| {
         if let Some(at) = state.project(point) {
             let margin = -10.0 * anchor.to_sign();

@@ -11,7 +11,8 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         ui.weak("No clip is playing, so there is nothing to mix.");
         return;
     };
-    let (mix, character) = (&mut state.mix, &state.document.character);
+    let mix = &mut state.mix;
+    let character = &state.document.character;
     let modes = [
         (Mode::Off, "Off"),
         (Mode::CrossFade, "Cross-fade"),

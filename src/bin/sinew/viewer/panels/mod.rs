@@ -197,7 +197,8 @@ impl Panels {
             });
         });
         if self.tab != Tab::Edit || state.cue.is_none() {
-            (state.cue, state.wants_cue_name) = (None, false);
+            state.cue = None;
+            state.wants_cue_name = false;
         }
         state.show_mapping(self.tab == Tab::Retarget);
     }

@@ -21,15 +21,18 @@ pub fn show(ui: &mut Ui, state: &mut State) {
 
     theme::section(ui, "Loop seam");
     ui.weak("The largest jump from the clip's end to its start.");
-    if let (Some(turn), Some(gap)) = (state.motion.seam_turn, state.motion.seam_gap) {
-        readout(ui, state, turn.0, &format!("{:.1}°", turn.1.to_degrees()));
-        readout(ui, state, gap.0, &centimetres(gap.1));
+    if let (Some((turned, radians)), Some((moved, distance))) =
+        (state.motion.seam_turn, state.motion.seam_gap)
+    {
+        readout(ui, state, turned, &format!("{:.1}°", radians.to_degrees()));
+        readout(ui, state, moved, &centimetres(distance));
     }
 
     theme::section(ui, "Foot slide");
-    ui.weak(match state.motion.slides.is_empty() {
-        true => "No foot is planted in this clip.",
-        false => "The furthest that a planted foot slips.",
+    ui.weak(if state.motion.slides.is_empty() {
+        "No foot is planted in this clip."
+    } else {
+        "The furthest that a planted foot slips."
     });
     for (foot, distance) in state.motion.slides.clone() {
         readout(

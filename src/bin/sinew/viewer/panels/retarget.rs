@@ -69,7 +69,8 @@ impl BoneTable {
                         .add(egui::Label::new(RichText::new(bone).weak()).truncate())
                         .hovered();
                     for &rig in rigs {
-                        let (slot, own) = (BoneSlot { rig, bone }, &state.document.rigs[rig]);
+                        let slot = BoneSlot { rig, bone };
+                        let own = &state.document.rigs[rig];
                         let name = state.node_of(slot).map_or("–".to_owned(), |node| {
                             node_label(own.model.skeleton(), node)
                         });
@@ -86,7 +87,8 @@ impl BoneTable {
                         );
                         is_pointed_at |= button.hovered();
                         if button.clicked() {
-                            (state.mapping.choosing, state.playhead.playing) = (Some(slot), false);
+                            state.mapping.choosing = Some(slot);
+                            state.playhead.playing = false;
                         }
                     }
                     state.mapping.pointed_at =
@@ -98,10 +100,8 @@ impl BoneTable {
 
     /// Joints may lie on top of each other, so they are listed too.
     fn candidates(&mut self, ui: &mut Ui, state: &mut State, slot: BoneSlot) {
-        let (model, current) = (
-            state.document.rigs[slot.rig].model.clone(),
-            state.node_of(slot),
-        );
+        let model = state.document.rigs[slot.rig].model.clone();
+        let current = state.node_of(slot);
         let whose = if slot.rig == 0 { "character" } else { "source" };
         ui.label(format!(
             "Click the {whose}'s {} in the picture, or in this list.",
@@ -142,7 +142,8 @@ impl BoneTable {
 fn sources(ui: &mut Ui, state: &mut State) {
     ui.horizontal(|ui| {
         if let Some(source) = state.mapping.source {
-            let (rigs, mut chosen) = (&state.document.rigs, source - 1);
+            let rigs = &state.document.rigs;
+            let mut chosen = source - 1;
             theme::drop_down(
                 ui,
                 "Source file",
@@ -196,11 +197,11 @@ fn troubles(ui: &mut Ui, state: &State, rig: usize) {
             }
         }
     }
-    if let Some(misfit) = &rig.misfit {
+    if let Some(retarget_error) = &rig.retarget_error {
         ui.colored_label(
             theme::ERROR,
             format!("{name} adds no clips until both rigs have their limbs."),
         )
-        .on_hover_text(printable(misfit));
+        .on_hover_text(printable(retarget_error));
     }
 }

@@ -89,7 +89,8 @@ fn vertex(ui: &mut Ui, state: &mut State) {
         )
         .clicked()
         {
-            (state.joint, state.show.weights) = (Some(node), true);
+            state.joint = Some(node);
+            state.show.weights = true;
         }
     }
 }

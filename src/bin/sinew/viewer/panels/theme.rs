@@ -27,11 +27,9 @@ pub fn apply(context: &egui::Context) {
         style.spacing.interact_size.y = ROW_HEIGHT;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (
-            visuals.panel_fill,
-            visuals.window_fill,
-            visuals.extreme_bg_color,
-        ) = (PANEL, PANEL, WELL);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = WELL;
         visuals.selection.bg_fill = LIVE;
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.slider_trailing_fill = true;

@@ -75,19 +75,22 @@ fn transport(ui: &mut Ui, state: &mut State, keys: &[f32]) {
     if icon_button(ui, "Next key", KEY, 1.0) {
         state.playhead.step_key(keys, true);
     }
-    let (duration, playhead, frames) = (state.duration(), &state.playhead, &state.motion.frames);
+    let duration = state.duration();
+    let playhead = &state.playhead;
+    let frames = &state.motion.frames;
     let digits = frames.at(duration).to_string().len();
     ui.monospace(format!(
         "{:5.2} / {duration:.2} s  frame {:<digits$.0}",
         playhead.time,
         frames.at(playhead.time)
     ));
-    let (mark, why) = match frames.is_assumed {
-        true => (
+    let (mark, why) = if frames.is_assumed {
+        (
             "?",
             "The clip's keys lie on no rate's frames, so this one is assumed",
-        ),
-        false => ("", "The rate that the clip's keys lie on"),
+        )
+    } else {
+        ("", "The rate that the clip's keys lie on")
     };
     ui.weak(frames.label() + mark).on_hover_text(why);
 }
@@ -117,7 +120,8 @@ pub fn speed(ui: &mut Ui, speed: &mut f32) {
 }
 
 fn playback(ui: &mut Ui, state: &mut State) {
-    let (duration, playhead) = (state.duration(), &mut state.playhead);
+    let duration = state.duration();
+    let playhead = &mut state.playhead;
     speed(ui, &mut playhead.speed);
     ui.toggle_value(&mut playhead.reverse, "Reverse");
     ui.separator();

@@ -47,7 +47,8 @@ impl Viewport {
             .available_rect_before_wrap()
             .round_to_pixels(ui.pixels_per_point());
         state.viewport_size = Vec2::new(rect.width(), rect.height()).max(Vec2::ONE);
-        let (context, layer) = (ui.ctx().clone(), ui.layer_id());
+        let context = ui.ctx().clone();
+        let layer = ui.layer_id();
         let is_over =
             |at: Pos2| rect.contains(at) && context.layer_id_at(at).is_none_or(|top| top == layer);
         let local = |at: Pos2| Vec2::new(at.x - rect.left(), at.y - rect.top());
@@ -178,13 +179,15 @@ impl Drag {
             return;
         }
         let from = std::mem::replace(&mut self.pointer, to);
-        let (step, towards_camera) = ((to - from) / state.viewport_size.y, state.orbit.direction());
+        let step = (to - from) / state.viewport_size.y;
+        let towards_camera = state.orbit.direction();
         match (self.gesture, state.joint.zip(selected_at(state))) {
             (Gesture::Orbit, _) => state.orbit.turn(step),
             (Gesture::Pan, _) => state.orbit.pan(step),
             (Gesture::Rotate, Some((joint, center))) => {
                 // The viewport's y runs down, so its angles are clockwise.
-                let (from, to) = (from - center, to - center);
+                let from = from - center;
+                let to = to - center;
                 state.edits.turn(
                     &state.pose,
                     joint,

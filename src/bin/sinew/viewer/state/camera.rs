@@ -30,7 +30,8 @@ impl State {
 
     /// Brings the character, or the front of the crowd, into view when the state next settles.
     pub fn frame(&mut self) {
-        (self.wants_framing, self.playhead.laps) = (true, 0.0);
+        self.wants_framing = true;
+        self.playhead.laps = 0.0;
     }
 
     pub(super) fn frame_character(&mut self) {
@@ -50,8 +51,8 @@ impl State {
             },
             None => self.bounds,
         };
-        let has_company =
-            self.shown_source().is_some() || (self.comparison.beside && self.rival().is_some());
+        let has_company = self.shown_source().is_some()
+            || (self.comparison.beside && self.ghost_source().is_some());
         let aside = if has_company && self.crowd.is_none() {
             self.beside()
         } else {

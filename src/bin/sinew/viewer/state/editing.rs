@@ -56,8 +56,10 @@ impl State {
 
     /// Adds an event or a window at these seconds of the edited clip, and selects it.
     pub fn add_cue(&mut self, clip: usize, start: f32, end: Option<f32>) {
-        let (edit, mut cues) = (self.document.shown_edit(clip), self.cues(clip));
-        (self.cue, self.wants_cue_name) = (Some(cues.len()), true);
+        let edit = self.document.shown_edit(clip);
+        let mut cues = self.cues(clip);
+        self.cue = Some(cues.len());
+        self.wants_cue_name = true;
         cues.push(Cue {
             name: String::new(),
             start: edit.original_time(start),
@@ -131,7 +133,7 @@ impl State {
             .collect()
     }
 
-    pub fn word_on_orphans(&self) -> Option<String> {
+    pub fn orphaned_edits_message(&self) -> Option<String> {
         let orphans = self
             .work
             .clips

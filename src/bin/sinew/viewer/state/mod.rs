@@ -4,6 +4,7 @@ mod camera;
 mod editing;
 mod graph;
 mod opening;
+mod playing;
 mod retargeting;
 mod saving;
 mod selection;
@@ -14,7 +15,7 @@ use sinew::avatar::Avatar;
 use sinew::glam::{Vec2, Vec3};
 use sinew::import::printable;
 use sinew::mesh::SkinningMethod;
-use sinew::{Bounds, Clip, Model, Pose, Transform};
+use sinew::{Bounds, Clip, Model, Pose};
 
 pub use self::retargeting::{BoneSlot, Mapping};
 pub use self::saving::{Leaving, SaveDialog, Saved, Saving};
@@ -133,7 +134,7 @@ pub struct State {
     /// All the seconds played, by which toon textures have moved.
     pub clock: f32,
     /// Seconds played that the springs have yet to follow.
-    unswung: f32,
+    pending_spring_seconds: f32,
 
     pub joint: Option<usize>,
     pub vertex: Option<Vertex>,
@@ -196,7 +197,7 @@ impl State {
             springs_on: true,
             pose: Pose::new(model.skeleton()),
             clock: 0.0,
-            unswung: 0.0,
+            pending_spring_seconds: 0.0,
             joint: None,
             vertex: None,
             cue: None,
@@ -267,9 +268,13 @@ impl State {
     }
 
     pub fn play_clip(&mut self, clip: Option<usize>) {
-        (self.clip, self.base, self.cue) = (clip, Base::Animated, None);
+        self.clip = clip;
+        self.base = Base::Animated;
+        self.cue = None;
         self.follow_clip_to_its_source();
-        (self.playhead.time, self.playhead.range, self.playhead.laps) = (0.0, None, 0.0);
+        self.playhead.time = 0.0;
+        self.playhead.range = None;
+        self.playhead.laps = 0.0;
         self.measure();
         self.frame();
         if let Some(count) = self.crowd.as_ref().map(|crowd| crowd.count) {
@@ -289,7 +294,8 @@ impl State {
 
     /// Pauses a frame later or earlier.
     pub fn step_frame(&mut self, forwards: bool) {
-        let (duration, frame) = (self.duration(), self.motion.frames.per_second.recip());
+        let duration = self.duration();
+        let frame = self.motion.frames.per_second.recip();
         match self.player_mut() {
             Some(player) if forwards => player.advance(frame),
             Some(player) => player.scrub(player.time - f64::from(frame)),
@@ -362,124 +368,5 @@ impl State {
     pub fn set_crowd_size(&mut self, count: u32) {
         let crowd = (count > 1).then(|| Formation::new(&self.model, count, self.clip));
         self.show_crowd(crowd.and_then(Result::ok));
-    }
-
-    /// Whether the picture changes with time.
-    pub fn is_moving(&self) -> bool {
-        let has_motion =
-            self.duration() > 0.0 || self.player().is_some() || self.has_moving_textures();
-        self.playhead.playing
-            && (self.crowd.is_some() || (self.base == Base::Animated && has_motion))
-    }
-
-    fn has_moving_textures(&self) -> bool {
-        let mut toons = self
-            .model
-            .parts()
-            .iter()
-            .filter_map(|part| part.mesh.data().material.mtoon.as_deref());
-        toons.any(|toon| toon.uv_scroll != Vec2::ZERO || toon.uv_spin != 0.0)
-    }
-
-    /// Lets `seconds` pass, and gives how many of the clip's seconds that played.
-    pub fn advance(&mut self, seconds: f32) -> f32 {
-        if !self.is_moving() {
-            return 0.0;
-        }
-        self.frame_times.interval += 0.2 * (seconds - self.frame_times.interval);
-        // A long wait, as while minimised, is not played.
-        let seconds = seconds.min(0.5);
-        self.playhead.advance(seconds, self.duration());
-        let played = seconds * self.playhead.speed;
-        if let Some(player) = self.player_mut() {
-            player.advance(played);
-        }
-        self.unswung += played;
-        self.clock += played;
-        played
-    }
-
-    /// Brings the pose and the camera up to date with the settings.
-    pub fn settle(&mut self) {
-        self.playhead.time = self.playhead.time.min(self.duration());
-        let mut pose = Pose::new(self.model.skeleton());
-        self.pose_at(self.playhead.time, &mut pose);
-        let seconds = std::mem::take(&mut self.unswung);
-        if self.springs_on && self.base == Base::Animated {
-            self.avatar
-                .springs_mut()
-                .update(&mut pose, Transform::IDENTITY, seconds);
-        } else {
-            self.avatar.springs_mut().reset();
-        }
-        self.pose = pose;
-        if std::mem::take(&mut self.wants_framing) {
-            self.frame_character();
-        }
-    }
-
-    /// Overwrites `pose` with all that is shown at `time`, but for the springs.
-    pub fn pose_at(&self, time: f32, pose: &mut Pose) {
-        match (self.base, self.current_clip()) {
-            (Base::Animated, Some(clip)) => {
-                self.mix.sample(&self.model, clip, self.joint, time, pose)
-            }
-            (Base::Animated, None) if let Some(player) = self.player() => player.evaluate(pose),
-            (Base::Bind, _) => *pose = posing::bind_pose(&self.model),
-            _ => pose.reset(),
-        }
-        let shift = self.root_shift(time);
-        if shift != Vec3::ZERO {
-            for &(root, _) in self.document.tree.iter().filter(|(_, depth)| *depth == 0) {
-                pose.set_local(root, Transform::from_translation(shift) * pose.local(root));
-            }
-        }
-        self.edits.move_joints(pose);
-        if self.base != Base::Bind {
-            self.edits
-                .face
-                .set(&self.avatar, pose)
-                .expect("the edits are of this avatar's expressions");
-            if self.meets_gaze {
-                self.avatar.look_at(pose, self.camera().position);
-            }
-            self.avatar.apply(pose);
-        }
-        self.edits.set_morphs(pose);
-    }
-
-    /// How far the way that root motion is shown moves the character at `time`.
-    pub fn root_shift(&self, time: f32) -> Vec3 {
-        let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
-        match (self.root_motion, travel.zip(self.current_clip())) {
-            (RootMotion::InPlace, Some((travel, clip))) => {
-                let mut pose = Pose::new(self.model.skeleton());
-                self.mix
-                    .sample(&self.model, clip, self.joint, time, &mut pose);
-                -travel.reached(&pose)
-            }
-            (RootMotion::Travelling, Some((travel, _))) => travel.per_lap * self.playhead.laps,
-            _ => Vec3::ZERO,
-        }
-    }
-
-    /// How far the character is from where the clip starts it.
-    pub fn travelled(&self) -> Vec3 {
-        if let Some(player) = self.player().filter(|_| self.base == Base::Animated) {
-            return player.placement.translation.with_y(0.0);
-        }
-        let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
-        travel.map_or(Vec3::ZERO, |travel| travel.reached(&self.pose))
-    }
-
-    /// The place on the floor that the character is about.
-    pub fn stand(&self) -> Vec3 {
-        let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
-        let start = travel.map_or(self.bounds.center(), |travel| travel.start);
-        (start + self.travelled()).with_y(0.0)
-    }
-
-    pub fn position(&self, node: usize) -> Vec3 {
-        self.pose.model_transform(node).translation.into()
     }
 }

@@ -9,7 +9,7 @@ use super::{Leaving, Mapping, Saved, State};
 use crate::output::counted;
 use crate::staging;
 use crate::viewer::chooser::Answer;
-use crate::viewer::comparison::{Comparison, Rival, Version};
+use crate::viewer::comparison::{Comparison, GhostSource, Version};
 use crate::viewer::document::{Document, Remark};
 use crate::viewer::files::{Outcome, Purpose, is_graph};
 use crate::viewer::mixing::Mix;
@@ -98,7 +98,8 @@ impl State {
                 }
             }
             Outcome::Compared(version) => {
-                (self.comparison.file, self.comparison.rival) = (Some(version), Rival::File)
+                (self.comparison.file, self.comparison.ghost_source) =
+                    (Some(version), GhostSource::File)
             }
             Outcome::Sorted { character, others } => {
                 let (graphs, clips): (Vec<_>, _) =
@@ -123,7 +124,8 @@ impl State {
                         .chain(warnings),
                 );
                 self.notify(&lines.join(". "), false);
-                (self.saved.edits, self.saved.export_path) = (edits, Some(path));
+                self.saved.edits = edits;
+                self.saved.export_path = Some(path);
             }
             Outcome::Answered(Answer::File(path), purpose) => self.take_file(path, purpose),
             Outcome::Answered(Answer::Files(paths), purpose) => self.take_files(paths, purpose),
@@ -140,7 +142,9 @@ impl State {
 
     pub(super) fn open_document(&mut self, document: Document) {
         self.files.watch(&document);
-        (self.document, self.notice, self.graph) = (document, None, None);
+        self.document = document;
+        self.notice = None;
+        self.graph = None;
         self.adopt_document();
         self.introduce();
         if cfg!(target_family = "wasm")
@@ -159,7 +163,10 @@ impl State {
 
     fn tell_of_reload(&mut self) {
         let document = &self.document;
-        let misfit = document.rigs.iter().find_map(|rig| rig.misfit.clone());
+        let retarget_error = document
+            .rigs
+            .iter()
+            .find_map(|rig| rig.retarget_error.clone());
         let refused = document
             .remarks
             .iter()
@@ -170,7 +177,7 @@ impl State {
                 )),
                 Remark::Warning(_) => None,
             });
-        match misfit.or(refused).or(self.word_on_orphans()) {
+        match retarget_error.or(refused).or(self.orphaned_edits_message()) {
             Some(trouble) => self.notify(&format!("Reloaded, but {trouble}"), true),
             None if self
                 .graph
@@ -181,17 +188,17 @@ impl State {
     }
 
     fn add_clips(&mut self, document: Document) {
-        let (had, warned) = (
-            self.model.clips().len(),
-            self.document.character.warnings.len(),
-        );
+        let had = self.model.clips().len();
+        let warned = self.document.character.warnings.len();
         self.files.watch(&document);
         self.replace_document(document);
         let source = self.document.rigs.len() - 1;
         self.choose_source(source);
-        if let Some(misfit) = &self.document.rigs[source].misfit {
+        if let Some(retarget_error) = &self.document.rigs[source].retarget_error {
             self.notify(
-                &format!("No clips were added; set the bones on the Retarget tab. {misfit}"),
+                &format!(
+                    "No clips were added; set the bones on the Retarget tab. {retarget_error}"
+                ),
                 true,
             );
             return;
@@ -216,14 +223,18 @@ impl State {
         self.avatar = self.document.character.import.avatar();
         self.size = staging::size_of(self.document.floor.rest);
         self.clip = self.document.character.default_clip_index();
-        (self.joint, self.vertex, self.crowd) = (None, None, None);
+        self.joint = None;
+        self.vertex = None;
+        self.crowd = None;
         self.mapping
             .source
             .take_if(|rig| *rig >= self.document.rigs.len());
         self.mapping
             .choosing
             .take_if(|slot| slot.rig >= self.document.rigs.len());
-        (self.edits, self.mix, self.hidden) = (Edits::default(), Mix::default(), Vec::new());
+        self.edits = Edits::default();
+        self.mix = Mix::default();
+        self.hidden = Vec::new();
         self.show.bones |= self.model.parts().is_empty();
     }
 
@@ -233,8 +244,10 @@ impl State {
             retargeting: self.document.retargeting.clone(),
             ..Work::default()
         };
-        (self.history, self.saved) = (History::new(self.work.clone()), Saved::default());
-        (self.comparison, self.mapping) = (Comparison::default(), Mapping::default());
+        self.history = History::new(self.work.clone());
+        self.saved = Saved::default();
+        self.comparison = Comparison::default();
+        self.mapping = Mapping::default();
         self.play_clip(self.clip);
         self.mix.other = self
             .clip
@@ -247,7 +260,8 @@ impl State {
     fn replace_document(&mut self, mut document: Document) {
         document.revise(&self.work.clips);
         self.mapping.tried = None;
-        let (old, new) = (self.model.clone(), document.character.model.clone());
+        let old = self.model.clone();
+        let new = document.character.model.clone();
         let same_clip = |clip: usize| {
             document
                 .keys
@@ -259,10 +273,8 @@ impl State {
                 new.skeleton().name(index) == old.skeleton().name(node)
             })
         };
-        let (clip, joint) = (
-            self.clip.and_then(same_clip),
-            self.joint.and_then(same_node),
-        );
+        let clip = self.clip.and_then(same_clip);
+        let joint = self.joint.and_then(same_node);
         let hidden = self.hidden.iter().copied().filter_map(same_node).collect();
         let mix = same_clip(self.mix.other).map(|other| Mix { other, ..self.mix });
         self.comparison.clip = same_clip(self.comparison.clip).unwrap_or(0);
@@ -276,8 +288,10 @@ impl State {
 
         self.document = document;
         self.adopt_document();
-        (self.clip, self.joint, self.hidden, self.mix) =
-            (clip.or(self.clip), joint, hidden, mix.unwrap_or_default());
+        self.clip = clip.or(self.clip);
+        self.joint = joint;
+        self.hidden = hidden;
+        self.mix = mix.unwrap_or_default();
         self.edits = edits;
         self.clip.take_if(|_| shows_graph);
         if self.mapping.source.is_none() {

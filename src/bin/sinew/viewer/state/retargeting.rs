@@ -70,7 +70,8 @@ impl State {
         {
             self.play_clip(Some(clip));
         }
-        (self.mapping.source, self.mapping.choosing) = (Some(rig), None);
+        self.mapping.source = Some(rig);
+        self.mapping.choosing = None;
     }
 
     /// With its corrections and the edits to its clips, as one step that can be undone.
@@ -85,7 +86,8 @@ impl State {
     /// The source in its own motion, at the character's size and beside it.
     pub fn shown_source(&self) -> Option<Ghost> {
         let index = self.mapping.source.filter(|_| self.mapping.is_shown)?;
-        let (character, source) = (&self.document.rigs[0], &self.document.rigs[index]);
+        let character = &self.document.rigs[0];
+        let source = &self.document.rigs[index];
         let playing = self
             .clip
             .filter(|&clip| self.rig_of(clip) == Some(index) && self.base == Base::Animated);
@@ -137,10 +139,8 @@ impl State {
         let Some(slot) = self.mapping.choosing.take() else {
             return;
         };
-        let (rig, all) = (
-            &self.document.rigs[slot.rig],
-            &mut self.work.retargeting.corrections,
-        );
+        let rig = &self.document.rigs[slot.rig];
+        let all = &mut self.work.retargeting.corrections;
         let corrections = all.entry(rig.key.clone()).or_default();
         match node {
             Some(node) => corrections.set(slot.bone, node, rig.model.skeleton()),

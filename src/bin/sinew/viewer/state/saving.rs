@@ -77,7 +77,9 @@ impl State {
     }
 
     pub fn leave(&mut self, leaving: Leaving) {
-        (self.leaving, self.save_dialog, self.browsing) = (Some(leaving), None, None);
+        self.leaving = Some(leaving);
+        self.save_dialog = None;
+        self.browsing = None;
         self.leave_if_saved();
         self.files.wake();
     }
@@ -156,9 +158,12 @@ impl State {
 
     /// The command that writes what an export would.
     pub fn convert_line(&self, path: &Path, compress: bool) -> String {
-        let bone_map = |key: &RigKey| match self.work.retargeting.corrections.contains_key(key) {
-            true => Some(self.bone_map_path(key)),
-            false => self.given_bone_map(key),
+        let bone_map = |key: &RigKey| {
+            if self.work.retargeting.corrections.contains_key(key) {
+                Some(self.bone_map_path(key))
+            } else {
+                self.given_bone_map(key)
+            }
         };
         command::line(&self.document, bone_map, &self.export_flags(compress), path)
     }
@@ -182,11 +187,10 @@ impl State {
     }
 
     fn export(&mut self, path: PathBuf, compress: bool) -> Result<()> {
-        let (character, stem) = (self.document.original.clone(), self.document.stem());
-        let (container, recipe) = (
-            Container::of(&path)?,
-            Recipe::from_flags(&self.export_flags(compress))?,
-        );
+        let character = self.document.original.clone();
+        let stem = self.document.stem();
+        let container = Container::of(&path)?;
+        let recipe = Recipe::from_flags(&self.export_flags(compress))?;
         host::check_destination(&path, &character.files)?;
         for clip in 0..self.document.keys.len() {
             if let Some(obstacle) = self.obstacle(clip) {

@@ -65,10 +65,8 @@ impl State {
     /// The nodes that move a vertex and their weights, heaviest first.
     pub fn influences(&self, vertex: Vertex) -> Vec<(usize, f32)> {
         let part = &self.model.parts()[vertex.part];
-        let (nodes, sets) = (
-            moving_nodes(&self.model, part),
-            &part.mesh.data().influences,
-        );
+        let nodes = moving_nodes(&self.model, part);
+        let sets = &part.mesh.data().influences;
         if sets.is_empty() {
             return nodes.iter().take(1).map(|&node| (node, 1.0)).collect();
         }
@@ -88,7 +86,8 @@ impl State {
     }
 
     pub fn skinned(&self, index: usize) -> Vec<Vec3> {
-        let (part, mut skinned) = (&self.model.parts()[index], SkinnedVertices::default());
+        let part = &self.model.parts()[index];
+        let mut skinned = SkinnedVertices::default();
         let palette = self.model.whole_skin().palette(&ModelPose::new(&self.pose));
         part.mesh.skin(
             &palette[self.model.palette_range(index)],
@@ -100,7 +99,8 @@ impl State {
 
     /// Selects and frames what a problem is about. Does nothing for what is not in the scene.
     pub fn reveal(&mut self, subject: Subject) {
-        let (clips, nodes) = (self.model.clips().len(), self.model.skeleton().node_count());
+        let clips = self.model.clips().len();
+        let nodes = self.model.skeleton().node_count();
         let vertex_count = |part: usize| {
             self.model
                 .parts()
@@ -118,7 +118,8 @@ impl State {
                 self.reveal(Subject::Node(node));
             }
             Subject::Node(node) if node < nodes => {
-                (self.joint, self.show.bones) = (Some(node), true);
+                self.joint = Some(node);
+                self.show.bones = true;
                 self.hold_still();
                 self.close_in_on(self.position(node));
             }
@@ -147,7 +148,10 @@ impl State {
             self.playhead.hold(finding.time().unwrap_or(0.0));
         }
         match (finding.vertices().first(), finding.node()) {
-            (Some(&(part, index)), _) => self.reveal_vertex(Vertex { part, index }),
+            (Some(first), _) => self.reveal_vertex(Vertex {
+                part: first.part,
+                index: first.vertex,
+            }),
             // A fault of motion or stance shows on the whole body.
             (None, node) => self.joint = node,
         }
@@ -160,7 +164,8 @@ impl State {
     }
 
     fn hold_still(&mut self) {
-        (self.playhead.playing, self.crowd) = (false, None);
+        self.playhead.playing = false;
+        self.crowd = None;
         self.settle();
     }
 }

@@ -4,7 +4,7 @@ use sinew::{Channel, Clip, Model};
 
 use super::*;
 use crate::viewer::state::Leaving;
-use crate::viewer::work::{ClipEdit, Cue, Journey};
+use crate::viewer::work::{ClipEdit, Cue, TravelEdit};
 
 impl Viewer {
     fn clip(&self) -> &Clip {
@@ -187,7 +187,7 @@ fn the_command_writes_the_same_bytes_as_the_export_whatever_the_names() {
             zero_heading: clip == 2,
             close_loop: odd.then_some(0.1),
             lock_feet: clip % 3 == 0,
-            journey: [Journey::AsMade, Journey::InPlace, Journey::OnRoot][clip % 3],
+            travel_edit: [TravelEdit::AsMade, TravelEdit::InPlace, TravelEdit::OnRoot][clip % 3],
             resample: (clip == 6).then_some(24.0),
             looping: (clip > 6).then_some(odd),
             cues: Some(cues),

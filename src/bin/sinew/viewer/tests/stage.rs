@@ -94,7 +94,7 @@ fn ghosts_show_another_clip_the_unedited_one_another_file_and_nearby_frames() {
         .character
         .clip_index("Wave")
         .unwrap();
-    assert!(viewer.state().rival().unwrap().pose == pose("Wave", time));
+    assert!(viewer.state().ghost_source().unwrap().pose == pose("Wave", time));
 
     viewer.0.state_mut().comparison.onions = 2;
     let skins = viewer.state().onion_skins();
@@ -121,14 +121,23 @@ fn ghosts_show_another_clip_the_unedited_one_another_file_and_nearby_frames() {
         .state_mut()
         .take_file(swapped("other.glb"), Purpose::Compare);
     viewer.wait_until(|state| state.comparison.file.is_some());
-    assert!(is_at(&viewer.state().rival().unwrap(), pose("Jump", time)));
+    assert!(is_at(
+        &viewer.state().ghost_source().unwrap(),
+        pose("Jump", time)
+    ));
     swapped("hero.glb");
     viewer.wait_until(|state| state.comparison.previous.is_some());
     viewer.click(&["The file before its last reload"]);
-    assert!(is_at(&viewer.state().rival().unwrap(), pose("Walk", time)));
+    assert!(is_at(
+        &viewer.state().ghost_source().unwrap(),
+        pose("Walk", time)
+    ));
 
     viewer.click(&["The clip without its edits", "Edit", "Start here"]);
-    assert!(is_at(&viewer.state().rival().unwrap(), pose("Jump", time)));
+    assert!(is_at(
+        &viewer.state().ghost_source().unwrap(),
+        pose("Jump", time)
+    ));
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub struct ClipEdit {
     /// Over this many seconds of the edited clip.
     pub close_loop: Option<f32>,
     pub lock_feet: bool,
-    pub journey: Journey,
+    pub travel_edit: TravelEdit,
     pub resample: Option<f32>,
     pub looping: Option<bool>,
     /// In place of the clip's own.
@@ -24,7 +24,7 @@ pub struct ClipEdit {
 
 /// What becomes of a clip's travel.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Journey {
+pub enum TravelEdit {
     AsMade,
     InPlace,
     OnRoot,
@@ -83,7 +83,7 @@ impl Default for ClipEdit {
             zero_heading: false,
             close_loop: None,
             lock_feet: false,
-            journey: Journey::AsMade,
+            travel_edit: TravelEdit::AsMade,
             resample: None,
             looping: None,
             cues: None,
@@ -135,8 +135,8 @@ impl ClipEdit {
             switch("--zero-heading", self.zero_heading),
             numeric("--close-loop", self.close_loop),
             switch("--lock-feet", self.lock_feet),
-            switch("--in-place", self.journey == Journey::InPlace),
-            switch("--travel-to-root", self.journey == Journey::OnRoot),
+            switch("--in-place", self.travel_edit == TravelEdit::InPlace),
+            switch("--travel-to-root", self.travel_edit == TravelEdit::OnRoot),
             numeric("--resample", self.resample),
             self.looping.map(|loops| {
                 vec![

@@ -56,7 +56,8 @@ pub fn line(
     flags: &[String],
     output: &Path,
 ) -> String {
-    let (input, retargeting) = (&document.reading.input, &document.retargeting);
+    let input = &document.reading.input;
+    let retargeting = &document.retargeting;
     let mut words = vec!["sinew".to_owned(), "convert".to_owned()];
     words.extend(input.file.as_deref().map(word));
     let mut option = |flag: &str, value: Option<String>| {
@@ -71,7 +72,11 @@ pub fn line(
         input.borrowing.bvh_scale.map(|scale| scale.to_string()),
     );
     option("--bone-map", bone_map(&None).as_deref().map(word));
-    for rig in document.rigs.iter().filter(|rig| rig.misfit.is_none()) {
+    for rig in document
+        .rigs
+        .iter()
+        .filter(|rig| rig.retarget_error.is_none())
+    {
         if let Some(path) = rig.key.as_deref() {
             option("--animations", Some(word(path)));
             option(

@@ -3,7 +3,7 @@
 use sinew::inspect::Finding;
 use sinew::{Clip, Pose};
 
-use super::{ClipEdit, Journey};
+use super::{ClipEdit, TravelEdit};
 use crate::frames::Frames;
 
 const SEAM_SECONDS: f32 = 0.25;
@@ -27,7 +27,7 @@ impl Fix {
             "loop-hitch" => Some(Self::CutPause),
             "open-loop" if edit.close_loop.is_none() => Some(Self::CloseLoop),
             "foot-slide" if is_humanoid && !edit.lock_feet => Some(Self::LockFeet),
-            "drift" if edit.journey != Journey::InPlace => Some(Self::StayInPlace),
+            "drift" if edit.travel_edit != TravelEdit::InPlace => Some(Self::StayInPlace),
             _ => None,
         }
     }
@@ -63,7 +63,7 @@ impl Fix {
                 return edit.close_loop = Some(SEAM_SECONDS.min(clip.duration() / 2.0));
             }
             Self::LockFeet => return edit.lock_feet = true,
-            Self::StayInPlace => return edit.journey = Journey::InPlace,
+            Self::StayInPlace => return edit.travel_edit = TravelEdit::InPlace,
         };
         let [start, end] = [start, end].map(|time| time.map(|time| edit.original_time(time)));
         (edit.start, edit.end) = (start.unwrap_or(edit.start), end.or(edit.end));

@@ -9,7 +9,7 @@ mod retargeting;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub use clip_edit::{ClipEdit, Cue, Journey};
+pub use clip_edit::{ClipEdit, Cue, TravelEdit};
 pub use history::History;
 pub use retargeting::{Corrections, Retargeting, RigKey};
 

@@ -40,7 +40,8 @@ impl Controls {
             state.show_graph();
         }
         let Some(player) = state.player() else { return };
-        let (graph, trace) = (player.shown.clone(), player.animator.trace());
+        let graph = player.shown.clone();
+        let trace = player.animator.trace();
         for warning in graph.warnings.iter().take(MOST_WARNINGS) {
             ui.colored_label(theme::KEY, printable(warning.to_string()));
         }

@@ -9,7 +9,7 @@ use sinew::animator::trace::{LayerOutline, LayerTrace, MotionTrace};
 use sinew::import::printable;
 
 use super::happenings::words;
-use crate::viewer::graph::{Diagram, GraphPlayer, Happening, Role};
+use crate::viewer::graph::{Diagram, GraphPlayer, LogEntry, Role};
 use crate::viewer::panels::theme;
 use crate::viewer::state::State;
 
@@ -23,7 +23,8 @@ const FADE_SECONDS: f32 = 0.2;
 
 pub fn diagrams(ui: &mut Ui, state: &mut State) {
     let Some(player) = state.player() else { return };
-    let (graph, trace) = (player.shown.clone(), player.animator.trace());
+    let graph = player.shown.clone();
+    let trace = player.animator.trace();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for ((outline, diagram), layer) in graph
             .outline
@@ -245,9 +246,9 @@ impl<'g> LayerView<'_, 'g> {
         for entry in self
             .player
             .past()
-            .take_while(|entry| !matches!(entry.what, Happening::Reload))
+            .take_while(|entry| !matches!(entry.what, LogEntry::Reload))
         {
-            if let Happening::Change(change) = &entry.what
+            if let LogEntry::Change(change) = &entry.what
                 && entry.layer == self.layer.name
             {
                 let fading = 1.0 - (self.player.time - entry.time) / GLOW_SECONDS;
@@ -306,7 +307,7 @@ impl<'g> LayerView<'_, 'g> {
                 .player
                 .past()
                 .filter(|entry| entry.layer == self.layer.name);
-            let last = changes.find(|entry| matches!(entry.what, Happening::Change(_)));
+            let last = changes.find(|entry| matches!(entry.what, LogEntry::Change(_)));
             line(
                 ui,
                 last.map_or("No change is recorded.".to_owned(), |entry| {
@@ -360,7 +361,8 @@ fn paint_arrow(painter: &Painter, mut path: Vec<Pos2>, stroke: Stroke) {
     let [.., before, end] = &mut path[..] else {
         return;
     };
-    let (tip, direction) = (*end, (*end - *before).normalized());
+    let tip = *end;
+    let direction = (*end - *before).normalized();
     *end = tip - direction * 8.0;
     let side = direction.rot90() * (3.0 + stroke.width / 2.0);
     painter.add(Shape::convex_polygon(

@@ -7,7 +7,7 @@ use sinew::animator::EventKind;
 use sinew::animator::trace::{Outline, Trace};
 use sinew::import::printable;
 
-use crate::viewer::graph::Happening;
+use crate::viewer::graph::LogEntry;
 use crate::viewer::panels::theme;
 use crate::viewer::state::State;
 
@@ -65,14 +65,14 @@ pub fn log(ui: &mut Ui, state: &mut State) {
     }
 }
 
-pub fn words(happening: &Happening) -> String {
+pub fn words(happening: &LogEntry) -> String {
     match happening {
-        Happening::Reload => "the file was reloaded".to_owned(),
-        Happening::Change(change) => match &change.from {
+        LogEntry::Reload => "the file was reloaded".to_owned(),
+        LogEntry::Change(change) => match &change.from {
             Some(from) => format!("{from} to {}: {}", change.to, change.reason),
             None => format!("to {}: {}", change.to, change.reason),
         },
-        Happening::Event { kind, name, weight } => match kind {
+        LogEntry::Event { kind, name, weight } => match kind {
             EventKind::Finished => format!("{name} finished"),
             EventKind::StateChanged => format!("to {name}"),
             EventKind::WindowOpened => format!("window {name} opened"),

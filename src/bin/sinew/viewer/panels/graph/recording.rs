@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, Ui, pos2, vec2};
 use sinew::import::printable;
 
-use crate::viewer::graph::{Happening, RECORDED_SECONDS};
+use crate::viewer::graph::{LogEntry, RECORDED_SECONDS};
 use crate::viewer::panels::{theme, timeline};
 use crate::viewer::state::State;
 
@@ -42,7 +42,8 @@ fn scrubber(ui: &mut Ui, state: &mut State) {
     response.widget_info(|| egui::WidgetInfo::slider(true, player.time, "Recording"));
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 3.0, theme::WELL);
-    let (track, [first, last]) = (rect.x_range().shrink(6.0), player.recorded());
+    let track = rect.x_range().shrink(6.0);
+    let [first, last] = player.recorded();
     let x = |time: f64| egui::lerp(track, ((time - first) / RECORDED_SECONDS) as f32);
 
     let states = player.base_states();
@@ -64,9 +65,9 @@ fn scrubber(ui: &mut Ui, state: &mut State) {
     }
     for entry in player.log() {
         let color = match entry.what {
-            Happening::Change(_) => theme::ACCENT,
-            Happening::Event { .. } => theme::FAINT,
-            Happening::Reload => theme::COMPONENTS[1],
+            LogEntry::Change(_) => theme::ACCENT,
+            LogEntry::Event { .. } => theme::FAINT,
+            LogEntry::Reload => theme::COMPONENTS[1],
         };
         painter.vline(
             x(entry.exact_time),

@@ -52,7 +52,8 @@ pub fn show(ui: &mut Ui, state: &mut State, owner: &str, space: &SpaceTrace) {
         );
     }
     for (place, &point) in space.places.iter().zip(&points) {
-        let (at, has_weight) = (to_screen * point, place.weight >= 0.005);
+        let at = to_screen * point;
+        let has_weight = place.weight >= 0.005;
         painter.circle_filled(
             at,
             3.0 + 5.0 * place.weight,

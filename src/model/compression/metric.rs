@@ -20,7 +20,7 @@ const PROP_SIZE: f32 = 0.02;
 type FourPoints = [Vec4; 3];
 
 /// Compares clips with an exact one.
-pub(super) struct Gauge<'a> {
+pub(super) struct ErrorMetric<'a> {
     exact: &'a Clip,
     /// The times of all keys, or an even share of them if that is more than `MOST_GROWTH` allows.
     keys: Vec<f32>,
@@ -33,13 +33,11 @@ pub(super) struct Gauge<'a> {
     parent_scale: Vec<f32>,
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> ErrorMetric<'a> {
     pub fn new(model: &Model, exact: &'a Clip, channels: &[Channel]) -> Self {
         let skeleton = model.skeleton();
-        let (rest, boxes) = (
-            ModelPose::new(&Pose::new(skeleton)),
-            joint_boxes(model, channels),
-        );
+        let rest = ModelPose::new(&Pose::new(skeleton));
+        let boxes = joint_boxes(model, channels);
         let placed = boxes.iter().enumerate().map(|(node, bounds)| {
             bounds
                 .including(Vec3::ZERO)
@@ -130,7 +128,8 @@ impl<'a> Gauge<'a> {
     /// The same for moments from each key to just before the next.
     pub fn errors_between_keys(&self, clip: &Clip) -> Vec<f32> {
         let between = |pair: &[f32]| {
-            let (start, end) = (pair[0], pair[1]);
+            let start = pair[0];
+            let end = pair[1];
             let steps = (1..CHECKS_PER_KEY).map(move |step| {
                 start + (end - start) * f32::from(step) / f32::from(CHECKS_PER_KEY)
             });
@@ -143,7 +142,8 @@ impl<'a> Gauge<'a> {
         let skeleton = clip.skeleton();
         let mut poses = [(); 2].map(|()| Pose::new(skeleton));
         let mut models = poses.each_ref().map(ModelPose::new);
-        let (mut worst, mut sums) = (vec![Vec4::ZERO; self.probes.len()], Vec4::ZERO);
+        let mut worst = vec![Vec4::ZERO; self.probes.len()];
+        let mut sums = Vec4::ZERO;
         for time in times {
             for ((clip, pose), model) in [self.exact, clip]
                 .into_iter()
@@ -161,7 +161,8 @@ impl<'a> Gauge<'a> {
                     let along = |row: Vec4| x * row.x + y * row.y + z * row.z + row.w;
                     let [x, y, z] = [along(rows[0]), along(rows[1]), along(rows[2])];
                     let squares = x * x + y * y + z * z;
-                    (*worst, sums) = (worst.max(squares), sums + squares);
+                    *worst = worst.max(squares);
+                    sums += squares;
                 }
             }
         }
@@ -180,7 +181,8 @@ impl<'a> Gauge<'a> {
 
 /// For each node, a box in its space around the vertices that it moves, however `channels` morph them.
 fn joint_boxes(model: &Model, channels: &[Channel]) -> Vec<Bounds> {
-    let (skin, rest) = (model.whole_skin(), Pose::new(model.skeleton()));
+    let skin = model.whole_skin();
+    let rest = Pose::new(model.skeleton());
     let mut boxes = vec![Bounds::EMPTY; model.skeleton().node_count()];
     let mut widest = Vec::from_iter(rest.locals.weights.iter().map(|weight| weight.abs()));
     for channel in channels {

@@ -17,8 +17,8 @@ use crate::driving::Driven;
 pub struct Nodes {
     mount: Affine3A,
     entities: Vec<Option<Entity>>,
-    /// The highest entity, as it was last found.
-    root: Option<Entity>,
+    /// The parent of the highest entity, as it was last found.
+    scene: Option<Entity>,
     /// The nodes without an entity, until one of them has been warned of.
     missing: Vec<usize>,
 }
@@ -116,24 +116,25 @@ pub(crate) fn bind(
             }
         }
         let root = skeleton.depth_first().find_map(|node| entities[node]);
-        if root.is_some() && root != nodes.root {
+        let parent = root.and_then(|root| Some(scene.parents.get(root).ok()?.parent()));
+        if parent.is_some() && parent != nodes.scene {
             commands.trigger(NodesReady { entity: owner });
         }
         // Its scene may yet come.
         if root.is_none() && !scene.has_spawned_below(owner) {
             nodes.missing.clear();
         }
-        nodes.root = root;
+        nodes.scene = parent;
         nodes.entities = entities;
     }
 }
 
 pub(crate) fn follow_mounts(scene: Hierarchy, characters: Query<(Entity, &mut Nodes)>) {
     for (owner, nodes) in characters {
-        if let Some(root) = nodes.root {
+        if let Some(parent) = nodes.scene {
             nodes
                 .map_unchanged(|nodes| &mut nodes.mount)
-                .set_if_neq(scene.between(root, owner));
+                .set_if_neq(scene.up_to(parent, owner));
         }
     }
 }
@@ -277,11 +278,11 @@ impl Hierarchy<'_, '_> {
             .map_or(Transform::IDENTITY, |(_, transform)| *transform)
     }
 
-    /// The product of the transforms above `entity` and below `top`.
-    fn between(&self, entity: Entity, top: Entity) -> Affine3A {
-        let above = self
-            .parents
-            .iter_ancestors(entity)
+    /// The product of the transforms from `entity` up to `top`, without that one's.
+    fn up_to(&self, entity: Entity, top: Entity) -> Affine3A {
+        let above = [entity]
+            .into_iter()
+            .chain(self.parents.iter_ancestors(entity))
             .take_while(|&own| own != top);
         above.fold(Affine3A::IDENTITY, |below, own| {
             self.transform(own).compute_affine() * below

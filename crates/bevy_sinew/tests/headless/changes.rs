@@ -119,6 +119,8 @@ fn a_mirror_image_turns_the_other_way_and_travel_follows_a_scene_that_is_turned_
         .insert(Transform::from_rotation(Quat::from_rotation_y(
             std::f32::consts::FRAC_PI_2,
         )));
+    let root = named(app.world(), plain, "root")[0];
+    app.world_mut().despawn(root);
     animator(&mut app, plain).set_bool("moving", true).unwrap();
     (0..60).for_each(|_| app.update());
     assert!(

@@ -69,6 +69,12 @@ struct Open {
 }
 
 impl Open {
+    /// Whether clips have been added from this file.
+    fn has_source(&self, path: &Path) -> bool {
+        let sources = &self.reading.input.borrowing.animations;
+        sources.iter().any(|own| host::is_same_file(own, path))
+    }
+
     fn reloaded(self, progress: &Progress) -> Result<Outcome> {
         Reading::of(self.reading.input, progress)
             .and_then(|reading| Document::new(reading, self.retargeting, progress))
@@ -148,14 +154,11 @@ impl Files {
                 {
                     open.reloaded(progress)
                 } else if purpose == Purpose::AddClips
-                    || (purpose == Purpose::Dropped && has_only_clips(&path))
+                    || (purpose == Purpose::Dropped
+                        && (open.has_source(&path) || has_only_clips(&path).unwrap_or(false)))
                 {
+                    let is_new = !open.has_source(&path);
                     let mut input = open.reading.input;
-                    let is_new = !input
-                        .borrowing
-                        .animations
-                        .iter()
-                        .any(|own| host::is_same_file(own, &path));
                     input.borrowing.animations.extend(is_new.then_some(path));
                     let document =
                         Document::new(Reading::of(input, progress)?, open.retargeting, progress)?;
@@ -173,12 +176,27 @@ impl Files {
 
     /// Finds the first of several files that has a mesh, which the others are taken to be for.
     pub fn sort(&mut self, mut paths: Vec<PathBuf>) {
-        self.queue("Loading", false, |_, _| {
-            let first = paths
-                .iter()
-                .position(|path| !is_graph(path) && !has_only_clips(path));
+        let is_known = |path: &PathBuf| {
+            is_graph(path)
+                || Purpose::Open
+                    .extensions()
+                    .iter()
+                    .any(|known| has_extension(path, known))
+        };
+        // The rest are buffers and textures.
+        if paths.iter().any(is_known) {
+            paths.retain(is_known);
+        }
+        self.queue("Loading", false, |open, _| {
+            let mut character = None;
+            for (index, path) in paths.iter().enumerate() {
+                if !is_graph(path) && !open.has_source(path) && !has_only_clips(path)? {
+                    character = Some(index);
+                    break;
+                }
+            }
             Ok(Outcome::Sorted {
-                character: first.map(|first| paths.remove(first)),
+                character: character.map(|index| paths.remove(index)),
                 others: paths,
             })
         });
@@ -274,13 +292,17 @@ fn watch(document: &Document, context: &egui::Context) -> Watch {
     )
 }
 
-pub fn is_graph(path: &Path) -> bool {
+fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-fn has_only_clips(path: &Path) -> bool {
-    let import = host::load(&Loader::new().with_textures(false), path);
-    import
-        .is_ok_and(|import| import.model().parts().is_empty() && !import.model().clips().is_empty())
+pub fn is_graph(path: &Path) -> bool {
+    has_extension(path, "json")
+}
+
+fn has_only_clips(path: &Path) -> Result<bool> {
+    let import =
+        host::load(&Loader::new().with_textures(false), path).with_context(|| file_name(path))?;
+    Ok(import.model().parts().is_empty() && !import.model().clips().is_empty())
 }

@@ -169,6 +169,7 @@ fn files_that_are_dropped_together_are_for_the_first_character_and_again_are_rel
     let clips = sinew::import::mannequin().asset().clone().without_meshes();
     let count = clips.model().clips().len();
     let paths = vec![
+        file(folder.path(), "hero.bin", b"a buffer"),
         file(folder.path(), "hero.json", GRAPH.as_bytes()),
         file(
             folder.path(),
@@ -179,11 +180,15 @@ fn files_that_are_dropped_together_are_for_the_first_character_and_again_are_rel
         file(folder.path(), "twin.glb", MANNEQUIN),
     ];
     let mut viewer = Viewer::open(Input::default());
-    for _ in 0..2 {
+    let broken = vec![
+        file(folder.path(), "broken.glb", b"glTF"),
+        file(folder.path(), "more.glb", MANNEQUIN),
+    ];
+    for dropped in [&paths[..], &paths, &paths[4..], &broken] {
         viewer
             .0
             .state_mut()
-            .take_files(paths.clone(), Purpose::Dropped);
+            .take_files(dropped.to_vec(), Purpose::Dropped);
         viewer.wait_until(|state| state.files.is_idle());
         assert_eq!(
             (

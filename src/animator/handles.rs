@@ -1,7 +1,7 @@
 //! What a frame uses in place of names.
 //!
 //! A handle serves every graph that has the same names as the one that it came from, such as one with
-//! other clips. With any other graph, it is a caller's bug.
+//! other clips. Events and windows do not count. With any other graph, it is a caller's bug.
 
 use std::marker::PhantomData;
 

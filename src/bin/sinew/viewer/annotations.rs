@@ -33,7 +33,7 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
         floor.rule(&mut sketch, center, state.rightwards());
     }
     let mut ghosts = state.onion_skins();
-    ghosts.extend(state.ghost_source());
+    ghosts.extend(state.compared_ghost());
     for ghost in ghosts.iter().filter(|ghost| ghost.model.parts().is_empty()) {
         sketch.stick_figure(&ghost.model, |node| ghost.position(node), ghost.tint);
     }

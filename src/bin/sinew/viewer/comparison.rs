@@ -108,7 +108,7 @@ impl State {
         }
     }
 
-    pub fn ghost_source(&self) -> Option<Ghost> {
+    pub fn compared_ghost(&self) -> Option<Ghost> {
         let Comparison {
             ghost_source,
             in_step,

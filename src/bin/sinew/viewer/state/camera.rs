@@ -52,7 +52,7 @@ impl State {
             None => self.bounds,
         };
         let has_company = self.shown_source().is_some()
-            || (self.comparison.beside && self.ghost_source().is_some());
+            || (self.comparison.beside && self.compared_ghost().is_some());
         let aside = if has_company && self.crowd.is_none() {
             self.beside()
         } else {

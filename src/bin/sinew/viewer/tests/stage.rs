@@ -94,7 +94,7 @@ fn ghosts_show_another_clip_the_unedited_one_another_file_and_nearby_frames() {
         .character
         .clip_index("Wave")
         .unwrap();
-    assert!(viewer.state().ghost_source().unwrap().pose == pose("Wave", time));
+    assert!(viewer.state().compared_ghost().unwrap().pose == pose("Wave", time));
 
     viewer.0.state_mut().comparison.onions = 2;
     let skins = viewer.state().onion_skins();
@@ -122,20 +122,20 @@ fn ghosts_show_another_clip_the_unedited_one_another_file_and_nearby_frames() {
         .take_file(swapped("other.glb"), Purpose::Compare);
     viewer.wait_until(|state| state.comparison.file.is_some());
     assert!(is_at(
-        &viewer.state().ghost_source().unwrap(),
+        &viewer.state().compared_ghost().unwrap(),
         pose("Jump", time)
     ));
     swapped("hero.glb");
     viewer.wait_until(|state| state.comparison.previous.is_some());
     viewer.click(&["The file before its last reload"]);
     assert!(is_at(
-        &viewer.state().ghost_source().unwrap(),
+        &viewer.state().compared_ghost().unwrap(),
         pose("Walk", time)
     ));
 
     viewer.click(&["The clip without its edits", "Edit", "Start here"]);
     assert!(is_at(
-        &viewer.state().ghost_source().unwrap(),
+        &viewer.state().compared_ghost().unwrap(),
         pose("Jump", time)
     ));
 }

@@ -1,8 +1,7 @@
 //! Games that use the library.
 
 mod animation;
-mod device;
-mod globs;
+pub mod device;
 mod loading;
 mod own_shader;
 mod posing;

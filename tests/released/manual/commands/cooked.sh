@@ -1,0 +1,1 @@
+sinew convert hero.glb --keep 'Dance*' --clips-only -o dances.sinew

@@ -4,11 +4,14 @@ import { given } from "./host.js";
 import { otherFiles, takeFiles } from "./sinew.js";
 
 /** @typedef {{path: string, file: File}} Entry */
+/** @typedef {import("./host.js").Given} Given */
 
 /** The library's limit in a browser. */
 const MOST_BYTES = 128 * 2 ** 20;
-/** Of files that come together, the first with a mesh is the character. Within a kind, the largest comes first. */
-const KINDS = [/\.(gltf|vrm)$/i, /\.(glb|fbx|sinew)$/i, /\.(bvh|vrma)$/i, /\.json$/i];
+const KNOWN = /\.(gltf|glb|vrm|vrma|fbx|bvh|sinew|json)$/i;
+
+/** @type {Given[]} The last files of those kinds to come, which may have failed for want of a buffer. */
+let latest = [];
 
 /** @param {DataTransfer} transfer @returns {Promise<Entry[]>} With all that is in its folders. */
 export async function dropped(transfer) {
@@ -35,25 +38,50 @@ async function within(entry) {
   return (await Promise.all(entries.map(within))).flat();
 }
 
-/** Opens those of a kind that Sinew reads, or else the first, for the viewer to say what is wrong with it.
+/** Gives the viewer those of a kind that Sinew reads. Without any, they are buffers and textures for files that came
+ * earlier, or else the viewer says what is wrong with the first.
  * @param {Entry[]} entries @param {boolean} wereChosen */
 export async function open(entries, wereChosen) {
-  const ofKind = (kind) => entries.filter(({ path }) => kind.test(path)).sort((a, b) => b.file.size - a.file.size);
-  const known = KINDS.flatMap(ofKind);
-  const read = new Map();
-  for (const { path, file } of known.length > 0 ? known : entries.slice(0, 1)) {
-    // A folder may hold any JSON. A graph file may be in UTF-16.
-    if (entries.length > 1 && /\.json$/i.test(path) && !(await file.text()).replaceAll("\0", "").includes("sinew_graph")) continue;
-    const own = { bytes: await bytesOf(file), others: new Map() };
-    for (const relative of otherFiles(own.bytes)) {
-      const other = find(entries, path, relative);
-      if (other) own.others.set(relative, await bytesOf(other.file));
-    }
-    read.set(path, own);
-  }
+  const known = entries.filter(({ path }) => KNOWN.test(path));
+  const earlier = known.length > 0 ? [] : wanting(entries);
+  const models = known.length + earlier.length > 0 ? known : entries.slice(0, 1);
+  const files = [...earlier, ...(await Promise.all(models.map(read)))];
+  const completed = await Promise.all(files.map((file) => withOthers(file, entries, earlier.length > 0)));
+  if (known.length + earlier.length > 0) latest = completed;
   // All at once, since the viewer frees what it has not been told of.
-  read.forEach((own, path) => given.set(path, own));
-  takeFiles([...read.keys()], wereChosen);
+  takeFiles(completed.map(store), wereChosen && earlier.length === 0);
+}
+
+/** The last files to come if one of them lacks any of these, or else the open ones that name any.
+ * @param {Entry[]} entries @returns {Given[]} */
+function wanting(entries) {
+  const names = (file, paths) => paths.some((relative) => find(entries, file.name, relative, true));
+  const lacks = (file) => names(file, file.wanted.filter((relative) => !file.others.has(relative)));
+  return latest.some(lacks) ? latest : [...given.values()].filter((file) => names(file, file.wanted));
+}
+
+/** @param {Entry} entry @returns {Promise<Given>} */
+async function read({ path, file }) {
+  const bytes = await bytesOf(file);
+  return { name: path, bytes, wanted: otherFiles(bytes), others: new Map() };
+}
+
+/** @param {Given} file @param {Entry[]} entries @param {boolean} cameLater @returns {Promise<Given>} */
+async function withOthers(file, entries, cameLater) {
+  const others = new Map(file.others);
+  for (const relative of file.wanted) {
+    const other = find(entries, file.name, relative, cameLater);
+    if (other) others.set(relative, await bytesOf(other.file));
+  }
+  return { ...file, others };
+}
+
+/** @param {Given} file @returns {string} Its path, which is in a numbered folder if its name is taken. */
+function store(file) {
+  let path = file.name;
+  for (let number = 2; given.has(path); number++) path = `(${number})/${file.name}`;
+  given.set(path, file);
+  return path;
 }
 
 /** No more of it than shows that it is too large. @param {File} file @returns {Promise<Uint8Array>} */
@@ -61,9 +89,11 @@ async function bytesOf(file) {
   return new Uint8Array(await file.slice(0, MOST_BYTES + 1).arrayBuffer());
 }
 
-/** The file at a path from a model, in any letter case. Files that came without their folder go by their names.
- * @param {Entry[]} entries @param {string} model @param {string} relative @returns {Entry | undefined} */
-function find(entries, model, relative) {
+/** The file at a path from a model, in any letter case. Files that came without their folder go by their names,
+ * and so do all that came later than the model.
+ * @param {Entry[]} entries @param {string} model @param {string} relative @param {boolean} cameLater
+ * @returns {Entry | undefined} */
+function find(entries, model, relative, cameLater) {
   const parts = model.split("/").slice(0, -1);
   for (const part of relative.split("/")) {
     if (part === "..") parts.pop();
@@ -71,5 +101,7 @@ function find(entries, model, relative) {
   }
   const folded = (path) => path.normalize().toLowerCase();
   const at = (wanted) => entries.find(({ path }) => path === wanted) ?? entries.find(({ path }) => folded(path) === folded(wanted));
-  return at(parts.join("/")) ?? at(parts.at(-1) ?? "");
+  const name = parts.at(-1) ?? "";
+  const anywhere = () => entries.find(({ path }) => folded(path).endsWith(`/${folded(name)}`));
+  return at(parts.join("/")) ?? at(name) ?? (cameLater ? anywhere() : undefined);
 }

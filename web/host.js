@@ -1,8 +1,12 @@
 // What the viewer asks of the page. `src/bin/sinew/host/page.rs` is the other half.
 
-/** @typedef {{bytes: Uint8Array, others: Map<string, Uint8Array>}} Given A file, and those that it names. */
+/** @typedef {object} Given A file, and those that it names.
+ * @property {string} name The path that it came under.
+ * @property {Uint8Array} bytes
+ * @property {string[]} wanted The relative paths that it names.
+ * @property {Map<string, Uint8Array>} others Those of them that came. */
 
-/** @type {Map<string, Given>} By path. */
+/** @type {Map<string, Given>} By path. A new file never takes the path of one that is here. */
 export const given = new Map();
 
 const cover = document.getElementById("cover");
@@ -21,6 +25,17 @@ export function canvas() {
 export function read(path, relative) {
   const file = given.get(path);
   return relative === undefined ? file?.bytes : file?.others.get(relative);
+}
+
+/** @param {string} path @returns {string | undefined} */
+export function givenName(path) {
+  return given.get(path)?.name;
+}
+
+/** @param {string} a @param {string} b */
+export function swap(a, b) {
+  const [first, second] = [given.get(a), given.get(b)];
+  given.set(a, second).set(b, first);
 }
 
 /** @param {string[]} paths */

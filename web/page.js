@@ -2,6 +2,7 @@
 
 import * as files from "./files.js";
 import { report, showProgress } from "./host.js";
+import "./keys.js";
 import start from "./sinew.js";
 
 const NO_WEBGPU =

@@ -2,9 +2,13 @@
 
 mod fitting;
 mod growing;
+pub(crate) mod original;
 mod outfit;
 
+use std::collections::HashSet;
 use std::sync::Arc;
+
+use original::Original;
 
 use crate::avatar::Avatar;
 use crate::avatar::description::Vrm;
@@ -18,7 +22,8 @@ use crate::rigging::{Constraints, Springs};
 /// avatar: what a file holds.
 ///
 /// It comes from [`cooked::load`](crate::cooked::load) or `Import::asset`, and goes to
-/// [`cooked::to_bytes`](crate::cooked::to_bytes) or `export::to_glb`.
+/// [`cooked::to_bytes`](crate::cooked::to_bytes) or `export::to_glb`. With the feature `export`, one from a glTF file
+/// also keeps that file, unless it was loaded without textures.
 #[derive(Clone, Debug)]
 pub struct Asset {
     pub(crate) model: Model,
@@ -33,6 +38,9 @@ pub struct Asset {
     /// In rising order.
     pub(crate) scene_nodes: Vec<usize>,
     pub(crate) copyright: String,
+    pub(crate) original: Option<Arc<Original>>,
+    /// What its files have and Sinew does not read, apart from what `original` holds.
+    pub(crate) unread: Vec<String>,
 }
 
 /// How many of a dressed model's skins and parts are the body's. They come first.
@@ -55,6 +63,8 @@ impl Asset {
             body: None,
             scene_nodes: (0..model.skeleton().node_count()).collect(),
             copyright: String::new(),
+            original: None,
+            unread: Vec::new(),
             model,
         }
     }
@@ -141,6 +151,27 @@ impl Asset {
             model: self.model.without_parts(),
             ..self
         }
+    }
+
+    /// The same asset without the glTF file that it was read from. `export::to_glb` then builds a plain
+    /// file of what Sinew read: repaired, uncompressed, and without what is [unread](Self::unread).
+    #[must_use]
+    pub fn without_original(self) -> Self {
+        Self {
+            unread: self.unread(),
+            original: None,
+            ..self
+        }
+    }
+
+    /// What its files have and Sinew does not read, such as `cameras` or an extension's name.
+    pub fn unread(&self) -> Vec<String> {
+        let kept = self.original.iter().flat_map(|original| &original.unread);
+        let mut seen = HashSet::new();
+        kept.chain(&self.unread)
+            .filter(|kind| seen.insert(*kind))
+            .cloned()
+            .collect()
     }
 
     /// The model.

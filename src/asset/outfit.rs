@@ -98,6 +98,10 @@ impl Asset {
         let mut seen = HashSet::from([""]);
         credits.retain(|credit| seen.insert(credit));
         dressed.copyright = credits.join("; ");
+        let unread = worn.iter().flat_map(|piece| piece.asset.unread());
+        dressed
+            .unread
+            .extend(unread.map(|kind| format!("{kind} (in what it wears)")));
         Ok(dressed)
     }
 }

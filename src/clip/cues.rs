@@ -15,6 +15,16 @@ pub(super) struct Cues {
     pub events: Vec<(f32, String)>,
     pub windows: Vec<(Range<f32>, String)>,
     pub loops: Option<bool>,
+    pub lineage: Option<Lineage>,
+}
+
+/// Which of a file's animations a clip was read from. It lasts through every edit.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lineage {
+    /// No other animation of any file that was loaded has it.
+    pub id: usize,
+    /// Where the whole of that animation lies in the clip's seconds.
+    pub span: Range<f32>,
 }
 
 impl Cues {
@@ -74,6 +84,10 @@ impl Cues {
                 .collect(),
             windows: windows.filter(|(seconds, _)| !seconds.is_empty()).collect(),
             loops: self.loops,
+            lineage: self.lineage.as_ref().map(|Lineage { id, span }| Lineage {
+                id: *id,
+                span: new_time(span.start)..new_time(span.end),
+            }),
         }
     }
 }

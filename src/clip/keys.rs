@@ -7,7 +7,7 @@ use super::packing::MOST_COLUMNS;
 use super::sample::sample_track;
 use super::stored::{ChannelTarget, Fault, StoredKeys, are_finite, check, is_unit};
 use super::target::Target;
-use super::track::{Columns, Track, packable};
+use super::track::{Columns, Rows, Track, packable};
 use crate::pose::locals::{Locals, ROTATION, SCALE, TRANSLATION};
 use crate::pose::moved::SparseParts;
 use crate::simd::{Quad, Simd};
@@ -262,6 +262,12 @@ impl Keys {
             moving,
             visibility: stored.visibility.into(),
         })
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.tracks
+            .iter()
+            .any(|track| matches!(track.rows, Rows::Packed(_)))
     }
 
     pub fn memory_size(&self) -> usize {

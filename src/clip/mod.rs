@@ -5,6 +5,7 @@ mod channel;
 mod contacts;
 mod cues;
 mod edit;
+mod fit;
 mod ground;
 mod growing;
 mod heading;
@@ -211,13 +212,35 @@ impl Clip {
         channels
     }
 
+    /// Whether any of its keys are [compressed](crate::Model::compressed). An edit of the keys gives plain ones.
+    pub fn is_compressed(&self) -> bool {
+        self.keys.is_packed()
+    }
+
     /// The bytes that the clip occupies, apart from its skeleton.
     pub fn memory_size(&self) -> usize {
         size_of::<Self>() + self.name.len() + self.keys.memory_size()
     }
 
-    /// The same clip, holding its last keys until `end` if it is shorter than that.
+    /// The same clip, as the first of a new [`Lineage`](cues::Lineage).
     #[cfg(feature = "gltf")]
+    pub(crate) fn with_new_lineage(mut self) -> Self {
+        use std::sync::atomic::{AtomicUsize, Ordering};
+        static NEXT_ID: AtomicUsize = AtomicUsize::new(0);
+        Arc::make_mut(&mut self.cues).lineage = Some(cues::Lineage {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            span: 0.0..self.duration,
+        });
+        self
+    }
+
+    #[cfg(feature = "export")]
+    pub(crate) fn lineage(&self) -> Option<&cues::Lineage> {
+        self.cues.lineage.as_ref()
+    }
+
+    /// The same clip, holding its last keys until `end` if it is shorter than that.
+    #[cfg(any(feature = "gltf", feature = "export"))]
     pub(crate) fn extended_to(self, end: f32) -> Self {
         Self {
             duration: self.duration.max(end),

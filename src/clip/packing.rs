@@ -11,6 +11,9 @@ const MOST_BITS: u32 = 15;
 pub(super) const MOST_COLUMNS: usize = 255 * 8 / MOST_BITS as usize;
 /// How many low bits of a [`Grid`] give its step.
 const STEP_BITS: u32 = 12;
+/// A [projected](project) rotation is within 1.8 of the origin, and its grid within 6. Far larger ones would overflow
+/// when they are mixed.
+const MOST_PROJECTED: f32 = 1e3;
 pub(super) const REGISTER_BYTES: usize = 4 * MOST_LANES;
 
 /// The values that a column may take: `origin + code * step`.
@@ -157,9 +160,11 @@ pub(super) fn encoded_size(columns: usize, bits: u32, rows: usize) -> usize {
 }
 
 /// As [`encode`], for stored codes. The places are worked out anew from the bits, so that no load can leave a row.
+/// The first `projected` columns are of rotations.
 pub(super) fn check_and_lay_out(
     StoredCodes { bits, grids, rows }: StoredCodes,
     row_count: usize,
+    projected: usize,
     bytes: &mut Vec<u8>,
 ) -> Result<u32, Fault> {
     let fits = bits.len() <= MOST_COLUMNS && bits.iter().all(|&bits| u32::from(bits) <= MOST_BITS);
@@ -168,11 +173,19 @@ pub(super) fn check_and_lay_out(
         "a packed track has too many columns or bits",
     )?;
     let mut next_bit = 0;
-    for (&bits, &grid) in bits.iter().zip(&grids) {
+    for (column, (&bits, &grid)) in bits.iter().zip(&grids).enumerate() {
         let mask = ((1_u32 << bits) - 1) << (next_bit % 8);
         let grid = Grid(grid);
         let reach = grid.origin().abs() + mask as f32 * grid.step().abs();
-        check(reach < 1e32, "a packed key is not finite")?;
+        let most = if column < projected {
+            MOST_PROJECTED
+        } else {
+            1e32
+        };
+        check(
+            reach < most,
+            "a packed key is not finite, or is no rotation",
+        )?;
         bytes.extend(((next_bit / 8) << 24 | mask).to_le_bytes());
         next_bit += u32::from(bits);
     }

@@ -110,6 +110,7 @@ impl Segments {
         StoredSegments { power, all }: StoredSegments,
         keys: usize,
         columns: usize,
+        rotations: usize,
     ) -> Result<Self, Fault> {
         let covers =
             (LEAST_POWER..=MOST_POWER).contains(&power) && all.len() == keys.div_ceil(1 << power);
@@ -123,7 +124,7 @@ impl Segments {
             let rows = (keys - (index << power)).min(1 << power);
             Ok(Segment {
                 start: bytes.len(),
-                row_bytes: packing::check_and_lay_out(codes, rows, &mut bytes)?,
+                row_bytes: packing::check_and_lay_out(codes, rows, 3 * rotations, &mut bytes)?,
             })
         };
         let all = all

@@ -170,7 +170,10 @@ impl Track {
             rows,
         } = stored;
         check(
-            !times.is_empty() && are_finite(&times) && times.is_sorted(),
+            !times.is_empty()
+                && are_finite(&times)
+                && times.is_sorted()
+                && (times[times.len() - 1] - times[0]).is_finite(),
             "its times are missing, fall, or are not finite",
         )?;
         let widths = channel_targets.iter().map(|(_, property)| property.width());
@@ -203,6 +206,17 @@ impl Track {
                     are_finite(&numbers) && values.clone().all(are_unit),
                     "a key is not finite, or a rotation not of unit length",
                 )?;
+                // Squaring the spline, to normalise it, must not overflow.
+                let steepest = 1e15 / (times[times.len() - 1] - times[0]).max(1.0);
+                let is_gentle = |row: &[f32]| {
+                    row[..4 * rotations]
+                        .iter()
+                        .all(|slope| slope.abs() < steepest)
+                };
+                check(
+                    !is_spline || numbers.chunks(length).all(is_gentle),
+                    "a rotation's spline is too steep",
+                )?;
                 let cosines = values
                     .clone()
                     .zip(values.skip(1))
@@ -225,7 +239,12 @@ impl Track {
                     !is_spline && weights == 0,
                     "a packed track has the wrong columns",
                 )?;
-                let rows = Segments::from_stored(codes, times.len(), 3 * channel_targets.len())?;
+                let rows = Segments::from_stored(
+                    codes,
+                    times.len(),
+                    3 * channel_targets.len(),
+                    rotations,
+                )?;
                 let arcs = if interpolation == Interpolation::Linear {
                     arcs_of(rows.cosines(rotations, times.len()))
                 } else {

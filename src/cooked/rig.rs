@@ -123,6 +123,8 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<(Asset, Vec<Skin>), Error>
         bones,
         stance,
         scene_nodes,
+        original: None,
+        unread: Vec::new(),
         copyright: String::new(),
     };
     Ok((asset, skins))

@@ -1,103 +1,318 @@
-//! Clips.
+//! Clips. One that the original file has keeps all of its animation there that no edit has touched.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::document::{Document, named};
+use super::channels::{Channels, POINTER, hold_to_the_end, interleaved};
+use super::document::{Document, name};
+use super::edits::are_same;
 use super::meshes::Holders;
-use super::nodes::VISIBILITY;
+use super::paths::{items, push, remove, remove_within};
+use super::portability::has_pointers;
+use crate::asset::Asset;
+use crate::asset::original::{Original, OriginalChannel, UnplayedKeys};
 use crate::avatar::Avatar;
-use crate::clip::{Channel, Clip, Interpolation, Property, resampling_times, sampled_channels};
+use crate::clip::{Channel, Clip, Property};
 use crate::error::Error;
+use crate::math::Transform;
 use crate::model::Model;
-use crate::pose::Pose;
+use crate::skeleton::{Node, Skeleton};
 
 /// Of the clip's `extras.sinew`.
 const EXTRAS_VERSION: u32 = 1;
-/// For morph weights whose curves cannot share one sampler as they are.
-const KEYS_PER_SECOND: f32 = 60.0;
 
+/// A clip's channels, by node and by what one channel of glTF animates: all of a node's morph weights go together.
+type Groups = BTreeMap<(usize, Property), Vec<Channel>>;
+
+/// The animation of the document that a clip was read from.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    json: &'a Value,
+    channels: &'a [OriginalChannel],
+    /// As it was read.
+    clip: &'a Clip,
+}
+
+struct Writer<'a> {
+    model: &'a Model,
+    avatar: Avatar,
+    holders: &'a Holders,
+    /// The importer's helpers that carry a node's GPU instances, which follow its morph weights.
+    instances: HashSet<usize>,
+    document: &'a mut Document,
+}
+
+/// Replaces the document's animations. Gives each one's index in the asset's original file, if it was read from that.
 pub(super) fn write(
-    model: &Model,
-    clip: &Clip,
-    avatar: &Avatar,
+    asset: &Asset,
+    carried: Option<&Original>,
     holders: &Holders,
     document: &mut Document,
-) -> Result<(), Error> {
-    let skeleton = model.skeleton();
-    if skeleton.node_count() == 0 {
-        document.warn(format_args!(
-            "clip {:?} has no node to animate, and is left out",
-            clip.name()
-        ));
-        return Ok(());
-    }
-    let mut clip = if clip.is_additive() {
-        document.warn(format_args!(
-            "clip {:?} is additive, and is written as it plays on its reference",
-            clip.name()
-        ));
-        clip.on_its_reference(skeleton)?
-    } else {
-        clip.rebased(skeleton)?
-    };
-    if clip.channels().iter().any(|channel| channel.times[0] < 0.0) {
-        clip = clip.trimmed(0.0..clip.duration())?;
-    }
-    clip = avatar.baked(&clip)?;
-    if model
-        .skeleton()
-        .controls()
-        .is_some_and(|controls| changes_a_material(model, &clip, controls.shown))
-    {
-        document.warn(format_args!(
-            "what the expressions of clip {:?} do to materials is left out; a .sinew file keeps it",
-            clip.name()
-        ));
-    }
+) -> Result<Vec<Option<usize>>, Error> {
+    let model = &asset.model;
+    let read = asset.original.iter().flat_map(|own| own.model.clips());
+    let index_of: HashMap<usize, usize> = read
+        .enumerate()
+        .filter_map(|(index, clip)| Some((clip.lineage()?.id, index)))
+        .collect();
+    let instances = carried.iter().flat_map(|original| {
+        let nodes = original.model.parts().iter().map(|part| part.node);
+        nodes.filter(|&node| node >= original.node_count)
+    });
+    let had_pointers = has_pointers(&document.root);
+    let old = document.root["animations"].take();
     let mut writer = Writer {
+        model,
+        avatar: asset.avatar(),
+        holders,
+        instances: instances.collect(),
         document,
-        samplers: Vec::new(),
-        channels: Vec::new(),
-        inputs: HashMap::new(),
     };
-    let mut weights: BTreeMap<usize, Vec<Channel>> = BTreeMap::new();
-    let mut channels = clip.channels();
-    let lacks_a_mesh = |channel: &mut Channel| {
-        matches!(channel.property, Property::MorphWeight(_)) && !holders.contains_key(&channel.node)
-    };
-    let left_out = Vec::from_iter(channels.extract_if(.., lacks_a_mesh));
-    let is_baked = |channel: &Channel| avatar.has_face() && skeleton.is_control(channel.node);
-    if !left_out.iter().all(is_baked) {
-        writer.document.warn(
-            "morph and expression animation without its mesh is left out; a .sinew file keeps it",
-        );
-    }
-    hold_to_the_end(&clip, &mut channels);
-    for channel in channels {
-        match channel.property {
-            Property::MorphWeight(_) => weights.entry(channel.node).or_default().push(channel),
-            _ => writer.add(&channel),
+    let mut sources = Vec::new();
+    for clip in model.clips() {
+        let index = clip
+            .lineage()
+            .and_then(|own| index_of.get(&own.id).copied());
+        let source = carried.zip(index).map(|(original, index)| Source {
+            json: &old[index],
+            channels: &original.animations[index],
+            clip: &original.model.clips()[index],
+        });
+        if let Some(animation) = writer.animation(clip, source)? {
+            push(&mut writer.document.root["animations"], animation);
+            sources.push(index);
         }
     }
-    for (node, own) in weights {
-        let together = interleaved(&clip, node, &own);
-        holders[&node].iter().for_each(|&node| {
-            writer.add(&Channel {
-                node,
-                ..together.clone()
-            })
+    if sources.is_empty() {
+        remove(&mut document.root, "animations");
+    }
+    if had_pointers && !has_pointers(&document.root) {
+        document.retire(POINTER);
+    }
+    Ok(sources)
+}
+
+impl Writer<'_> {
+    fn animation(&mut self, clip: &Clip, source: Option<Source>) -> Result<Option<Value>, Error> {
+        let skeleton = self.model.skeleton();
+        let clip = if clip.is_additive() {
+            self.document.warn(format_args!(
+                "clip {:?} is additive, and is written as it plays on its reference",
+                clip.name()
+            ));
+            clip.on_its_reference(skeleton)?
+        } else {
+            clip.rebased(skeleton)?
+        };
+        let mut json = source.map_or(json!({}), |source| source.json.clone());
+        if source.is_none_or(|source| source.clip.name() != clip.name()) {
+            match name(clip.name()) {
+                Some(name) => json["name"] = json!(name),
+                None => _ = remove(&mut json, "name"),
+            }
+        }
+        let cues = cues_json(&clip);
+        if cues != source.and_then(|source| cues_json(source.clip)) {
+            set_cues(&mut json, cues);
+        }
+        if source.is_some_and(|source| has_same_keys(&clip, source.clip)) {
+            return Ok(Some(json));
+        }
+        if skeleton.node_count() == 0 {
+            self.document.warn(format_args!(
+                "clip {:?} has no node to animate, and is left out",
+                clip.name()
+            ));
+            return Ok(None);
+        }
+        self.write_keys(clip, source, &mut json)?;
+        Ok(Some(json))
+    }
+
+    fn write_keys(
+        &mut self,
+        mut clip: Clip,
+        source: Option<Source>,
+        json: &mut Value,
+    ) -> Result<(), Error> {
+        if clip.channels().iter().any(|channel| channel.times[0] < 0.0) {
+            clip = clip.trimmed(0.0..clip.duration())?;
+        }
+        let clip = self.baked(&clip)?;
+        let mut channels = self.channels_of(&clip);
+        hold_to_the_end(&clip, &mut channels);
+        let mut groups = grouped(channels);
+
+        let mut written = Channels::new(self.document);
+        let is_whole = match source {
+            Some(source) => source.carry_channels(&clip, &mut groups, &mut written),
+            None => true,
+        };
+        for ((node, property), own) in groups {
+            if property != Property::MorphWeight(0) {
+                written.add(&own[0], clip.skeleton());
+                continue;
+            }
+            let together = interleaved(&clip, node, &own);
+            for &node in &self.holders[&node] {
+                let channel = Channel {
+                    node,
+                    ..together.clone()
+                };
+                written.add(&channel, clip.skeleton());
+            }
+        }
+        written.finish(json);
+        if !is_whole {
+            self.document.warn(format_args!(
+                "clip {:?} has channels that Sinew does not play and cannot retime, which are left out",
+                clip.name()
+            ));
+        }
+        Ok(())
+    }
+
+    fn baked(&mut self, clip: &Clip) -> Result<Clip, Error> {
+        let clip = self.avatar.baked(clip)?;
+        let controls = self.model.skeleton().controls();
+        if controls.is_some_and(|controls| changes_a_material(self.model, &clip, controls.shown)) {
+            self.document.warn(format_args!(
+                "what the expressions of clip {:?} do to materials is left out; a .sinew file keeps it",
+                clip.name()
+            ));
+        }
+        Ok(clip)
+    }
+
+    /// Those that glTF can hold and needs.
+    fn channels_of(&mut self, clip: &Clip) -> Vec<Channel> {
+        let skeleton = self.model.skeleton();
+        let mut channels = clip.channels();
+        let lacks_a_mesh = |channel: &mut Channel| {
+            matches!(channel.property, Property::MorphWeight(_))
+                && !self.holders.contains_key(&channel.node)
+        };
+        let left_out = Vec::from_iter(channels.extract_if(.., lacks_a_mesh));
+        let is_held_elsewhere = |channel: &Channel| {
+            self.instances.contains(&channel.node)
+                || (self.avatar.has_face() && skeleton.is_control(channel.node))
+        };
+        if !left_out.iter().all(is_held_elsewhere) {
+            self.document.warn(
+                "morph and expression animation without its mesh is left out; a .sinew file keeps it",
+            );
+        }
+        // Visibility takes an extension that many programs refuse, so keys that only repeat the rest pose go.
+        let at_rest = &skeleton.rest_locals().visibility;
+        channels.retain(|channel| {
+            let changes = |&value: &f32| (value < 0.5) != at_rest.is_hidden(channel.node);
+            channel.property != Property::Visibility || channel.values.iter().any(changes)
         });
+        channels
     }
-    let mut json = named(clip.name());
-    json["samplers"] = writer.samplers.into();
-    json["channels"] = writer.channels.into();
-    if let Some(extras) = extras(&clip) {
-        json["extras"]["sinew"] = extras;
+}
+
+impl Source<'_> {
+    /// Writes those of its channels that `clip` has unchanged, which are taken from `groups`, and those that Sinew does
+    /// not play. Gives whether it could write all of the latter.
+    fn carry_channels(self, clip: &Clip, groups: &mut Groups, written: &mut Channels) -> bool {
+        let old = grouped(self.clip.channels());
+        let is_retimed =
+            clip.lineage() != self.clip.lineage() || clip.duration() < self.clip.duration();
+        let mut kept = HashSet::new();
+        let mut is_whole = true;
+        for (json, channel) in items(&self.json["channels"]).iter().zip(self.channels) {
+            match channel {
+                &OriginalChannel::Played(node, property) => {
+                    let [old, new] = [&old, groups].map(|all| all.get(&(node, property)));
+                    let is_kept = kept.contains(&(node, property))
+                        || old
+                            .zip(new)
+                            .is_some_and(|(old, new)| are_same_keys(old, new));
+                    if is_kept && !is_retimed {
+                        written.keep(self.json, json);
+                        kept.insert((node, property));
+                    }
+                }
+                OriginalChannel::Unplayed(_) if !is_retimed => written.keep(self.json, json),
+                OriginalChannel::Unplayed(keys) => {
+                    let retimed = |keys| Some((keys, self.retimed(keys, clip)?));
+                    match keys.as_ref().and_then(retimed) {
+                        Some((old, new)) => written.add_unplayed(json, old, &new),
+                        None => is_whole = false,
+                    }
+                }
+            }
+        }
+        groups.retain(|target, _| !kept.contains(target));
+        is_whole
     }
-    document.add("animations", json);
-    Ok(())
+
+    /// The keys, trimmed and sped up as `clip` was. They are cut as morph weights are, which suits any numbers.
+    fn retimed(self, keys: &UnplayedKeys, clip: &Clip) -> Option<Channel> {
+        let rows = keys.times.len() * keys.interpolation.values_per_key();
+        let width = keys
+            .values
+            .len()
+            .checked_div(rows)
+            .filter(|&width| width > 0)?;
+        let holder = Node {
+            morph_weights: vec![0.0; width],
+            ..Node::new("", None, Transform::IDENTITY)
+        };
+        let column = |column: usize| {
+            let values = keys.values[column..].iter().copied().step_by(width);
+            let property = Property::MorphWeight(column);
+            Channel::new(0, property, keys.times.clone(), values.collect())
+                .with_interpolation(keys.interpolation)
+        };
+        let whole = Clip::new("", &Skeleton::new([holder]).ok()?, (0..width).map(column)).ok()?;
+
+        let span = &clip.lineage()?.span;
+        let speed = self.clip.duration() / (span.end - span.start);
+        let [start, end] = [0.0, clip.duration()].map(|time| (time - span.start) * speed);
+        let part = whole.extended_to(end).trimmed(start.max(0.0)..end).ok()?;
+        let part = part.at_speed(speed).ok()?;
+        let mut channel = interleaved(&part, 0, &part.channels());
+        // Rounding must not make the animation longer than its clip.
+        channel.times = channel
+            .times
+            .iter()
+            .map(|time| time.min(clip.duration()))
+            .collect();
+        Some(channel)
+    }
+}
+
+fn grouped(channels: Vec<Channel>) -> Groups {
+    let mut groups = Groups::new();
+    for channel in channels {
+        let property = match channel.property {
+            Property::MorphWeight(_) => Property::MorphWeight(0),
+            other => other,
+        };
+        groups
+            .entry((channel.node, property))
+            .or_default()
+            .push(channel);
+    }
+    groups
+}
+
+fn has_same_keys(clip: &Clip, read: &Clip) -> bool {
+    clip.duration() == read.duration()
+        && clip.lineage() == read.lineage()
+        && are_same_keys(&clip.channels(), &read.channels())
+}
+
+fn are_same_keys(a: &[Channel], b: &[Channel]) -> bool {
+    let is_same = |(a, b): (&Channel, &Channel)| {
+        (a.node, a.property, a.interpolation) == (b.node, b.property, b.interpolation)
+            && a.times == b.times
+            && are_same(&a.values, &b.values)
+    };
+    a.len() == b.len() && a.iter().zip(b).all(is_same)
 }
 
 /// `shown` is the node whose weights a baked clip keys for the expressions that it shows.
@@ -118,92 +333,20 @@ fn changes_a_material(model: &Model, clip: &Clip, shown: usize) -> bool {
         })
 }
 
-/// In glTF a clip lasts until its last key, and must have one.
-fn hold_to_the_end(clip: &Clip, channels: &mut Vec<Channel>) {
-    if channels.is_empty() {
-        channels.push(Channel::translations(
-            0,
-            [(0.0, clip.skeleton().rest(0).translation)],
-        ));
-    }
-    let end = |channel: &Channel| channel.times[channel.times.len() - 1];
-    if channels
-        .iter()
-        .any(|channel| end(channel) >= clip.duration())
-    {
-        return;
-    }
-    let Some(channel) = channels
-        .iter_mut()
-        .min_by_key(|channel| channel.times.len())
-    else {
+/// The animation's other custom properties stay. If they are no object, they go under the key `value`.
+fn set_cues(animation: &mut Value, cues: Option<Value>) {
+    let Some(cues) = cues else {
+        remove_within(animation, "extras", "sinew");
         return;
     };
-    let length = channel.values.len();
-    let width = channel.property.width();
-    if channel.interpolation == Interpolation::CubicSpline {
-        channel.values[length - width..].fill(0.0);
-        channel.values.extend_from_within(length - width..);
-        channel
-            .values
-            .extend_from_within(length - 2 * width..length);
-    } else {
-        channel.values.extend_from_within(length - width..);
+    let extras = &mut animation["extras"];
+    if !extras.is_object() && !extras.is_null() {
+        *extras = json!({"value": extras.take()});
     }
-    channel.times = channel
-        .times
-        .iter()
-        .copied()
-        .chain([clip.duration()])
-        .collect();
+    extras["sinew"] = cues;
 }
 
-/// All of a node's weights in one channel, key by key: exactly if those that move share their times.
-fn interleaved(clip: &Clip, node: usize, own: &[Channel]) -> Channel {
-    let rest = Pose::new(clip.skeleton());
-    let rest = rest.morph_weights(node);
-    let mut moving = own.iter().filter(|channel| channel.times.len() > 1);
-    let first = moving.next().unwrap_or(&own[0]);
-    let resampled;
-    let (own, first) = if moving
-        .all(|channel| channel.times == first.times && channel.interpolation == first.interpolation)
-    {
-        (own, first)
-    } else {
-        resampled = sampled_channels(clip, own, &resampling_times(own.iter(), KEYS_PER_SECOND));
-        (&resampled[..], &resampled[0])
-    };
-    let per_key = first.interpolation.values_per_key();
-    let held = |value: f32, row: usize| {
-        if row % per_key == per_key / 2 {
-            value
-        } else {
-            0.0
-        }
-    };
-    let rows = first.values.len();
-    let mut values =
-        Vec::from_iter((0..rows).flat_map(|row| rest.iter().map(move |&weight| held(weight, row))));
-    for channel in own {
-        let Property::MorphWeight(target) = channel.property else {
-            continue;
-        };
-        for row in 0..rows {
-            let value = if channel.times.len() == 1 {
-                held(channel.values[0], row)
-            } else {
-                channel.values[row]
-            };
-            values[row * rest.len() + target] = value;
-        }
-    }
-    Channel {
-        values,
-        ..first.clone()
-    }
-}
-
-fn extras(clip: &Clip) -> Option<Value> {
+fn cues_json(clip: &Clip) -> Option<Value> {
     let mut json = json!({"version": EXTRAS_VERSION});
     if let Some(loops) = clip.is_looping() {
         json["loop"] = json!(loops);
@@ -223,81 +366,4 @@ fn extras(clip: &Clip) -> Option<Value> {
             .collect();
     }
     Some(json).filter(|json| json.as_object().is_some_and(|keys| keys.len() > 1))
-}
-
-struct Writer<'a> {
-    document: &'a mut Document,
-    samplers: Vec<Value>,
-    channels: Vec<Value>,
-    /// The accessor of each list of times, by their bits.
-    inputs: HashMap<Vec<u32>, usize>,
-}
-
-impl Writer<'_> {
-    fn add(&mut self, channel: &Channel) {
-        let document = &mut *self.document;
-        let input = *self
-            .inputs
-            .entry(bytemuck::cast_slice(&channel.times).to_vec())
-            .or_insert_with(|| {
-                let times = strictly_rising(&channel.times);
-                let accessor = document.accessor(&times, 1, None);
-                document.bound(accessor, &times, 1);
-                accessor
-            });
-        let mut target = json!({"node": channel.node});
-        target["path"] = json!(match channel.property {
-            Property::Translation => "translation",
-            Property::Rotation => "rotation",
-            Property::Scale => "scale",
-            Property::MorphWeight(_) => "weights",
-            Property::Visibility => "pointer",
-        });
-        let output = if channel.property == Property::Visibility {
-            target = json!({"path": "pointer"});
-            let pointer = format!("/nodes/{}/extensions/{VISIBILITY}/visible", channel.node);
-            document.extend(
-                &mut target,
-                "KHR_animation_pointer",
-                json!({"pointer": pointer}),
-            );
-            document.extensions.insert(VISIBILITY);
-            let at_rest =
-                &mut document.item("nodes", channel.node)["extensions"][VISIBILITY]["visible"];
-            *at_rest = json!(*at_rest != json!(false));
-            document.accessor(
-                &Vec::from_iter(
-                    channel
-                        .values
-                        .iter()
-                        .map(|&visible| u8::from(visible >= 0.5)),
-                ),
-                1,
-                None,
-            )
-        } else {
-            document.accessor(&channel.values, channel.property.width(), None)
-        };
-        let interpolation = match channel.interpolation {
-            Interpolation::Step => "STEP",
-            Interpolation::Linear => "LINEAR",
-            Interpolation::CubicSpline => "CUBICSPLINE",
-        };
-        self.channels
-            .push(json!({"sampler": self.samplers.len(), "target": target}));
-        self.samplers
-            .push(json!({"input": input, "output": output, "interpolation": interpolation}));
-    }
-}
-
-/// Of two keys at one time, which make a step, the first goes the least bit earlier.
-fn strictly_rising(times: &[f32]) -> Vec<f32> {
-    let mut times = times.to_vec();
-    for key in (1..times.len()).rev() {
-        times[key - 1] = times[key - 1].min(times[key].next_down()).max(0.0);
-    }
-    for key in 1..times.len() {
-        times[key] = times[key].max(times[key - 1].next_up());
-    }
-    times
 }

@@ -1,21 +1,38 @@
 //! `VRMC_node_constraint`.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use serde_json::json;
 
 use super::document::Document;
+use super::paths::remove_within;
+use crate::asset::original::Original;
 use crate::rigging::Constraints;
 use crate::rigging::constraints::{AIM_AXES, ROLL_AXES, Rule};
 
 const EXTENSION: &str = "VRMC_node_constraint";
 
-pub(super) fn write(constraints: &Constraints, document: &mut Document) {
+/// Those that the document has already stay as they are.
+pub(super) fn write(
+    constraints: &Constraints,
+    carried: Option<&Original>,
+    document: &mut Document,
+) {
+    let old = carried
+        .iter()
+        .flat_map(|original| original.constraints.all());
+    let mut stale: HashMap<_, _> = old.map(|bound| (bound.node, bound.constraint())).collect();
     let name = |axes: &[(&'static str, Vec3)], axis: Vec3| {
         axes.iter()
             .find(|(_, own)| own.abs_diff_eq(axis.normalize(), 1e-4))
             .map(|&(name, _)| name)
     };
     for bound in constraints.all() {
+        if stale.get(&bound.node) == Some(&bound.constraint()) {
+            stale.remove(&bound.node);
+            continue;
+        }
         let given = match bound.rule {
             Rule::Roll(axis) => {
                 name(&ROLL_AXES, axis.abs()).map(|axis| ("roll", json!({"rollAxis": axis})))
@@ -30,8 +47,11 @@ pub(super) fn write(constraints: &Constraints, document: &mut Document) {
         };
         rule["source"] = json!(bound.source);
         rule["weight"] = json!(bound.weight);
-        document.extensions.insert(EXTENSION);
-        document.item("nodes", bound.node)["extensions"][EXTENSION] =
+        *document.node_extension(bound.node, EXTENSION) =
             json!({"specVersion": "1.0", "constraint": {kind: rule}});
+        stale.remove(&bound.node);
+    }
+    for node in stale.into_keys() {
+        remove_within(document.node(node), "extensions", EXTENSION);
     }
 }

@@ -1,63 +1,126 @@
 //! A glTF file in the middle of being written.
+//!
+//! What Sinew adds is built from the `gltf` crate's types. The document itself is plain JSON, since those types
+//! cannot hold all that an original file may have.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
 
 use bytemuck::Pod;
+use gltf::binary::{Glb, Header};
+use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf::json::buffer::{Target, View};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self as schema, Accessor, Index};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-/// What a buffer view is bound as.
-#[derive(Clone, Copy)]
-pub(super) enum Usage {
-    Vertices = 34962,
-    Indices = 34963,
+use super::paths::{items, member, push, retain};
+use crate::error::{Error, require};
+
+/// What one of the top-level lists holds.
+pub(super) trait Item: Serialize {
+    const LIST: &str;
 }
+
+macro_rules! lists {
+    ($($list:literal: $item:ty),+) => {
+        $(impl Item for $item {
+            const LIST: &str = $list;
+        })+
+    };
+}
+
+lists!(
+    "accessors": Accessor,
+    "bufferViews": View,
+    "images": schema::Image,
+    "materials": schema::Material,
+    "meshes": schema::Mesh,
+    "nodes": schema::Node,
+    "samplers": schema::texture::Sampler,
+    "scenes": schema::Scene,
+    "skins": schema::Skin,
+    "textures": schema::Texture
+);
 
 /// A number type that an accessor can hold.
 pub(super) trait Component: Pod {
-    const CODE: u32;
+    const TYPE: ComponentType;
 }
 
 impl Component for u8 {
-    const CODE: u32 = 5121;
+    const TYPE: ComponentType = ComponentType::U8;
 }
 
 impl Component for u16 {
-    const CODE: u32 = 5123;
+    const TYPE: ComponentType = ComponentType::U16;
 }
 
 impl Component for u32 {
-    const CODE: u32 = 5125;
+    const TYPE: ComponentType = ComponentType::U32;
 }
 
 impl Component for f32 {
-    const CODE: u32 = 5126;
+    const TYPE: ComponentType = ComponentType::F32;
 }
 
-#[derive(Default)]
 pub(super) struct Document {
-    /// The top-level lists that have anything.
-    pub tables: BTreeMap<&'static str, Vec<Value>>,
+    /// An object. Buffer 0 stands for `binary`, and gets its length last.
+    pub root: Value,
     pub binary: Vec<u8>,
-    pub extensions: BTreeSet<&'static str>,
-    pub required: BTreeSet<&'static str>,
     pub warnings: Vec<String>,
 }
 
 impl Document {
-    /// Gives its index.
-    pub fn add(&mut self, table: &'static str, item: Value) -> usize {
-        let items = self.tables.entry(table).or_default();
-        items.push(item);
-        items.len() - 1
+    pub fn empty() -> Self {
+        let asset = schema::Asset {
+            generator: Some("Sinew".to_owned()),
+            ..Default::default()
+        };
+        Self {
+            root: json!({"asset": asset, "buffers": [{}]}),
+            binary: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
-    pub fn item(&mut self, table: &'static str, index: usize) -> &mut Value {
-        &mut self.tables.entry(table).or_default()[index]
+    pub fn add<T: Item>(&mut self, item: T) -> Index<T> {
+        index(push(&mut self.root[T::LIST], json!(item)))
     }
 
-    pub fn extend(&mut self, owner: &mut Value, extension: &'static str, value: Value) {
-        self.extensions.insert(extension);
-        owner["extensions"][extension] = value;
+    pub fn node(&mut self, node: usize) -> &mut Value {
+        &mut self.root["nodes"][node]
+    }
+
+    /// Lists an extension as used, and gives its name.
+    pub fn declare(&mut self, extension: &str) -> String {
+        let used = &mut self.root["extensionsUsed"];
+        if !items(used).iter().any(|name| name == extension) {
+            push(used, json!(extension));
+        }
+        extension.to_owned()
+    }
+
+    /// For an extension that nothing uses any more.
+    pub fn retire(&mut self, extension: &str) {
+        for list in ["extensionsUsed", "extensionsRequired"] {
+            retain(&mut self.root, list, |name| name != extension);
+        }
+    }
+
+    pub fn extend(&mut self, owner: &mut Value, extension: &str, value: Value) {
+        *member(member(owner, "extensions"), &self.declare(extension)) = value;
+    }
+
+    /// Where an extension of the whole file goes.
+    pub fn root_extension(&mut self, extension: &str) -> &mut Value {
+        self.declare(extension);
+        member(&mut self.root["extensions"], extension)
+    }
+
+    pub fn node_extension(&mut self, node: usize, extension: &str) -> &mut Value {
+        self.declare(extension);
+        member(&mut self.node(node)["extensions"], extension)
     }
 
     pub fn warn(&mut self, warning: impl ToString) {
@@ -73,15 +136,25 @@ impl Document {
         }
     }
 
-    pub fn view(&mut self, bytes: &[u8], usage: Option<Usage>) -> usize {
-        let mut view =
-            json!({"buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len()});
-        if let Some(usage) = usage {
-            view["target"] = json!(usage as u32);
-        }
-        self.binary.extend(bytes);
+    /// Gives where they start.
+    pub fn append(&mut self, bytes: &[u8]) -> usize {
         self.binary.resize(self.binary.len().next_multiple_of(4), 0);
-        self.add("bufferViews", view)
+        self.binary.extend(bytes);
+        self.binary.len() - bytes.len()
+    }
+
+    pub fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
+        let start = self.append(bytes);
+        self.add(View {
+            buffer: Index::new(0),
+            byte_offset: Some(start.into()),
+            byte_length: bytes.len().into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: None,
+        })
     }
 
     /// `numbers` has `width` for each element.
@@ -89,46 +162,86 @@ impl Document {
         &mut self,
         numbers: &[T],
         width: usize,
-        usage: Option<Usage>,
-    ) -> usize {
-        let view = self.view(bytemuck::cast_slice(numbers), usage);
-        let mut accessor = bare_accessor::<T>(numbers.len() / width, width);
-        accessor["bufferView"] = json!(view);
-        self.add("accessors", accessor)
+        target: Option<Target>,
+    ) -> Index<Accessor> {
+        let view = self.view(bytemuck::cast_slice(numbers), target);
+        self.add(Accessor {
+            buffer_view: Some(view),
+            ..bare_accessor::<T>(numbers.len() / width, width)
+        })
     }
 
     /// Gives an accessor the least and the greatest of these numbers, as positions and times need.
-    pub fn bound(&mut self, accessor: usize, numbers: &[f32], width: usize) {
+    pub fn bound(&mut self, accessor: Index<Accessor>, numbers: &[f32], width: usize) {
         for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
             let extreme = |axis: usize| numbers[axis..].iter().copied().step_by(width).reduce(pick);
-            self.item("accessors", accessor)[key] = Value::from_iter((0..width).map(extreme));
+            self.root["accessors"][accessor.value()][key] =
+                Value::from_iter((0..width).map(extreme));
         }
     }
+
+    /// The JSON as it is written.
+    pub fn finish_json(&mut self) -> String {
+        self.root["buffers"][0]["byteLength"] = json!(self.binary.len());
+        if self.binary.is_empty() && items(&self.root["buffers"]).len() == 1 {
+            retain(&mut self.root, "buffers", |_| false);
+        }
+        self.root.to_string()
+    }
+
+    pub fn container(&self, json: &str) -> Result<Vec<u8>, Error> {
+        const HEADERS_AND_PADDING: u64 = 34;
+        let place = "the .glb file";
+        let length = json.len() as u64 + self.binary.len() as u64 + HEADERS_AND_PADDING;
+        require!(
+            length <= u32::MAX.into(),
+            place,
+            "it would be larger than 4 GiB"
+        );
+        let glb = Glb {
+            // The writer works the length out.
+            header: Header {
+                magic: *b"glTF",
+                version: 2,
+                length: 0,
+            },
+            json: json.as_bytes().into(),
+            bin: (!self.binary.is_empty()).then_some(Cow::Borrowed(&self.binary)),
+        };
+        glb.to_vec().map_err(|error| Error::invalid(place, error))
+    }
 }
 
-/// One without data, which stands for zeros.
-pub(super) fn bare_accessor<T: Component>(count: usize, width: usize) -> Value {
+pub(super) fn index<T>(place: usize) -> Index<T> {
+    Index::new(place as u32)
+}
+
+/// One that has yet to be given its data.
+pub(super) fn bare_accessor<T: Component>(count: usize, width: usize) -> Accessor {
     let shape = match width {
-        1 => "SCALAR".to_owned(),
-        16 => "MAT4".to_owned(),
-        _ => format!("VEC{width}"),
+        1 => Type::Scalar,
+        2 => Type::Vec2,
+        3 => Type::Vec3,
+        4 => Type::Vec4,
+        _ => Type::Mat4,
     };
-    json!({"componentType": T::CODE, "count": count, "type": shape})
-}
-
-/// An object with this name, unless that is empty.
-pub(super) fn named(name: &str) -> Value {
-    if name.is_empty() {
-        json!({})
-    } else {
-        json!({"name": name})
+    Accessor {
+        count: count.into(),
+        component_type: Valid(GenericComponentType(T::TYPE)),
+        type_: Valid(shape),
+        normalized: false,
+        buffer_view: None,
+        byte_offset: None,
+        sparse: None,
+        min: None,
+        max: None,
+        name: None,
+        extensions: None,
+        extras: None,
     }
 }
 
-/// Appends to a list, or starts one where there is none, since glTF allows no empty list.
-pub(super) fn push(list: &mut Value, item: Value) {
-    match list.as_array_mut() {
-        Some(items) => items.push(item),
-        None => *list = json!([item]),
-    }
+/// None for an empty one.
+pub(super) fn name(name: &str) -> Option<String> {
+    (!name.is_empty()).then(|| name.to_owned())
 }

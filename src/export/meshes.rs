@@ -4,29 +4,42 @@ use std::collections::{BTreeMap, HashMap};
 
 use bytemuck::cast_slice;
 use glam::{Vec3, Vec4};
-use serde_json::{Value, json};
+use gltf::json::accessor::{ComponentType, IndexComponentType, sparse};
+use gltf::json::buffer::Target::{ArrayBuffer, ElementArrayBuffer};
+use gltf::json::mesh::{Mode, MorphTarget, Primitive, Semantic};
+use gltf::json::validation::Checked::{self, Valid};
+use gltf::json::{Accessor, Index, Mesh};
+use serde_json::json;
 
-use super::document::{Document, Usage, bare_accessor, named};
+use super::document::{Document, bare_accessor, index, name};
+use super::materials::Materials;
 use super::nodes::Tree;
+use crate::asset::original::Original;
 use crate::error::{Error, require};
-use crate::mesh::{Material, MeshData, MorphDelta, SkinningMethod, Topology};
-use crate::model::{Distinct, Model, Part};
+use crate::mesh::{MeshData, MorphDelta, SkinningMethod, Topology};
+use crate::model::{Model, Part};
 use crate::pose::Pose;
+
+type Attributes = BTreeMap<Checked<Semantic>, Index<Accessor>>;
 
 /// For each of the skeleton's nodes with morph targets, the nodes that hold its meshes.
 pub(super) type Holders = BTreeMap<usize, Vec<usize>>;
 
-/// A node has one skin, so its parts with any other go to helpers below it.
+/// Writes the skins and parts that the document lacks. A node has one skin, so its parts with any other go to
+/// helpers below it.
 pub(super) fn write(
     model: &Model,
-    materials: &Distinct<'_, Material>,
+    carried: Option<&Original>,
+    materials: &Materials<'_>,
     tree: &mut Tree,
     document: &mut Document,
 ) -> Result<Holders, Error> {
     let skeleton = model.skeleton();
     let data = model.distinct_meshes();
-    let mut skins = Vec::new();
-    for skin in model.skins() {
+    let old_skins = carried.map_or(0, |original| original.model.skins().len());
+    let old_parts = carried.map_or(0, |original| original.model.parts().len());
+    let mut skins = Vec::from_iter((0..old_skins).map(index).map(Some));
+    for skin in &model.skins()[old_skins..] {
         require!(
             skin.joints().len() <= 1 << 16,
             "a skin",
@@ -35,7 +48,7 @@ pub(super) fn write(
         skins.push((!skin.joints().is_empty()).then(|| tree.add_skin(skin, document)));
     }
     let mut groups: BTreeMap<(usize, Option<usize>), Vec<&Part>> = BTreeMap::new();
-    for part in model.parts() {
+    for part in &model.parts()[old_parts..] {
         if part.mesh.data().indices.is_empty() {
             document.warn(format_args!(
                 "a mesh of {:?} has nothing to draw, and is left out",
@@ -45,10 +58,13 @@ pub(super) fn write(
             groups.entry((part.node, part.skin)).or_default().push(part);
         }
     }
-    let mut holders = Holders::new();
+    let old_holders = carried.iter().flat_map(|original| &original.mesh_nodes);
+    let mut holders: Holders = old_holders
+        .filter(|&&node| !skeleton.morph_range(node).is_empty())
+        .map(|&node| (node, vec![node]))
+        .collect();
     let rest = Pose::new(skeleton);
-    let mut written: HashMap<(Vec<usize>, usize, bool), usize> = HashMap::new();
-    let mut before = None;
+    let mut written: HashMap<(Vec<usize>, usize, bool), Index<Mesh>> = HashMap::new();
     for ((node, skin), parts) in groups {
         let weights = rest.morph_weights(node);
         let key = (
@@ -60,7 +76,6 @@ pub(super) fn write(
             skin.is_some(),
         );
         let mesh = *written.entry(key).or_insert_with(|| {
-            let mut mesh = named(skeleton.name(node));
             let primitive = |part: &&Part| {
                 primitive(
                     part.mesh.data(),
@@ -70,20 +85,27 @@ pub(super) fn write(
                     document,
                 )
             };
-            mesh["primitives"] = parts.iter().map(primitive).collect();
+            let primitives = parts.iter().map(primitive).collect();
+            let mesh = document.add(Mesh {
+                name: name(skeleton.name(node)),
+                primitives,
+                // Bevy reads these, and not the node's.
+                weights: (!weights.is_empty()).then(|| weights.to_vec()),
+                extensions: None,
+                extras: None,
+            });
             if !weights.is_empty() {
-                mesh["extras"]["targetNames"] = (0..weights.len())
-                    .map(|index| skeleton.morph_name(node, index))
-                    .collect();
+                document.root["meshes"][mesh.value()]["extras"]["targetNames"] =
+                    skeleton.morph_names(node).collect();
             }
-            document.add("meshes", mesh)
+            mesh
         });
-        let holder = if before.replace(node) == Some(node) {
+        let holder = if document.node(node).get("mesh").is_some() {
             tree.add_helper(node, document)
         } else {
             node
         };
-        let json = document.item("nodes", holder);
+        let json = document.node(holder);
         json["mesh"] = json!(mesh);
         if let Some(skin) = skin.and_then(|skin| skins[skin]) {
             json["skin"] = json!(skin);
@@ -100,47 +122,49 @@ fn primitive(
     data: &MeshData,
     is_skinned: bool,
     targets: usize,
-    materials: &Distinct<'_, Material>,
+    materials: &Materials<'_>,
     document: &mut Document,
-) -> Value {
+) -> Primitive {
     let mode = match data.topology {
-        Topology::Points => 0,
-        Topology::Lines => 1,
-        Topology::Triangles => 4,
+        Topology::Points => Mode::Points,
+        Topology::Lines => Mode::Lines,
+        Topology::Triangles => Mode::Triangles,
     };
     // The largest value of an index's type would restart a strip.
     let indices = if data.positions.len() < usize::from(u16::MAX) {
         document.accessor(
             &Vec::from_iter(data.indices.iter().map(|&index| index as u16)),
             1,
-            Some(Usage::Indices),
+            Some(ElementArrayBuffer),
         )
     } else {
-        document.accessor(&data.indices, 1, Some(Usage::Indices))
+        document.accessor(&data.indices, 1, Some(ElementArrayBuffer))
     };
-    let mut json = json!({"mode": mode, "indices": indices, "material": materials.index(&data.material), "attributes": attributes(data, document)});
+    let mut attributes = attributes(data, document);
     if is_skinned {
-        add_influences(data, &mut json["attributes"], document);
+        add_influences(data, &mut attributes, document);
     }
     if data.skinning != SkinningMethod::Linear {
         document.warn("dual-quaternion skinning is written as linear, the only kind that glTF has");
     }
-    if targets > 0 {
-        let deltas = |index: usize| {
-            data.morph_targets
-                .get(index)
-                .map_or(&[][..], |target| &target.deltas)
-        };
-        json["targets"] = (0..targets)
-            .map(|index| morph_target(data, deltas(index), document))
-            .collect();
+    let target = |index: usize| {
+        let target = data.morph_targets.get(index);
+        morph_target(data, target.map_or(&[], |own| &own.deltas), document)
+    };
+    Primitive {
+        mode: Valid(mode),
+        indices: Some(indices),
+        material: Some(materials.index(&data.material)),
+        attributes,
+        targets: (targets > 0).then(|| (0..targets).map(target).collect()),
+        extensions: None,
+        extras: None,
     }
-    json
 }
 
 /// Normals and tangents must be of unit length, and every set of coordinates that is used must exist.
-fn attributes(data: &MeshData, document: &mut Document) -> Value {
-    let mut json = json!({});
+fn attributes(data: &MeshData, document: &mut Document) -> Attributes {
+    let mut attributes = Attributes::new();
     let normals = Vec::from_iter(
         data.normals
             .iter()
@@ -175,29 +199,30 @@ fn attributes(data: &MeshData, document: &mut Document) -> Value {
         [] if set < sets => &zeros[..],
         own => own,
     };
-    let all: [(&str, &[f32], usize); 6] = [
-        ("POSITION", cast_slice(&data.positions), 3),
-        ("NORMAL", cast_slice(&normals), 3),
-        ("TANGENT", cast_slice(&tangents), 4),
-        ("TEXCOORD_0", uvs(0), 2),
-        ("TEXCOORD_1", uvs(1), 2),
-        ("COLOR_0", cast_slice(&colors), 4),
+    let all: [(Semantic, &[f32], usize); 6] = [
+        (Semantic::Positions, cast_slice(&data.positions), 3),
+        (Semantic::Normals, cast_slice(&normals), 3),
+        (Semantic::Tangents, cast_slice(&tangents), 4),
+        (Semantic::TexCoords(0), uvs(0), 2),
+        (Semantic::TexCoords(1), uvs(1), 2),
+        (Semantic::Colors(0), cast_slice(&colors), 4),
     ];
-    for (name, numbers, width) in all
+    for (semantic, numbers, width) in all
         .into_iter()
         .filter(|(_, numbers, _)| !numbers.is_empty())
     {
-        let accessor = document.accessor(numbers, width, Some(Usage::Vertices));
-        if name == "POSITION" {
+        let accessor = document.accessor(numbers, width, Some(ArrayBuffer));
+        if semantic == Semantic::Positions {
             document.bound(accessor, numbers, width);
         }
-        json[name] = json!(accessor);
+        attributes.insert(Valid(semantic), accessor);
     }
-    json
+    attributes
 }
 
-/// A vertex may name a joint only once, and one without weight must be 0.
-fn add_influences(data: &MeshData, attributes: &mut Value, document: &mut Document) {
+/// A vertex may name a joint only once, and one without weight must be 0. The heaviest come first, for the programs
+/// that read only four.
+fn add_influences(data: &MeshData, attributes: &mut Attributes, document: &mut Document) {
     let sets = data.influences.len().max(1);
     let mut joints = vec![Vec::<u16>::new(); sets];
     let mut weights = vec![Vec::<f32>::new(); sets];
@@ -217,48 +242,64 @@ fn add_influences(data: &MeshData, attributes: &mut Value, document: &mut Docume
         if own.is_empty() {
             own.push((0, 1.0));
         }
+        own.sort_by(|a, b| b.1.total_cmp(&a.1));
         own.resize(4 * sets, (0, 0.0));
         for (place, &(joint, weight)) in own.iter().enumerate() {
             joints[place / 4].push(joint as u16);
             weights[place / 4].push(weight);
         }
     }
-    for set in 0..sets {
-        attributes[format!("JOINTS_{set}")] =
-            json!(document.accessor(&joints[set], 4, Some(Usage::Vertices)));
-        attributes[format!("WEIGHTS_{set}")] =
-            json!(document.accessor(&weights[set], 4, Some(Usage::Vertices)));
+    for (set, (joints, weights)) in (0..).zip(joints.iter().zip(&weights)) {
+        let joints = document.accessor(joints, 4, Some(ArrayBuffer));
+        let weights = document.accessor(weights, 4, Some(ArrayBuffer));
+        attributes.insert(Valid(Semantic::Joints(set)), joints);
+        attributes.insert(Valid(Semantic::Weights(set)), weights);
     }
 }
 
-/// Sparse, as the deltas are.
-fn morph_target(data: &MeshData, deltas: &[MorphDelta], document: &mut Document) -> Value {
-    let vertices = Vec::from_iter(deltas.iter().map(|delta| delta.vertex));
-    let indices = (!deltas.is_empty()).then(|| document.view(cast_slice(&vertices), None));
+/// Sparse, as the deltas are. The `gltf` crate refuses an accessor without data, so a target that moves nothing gets
+/// one delta of zero.
+fn morph_target(data: &MeshData, deltas: &[MorphDelta], document: &mut Document) -> MorphTarget {
+    let mut vertices = Vec::from_iter(deltas.iter().map(|delta| delta.vertex));
+    vertices.resize(vertices.len().max(1), 0);
+    let indices = document.view(cast_slice(&vertices), None);
     let moves =
         |part: fn(&MorphDelta) -> Vec3| deltas.iter().any(|delta| part(delta) != Vec3::ZERO);
-    let mut json = json!({});
-    let mut add = |name: &str, part: fn(&MorphDelta) -> Vec3| {
+    let mut add = |part: fn(&MorphDelta) -> Vec3| {
         let mut values = Vec::from_iter(deltas.iter().map(part));
-        let mut accessor = bare_accessor::<f32>(data.positions.len(), 3);
-        if let Some(indices) = indices {
-            accessor["sparse"] = json!({
-                "count": deltas.len(),
-                "indices": {"bufferView": indices, "componentType": 5125},
-                "values": {"bufferView": document.view(cast_slice(&values), None)},
-            });
-        }
-        let accessor = document.add("accessors", accessor);
-        values.extend((deltas.len() < data.positions.len()).then_some(Vec3::ZERO));
+        values.resize(vertices.len(), Vec3::ZERO);
+        let sparse = sparse::Sparse {
+            count: vertices.len().into(),
+            indices: sparse::Indices {
+                buffer_view: indices,
+                byte_offset: Default::default(),
+                component_type: Valid(IndexComponentType(ComponentType::U32)),
+                extensions: None,
+                extras: None,
+            },
+            values: sparse::Values {
+                buffer_view: document.view(cast_slice(&values), None),
+                byte_offset: Default::default(),
+                extensions: None,
+                extras: None,
+            },
+            extensions: None,
+            extras: None,
+        };
+        let accessor = document.add(Accessor {
+            sparse: Some(sparse),
+            ..bare_accessor::<f32>(data.positions.len(), 3)
+        });
+        values.extend((vertices.len() < data.positions.len()).then_some(Vec3::ZERO));
         document.bound(accessor, cast_slice(&values), 3);
-        json[name] = json!(accessor);
+        accessor
     };
-    add("POSITION", |delta| delta.position);
-    if !data.normals.is_empty() && moves(|delta| delta.normal) {
-        add("NORMAL", |delta| delta.normal);
+    let has_normals = !data.normals.is_empty();
+    let has_tangents = has_normals && !data.tangents.is_empty();
+    MorphTarget {
+        positions: Some(add(|delta| delta.position)),
+        normals: (has_normals && moves(|delta| delta.normal)).then(|| add(|delta| delta.normal)),
+        tangents: (has_tangents && moves(|delta| delta.tangent))
+            .then(|| add(|delta| delta.tangent)),
     }
-    if !data.normals.is_empty() && !data.tangents.is_empty() && moves(|delta| delta.tangent) {
-        add("TANGENT", |delta| delta.tangent);
-    }
-    json
 }

@@ -1,4 +1,5 @@
-//! Writes glTF 2.0, as one `.glb` or `.vrm` file. `docs/converting.md` says what is kept.
+//! Writes glTF 2.0, as one `.glb` or `.vrm` file. An asset from such a file is written as that file with its edits, and
+//! any other is built anew. `docs/converting.md` says what is kept.
 //!
 //! ```
 //! # #[cfg(feature = "gltf")] {
@@ -10,13 +11,20 @@
 //! ```
 
 mod animations;
+mod channels;
 mod constraints;
 mod document;
+mod edits;
 mod file;
 mod materials;
 mod meshes;
 mod mtoon;
 mod nodes;
+mod original;
+mod paths;
+mod portability;
+mod pruning;
+mod textures;
 mod vrm;
 
 pub use file::{Glb, to_glb, to_vrm};

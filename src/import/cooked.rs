@@ -2,6 +2,7 @@
 
 use super::Import;
 use super::error::{ErrorKind, ImportError, Result};
+use super::fault;
 use super::format::Format;
 use super::images::ImageAllowance;
 use super::limits::{Limits, allowance};
@@ -38,5 +39,16 @@ pub(super) fn read(bytes: &[u8], limits: &Limits, textures: bool) -> Result<Impo
             .map(|part| part.mesh.data().positions.len() as u64)
             .sum(),
     )?;
-    Ok(Import::new(Format::Cooked, asset, Problems::default()))
+    let mut problems = Problems::default();
+    for (index, image) in model.distinct_images().items.into_iter().enumerate() {
+        if let Err(error) = image.decode() {
+            let message = format_args!("cannot decode {error}; white stands in");
+            problems.add(
+                &fault::MISSING_TEXTURE,
+                format_args!("images[{index}]"),
+                message,
+            );
+        }
+    }
+    Ok(Import::new(Format::Cooked, asset, problems))
 }

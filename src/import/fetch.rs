@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::disk::{Disk, io_error, outside, read_file};
 use super::error::{ErrorKind, ImportError, Result, quoted};
@@ -23,7 +23,7 @@ pub(super) enum Origin<'a> {
 pub(super) struct Fetcher<'a> {
     origin: Origin<'a>,
     file_bytes: Allowance,
-    fetched: HashMap<PathBuf, Rc<Vec<u8>>>,
+    fetched: HashMap<PathBuf, Arc<Vec<u8>>>,
     pub files: Vec<PathBuf>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// A file's bytes, and whether its letter case was right.
-    pub fn read(&mut self, path: &str) -> Result<(Rc<Vec<u8>>, bool)> {
+    pub fn read(&mut self, path: &str) -> Result<(Arc<Vec<u8>>, bool)> {
         let path = relative_path(path)?;
         let (key, exact) = match &mut self.origin {
             Origin::Disk(disk) => disk.find(&path)?,
@@ -50,7 +50,7 @@ impl<'a> Fetcher<'a> {
         if let Some(bytes) = self.fetched.get(&key) {
             return Ok((bytes.clone(), exact));
         }
-        let bytes = Rc::new(match &mut self.origin {
+        let bytes = Arc::new(match &mut self.origin {
             Origin::Disk(_) => {
                 let bytes = read_file(&key, &path, &self.file_bytes)?;
                 self.files.push(key.clone());

@@ -79,7 +79,6 @@ pub struct Import {
     generator: Option<String>,
     extensions: Vec<String>,
     required_extensions: Vec<String>,
-    left_out: Vec<String>,
     scene_count: usize,
     files: Vec<PathBuf>,
     /// For each part of a glTF file, the index of its mesh there.
@@ -97,7 +96,6 @@ impl Import {
             generator: None,
             extensions: Vec::new(),
             required_extensions: Vec::new(),
-            left_out: Vec::new(),
             scene_count: 1,
             files: Vec::new(),
             part_meshes: Vec::new(),
@@ -127,14 +125,6 @@ impl Import {
             self.files.extend_from_slice(&piece.files);
             self.warnings
                 .add_all(&piece.warnings, format_args!("pieces[{index}]"));
-            let left_out = Vec::from_iter(
-                piece
-                    .left_out
-                    .iter()
-                    .filter(|&kind| !self.left_out.contains(kind))
-                    .cloned(),
-            );
-            self.left_out.extend(left_out);
         }
         Ok(self)
     }
@@ -142,11 +132,6 @@ impl Import {
     /// The kind of file that it was.
     pub fn format(&self) -> Format {
         self.format
-    }
-
-    /// What the file has and Sinew does not read, such as `cameras` or an extension's name.
-    pub fn left_out(&self) -> &[String] {
-        &self.left_out
     }
 
     /// The model: every node, skin and clip of the file, and the parts of one scene.
@@ -186,7 +171,6 @@ impl Import {
     ///
     /// # Errors
     /// If a clip is for another skeleton.
-    #[doc(hidden)] // For the `sinew` program alone.
     pub fn diagnose_with_clips(&self, clips: &[crate::Clip]) -> Result<Vec<Problem>, crate::Error> {
         let model = self.model().clone().with_clips(clips.iter().cloned())?;
         Ok(diagnosis::diagnose(self, &model).0)

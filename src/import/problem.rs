@@ -60,7 +60,6 @@ pub enum Subject {
 
 impl Problem {
     /// Every [`kind`](Self::kind) that there is.
-    #[doc(hidden)] // For the `sinew` program alone.
     pub fn kinds() -> impl Iterator<Item = &'static str> {
         let faults = fault::ALL.iter().map(|fault| fault.name);
         faults.chain(KINDS.iter().map(|kind| kind.name))

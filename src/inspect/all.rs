@@ -38,7 +38,6 @@ pub fn findings(model: &Model, humanoid: Option<&Humanoid>) -> Vec<Finding> {
 ///
 /// # Panics
 /// If there is no such clip, or `humanoid` is for another skeleton.
-#[doc(hidden)] // For the `sinew` program alone.
 pub fn foot_slides(model: &Model, humanoid: Option<&Humanoid>, clip: usize) -> Vec<(usize, f32)> {
     if let Some(humanoid) = humanoid {
         model.skeleton().check_fits(humanoid.skeleton());

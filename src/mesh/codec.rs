@@ -70,7 +70,7 @@ pub(crate) fn format(bytes: &[u8]) -> Result<ImageFormat, String> {
     }
 }
 
-pub(super) fn png([width, height]: [u32; 2], rgba: &[u8]) -> image::ImageResult<Vec<u8>> {
+pub(crate) fn png([width, height]: [u32; 2], rgba: &[u8]) -> image::ImageResult<Vec<u8>> {
     let mut file = Vec::new();
     PngEncoder::new(&mut file).write_image(rgba, width, height, ExtendedColorType::Rgba8)?;
     Ok(file)

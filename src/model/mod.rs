@@ -91,12 +91,17 @@ impl Model {
         let mut whole_skin = Skin::new(skeleton, [])?;
         let mut placed = HashMap::new();
         let mut named = HashSet::new();
+        let mut morph_names = HashMap::new();
         let mut palette_ranges = Vec::with_capacity(parts.len());
         for (index, part) in parts.iter().enumerate() {
             check_part(index, part, skeleton, &skins)?;
             if named.insert((part.node, std::ptr::from_ref(part.mesh.data()))) {
                 let targets = part.mesh.data().morph_targets.iter();
-                skeleton.name_morphs(part.node, targets.map(|target| target.name.as_str()));
+                for (slot, target) in skeleton.morph_range(part.node).zip(targets) {
+                    if !target.name.is_empty() {
+                        morph_names.entry(slot).or_insert(target.name.as_str());
+                    }
+                }
             }
             let range = placed.entry(part.skin.ok_or(part.node)).or_insert_with(|| {
                 let start = whole_skin.nodes.len();
@@ -111,6 +116,7 @@ impl Model {
             });
             palette_ranges.push(range.clone());
         }
+        whole_skin.skeleton = skeleton.with_morph_names(&morph_names);
         Ok(Self {
             body: Arc::new(Body {
                 skins,
@@ -140,15 +146,12 @@ impl Model {
     /// of the skeleton that it was built with.
     ///
     /// # Errors
-    /// If a clip is for another skeleton.
+    /// If a clip is for another rig: one of another shape, with other names for the nodes that the clip animates, or with
+    /// bones of other lengths. [Retarget](crate::retarget) such a clip.
     pub fn with_clips(self, clips: impl IntoIterator<Item = Clip>) -> Result<Self, Error> {
         let clips: Vec<Clip> = clips.into_iter().collect();
         for (index, clip) in clips.iter().enumerate() {
-            require!(
-                clip.skeleton().fits(self.skeleton()),
-                format!("clips[{index}]"),
-                "it is for another skeleton"
-            );
+            clip.check_rig(self.skeleton(), format_args!("clips[{index}]"))?;
         }
         let clips = self.clips.iter().cloned().chain(clips).collect();
         Ok(Self { clips, ..self })

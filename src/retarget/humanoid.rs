@@ -11,7 +11,7 @@ use super::judge::Judge;
 use super::rig::Rig;
 use super::stance::Stance;
 use super::survey::Survey;
-use crate::error::{Error, require};
+use crate::error::{Error, find_name, require};
 use crate::model::Model;
 use crate::pose::Pose;
 use crate::skeleton::{NodeRef, Skeleton};
@@ -144,6 +144,15 @@ impl Humanoid {
         self.rig.figure.nodes[bones::names().position(|name| name == bone)?]
     }
 
+    /// The three joints of the arm or leg that ends at this bone.
+    pub(crate) fn limb(&self, end: &str) -> Result<[usize; 3], Error> {
+        let ends = LIMBS.iter().map(|limb| bones::name(limb[2]));
+        Ok(self
+            .rig
+            .figure
+            .limb(LIMBS[find_name("hand or foot", end, ends)?]))
+    }
+
     /// The direction in model space that the character faces.
     pub fn forward(&self) -> Vec3 {
         self.rig.stance.facing * Vec3::Z
@@ -170,7 +179,8 @@ impl fmt::Debug for Humanoid {
     }
 }
 
-/// The upper and lower joints of the arm or leg that ends at `end`, if the skeleton is a humanoid's.
+/// The upper and lower joints of the arm or leg that ends at `end`, if the skeleton is a humanoid's. The end need not
+/// hang from them.
 pub(crate) fn limb_ending_at(skeleton: &Skeleton, end: usize) -> Option<[usize; 2]> {
     let model = Model::new(skeleton, Vec::new(), Vec::new()).ok()?;
     let figure = detect(&Survey::new(&model), &Given::default()).ok()?.figure;
@@ -178,5 +188,5 @@ pub(crate) fn limb_ending_at(skeleton: &Skeleton, end: usize) -> Option<[usize; 
         .map(|limb| figure.limb(limb))
         .into_iter()
         .find(|limb| limb[2] == end)?;
-    (skeleton.is_above(upper, lower) && skeleton.is_above(lower, end)).then_some([upper, lower])
+    Some([upper, lower])
 }

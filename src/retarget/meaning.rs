@@ -1,5 +1,7 @@
 //! What a joint's name says. Names are only hints: shape and skin decide what they leave open.
 
+use std::ops::Range;
+
 use super::bones::{INDEX, LITTLE, MIDDLE, RING, THUMB};
 
 /// The part of the body that a name stands for. Some words mean different joints in different
@@ -93,7 +95,9 @@ pub(super) struct Meaning {
 impl Meaning {
     pub fn of(name: &str) -> Self {
         let mut meaning = Self::default();
-        for word in split(name.rsplit([':', '|']).next().unwrap_or(name)) {
+        let name = name.rsplit([':', '|']).next().unwrap_or(name);
+        for place in split(name) {
+            let word = name[place].to_lowercase();
             let (side, word) = without_side(&word);
             meaning.side = side.or(meaning.side);
             meaning.sideless.extend([word, " "]);
@@ -143,28 +147,55 @@ pub(crate) fn is_twist_joint(name: &str, parent: &str) -> bool {
     Meaning::of(name).is_twist_below(&Meaning::of(parent))
 }
 
-/// Words and numbers in lower case, parted by punctuation and by capitals.
-fn split(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.chars().collect();
+/// Where its words and numbers are, parted by punctuation and by capitals.
+fn split(name: &str) -> Vec<Range<usize>> {
     let is_side = |letter: char| matches!(letter, '左' | '右');
-    let mut words: Vec<String> = Vec::new();
-    for (place, &letter) in letters.iter().enumerate() {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    for (start, letter) in name.char_indices() {
         if !letter.is_alphanumeric() {
             continue;
         }
-        let before = place.checked_sub(1).map_or(' ', |before| letters[before]);
-        let after = letters.get(place + 1).copied().unwrap_or(' ');
+        let end = start + letter.len_utf8();
+        let before = name[..start].chars().next_back().unwrap_or(' ');
+        let after = name[end..].chars().next().unwrap_or(' ');
         let starts_word = !before.is_alphanumeric()
             || before.is_numeric() != letter.is_numeric()
             || is_side(before)
             || is_side(letter)
             || (letter.is_uppercase() && (before.is_lowercase() || after.is_lowercase()));
         match words.last_mut() {
-            Some(word) if !starts_word => word.extend(letter.to_lowercase()),
-            _ => words.push(letter.to_lowercase().collect()),
+            Some(word) if !starts_word => word.end = end,
+            _ => words.push(start..end),
         }
     }
     words
+}
+
+/// The name with left and right swapped, and spelled as it was: `foot.R` for `foot.L`, and `RightStep` for `LeftStep`.
+pub(crate) fn opposite_name(name: &str) -> String {
+    let mut opposite = name.to_owned();
+    for place in split(name).into_iter().rev() {
+        let word = name[place.clone()].to_ascii_lowercase();
+        let Some(side) = without_side(&word).0 else {
+            continue;
+        };
+        let form = SIDE_WORDS[side].iter().position(|own| *own == word);
+        let [old, new] = [side, 1 - side].map(|side| SIDE_WORDS[side][form.unwrap_or(0)]);
+        let start = if word.starts_with(old) {
+            place.start
+        } else {
+            place.end - old.len()
+        };
+        let written = &name[start..start + old.len()];
+        let mut new = new.to_owned();
+        if written.bytes().all(|letter| letter.is_ascii_uppercase()) {
+            new.make_ascii_uppercase();
+        } else if written.starts_with(|letter: char| letter.is_ascii_uppercase()) {
+            new[..1].make_ascii_uppercase();
+        }
+        opposite.replace_range(start..start + old.len(), &new);
+    }
+    opposite
 }
 
 /// A name in one case, such as `leftforearm` or `blinkleft`, has its side joined on.

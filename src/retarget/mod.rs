@@ -30,6 +30,6 @@ pub(crate) use anatomy::Anatomy;
 pub use doubt::Doubt;
 pub use humanoid::Humanoid;
 pub(crate) use humanoid::limb_ending_at;
-pub(crate) use meaning::{is_twist_joint, side_of, words_of};
+pub(crate) use meaning::{is_twist_joint, opposite_name, side_of, words_of};
 pub use mirror::Mirror;
 pub use retargeter::Retargeter;

@@ -155,11 +155,7 @@ impl Retargeter {
     pub fn retarget(&self, clip: &Clip) -> Result<Clip, Error> {
         let Namesakes { source, target, .. } = &self.namesakes;
         let place = format!("clip {:?}", clip.name());
-        require!(
-            clip.skeleton().fits(source),
-            place,
-            "it is for another skeleton"
-        );
+        clip.check_rig(source, "the clip")?;
         require!(
             !clip.is_additive(),
             place,

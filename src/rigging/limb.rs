@@ -3,15 +3,56 @@
 use glam::{DVec3, Vec3};
 
 use super::space::frame;
+use crate::error::{Error, require};
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::{is_twist_joint, limb_ending_at};
+use crate::retarget::{is_twist_joint, limb_ending_at, opposite_name};
 use crate::skeleton::Skeleton;
 
 /// Below this bend, in radians, a limb's shape does not say which way its joint works.
 pub(super) const NEARLY_STRAIGHT: f64 = 0.1;
 
-/// The root and middle joints of the limb that ends at `end`.
-pub(super) fn joints_above(skeleton: &Skeleton, end: usize) -> Option<[usize; 2]> {
+/// The root, middle and end joints of the limb that ends at `end`.
+pub(super) fn ending_at(skeleton: &Skeleton, end: usize) -> Result<[usize; 3], Error> {
+    if let Some([root, mid]) = limb_ending_at(skeleton, end) {
+        return connected(skeleton, [root, mid, end]);
+    }
+    let [root, mid] = joints_above(skeleton, end)
+        .ok_or_else(|| Error::invalid("end", "a limb needs two joints above its end"))?;
+    let name = skeleton.name(end);
+    let opposite = opposite_name(name);
+    let holds_opposite = opposite != name
+        && skeleton
+            .subtree(root)
+            .any(|node| skeleton.name(node) == opposite);
+    let size = |node: usize| skeleton.subtree(node).count();
+    let towards_end = skeleton.path_below(mid, end)[0];
+    let top = skeleton.ancestors(end).last().unwrap_or(root);
+    let holds_the_body = 2 * (size(mid) - 1 - size(towards_end)) > size(top);
+    require!(
+        !holds_opposite && !holds_the_body,
+        "end",
+        "{name:?} does not end a limb: it hangs from {:?} and {:?}, which carry the rest of the body too",
+        skeleton.name(mid),
+        skeleton.name(root)
+    );
+    Ok([root, mid, end])
+}
+
+/// A humanoid's limb, unless a joint of it hangs elsewhere, as a foot does that is its leg's IK target.
+pub(super) fn connected(skeleton: &Skeleton, joints: [usize; 3]) -> Result<[usize; 3], Error> {
+    for pair in joints.windows(2) {
+        require!(
+            skeleton.is_above(pair[0], pair[1]),
+            "end",
+            "{:?} does not hang from {:?}, so bending the limb cannot move it; make it a child of that bone in the rig",
+            skeleton.name(pair[1]),
+            skeleton.name(pair[0])
+        );
+    }
+    Ok(joints)
+}
+
+fn joints_above(skeleton: &Skeleton, end: usize) -> Option<[usize; 2]> {
     let rest = Pose::new(skeleton);
     let position = |node| frame(&rest, node).translation;
     let hinge_above = |below: usize| {
@@ -20,9 +61,7 @@ pub(super) fn joints_above(skeleton: &Skeleton, end: usize) -> Option<[usize; 2]
     };
     let two_up =
         |up: &dyn Fn(usize) -> Option<usize>| up(end).and_then(|mid| Some([up(mid)?, mid]));
-    limb_ending_at(skeleton, end)
-        .or_else(|| two_up(&hinge_above))
-        .or_else(|| two_up(&|node| skeleton.parent(node)))
+    two_up(&hinge_above).or_else(|| two_up(&|node| skeleton.parent(node)))
 }
 
 fn is_twist(skeleton: &Skeleton, node: usize, end: usize) -> bool {

@@ -4,6 +4,7 @@ use super::limb::{self, NEARLY_STRAIGHT};
 use super::space::{self, angle, arc, inverse, orientation, parent_frame, position_in, relative};
 use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
+use crate::retarget::Humanoid;
 use crate::skeleton::{NodeRef, Skeleton};
 
 /// Bends an arm or a leg so that its end meets a target.
@@ -65,12 +66,20 @@ impl TwoBone {
     /// name and `.001`.
     ///
     /// # Errors
-    /// If the node does not exist, or has fewer than two ancestors.
+    /// If the node does not exist or ends no limb, as a foot does not that hangs from the root.
     pub fn ending_at(skeleton: &Skeleton, end: impl Into<NodeRef>) -> Result<Self, Error> {
         let end = end.into().resolve(skeleton, "end")?;
-        let [root, mid] = limb::joints_above(skeleton, end)
-            .ok_or_else(|| Error::invalid("end", "a limb needs two joints above its end"))?;
-        Self::new(skeleton, [root, mid, end])
+        Self::new(skeleton, limb::ending_at(skeleton, end)?)
+    }
+
+    /// A humanoid's arm or leg, by the bone that ends it: `leftHand`, `rightHand`, `leftFoot` or `rightFoot`. It follows
+    /// the humanoid's bone map, if it has one.
+    ///
+    /// # Errors
+    /// If `end` is none of those, or the hand or foot does not hang from its limb.
+    pub fn of_humanoid(humanoid: &Humanoid, end: &str) -> Result<Self, Error> {
+        let skeleton = humanoid.skeleton();
+        Self::new(skeleton, limb::connected(skeleton, humanoid.limb(end)?)?)
     }
 
     /// Sets where the middle joint goes when the limb starts straight, as a model-space direction

@@ -6,6 +6,7 @@ mod morph_names;
 mod names;
 mod node_ref;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -15,7 +16,7 @@ use glam::{Quat, Vec4};
 pub(crate) use morph_names::{
     Morph, MorphMatches, all_morphs, matching_holders, matching_indices, weights_by_name,
 };
-pub(crate) use names::match_nodes;
+pub(crate) use names::{match_nodes, plain};
 pub use node_ref::NodeRef;
 
 use crate::error::{Error, find_name, require};
@@ -283,6 +284,24 @@ impl Skeleton {
         for (slot, name) in slots.zip(names).filter(|(_, name)| !name.is_empty()) {
             slot.get_or_init(|| name.into());
         }
+    }
+
+    /// This skeleton with these names, by morph weight. If it has another for any, that is a copy, since it is shared.
+    pub(crate) fn with_morph_names(&self, names: &HashMap<usize, &str>) -> Self {
+        let mut copy: Option<Tree> = None;
+        for (&slot, &name) in names {
+            self.0.morph_names[slot].get_or_init(|| name.into());
+        }
+        for (&slot, &name) in names {
+            if self.0.morph_names[slot]
+                .get()
+                .is_some_and(|own| **own != *name)
+            {
+                let copy = copy.get_or_insert_with(|| Tree::clone(&self.0));
+                copy.morph_names[slot] = Box::<str>::from(name).into();
+            }
+        }
+        copy.map_or_else(|| self.clone(), |tree| Self(Arc::new(tree)))
     }
 
     /// The node that a hand-written file names or numbers.

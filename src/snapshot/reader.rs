@@ -16,6 +16,7 @@ pub(crate) fn read(
     let name = format.name;
     let mut start = Reader {
         name,
+        version: 0,
         bytes,
         flags: 0,
         flags_left: 0,
@@ -29,11 +30,12 @@ pub(crate) fn read(
     );
     let [version] = start.take()?;
     require!(
-        version == format.version,
+        (1..=format.version).contains(&version),
         name,
-        "the version is {version}, and this Sinew reads version {}",
+        "the version is {version}, and this Sinew reads up to version {}",
         format.version
     );
+    start.version = version;
     let saved_fingerprint = start.word()?;
     let (fields, checksum) = start
         .bytes
@@ -69,6 +71,8 @@ pub(crate) fn read(
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     name: &'static str,
+    /// That of the bytes, which may be older than the format's.
+    pub version: u8,
     bytes: &'a [u8],
     flags: u8,
     flags_left: u32,

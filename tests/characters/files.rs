@@ -83,11 +83,37 @@ fn assert_acts_alike(expected: &Asset, found: &Asset) {
 }
 
 fn meta(asset: &Asset) -> Vec<String> {
-    asset
-        .avatar()
-        .meta()
-        .map(|(key, value)| format!("{key}={value}"))
-        .collect()
+    let avatar = asset.avatar();
+    let mut lines = Vec::from_iter(avatar.meta().map(|(key, value)| format!("{key}={value}")));
+    lines.sort();
+    lines
+}
+
+fn document(glb: &[u8]) -> serde_json::Value {
+    serde_json::from_slice(&gltf::Glb::from_slice(glb).unwrap().json).unwrap()
+}
+
+#[test]
+fn an_avatar_that_gains_a_clip_keeps_all_else_as_it_was_written() {
+    type Write = fn(&Asset) -> Result<export::Glb, Error>;
+    let cases: [(Doll, Write); 3] = [
+        (Doll::current(), to_vrm),
+        (Doll::current(), to_glb),
+        (Doll::legacy(), to_glb),
+    ];
+    for (mut doll, write) in cases {
+        doll.vrm()["extras"] = "its maker's own".into();
+        let asset = acting(&doll);
+        let written = write(&asset).unwrap().bytes;
+        let json = document(&written);
+        for part in ["extensions", "meshes", "materials", "nodes", "skins"] {
+            assert_eq!(json[part], doll.file.json[part], "{part}");
+        }
+        let read = Loader::new().load_bytes(&written).unwrap().into_model();
+        let expected = played(&asset, &asset.model().clips()[0], 0.8);
+        let found = sampled(&read.clips()[0], 0.8);
+        assert_posed_alike(asset.model(), &expected, &read, &found, 1e-4);
+    }
 }
 
 #[test]
@@ -106,7 +132,11 @@ fn a_cooked_file_keeps_all_of_both_versions() {
             [&asset, &read].map(|asset| played(asset, &asset.model().clips()[0], 0.7));
         assert_posed_alike(asset.model(), &own, read.model(), &other, 1e-6);
         assert_eq!(
-            to_vrm(&asset).unwrap().bytes.len().div_ceil(1000),
+            to_vrm(&asset.without_original())
+                .unwrap()
+                .bytes
+                .len()
+                .div_ceil(1000),
             to_vrm(&read).unwrap().bytes.len().div_ceil(1000)
         );
     }
@@ -126,12 +156,14 @@ fn a_cooked_avatar_of_version_1_is_read_whole() {
 }
 
 #[test]
-fn a_vrm_file_keeps_all_and_does_not_grow_when_it_is_written_again() {
-    let asset = Doll::current().load().asset().clone();
+fn a_rebuilt_vrm_file_keeps_all_and_does_not_grow_when_it_is_written_again() {
+    let asset = Doll::current().load().asset().clone().without_original();
     let written = to_vrm(&asset).unwrap();
     let read = Loader::new().load_bytes(&written.bytes).unwrap();
     assert!(
-        written.warnings.is_empty() && read.warnings().is_empty() && read.left_out().is_empty()
+        written.warnings.is_empty()
+            && read.warnings().is_empty()
+            && read.asset().unread().is_empty()
     );
     assert_acts_alike(&asset, read.asset());
     assert_eq!(meta(read.asset()), meta(&asset));
@@ -145,8 +177,14 @@ fn a_vrm_file_keeps_all_and_does_not_grow_when_it_is_written_again() {
 #[test]
 fn version_0_is_written_as_version_1_with_its_licence() {
     let import = Doll::legacy().load();
-    assert_eq!(import.left_out(), ["the avatar's thumbnail"]);
+    assert_eq!(import.asset().unread(), ["the avatar's thumbnail"]);
+    let rebuilt = to_vrm(&import.asset().clone().without_original()).unwrap();
+    assert_acts_alike(
+        &import.asset().clone().facing_forward().unwrap(),
+        Loader::new().load_bytes(&rebuilt.bytes).unwrap().asset(),
+    );
     let written = to_vrm(import.asset()).unwrap();
+    assert!(document(&written.bytes)["extensions"].get("VRM").is_none());
     assert!(written.warnings.len() == 1 && written.warnings[0].contains("licence"));
     let read = Loader::new().load_bytes(&written.bytes).unwrap();
     assert!(!read.avatar().faces_back() && read.warnings().is_empty());
@@ -173,8 +211,8 @@ fn version_0_is_written_as_version_1_with_its_licence() {
 }
 
 #[test]
-fn the_clips_of_a_glb_file_show_the_face_and_it_says_what_is_lost() {
-    let asset = acting(&Doll::current());
+fn the_clips_of_a_rebuilt_glb_file_show_the_face_and_it_says_what_is_lost() {
+    let asset = acting(&Doll::current()).without_original();
     let written = to_glb(&asset).unwrap();
     for lost in ["expressions, gaze and licence", "to materials"] {
         assert!(

@@ -181,6 +181,8 @@ fn a_texture_is_decoded_only_when_it_is_needed() {
         .unwrap()
         .image;
     assert!(image.decode().is_err() && image.rgba() == [255; 8]);
+    let import = load(abuse::sealed(file.clone())).unwrap();
+    assert_eq!(crate::kinds(&import), ["missing-texture"]);
     assert!(
         material(Reader::new().with_textures(false))
             .occlusion_texture
@@ -199,4 +201,24 @@ fn a_lying_file_with_a_right_hash_never_panics() {
             abuse::convert(&abuse::sealed(file))
         });
     assert!((500..2 * VERSION_1.len() - 500).contains(&loaded.count()));
+}
+
+#[test]
+fn whatever_is_read_samples_to_finite_rotations() {
+    let mut read = 0;
+    for (place, byte) in (20..VERSION_1.len()).flat_map(|place| [(place, 0x70), (place, 0xf2)]) {
+        let mut file = VERSION_1.to_vec();
+        file[place] = byte;
+        let Ok(asset) = Reader::new().read(&abuse::sealed(file)) else {
+            continue;
+        };
+        read += 1;
+        for clip in asset.model().clips() {
+            for share in [0.0, 0.26, 0.51, 0.9] {
+                let rotation = sampled(clip, share * clip.duration()).local(0).rotation;
+                assert!(rotation.is_finite(), "byte {place} as {byte:#x}");
+            }
+        }
+    }
+    assert!(read > 500);
 }

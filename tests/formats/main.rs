@@ -3,12 +3,18 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[allow(dead_code, reason = "it serves the importer's tests too")]
+#[path = "../import/support/builder.rs"]
+mod builder;
+
 mod abuse;
 mod bvh;
 mod cooked;
 mod edits;
 mod fbx;
 mod files;
+mod originals;
+mod portability;
 mod written;
 
 use sinew::import::{Import, ImportError, Loader};

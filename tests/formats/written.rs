@@ -316,3 +316,16 @@ fn a_weight_that_rounds_to_nothing_leaves_no_joint_behind() {
     let mesh = Mesh::new(data).unwrap();
     assert_eq!(mesh.data().influences[0][0].joints, [0; 4]);
 }
+
+#[test]
+fn a_renamed_morph_is_written_under_its_new_name() {
+    let rename = |_: &Part, mesh: &mut MeshData| mesh.morph_targets[0].name = "grin".into();
+    let read = through_both(&Asset::new(face()))[0].asset().clone();
+    for asset in [Asset::new(face()), read] {
+        let model = asset.model().with_edited_meshes(rename).unwrap();
+        for import in through_both(&asset.with_model(model).unwrap()) {
+            let targets = &import.model().parts()[0].mesh.data().morph_targets;
+            assert_eq!(targets[0].name, "grin");
+        }
+    }
+}

@@ -33,7 +33,7 @@ fn info_gives_the_face_and_the_licence_as_text() {
     let text = folder.succeed("info odd.vrm");
     assert!(
         [
-            "blinkRight, happy",
+            "blinkLeft, blinkRight",
             "3 constraints",
             "its tests",
             "allowRedistribution"

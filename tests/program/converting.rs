@@ -2,13 +2,13 @@
 
 #[path = "../formats/files.rs"]
 #[allow(dead_code, reason = "the formats' own tests use the rest")]
-mod files;
+pub mod files;
 
 use std::fs;
 
 use crate::run::{Folder, MANNEQUIN};
 
-fn clips(folder: &Folder, file: &str) -> Vec<sinew::Clip> {
+pub fn clips(folder: &Folder, file: &str) -> Vec<sinew::Clip> {
     sinew::import::load(folder.path(file))
         .unwrap()
         .model()

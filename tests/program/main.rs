@@ -18,5 +18,6 @@ mod films;
 mod graphs;
 mod overlays;
 mod run;
+mod slips;
 #[cfg(target_os = "linux")]
 mod window;

@@ -89,10 +89,8 @@ fn the_viewers_memory_stays_flat_with_overlays_and_with_a_crowd() {
     }
 }
 
-#[test]
-fn esc_asks_about_an_edit_and_quits_once_it_is_exported() {
-    let folder = Folder::new();
-    let mut desktop = Desktop::open(&mut folder.command("--clip Walk"));
+/// Pauses the mannequin's walk, and makes it play once.
+fn edit(desktop: &mut Desktop) {
     desktop.input("key space");
     desktop.wait_until("the Edit tab's \"One time\" is chosen", |desktop| {
         desktop.input("mousemove 1004 47 click 1 sleep 0.5 mousemove 1146 240 click 1 sleep 0.5");
@@ -100,6 +98,41 @@ fn esc_asks_about_an_edit_and_quits_once_it_is_exported() {
             .input("getwindowname WINDOW")
             .starts_with("mannequin*: Walk")
     });
+}
+
+#[test]
+fn an_edit_outlasts_a_surface_that_cannot_be_configured() {
+    let folder = Folder::new();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/outage.rs");
+    let compiled = std::process::Command::new("rustc")
+        .args(["--edition=2024", "--crate-type=cdylib", source, "-o"])
+        .arg(folder.path("outage.so"))
+        .status();
+    assert!(compiled.unwrap().success());
+    let mut desktop = Desktop::open(
+        folder
+            .command("--clip Walk")
+            .env("LD_PRELOAD", folder.path("outage.so"))
+            .stderr(std::fs::File::create(folder.path("log")).unwrap()),
+    );
+    edit(&mut desktop);
+
+    std::fs::write(folder.path("outage"), "").unwrap();
+    desktop.input("windowsize WINDOW 900 600");
+    desktop.wait_until("it says that it cannot draw", |_| {
+        let log = std::fs::read_to_string(folder.path("log")).unwrap();
+        log.contains("cannot be drawn to")
+    });
+    std::fs::remove_file(folder.path("outage")).unwrap();
+    desktop.change("key space");
+    desktop.wait_for_title("mannequin*: Walk - Sinew");
+}
+
+#[test]
+fn esc_asks_about_an_edit_and_quits_once_it_is_exported() {
+    let folder = Folder::new();
+    let mut desktop = Desktop::open(&mut folder.command("--clip Walk"));
+    edit(&mut desktop);
     let lit = desktop.screenshot().orange().len();
     for (key, has_dialog) in [
         ("key Escape", true),

@@ -10,6 +10,8 @@ mod clip_files;
 mod contact;
 mod conventions;
 mod figures;
+mod kinship;
+mod limbs;
 mod mirroring;
 mod morphs;
 mod people;

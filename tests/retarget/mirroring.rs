@@ -235,3 +235,19 @@ fn a_forearm_that_hangs_otherwise_than_its_opposite_is_mirrored_too() {
         );
     }
 }
+
+#[test]
+fn sided_events_and_windows_change_sides() {
+    let model = import::mannequin().into_model();
+    let mut clip = model.clip("Walk").unwrap().clone().without_cues();
+    for (time, name) in [(0.1, "foot.L"), (0.2, "RightStep"), (0.3, "roll")] {
+        clip = clip.with_event(time, name).unwrap();
+    }
+    let clip = clip.with_window(0.4..0.5, "punch_left").unwrap();
+    let image = Mirror::new(&model).unwrap().reflect_clip(&clip).unwrap();
+    assert_eq!(
+        Vec::from_iter(image.events()),
+        [(0.1, "foot.R"), (0.2, "LeftStep"), (0.3, "roll")]
+    );
+    assert_eq!(Vec::from_iter(image.windows()), [(0.4..0.5, "punch_right")]);
+}

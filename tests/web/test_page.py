@@ -2,19 +2,22 @@
 
 import json
 import os
+import shutil
 import struct
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any, Callable
 
 from browser import Browser, Frame, Site, until
 from PIL import Image, ImageChops, ImageStat
 
+Document = dict[str, Any]
 ROOT = Path(__file__).resolve().parents[2]
 MANNEQUIN, SHARED = ROOT / "assets/mannequin.glb", ROOT.parent / "shared"
 SITE, PROGRAM, DETERMINISM = (Path(os.environ[name]) for name in ["SITE", "PROGRAM", "DETERMINISM"])
-ENTER = "\ue007"
+ENTER, ESCAPE = "\ue007", "\ue00c"
 WALK_IN_THE_LIST, TIMELINE_Y = (1000, 129), 686
 MORE_TABS, MOTION_TAB, CROWD_SLIDER = (1200, 47), (1200, 100), [(956, 380), (975, 380)]
 KEEP_DEVICES = """
@@ -23,6 +26,14 @@ window.devices = [];
 GPUAdapter.prototype.requestDevice = async function (...options) {
   devices.push(await request.apply(this, options));
   return devices.at(-1);
+};"""
+
+NOTE_LAYOUTS = """
+const create = GPUDevice.prototype.createPipelineLayout;
+window.layouts = [];
+GPUDevice.prototype.createPipelineLayout = function (description) {
+  layouts.push([...description.bindGroupLayouts].every(Boolean));
+  return create.call(this, description);
 };"""
 
 
@@ -34,16 +45,40 @@ def orange_pixels(picture: Image.Image) -> int:
     return sum(red > 180 and 70 < green < 170 and blue < 90 for red, green, blue in picture.convert("RGB").getdata())
 
 
-def write_in_pieces(folder: Path) -> list[Path]:
-    """The mannequin as a .gltf whose buffer is in a folder, under a name that needs escaping."""
+def read_mannequin() -> tuple[Document, bytes]:
     glb = MANNEQUIN.read_bytes()
     (length,) = struct.unpack_from("<I", glb, 12)
-    document = json.loads(glb[20 : 20 + length])
+    return json.loads(glb[20 : 20 + length]), glb[28 + length :]
+
+
+def write_glb(path: Path, edit: Callable[[Document], None]) -> None:
+    """The mannequin, edited."""
+    document, binary = read_mannequin()
+    edit(document)
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN") + binary
+    path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+
+
+def rename_nodes(document: Document) -> None:
+    for node in document["nodes"]:
+        node["name"] = f"other {node['name']}"
+
+
+def paint(document: Document) -> None:
+    document.update(images=[{"uri": "maps/skin.png"}], textures=[{"source": 0}])
+    document["materials"][0]["emissiveTexture"] = {"index": 0}
+
+
+def write_in_pieces(folder: Path) -> list[Path]:
+    """The mannequin as a .gltf whose buffer is in a folder, under a name that needs escaping."""
+    document, binary = read_mannequin()
     document["buffers"][0]["uri"] = "data/all%20of%20it.bin"
     paths = [folder / "pieces.gltf", folder / "data/All of it.bin"]
     paths[1].parent.mkdir(parents=True)
     paths[0].write_text(json.dumps(document))
-    paths[1].write_bytes(glb[28 + length :])
+    paths[1].write_bytes(binary)
     return paths
 
 
@@ -96,8 +131,8 @@ class Page(unittest.TestCase):
         model, buffer = write_in_pieces(self.folder / "hero")
         self.browser.choose(model)
         notice = self.browser.frame_with(lambda frame: frame["notice"])["notice"]
-        self.assertRegex(notice, "all of it.bin.*together with")
-        self.browser.choose(buffer, model)
+        self.assertRegex(notice, "all of it.bin.*drop or choose it too")
+        self.browser.choose(buffer)
         self.opened("pieces")
 
         (junk := self.folder / "<b>junk.zip").write_bytes(b"PK\x03\x04")
@@ -111,14 +146,81 @@ class Page(unittest.TestCase):
         self.assertEqual(self.site.requests[requests:], [])
         self.assertEqual(self.browser.run("return [...(await import('./host.js')).given.keys()]"), ["hero/whole.gltf", "mannequin.graph.json"])
 
-    def test_a_crowd_is_simplified_and_drawn(self) -> None:
+    def test_a_file_that_was_not_taken_never_replaces_the_character(self) -> None:
+        hero, broken, stranger = (self.folder / folder / "model.glb" for folder in "abc")
+        for path in [hero, broken, stranger]:
+            path.parent.mkdir()
+        sinew("convert", "--keep", "Walk", "-o", hero)
+        broken.write_bytes(hero.read_bytes()[:2000])
+        write_glb(stranger, rename_nodes)
+        for name in ["Wave", "Jump"]:
+            sinew("convert", "--clips-only", "--keep", name, "-o", self.folder / f"{name}.sinew")
         self.start()
+        self.browser.drop(hero)
+        self.opened("model")
+        self.browser.drop(broken, self.folder / "Jump.sinew")
+        self.browser.frame_with(lambda frame: "truncated" in (frame["notice"] or ""))
+        self.browser.drop(self.folder / "Wave.sinew")
+        self.browser.frame_with(lambda frame: frame["clip"] == 1 and "Wave" in self.browser.driver.title)
+
+        self.browser.drop(stranger)
+        self.browser.frame_with(lambda frame: frame["is_asking"])
+        self.browser.press(ESCAPE)
+        self.browser.drop(self.folder / "Jump.sinew")
+        self.browser.frame_with(lambda frame: frame["clip"] == 2 and "Jump" in self.browser.driver.title)
+        self.browser.drop(hero)
+        self.assertFalse(self.browser.frame_with(lambda frame: frame["notice"] == "Reloaded")["is_asking"])
+
+    def test_a_texture_a_bone_map_and_a_graph_can_come_later(self) -> None:
+        write_glb(hero := self.folder / "hero.glb", paint)
+        Image.new("RGB", (2, 2), "white").save(texture := self.folder / "skin.png")
+        self.start()
+        self.browser.drop(hero)
+        self.assertIn("missing-texture", self.opened("hero")["problems"])
+        self.browser.drop(texture)
+        self.browser.frame_with(lambda frame: "missing-texture" not in frame["problems"])
+
+        (bones := self.folder / "hero.bones.json").write_text(json.dumps({"sinew_bones": 1, "bones": {"head": "neck"}}))
+        (stray := self.folder / "package.json").write_text("{}")
+        for path, notice in [(stray, "neither a graph"), (bones, "Reloaded")]:
+            self.browser.drop(path)
+            self.assertEqual(self.browser.frame_with(lambda frame: notice in (frame["notice"] or ""))["clip"], 0)
+
+        (graph := self.folder / "moves.json").write_text(text := (ROOT / "assets/mannequin.graph.json").read_text())
+        self.browser.drop(graph)
+        self.browser.frame_with(lambda frame: frame["graph_seconds"] is not None)
+        if "paused" in self.browser.driver.title:
+            self.browser.press(" ")
+        played = self.browser.frame_with(lambda frame: frame["graph_seconds"] > 0.5)["graph_seconds"]
+        self.browser.press(" ")
+        for version, notice in [(text.replace("WalkTravel", "Wlak"), "Wlak"), (text, "Reloaded")]:
+            graph.write_text(version)
+            self.browser.drop(graph)
+            self.assertGreaterEqual(self.browser.frame_with(lambda frame: notice in (frame["notice"] or ""))["graph_seconds"], played)
+
+    def test_the_browser_keeps_its_own_keys(self) -> None:
+        self.start()
+        swallowed = self.browser.run("""
+            const keys = [["F5", "F5"], ["Tab", "Tab"], ["l", "KeyL", true], ["z", "KeyZ", true], [" ", "Space"]];
+            const press = ([key, code, ctrlKey]) => new KeyboardEvent("keydown", { key, code, ctrlKey, bubbles: true, cancelable: true });
+            return keys.filter((key) => !document.querySelector("canvas").dispatchEvent(press(key))).map(([key]) => key);""")
+        self.assertEqual(swallowed, ["z", " "])
+
+    def test_a_script_that_does_not_come_is_reported(self) -> None:
+        for name in ["sinew.js", "files.js", "page.js", "sinew_bg.wasm.gzip"]:
+            shutil.copytree(SITE, site := self.folder / name, ignore=shutil.ignore_patterns(name))
+            self.browser.visit(Site(site).url)
+            until(lambda: "could not be downloaded" in self.browser.message())
+
+    def test_a_crowd_is_simplified_and_drawn_and_no_layout_has_a_hole(self) -> None:
+        self.start(NOTE_LAYOUTS)
         self.browser.click(*MORE_TABS)
         self.browser.click(*MOTION_TAB)
         self.browser.drag(*CROWD_SLIDER)
         self.assertGreater(self.browser.frame()["characters"], 4)
         beside_the_middle = self.browser.screenshot().crop((0, 30, 380, 640))
         self.assertGreater(orange_pixels(beside_the_middle), 100)
+        self.assertEqual(set(self.browser.run("return layouts")), {True})
         self.assertEqual(self.browser.errors(), [])
 
     def test_clips_are_added_and_exported(self) -> None:

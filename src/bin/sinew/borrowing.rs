@@ -60,6 +60,21 @@ impl Borrowing {
         self.combine(&self.read(import, &unseen)?, &unseen, |_, error| Err(error))
     }
 
+    /// The files that those of --animations name. Their textures are among them, which [`read`](Self::read) passes over.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let load = |path: &PathBuf| host::load(&self.loader(), path).ok();
+        let imports = self.animations.iter().filter_map(load);
+        imports.flat_map(|import| import.files().to_vec()).collect()
+    }
+
+    /// Uses this bone map for one file of clips.
+    pub fn set_clip_bone_map(&mut self, file: &Path, map: &Path) {
+        self.clip_bone_map
+            .retain(|own| map_for(file, own).is_none());
+        let argument = format!("{}={}", file.display(), map.display());
+        self.clip_bone_map.push(argument.into());
+    }
+
     pub fn read(&self, import: Import, progress: &Progress) -> Result<Cast> {
         let character = mapped(import, self.bone_map.as_deref())?;
         let is_for_all = |map: &&PathBuf| {
@@ -140,9 +155,7 @@ fn map_for<'a>(file: &Path, argument: &'a Path) -> Option<&'a Path> {
 
 fn mapped(import: Import, bone_map: Option<&Path>) -> Result<Import> {
     match bone_map {
-        Some(path) => import
-            .with_bone_map(path)
-            .with_context(|| path.display().to_string()),
+        Some(path) => host::with_bone_map(import, path).with_context(|| path.display().to_string()),
         None => Ok(import),
     }
 }

@@ -62,14 +62,14 @@ impl Gpu {
         let on_error = is_lost.clone();
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
         let has_window = compatible_surface.is_some();
-        // Running out of GPU memory ends here, where wgpu would panic. A window may hold unsaved work, so it starts
-        // again on a new device.
+        // wgpu would panic. A window may hold unsaved work, so it starts again on a new device.
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            if has_window && matches!(error, wgpu::Error::OutOfMemory { .. }) {
-                crate::output::report("warning", "the graphics device is out of memory");
-                on_error.store(true, Ordering::Relaxed);
-            } else if !on_error.load(Ordering::Relaxed) {
-                crate::output::report("error", format_args!("the graphics device failed: {error}"));
+            if on_error.swap(true, Ordering::Relaxed) {
+                return;
+            }
+            let label = if has_window { "warning" } else { "error" };
+            crate::output::report(label, format_args!("the graphics device failed: {error}"));
+            if !has_window {
                 std::process::exit(1);
             }
         }));

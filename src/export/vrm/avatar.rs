@@ -4,20 +4,15 @@ use serde_json::{Value, json};
 
 use super::meta::meta_json;
 use crate::avatar::description::{LookAt, Override, PRESETS, Vrm};
-use crate::export::document::{Document, push};
+use crate::export::document::Document;
+use crate::export::materials::Materials;
 use crate::export::meshes::Holders;
-use crate::mesh::Material;
+use crate::export::paths::{member, push};
 use crate::mesh::binds::{ColorSlot, Goal};
-use crate::model::Distinct;
 use crate::skeleton::Skeleton;
 
-pub(in crate::export) fn avatar_json(
-    vrm: &Vrm,
-    skeleton: &Skeleton,
-    materials: &Distinct<'_, Material>,
-    holders: &Holders,
-    document: &mut Document,
-) -> Value {
+/// All but what its expressions bind.
+pub(super) fn avatar_json(vrm: &Vrm, skeleton: &Skeleton, document: &mut Document) -> Value {
     let bones = vrm
         .bones
         .iter()
@@ -45,37 +40,54 @@ pub(in crate::export) fn avatar_json(
         for (key, effect) in Override::KEYS.into_iter().zip(rules.overrides) {
             expression[key] = json!(Override::NAMES[effect as usize]);
         }
-        for bind in &rules.morphs {
+    }
+    json
+}
+
+/// Adds what the expressions bind, beyond what they did in the original file, as which they were `read`.
+pub(super) fn add_binds(
+    json: &mut Value,
+    vrm: &Vrm,
+    read: Option<&Vrm>,
+    skeleton: &Skeleton,
+    materials: &Materials<'_>,
+    holders: &Holders,
+) {
+    let mut add = |name: &str, list: &str, bind: Value| {
+        let kinds = json.get_mut("expressions").and_then(Value::as_object_mut);
+        let mut kinds = kinds.into_iter().flat_map(|kinds| kinds.values_mut());
+        if let Some(expression) = kinds.find_map(|kind| kind.get_mut(name)) {
+            push(member(expression, list), bind);
+        }
+    };
+    let expressions = vrm.expressions.iter().zip(skeleton.expression_names());
+    for (index, (rules, name)) in expressions.enumerate() {
+        let old = read.map_or(0, |read| read.expressions[index].morphs.len());
+        for bind in &rules.morphs[old..] {
             for node in holders.get(&bind.node).into_iter().flatten() {
-                push(
-                    &mut expression["morphTargetBinds"],
-                    json!({"node": node, "index": bind.index, "weight": bind.weight}),
-                );
+                let bind = json!({"node": node, "index": bind.index, "weight": bind.weight});
+                add(name, "morphTargetBinds", bind);
             }
         }
     }
-    for (index, material) in materials.items.iter().enumerate() {
+    let old = read.map_or(0, |_| materials.old_count);
+    for material in &materials.all[old..] {
+        let index = materials.index(material);
         for bind in &material.binds {
-            let name = &*bind.expression;
-            let Some(expression) = json
-                .get_mut("expressions")
-                .and_then(|all| all.get_mut(kind(name))?.get_mut(name))
-            else {
-                continue;
-            };
             match bind.goal {
-                Goal::Color(slot, color) => push(
-                    &mut expression["materialColorBinds"],
+                Goal::Color(slot, color) => add(
+                    &bind.expression,
+                    "materialColorBinds",
                     json!({"material": index, "type": ColorSlot::NAMES[slot as usize], "targetValue": color.to_array()}),
                 ),
-                Goal::Mapping { scale, offset } => push(
-                    &mut expression["textureTransformBinds"],
+                Goal::Mapping { scale, offset } => add(
+                    &bind.expression,
+                    "textureTransformBinds",
                     json!({"material": index, "scale": scale.to_array(), "offset": offset.to_array()}),
                 ),
             }
         }
     }
-    json
 }
 
 fn look_at_json(look_at: &LookAt) -> Value {

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::avatar::description::Vrm;
-use crate::export::document::{Document, push};
+use crate::export::document::Document;
+use crate::export::paths::push;
 
 /// The keys of VRM 0.x that only changed their names.
 const RENAMED: [(&str, &str); 5] = [
@@ -68,7 +69,7 @@ pub(super) fn meta_json(vrm: &Vrm, document: &mut Document) -> Value {
 
 fn set(json: &mut Value, key: &str, value: &str) {
     match (key, value.parse::<bool>()) {
-        ("authors" | "references", _) => push(&mut json[key], json!(value)),
+        ("authors" | "references", _) => _ = push(&mut json[key], json!(value)),
         (_, Ok(flag)) if key.starts_with("allow") => json[key] = json!(flag),
         _ => json[key] = json!(value),
     }

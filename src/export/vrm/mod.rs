@@ -1,5 +1,8 @@
-//! What makes a `.glb` file a VRM 1.0 avatar.
+//! What makes a `.glb` file a VRM avatar.
 
-pub(super) mod avatar;
+mod avatar;
 mod meta;
-pub(super) mod springs;
+mod plan;
+mod springs;
+
+pub(super) use plan::Plan;

@@ -5,23 +5,36 @@ use std::collections::HashMap;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use crate::export::document::{Document, push};
+use crate::export::document::Document;
 use crate::export::nodes::Tree;
-use crate::rigging::springs::Shape;
+use crate::export::paths::{push, remove_within};
+use crate::rigging::springs::{CheckedChain, Shape};
 use crate::rigging::{SpringOptions, Springs};
 
 /// Of the ball that stands in for a plane, for readers without extended colliders.
 const FLAT_RADIUS: f32 = 1000.0;
 
-pub(in crate::export) fn springs_json(
-    springs: &Springs,
+const EXTENSION: &str = "VRMC_springBone";
+
+/// `old` are the chains that the document has. If they are all still there, their JSON stays.
+pub(super) fn write_springs(
+    chains: &[CheckedChain],
+    old: &[CheckedChain],
     tree: &mut Tree,
     document: &mut Document,
-) -> Value {
-    let mut json = json!({"specVersion": "1.0"});
+) {
+    let by_joint: HashMap<_, _> = old.iter().map(|own| (own.joints.first(), own)).collect();
+    let is_old = |chain: &&CheckedChain| by_joint.get(&chain.joints.first()) == Some(chain);
+    let keeps_old = chains.iter().filter(is_old).count() == old.len();
+    let mut json = remove_within(&mut document.root, "extensions", EXTENSION)
+        .filter(|json| keeps_old && json.is_object())
+        .unwrap_or(json!({"specVersion": "1.0"}));
+    if chains.is_empty() {
+        return document.retire(EXTENSION);
+    }
     let mut colliders = HashMap::new();
     let mut groups = HashMap::new();
-    for chain in springs.chains() {
+    for chain in chains.iter().filter(|chain| !(keeps_old && is_old(chain))) {
         if chain.plane.is_some() {
             document.warn("a spring chain's plane is left out");
         }
@@ -31,7 +44,7 @@ pub(in crate::export) fn springs_json(
         }
         if let Some((tip, &last)) = chain.tip.zip(chain.joints.last()) {
             let node = tree.add_helper(last, document);
-            document.item("nodes", node)["translation"] = json!(tip.to_array());
+            document.node(node)["translation"] = json!(tip.to_array());
             push(&mut spring["joints"], json!({"node": node}));
         }
         if let Some(center) = chain.center {
@@ -49,16 +62,14 @@ pub(in crate::export) fn springs_json(
         }
         push(&mut json["springs"], spring);
     }
-    json
+    *document.root_extension(EXTENSION) = json;
 }
 
-/// Gives the item's index. `known` has those of the list so far.
+/// Gives the item's index. `known` has those that were added so far.
 fn add_once(list: &mut Value, known: &mut HashMap<String, usize>, item: Value) -> usize {
-    let next = known.len();
-    *known.entry(item.to_string()).or_insert_with(|| {
-        push(list, item);
-        next
-    })
+    *known
+        .entry(item.to_string())
+        .or_insert_with(|| push(list, item))
 }
 
 /// VRM gives forces as the speed gained in a frame, and drag as the share of it lost.

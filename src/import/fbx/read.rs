@@ -45,7 +45,7 @@ pub(in crate::import) fn read(
         ("NURBS surfaces", scene.nurbs_surfaces.len()),
         ("geometry caches", scene.cache_deformers.len()),
     ];
-    import.left_out.extend(
+    import.asset.unread.extend(
         others
             .into_iter()
             .filter(|&(_, count)| count > 0)

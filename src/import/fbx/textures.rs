@@ -1,7 +1,6 @@
 //! Images that are embedded, or lie beside the file under whatever path they once had.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
@@ -106,7 +105,7 @@ impl<'a, 'f> Textures<'a, 'f> {
     }
 
     /// The absolute path is another machine's, and is never followed.
-    fn find(&mut self, relative: &str, stale: &str, name: &str) -> Result<Rc<Vec<u8>>> {
+    fn find(&mut self, relative: &str, stale: &str, name: &str) -> Result<Arc<Vec<u8>>> {
         let folder = stale.rsplit('/').nth(1).unwrap_or("textures");
         let paths = [
             relative.to_owned(),

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::constants::{ComponentType, Type};
+use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
+
 use super::document::Document;
 use super::json::Json;
 use crate::import::error::{ImportError, Result};
@@ -269,7 +270,7 @@ fn components<'b, const N: usize, T>(
 }
 
 fn component_type(json: Json) -> Result<ComponentType> {
-    let component: ComponentType = json.get("componentType").constant()?;
+    let GenericComponentType(component) = json.get("componentType").constant()?;
     Ok(component)
 }
 

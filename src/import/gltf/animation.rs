@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec4;
+use gltf::json::accessor::Type;
 
 use super::accessor::Accessor;
-use super::constants::Type;
 use super::cues::with_cues;
 use super::document::Document;
 use super::extensions::POINTER;
@@ -147,7 +147,7 @@ impl ClipReader<'_, '_, '_> {
             }
         }
         let clip = Clip::new(animation.name(), &self.nodes.skeleton, channels)?.extended_to(end);
-        Ok(with_cues(document, animation, clip))
+        Ok(with_cues(document, animation, clip.with_new_lineage()))
     }
 
     /// None if the channel's times cannot be read, which is no reason to refuse a file that does
@@ -329,8 +329,8 @@ impl ClipReader<'_, '_, '_> {
     }
 }
 
-fn read_interpolation(sampler: Json) -> Result<Interpolation> {
-    use super::constants::Interpolation::{CubicSpline, Linear, Step};
+pub(super) fn read_interpolation(sampler: Json) -> Result<Interpolation> {
+    use gltf::json::animation::Interpolation::{CubicSpline, Linear, Step};
     Ok(match sampler.get("interpolation").constant_or(Linear)? {
         Linear => Interpolation::Linear,
         Step => Interpolation::Step,

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::codec::meshopt;
 use super::json::{Json, Table};
@@ -28,8 +28,9 @@ pub(in crate::import) struct Document<'a, 'f> {
     pub views: Table<'a>,
     buffers: Table<'a>,
     binary_chunk: Option<&'a [u8]>,
-    fetched_buffers: Vec<OnceCell<Rc<Vec<u8>>>>,
-    unpacked_views: Vec<OnceCell<Rc<Vec<u8>>>>,
+    fetched_buffers: Vec<OnceCell<Arc<Vec<u8>>>>,
+    unpacked_views: Vec<OnceCell<Arc<Vec<u8>>>>,
+    image_files: Vec<OnceCell<Result<Arc<Vec<u8>>>>>,
     fetcher: RefCell<Fetcher<'f>>,
     problems: RefCell<Problems>,
 }
@@ -44,11 +45,11 @@ impl<'a, 'f> Document<'a, 'f> {
         let table = |key, noun| Table::new(root.get(key), noun);
         let buffers = table("buffers", "buffer")?;
         let views = table("bufferViews", "buffer view")?;
+        let images = table("images", "image")?;
         Ok(Self {
             root,
             accessors: table("accessors", "accessor")?,
             animations: table("animations", "animation")?,
-            images: table("images", "image")?,
             materials: table("materials", "material")?,
             meshes: table("meshes", "mesh")?,
             nodes: table("nodes", "node")?,
@@ -58,6 +59,8 @@ impl<'a, 'f> Document<'a, 'f> {
             textures: table("textures", "texture")?,
             fetched_buffers: vec![OnceCell::new(); buffers.len()],
             unpacked_views: vec![OnceCell::new(); views.len()],
+            image_files: images.iter().map(|_| OnceCell::new()).collect(),
+            images,
             views,
             buffers,
             binary_chunk,
@@ -100,7 +103,24 @@ impl<'a, 'f> Document<'a, 'f> {
         .ok()
     }
 
-    pub fn fetch(&self, uri: Json) -> Result<Rc<Vec<u8>>> {
+    /// What the URI of the image with this index leads to. It is asked for once.
+    pub fn image_file(&self, index: usize) -> Result<Arc<Vec<u8>>> {
+        self.image_files[index]
+            .get_or_init(|| self.fetch(self.images.at(index).get("uri")))
+            .clone()
+    }
+
+    /// The bytes of each buffer that can be read.
+    pub fn whole_buffers(&self) -> Vec<Option<Arc<Vec<u8>>>> {
+        let whole = |index: usize| {
+            let bytes = self.buffer_bytes(index).ok()?;
+            let fetched = self.fetched_buffers[index].get().cloned();
+            Some(fetched.unwrap_or_else(|| Arc::new(bytes.to_vec())))
+        };
+        (0..self.buffers.len()).map(whole).collect()
+    }
+
+    fn fetch(&self, uri: Json) -> Result<Arc<Vec<u8>>> {
         let mut problems = self.problems.borrow_mut();
         self.fetcher.borrow_mut().fetch(uri, &mut problems)
     }
@@ -111,7 +131,7 @@ impl<'a, 'f> Document<'a, 'f> {
         let Some(compressed) = meshopt::compression_of(view) else {
             return self.slice(view);
         };
-        let unpack = || meshopt::decode(compressed, self.slice(compressed)?).map(Rc::new);
+        let unpack = || meshopt::decode(compressed, self.slice(compressed)?).map(Arc::new);
         cached(&self.unpacked_views[index], unpack)
     }
 
@@ -150,8 +170,8 @@ impl<'a, 'f> Document<'a, 'f> {
 }
 
 fn cached(
-    cell: &OnceCell<Rc<Vec<u8>>>,
-    make: impl FnOnce() -> Result<Rc<Vec<u8>>>,
+    cell: &OnceCell<Arc<Vec<u8>>>,
+    make: impl FnOnce() -> Result<Arc<Vec<u8>>>,
 ) -> Result<&[u8]> {
     if let Some(bytes) = cell.get() {
         return Ok(bytes);

@@ -3,7 +3,6 @@
 mod accessor;
 mod animation;
 mod codec;
-mod constants;
 mod container;
 mod cues;
 pub(super) mod document;
@@ -12,6 +11,7 @@ mod geometry;
 pub(super) mod json;
 pub(super) mod look;
 mod nodes;
+mod original;
 mod read;
 mod scene;
 mod skins;

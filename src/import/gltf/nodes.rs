@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
+use gltf::json::accessor::Type;
 
 use super::accessor::Accessor;
-use super::constants::Type;
 use super::document::Document;
 use super::extensions::{INSTANCING, VISIBILITY};
 use super::json::Json;

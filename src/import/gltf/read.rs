@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::animation::read_clips;
 use super::container::Container;
 use super::document::Document;
-use super::extensions::{check_required, check_version, is_supported};
+use super::extensions::{check_required, check_version};
 use super::geometry::read_parts;
 use super::json::{Json, Tree};
 use super::look::Materials;
 use super::nodes::Nodes;
+use super::original::{keep_original, unread};
 use super::scene::Scene;
 use super::skins::read_skins;
 use super::survey::Survey;
@@ -21,7 +22,7 @@ use crate::import::format::Format;
 use crate::import::limits::Limits;
 use crate::import::problem::Problems;
 use crate::import::vrm::animation::with_controls;
-use crate::import::vrm::avatar::{Version, read_avatar};
+use crate::import::vrm::avatar::read_avatar;
 use crate::import::vrm::constraints::read_constraints;
 use crate::import::vrm::controls::Declared;
 use crate::import::vrm::expressions::read_expressions;
@@ -85,7 +86,17 @@ pub(in crate::import) fn read(
     let bones = read_bones(root)
         .into_iter()
         .filter(|(name, _)| Humanoid::knows(name));
-    let asset = Asset {
+    let [extensions, required_extensions] = ["extensionsUsed", "extensionsRequired"].map(|key| {
+        let names = document.tolerate(root.get(key).items());
+        Vec::from_iter(
+            names
+                .into_iter()
+                .flatten()
+                .filter_map(Json::text)
+                .map(str::to_owned),
+        )
+    });
+    let mut asset = Asset {
         springs: read_springs(&document, &nodes.skeleton)?,
         model: Model::new(&nodes.skeleton, skins, parts)?.with_clips(clips)?,
         constraints: read_constraints(&document, &nodes.skeleton)?,
@@ -100,22 +111,22 @@ pub(in crate::import) fn read(
             .text()
             .unwrap_or_default()
             .to_owned(),
+        original: None,
+        unread: unread(root, &extensions),
     };
+    if cfg!(feature = "export") && textures {
+        keep_original(
+            &mut asset,
+            &document,
+            &container.json,
+            scene.index,
+            &materials,
+        )?;
+    }
     let scene_count = document.scenes.len();
-    let [extensions, required_extensions] = ["extensionsUsed", "extensionsRequired"].map(|key| {
-        let names = document.tolerate(root.get(key).items());
-        Vec::from_iter(
-            names
-                .into_iter()
-                .flatten()
-                .filter_map(Json::text)
-                .map(str::to_owned),
-        )
-    });
     let (warnings, files) = document.finish();
     Ok(Import {
         generator: root.get("asset").get("generator").text().map(str::to_owned),
-        left_out: left_out(root, scene_count, &extensions),
         extensions,
         required_extensions,
         scene_count,
@@ -123,32 +134,4 @@ pub(in crate::import) fn read(
         part_meshes,
         ..Import::new(Format::Gltf, asset, warnings)
     })
-}
-
-fn left_out(root: Json, scene_count: usize, extensions: &[String]) -> Vec<String> {
-    let any = |key: &'static str| root.get(key).items().into_iter().flatten();
-    let has_extras = any("nodes")
-        .chain(any("materials"))
-        .chain(any("scenes"))
-        .any(|owner| owner.get("extras").members().next().is_some());
-    let kinds = [
-        ("cameras", any("cameras").next().is_some()),
-        ("the other scenes", scene_count > 1),
-        ("custom properties", has_extras),
-        (
-            "the avatar's thumbnail",
-            Version::of(root).is_some_and(Version::has_thumbnail),
-        ),
-    ];
-    let kinds = kinds
-        .into_iter()
-        .filter(|&(_, is_there)| is_there)
-        .map(|(kind, _)| kind.to_owned());
-    let unread = extensions
-        .iter()
-        .filter(|name| !is_supported(name))
-        .take(32);
-    kinds
-        .chain(unread.map(|name| format!("{name:.64}")))
-        .collect()
 }

@@ -6,6 +6,8 @@ use crate::import::fault;
 use crate::import::problem::Subject;
 
 pub(super) struct Scene {
+    /// None if the file has no scenes.
+    pub index: Option<usize>,
     /// For every node of the file.
     pub parents: Vec<Option<usize>>,
     /// The scene's nodes, in rising order.
@@ -21,7 +23,11 @@ impl Scene {
             (Some(wanted), _) => scenes.check(wanted).map_err(|error| error.at("scenes"))?,
             _ if scenes.len() == 0 => {
                 let nodes = (0..parents.len()).collect();
-                return Ok(Self { parents, nodes });
+                return Ok(Self {
+                    index: None,
+                    parents,
+                    nodes,
+                });
             }
             (None, Some(default)) => scenes.index(default)?,
             (None, None) => 0,
@@ -44,7 +50,11 @@ impl Scene {
             }
         }
         let nodes = (0..parents.len()).filter(|&node| reached[node]).collect();
-        Ok(Self { parents, nodes })
+        Ok(Self {
+            index: Some(index),
+            parents,
+            nodes,
+        })
     }
 }
 

@@ -1,9 +1,9 @@
 //! Builds skins from their joints and inverse bind matrices.
 
 use glam::{Affine3A, Mat4};
+use gltf::json::accessor::Type;
 
 use super::accessor::Accessor;
-use super::constants::Type;
 use super::document::Document;
 use super::json::Json;
 use crate::import::error::Result;

@@ -195,11 +195,12 @@ impl Surveyor<'_, '_, '_> {
             let samplers = Table::new(animation.get("samplers"), "sampler")?;
             for channel in animation.get("channels").items()? {
                 let Some((node, aim)) = channel_target(self.document, channel)? else {
-                    // Its times are still read, for the clip's length.
-                    let sampler = samplers.follow(channel.get("sampler"));
-                    if let Ok(keys) = sampler.and_then(|sampler| self.extent(sampler.get("input")))
-                    {
-                        self.spend(keys.numbers * NUMBER_BYTES, channel)?;
+                    // Its keys are still read, for the clip's length and for writing it again.
+                    let sampler = samplers.follow(channel.get("sampler")).ok();
+                    for key in ["input", "output"] {
+                        if let Some(Ok(keys)) = sampler.map(|own| self.extent(own.get(key))) {
+                            self.spend(keys.numbers * NUMBER_BYTES, channel)?;
+                        }
                     }
                     continue;
                 };

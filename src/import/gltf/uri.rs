@@ -1,7 +1,7 @@
 //! Turns a URI into bytes.
 
 use std::io::ErrorKind::{InvalidFilename, NotFound};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -18,14 +18,14 @@ use crate::import::problem::Problems;
 const LONGEST_URI: usize = 4096;
 
 impl Fetcher<'_> {
-    pub(super) fn fetch(&mut self, uri: Json, problems: &mut Problems) -> Result<Rc<Vec<u8>>> {
+    pub(super) fn fetch(&mut self, uri: Json, problems: &mut Problems) -> Result<Arc<Vec<u8>>> {
         let text = uri.text().ok_or_else(|| uri.expected("a URI"))?;
         let (scheme, rest) = text.split_once(':').unwrap_or_default();
         if scheme.eq_ignore_ascii_case("data") {
             let broken = || uri.invalid("the data URI is not valid base64, or is truncated");
-            return decode_data(rest).map(Rc::new).ok_or_else(broken);
+            return decode_data(rest).map(Arc::new).ok_or_else(broken);
         }
-        if text.len() > LONGEST_URI {
+        if !(1..=LONGEST_URI).contains(&text.len()) {
             return Err(uri.expected("a URI of a length that a path can have"));
         }
         let (bytes, exact) = self.fetch_file(text).map_err(|error| error.at(uri))?;
@@ -47,7 +47,7 @@ impl Fetcher<'_> {
 
     /// Exporters forget to escape `%`, and web tools append `?` and `#`, so if the proper reading
     /// finds nothing, those are tried.
-    fn fetch_file(&mut self, uri: &str) -> Result<(Rc<Vec<u8>>, bool)> {
+    fn fetch_file(&mut self, uri: &str) -> Result<(Arc<Vec<u8>>, bool)> {
         let decoded = |uri| percent_decode_str(uri).decode_utf8_lossy();
         let proper = decoded(uri);
         let missing = match self.read(&proper) {

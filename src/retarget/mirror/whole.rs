@@ -14,7 +14,7 @@ use crate::pose::Pose;
 use crate::retarget::bones;
 use crate::retarget::geometry::position_of;
 use crate::retarget::humanoid::Humanoid;
-use crate::retarget::meaning::Meaning;
+use crate::retarget::meaning::{Meaning, opposite_name};
 use crate::retarget::poses;
 use crate::retarget::survey::Survey;
 use crate::skeleton::Skeleton;
@@ -191,18 +191,14 @@ impl Mirror {
     }
 
     /// The mirror image of a clip, with the same name and length. Root motion to the
-    /// left becomes root motion to the right.
+    /// left becomes root motion to the right, and an event or a window such as `foot.L` becomes `foot.R`.
     ///
     /// # Errors
     /// If `clip` is for another skeleton, or is additive.
     pub fn reflect_clip(&self, clip: &Clip) -> Result<Clip, Error> {
         let place = format!("clip {:?}", clip.name());
         let skeleton = clip.skeleton();
-        require!(
-            skeleton.fits(&self.skeleton),
-            place,
-            "it is for another skeleton"
-        );
+        clip.check_rig(&self.skeleton, "the clip")?;
         require!(
             !clip.is_additive(),
             place,
@@ -232,7 +228,14 @@ impl Mirror {
                 .map(|channel| self.reflect_channel(channel)),
         );
         channels.extend(self.lopsided_channels(clip));
-        clip.with_channels(skeleton, channels)
+        let mut image = clip.with_channels(skeleton, channels)?.without_cues();
+        for (time, name) in clip.events() {
+            image = image.with_event(time, &opposite_name(name))?;
+        }
+        for (seconds, name) in clip.windows() {
+            image = image.with_window(seconds, &opposite_name(name))?;
+        }
+        Ok(image)
     }
 
     fn lopsided_channels(&self, clip: &Clip) -> Vec<Channel> {

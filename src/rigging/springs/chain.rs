@@ -46,7 +46,7 @@ pub struct SpringChain {
 }
 
 /// A [`SpringChain`] that has been checked.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CheckedChain {
     pub joints: Vec<usize>,
     pub options: Vec<SpringOptions>,

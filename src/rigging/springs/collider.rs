@@ -49,7 +49,7 @@ impl Shape {
 }
 
 /// A [`Collider`] that has been checked.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CheckedCollider {
     pub node: usize,
     pub shape: Shape,

@@ -28,7 +28,7 @@ impl Player {
                 .node(name)
                 .with_context(|| format!("--game needs the bone {name}"))
         };
-        let leg = |foot: &str| anyhow::Ok(TwoBone::ending_at(skeleton, bone(foot)?)?);
+        let leg = |foot: &str| TwoBone::of_humanoid(&humanoid, foot);
         let shares = [(bone("upperChest")?, 0.3), (bone("head")?, 0.7)];
         Ok(Self {
             feet: FootPlacement::new(

@@ -3,12 +3,14 @@
 mod choosing;
 mod editing;
 mod flags;
+mod guard;
 mod recipe;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 pub use choosing::{Numbered, numbered};
+use guard::Guard;
 pub use recipe::{Container, Recipe};
 use sinew::import::printable;
 
@@ -25,7 +27,7 @@ pub struct Arguments {
     /// The file to write: .glb for other programs, .vrm for an avatar, or .sinew for a game
     #[arg(short, long)]
     output: PathBuf,
-    /// Let the output replace one of the inputs
+    /// Let the output replace the character's file, or a file of --animations that has no mesh
     #[arg(long)]
     replace_input: bool,
     #[command(flatten)]
@@ -36,21 +38,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let path = &arguments.output;
     let input = &arguments.input;
     let container = Container::of(path)?;
-    let check = |inputs: &[PathBuf]| {
-        let guarded = if arguments.replace_input { &[] } else { inputs };
-        host::check_destination(path, &[])?;
-        host::check_destination(path, guarded).context("without --replace-input")
+    let guard = Guard {
+        input,
+        output: path,
+        replaces_input: arguments.replace_input,
     };
-    check(&Vec::from_iter(
-        input
-            .file
-            .iter()
-            .chain(&input.wear)
-            .chain(&input.borrowing.animations)
-            .cloned(),
-    ))?;
+    guard.check_arguments()?;
     let character = input.load()?;
-    check(&character.files)?;
+    guard.check_character(&character, arguments.recipe.clips_only)?;
     if input.file.is_none() && !input.borrowing.animations.is_empty() {
         output::report(
             "warning",
@@ -64,6 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         container,
         &Progress::in_terminal(),
     )?;
+    guard.check_result(&encoded.bytes)?;
     for warning in &encoded.warnings {
         output::report("warning", printable(warning));
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Parser;
-use sinew::import::printable;
+use sinew::import::{Format, Problem, Severity, printable};
 use sinew::{Clip, Model};
 
 use super::choosing::{Choosing, Numbered, numbered};
@@ -12,18 +12,32 @@ use super::editing::Editor;
 use super::flags::Editing;
 use crate::character::Character;
 use crate::input::finite;
+use crate::output::counted;
 use crate::progress::Progress;
+
+/// For `--compress` without a value, in metres.
+const USUAL_ERROR: &str = "0.0005";
+/// The faults that are mended, or named, even in a file that is carried through.
+const FAULTS_OF_PACKAGING: [&str; 4] = [
+    "container-length",
+    "inexact-uri",
+    "missing-texture",
+    "text-encoding",
+];
 
 /// The viewer edits by these flags too, so the command that it shows gives what it shows.
 #[derive(Parser)]
 #[command(no_binary_name = true)]
 pub struct Recipe {
     /// Compress the clips, so that nothing moves by more than this
-    #[arg(long, value_name = "METRES", num_args = 0..=1, default_missing_value = "0.0005", value_parser = metres)]
+    #[arg(long, value_name = "METRES", num_args = 0..=1, default_missing_value = USUAL_ERROR, value_parser = metres)]
     compress: Option<f32>,
     /// Leave the meshes out, for a library of clips
     #[arg(long)]
-    clips_only: bool,
+    pub clips_only: bool,
+    /// Build a plain glTF file of what Sinew reads, repaired and uncompressed, in place of carrying the original through
+    #[arg(long)]
+    rebuild: bool,
     /// Turn a VRM 0.x avatar, which faces -z, to face +z
     #[arg(long)]
     face_forward: bool,
@@ -102,7 +116,7 @@ impl Recipe {
         progress: &Progress,
     ) -> Result<Encoded> {
         let mut warnings = Vec::new();
-        let model = self.prepare(character, stem, &mut warnings, progress)?;
+        let model = self.prepare(character, stem, container, &mut warnings, progress)?;
         let mut asset = character.import.asset().clone().with_model(model)?;
         if self.face_forward {
             asset = asset.facing_forward()?;
@@ -110,13 +124,16 @@ impl Recipe {
         if self.clips_only {
             asset = asset.without_meshes();
         }
-        if !character.import.left_out().is_empty() {
-            warnings.push(format!(
-                "left out, since Sinew does not read them: {}",
-                character.import.left_out().join(", ")
-            ));
+        if self.rebuild {
+            asset = asset.without_original();
         }
         let bytes = if container == Container::Cooked {
+            if !asset.unread().is_empty() {
+                warnings.push(format!(
+                    "left out, since Sinew does not read them: {}",
+                    asset.unread().join(", ")
+                ));
+            }
             sinew::cooked::to_bytes(&asset)?
         } else {
             let glb = if container == Container::Vrm {
@@ -125,6 +142,7 @@ impl Recipe {
                 sinew::export::to_glb(&asset)?
             };
             warnings.extend(glb.warnings);
+            warnings.extend(self.kept_faults(character));
             if self.compress.is_some() {
                 warnings.push("glTF stores the compressed clips as plain keys; a .sinew file keeps them small".to_owned());
             }
@@ -137,11 +155,26 @@ impl Recipe {
         })
     }
 
+    /// The import's warnings say that they were repaired, which they are only in what Sinew shows.
+    fn kept_faults(&self, character: &Character) -> Option<String> {
+        let is_carried =
+            character.import.format() == Format::Gltf && !self.rebuild && !self.clips_only;
+        let is_kept = |problem: &Problem| {
+            problem.severity() == Severity::Violation
+                && !FAULTS_OF_PACKAGING.contains(&problem.kind())
+        };
+        (is_carried && character.import.warnings().iter().any(is_kept)).then(|| {
+            "the file's faults stay in all that was not edited; --rebuild writes them repaired"
+                .to_owned()
+        })
+    }
+
     /// The character with the clips that were chosen, edited and compressed.
     fn prepare(
         &self,
         character: &Character,
         stem: &str,
+        container: Container,
         warnings: &mut Vec<String>,
         progress: &Progress,
     ) -> Result<Model> {
@@ -149,17 +182,33 @@ impl Recipe {
         self.editing.require_matches(&chosen)?;
         let editor = Editor::new(&self.editing, character)?;
         let bare = character.model.clone().without_clips();
+        let read = character.import.model().clips();
+        let stays_compressed =
+            container == Container::Cooked && read.iter().any(Clip::is_compressed);
+        let mut compressed_again = 0;
         let mut clips = Vec::new();
         for own in &chosen {
             progress.step(printable(own.clip.name()), clips.len(), chosen.len());
             let mut clip = editor
                 .apply(own, warnings)
                 .with_context(|| format!("clip {:?}", own.clip.name()))?;
-            if let Some(max_error) = self.compress {
+            let has_lost_compression = stays_compressed
+                && self.compress.is_none()
+                && !clip.is_compressed()
+                && read.get(own.index).is_none_or(Clip::is_compressed);
+            compressed_again += usize::from(has_lost_compression);
+            let again = metres(USUAL_ERROR).ok().filter(|_| has_lost_compression);
+            if let Some(max_error) = self.compress.or(again) {
                 let alone = bare.clone().with_clips([clip])?;
                 clip = alone.compressed(max_error).context("--compress")?.clips()[0].clone();
             }
             clips.push(clip);
+        }
+        if compressed_again > 0 {
+            warnings.push(format!(
+                "the file is compressed, so what was edited or added ({}) is compressed too, to within {USUAL_ERROR} m; --compress METRES sets another bound",
+                counted(compressed_again, "clip")
+            ));
         }
         Ok(bare.with_clips(clips)?)
     }

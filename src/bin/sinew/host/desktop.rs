@@ -1,14 +1,19 @@
 //! Files on a disk, which are written whole or not at all; threads; and the system's fonts.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Once};
 
 use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
 use sinew::import::{Import, ImportError, Loader};
 use sinew::{Graph, Model};
-use tempfile::NamedTempFile;
+
+/// The status of a program that Ctrl+C has ended.
+const INTERRUPTED: i32 = 130;
+/// Held while there may be a temporary file.
+static WRITING: Mutex<()> = Mutex::new(());
 
 pub fn load(loader: &Loader, path: &Path) -> Result<Import, ImportError> {
     loader.load(path)
@@ -17,6 +22,29 @@ pub fn load(loader: &Loader, path: &Path) -> Result<Import, ImportError> {
 pub fn load_graph(model: &Model, path: &Path) -> Result<Graph, sinew::Error> {
     Graph::load(model, path)
 }
+
+pub fn with_bone_map(import: Import, path: &Path) -> Result<Import, sinew::Error> {
+    import.with_bone_map(path)
+}
+
+/// At most this many bytes, from the start of a regular file.
+pub fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if path.metadata()?.is_file() {
+        File::open(path)?
+            .take(most as u64)
+            .read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// Whether `new` may be a later version of the file that was read as `old`.
+pub fn may_be_later_version(old: &Path, new: &Path) -> bool {
+    is_same_file(old, new)
+}
+
+/// A file and its later version are one here.
+pub fn swap_versions(_old: &Path, _new: &Path) {}
 
 pub fn in_background(work: impl FnOnce() + Send + 'static) {
     std::thread::spawn(work);
@@ -45,7 +73,7 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     }
 }
 
-/// Fails if `path` is one of `inputs`, is not a regular file, or is in no folder that can be
+/// Fails if `path` is one of `inputs`, is read-only or not a regular file, or is in no folder that can be
 /// written to. Gives the path with any symbolic link followed.
 pub fn check_destination(path: &Path, inputs: &[PathBuf]) -> Result<PathBuf> {
     let name = path.display();
@@ -62,37 +90,51 @@ pub fn check_destination(path: &Path, inputs: &[PathBuf]) -> Result<PathBuf> {
         destination.parent().is_some_and(Path::is_dir),
         "cannot write {name}: its folder does not exist"
     );
+    ensure!(
+        !is_read_only(&destination),
+        "cannot write {name}: it is read-only"
+    );
     let probe = || match destination.symlink_metadata() {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-        _ => temporary_beside(&destination).map(drop),
+        _ => uninterrupted(|| AtomicWriteFile::open(&destination)?.discard()),
     };
     probe().with_context(|| format!("cannot write {name}"))?;
     Ok(destination)
 }
 
-fn temporary_beside(destination: &Path) -> io::Result<NamedTempFile> {
-    let folder = destination.parent().unwrap_or(destination);
-    tempfile::Builder::new()
-        .prefix(".sinew-")
-        .make_in(folder, |path| File::create_new(path))
+/// By its flags, which bind the administrator too, or for this user. Replacing a file would heed neither.
+fn is_read_only(path: &Path) -> bool {
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    path.metadata().is_ok_and(|file| {
+        file.permissions().readonly()
+            || File::options().write(true).open(path).is_err_and(is_denied)
+    })
 }
 
-/// Writes `path` through a temporary file beside it, unless it is one of `inputs`. A file that is
-/// replaced keeps its permissions.
+/// Ctrl+C waits for `work`, so that it leaves no temporary file. On Linux that file has no name until it is whole, so
+/// nothing else can leave one either.
+fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        // This fails where Ctrl+C is ignored, and then it is to stay so.
+        let _ = ctrlc::try_set_handler(|| {
+            let _no_more_writing = WRITING.lock();
+            std::process::exit(INTERRUPTED);
+        });
+    });
+    let _writing = WRITING.lock();
+    work()
+}
+
+/// Writes `path` whole or not at all, unless it is one of `inputs`. A file that is replaced keeps its permissions.
 pub fn write_whole(path: &Path, inputs: &[PathBuf], bytes: &[u8]) -> Result<()> {
     let destination = check_destination(path, inputs)?;
-    let write = || -> io::Result<()> {
-        let mut file = temporary_beside(&destination)?;
-        if let Ok(existing) = destination.metadata() {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
+    let write = || {
+        let mut file = AtomicWriteFile::open(&destination)?;
         file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(&destination)
-            .map(drop)
-            .map_err(|failure| failure.error)
+        file.commit()
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    uninterrupted(write).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The absolute path of `stem.extension` in the current folder, numbered if that name is taken.

@@ -12,6 +12,11 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     /// A file that was given, or with `relative` one that came with it.
     fn read(path: &str, relative: Option<&str>) -> Option<Vec<u8>>;
+    /// Gives each of two paths the other's file.
+    fn swap(a: &str, b: &str);
+    /// The path that a file came under, which is its own unless another had that.
+    #[wasm_bindgen(js_name = givenName)]
+    fn given_name(path: &str) -> Option<String>;
     fn download(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = afterPainting)]
     fn after_painting(work: JsValue);
@@ -27,7 +32,7 @@ pub fn other_files(bytes: &[u8]) -> Vec<String> {
 pub fn load(loader: &Loader, path: &Path) -> Result<Import, ImportError> {
     let path = path.to_string_lossy();
     loader.load_with(&read(&path, None).unwrap_or_default(), |relative| {
-        let reason = "drop or choose it together with the character, or drop their folder";
+        let reason = "drop or choose it too";
         read(&path, Some(relative)).ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, reason))
     })
 }
@@ -37,6 +42,26 @@ pub fn load_graph(model: &Model, path: &Path) -> Result<Graph, sinew::Error> {
         model,
         read(&path.to_string_lossy(), None).unwrap_or_default(),
     )
+}
+
+pub fn with_bone_map(import: Import, path: &Path) -> Result<Import, sinew::Error> {
+    import.with_bone_map_json(read(&path.to_string_lossy(), None).unwrap_or_default())
+}
+
+pub fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = read(&path.to_string_lossy(), None).ok_or(io::ErrorKind::NotFound)?;
+    bytes.truncate(most);
+    Ok(bytes)
+}
+
+/// A page learns only a file's name, which another file may have too.
+pub fn may_be_later_version(old: &Path, new: &Path) -> bool {
+    given_name(&old.to_string_lossy()) == given_name(&new.to_string_lossy())
+}
+
+/// Puts a later version in a file's place. Doing it again undoes that.
+pub fn swap_versions(old: &Path, new: &Path) {
+    swap(&old.to_string_lossy(), &new.to_string_lossy());
 }
 
 /// It holds up the page, so a frame first shows what is being done.

@@ -25,44 +25,6 @@ pub fn write_png(image: &image::RgbaImage, inputs: &[PathBuf], path: &Path) -> R
     host::write_whole(path, inputs, png.get_ref())
 }
 
-/// A PNG for each frame.
-pub fn write_sequence(
-    character: &Character,
-    take: &Take,
-    path: &Path,
-    progress: &Progress,
-) -> Result<()> {
-    let mut film = Film::new(character, take)?;
-    let (paths, times): (Vec<_>, Vec<_>) = film
-        .whole_frames()?
-        .into_iter()
-        .map(|(frame, time)| (numbered(path, frame), time))
-        .unzip();
-    for path in &paths {
-        host::check_destination(path, &character.files)?;
-    }
-    film.shoot(&times, progress, |index, image| {
-        write_png(&image, &character.files, &paths[index])
-    })
-}
-
-/// The number takes the place of the name's last run of `#`, or else goes at its end.
-fn numbered(path: &Path, frame: u32) -> PathBuf {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let stem = match stem.rsplit_once('#') {
-        Some((before, after)) => {
-            let start = before.trim_end_matches('#');
-            format!(
-                "{start}{frame:0width$}{after}",
-                width = before.len() - start.len() + 1
-            )
-        }
-        None => format!("{stem}-{frame:04}"),
-    };
-    path.with_file_name(stem)
-        .with_added_extension(path.extension().unwrap_or_default())
-}
-
 /// The end is left out, since the GIF goes on to its start.
 pub fn write_gif(
     character: &Character,

@@ -3,6 +3,7 @@
 mod caption;
 mod files;
 mod film;
+mod sequence;
 mod sheet;
 mod shot;
 mod video;
@@ -208,7 +209,12 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let medium = arguments.medium()?;
     let path = &arguments.output;
-    let character = arguments.input.load()?;
+    let mut character = arguments.input.load()?;
+    if path.exists() || medium == Medium::Sequence {
+        character
+            .files
+            .extend(arguments.input.borrowing.named_files());
+    }
     host::check_destination(path, &character.files)?;
     let named = arguments
         .clip
@@ -231,7 +237,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Medium::Still => still(&character, &take, arguments.time)?,
         Medium::Sheet => sheet::draw(&character, take.clip, &take.look, take.size)?,
         Medium::Sequence => {
-            return files::write_sequence(&character, &take, path, &Progress::in_terminal());
+            return sequence::write(&character, &take, path, &Progress::in_terminal());
         }
         Medium::Gif => return write_gif(&character, &take, path, &Progress::in_terminal()),
         Medium::Video(codec) => {

@@ -134,7 +134,6 @@ impl<'a> Shot<'a> {
             (Viewpoint::Fixed(camera), _) => camera,
         };
         self.studio = staging::studio(&self.camera);
-        self.studio.shadow_bounds = self.formation.as_ref().map(Formation::shadow_bounds);
         if self.look.transparent {
             self.studio.backdrop = None;
         }

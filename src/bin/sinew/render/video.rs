@@ -48,7 +48,7 @@ pub fn write(
     let mut film = Film::new(character, take)?;
     let times = Vec::from_iter(film.whole_frames()?.into_iter().map(|(_, time)| time));
     // ffmpeg never sees the user's path, which it could take for an option or a protocol.
-    let folder = tempfile::tempdir()?;
+    let folder = tempfile::TempDir::with_prefix("sinew-video-")?;
     let video = folder.path().join("video");
     let log = folder.path().join("log");
     let mut ffmpeg = Command::new("ffmpeg")

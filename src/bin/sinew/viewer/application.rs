@@ -88,9 +88,15 @@ impl Application {
         };
         match (event, &mut self.state) {
             (WindowEvent::Destroyed, _) | (WindowEvent::CloseRequested, None) => return Ok(true),
+            // The question is waiting and cannot be shown. Ending prints what makes the edits again.
+            (WindowEvent::CloseRequested, Some(state))
+                if view.is_failing() && state.leaving.is_some() =>
+            {
+                return Ok(true);
+            }
             (WindowEvent::CloseRequested, Some(state)) => state.leave(Leaving::Quit),
             (WindowEvent::RedrawRequested, None) => {
-                return view.draw_loading(&self.loading.status());
+                return Ok(view.draw_loading(&self.loading.status()));
             }
             (WindowEvent::RedrawRequested, Some(state)) => view.draw(state, &mut self.panels)?,
             _ => view.take_input(event),
@@ -128,7 +134,7 @@ impl Drop for Application {
         if let Some(line) = self.state.as_ref().and_then(State::line_for_unsaved_edits) {
             output::report(
                 "warning",
-                format_args!("the edits were not exported. This makes them again:\n{line}"),
+                format_args!("the work was not exported. This makes it again:\n{line}"),
             );
         }
     }

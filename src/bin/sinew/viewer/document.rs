@@ -23,7 +23,7 @@ use crate::staging;
 #[derive(Clone)]
 pub struct Reading {
     pub input: Input,
-    cast: Cast,
+    pub cast: Cast,
     /// When it began.
     pub at: SystemTime,
 }

@@ -5,82 +5,31 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use sinew::import::Loader;
 
+use super::arrival::{self, Arrival, Open};
 use super::chooser::{Answer, Chooser};
 use super::comparison::Version;
 use super::document::{Document, Reading};
 use super::job::{Job, Status};
+use super::purpose::Purpose;
 use super::watch::Watch;
-use super::work::{ClipEdits, Retargeting};
+use super::work::ExportContents;
 use crate::character::file_name;
 use crate::host;
-use crate::input::Input;
 use crate::progress::Progress;
 
-/// What to do with a file.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
-    Open,
-    AddClips,
-    OpenGraph,
-    Compare,
-    /// Adds the clips of a file without meshes, reloads one that is open, and opens any other.
-    Dropped,
-    /// Puts its path in the dialog that saves.
-    Save,
-}
-
-impl Purpose {
-    pub fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::OpenGraph => &["json"],
-            _ => &["glb", "gltf", "vrm", "vrma", "fbx", "bvh", "sinew"],
-        }
-    }
-}
-
 pub enum Outcome {
-    Opened(Document),
+    Arrived(Arrival),
     Reloaded(Document),
-    ClipsAdded(Document),
     Retargeted(Document),
     Compared(Version),
-    /// A graph file whose turn has come.
-    GraphDue(PathBuf),
-    /// Files that came together.
-    Sorted {
-        character: Option<PathBuf>,
-        others: Vec<PathBuf>,
-    },
     Saved(PathBuf),
     Exported {
         path: PathBuf,
-        edits: ClipEdits,
+        contents: ExportContents,
         warnings: Vec<String>,
     },
     Answered(Answer, Purpose),
-}
-
-/// What is open when a task's turn comes.
-struct Open {
-    reading: Reading,
-    retargeting: Retargeting,
-}
-
-impl Open {
-    /// Whether clips have been added from this file.
-    fn has_source(&self, path: &Path) -> bool {
-        let sources = &self.reading.input.borrowing.animations;
-        sources.iter().any(|own| host::is_same_file(own, path))
-    }
-
-    fn reloaded(self, progress: &Progress) -> Result<Outcome> {
-        Reading::of(self.reading.input, progress)
-            .and_then(|reading| Document::new(reading, self.retargeting, progress))
-            .map(Outcome::Reloaded)
-            .context("not reloaded")
-    }
 }
 
 type Work = Box<dyn FnOnce(Open, &Progress) -> Result<Outcome> + Send>;
@@ -137,75 +86,18 @@ impl Files {
         self.context.request_repaint();
     }
 
-    pub fn load(&mut self, path: PathBuf, purpose: Purpose) {
-        self.queue(
-            &format!("Loading {}", file_name(&path)),
-            false,
-            move |open, progress| {
-                if purpose == Purpose::Compare {
-                    Version::read(&path, &open.reading.input).map(Outcome::Compared)
-                } else if purpose == Purpose::Dropped
-                    && open
-                        .reading
-                        .input
-                        .file
-                        .as_ref()
-                        .is_some_and(|own| host::is_same_file(own, &path))
-                {
-                    open.reloaded(progress)
-                } else if purpose == Purpose::AddClips
-                    || (purpose == Purpose::Dropped
-                        && (open.has_source(&path) || has_only_clips(&path).unwrap_or(false)))
-                {
-                    let is_new = !open.has_source(&path);
-                    let mut input = open.reading.input;
-                    input.borrowing.animations.extend(is_new.then_some(path));
-                    let document =
-                        Document::new(Reading::of(input, progress)?, open.retargeting, progress)?;
-                    Ok(if is_new {
-                        Outcome::ClipsAdded(document)
-                    } else {
-                        Outcome::Reloaded(document)
-                    })
-                } else {
-                    Document::open(Input::of_file(path), progress).map(Outcome::Opened)
-                }
-            },
-        );
-    }
-
-    /// Finds the first of several files that has a mesh, which the others are taken to be for.
-    pub fn sort(&mut self, mut paths: Vec<PathBuf>) {
-        let is_known = |path: &PathBuf| {
-            is_graph(path)
-                || Purpose::Open
-                    .extensions()
-                    .iter()
-                    .any(|known| has_extension(path, known))
+    /// Files that were dropped or chosen together.
+    pub fn load(&mut self, paths: Vec<PathBuf>, purpose: Purpose) {
+        let Some(first) = paths.first().cloned() else {
+            return;
         };
-        // The rest are buffers and textures.
-        if paths.iter().any(is_known) {
-            paths.retain(is_known);
-        }
-        self.queue("Loading", false, |open, _| {
-            let mut character = None;
-            for (index, path) in paths.iter().enumerate() {
-                if !is_graph(path) && !open.has_source(path) && !has_only_clips(path)? {
-                    character = Some(index);
-                    break;
-                }
+        let label = format!("Loading {}", file_name(&first));
+        self.queue(&label, false, move |open, progress| {
+            if purpose == Purpose::Compare {
+                Version::read(&first, &open.reading.input).map(Outcome::Compared)
+            } else {
+                arrival::take(paths, purpose, open, progress).map(Outcome::Arrived)
             }
-            Ok(Outcome::Sorted {
-                character: character.map(|index| paths.remove(index)),
-                others: paths,
-            })
-        });
-    }
-
-    /// For a graph that may be meant for a character that is still loading.
-    pub fn queue_graph(&mut self, path: PathBuf) {
-        self.queue(&format!("Loading {}", file_name(&path)), false, |_, _| {
-            Ok(Outcome::GraphDue(path))
         });
     }
 
@@ -253,24 +145,17 @@ impl Files {
     }
 
     /// Starts the next job, or gives the outcome of one that has ended.
-    pub fn poll(
-        &mut self,
-        document: &Document,
-        retargeting: &Retargeting,
-    ) -> Option<Result<Outcome>> {
+    pub fn poll(&mut self, open: impl FnOnce() -> Open) -> Option<Result<Outcome>> {
         if let Some((answer, purpose)) = self.chooser.take_answer() {
             self.wake();
             return Some(Ok(Outcome::Answered(answer, purpose)));
         }
         let Some((job, _)) = &self.running else {
             if self.watch.take_change() {
-                self.queue("Reloading", false, Open::reloaded);
+                self.queue("Reloading", false, reloaded);
             }
             let Task { label, saves, work } = self.waiting.pop_front()?;
-            let open = Open {
-                reading: document.reading.clone(),
-                retargeting: retargeting.clone(),
-            };
+            let open = open();
             self.running = Some((
                 Job::start(label, &self.context, |progress| work(open, progress)),
                 saves,
@@ -292,17 +177,9 @@ fn watch(document: &Document, context: &egui::Context) -> Watch {
     )
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-pub fn is_graph(path: &Path) -> bool {
-    has_extension(path, "json")
-}
-
-fn has_only_clips(path: &Path) -> Result<bool> {
-    let import =
-        host::load(&Loader::new().with_textures(false), path).with_context(|| file_name(path))?;
-    Ok(import.model().parts().is_empty() && !import.model().clips().is_empty())
+fn reloaded(open: Open, progress: &Progress) -> Result<Outcome> {
+    Reading::of(open.reading.input, progress)
+        .and_then(|reading| Document::new(reading, open.retargeting, progress))
+        .map(Outcome::Reloaded)
+        .context("not reloaded")
 }

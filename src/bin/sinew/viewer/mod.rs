@@ -5,6 +5,7 @@
 
 mod annotations;
 mod application;
+mod arrival;
 mod chooser;
 mod comparison;
 mod display;
@@ -20,6 +21,7 @@ mod page;
 mod panels;
 mod playhead;
 mod posing;
+mod purpose;
 mod rig;
 mod screen;
 mod stage;

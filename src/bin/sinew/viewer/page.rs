@@ -28,6 +28,10 @@ struct Description<'a> {
     time: f32,
     characters: u32,
     is_idle: bool,
+    /// Whether it is asking about unsaved work.
+    is_asking: bool,
+    /// How long the graph has played.
+    graph_seconds: Option<f64>,
     notice: Option<&'a str>,
     problems: Vec<&'a str>,
     instructions: &'a str,
@@ -56,6 +60,16 @@ fn tell_of_files_in_use(state: &State) {
             .file
             .iter()
             .chain(&input.borrowing.animations)
+            .chain(
+                state
+                    .document
+                    .reading
+                    .cast
+                    .sources
+                    .iter()
+                    .flat_map(|own| &own.bone_map),
+            )
+            .chain(&input.borrowing.bone_map)
             .chain(state.graph.as_ref().map(|graph| &graph.path));
         keep_only(
             paths
@@ -77,6 +91,8 @@ pub fn tell_of_frame(state: &State) {
         time: state.playhead.time,
         characters: state.crowd.as_ref().map_or(1, |crowd| crowd.count),
         is_idle: state.files.is_idle(),
+        is_asking: state.leaving.is_some(),
+        graph_seconds: state.player().map(|player| player.time),
         notice: state.notice.as_ref().map(|notice| &*notice.text),
         problems: state
             .document

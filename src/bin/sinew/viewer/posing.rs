@@ -10,7 +10,7 @@ use sinew::{Model, Pose, Transform};
 use crate::face::Face;
 
 /// Applied over whatever plays. The maps are by node.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Edits {
     /// Rotations about the node's own axes.
     pub turns: BTreeMap<usize, Quat>,

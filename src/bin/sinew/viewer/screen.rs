@@ -1,12 +1,15 @@
 //! A window's surface, through resizing, minimising and loss.
 
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{self, Poll, Waker};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use sinew::wgpu::{self, CurrentSurfaceTexture};
 use winit::window::Window;
 
 use crate::device::Gpu;
+use crate::output;
 
 pub struct Screen {
     instance: wgpu::Instance,
@@ -14,6 +17,8 @@ pub struct Screen {
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
+    /// Whether the last attempt to get a frame failed.
+    pub is_failing: bool,
     pub gpu: Gpu,
     pub window: Arc<Window>,
 }
@@ -45,6 +50,7 @@ impl Screen {
             surface: Some(surface),
             config,
             configured: false,
+            is_failing: false,
             gpu,
             window,
         })
@@ -54,8 +60,22 @@ impl Screen {
         self.config.format
     }
 
-    /// The texture for the next frame, or none while the window cannot be seen.
-    pub fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+    /// The texture for the next frame, or none while the window cannot be seen or [is failing](Self::is_failing). That
+    /// passes, as when a display comes back, so the next call starts with a new surface.
+    pub fn next_frame(&mut self) -> Option<wgpu::SurfaceTexture> {
+        let outcome = self.acquire();
+        let was_failing = std::mem::replace(&mut self.is_failing, outcome.is_err());
+        outcome.unwrap_or_else(|error| {
+            if !was_failing {
+                let message = format_args!("the window cannot be drawn to for now: {error}");
+                output::report("warning", message);
+            }
+            (self.surface, self.configured) = (None, false);
+            None
+        })
+    }
+
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         let size = self.window.inner_size();
         if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
             return Ok(None);
@@ -68,9 +88,10 @@ impl Screen {
         let size = (size.width.min(limit), size.height.min(limit));
         if !self.configured || size != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size;
-            surface.configure(&self.gpu.device, &self.config);
+            let device = &self.gpu.device;
+            attempt(device, || surface.configure(device, &self.config))?;
         }
-        let outcome = surface.get_current_texture();
+        let outcome = attempt(&self.gpu.device, || surface.get_current_texture())?;
         self.configured = matches!(outcome, CurrentSurfaceTexture::Success(_));
         match outcome {
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
@@ -87,5 +108,15 @@ impl Screen {
     pub fn present(&self, frame: wgpu::SurfaceTexture) {
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);
+    }
+}
+
+/// wgpu reports a surface's failure as a validation error. A browser's come too late to be seen here.
+fn attempt<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
+    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let outcome = work();
+    match pin!(scope.pop()).poll(&mut task::Context::from_waker(Waker::noop())) {
+        Poll::Ready(Some(error)) => bail!("{}", error.to_string().trim_end()),
+        _ => Ok(outcome),
     }
 }

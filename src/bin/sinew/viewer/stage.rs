@@ -86,7 +86,6 @@ impl Stage {
         self.scene.overlay = Some(annotations::overlay(state, pixels_per_point));
         let camera = state.camera();
         let mut studio = staging::studio(&camera);
-        studio.shadow_bounds = state.crowd.as_ref().map(Formation::shadow_bounds);
         studio.time = state.clock;
         let character = Instance::new(&state.pose).hiding(&state.hidden);
         self.scene.draw(&self.canvas, character, &camera, studio)?;

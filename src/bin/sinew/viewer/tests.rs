@@ -1,10 +1,12 @@
 //! The panels, driven as a user drives them, without a window or a graphics adapter.
 
 mod avatars;
+mod drops;
 mod editing;
 mod graphs;
 mod retargeting;
 mod stage;
+mod work;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -16,8 +18,8 @@ use sinew::import::Subject;
 use sinew::rigging::{SpringChain, Springs};
 
 use super::document::Document;
-use super::files::Purpose;
 use super::panels::{Panels, theme};
+use super::purpose::Purpose;
 use super::state::State;
 use crate::input::Input;
 use crate::progress::Progress;
@@ -123,6 +125,20 @@ impl Viewer {
         pos2(at.x + menu.left() - 8.0, at.y + menu.bottom() + 5.0)
     }
 
+    /// Drops the files together, and waits until they are taken or refused.
+    fn drop_files(&mut self, paths: &[&Path]) {
+        let paths = paths.iter().map(PathBuf::from).collect();
+        self.0.state_mut().take_files(paths, Purpose::Dropped);
+        self.wait_until(settled);
+    }
+
+    fn notice(&self) -> &str {
+        self.state()
+            .notice
+            .as_ref()
+            .map_or("", |notice| &notice.text)
+    }
+
     fn wait_until(&mut self, holds: impl Fn(&State) -> bool) {
         let start = Instant::now();
         while !holds(self.state()) {
@@ -159,6 +175,21 @@ fn run_line(line: &str) {
         panic!("{line}")
     };
     crate::convert::run(&arguments).expect(line);
+}
+
+/// One clip of the mannequin's under a new name, without a mesh.
+fn clip_file(folder: &Path, name: &str) -> PathBuf {
+    let model = sinew::import::mannequin().into_model();
+    let clip = model.clip("Wave").unwrap().clone().with_name(name);
+    let asset = sinew::Asset::new(super::document::with_clips(&model, vec![clip]));
+    let bytes = sinew::export::to_glb(&asset.without_meshes())
+        .unwrap()
+        .bytes;
+    file(folder, &format!("{name}.glb"), &bytes)
+}
+
+fn settled(state: &State) -> bool {
+    !state.is_retargeting() && state.files.is_idle()
 }
 
 fn shows_an_error(state: &State) -> bool {
@@ -215,7 +246,7 @@ fn joints_are_picked_dragged_and_turned() {
     viewer.drag(viewer.on_screen(hand), target);
     assert!(viewer.on_screen(hand).distance(target) < 3.0);
     viewer.drag(target + vec2(44.0, 0.0), target + vec2(0.0, 44.0));
-    let turn = viewer.state().edits.turns[&hand].to_axis_angle().1;
+    let turn = viewer.state().work.pose.turns[&hand].to_axis_angle().1;
     assert!((turn.to_degrees() - 90.0).abs() < 5.0);
     viewer.click(&["Joints", "Clear edits"]);
     assert!(viewer.state().pose == before);
@@ -341,7 +372,7 @@ fn a_dropped_animation_adds_clips_and_a_bad_file_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = Viewer::playing("Walk");
     let bad = file(folder.path(), "bad.glb", b"glTF");
-    viewer.0.state_mut().files.load(bad, Purpose::Dropped);
+    viewer.0.state_mut().take_file(bad, Purpose::Dropped);
     viewer.wait_until(shows_an_error);
     viewer.0.get_by_label_contains("bad.glb");
     assert_eq!(viewer.state().title(), "mannequin: Walk (paused) - Sinew");
@@ -350,11 +381,12 @@ fn a_dropped_animation_adds_clips_and_a_bad_file_changes_nothing() {
     viewer
         .0
         .state_mut()
-        .files
-        .load(rig.clone(), Purpose::Dropped);
-    viewer.wait_until(|state| state.title().starts_with("mannequin: Bow"));
+        .take_file(rig.clone(), Purpose::Dropped);
+    viewer.wait_until(|state| state.title().starts_with("mannequin*: Bow"));
     viewer.select("hand.R");
-    viewer.0.state_mut().files.load(rig, Purpose::Open);
+    viewer.0.state_mut().take_file(rig, Purpose::Open);
+    viewer.wait_until(|state| state.leaving.is_some());
+    viewer.0.state_mut().leave_anyway();
     viewer.wait_until(|state| state.title().starts_with("rig: Bow"));
 }
 

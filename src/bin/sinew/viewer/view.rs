@@ -1,6 +1,7 @@
 //! The window: events in, and frames out.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use egui::ViewportId;
@@ -15,6 +16,9 @@ use super::stage::Stage;
 use super::state::State;
 use crate::painter::Painter;
 use crate::scene::GpuSkinning;
+
+/// How long a window that cannot be drawn to waits before it is tried again.
+const RETRY_AFTER: Duration = Duration::from_millis(250);
 
 pub struct View {
     /// When egui wants a frame that no event will bring, as for a tooltip.
@@ -62,6 +66,11 @@ impl View {
         self.screen.gpu.is_lost()
     }
 
+    /// Whether the window shows nothing new, so that the user can be asked nothing.
+    pub fn is_failing(&self) -> bool {
+        self.screen.is_failing
+    }
+
     pub fn into_window(self) -> Arc<Window> {
         self.screen.window
     }
@@ -81,9 +90,9 @@ impl View {
     }
 
     /// Shows how far the first file has loaded. Gives whether the user wants to quit.
-    pub fn draw_loading(&mut self, status: &Status) -> Result<bool> {
-        let Some(frame) = self.screen.next_frame()? else {
-            return Ok(false);
+    pub fn draw_loading(&mut self, status: &Status) -> bool {
+        let Some(frame) = self.next_frame() else {
+            return false;
         };
         let output = self.run(|ui| panels::loading(ui, status));
         let context = self.input.egui_ctx();
@@ -93,11 +102,11 @@ impl View {
             &frame.texture.create_view(&Default::default()),
         );
         self.screen.present(frame);
-        Ok(context.input(|input| input.key_pressed(egui::Key::Escape)))
+        context.input(|input| input.key_pressed(egui::Key::Escape))
     }
 
     pub fn draw(&mut self, state: &mut State, panels: &mut Panels) -> Result<()> {
-        let Some(frame) = self.screen.next_frame()? else {
+        let Some(frame) = self.next_frame() else {
             return Ok(());
         };
         let mut stage = match self.stage.take() {
@@ -133,6 +142,14 @@ impl View {
         #[cfg(target_family = "wasm")]
         super::page::tell_of_frame(state);
         Ok(())
+    }
+
+    fn next_frame(&mut self) -> Option<sinew::wgpu::SurfaceTexture> {
+        let frame = self.screen.next_frame();
+        if self.screen.is_failing {
+            self.next_repaint = Some(Instant::now() + RETRY_AFTER);
+        }
+        frame
     }
 
     fn run(&mut self, widgets: impl FnMut(&mut egui::Ui)) -> egui::FullOutput {

@@ -3,10 +3,10 @@
 use draco_core::{
     DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, PointAttribute, PointIndex,
 };
+use gltf::json::accessor::{ComponentType, Type};
 
 use crate::import::error::Result;
 use crate::import::gltf::accessor::{Accessor, Extent};
-use crate::import::gltf::constants::{ComponentType, Type};
 use crate::import::gltf::document::Document;
 use crate::import::gltf::extensions::DRACO;
 use crate::import::gltf::json::Json;

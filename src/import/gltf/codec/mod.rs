@@ -9,7 +9,7 @@ pub(super) mod draco {
     use std::convert::Infallible;
     use std::marker::PhantomData;
 
-    use crate::import::gltf::constants::Type;
+    use gltf::json::accessor::Type;
 
     use crate::import::error::Result;
     use crate::import::error::needs_feature;

@@ -1,9 +1,10 @@
 //! Finds a primitive's vertex attributes and indices, in buffers or in a Draco stream.
 
+use gltf::json::accessor::Type;
+
 use crate::import::error::Result;
 use crate::import::gltf::accessor::Accessor;
 use crate::import::gltf::codec::draco::Draco;
-use crate::import::gltf::constants::Type;
 use crate::import::gltf::document::Document;
 use crate::import::gltf::json::Json;
 

@@ -1,10 +1,11 @@
 //! Reads and checks a primitive's joints and weights.
 
+use gltf::json::accessor::{ComponentType, Type};
+
 use super::SmallestSkin;
 use super::attributes::Attributes;
 use super::primitive::Primitive;
 use crate::import::error::Result;
-use crate::import::gltf::constants::{ComponentType, Type};
 use crate::import::problem::Subject;
 use crate::import::repair::weights::weight_faults;
 use crate::mesh::Influences;

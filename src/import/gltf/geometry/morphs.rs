@@ -1,12 +1,12 @@
 //! Reads morph targets, keeping only the vertices that move.
 
 use glam::Vec3;
+use gltf::json::accessor::Type;
 
 use super::primitive::Primitive;
 use crate::import::error::{Result, quoted};
 use crate::import::fault;
 use crate::import::gltf::accessor::Accessor;
-use crate::import::gltf::constants::Type;
 use crate::import::gltf::json::Json;
 use crate::import::problem::Subject;
 use crate::mesh::{MeshData, MorphDelta, MorphTarget};

@@ -3,14 +3,14 @@
 use std::fmt::Display;
 
 use glam::{Vec3, Vec4};
+use gltf::json::accessor::Type;
+use gltf::json::mesh::Mode;
 
 use super::SmallestSkin;
 use super::attributes::Attributes;
 use super::topology::as_list;
 use crate::import::error::Result;
 use crate::import::fault::{self, Fault};
-use crate::import::gltf::constants::Mode;
-use crate::import::gltf::constants::Type;
 use crate::import::gltf::document::Document;
 use crate::import::gltf::json::Json;
 use crate::import::gltf::look::{Look, Materials};

@@ -1,6 +1,7 @@
 //! Turns strips, fans and loops into lists.
 
-use crate::import::gltf::constants::Mode;
+use gltf::json::mesh::Mode;
+
 use crate::mesh::Topology;
 
 /// The list that draws what `indices` draw in `mode`. If they are too few to draw anything, they

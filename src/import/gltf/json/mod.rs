@@ -5,11 +5,13 @@ mod tree;
 
 use std::fmt;
 
+use gltf::json::validation::Checked;
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
 pub(in crate::import) use tree::Tree;
 use tree::{MOST_MEMBERS, Token, Value};
 
 use crate::import::error::{ErrorKind, ImportError, Result, quoted};
-use crate::import::gltf::constants::{Constant, Written};
 
 /// A value that may be absent; `null` counts as absent. It displays as its place.
 #[derive(Clone, Copy)]
@@ -158,15 +160,26 @@ impl<'a> Json<'a> {
     }
 
     /// One of the constants of a glTF enumeration.
-    pub fn constant<T: Constant>(self) -> Result<T> {
-        let number = || self.integer_if_any().map(Written::Number);
-        let written = self.text().map(Written::Text).or_else(number);
-        written
-            .and_then(T::from_written)
-            .ok_or_else(|| self.expected("one of glTF's constants"))
+    pub fn constant<T>(self) -> Result<T>
+    where
+        Checked<T>: Deserialize<'a>,
+    {
+        let read: Option<Result<_, serde::de::value::Error>> = match self.text() {
+            Some(text) => Some(Checked::deserialize(text.into_deserializer())),
+            None => self
+                .integer_if_any()
+                .map(|number| Checked::deserialize(number.into_deserializer())),
+        };
+        match read {
+            Some(Ok(Checked::Valid(constant))) => Ok(constant),
+            _ => Err(self.expected("one of glTF's constants")),
+        }
     }
 
-    pub fn constant_or<T: Constant>(self, default: T) -> Result<T> {
+    pub fn constant_or<T>(self, default: T) -> Result<T>
+    where
+        Checked<T>: Deserialize<'a>,
+    {
         self.present().map_or(Ok(default), Self::constant)
     }
 

@@ -1,9 +1,9 @@
 //! Reads what a material says apart from its textures. A bad value gives way to its default.
 
 use glam::{Vec3, Vec4};
+use gltf::json::material::AlphaMode as FileAlphaMode;
 
 use super::specular_glossiness::SpecularGlossiness;
-use crate::import::gltf::constants::AlphaMode as FileAlphaMode;
 use crate::import::gltf::document::Document;
 use crate::import::gltf::extensions::{EMISSIVE_MULTIPLIER, EMISSIVE_STRENGTH, MTOON, UNLIT};
 use crate::import::gltf::json::Json;

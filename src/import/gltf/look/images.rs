@@ -1,7 +1,6 @@
 //! Finds the images that textures use, weighs them all, and only then decodes each once.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::import::error::{ErrorKind, ImportError, Result, quoted};
@@ -27,7 +26,7 @@ enum State<'d> {
 
 enum Encoded<'d> {
     InView(&'d [u8]),
-    Fetched(Rc<Vec<u8>>),
+    Fetched(Arc<Vec<u8>>),
 }
 
 impl Encoded<'_> {
@@ -63,7 +62,7 @@ impl<'d, 'a, 'f> Images<'d, 'a, 'f> {
         }
         for index in sources.filter_map(|source| document.tolerate(document.images.index(source))) {
             if !self.states.contains_key(&index) {
-                let state = match self.weigh(document.images.at(index)) {
+                let state = match self.weigh(index) {
                     Ok(state) => state,
                     Err(error) if error.kind() == ErrorKind::Limit => {
                         return Err(error.at(document.images.at(index)));
@@ -107,11 +106,12 @@ impl<'d, 'a, 'f> Images<'d, 'a, 'f> {
         }
     }
 
-    fn weigh(&self, image: Json) -> Result<State<'d>> {
+    fn weigh(&self, index: usize) -> Result<State<'d>> {
         let document = self.document;
+        let image = document.images.at(index);
         let encoded = match image.get("bufferView").set() {
             Some(view) => Encoded::InView(document.view_bytes(document.views.index(view)?)?),
-            None => Encoded::Fetched(document.fetch(image.get("uri"))?),
+            None => Encoded::Fetched(document.image_file(index)?),
         };
         // Thousands of tiny images could all name one long run of bytes.
         self.allowance.bytes.spend(encoded.bytes().len() as u64)?;

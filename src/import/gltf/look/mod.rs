@@ -5,7 +5,7 @@ mod images;
 mod specular_glossiness;
 mod texture;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
@@ -13,6 +13,7 @@ use glam::{Vec3, Vec4};
 use super::document::Document;
 use super::extensions::{MTOON, SPECULAR_GLOSSINESS, UNLIT};
 use super::json::Json;
+use crate::asset::original::OriginalMaterial;
 use crate::import::error::Result;
 use crate::import::fault;
 use crate::import::limits::Limits;
@@ -28,10 +29,11 @@ pub(super) struct Look {
     pub material: Arc<Material>,
     /// For each of a mesh's two sets of coordinates, the file's set that textures need in it.
     pub uv_sets: [Option<usize>; 2],
+    is_legacy: bool,
 }
 
 pub(super) struct Materials {
-    by_index: HashMap<usize, Look>,
+    by_index: BTreeMap<usize, Look>,
     default: Look,
 }
 
@@ -68,8 +70,18 @@ impl Materials {
                     ..Material::default()
                 }),
                 uv_sets: [None; 2],
+                is_legacy: false,
             },
         })
+    }
+
+    pub fn originals(&self) -> Vec<OriginalMaterial> {
+        let original = |(&index, look): (&usize, &Look)| OriginalMaterial {
+            index,
+            material: look.material.clone(),
+            is_legacy: look.is_legacy,
+        };
+        self.by_index.iter().map(original).collect()
     }
 
     /// The look of a primitive of the scene.
@@ -278,6 +290,7 @@ impl<'a> Reader<'_, 'a, '_> {
         Look {
             material: Arc::new(material),
             uv_sets: plan.uv_sets,
+            is_legacy: plan.legacy.is_some(),
         }
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
 
 use crate::import::error::Result;
-use crate::import::gltf::constants::{MagFilter, MinFilter, WrappingMode};
 use crate::import::gltf::document::Document;
 use crate::import::gltf::extensions::TEXTURE_TRANSFORM;
 use crate::import::gltf::json::Json;

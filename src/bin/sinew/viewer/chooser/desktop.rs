@@ -8,8 +8,8 @@ use winit::window::Window;
 
 use super::Answer;
 use crate::character::file_name;
-use crate::viewer::files::Purpose;
 use crate::viewer::job::Job;
+use crate::viewer::purpose::Purpose;
 
 /// A dialog that cannot open answers like one that was cancelled, only sooner than a person could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);

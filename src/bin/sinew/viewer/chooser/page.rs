@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use winit::window::Window;
 
 use super::Answer;
-use crate::viewer::files::Purpose;
+use crate::viewer::purpose::Purpose;
 
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {

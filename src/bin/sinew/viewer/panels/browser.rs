@@ -6,7 +6,7 @@ use egui::{Button, TextEdit, Ui};
 use sinew::import::printable;
 
 use super::{dialogs, theme};
-use crate::viewer::files::Purpose;
+use crate::viewer::purpose::Purpose;
 use crate::viewer::state::State;
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use egui::{RadioButton, Slider, Ui};
 
 use super::theme;
 use crate::viewer::comparison::GhostSource;
-use crate::viewer::files::Purpose;
+use crate::viewer::purpose::Purpose;
 use crate::viewer::state::State;
 
 pub fn show(ui: &mut Ui, state: &mut State) {

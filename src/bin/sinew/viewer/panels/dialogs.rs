@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Button, Modal, RichText, TextEdit, Ui};
-use sinew::import::printable;
+use sinew::import::{Format, printable};
 
 use super::theme;
 use crate::convert::Container;
 use crate::host;
-use crate::output::counted;
-use crate::viewer::state::{Leaving, SaveDialog, Saving, State};
+use crate::viewer::state::{ExportOptions, Leaving, SaveDialog, Saving, State};
 
 pub const WIDTH: f32 = 520.0;
 
@@ -47,7 +46,7 @@ pub fn modal(ui: &Ui, name: &str, content: impl FnOnce(&mut Ui) -> bool) -> bool
 
 fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
     ui.heading(match &dialog.saving {
-        Saving::Export { .. } => "Export the character and its clips".to_owned(),
+        Saving::Export(_) => "Export the character and its clips".to_owned(),
         Saving::BoneMap(key) => format!("Save the bone map of {}", state.rig_name(key)),
     });
     ui.add_space(6.0);
@@ -64,8 +63,8 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
                 .choose_destination(Path::new(&dialog.path));
         }
     });
-    if let Saving::Export { compress } = &mut dialog.saving {
-        export_options(ui, state, &mut dialog.path, compress);
+    if let Saving::Export(options) = &mut dialog.saving {
+        export_options(ui, state, &mut dialog.path, options);
     }
     if let Some(error) = &dialog.error {
         ui.colored_label(theme::ERROR, error);
@@ -77,7 +76,7 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
     let replaces = path.exists();
     let verb = match dialog.saving {
         _ if replaces => "Replace the file",
-        Saving::Export { .. } => "Export",
+        Saving::Export(_) => "Export",
         Saving::BoneMap(_) => "Save",
     };
     let buttons = ui.horizontal(|ui| {
@@ -99,7 +98,7 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
     buttons.inner
 }
 
-fn export_options(ui: &mut Ui, state: &State, path: &mut String, compress: &mut bool) {
+fn export_options(ui: &mut Ui, state: &State, path: &mut String, options: &mut ExportOptions) {
     let mut container = Container::of(Path::new(path.trim())).ok();
     ui.horizontal(|ui| {
         let mut kinds = vec![
@@ -124,13 +123,18 @@ fn export_options(ui: &mut Ui, state: &State, path: &mut String, compress: &mut 
                 .to_string_lossy()
                 .into_owned();
         }
-        if container == Some(Container::Cooked) {
-            ui.checkbox(compress, "Compress the clips");
-        } else {
-            *compress = false;
-        }
     });
-    let line = state.convert_line(Path::new(path.trim()), *compress);
+    let is_cooked = container == Some(Container::Cooked);
+    let is_carried = !is_cooked && state.document.character.import.format() == Format::Gltf;
+    options.compress &= is_cooked;
+    options.rebuild &= is_carried;
+    if is_cooked {
+        ui.checkbox(&mut options.compress, "Compress the clips");
+    } else if is_carried {
+        ui.checkbox(&mut options.rebuild, "Rebuild as a plain file")
+            .on_hover_text("Repaired and uncompressed, without what Sinew does not read");
+    }
+    let line = state.convert_line(Path::new(path.trim()), *options);
     ui.add_space(8.0);
     ui.horizontal(|ui| {
         ui.weak("The same from a POSIX shell, or after each change to the files:");
@@ -172,10 +176,7 @@ fn leave(ui: &mut Ui, state: &mut State) -> bool {
     ui.add_space(6.0);
     for saving in unsaved.into_iter().filter(|_| !is_saving) {
         let (what, verb) = match &saving {
-            Saving::Export { .. } => (
-                format!("The edits to {}", counted(state.work.clips.len(), "clip")),
-                "Export…",
-            ),
+            Saving::Export(_) => (state.export_contents().summary(), "Export…"),
             Saving::BoneMap(key) => (format!("The bone map of {}", state.rig_name(key)), "Save…"),
         };
         ui.horizontal(|ui| {

@@ -4,7 +4,7 @@ use egui::{Button, Checkbox, DragValue, TextEdit, Ui};
 
 use super::{cues, theme};
 use crate::viewer::document::Remark;
-use crate::viewer::state::{Saving, State};
+use crate::viewer::state::{ExportOptions, Saving, State};
 use crate::viewer::work::{ClipEdit, TravelEdit};
 
 pub fn show(ui: &mut Ui, state: &mut State) {
@@ -60,7 +60,7 @@ fn actions(ui: &mut Ui, state: &mut State) {
             state.set_edit(clip, ClipEdit::default());
         }
         if ui.button("Export…").clicked() {
-            state.ask_to_save(Saving::Export { compress: false });
+            state.ask_to_save(Saving::Export(ExportOptions::default()));
         }
     });
 }

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
 
 fn expressions(ui: &mut Ui, state: &mut State) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-    let held = &mut state.edits.face.expressions;
+    let held = &mut state.work.pose.face.expressions;
     for expression in state.avatar.expressions() {
         let name = expression.name();
         let mut weight = expression.weight(&state.pose);

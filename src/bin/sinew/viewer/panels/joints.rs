@@ -41,8 +41,8 @@ impl JointTree {
             ui.checkbox(&mut state.show.bones, "Bones");
             ui.checkbox(&mut state.show.names, "Names");
             ui.checkbox(&mut state.show.axes, "Axes");
-            if state.edits != Edits::default() && ui.button("Clear edits").clicked() {
-                state.edits = Edits::default();
+            if state.work.pose != Edits::default() && ui.button("Clear edits").clicked() {
+                state.work.pose = Edits::default();
             }
         });
         if let Some(joint) = state.joint {
@@ -153,7 +153,15 @@ impl JointTree {
                     ui.end_row();
                 }
                 ui.weak("Turn by");
-                let mut turn = degrees(state.edits.turns.get(&joint).copied().unwrap_or_default());
+                let mut turn = degrees(
+                    state
+                        .work
+                        .pose
+                        .turns
+                        .get(&joint)
+                        .copied()
+                        .unwrap_or_default(),
+                );
                 // Past a quarter turn about y, the same rotation reads back as other angles.
                 for (axis, (name, limit)) in [("x", 180.0), ("y", 89.0), ("z", 180.0)]
                     .into_iter()
@@ -169,7 +177,8 @@ impl JointTree {
                     if field.changed() && turn.is_finite() {
                         let [x, y, z] = turn.to_array().map(f32::to_radians);
                         state
-                            .edits
+                            .work
+                            .pose
                             .turns
                             .insert(joint, Quat::from_euler(EulerRot::XYZ, x, y, z));
                     }

@@ -4,8 +4,8 @@ use egui::{Event, Key, Ui};
 
 use crate::host;
 use crate::staging::Side;
-use crate::viewer::files::Purpose;
-use crate::viewer::state::{Leaving, Saving, State};
+use crate::viewer::purpose::Purpose;
+use crate::viewer::state::{ExportOptions, Leaving, Saving, State};
 
 const HELP: [(&str, &str); 19] = [
     ("Drag", "Orbit"),
@@ -47,7 +47,9 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
         match key {
             Key::O if modifiers.command => state.files.chooser.choose(Purpose::Open),
             Key::S if modifiers.command => state.wants_png = true,
-            Key::E if modifiers.command => state.ask_to_save(Saving::Export { compress: false }),
+            Key::E if modifiers.command => {
+                state.ask_to_save(Saving::Export(ExportOptions::default()))
+            }
             Key::Z if modifiers.command && !modifiers.shift => state.undo(),
             Key::Z | Key::Y if modifiers.command => state.redo(),
             _ if modifiers.command => {}

@@ -9,9 +9,9 @@ use super::theme;
 use crate::host;
 use crate::output::counted;
 use crate::staging::Side;
-use crate::viewer::files::Purpose;
 use crate::viewer::job::Status;
-use crate::viewer::state::{Leaving, Saving, State};
+use crate::viewer::purpose::Purpose;
+use crate::viewer::state::{ExportOptions, Leaving, Saving, State};
 
 pub fn show(ui: &mut Ui, state: &mut State, help: &mut bool) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -41,7 +41,7 @@ fn file_menu(ui: &mut Ui, state: &mut State) {
     }
     ui.separator();
     if item(ui, "Export…", "Ctrl+E") {
-        state.ask_to_save(Saving::Export { compress: false });
+        state.ask_to_save(Saving::Export(ExportOptions::default()));
     }
     state.wants_png |= item(ui, "Save PNG", "Ctrl+S");
     // A GIF waits for each frame from the GPU, which a page cannot, and a page is closed by its browser.

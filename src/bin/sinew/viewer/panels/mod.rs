@@ -94,7 +94,7 @@ impl Panels {
                     .map(|file| file.path().to_owned())
                     .collect()
             }),
-            super::files::Purpose::Dropped,
+            super::purpose::Purpose::Dropped,
         );
         state.poll_files();
         if std::mem::take(&mut state.wants_graph_tab) {

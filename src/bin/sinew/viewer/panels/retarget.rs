@@ -5,7 +5,7 @@ use sinew::import::printable;
 use sinew::retarget::Humanoid;
 
 use super::theme;
-use crate::viewer::files::Purpose;
+use crate::viewer::purpose::Purpose;
 use crate::viewer::rig::node_label;
 use crate::viewer::state::{BoneSlot, Saving, State};
 

@@ -145,12 +145,13 @@ fn meshes(ui: &mut Ui, state: &mut State, search: Option<impl Fn(&str) -> bool>)
                     let slider =
                         Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Edits);
                     if ui.add(slider.fixed_decimals(2).text(label)).changed() {
-                        state.edits.morphs.insert((node, index), weight);
+                        state.work.pose.morphs.insert((node, index), weight);
                     }
                 }
             });
     }
-    if !state.edits.morphs.is_empty() && ui.button("Give the morphs back to the clip").clicked() {
-        state.edits.morphs.clear();
+    if !state.work.pose.morphs.is_empty() && ui.button("Give the morphs back to the clip").clicked()
+    {
+        state.work.pose.morphs.clear();
     }
 }

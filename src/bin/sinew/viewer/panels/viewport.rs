@@ -188,7 +188,7 @@ impl Drag {
                 // The viewport's y runs down, so its angles are clockwise.
                 let from = from - center;
                 let to = to - center;
-                state.edits.turn(
+                state.work.pose.turn(
                     &state.pose,
                     joint,
                     towards_camera,
@@ -201,14 +201,16 @@ impl Drag {
                     origin, direction, ..
                 } = state.ray(to);
                 let held = state
-                    .edits
+                    .work
+                    .pose
                     .reaches
                     .get(&joint)
                     .copied()
                     .unwrap_or(state.position(joint));
                 let distance = (held - origin).dot(towards_camera) / direction.dot(towards_camera);
                 state
-                    .edits
+                    .work
+                    .pose
                     .reaches
                     .insert(joint, origin + direction * distance);
                 state.playhead.playing = false;

@@ -6,7 +6,7 @@ use sinew::inspect::Finding;
 use super::State;
 use crate::viewer::document::{Remark, with_clips};
 use crate::viewer::work::fixes::Fix;
-use crate::viewer::work::{ClipEdit, ClipEdits, Cue};
+use crate::viewer::work::{ClipEdit, ClipEdits, Cue, History, Work};
 
 impl State {
     pub fn edit_of(&self, clip: usize) -> ClipEdit {
@@ -106,13 +106,20 @@ impl State {
     }
 
     pub fn undo(&mut self) {
-        self.history.undo(&mut self.work);
-        self.show_work();
+        self.step_history(History::undo, "Undid");
     }
 
     pub fn redo(&mut self) {
-        self.history.redo(&mut self.work);
+        self.step_history(History::redo, "Redid");
+    }
+
+    fn step_history(&mut self, step: fn(&mut History<Work>, &mut Work), verb: &str) {
+        let before = self.work.clone();
+        step(&mut self.history, &mut self.work);
         self.show_work();
+        if let Some(difference) = self.work.difference(&before) {
+            self.notify(&format!("{verb} {difference}"), false);
+        }
     }
 
     /// Ends a step of the history. Call it when no drag and no typing is under way.
@@ -179,7 +186,7 @@ impl State {
             self.model = with_clips(&self.model, self.document.character.model.clips().to_vec());
             self.crowd = None;
             self.rebuild_graph();
-            self.measure();
+            self.measure_again();
             self.files.wake();
         }
     }

@@ -9,13 +9,22 @@ use super::{Base, State};
 use crate::viewer::graph::{GraphFile, GraphPlayer, LoadedGraph};
 
 impl State {
-    /// A file that does not build stays open, so that saving it again is all that mending it takes.
+    /// A file that does not build stays open, so that saving it again is all that mending it takes. One that is open
+    /// already carries on.
     pub fn open_graph(&mut self, path: PathBuf) -> Result<()> {
-        self.graph = Some(GraphFile::new(path, self.files.context().clone()));
+        let is_open = self.graph.as_ref().is_some_and(|graph| graph.path == path);
+        if !is_open {
+            self.graph = Some(GraphFile::new(path, self.files.context().clone()));
+        }
         self.wants_graph_tab = true;
-        let outcome = self.reload_graph();
-        self.show_graph();
-        outcome
+        self.reload_graph()?;
+        if is_open {
+            self.notify("Reloaded the graph", false);
+        }
+        if !is_open || self.clip.is_some() {
+            self.show_graph();
+        }
+        Ok(())
     }
 
     pub fn show_graph(&mut self) {

@@ -18,17 +18,18 @@ use sinew::mesh::SkinningMethod;
 use sinew::{Bounds, Clip, Model, Pose};
 
 pub use self::retargeting::{BoneSlot, Mapping};
-pub use self::saving::{Leaving, SaveDialog, Saved, Saving};
+pub use self::saving::{ExportOptions, Leaving, SaveDialog, Saved, Saving};
 pub use self::selection::Vertex;
 use super::comparison::Comparison;
 use super::document::Document;
-use super::files::{Files, Purpose};
+use super::files::Files;
 use super::graph::GraphFile;
 use super::mixing::Mix;
 use super::motion::Motion;
 use super::orbit::Orbit;
 use super::playhead::Playhead;
-use super::posing::{self, Edits};
+use super::posing;
+use super::purpose::Purpose;
 use super::work::{History, Work};
 use crate::crowd::Formation;
 use crate::staging;
@@ -124,7 +125,6 @@ pub struct State {
     pub mapping: Mapping,
     pub base: Base,
     pub root_motion: RootMotion,
-    pub edits: Edits,
     pub avatar: Avatar,
     /// Whether the eyes follow the camera.
     pub meets_gaze: bool,
@@ -191,7 +191,6 @@ impl State {
             mapping: Mapping::default(),
             base: Base::Animated,
             root_motion: RootMotion::AsMade,
-            edits: Edits::default(),
             avatar: document.character.import.avatar(),
             meets_gaze: false,
             springs_on: true,
@@ -218,6 +217,8 @@ impl State {
         };
         state.adopt_document();
         state.introduce();
+        // The command line can give these clips again.
+        state.saved.opened = state.export_contents();
         state
     }
 
@@ -325,6 +326,26 @@ impl State {
             Base::Bind => staging::pose_bounds(&self.model, &posing::bind_pose(&self.model)),
         };
         self.avatar.springs_mut().reset();
+    }
+
+    /// For a clip that has changed. A trim may start it elsewhere on the floor, and a camera that follows goes there too.
+    fn measure_again(&mut self) {
+        let start = |state: &Self| {
+            let travel = state.motion.travel.filter(|_| state.base == Base::Animated);
+            (
+                travel.map_or(state.bounds.center(), |travel| travel.start),
+                travel.is_some(),
+            )
+        };
+        let (before, travelled) = start(self);
+        self.measure();
+        let (after, travels) = start(self);
+        let shift = (after - before).with_y(0.0);
+        // The box around a clip in place changes a little with every edit.
+        let has_moved = travelled || travels || shift.length() > 0.25 * self.size;
+        if self.follow && has_moved && shift.is_finite() {
+            self.orbit.target += shift;
+        }
     }
 
     pub fn set_skinning(&mut self, skinning: Skinning) {

@@ -6,49 +6,39 @@ use std::sync::Arc;
 use sinew::Pose;
 
 use super::{Leaving, Mapping, Saved, State};
+use crate::character::file_name;
 use crate::output::counted;
 use crate::staging;
+use crate::viewer::arrival::{Arrival, Change, Open};
 use crate::viewer::chooser::Answer;
 use crate::viewer::comparison::{Comparison, GhostSource, Version};
 use crate::viewer::document::{Document, Remark};
-use crate::viewer::files::{Outcome, Purpose, is_graph};
+use crate::viewer::files::Outcome;
 use crate::viewer::mixing::Mix;
-use crate::viewer::posing::Edits;
+use crate::viewer::purpose::Purpose;
 use crate::viewer::work::{History, Work};
 
 impl State {
     /// Files that were dropped or chosen together.
     pub fn take_files(&mut self, paths: Vec<PathBuf>, purpose: Purpose) {
-        if paths.len() > 1 && matches!(purpose, Purpose::Open | Purpose::Dropped) {
-            return self.files.sort(paths);
-        }
-        for path in paths {
-            self.take_file(path, purpose);
+        match (purpose, &mut self.save_dialog, paths.first()) {
+            (Purpose::Save, Some(dialog), Some(path)) => {
+                dialog.path = path.to_string_lossy().into_owned()
+            }
+            (Purpose::Save, ..) => {}
+            _ => self.files.load(paths, purpose),
         }
     }
 
     pub fn take_file(&mut self, path: PathBuf, purpose: Purpose) {
-        if purpose == Purpose::Save {
-            self.save_dialog
-                .iter_mut()
-                .for_each(|dialog| dialog.path = path.to_string_lossy().into_owned());
-        } else if !is_graph(&path) {
-            if matches!(purpose, Purpose::AddClips | Purpose::Dropped) {
-                self.work.retargeting.removed.remove(&path);
-            }
-            self.files.load(path, purpose);
-        } else if !self.files.is_idle() {
-            self.files.queue_graph(path);
-        } else if let Err(error) = self.open_graph(path) {
-            self.report(&error);
-        }
+        self.take_files(vec![path], purpose);
     }
 
     pub fn poll_files(&mut self) {
         self.poll_graph();
         self.leave_if_saved();
-        // Clips that were dropped with a character wait for it to open.
-        if matches!(self.leaving, Some(Leaving::Open(_)))
+        // Files that came after a character wait for it to open.
+        if matches!(self.leaving, Some(Leaving::Open(..)))
             && self.save_dialog.is_none()
             && !self.files.is_saving()
         {
@@ -62,7 +52,13 @@ impl State {
             self.mapping.tried = Some(wanted.clone());
             self.files.retarget();
         }
-        match self.files.poll(&self.document, &self.work.retargeting) {
+        let open = || Open {
+            reading: self.document.reading.clone(),
+            retargeting: self.work.retargeting.clone(),
+            graph: self.graph.as_ref().map(|graph| graph.path.clone()),
+            model: self.document.character.model.clone(),
+        };
+        match self.files.poll(open) {
             Some(Ok(outcome)) => self.take_outcome(outcome),
             Some(Err(error)) => self.report(&error),
             None => {}
@@ -71,22 +67,12 @@ impl State {
 
     fn take_outcome(&mut self, outcome: Outcome) {
         match outcome {
-            Outcome::Opened(document) => self.leave(Leaving::Open(Box::new(document))),
-            Outcome::Reloaded(document) => {
-                let model = Arc::new(self.document.original.model.clone());
-                self.comparison.previous = Some(Version {
-                    name: "The earlier version".to_owned(),
-                    model,
-                });
-                self.files.watch(&document);
-                self.replace_document(document);
-                self.tell_of_reload();
-            }
-            Outcome::ClipsAdded(document) => self.add_clips(document),
+            Outcome::Arrived(arrival) => self.take_arrival(arrival),
+            Outcome::Reloaded(document) => self.reload(document),
             Outcome::Retargeted(document) => {
                 let had = self.model.clips().len();
                 self.replace_document(document);
-                self.notice = None;
+                self.notice.take_if(|notice| notice.is_error);
                 if let Some(source) = self
                     .mapping
                     .source
@@ -101,21 +87,10 @@ impl State {
                 (self.comparison.file, self.comparison.ghost_source) =
                     (Some(version), GhostSource::File)
             }
-            Outcome::Sorted { character, others } => {
-                let (graphs, clips): (Vec<_>, _) =
-                    others.into_iter().partition(|path| is_graph(path));
-                self.take_files(Vec::from_iter(character), Purpose::Dropped);
-                self.take_files([clips, graphs].concat(), Purpose::AddClips);
-            }
-            Outcome::GraphDue(path) => {
-                if let Err(error) = self.open_graph(path) {
-                    self.report(&error);
-                }
-            }
             Outcome::Saved(path) => self.notify(&format!("Saved {}", path.display()), false),
             Outcome::Exported {
                 path,
-                edits,
+                contents,
                 warnings,
             } => {
                 let lines = Vec::from_iter(
@@ -124,7 +99,7 @@ impl State {
                         .chain(warnings),
                 );
                 self.notify(&lines.join(". "), false);
-                self.saved.edits = edits;
+                self.saved.exported = Some(contents);
                 self.saved.export_path = Some(path);
             }
             Outcome::Answered(Answer::File(path), purpose) => self.take_file(path, purpose),
@@ -140,25 +115,75 @@ impl State {
         }
     }
 
-    pub(super) fn open_document(&mut self, document: Document) {
+    fn take_arrival(
+        &mut self,
+        Arrival {
+            change,
+            graph,
+            unused,
+        }: Arrival,
+    ) {
+        match change {
+            Change::Opened(document) => self.leave(Leaving::Open(Box::new(document), graph)),
+            Change::Reloaded(document, added) => {
+                if added.is_empty() {
+                    self.reload(document);
+                } else {
+                    self.add_clips(document, &added);
+                }
+                self.take_graph(graph);
+            }
+            Change::Nothing => self.take_graph(graph),
+        }
+        if !unused.is_empty() {
+            let names = Vec::from_iter(unused.iter().map(|path| file_name(path)));
+            self.notify(
+                &format!("Not used, for want of clips: {}", names.join(", ")),
+                false,
+            );
+        }
+    }
+
+    fn take_graph(&mut self, graph: Option<PathBuf>) {
+        if let Some(Err(error)) = graph.map(|path| self.open_graph(path)) {
+            self.report(&error);
+        }
+    }
+
+    pub(super) fn open_document(&mut self, document: Document, graph: Option<PathBuf>) {
         self.files.watch(&document);
         self.document = document;
         self.notice = None;
         self.graph = None;
         self.adopt_document();
         self.introduce();
-        if cfg!(target_family = "wasm")
-            && self
-                .document
-                .problems
-                .iter()
-                .any(|problem| problem.kind() == "missing-texture")
-        {
+        if !self.document.reading.input.borrowing.animations.is_empty() {
+            self.show_added_clips(self.document.character.import.model().clips().len(), 0);
+        }
+        self.take_graph(graph);
+        self.tell_of_missing_textures();
+    }
+
+    /// A page cannot look for them.
+    fn tell_of_missing_textures(&mut self) {
+        let mut kinds = self.document.problems.iter().map(|problem| problem.kind());
+        if crate::host::IS_PAGE && kinds.any(|kind| kind == "missing-texture") {
             self.notify(
-                "Textures are missing. Drop them together with the character, or drop their folder",
+                "Textures are missing. Drop them, or their folder, on the page",
                 true,
             );
         }
+    }
+
+    fn reload(&mut self, document: Document) {
+        self.comparison.previous = Some(Version {
+            name: "The earlier version".to_owned(),
+            model: Arc::new(self.document.original.model.clone()),
+        });
+        self.files.watch(&document);
+        self.replace_document(document);
+        self.tell_of_reload();
+        self.tell_of_missing_textures();
     }
 
     fn tell_of_reload(&mut self) {
@@ -187,12 +212,30 @@ impl State {
         }
     }
 
-    fn add_clips(&mut self, document: Document) {
+    /// As one step that can be undone.
+    fn add_clips(&mut self, document: Document, added: &[PathBuf]) {
         let had = self.model.clips().len();
         let warned = self.document.character.warnings.len();
+        let known = &self.document.reading.input.borrowing.animations;
+        let new = added.iter().filter(|path| !known.contains(path));
+        self.history
+            .rewrite(|work| work.retargeting.removed.extend(new.clone().cloned()));
+        self.work
+            .retargeting
+            .removed
+            .retain(|path| !added.contains(path));
         self.files.watch(&document);
         self.replace_document(document);
-        let source = self.document.rigs.len() - 1;
+        self.show_added_clips(had, warned);
+    }
+
+    /// The character `had` so many clips, and had `warned` of so many things.
+    fn show_added_clips(&mut self, had: usize, warned: usize) {
+        let rigs = &self.document.rigs;
+        let misfit = rigs.iter().rposition(|rig| rig.retarget_error.is_some());
+        let source = misfit
+            .filter(|_| self.model.clips().len() == had)
+            .unwrap_or(rigs.len() - 1);
         self.choose_source(source);
         if let Some(retarget_error) = &self.document.rigs[source].retarget_error {
             self.notify(
@@ -232,7 +275,6 @@ impl State {
         self.mapping
             .choosing
             .take_if(|slot| slot.rig >= self.document.rigs.len());
-        self.edits = Edits::default();
         self.mix = Mix::default();
         self.hidden = Vec::new();
         self.show.bones |= self.model.parts().is_empty();
@@ -278,11 +320,15 @@ impl State {
         let hidden = self.hidden.iter().copied().filter_map(same_node).collect();
         let mix = same_clip(self.mix.other).map(|other| Mix { other, ..self.mix });
         self.comparison.clip = same_clip(self.comparison.clip).unwrap_or(0);
-        let edits = std::mem::take(&mut self.edits).carried_over(
-            same_node,
-            &Pose::new(new.skeleton()),
-            &document.character.import.avatar(),
+        let (rest, avatar) = (
+            Pose::new(new.skeleton()),
+            document.character.import.avatar(),
         );
+        let carry_over = |work: &mut Work| {
+            work.pose = std::mem::take(&mut work.pose).carried_over(same_node, &rest, &avatar);
+        };
+        carry_over(&mut self.work);
+        self.history.rewrite(carry_over);
         let crowd = self.crowd.as_ref().map(|crowd| crowd.count);
         let shows_graph = self.graph.is_some() && self.clip.is_none();
 
@@ -292,7 +338,6 @@ impl State {
         self.joint = joint;
         self.hidden = hidden;
         self.mix = mix.unwrap_or_default();
-        self.edits = edits;
         self.clip.take_if(|_| shows_graph);
         if self.mapping.source.is_none() {
             self.follow_clip_to_its_source();
@@ -300,7 +345,7 @@ impl State {
         self.rebuild_graph();
         self.crowd =
             crowd.and_then(|count| crate::crowd::Formation::new(&new, count, self.clip).ok());
-        self.measure();
+        self.measure_again();
     }
 }
 

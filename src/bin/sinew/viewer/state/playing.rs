@@ -77,9 +77,10 @@ impl State {
                 pose.set_local(root, Transform::from_translation(shift) * pose.local(root));
             }
         }
-        self.edits.move_joints(pose);
+        self.work.pose.move_joints(pose);
         if self.base != Base::Bind {
-            self.edits
+            self.work
+                .pose
                 .face
                 .set(&self.avatar, pose)
                 .expect("the edits are of this avatar's expressions");
@@ -88,7 +89,7 @@ impl State {
             }
             self.avatar.apply(pose);
         }
-        self.edits.set_morphs(pose);
+        self.work.pose.set_morphs(pose);
     }
 
     /// How far the way that root motion is shown moves the character at `time`.

@@ -15,21 +15,31 @@ use crate::render::{self, Look, Take, Viewpoint};
 use crate::scene::Drawing;
 use crate::viewer::document::Document;
 use crate::viewer::files::Outcome;
-use crate::viewer::work::{ClipEdits, Corrections, RigKey, command};
+use crate::viewer::work::{Corrections, ExportContents, Retargeting, RigKey, command};
 
 const GIF_LONGER_SIDE: f32 = 640.0;
 
 /// The work that is in files.
 #[derive(Default)]
 pub struct Saved {
-    pub edits: ClipEdits,
+    /// What the viewer started with, and what it last exported.
+    pub opened: ExportContents,
+    pub exported: Option<ExportContents>,
     pub export_path: Option<PathBuf>,
     bone_maps: BTreeMap<RigKey, (PathBuf, Corrections)>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct ExportOptions {
+    /// For a cooked file.
+    pub compress: bool,
+    /// For glTF.
+    pub rebuild: bool,
+}
+
 #[derive(Clone, PartialEq)]
 pub enum Saving {
-    Export { compress: bool },
+    Export(ExportOptions),
     BoneMap(RigKey),
 }
 
@@ -42,7 +52,8 @@ pub struct SaveDialog {
 
 pub enum Leaving {
     Quit,
-    Open(Box<Document>),
+    /// With the graph that came with it.
+    Open(Box<Document>, Option<PathBuf>),
 }
 
 impl State {
@@ -66,10 +77,35 @@ impl State {
             })
     }
 
+    pub fn export_contents(&self) -> ExportContents {
+        let Retargeting {
+            removed,
+            join_hands,
+            exact_limbs,
+            ..
+        } = &self.work.retargeting;
+        let fitting = self
+            .document
+            .rigs
+            .iter()
+            .filter(|rig| rig.retarget_error.is_none());
+        let files = fitting.filter_map(|rig| rig.key.clone());
+        let sources = Vec::from_iter(files.filter(|file| !removed.contains(file)));
+        ExportContents {
+            edits: self.work.clips.clone(),
+            join_hands: *join_hands && !sources.is_empty(),
+            exact_limbs: *exact_limbs && !sources.is_empty(),
+            sources,
+        }
+    }
+
     /// What would have to be saved for nothing to be lost.
     pub fn unsaved_work(&self) -> Vec<Saving> {
-        let has_edits = !self.work.clips.is_empty() && self.work.clips != self.saved.edits;
-        let export = has_edits.then_some(Saving::Export { compress: false });
+        let contents = self.export_contents();
+        let is_in_files = contents == ExportContents::default()
+            || contents == self.saved.opened
+            || Some(&contents) == self.saved.exported.as_ref();
+        let export = (!is_in_files).then_some(Saving::Export(ExportOptions::default()));
         export
             .into_iter()
             .chain(self.unsaved_bone_maps().cloned().map(Saving::BoneMap))
@@ -93,7 +129,7 @@ impl State {
     pub fn leave_anyway(&mut self) {
         match self.leaving.take() {
             Some(Leaving::Quit) => self.quitting = true,
-            Some(Leaving::Open(document)) => self.open_document(*document),
+            Some(Leaving::Open(document, graph)) => self.open_document(*document, graph),
             None => {}
         }
     }
@@ -139,7 +175,7 @@ impl State {
 
     pub fn ask_to_save(&mut self, saving: Saving) {
         let path = match &saving {
-            Saving::Export { .. } => self.export_path(),
+            Saving::Export(_) => self.export_path(),
             Saving::BoneMap(key) => self.bone_map_path(key),
         };
         self.save_dialog = Some(SaveDialog {
@@ -150,14 +186,15 @@ impl State {
         self.files.wake();
     }
 
-    fn export_flags(&self, compress: bool) -> Vec<String> {
+    fn export_flags(&self, options: ExportOptions) -> Vec<String> {
         let mut flags = command::clip_flags(&self.document, &self.work.clips);
-        flags.extend(compress.then(|| "--compress".to_owned()));
+        flags.extend(options.compress.then(|| "--compress".to_owned()));
+        flags.extend(options.rebuild.then(|| "--rebuild".to_owned()));
         flags
     }
 
     /// The command that writes what an export would.
-    pub fn convert_line(&self, path: &Path, compress: bool) -> String {
+    pub fn convert_line(&self, path: &Path, options: ExportOptions) -> String {
         let bone_map = |key: &RigKey| {
             if self.work.retargeting.corrections.contains_key(key) {
                 Some(self.bone_map_path(key))
@@ -165,13 +202,13 @@ impl State {
                 self.given_bone_map(key)
             }
         };
-        command::line(&self.document, bone_map, &self.export_flags(compress), path)
+        command::line(&self.document, bone_map, &self.export_flags(options), path)
     }
 
     /// What would do the unsaved edits again, for a window that closes without asking.
     pub fn line_for_unsaved_edits(&self) -> Option<String> {
-        let has_edits = matches!(self.unsaved_work().first(), Some(Saving::Export { .. }));
-        has_edits.then(|| self.convert_line(&self.export_path(), false))
+        let has_edits = matches!(self.unsaved_work().first(), Some(Saving::Export(_)));
+        has_edits.then(|| self.convert_line(&self.export_path(), Default::default()))
     }
 
     /// Whether the clips have yet to follow a change to a bone map.
@@ -181,29 +218,32 @@ impl State {
 
     pub fn save(&mut self, saving: &Saving, path: PathBuf) -> Result<()> {
         match saving {
-            Saving::Export { compress } => self.export(path, *compress),
+            Saving::Export(options) => self.export(path, *options),
             Saving::BoneMap(key) => self.save_bone_map(key, path),
         }
     }
 
-    fn export(&mut self, path: PathBuf, compress: bool) -> Result<()> {
+    fn export(&mut self, path: PathBuf, options: ExportOptions) -> Result<()> {
         let character = self.document.original.clone();
         let stem = self.document.stem();
         let container = Container::of(&path)?;
-        let recipe = Recipe::from_flags(&self.export_flags(compress))?;
+        let recipe = Recipe::from_flags(&self.export_flags(options))?;
         host::check_destination(&path, &character.files)?;
         for clip in 0..self.document.keys.len() {
             if let Some(obstacle) = self.obstacle(clip) {
                 bail!("{}: {obstacle}", self.document.original.clip_label(clip));
             }
         }
-        let edits = self.edits_in_use();
+        let contents = ExportContents {
+            edits: self.edits_in_use(),
+            ..self.export_contents()
+        };
         self.files.export(move |progress| {
             let encoded = recipe.encode(&character, &stem, container, progress)?;
             host::write_whole(&path, &character.files, &encoded.bytes)?;
             Ok(Outcome::Exported {
                 path,
-                edits,
+                contents,
                 warnings: encoded.warnings,
             })
         });
@@ -226,7 +266,8 @@ impl State {
             .as_ref()
             .map_or_else(|| rig.humanoid(), Err)
             .map_err(|why| anyhow!("{why}"))?;
-        host::write_whole(&path, &[], (humanoid.to_json() + "\n").as_bytes())?;
+        let graph = Vec::from_iter(self.graph.iter().map(|graph| graph.path.clone()));
+        host::write_whole(&path, &graph, (humanoid.to_json() + "\n").as_bytes())?;
         let corrections = self
             .document
             .retargeting
@@ -280,7 +321,7 @@ impl State {
                     .meets_gaze
                     .then(|| self.camera().position)
                     .filter(|_| self.avatar.has_gaze()),
-                ..self.edits.face.clone()
+                ..self.work.pose.face.clone()
             },
         };
         let [start, end] = self

@@ -205,7 +205,7 @@ fn the_command_writes_the_same_bytes_as_the_export_whatever_the_names() {
         );
         viewer.command(Key::E);
         viewer.save_as(&exported, button);
-        run_line(&viewer.state().convert_line(&converted, false));
+        run_line(&viewer.state().convert_line(&converted, Default::default()));
         assert!(std::fs::read(&exported).unwrap() == std::fs::read(converted).unwrap());
 
         let written = sinew::import::load(exported).unwrap().into_model();
@@ -316,7 +316,7 @@ fn unsaved_edits_hold_back_quitting_and_opening() {
             .contains("Walk=0:event")
     );
 
-    viewer.0.state_mut().files.load(
+    viewer.0.state_mut().take_file(
         file(folder.path(), "other.glb", MANNEQUIN),
         Purpose::Dropped,
     );
@@ -355,7 +355,8 @@ fn edits_outlive_reloads_that_move_shorten_or_remove_their_clip() {
     viewer
         .0
         .state_mut()
-        .edits
+        .work
+        .pose
         .turns
         .insert(5, sinew::glam::Quat::from_rotation_x(0.3));
     let mut reload = |names: &[&str], seconds: f32| {
@@ -363,7 +364,7 @@ fn edits_outlive_reloads_that_move_shorten_or_remove_their_clip() {
         write(names, seconds);
         viewer.wait_until(|state| state.model_revision > revision);
         assert!(
-            viewer.state().edits.turns.contains_key(&5)
+            viewer.state().work.pose.turns.contains_key(&5)
                 && !viewer.state().unsaved_work().is_empty()
         );
         let length = viewer.state().model.clip("Wave").ok().map(Clip::duration);

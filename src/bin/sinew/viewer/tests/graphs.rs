@@ -8,8 +8,7 @@ const GRAPH: &str = include_str!("../../../../../assets/mannequin.graph.json");
 impl Viewer {
     fn with_graph(input: Input, path: PathBuf) -> Self {
         let mut viewer = Self::open(input);
-        viewer.0.state_mut().take_file(path, Purpose::Dropped);
-        viewer.0.run_steps(3);
+        viewer.drop_files(&[&path]);
         viewer
     }
 
@@ -199,4 +198,23 @@ fn files_that_are_dropped_together_are_for_the_first_character_and_again_are_rel
         );
         assert!(viewer.state().player().is_some());
     }
+}
+
+#[test]
+fn a_graph_plays_on_when_it_is_dropped_again_or_a_bad_one_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let good = file(folder.path(), "good.json", GRAPH.as_bytes());
+    let bad = file(
+        folder.path(),
+        "bad.json",
+        GRAPH.replace("WalkTravel", "Wlak").as_bytes(),
+    );
+    let mut viewer = Viewer::with_graph(Input::default(), good.clone());
+    viewer.tick_moving();
+    viewer.play(1.0);
+    for path in [good, bad] {
+        viewer.drop_files(&[&path]);
+        assert_eq!(viewer.player().animator.state(), "move");
+    }
+    assert!(viewer.notice().contains("Wlak"));
 }

@@ -29,10 +29,6 @@ fn borrowing(folder: &Path) -> Viewer {
     viewer
 }
 
-fn settled(state: &State) -> bool {
-    !state.is_retargeting() && state.files.is_idle()
-}
-
 #[test]
 fn the_source_plays_beside_the_character_and_clips_are_listed_by_file() {
     let folder = tempfile::tempdir().unwrap();
@@ -70,7 +66,7 @@ fn a_bone_is_corrected_by_clicking_and_the_saved_map_gives_the_same_motion() {
     viewer.click(&["Keep working", "Save the map of moves.glb", "Save"]);
     assert!(viewer.state().unsaved_work().is_empty());
     let out = folder.path().join("out.glb");
-    let line = viewer.state().convert_line(&out, false);
+    let line = viewer.state().convert_line(&out, Default::default());
     assert!(line.contains("moves.bones.json"), "{line}");
     run_line(&line);
     let written = sinew::import::load(out).unwrap().into_model();
@@ -110,7 +106,7 @@ fn a_source_that_does_not_fit_waits_on_the_tab_until_it_is_removed() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = Viewer::playing("Walk");
     let stranger = BARE_RIG.replace("hips", "stalk").replace("spine", "leaf");
-    viewer.0.state_mut().files.load(
+    viewer.0.state_mut().take_file(
         file(folder.path(), "plant.gltf", stranger.as_bytes()),
         Purpose::AddClips,
     );
@@ -120,7 +116,7 @@ fn a_source_that_does_not_fit_waits_on_the_tab_until_it_is_removed() {
     assert!(
         !viewer
             .state()
-            .convert_line(Path::new("out.glb"), false)
+            .convert_line(Path::new("out.glb"), Default::default())
             .contains("plant")
     );
     viewer.click(&["Remove"]);

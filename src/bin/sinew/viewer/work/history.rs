@@ -29,6 +29,12 @@ impl<T: Clone + PartialEq> History<T> {
         }
     }
 
+    /// Changes every step, for what has come to pass outside the history.
+    pub fn rewrite(&mut self, change: impl FnMut(&mut T)) {
+        let others = self.past.iter_mut().chain(&mut self.future);
+        others.chain([&mut self.present]).for_each(change);
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -13,8 +13,8 @@ pub struct Event<'a> {
     pub name: &'a str,
     /// The layer that it happened in.
     pub layer: &'a str,
-    /// How much of the layer's pose its source gave at that moment, times the layer's weight. In
-    /// a blend, two clips may fire the same footstep; take the heavier.
+    /// How much of the layer's pose its source gave at that moment, times the layer's weight. An
+    /// event that blended clips share has the weight of them all.
     pub weight: f32,
     /// How far into the step it happened, in the seconds that `advance` was given.
     pub time: f32,

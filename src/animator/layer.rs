@@ -11,7 +11,7 @@ use super::graph::compiled::CompiledGraph;
 use super::graph::transition::{Blend, Start};
 use super::graph::{EventId, Repeat};
 use super::state::playback::{Playback, Warp};
-use super::state::playhead::Playhead;
+use super::state::playhead::{Flags, Playhead};
 use super::state::slot::{Cell, CompiledAction, Provenance};
 use super::state::view::View;
 use crate::clip::root_path::Displacement;
@@ -71,10 +71,10 @@ impl<'a> LayerRef<'a> {
         Some(self.view.action(self.index)?.time())
     }
 
-    /// Whether a window is open in the layer's action or, without one, in its state.
+    /// Whether a window is open in the layer's action or, without one, in its state. One that the last step passed
+    /// over whole counts as open until the next, so that no frame rate misses it.
     pub fn is_open(self, window: EventId) -> bool {
-        let state = self.view.state(self.view.foremost(self.index).state);
-        self.view.open_windows(self.index) & state.window_bit(window) != 0
+        self.view.is_open(self.index, window)
     }
 }
 
@@ -165,7 +165,7 @@ impl LayerMut<'_> {
             *playhead = Playhead {
                 phase: playhead.shown(playhead.phase),
                 repeat,
-                held: false,
+                flags: playhead.flags - Flags::HELD,
                 ..*playhead
             };
         }

@@ -128,10 +128,14 @@ fn every_window_and_action_that_starts_also_ends() {
                 _ => {}
             }
             animator.advance(rng.f32() * rng.f32());
+            let mut has_opened = [false; 2];
             for event in animator.events() {
                 let window = usize::from(event.id == windows[1]);
                 match event.kind {
-                    EventKind::WindowOpened => open[window] += 1,
+                    EventKind::WindowOpened => {
+                        open[window] += 1;
+                        has_opened[window] = true;
+                    }
                     EventKind::WindowClosed => open[window] -= 1,
                     EventKind::ActionStarted => actions += 1,
                     EventKind::ActionCompleted | EventKind::ActionInterrupted => actions -= 1,
@@ -142,12 +146,40 @@ fn every_window_and_action_that_starts_also_ends() {
                     "seed {seed}, turn {turn}"
                 );
             }
-            let expected = (
-                windows.map(|window| i32::from(animator.is_open(window))),
-                i32::from(animator.action().is_some()),
+            let expected = [0, 1].map(|window| open[window] == 1 || has_opened[window]);
+            assert_eq!(
+                (
+                    windows.map(|window| animator.is_open(window)),
+                    i32::from(animator.action().is_some())
+                ),
+                (expected, actions),
+                "seed {seed}, turn {turn}"
             );
-            assert_eq!((open, actions), expected, "seed {seed}, turn {turn}");
         }
+    }
+}
+
+#[test]
+fn a_window_that_one_step_passes_over_is_open_until_the_next() {
+    let graph = graph();
+    let (action, combo) = (attack(&graph), graph.event_id("combo").unwrap());
+    let mut animator = Animator::new(&graph);
+    animator.advance(0.9);
+    let (mut restored, mut bytes) = (Animator::new(&graph), Vec::new());
+    animator.save(&mut bytes);
+    restored.restore(&bytes).unwrap();
+    assert!(animator.is_open(combo) && restored.is_open(combo));
+    animator.advance(0.05);
+    assert!(!animator.is_open(combo));
+
+    // Even where the step outlasts the whole action.
+    for dt in [1.2, 5.0] {
+        let hit = action.event_id("hit").unwrap();
+        animator.play_action(&action, blends(0.1)).unwrap();
+        animator.advance(dt);
+        assert!(animator.is_open(hit));
+        animator.advance(0.01);
+        assert!(!animator.is_open(hit));
     }
 }
 

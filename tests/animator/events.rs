@@ -92,6 +92,84 @@ fn events_carry_their_sources_weight_and_stop_with_it() {
     assert_eq!(animator.events().last().unwrap().weight, 0.5);
 }
 
+/// A walk and a run in step, whose marks of a footstep are not at quite the same phase.
+fn gaits() -> [Motion; 2] {
+    [
+        Motion::clip("A").event(0.2, "L").event(0.7, "R"),
+        Motion::clip("B")
+            .event(0.6, "L")
+            .event(1.2, "R")
+            .event(1.0, "pant"),
+    ]
+}
+
+#[test]
+fn an_event_that_blended_clips_share_fires_once_with_their_whole_weight() {
+    let [walk, run] = gaits();
+    let mut animator = playing(Motion::blend_1d("x", [(0.0, walk), (1.0, run)]));
+    animator.set_float("x", 0.25).unwrap();
+    animator.advance(1.2);
+    assert_eq!(
+        Vec::from_iter(animator.events().map(|event| (event.name, event.weight))),
+        [("L", 1.0), ("pant", 0.25), ("R", 1.0)]
+    );
+}
+
+#[test]
+fn no_step_is_lost_or_doubled_as_the_heavier_clip_changes_or_the_state_is_restored() {
+    let [walk, run] = gaits();
+    let start = playing(Motion::blend_1d("x", [(0.0, walk), (1.0, run)]));
+    let (mut animator, rng) = (start.clone(), &mut Rng::with_seed(1));
+    let mut fired = String::new();
+    for _ in 0..3000 {
+        animator
+            .set_float("x", [0.0, 0.1, 0.9, 1.0][rng.usize(..4)])
+            .unwrap();
+        fired += &step(&mut animator, 0.04 * rng.f32())
+            .concat()
+            .replace("pant", "");
+        let mut bytes = Vec::new();
+        animator.save(&mut bytes);
+        animator = start.clone();
+        animator.restore(&bytes).unwrap();
+    }
+    assert!(
+        fired.len() > 60 && "LR".repeat(100).starts_with(&fired),
+        "{fired}"
+    );
+}
+
+#[test]
+fn a_cross_fade_in_step_fires_each_step_once() {
+    let gait = |name, left, right| {
+        let marked = Motion::clip(name)
+            .sync_marker(left, "L")
+            .sync_marker(right, "R");
+        marked.event(left, "L").event(right, "R")
+    };
+    let states = Machine::new()
+        .state("walk", gait("A", 0.1, 0.6))
+        .state("run", gait("B", 1.9, 0.7))
+        .transition(
+            Transition::new("walk", "run")
+                .on("go")
+                .cross_fade(3.0)
+                .in_step(),
+        );
+    let mut animator = playing(states);
+    let mut fired = String::new();
+    for frame in 0..120 {
+        if frame == 15 {
+            animator.trigger("go").unwrap();
+        }
+        fired += &step(&mut animator, 0.05).concat().replace(">run", "");
+    }
+    assert!(
+        fired.len() > 6 && "LR".repeat(20).starts_with(&fired),
+        "{fired}"
+    );
+}
+
 /// Walks tick by tick, and notes each mark that it lands on.
 fn expected(repeat: Repeat, marks: &[i32], legs: &[(i32, u32)]) -> Vec<String> {
     let mut at = if legs[0].0 < 0 { 64 } else { 0 };
@@ -150,6 +228,6 @@ proptest! {
             animator.set_float("x", 0.01 + 0.98 * rng.f32()).unwrap();
             fired += &step(&mut animator, rng.f32().powi(3) * 3.0).concat();
         }
-        prop_assert!(fired.len() > 20 && fired.len().is_multiple_of(2) && "LLRR".repeat(200).starts_with(&fired), "{}", fired);
+        prop_assert!(fired.len() > 10 && "LR".repeat(200).starts_with(&fired), "{}", fired);
     }
 }

@@ -110,7 +110,7 @@ fn each_refusal_names_its_cause() {
     let mut animator = Animator::new(&GRAPH);
     let good = saved(&animator);
     let mut newer = good.clone();
-    newer[3] = 2;
+    newer[3] = 3;
     let retuned = Graph::from_json(&MODEL, EVERY_KEY.replace("0.433, 0.6", "0.433, 0.61")).unwrap();
     let rearmed = GRAPH
         .with_replaced_clips([("Dodge", MODEL.clip("Jump").unwrap())])
@@ -122,7 +122,7 @@ fn each_refusal_names_its_cause() {
     let cases = [
         (vec![], "no bytes"),
         (Fighter::new().saved()[1].clone(), "something else"),
-        (newer, "the version is 2"),
+        (newer, "the version is 3"),
         (good[..5].to_vec(), "cut short"),
         ([&good[..], &[0]].concat(), "checksum"),
         (sealed([&good[..], &[0]].concat()), "more after the end"),
@@ -173,7 +173,9 @@ fn version_1_is_read_whole() {
     for (part, bytes) in stored.iter().enumerate() {
         fighter.restore(part, bytes).unwrap();
     }
-    assert_eq!(fighter.saved(), stored);
+    let saved = fighter.saved();
+    assert_eq!(saved[1..], stored[1..]);
+    assert_eq!(saved[0], include_bytes!("stored/v2.animator"));
     let expected = include_str!("stored/v1.animator.txt");
     assert_eq!(
         fighter

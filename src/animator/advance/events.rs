@@ -91,6 +91,28 @@ fn report_layer(
     }
 }
 
+/// At the end of a step, whose `events` these are.
+pub(super) fn note_passed_windows(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    events: &[Record],
+) {
+    for layer in 0..graph.layers.len() {
+        playback.extras_mut(graph, layer).passed.clear();
+    }
+    for opened in events
+        .iter()
+        .filter(|event| event.kind == EventKind::WindowOpened)
+    {
+        let view = View::new(graph, playback);
+        let layer = view.layer_of(opened.state);
+        let window = view.state(opened.state).names[usize::from(opened.name)].id;
+        if !view.is_open(layer, window) {
+            playback.extras_mut(graph, layer).passed.push(window);
+        }
+    }
+}
+
 fn bits_of(set: u32) -> impl Iterator<Item = u32> {
     (0..u32::BITS - set.leading_zeros()).filter(move |bit| set >> bit & 1 == 1)
 }

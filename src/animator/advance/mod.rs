@@ -5,6 +5,7 @@
 
 pub(super) mod actions;
 mod events;
+mod marks;
 mod pieces;
 mod playheads;
 pub(super) mod starting;

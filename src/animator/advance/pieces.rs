@@ -1,6 +1,6 @@
 //! Cutting a step into pieces, and playing them one after another.
 
-use super::events::report_changes;
+use super::events::{note_passed_windows, report_changes};
 use super::playheads::{play_on, play_on_quietly};
 use super::transitions::{take_transitions, until_condition_flips, until_exit};
 use super::{actions, warp};
@@ -107,6 +107,9 @@ fn advance_in_pieces(graph: &CompiledGraph, playback: &mut Playback, total: f64)
         if remaining <= 0.0 {
             break;
         }
+    }
+    if playback.has_layer_extras() {
+        note_passed_windows(graph, playback, &events);
     }
     playback.events = events;
     travel

@@ -1,12 +1,12 @@
 //! Playing every layer on through a piece, and noting the events that it crosses.
 
-use super::sweep::Sweep;
+use super::marks::{fire_marks, weight_with_event};
 use crate::animator::graph::Repeat;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::state::fade_stack::FadeStack;
 use crate::animator::state::playback::Playback;
-use crate::animator::state::playhead::Playhead;
-use crate::animator::state::playing::{Playing, Step};
+use crate::animator::state::playhead::{Flags, NO_LEADER, Playhead};
+use crate::animator::state::playing::Step;
 use crate::animator::state::record::{EventKind, Record};
 use crate::animator::state::view::View;
 
@@ -133,15 +133,9 @@ fn play_stack(
         let playing = view.playing(track.layer, playhead);
         let step = playing.step(seconds);
         let finishes = !track.is_slot && finishes(playhead, step);
+        let mut leader = None;
         if finishes || playing.state().has_events() {
-            let weight_at = move |share: f64| track.weight(view, index, (seconds * share) as f32);
-            note_events(
-                &view.playing(track.layer, playhead),
-                step,
-                finishes,
-                &weight_at,
-                events,
-            );
+            leader = note_events(view, track, index, seconds, finishes, events);
         }
         let played = step.lengths.abs() * playing.clock.weights.loops();
 
@@ -149,7 +143,9 @@ fn play_stack(
         if index + 1 == count {
             stack.played += played;
         }
-        stack.all_mut()[index].move_by(step.lengths, step.reached);
+        let playhead = &mut stack.all_mut()[index];
+        playhead.move_by(step.lengths, step.reached);
+        playhead.leader = leader.unwrap_or(NO_LEADER);
     }
     track.stack_mut(playback).fade(seconds as f32);
 }
@@ -163,49 +159,57 @@ fn finishes(playhead: &Playhead, step: Step) -> bool {
         && playhead.phase != end
 }
 
-/// Kept apart, since most steps need none of what this prepares.
+/// Gives the playhead's next leader. Kept apart, since most steps need none of what this prepares.
 #[inline(never)]
 fn note_events(
-    playing: &Playing<'_>,
-    step: Step,
+    view: View<'_>,
+    track: Track,
+    index: usize,
+    seconds: f64,
     finishes: bool,
-    weight_at: &dyn Fn(f64) -> f32,
     events: &mut Vec<Record>,
-) {
-    let Playhead {
-        phase,
-        repeat,
-        fresh,
-        state,
-        ..
-    } = *playing.playhead;
-    let mut note = |kind: EventKind, name: u16, at: f64, clip_weight: f32| {
-        let share = match playing.clock.lengths_at(at) - playing.clock.lengths_at(phase) {
-            0.0 => 0.0,
-            lengths => (lengths / step.lengths).min(1.0),
-        };
+) -> Option<u16> {
+    let stack = track.stack(view.playback).all();
+    let playing = view.playing(track.layer, &stack[index]);
+    let step = playing.step(seconds);
+    let Playhead { phase, state, .. } = stack[index];
+    let share_at = |at: f64| match playing.clock.lengths_at(at) - playing.clock.lengths_at(phase) {
+        0.0 => 0.0,
+        lengths => (lengths / step.lengths).min(1.0),
+    };
+    let weight_of = |index: usize, share: f64| track.weight(view, index, (seconds * share) as f32);
+    let mut note = |kind: EventKind, name: u16, share: f64, weight: f32| {
         events.push(Record {
             kind,
             name,
             state,
-            weight: weight_at(share) * clip_weight,
+            weight,
             time: share as f32,
         });
     };
-    let sweep = Sweep {
-        from: phase,
-        to: step.reached,
-        repeat,
-        fresh,
-    };
-    playing.clock.weights.for_each(|node, weight| {
-        if !node.events.is_empty() {
-            sweep.for_each_mark(&node.events, |name, at| {
-                note(EventKind::Custom, name, at, weight)
-            });
+    // Of playheads that are in step, the newest that has an event fires it for all.
+    let leader = fire_marks(&playing, step, &mut |name, at, clips| {
+        let id = playing.state().names[usize::from(name)].id;
+        let having = |other: usize| {
+            weight_with_event(&view.playing(track.layer, &stack[other]).clock.weights, id)
+        };
+        let mut newer =
+            (index + 1..stack.len()).take_while(|&other| stack[other].is(Flags::IN_STEP));
+        if newer.any(|other| having(other) > 0.0) {
+            return;
         }
+        let share = share_at(at);
+        let older = (0..index)
+            .rev()
+            .take_while(|&other| stack[other + 1].is(Flags::IN_STEP));
+        let weight = older.fold(weight_of(index, share) * clips, |sum, other| {
+            sum + weight_of(other, share) * having(other)
+        });
+        note(EventKind::Custom, name, share, weight);
     });
     if finishes {
-        note(EventKind::Finished, 0, f64::from(step.lengths > 0.0), 1.0);
+        let share = share_at(f64::from(step.lengths > 0.0));
+        note(EventKind::Finished, 0, share, weight_of(index, share));
     }
+    leader
 }

@@ -5,7 +5,7 @@ use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::transition::{Blend, Start};
 use crate::animator::state::history::{Cause, Change};
 use crate::animator::state::playback::Playback;
-use crate::animator::state::playhead::Playhead;
+use crate::animator::state::playhead::{Flags, NO_LEADER, Playhead};
 use crate::animator::state::view::View;
 
 /// A playback with each layer at the start of its first state, which for one that plays backwards is its end.
@@ -113,11 +113,13 @@ pub(super) fn placed(
         _ => 1.0 - playing.end(),
     };
     // The old state has fired the events of the moment that the two share.
-    let fresh = start != Start::InStep;
+    let mut flags = playhead.flags;
+    flags.set(Flags::FRESH, start != Start::InStep);
+    flags.set(Flags::IN_STEP, start == Start::InStep);
     (
         Playhead {
             phase,
-            fresh,
+            flags,
             ..playhead
         },
         playing.played_at(clock.lengths_at(phase)),
@@ -161,8 +163,8 @@ pub(in crate::animator) fn seek(
     stack.played = played;
     *stack.current_mut() = Playhead {
         phase,
-        fresh: false,
-        held: false,
+        flags: stack.current().flags - Flags::FRESH - Flags::HELD,
+        leader: NO_LEADER,
         ..*stack.current()
     };
 }

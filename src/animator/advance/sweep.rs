@@ -21,7 +21,7 @@ impl Sweep {
     ///
     /// A mark fires on arriving and not on leaving, so that a step that ends on one, and the step
     /// after it, fire it once between them.
-    pub fn for_each_mark(self, marks: &[EventMark], mut fire: impl FnMut(u16, f64)) {
+    pub fn for_each_mark(self, marks: &[EventMark], mut fire: impl FnMut(EventMark, f64)) {
         let Self {
             from,
             to,
@@ -49,11 +49,12 @@ impl Sweep {
             let start = from - pass;
             let end = to - pass;
             for index in 0..marks.len() {
-                let EventMark { phase: mark, name } = marks[if backwards != returning {
+                let event = marks[if backwards != returning {
                     marks.len() - 1 - index
                 } else {
                     index
                 }];
+                let mark = event.phase;
                 // A bounce is one moment, which the outward pass reports.
                 if returning && (mark == 0.0 || mark == 1.0) {
                     continue;
@@ -65,7 +66,7 @@ impl Sweep {
                     start < at && at <= end
                 };
                 if crossed || (fresh && pass == 0.0 && at == start) {
-                    fire(name, pass + at);
+                    fire(event, pass + at);
                 }
             }
         }

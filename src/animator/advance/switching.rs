@@ -14,7 +14,7 @@ use crate::animator::state::fade_stack::FadeStack;
 use crate::animator::state::history::{Cause, History};
 use crate::animator::state::inertia::Inertia;
 use crate::animator::state::playback::{LayerExtras, OpenWindows, Playback, Warp};
-use crate::animator::state::playhead::{NOTHING, Playhead};
+use crate::animator::state::playhead::{Flags, NO_LEADER, NOTHING, Playhead};
 use crate::animator::state::slot::{CELLS, Cell, CompiledAction, Provenance, index_of_cell};
 use crate::animator::state::view::View;
 
@@ -282,7 +282,10 @@ impl LayerCarrier<'_> {
         };
         if repeat != old.repeat {
             playhead.phase = old.shown(old.phase);
-            playhead.held = false;
+            playhead.flags.remove(Flags::HELD);
+        }
+        if state.fingerprint != old_state.fingerprint {
+            playhead.leader = NO_LEADER;
         }
         let are_marked = !old_state.markers.is_empty() && !state.markers.is_empty();
         if repeat == Repeat::Loop && are_marked && state.fingerprint != old_state.fingerprint {

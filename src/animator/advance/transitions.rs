@@ -7,6 +7,7 @@ use crate::animator::graph::transition::{Exit, Test};
 use crate::animator::state::history::{Cause, VALUES};
 use crate::animator::state::parameters::until_flip;
 use crate::animator::state::playback::Playback;
+use crate::animator::state::playhead::Flags;
 use crate::animator::state::playing::ROUNDING;
 use crate::animator::state::record::{EventKind, Record};
 use crate::animator::state::view::View;
@@ -111,7 +112,9 @@ fn for_each_open_exit<'g>(
     mut visit: impl FnMut(&'g Exit, f64),
 ) {
     let playhead = playback.layers[layer].current();
-    if !graph.layers[layer].has_exits || (!playhead.interruptible && playhead.fade_left > 0.0) {
+    if !graph.layers[layer].has_exits
+        || (!playhead.is(Flags::INTERRUPTIBLE) && playhead.fade_left > 0.0)
+    {
         return;
     }
     // A plain loop, since every step of every character comes here.

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::clip::{Draft, Inherited, draft};
+use super::event_groups::group_events;
 use super::fingerprint::fingerprint_of_state;
 use super::sync::in_each_loop;
 use super::{gaits, sync};
@@ -182,6 +183,12 @@ fn checked_state(
         .as_ref()
         .map(|name| find_parameter(&description.parameters, name, NUMBERS));
     let root_motion = extractor.zip(source).filter(|_| !is_additive);
+    let markers = sync::state_markers(&drafts);
+    let has_inner_loops = drafts.iter().any(|draft| draft.node.loops > 1);
+    let mut clips: Box<[ClipNode]> = drafts
+        .into_iter()
+        .map(|draft| finish(draft, &windows, &events))
+        .collect();
     Ok(State {
         name: Name::new(name),
         root: Some(root),
@@ -198,19 +205,17 @@ fn checked_state(
             .chain(&events)
             .map(|name| Name::new(name))
             .collect(),
-        markers: sync::state_markers(&drafts),
+        markers,
         root_motion: root_motion.map(|(RootExtractor { node, axes, .. }, source)| RootSettings {
             node,
             axes,
             unblended: source.unblended,
         }),
-        has_inner_loops: drafts.iter().any(|draft| draft.node.loops > 1),
+        has_inner_loops,
         is_additive,
         fingerprint: 0,
-        clips: drafts
-            .into_iter()
-            .map(|draft| finish(draft, &windows, &events))
-            .collect(),
+        event_groups: group_events(&mut clips, repeat == Repeat::Loop),
+        clips,
     })
 }
 
@@ -398,6 +403,7 @@ fn finish(draft: Draft, windows: &[String], events: &[String]) -> ClipNode {
             node.events.push(EventMark {
                 phase: node.phase_of(share),
                 name,
+                group: 0,
             });
         }
     }

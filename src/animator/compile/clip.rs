@@ -62,12 +62,7 @@ pub(super) fn draft(
         }
     };
     let clip = description.replacement(written);
-    require!(
-        clip.skeleton().fits(&description.skeleton),
-        place,
-        "clip {:?} is for another skeleton",
-        clip.name()
-    );
+    clip.check_rig(&description.skeleton, place)?;
     let clip = &match &motion.difference_from {
         Some(reference) if !clip.is_additive() => difference(clip, reference)?,
         _ => clip.clone(),

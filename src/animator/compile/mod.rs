@@ -2,6 +2,7 @@
 
 mod blend_tree;
 mod clip;
+mod event_groups;
 mod fingerprint;
 mod gaits;
 mod layer;

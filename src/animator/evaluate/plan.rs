@@ -1,6 +1,7 @@
 //! What a layer shows, as a list of clips to sample.
 
 use crate::animator::state::fade_stack::FadeStack;
+use crate::animator::state::playhead::Flags;
 use crate::animator::state::view::View;
 use crate::clip::Clip;
 
@@ -47,7 +48,7 @@ fn of_stack<'a>(
         if share * fade <= 0.0 {
             continue;
         }
-        let phase = if ahead == 0.0 || playhead.held {
+        let phase = if ahead == 0.0 || playhead.is(Flags::HELD) {
             playhead.phase
         } else {
             view.playing(layer, playhead).step(ahead.into()).reached

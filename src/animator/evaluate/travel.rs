@@ -2,6 +2,7 @@
 
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::inertia::Stage;
+use crate::animator::state::playhead::Flags;
 use crate::animator::state::playing::Playing;
 use crate::animator::state::view::View;
 use crate::clip::root_path::Displacement;
@@ -74,7 +75,7 @@ impl<'a> LayerTravel<'a> {
             let playing = self.view.playing(self.layer, playhead);
             let weight = f64::from(weight * share * self.reach(&playing));
             self.covered += weight * f64::from(self.coverage(&playing));
-            if weight > 0.0 && !(playhead.held && self.seconds < 0.0) {
+            if weight > 0.0 && !(playhead.is(Flags::HELD) && self.seconds < 0.0) {
                 let travel = playing.travel(playhead.phase, playing.step(self.seconds).reached);
                 self.travel = self.travel.plus(travel, weight);
             }

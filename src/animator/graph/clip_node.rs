@@ -30,6 +30,8 @@ pub(in crate::animator) struct EventMark {
     pub phase: f64,
     /// Among the state's names.
     pub name: u16,
+    /// Among the state's [`EventGroups`](super::event_groups::EventGroups).
+    pub group: u32,
 }
 
 /// A span of phases, which in a looping state may run past 1 and into the next cycle.

@@ -4,6 +4,7 @@ pub(super) mod blend_space;
 pub(super) mod clip_node;
 pub(super) mod clock;
 pub(super) mod compiled;
+pub(super) mod event_groups;
 pub(super) mod name;
 pub(super) mod parameter;
 mod repeat;

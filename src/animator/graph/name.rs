@@ -6,7 +6,7 @@ use crate::snapshot::Fingerprint;
 /// [`Graph::event_id`](crate::Graph::event_id) or [`Action::event_id`](crate::animator::Action::event_id).
 /// One name has one id, whichever graph or action it is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct EventId(u64);
+pub struct EventId(pub(in crate::animator) u64);
 
 impl EventId {
     pub(in crate::animator) fn of(name: &str) -> Self {

@@ -4,6 +4,7 @@ use glam::BVec3;
 
 use super::blend_space::{BlendSpace, Child, Corners};
 use super::clip_node::{ClipNode, Marker};
+use super::event_groups::EventGroups;
 use super::name::{EventId, Name};
 use super::parameter::Value;
 use super::repeat::Repeat;
@@ -21,6 +22,7 @@ pub(in crate::animator) struct State {
     /// Those of its windows, and then those of its events.
     pub names: Vec<Name>,
     pub window_count: usize,
+    pub event_groups: EventGroups,
     /// By rising phase.
     pub markers: Vec<Marker>,
     pub root_motion: Option<RootSettings>,
@@ -50,6 +52,7 @@ impl State {
             speed_parameter: None,
             names: Vec::new(),
             window_count: 0,
+            event_groups: EventGroups::default(),
             markers: Vec::new(),
             root_motion: None,
             has_inner_loops: false,
@@ -146,6 +149,14 @@ impl<'a> Weights<'a> {
                 }
             }
         }
+    }
+
+    /// The same, with each clip's index in the state.
+    pub fn for_each_index(&self, mut visit: impl FnMut(usize, f32)) {
+        self.for_each(|node, weight| {
+            let index = self.state.clips.element_offset(node);
+            visit(index.expect("the clip is the state's"), weight);
+        });
     }
 
     /// How many times its clips go round in a cycle, by weight. Exit times count those, so that they

@@ -1,9 +1,10 @@
 use crate::animator::state::fade_stack::CAPACITY;
 use crate::snapshot::Format;
 
+/// Version 2 added each playhead's `IN_STEP` and `leader`, and the windows that were passed over.
 pub(super) const FORMAT: Format = Format {
     tag: *b"SNa",
-    version: 1,
+    version: 2,
     name: "the saved animator",
     mismatch: "it is for another graph, or for this one with other settings, clips or skeleton",
 };

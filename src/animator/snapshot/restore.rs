@@ -6,13 +6,13 @@ use super::format::{FORMAT, MOST_ACTIONS, MOST_WINDOWS};
 use super::inertia::{read_displacement, read_inertia};
 use crate::animator::graph::Repeat;
 use crate::animator::graph::compiled::CompiledGraph;
-use crate::animator::graph::name::Name;
+use crate::animator::graph::name::{EventId, Name};
 use crate::animator::graph::parameter::{Parameter, Trigger, Value};
 use crate::animator::graph::transition::Blend;
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::history::History;
 use crate::animator::state::playback::{LayerExtras, OpenWindows, Playback, Warp};
-use crate::animator::state::playhead::{NOTHING, Playhead};
+use crate::animator::state::playhead::{Flags, NO_LEADER, NOTHING, Playhead};
 use crate::animator::state::slot::{Cell, CompiledAction, index_of_cell};
 use crate::error::Error;
 use crate::snapshot::{self, Fingerprint, Reader};
@@ -58,6 +58,14 @@ pub(in crate::animator) fn restore<'a>(
                 read_inertia(reader, &graph.skeleton, place)?;
             } else if keeps {
                 playback.stop_inertia(layer);
+            }
+        }
+        for layer in 0..graph.layers.len() {
+            while reader.version >= 2 && reader.flag()? {
+                let window = EventId(u64::from(reader.word()?) | u64::from(reader.word()?) << 32);
+                if keeps {
+                    playback.extras_mut(graph, layer).passed.push(window);
+                }
             }
         }
         if keeps {
@@ -301,13 +309,22 @@ fn read_playhead(reader: &mut Reader<'_>, state: u32) -> Result<Playhead, Error>
         };
         playhead.phase = reader.f64(0.0)?;
         reader.check((0.0..=last_phase).contains(&playhead.phase), "a phase")?;
-        playhead.fresh = reader.flag()?;
-        playhead.held = reader.flag()?;
+        playhead.flags.set(Flags::FRESH, reader.flag()?);
+        playhead.flags.set(Flags::HELD, reader.flag()?);
+        if reader.version >= 2 {
+            playhead.flags.set(Flags::IN_STEP, reader.flag()?);
+            let leader = reader.optional(|reader| {
+                let clip = reader.word()?;
+                reader.check(clip < NO_LEADER.into(), "a clip's number")?;
+                Ok(clip as u16)
+            })?;
+            playhead.leader = leader.unwrap_or(NO_LEADER);
+        }
     }
     playhead.fade_left = reader.f32(0.0)?;
     if playhead.fade_left > 0.0 {
         playhead.fade_seconds = reader.f32(playhead.fade_left)?;
-        playhead.interruptible = reader.flag()?;
+        playhead.flags.set(Flags::INTERRUPTIBLE, reader.flag()?);
         reader.check(playhead.fade_seconds.is_normal(), "a fade's length")?;
     }
     reader.check(

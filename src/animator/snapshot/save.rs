@@ -6,7 +6,7 @@ use crate::animator::graph::Repeat;
 use crate::animator::graph::parameter::{Parameter, Trigger, Value};
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::playback::LayerExtras;
-use crate::animator::state::playhead::{NOTHING, Playhead};
+use crate::animator::state::playhead::{Flags, NOTHING, Playhead};
 use crate::animator::state::slot::Cell;
 use crate::animator::state::view::View;
 use crate::snapshot::{self, Fingerprint, Writer};
@@ -25,6 +25,14 @@ pub(in crate::animator) fn save(view: View<'_>, bytes: &mut Vec<u8>) {
             writer.optional(view.inertia(layer), |writer, inertia| {
                 write_inertia(writer, &graph.skeleton, inertia);
             });
+        }
+        for layer in 0..graph.layers.len() {
+            for window in playback.extras(layer).iter().flat_map(|own| &own.passed) {
+                writer.flag(true);
+                writer.word(window.0 as u32);
+                writer.word((window.0 >> 32) as u32);
+            }
+            writer.flag(false);
         }
     });
 }
@@ -197,12 +205,16 @@ fn write_playhead(writer: &mut Writer<'_>, playhead: &Playhead) {
             writer.flag(playhead.repeat == Repeat::PingPong);
         }
         writer.f64(playhead.phase, 0.0);
-        writer.flag(playhead.fresh);
-        writer.flag(playhead.held);
+        writer.flag(playhead.is(Flags::FRESH));
+        writer.flag(playhead.is(Flags::HELD));
+        writer.flag(playhead.is(Flags::IN_STEP));
+        writer.optional(playhead.leader(), |writer, leader| {
+            writer.word(leader.into())
+        });
     }
     writer.f32(playhead.fade_left, 0.0);
     if playhead.fade_left > 0.0 {
         writer.f32(playhead.fade_seconds, playhead.fade_left);
-        writer.flag(playhead.interruptible);
+        writer.flag(playhead.is(Flags::INTERRUPTIBLE));
     }
 }

@@ -6,6 +6,7 @@ use super::inertia::{Inertia, Stage};
 use super::playhead::Playhead;
 use super::record::Record;
 use super::slot::Slot;
+use crate::animator::graph::EventId;
 use crate::animator::graph::compiled::{CompiledGraph, CompiledLayer};
 use crate::animator::graph::parameter::Value;
 use crate::animator::graph::transition::Blend;
@@ -13,6 +14,8 @@ use crate::clip::root_path::Displacement;
 
 /// Room for the events of a layer's actions.
 const ACTION_EVENTS: usize = 16;
+/// Room for the windows that one step passes over on a layer.
+const PASSED_WINDOWS: usize = 8;
 
 pub(in crate::animator) struct Playback {
     pub layers: Box<[FadeStack]>,
@@ -38,6 +41,8 @@ pub(in crate::animator) struct LayerExtras {
     pub speed: f32,
     pub slot: Slot,
     pub windows: OpenWindows,
+    /// The windows that opened and closed again within the last step.
+    pub passed: Vec<EventId>,
     pub warp: Option<Warp>,
     pub inertia: Option<Box<Inertia>>,
 }
@@ -143,6 +148,9 @@ impl Playback {
             self.events
                 .reserve(graph.event_capacity + ACTION_EVENTS * graph.layers.len());
             *layers = graph.layers.iter().map(LayerExtras::new).collect();
+            for extras in layers.iter_mut() {
+                extras.passed.reserve(PASSED_WINDOWS);
+            }
             self.has_layer_extras = true;
         }
         &mut layers[layer]
@@ -234,6 +242,7 @@ impl LayerExtras {
             speed: layer.speed,
             slot: Slot::new(),
             windows: OpenWindows::default(),
+            passed: Vec::new(),
             warp: None,
             inertia: None,
         }
@@ -243,6 +252,7 @@ impl LayerExtras {
         self.speed = source.speed;
         self.slot.clone_from(&source.slot);
         self.windows = source.windows;
+        self.passed.clone_from(&source.passed);
         self.warp = source.warp;
     }
 }

@@ -3,6 +3,7 @@ use crate::animator::graph::transition::Blend;
 
 /// The state of a slot's playhead that stands for no action.
 pub(in crate::animator) const NOTHING: u32 = u32::MAX;
+pub(in crate::animator) const NO_LEADER: u16 = u16::MAX;
 
 /// One state or action being played.
 #[derive(Clone, Copy, Debug)]
@@ -15,25 +16,48 @@ pub(in crate::animator) struct Playhead {
     /// The graph's states come first in this count, and then the cells of each layer's slot.
     pub state: u32,
     pub repeat: Repeat,
-    pub interruptible: bool,
-    /// It has not been advanced yet, so events at its very start are still to fire.
-    pub fresh: bool,
-    /// It has been standing at its end, and so has no velocity.
-    pub held: bool,
+    pub flags: Flags,
+    /// The clip that times the state's [shared events](crate::animator::graph::event_groups) while that must not change,
+    /// or else [`NO_LEADER`].
+    pub leader: u16,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug)]
+    pub(in crate::animator) struct Flags: u8 {
+        /// A transition may leave it while it fades in.
+        const INTERRUPTIBLE = 1;
+        /// It has not been advanced yet, so events at its very start are still to fire.
+        const FRESH = 1 << 1;
+        /// It has been standing at its end, and so has no velocity.
+        const HELD = 1 << 2;
+        /// It started in step with the one below it, and fires the events that both have.
+        const IN_STEP = 1 << 3;
+    }
 }
 
 impl Playhead {
     pub fn new(state: u32, repeat: Repeat, blend: Blend) -> Self {
+        let mut flags = Flags::FRESH;
+        flags.set(Flags::INTERRUPTIBLE, blend.interruptible);
         Self {
             phase: 0.0,
             fade_left: blend.seconds,
             fade_seconds: blend.seconds,
             state,
             repeat,
-            interruptible: blend.interruptible,
-            fresh: true,
-            held: false,
+            flags,
+            leader: NO_LEADER,
         }
+    }
+
+    #[inline]
+    pub fn is(&self, flag: Flags) -> bool {
+        self.flags.contains(flag)
+    }
+
+    pub fn leader(&self) -> Option<u16> {
+        Some(self.leader).filter(|&leader| leader != NO_LEADER)
     }
 
     /// A phase that has run past either end, brought back to what [`phase`](Self::phase) holds.
@@ -68,15 +92,15 @@ impl Playhead {
     #[inline]
     pub fn move_by(&mut self, lengths: f64, reached: f64) {
         self.phase = self.wrapped(reached);
-        self.fresh = false;
+        self.flags.remove(Flags::FRESH);
         if self.repeat == Repeat::Once && lengths != 0.0 {
-            self.held = self.phase != reached;
+            self.flags.set(Flags::HELD, self.phase != reached);
         }
     }
 
     /// For a change of direction: one that is still to start from one end starts from the other.
     pub fn turn_round(&mut self) {
-        if self.fresh && (self.phase == 0.0 || self.phase == 1.0) {
+        if self.is(Flags::FRESH) && (self.phase == 0.0 || self.phase == 1.0) {
             self.phase = 1.0 - self.phase;
         }
     }

@@ -5,6 +5,7 @@ use super::playback::Playback;
 use super::playhead::{NOTHING, Playhead};
 use super::playing::Playing;
 use super::slot::{CELLS, Cell, Slot};
+use crate::animator::graph::EventId;
 use crate::animator::graph::clock::Clock;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::state::State;
@@ -126,6 +127,14 @@ impl<'a> View<'a> {
     pub fn foremost(self, layer: usize) -> &'a Playhead {
         let action = self.slot(layer).and_then(Slot::active_playhead);
         action.unwrap_or(self.playback.layers[layer].current())
+    }
+
+    /// Whether a window is open now, or the last step passed over it.
+    pub fn is_open(self, layer: usize, window: EventId) -> bool {
+        let state = self.state(self.foremost(layer).state);
+        let extras = self.playback.extras(layer);
+        self.open_windows(layer) & state.window_bit(window) != 0
+            || extras.is_some_and(|extras| extras.passed.contains(&window))
     }
 
     /// The set of the [foremost](Self::foremost) playhead's windows that are open now.

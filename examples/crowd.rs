@@ -18,10 +18,6 @@ fn main() -> window::Result {
         let pass_format = PassFormat::new(gpu.format);
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, pass_format);
         let mut attachments = Attachments::new(&gpu.device, pass_format);
-        renderer.studio_mut().shadow_bounds = Some(sinew::Bounds {
-            min: Vec3::new(-8.0, 0.0, -14.0),
-            max: Vec3::new(8.0, 2.0, 1.0),
-        });
 
         let mannequin = renderer.upload(&model)?;
         let mut crowd = GpuCrowd::new(renderer.skinner(), &mannequin, &CrowdOptions::default())?;

@@ -175,10 +175,10 @@ pub(super) fn shader(device: &wgpu::Device, label: &str, source: String) -> wgpu
 
 pub(super) fn pipeline_layout(
     device: &wgpu::Device,
-    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+    bind_group_layouts: &[&wgpu::BindGroupLayout],
 ) -> wgpu::PipelineLayout {
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts,
+        bind_group_layouts: &Vec::from_iter(bind_group_layouts.iter().copied().map(Some)),
         ..Default::default()
     })
 }
@@ -197,7 +197,7 @@ pub(super) fn compute_pipeline(
     device: &wgpu::Device,
     label: &str,
     module: &wgpu::ShaderModule,
-    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+    bind_group_layouts: &[&wgpu::BindGroupLayout],
     constants: &[(&str, f64)],
 ) -> wgpu::ComputePipeline {
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

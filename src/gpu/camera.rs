@@ -20,7 +20,6 @@ pub struct Camera {
 
 impl Camera {
     /// The vertical field of view of [`looking_at`](Self::looking_at), in radians.
-    #[doc(hidden)] // For the `sinew` program alone.
     pub const FIELD_OF_VIEW: f32 = 0.55;
 
     /// From its parts.

@@ -11,6 +11,7 @@ mod camera;
 mod conversions;
 mod crowd;
 mod error;
+mod extent;
 mod renderer;
 mod skinner;
 mod support;

@@ -18,16 +18,13 @@ pub fn at(x: f32, z: f32) -> Affine3A {
 }
 
 #[track_caller]
-fn assert_palette(rig: &Rig, crowd: &GpuCrowd, character: usize, model: &Model, pose: &Pose) {
+fn assert_palette(rig: &Rig, crowd: &GpuCrowd, character: usize, pose: &Pose) {
     let actual: Vec<Matrix3x4> = rig.read(crowd.palette(character).unwrap());
-    // The GPU's palette is the whole one without the joints that no vertex uses.
-    let mut whole = model
-        .whole_skin()
-        .palette(&ModelPose::new(pose))
-        .into_iter();
-    for matrix in actual.into_iter().map(Affine3A::from) {
+    let expected = crowd.skin().palette(&ModelPose::new(pose));
+    assert_eq!(actual.len(), expected.len());
+    for (matrix, expected) in actual.into_iter().map(Affine3A::from).zip(expected) {
         assert!(
-            whole.any(|expected| matrix.abs_diff_eq(expected.into(), 2e-4)),
+            matrix.abs_diff_eq(expected.into(), 2e-4),
             "{matrix} of {character}"
         );
     }
@@ -79,9 +76,9 @@ fn gpu_poses_match_the_cpus_for_every_interpolation_repeat_and_fade() {
     rig.draw_with(|renderer, encoder| renderer.add_gpu_crowd(&mut crowd, encoder));
     let mut evaluated = Pose::new(model.skeleton());
     for (character, pose) in expected.iter().enumerate() {
-        assert_palette(&rig, &crowd, character, &model, pose);
+        assert_palette(&rig, &crowd, character, pose);
         crowd.evaluate(character, &mut evaluated);
-        assert_palette(&rig, &crowd, character, &model, &evaluated);
+        assert_palette(&rig, &crowd, character, &evaluated);
     }
 }
 
@@ -133,6 +130,58 @@ fn every_path_draws_the_same_picture_with_morphs_and_rigid_parts() {
             "{} of {}",
             picture.unlike(&expected),
             expected.covered()
+        );
+    }
+}
+
+#[test]
+fn crowds_cast_the_shadows_that_single_characters_do() {
+    let mut rig = Rig::new();
+    let studio = rig.renderer.studio_mut();
+    (studio.ground, studio.light_direction) = (Some(-1.0), Vec3::new(0.0, 1.0, 1.0));
+    // Far from the origin, as most of a world is.
+    let middle = Vec3::new(300.0, 0.0, -200.0);
+    rig.camera = Camera::looking_at(middle + Vec3::Y * 8.0, middle, 1.0);
+    let model = rigid([square(0.5, |_| {})]);
+    let still = Clip::new("still", model.skeleton(), []).unwrap();
+    let model = model.with_clips([still]).unwrap();
+    let (uploaded, pose) = (
+        rig.renderer.upload(&model).unwrap(),
+        Pose::new(model.skeleton()),
+    );
+    let places = [-1.0, 1.0].map(|x| at(middle.x + x, middle.z));
+    let expected = rig.draw(|renderer| {
+        for place in places {
+            renderer.add(&uploaded, Instance::new(&pose).at(place));
+        }
+    });
+
+    let options = CrowdOptions::default();
+    let mut on_cpu = Crowd::new(rig.renderer.skinner(), &uploaded, &options);
+    let mut on_gpu = GpuCrowd::new(rig.renderer.skinner(), &uploaded, &options).unwrap();
+    for place in places {
+        let character = on_gpu.push(Affine3A::IDENTITY, Playback::new(0, 0.0));
+        on_gpu.set_placement(character, place);
+    }
+    let shaded = |picture: &Picture| {
+        picture
+            .0
+            .iter()
+            .filter(|pixel| (100..160).contains(&pixel[3]))
+            .count()
+    };
+    for picture in [
+        rig.draw(|renderer| {
+            renderer
+                .add_crowd(&mut on_cpu, &places, |&place| place, |_, _| {})
+                .unwrap()
+        }),
+        rig.draw_with(|renderer, encoder| renderer.add_gpu_crowd(&mut on_gpu, encoder)),
+    ] {
+        let [own, single] = [&picture, &expected].map(shaded);
+        assert!(
+            single > 100 && own.abs_diff(single) < single / 8,
+            "{own} of {single}"
         );
     }
 }
@@ -218,7 +267,6 @@ fn a_hundred_thousand_mannequins_are_posed_and_drawn_within_default_limits() {
             &rig,
             &crowd,
             index,
-            &model,
             &sampled(&model.clips()[clip], time + 0.2),
         );
     }

@@ -93,15 +93,6 @@ impl Formation {
         }
     }
 
-    /// The box in which the crowd casts shadows.
-    pub fn shadow_bounds(&self) -> Bounds {
-        let Bounds { min, max } = self.front();
-        Bounds {
-            min: min.lerp(max, -0.5),
-            max: min.lerp(max, 1.5),
-        }
-    }
-
     pub fn camera(&self, aspect: f32) -> Camera {
         Camera::framing(self.front(), Vec3::new(0.12, 0.22, 1.0), aspect)
     }

@@ -27,7 +27,7 @@ const ERRORS: [f32; LEVELS] = [0.0, 0.002, 0.008, 0.03, 0.11, 0.16];
 /// From this level on, parts are drawn by their stand-ins.
 const FIRST_STAND_IN: usize = 4;
 /// The levels that cast shadows.
-const SHADOW_LEVELS: usize = 3;
+pub(super) const SHADOW_LEVELS: usize = 3;
 /// How many poses of each clip the bounds are found from, and the room left for those between.
 const POSES_PER_CLIP: u8 = 24;
 const BOUNDS_MARGIN: f32 = 1.1;

@@ -48,6 +48,7 @@ pub struct Renderer {
     shadow_map: ShadowMap,
     uniform: wgpu::Buffer,
     bind_group: wgpu::BindGroup,
+    empty_group: wgpu::BindGroup,
     studio: Studio,
     camera: Camera,
     shadowed: bool,
@@ -113,7 +114,9 @@ impl Renderer {
         );
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let uniform = buffer::filled(device, "sinew studio", usage, &[StudioUniform::zeroed()]);
+        let empty = buffer::layout(device, "sinew empty", wgpu::ShaderStages::NONE, []);
         Self {
+            empty_group: buffer::bind(device, &empty, []),
             device: device.clone(),
             queue: queue.clone(),
             pipelines: Pipelines::new(
@@ -123,6 +126,7 @@ impl Renderer {
                     studio: layout.clone(),
                     skinning: skinner.layout().clone(),
                     shadow: shadow_map.layout.clone(),
+                    empty,
                 },
             ),
             skinner,
@@ -230,7 +234,7 @@ impl Renderer {
         self.skinner.add(model, instance);
     }
 
-    /// As [`Skinner::add_crowd`]. Give the studio `shadow_bounds` for a crowd to cast shadows.
+    /// As [`Skinner::add_crowd`].
     pub fn add_crowd<C: Sync>(
         &mut self,
         crowd: &mut Crowd,
@@ -242,7 +246,7 @@ impl Renderer {
             .add_crowd(crowd, characters, placement, animate)
     }
 
-    /// As [`Skinner::add_gpu_crowd`]. Give the studio `shadow_bounds` for a crowd to cast shadows.
+    /// As [`Skinner::add_gpu_crowd`].
     pub fn add_gpu_crowd(&mut self, crowd: &mut GpuCrowd, encoder: &mut wgpu::CommandEncoder) {
         self.skinner.add_gpu_crowd(crowd, encoder);
     }
@@ -255,7 +259,8 @@ impl Renderer {
         self.shadowed = false;
         let prepared = self.skinner.prepare();
         // Crowds are drawn even after an error, and need this frame's camera.
-        let uniform = StudioUniform::new(&self.studio, &self.camera, self.skinner.bounds());
+        let casters = self.skinner.shadow_casters(&self.camera);
+        let uniform = StudioUniform::new(&self.studio, &self.camera, casters);
         self.queue
             .write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
         prepared?;
@@ -285,6 +290,9 @@ impl Renderer {
         pass.set_bind_group(SHADOW_GROUP, &self.shadow_map.bind_group, &[]);
         let quad = |pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline| {
             pass.set_pipeline(pipeline);
+            for group in [SKINNING_GROUP, MATERIAL_GROUP] {
+                pass.set_bind_group(group, &self.empty_group, &[]);
+            }
             pass.draw(0..4, 0..1);
         };
         if self.studio.backdrop.is_some() {
@@ -334,6 +342,7 @@ impl Renderer {
         );
         pass.set_bind_group(MATERIAL_GROUP, material, &[]);
         if draw.is_skinned() {
+            pass.set_bind_group(SKINNING_GROUP, &self.empty_group, &[]);
             draw.record_skinned(pass, 0)
         } else {
             draw.record(pass, SKINNING_GROUP)

@@ -20,6 +20,8 @@ pub(super) struct GroupLayouts {
     pub studio: wgpu::BindGroupLayout,
     pub skinning: wgpu::BindGroupLayout,
     pub shadow: wgpu::BindGroupLayout,
+    /// For a group that a pipeline does not use, since Firefox and Safari allow no gap in a layout.
+    pub empty: wgpu::BindGroupLayout,
 }
 
 #[derive(Debug)]
@@ -140,7 +142,7 @@ struct Recipe<'a> {
     names: [&'a str; 2],
     is_toon: bool,
     /// In the order of their indices.
-    groups: [Option<&'a wgpu::BindGroupLayout>; 4],
+    groups: &'a [&'a wgpu::BindGroupLayout],
     /// None for scenery, which makes its own.
     vertices: Option<Vertices>,
     primitive: wgpu::PrimitiveState,
@@ -165,11 +167,11 @@ impl Compiler {
         self.compile(Recipe {
             names: [name; 2],
             is_toon: false,
-            groups: [
-                Some(&self.groups.studio),
-                None,
-                None,
-                Some(&self.groups.shadow),
+            groups: &[
+                &self.groups.studio,
+                &self.groups.empty,
+                &self.groups.empty,
+                &self.groups.shadow,
             ],
             vertices: None,
             primitive: wgpu::PrimitiveState {
@@ -207,7 +209,7 @@ impl Compiler {
         self.compile(Recipe {
             names,
             is_toon: variant.toon,
-            groups: self.mesh_groups(variant.vertices, variant.toon, Some(&self.groups.shadow)),
+            groups: &self.mesh_groups(variant.vertices, variant.toon),
             vertices: Some(variant.vertices),
             primitive: wgpu::PrimitiveState {
                 topology: variant.topology.into(),
@@ -226,7 +228,7 @@ impl Compiler {
         self.compile(Recipe {
             names: ["shadow"; 2],
             is_toon: variant.toon,
-            groups: self.mesh_groups(variant.vertices, variant.toon, None),
+            groups: &self.mesh_groups(variant.vertices, variant.toon)[..SHADOW_GROUP as usize],
             vertices: Some(variant.vertices),
             primitive: Default::default(),
             depth: depth_state(SHADOW_FORMAT, wgpu::CompareFunction::LessEqual, true),
@@ -236,18 +238,17 @@ impl Compiler {
         })
     }
 
-    fn mesh_groups<'a>(
-        &'a self,
-        vertices: Vertices,
-        is_toon: bool,
-        shadow: Option<&'a wgpu::BindGroupLayout>,
-    ) -> [Option<&'a wgpu::BindGroupLayout>; 4] {
-        let skinning = (vertices != Vertices::Static).then_some(&self.groups.skinning);
+    fn mesh_groups(&self, vertices: Vertices, is_toon: bool) -> [&wgpu::BindGroupLayout; 4] {
+        let skinning = if vertices == Vertices::Static {
+            &self.groups.empty
+        } else {
+            &self.groups.skinning
+        };
         [
-            Some(&self.groups.studio),
+            &self.groups.studio,
             skinning,
-            Some(&self.shading(is_toon).material_layout),
-            shadow,
+            &self.shading(is_toon).material_layout,
+            &self.groups.shadow,
         ]
     }
 
@@ -276,7 +277,7 @@ impl Compiler {
         self.device
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
-                layout: Some(&buffer::pipeline_layout(&self.device, &recipe.groups)),
+                layout: Some(&buffer::pipeline_layout(&self.device, recipe.groups)),
                 vertex: wgpu::VertexState {
                     module,
                     entry_point: Some(&format!("{vertex_name}_{vertex_entry}")),

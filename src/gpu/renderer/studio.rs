@@ -20,8 +20,8 @@ pub struct Studio {
     pub exposure: f32,
     /// Whether the key light casts shadows.
     pub shadows: bool,
-    /// The box in which shadows are drawn. By default it is around all characters, which blurs the
-    /// shadows of a widely spread scene.
+    /// The box in which shadows are drawn. By default it is around all characters and each crowd's nearest, which
+    /// blurs the shadows of a widely spread scene.
     pub shadow_bounds: Option<Bounds>,
     /// The height of an invisible, level ground that catches shadows. The default is 0; take it
     /// away where the game has terrain of its own.

@@ -95,7 +95,7 @@ impl Compute {
 
     /// Compiles the pipelines that the model needs, and no other has needed.
     pub fn compile(&mut self, model: &Model) {
-        let layouts = [Some(&self.skinning_layout), Some(&self.layout)];
+        let layouts = [&self.skinning_layout, &self.layout];
         for part in model.parts() {
             let deformation = Deformation::of(part.mesh.data());
             self.pipelines.entry(deformation).or_insert_with(|| {

@@ -72,7 +72,6 @@ impl<'a> Draw<'a> {
     /// As [`record`](Self::record), but draws `vertices` without indices: for shaders that make
     /// points or lines of their own from the mesh's vertices. Of a [`GpuCrowd`](crate::gpu::GpuCrowd)
     /// it draws nothing, since only the GPU knows the number of instances.
-    #[doc(hidden)] // For the `sinew` program alone.
     pub fn record_unindexed(
         &self,
         pass: &mut wgpu::RenderPass<'_>,

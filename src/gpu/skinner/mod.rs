@@ -25,6 +25,7 @@ use model::{Handle, Uploaded};
 use wgsl::Deformation;
 
 use super::buffer::{self, FrameBuffer, STORAGE, UNIFORM};
+use super::extent::CrowdExtent;
 use super::view::View;
 use super::{Camera, GpuError, support};
 use crate::math::Bounds;
@@ -58,6 +59,8 @@ pub struct Skinner {
     buffers_replaced: bool,
     calls: Vec<DrawCall>,
     crowd_calls: Vec<DrawCall>,
+    /// Relative to the view's origin.
+    crowd_extents: Vec<CrowdExtent>,
     compute: Option<Compute>,
     bytes_uploaded: u64,
 }
@@ -115,6 +118,7 @@ impl Skinner {
             buffers_replaced: false,
             calls: Vec::new(),
             crowd_calls: Vec::new(),
+            crowd_extents: Vec::new(),
             compute: None,
             bytes_uploaded: 0,
         }
@@ -189,6 +193,7 @@ impl Skinner {
         self.frame_id = new_frame_id();
         self.calls.clear();
         self.crowd_calls.clear();
+        self.crowd_extents.clear();
         self.bytes_uploaded = 0;
         for slot in &mut self.models {
             slot.take_if(|uploaded| uploaded.handle.strong_count() == 0);
@@ -346,6 +351,14 @@ impl Skinner {
         self.bytes_uploaded
     }
 
+    /// The [bounds](Self::bounds), and each crowd's nearest characters.
+    pub(super) fn shadow_casters(&self, camera: &Camera) -> Bounds {
+        let crowds = self.crowd_extents.iter();
+        crowds.fold(self.bounds(), |all, crowd| {
+            all.union(crowd.near_part(camera, self.view()))
+        })
+    }
+
     pub(super) fn changes(&self) -> &[call::Change] {
         &self.frame.changes
     }
@@ -357,9 +370,11 @@ impl Skinner {
     pub(super) fn add_crowd_calls(
         &mut self,
         calls: impl Iterator<Item = DrawCall>,
+        extent: CrowdExtent,
         bytes_uploaded: u64,
     ) {
         self.crowd_calls.extend(calls);
+        self.crowd_extents.push(extent);
         self.bytes_uploaded += bytes_uploaded;
     }
 

@@ -10,7 +10,8 @@ use super::tracking::{Shown, Tracker};
 use super::upload::UploadMemory;
 use crate::gpu::buffer::FrameBuffer;
 use crate::gpu::crowd::counts::CrowdCounts;
-use crate::gpu::crowd::levels::{LEVELS, Levels};
+use crate::gpu::crowd::levels::{LEVELS, Levels, SHADOW_LEVELS};
+use crate::gpu::extent::CrowdExtent;
 use crate::gpu::skinner::call::{DrawCall, Instances};
 use crate::gpu::skinner::records::{CharacterRecord, InstanceRecord, Records};
 use crate::gpu::view::View;
@@ -40,6 +41,8 @@ pub(super) struct Addition {
     pub counts: CrowdCounts,
     kept: KeptPoses,
     seen: Vec<Seen>,
+    /// Of those that cast shadows, relative to the view's origin.
+    extent: CrowdExtent,
     /// For each level, indices into `seen`.
     by_level: [Vec<u32>; LEVELS],
     records: Records,
@@ -61,6 +64,7 @@ impl Addition {
             counts: CrowdCounts::default(),
             kept: KeptPoses::new(levels),
             seen: Vec::new(),
+            extent: CrowdExtent::EMPTY,
             by_level: Default::default(),
             records: Records::default(),
             palette_buffer: FrameBuffer::new(device, "the crowd's list of palettes"),
@@ -83,6 +87,7 @@ impl Addition {
         placements: impl ExactSizeIterator<Item = Affine3A>,
     ) {
         self.seen.clear();
+        self.extent = CrowdExtent::EMPTY;
         self.records.clear();
         self.by_level.iter_mut().for_each(Vec::clear);
         // Motion is measured from the frame before, so nothing earlier may be remembered.
@@ -107,7 +112,11 @@ impl Addition {
                 continue;
             };
             let distance = placement.translation.length();
-            self.by_level[levels.thresholds.level(span)].push(self.seen.len() as u32);
+            let level = levels.thresholds.level(span);
+            if level < SHADOW_LEVELS {
+                self.extent.include(placement, levels.sphere);
+            }
+            self.by_level[level].push(self.seen.len() as u32);
             self.seen.push(Seen {
                 index,
                 is_far: has_turns && (distance > far_distance || span >= levels.thresholds.far),
@@ -271,7 +280,7 @@ impl Addition {
             instances: Instances::Counted(range.clone()),
             ..call.clone()
         });
-        skinner.add_crowd_calls(calls, sent);
+        skinner.add_crowd_calls(calls, self.extent, sent);
         Ok(())
     }
 }

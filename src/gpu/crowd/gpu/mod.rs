@@ -18,8 +18,10 @@ use super::levels::Levels;
 use super::options::CrowdOptions;
 use super::per_addition::PerAddition;
 use crate::clip::Clip;
+use crate::gpu::extent::CrowdExtent;
 use crate::gpu::{GpuError, GpuModel, Skinner};
 use crate::pose::Pose;
+use crate::skin::Skin;
 
 /// Many characters of one model, posed on the GPU.
 ///
@@ -36,6 +38,9 @@ pub struct GpuCrowd {
     options: CrowdOptions,
     passes: Passes,
     replicas: PerAddition<Replica>,
+    /// Around wherever characters have been since it was last measured, and how many have moved or gone since.
+    extent: CrowdExtent,
+    moves: usize,
 }
 
 impl GpuCrowd {
@@ -59,6 +64,8 @@ impl GpuCrowd {
             options: options.clone(),
             passes: Passes::new(&skinner.device, Levels::new(skinner, model, options))?,
             replicas: PerAddition::new(),
+            extent: CrowdExtent::EMPTY,
+            moves: 0,
         })
     }
 
@@ -84,8 +91,9 @@ impl GpuCrowd {
 
     /// Adds a character, and gives its index.
     pub fn push(&mut self, placement: impl Into<Affine3A>, playback: Playback) -> usize {
-        let member =
-            CrowdCharacter::new(placement.into(), self.record(playback), self.next_serial());
+        let placement = placement.into();
+        self.extent.include(placement, self.passes.levels.sphere);
+        let member = CrowdCharacter::new(placement, self.record(playback), self.next_serial());
         self.members.push(member);
         self.change(self.len() - 1);
         self.len() - 1
@@ -94,6 +102,7 @@ impl GpuCrowd {
     /// Removes a character. The last one takes its index.
     pub fn swap_remove(&mut self, character: usize) {
         self.members.swap_remove(character);
+        self.moves += 1;
         if character < self.len() {
             self.change(character);
         }
@@ -101,7 +110,10 @@ impl GpuCrowd {
 
     /// Moves a character.
     pub fn set_placement(&mut self, character: usize, placement: impl Into<Affine3A>) {
-        self.change(character).placement = placement.into().into();
+        let placement = placement.into();
+        self.change(character).placement = placement.into();
+        self.extent.include(placement, self.passes.levels.sphere);
+        self.moves += 1;
     }
 
     /// Moves a character without a [motion vector](CrowdOptions::motion_vectors).
@@ -160,16 +172,33 @@ impl GpuCrowd {
             .sum()
     }
 
-    /// Where the GPU keeps a character's palette, once a frame has had it in view. It has only the
-    /// joints in use, in an order that may change, and so serves only Sinew's own tests.
-    #[doc(hidden)]
+    /// The joints of each [`palette`](Self::palette): those of the model that move a vertex.
+    pub fn skin(&self) -> &Skin {
+        &self.passes.levels.skin
+    }
+
+    /// Where the GPU keeps a character's palette, once a frame has had it in view: a
+    /// [`Matrix3x4`](crate::Matrix3x4) for each joint of the [`skin`](Self::skin). None for a crowd with
+    /// [motion vectors](CrowdOptions::motion_vectors), whose palettes move from frame to frame.
     pub fn palette(&self, character: usize) -> Option<wgpu::BufferSlice<'_>> {
         let limit = self.passes.chunk_limit;
         let bytes = self.passes.levels.palette_bytes();
         let chunk = self.replicas.all.first()?.chunks.get(character / limit)?;
         let start = (character % limit) as u64 * bytes;
-        (character % limit < chunk.capacity && bytes > 0)
+        (character % limit < chunk.capacity && bytes > 0 && !self.options.motion_vectors)
             .then(|| chunk.palettes.slice(start..start + bytes))
+    }
+
+    /// It is measured anew only after as many moves as there are characters, so that a steady frame costs nothing.
+    fn extent(&mut self) -> CrowdExtent {
+        if self.moves >= self.len() {
+            (self.extent, self.moves) = (CrowdExtent::EMPTY, 0);
+            for member in &self.members {
+                self.extent
+                    .include(member.placement.into(), self.passes.levels.sphere);
+            }
+        }
+        self.extent
     }
 
     fn clips(&self) -> &[Clip] {
@@ -200,6 +229,7 @@ impl Skinner {
     /// # Panics
     /// If the crowd's model was uploaded to another skinner.
     pub fn add_gpu_crowd(&mut self, crowd: &mut GpuCrowd, encoder: &mut wgpu::CommandEncoder) {
+        let extent = crowd.extent().relative_to(self.view().origin);
         let passes = &crowd.passes;
         self.uploaded(&passes.levels.model);
         let replica = crowd.replicas.take(self.frame_id, Replica::default);
@@ -220,6 +250,6 @@ impl Skinner {
                 .iter()
                 .map(move |chunk| chunk.calls[draw].clone())
         });
-        self.add_crowd_calls(calls, sent as u64);
+        self.add_crowd_calls(calls, extent, sent as u64);
     }
 }

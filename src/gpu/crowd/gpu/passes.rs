@@ -143,7 +143,7 @@ impl Pass {
             bindings.iter().copied(),
         );
         Self {
-            pipeline: buffer::compute_pipeline(device, label, &module, &[Some(&layout)], constants),
+            pipeline: buffer::compute_pipeline(device, label, &module, &[&layout], constants),
             layout,
         }
     }

@@ -54,6 +54,9 @@ impl AssetLoader for CharacterLoader {
                 .remove(relative)
                 .ok_or(io::ErrorKind::NotFound.into())
         })?;
+        for warning in import.warnings() {
+            warn!("{}: {warning}", context.path());
+        }
         Ok(Character(import.asset().clone()))
     }
 

@@ -7,6 +7,7 @@ mod binding;
 mod driving;
 mod playing;
 mod preparing;
+mod weights;
 
 pub use assets::{Character, GraphFile};
 use bevy::app::AnimationSystems;
@@ -57,8 +58,9 @@ impl Plugin for SinewPlugin {
             .add_observer(playing::stop_root_motion)
             .configure_sets(
                 PostUpdate,
+                // Bevy's UI and sprites put `AnimationSystems` before `AssetEventSystems`, so a file's change is heard of
+                // in the frame after it.
                 steps
-                    .after(AssetEventSystems)
                     .before(TransformSystems::Propagate)
                     .before(VisibilitySystems::VisibilityPropagate),
             )
@@ -82,6 +84,9 @@ impl Plugin for SinewPlugin {
                         binding::warn_of_missing_nodes,
                     )
                         .in_set(Drive),
+                    weights::rescale_weights
+                        .after(AssetEventSystems)
+                        .run_if(resource_exists::<Assets<Mesh>>),
                 ),
             );
     }

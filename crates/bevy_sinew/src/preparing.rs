@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use sinew::Graph;
+use sinew::{Graph, Skeleton};
 
 use crate::{Animator, Character, GraphFile, Pose};
 
@@ -63,7 +63,13 @@ struct Sources {
 
 /// Each is built once for all who play it. None stands for one that does not build.
 #[derive(Resource, Default)]
-pub(crate) struct Graphs(HashMap<Sources, Option<Graph>>);
+pub(crate) struct Graphs(HashMap<Sources, Option<Built>>);
+
+/// A character changes a frame before that is heard of, so the graph keeps the skeleton that it is for.
+struct Built {
+    graph: Graph,
+    skeleton: Skeleton,
+}
 
 /// Its animator has yet to get the graph that its [`Animated`] names.
 #[derive(Component)]
@@ -113,10 +119,13 @@ pub(crate) fn start_animators(
         };
         let mut entity = commands.entity(entity);
         entity.try_remove::<Outdated>();
-        let Some(graph) = graphs
-            .0
-            .entry(animated.sources())
-            .or_insert_with(|| build(animated, character, file.flatten()))
+        let Some(Built { graph, skeleton }) =
+            graphs.0.entry(animated.sources()).or_insert_with(|| {
+                Some(Built {
+                    graph: build(animated, character, file.flatten())?,
+                    skeleton: character.model().skeleton().clone(),
+                })
+            })
         else {
             continue;
         };
@@ -128,7 +137,7 @@ pub(crate) fn start_animators(
         }
         entity
             .try_remove::<Pose>()
-            .try_insert(Pose(sinew::Pose::new(character.model().skeleton())));
+            .try_insert(Pose(sinew::Pose::new(skeleton)));
     }
 }
 

@@ -1,12 +1,9 @@
 //! What a game does to a character that is already playing.
 
-use std::sync::{Arc, Mutex};
-
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::log::tracing::subscriber::set_global_default;
-use bevy::log::tracing_subscriber::fmt;
 
 use super::*;
+use crate::log::Log;
 
 #[derive(Resource, Default, Debug, PartialEq)]
 struct Told {
@@ -165,24 +162,9 @@ fn a_rig_whose_nodes_all_have_one_name_is_driven() {
     assert!((0..5).all(|node| nodes.entity(node).is_some()), "{nodes:?}");
 }
 
-#[derive(Clone, Default)]
-struct Log(Arc<Mutex<Vec<u8>>>);
-
-impl std::io::Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
 #[test]
 fn a_node_that_moves_without_an_entity_is_logged_once() {
-    let log = Log::default();
-    let writer = log.clone();
-    set_global_default(fmt().with_writer(move || writer.clone()).finish()).unwrap();
+    let log = Log::start();
     let folder = folder_with_hero_and_twins();
     let renamed = std::fs::read_to_string(folder.path().join("twins.gltf"))
         .unwrap()
@@ -192,11 +174,7 @@ fn a_node_that_moves_without_an_entity_is_logged_once() {
     let entity = spawn(&mut app, "twins.gltf", None);
     let strangers = Animated::new(app.world().resource::<AssetServer>().load("strangers.gltf"));
     app.world_mut().entity_mut(entity).insert(strangers);
-    let warnings = || {
-        String::from_utf8_lossy(&log.0.lock().unwrap())
-            .matches("the node \"stranger\" moves")
-            .count()
-    };
+    let warnings = || log.count("the node \"stranger\" moves");
     run_until(&mut app, |_| warnings() > 0);
     (0..10).for_each(|_| app.update());
     assert_eq!(warnings(), 1);

@@ -2,6 +2,8 @@
 
 mod app;
 mod changes;
+mod converted;
+mod log;
 mod released;
 
 use std::path::Path;

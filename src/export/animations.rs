@@ -141,7 +141,9 @@ impl Writer<'_> {
         }
         let clip = self.baked(&clip)?;
         let mut channels = self.channels_of(&clip);
-        hold_to_the_end(&clip, &mut channels);
+        if !source.is_some_and(|source| source.unplayed_last_through(&clip)) {
+            hold_to_the_end(&clip, &mut channels);
+        }
         let mut groups = grouped(channels);
 
         let mut written = Channels::new(self.document);
@@ -149,18 +151,24 @@ impl Writer<'_> {
             Some(source) => source.carry_channels(&clip, &mut groups, &mut written),
             None => true,
         };
+        let replaced = source.map(Source::played).unwrap_or_default();
         for ((node, property), own) in groups {
+            let mut add = |channel: &Channel| {
+                written.add(channel, clip.skeleton());
+                if let Some((source, old)) = source.zip(replaced.get(&(channel.node, property))) {
+                    written.inherit_extras(source.json, old);
+                }
+            };
             if property != Property::MorphWeight(0) {
-                written.add(&own[0], clip.skeleton());
+                add(&own[0]);
                 continue;
             }
             let together = interleaved(&clip, node, &own);
             for &node in &self.holders[&node] {
-                let channel = Channel {
+                add(&Channel {
                     node,
                     ..together.clone()
-                };
-                written.add(&channel, clip.skeleton());
+                });
             }
         }
         written.finish(json);
@@ -213,7 +221,26 @@ impl Writer<'_> {
     }
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// Its channels that Sinew plays, by what they animate.
+    fn played(self) -> HashMap<(usize, Property), &'a Value> {
+        let all = items(&self.json["channels"]).iter().zip(self.channels);
+        all.filter_map(|(json, channel)| match *channel {
+            OriginalChannel::Played(node, property) => Some(((node, property), json)),
+            OriginalChannel::Unplayed(_) => None,
+        })
+        .collect()
+    }
+
+    /// Whether a channel that Sinew does not play gives `clip` its length, so that no other need do so.
+    fn unplayed_last_through(self, clip: &Clip) -> bool {
+        let lasts =
+            |keys: Channel| keys.times[keys.times.len() - 1] >= clip.duration() * (1.0 - 1e-6);
+        self.channels.iter().any(|channel| {
+            matches!(channel, OriginalChannel::Unplayed(Some(keys)) if self.retimed(keys, clip).is_some_and(lasts))
+        })
+    }
+
     /// Writes those of its channels that `clip` has unchanged, which are taken from `groups`, and those that Sinew does
     /// not play. Gives whether it could write all of the latter.
     fn carry_channels(self, clip: &Clip, groups: &mut Groups, written: &mut Channels) -> bool {
@@ -239,7 +266,10 @@ impl Source<'_> {
                 OriginalChannel::Unplayed(keys) => {
                     let retimed = |keys| Some((keys, self.retimed(keys, clip)?));
                     match keys.as_ref().and_then(retimed) {
-                        Some((old, new)) => written.add_unplayed(json, old, &new),
+                        Some((old, new)) => {
+                            written.add_unplayed(json, old, &new);
+                            written.inherit_extras(self.json, json);
+                        }
                         None => is_whole = false,
                     }
                 }

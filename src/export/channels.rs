@@ -91,6 +91,17 @@ impl<'a> Channels<'a> {
         }));
     }
 
+    /// Gives the last channel and its sampler the extras of the one in the original's `animation` that they replace.
+    pub fn inherit_extras(&mut self, animation: &Value, channel: &Value) {
+        let sampler = whole(&channel["sampler"]).map(|old| &animation["samplers"][old]);
+        let heirs = [self.channels.last_mut(), self.samplers.last_mut()];
+        for (old, new) in [Some(channel), sampler].into_iter().zip(heirs) {
+            if let Some((extras, new)) = old.and_then(|old| old.get("extras")).zip(new) {
+                new["extras"] = extras.clone();
+            }
+        }
+    }
+
     /// The `gltf` crate has no type for a pointer.
     fn add_visibility(&mut self, node: usize, sampler: usize) {
         let mut target = json!({"path": "pointer"});

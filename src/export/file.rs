@@ -91,7 +91,10 @@ fn write(asset: &Asset, as_vrm: bool) -> Result<Glb, Error> {
 
     let json = document.finish_json();
     if let Some(obstacle) = portability::obstacle(&document.root, &json) {
-        let remedy = carried.map_or("", |_| ". `--rebuild` writes a plain file");
+        let remedy = carried.map_or(
+            "",
+            |_| ". `--rebuild` writes a plain file, without what Sinew does not read",
+        );
         document.warn(format_args!(
             "Bevy, and whatever else loads with the gltf crate, cannot open the file: {obstacle}{remedy}"
         ));

@@ -274,3 +274,29 @@ fn an_edited_mesh_is_written_as_it_now_is() {
     assert_near!(first.unwrap().positions[0], Vec3::splat(5.0));
     assert!(glb.warnings[0].contains("cameras"), "{:?}", glb.warnings);
 }
+
+#[test]
+fn a_retimed_clip_keeps_its_channels_extras_and_gains_no_channel() {
+    let faster = |model: &Model| vec![model.clips()[0].at_speed(2.0).unwrap()];
+    let mut file = furnished();
+    for list in ["channels", "samplers"] {
+        for item in 0..2 {
+            file.json["animations"][0][list][item]["extras"] = json!("noted");
+        }
+    }
+    let written = file.with_clips(faster).json["animations"].to_string();
+    assert_eq!(written.matches("noted").count(), 4);
+
+    file.json["animations"][0]["channels"]
+        .as_array_mut()
+        .unwrap()
+        .remove(0);
+    let written = file.with_clips(faster);
+    assert_eq!(
+        written.json["animations"][0]["channels"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
+}

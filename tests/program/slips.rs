@@ -28,6 +28,7 @@ fn nothing_but_the_character_takes_its_place() {
         ("--replace-input", "no character is named"),
         ("--animations walk.bvh", "no character is named"),
         ("walk.bvh", "its meshes would be lost"),
+        ("other.glb --clips-only", "its meshes would be lost"),
         (
             "walk.bvh --animations hero.glb --replace-input",
             "not the character",
@@ -100,6 +101,26 @@ fn a_shorter_sequence_leaves_no_frames_of_the_longer_one() {
         folder.names(),
         ["w-0000.png", "w-0001.png", "w-0002.png", "w-0100.png"]
     );
+}
+
+#[test]
+fn a_range_that_completes_or_patches_a_sequence_removes_nothing() {
+    let folder = Folder::new();
+    for range in ["0.1..0.2", "0..0.1", "0.07..0.13"] {
+        folder.succeed(&format!(
+            "render --size 8x8 --sequence --range {range} -o w.png"
+        ));
+    }
+    assert_eq!(folder.names().len(), 7);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_that_does_not_exist_yet_stays_a_link() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink("real.glb", folder.path("link.glb")).unwrap();
+    folder.succeed("convert -o link.glb");
+    assert!(folder.path("link.glb").is_symlink() && folder.path("real.glb").is_file());
 }
 
 /// The system ends a program whose file passes its limit, in the middle of the write.

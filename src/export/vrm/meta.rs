@@ -57,7 +57,7 @@ pub(super) fn meta_json(vrm: &Vrm, document: &mut Document) -> Value {
     let mut json = json!({"name": "unnamed", "licenseUrl": "https://vrm.dev/licenses/1.0/"});
     if vrm.is_legacy {
         given.for_each(|(key, value)| migrate(&mut json, key, value));
-        document.warn("the licence of VRM 0.x is restated in the terms of 1.0, and more strictly where they differ; check it before you share the file");
+        document.warn("VRM 0.x becomes 1.0: the avatar is turned to face +z, and its licence is restated, more strictly where the terms differ. Check that before you share the file");
     } else {
         given.for_each(|(key, value)| set(&mut json, key, value));
     }

@@ -61,9 +61,7 @@ impl Plan {
             (Self::Build | Self::Migrate, Some(vrm)) => {
                 let mut json = avatar_json(vrm, skeleton, document);
                 add_binds(&mut json, vrm, None, skeleton, materials, holders);
-                if let Some(thumbnail) = take_legacy(document) {
-                    json["meta"]["thumbnailImage"] = thumbnail;
-                }
+                replace_legacy(document, &mut json);
                 *document.root_extension(CURRENT) = json;
             }
             (Self::Extend, Some(vrm)) => {
@@ -129,10 +127,21 @@ fn bind_count(vrm: &Vrm) -> usize {
     vrm.expressions.iter().map(|rules| rules.morphs.len()).sum()
 }
 
-/// Removes VRM 0.x from the document, and gives the image of its thumbnail.
-fn take_legacy(document: &mut Document) -> Option<Value> {
-    let legacy = remove_within(&mut document.root, "extensions", LEGACY)?;
+/// Removes VRM 0.x from the document, and gives its thumbnail and extras to `current`.
+fn replace_legacy(document: &mut Document, current: &mut Value) {
+    let Some(legacy) = remove_within(&mut document.root, "extensions", LEGACY) else {
+        return;
+    };
     document.retire(LEGACY);
-    let texture = &document.root["textures"][whole(&legacy["meta"]["texture"])?];
-    Some(json!(whole(&texture["source"])?))
+    let texture =
+        whole(&legacy["meta"]["texture"]).map(|texture| &document.root["textures"][texture]);
+    if let Some(image) = texture.and_then(|texture| whole(&texture["source"])) {
+        current["meta"]["thumbnailImage"] = json!(image);
+    }
+    if let Some(extras) = legacy.get("extras") {
+        current["extras"] = extras.clone();
+    }
+    if let Some(extras) = legacy["meta"].get("extras") {
+        current["meta"]["extras"] = extras.clone();
+    }
 }

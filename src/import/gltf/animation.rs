@@ -317,7 +317,7 @@ impl ClipReader<'_, '_, '_> {
             None => "a channel without a node, or with an unknown path, is".to_owned(),
         };
         let message = format_args!(
-            "{message} ignored: only node transforms, visibility and morph weights are animated"
+            "{message} not played: Sinew animates only node transforms, visibility and morph weights"
         );
         self.document.warn_about(
             Subject::Clip(clip),

@@ -35,13 +35,19 @@ impl Guard<'_> {
     /// `wants_no_mesh` is for `--clips-only`.
     pub fn check_character(&self, character: &Character, wants_no_mesh: bool) -> Result<()> {
         self.check_inputs(&character.files)?;
-        let loses_meshes = character.model.parts().is_empty() && !wants_no_mesh;
-        ensure!(
-            !(loses_meshes && self.has_meshes()),
-            "cannot write {}: its meshes would be lost, since {} has none. The character goes first, and its clips after --animations",
-            self.output.display(),
-            self.input.file.as_deref().unwrap_or(self.output).display()
-        );
+        let output = self.output.display();
+        if wants_no_mesh {
+            ensure!(
+                self.is_among(&self.input.file) || !self.has_meshes(),
+                "cannot write {output}: its meshes would be lost, since --clips-only writes none. Delete it first if you mean that"
+            );
+        } else {
+            ensure!(
+                !(character.model.parts().is_empty() && self.has_meshes()),
+                "cannot write {output}: its meshes would be lost, since {} has none. The character goes first, and its clips after --animations",
+                self.input.file.as_deref().unwrap_or(self.output).display()
+            );
+        }
         Ok(())
     }
 
@@ -71,7 +77,7 @@ impl Guard<'_> {
             || (self.is_among(&self.input.borrowing.animations) && !self.has_meshes());
         if !may_be_replaced {
             bail!(
-                "cannot write {}: it is one of the input files, and not the character, which goes first",
+                "cannot write {}: it is one of the input files, and not the character, which goes first, or a file of clips without a mesh",
                 self.output.display()
             );
         }

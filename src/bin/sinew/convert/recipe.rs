@@ -191,7 +191,10 @@ impl Recipe {
             progress.step(printable(own.clip.name()), clips.len(), chosen.len());
             let mut clip = editor
                 .apply(own, warnings)
-                .with_context(|| format!("clip {:?}", own.clip.name()))?;
+                .with_context(|| match own.clip.name() {
+                    "" => format!("clip #{}", own.index),
+                    name => format!("clip {name:?}"),
+                })?;
             let has_lost_compression = stays_compressed
                 && self.compress.is_none()
                 && !clip.is_compressed()

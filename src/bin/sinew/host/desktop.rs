@@ -77,7 +77,7 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 /// written to. Gives the path with any symbolic link followed.
 pub fn check_destination(path: &Path, inputs: &[PathBuf]) -> Result<PathBuf> {
     let name = path.display();
-    let destination = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let destination = followed(path).with_context(|| format!("cannot write {name}"))?;
     ensure!(
         !inputs.iter().any(|input| is_same_file(input, &destination)),
         "cannot write {name}: it is one of the input files"
@@ -100,6 +100,18 @@ pub fn check_destination(path: &Path, inputs: &[PathBuf]) -> Result<PathBuf> {
     };
     probe().with_context(|| format!("cannot write {name}"))?;
     Ok(destination)
+}
+
+/// The absolute path with its links followed, also to a file that does not exist yet.
+fn followed(path: &Path) -> io::Result<PathBuf> {
+    match (path.canonicalize(), path.read_link()) {
+        (Ok(path), _) => Ok(path),
+        (Err(error), Ok(target)) if error.kind() == io::ErrorKind::NotFound => {
+            followed(&path.with_file_name(target))
+        }
+        (Err(error), Ok(_)) => Err(error),
+        (Err(_), Err(_)) => std::path::absolute(path),
+    }
 }
 
 /// By its flags, which bind the administrator too, or for this user. Replacing a file would heed neither.

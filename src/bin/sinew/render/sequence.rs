@@ -11,14 +11,18 @@ use crate::host;
 use crate::output::{self, counted};
 use crate::progress::Progress;
 
-/// It replaces an older sequence of the name. Frames of that which follow its last would play on as its own, so they go.
+/// If it replaces an older sequence from its first frame on, the rest of that would play on as its own, so it goes. A range
+/// that patches or extends a sequence removes nothing.
 pub fn write(character: &Character, take: &Take, path: &Path, progress: &Progress) -> Result<()> {
     let mut film = Film::new(character, take)?;
     let (frames, times): (Vec<u32>, Vec<_>) = film.whole_frames()?.into_iter().unzip();
     let paths = Vec::from_iter(frames.iter().map(|&frame| numbered(path, frame)));
+    let before = frames.first().and_then(|first| first.checked_sub(1));
+    let is_patch = before.is_some_and(|frame| numbered(path, frame).is_file());
+    let replaces_older = !is_patch && paths.iter().all(|path| path.is_file());
     let later = frames.last().into_iter().flat_map(|&last| last + 1..);
-    let stale = later.map(|frame| numbered(path, frame));
-    let stale = Vec::from_iter(stale.take_while(|path| path.is_file()));
+    let later = later.map(|frame| numbered(path, frame));
+    let stale = Vec::from_iter(later.take_while(|path| replaces_older && path.is_file()));
     for path in paths.iter().chain(&stale) {
         host::check_destination(path, &character.files)?;
     }
@@ -32,16 +36,6 @@ pub fn write(character: &Character, take: &Take, path: &Path, progress: &Progres
     if let Some(first) = stale.first() {
         let (count, first) = (counted(stale.len(), "frame"), file_name(first));
         let message = format_args!("removed {count} of an older sequence, from {first} on");
-        output::report("note", message);
-    }
-    let before = frames.first().and_then(|first| first.checked_sub(1));
-    if let Some(earlier) = before
-        .map(|frame| numbered(path, frame))
-        .filter(|path| path.is_file())
-    {
-        let earlier = file_name(&earlier);
-        let message =
-            format_args!("the frames up to {earlier} are from an older sequence, and stay");
         output::report("note", message);
     }
     Ok(())

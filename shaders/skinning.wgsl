@@ -214,7 +214,8 @@ fn sinew_private_blend(vertex: u32, position: vec3f, palette: u32) -> mat3x4f {
     }
     if sinew_private_DUAL_QUATERNIONS {
         if !sinew_private_LINEAR || sinew_private_mesh.dual_quaternion != 0u {
-            return sinew_private_blend_dual(vertex, position, palette);
+            let is_mayas = sinew_private_mesh.dual_quaternion == 2u;
+            return sinew_private_blend_dual(vertex, select(position, vec3f(0.0), is_mayas), palette);
         }
     }
     var sum = sinew_private_blend_four(palette, sinew_private_influences(vertex, 0u));

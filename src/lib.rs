@@ -86,7 +86,7 @@ mod skin;
 mod snapshot;
 
 pub use animator::{Animator, Graph};
-pub use asset::Asset;
+pub use asset::{Asset, UserProperty, UserValue};
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use error::Error;
 pub use glam;

@@ -12,7 +12,7 @@ use crate::pose::Pose;
 use crate::rigging::constraints::CheckedConstraint;
 use crate::rigging::springs::CheckedChain;
 use crate::rigging::{Constraints, Springs};
-use crate::skeleton::{Morph, Node, Skeleton};
+use crate::skeleton::{Morph, Node, NodeRef, Skeleton};
 use crate::skin::Skin;
 
 impl Asset {
@@ -27,6 +27,35 @@ impl Asset {
         } else {
             Ok(self)
         }
+    }
+
+    /// The same asset with a new last node, `root`, at the origin. It is above the top of `node`'s tree, and of any
+    /// other tree that shares a skin with that, and can carry root motion.
+    ///
+    /// # Errors
+    /// If there is no such node.
+    pub fn with_root_above(&self, node: impl Into<NodeRef>) -> Result<Self, Error> {
+        let skeleton = self.model.skeleton();
+        let node = node.into().resolve(skeleton, "the node")?;
+        let mut tops = vec![0; skeleton.node_count()];
+        for node in skeleton.depth_first() {
+            tops[node] = skeleton.parent(node).map_or(node, |parent| tops[parent]);
+        }
+        let joints = self.model.skins().iter().map(Skin::joints);
+        let shared = joints.filter(|joints| joints.iter().any(|&joint| tops[joint] == tops[node]));
+        let mut nodes = skeleton.nodes();
+        for &joint in shared.flatten().chain([&node]) {
+            nodes[tops[joint]].parent = Some(skeleton.node_count());
+        }
+        let is_taken = nodes
+            .iter()
+            .any(|node| node.name.eq_ignore_ascii_case("root"));
+        nodes.push(Node::new(
+            if is_taken { "root motion" } else { "root" },
+            None,
+            Transform::IDENTITY,
+        ));
+        self.on_grown(&skeleton.grown_to(nodes)?, self.springs.chains(), &[])
     }
 
     /// None unless it is a VRM avatar.

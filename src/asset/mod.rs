@@ -4,11 +4,13 @@ mod fitting;
 mod growing;
 pub(crate) mod original;
 mod outfit;
+mod properties;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use original::Original;
+pub use properties::{UserProperty, UserValue};
 
 use crate::avatar::Avatar;
 use crate::avatar::description::Vrm;
@@ -38,6 +40,7 @@ pub struct Asset {
     /// In rising order.
     pub(crate) scene_nodes: Vec<usize>,
     pub(crate) copyright: String,
+    pub(crate) properties: Vec<UserProperty>,
     pub(crate) original: Option<Arc<Original>>,
     /// What its files have and Sinew does not read, apart from what `original` holds.
     pub(crate) unread: Vec<String>,
@@ -63,6 +66,7 @@ impl Asset {
             body: None,
             scene_nodes: (0..model.skeleton().node_count()).collect(),
             copyright: String::new(),
+            properties: Vec::new(),
             original: None,
             unread: Vec::new(),
             model,
@@ -172,6 +176,11 @@ impl Asset {
             .filter(|kind| seen.insert(*kind))
             .cloned()
             .collect()
+    }
+
+    /// The user properties that an FBX file gave its nodes.
+    pub fn user_properties(&self) -> &[UserProperty] {
+        &self.properties
     }
 
     /// The model.

@@ -98,7 +98,14 @@ impl Asset {
         let mut seen = HashSet::from([""]);
         credits.retain(|credit| seen.insert(credit));
         dressed.copyright = credits.join("; ");
-        let unread = worn.iter().flat_map(|piece| piece.asset.unread());
+        let unread = worn.iter().flat_map(|piece| {
+            let properties = piece
+                .asset
+                .properties
+                .first()
+                .map(|_| "user properties".to_owned());
+            piece.asset.unread().into_iter().chain(properties)
+        });
         dressed
             .unread
             .extend(unread.map(|kind| format!("{kind} (in what it wears)")));

@@ -1,4 +1,4 @@
-//! What a clip says of itself beside its keys: events, windows, and whether it loops.
+//! What a clip says of itself beside its keys: events, windows, its frame rate, and whether it loops.
 
 use std::ops::Range;
 
@@ -15,6 +15,7 @@ pub(super) struct Cues {
     pub events: Vec<(f32, String)>,
     pub windows: Vec<(Range<f32>, String)>,
     pub loops: Option<bool>,
+    pub frame_rate: Option<f32>,
     pub lineage: Option<Lineage>,
 }
 
@@ -84,6 +85,7 @@ impl Cues {
                 .collect(),
             windows: windows.filter(|(seconds, _)| !seconds.is_empty()).collect(),
             loops: self.loops,
+            frame_rate: self.frame_rate,
             lineage: self.lineage.as_ref().map(|Lineage { id, span }| Lineage {
                 id: *id,
                 span: new_time(span.start)..new_time(span.end),

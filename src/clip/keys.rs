@@ -264,6 +264,16 @@ impl Keys {
         })
     }
 
+    /// Of every track, one after another.
+    pub fn times(&self) -> Vec<f32> {
+        let lists = self.tracks.iter().map(|track| &track.timeline.times);
+        let steps = self.visibility.iter().map(|channel| &channel.times);
+        lists
+            .chain(steps)
+            .flat_map(|times| times.iter().copied())
+            .collect()
+    }
+
     pub fn is_packed(&self) -> bool {
         self.tracks
             .iter()

@@ -6,6 +6,7 @@ mod contacts;
 mod cues;
 mod edit;
 mod fit;
+mod frames;
 mod ground;
 mod growing;
 mod heading;
@@ -24,7 +25,7 @@ mod track;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 pub(crate) use channel::held_differences;
@@ -32,10 +33,13 @@ pub use channel::{Channel, Interpolation, Property};
 use cues::Cues;
 #[cfg(feature = "export")]
 pub(crate) use edit::sampled_channels;
+#[cfg(any(feature = "fbx", feature = "export"))]
+pub(crate) use frames::rate_of_keys;
+#[cfg(feature = "gltf")]
+pub(crate) use frames::tidy_rate;
 pub(crate) use heading::within_half_a_turn;
 use keys::Keys;
 pub(crate) use resampling::resampling_times;
-pub(crate) use shared_times::shared_times;
 use stored::StoredKeys;
 pub(crate) use track::finest_tolerance;
 
@@ -44,6 +48,8 @@ use crate::pose::locals::Locals;
 use crate::pose::{Pose, with_scratch};
 use crate::simd::vectorized;
 use crate::skeleton::Skeleton;
+
+const FRAME_RATES: RangeInclusive<f32> = 1e-3..=1e5;
 
 /// An animation of one skeleton, from time 0 to its [`duration`](Self::duration).
 ///
@@ -70,11 +76,13 @@ impl Clip {
         skeleton: &Skeleton,
         channels: impl IntoIterator<Item = Channel>,
     ) -> Result<Self, Error> {
-        Self::packed(
-            name,
-            skeleton,
-            channels.into_iter().map(|channel| (channel, 0.0)),
-        )
+        let exact = channels.into_iter().map(|channel| (channel, 0.0));
+        Ok(Self::packed(name, skeleton, exact)?.with_rate_of_keys())
+    }
+
+    fn with_rate_of_keys(mut self) -> Self {
+        Arc::make_mut(&mut self.cues).frame_rate = frames::rate_of_keys(self.keys.times());
+        self
     }
 
     /// Stores each channel within about its tolerance, or exactly if that is 0.
@@ -118,6 +126,28 @@ impl Clip {
     #[inline]
     pub fn duration(&self) -> f32 {
         self.duration
+    }
+
+    /// The frames a second that it was made at: what its file says, or else the rate that its keys lie on, if any.
+    /// Retargeting and every edit but [resampling](Self::resampled) keep it, and put new keys on its frames.
+    pub fn frame_rate(&self) -> Option<f32> {
+        self.cues.frame_rate
+    }
+
+    /// The same keys, said to be made at this many frames a second.
+    ///
+    /// # Errors
+    /// If that is not from 0.001 to 100,000.
+    pub fn with_frame_rate(mut self, frames_per_second: f32) -> Result<Self, Error> {
+        require!(
+            FRAME_RATES.contains(&frames_per_second),
+            "the frame rate",
+            "it must be from {} to {}",
+            FRAME_RATES.start(),
+            FRAME_RATES.end()
+        );
+        Arc::make_mut(&mut self.cues).frame_rate = Some(frames_per_second);
+        Ok(self)
     }
 
     /// The same clip with an event, which fires in every state or action that plays that moment.
@@ -314,7 +344,8 @@ impl Clip {
                     .map_err(|fault| Error::invalid(place(), fault))?,
             ),
             cues: Arc::default(),
-        })
+        }
+        .with_rate_of_keys())
     }
 
     /// The same clip in all but its channels and its skeleton.

@@ -92,6 +92,21 @@ pub(super) fn read(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<Vec<C
     })
 }
 
+/// One for each clip, which is 0 for none.
+pub(super) fn write_rates(sink: &mut Sink, model: &Model) {
+    for clip in model.clips() {
+        sink.plain(clip.frame_rate().unwrap_or(0.0));
+    }
+}
+
+pub(super) fn read_rates(source: &mut Source<'_>, clips: Vec<Clip>) -> Result<Vec<Clip>, Error> {
+    let with_rate = |clip: Clip| match source.float()? {
+        0.0 => Ok(clip),
+        rate => clip.with_frame_rate(rate),
+    };
+    clips.into_iter().map(with_rate).collect()
+}
+
 fn write_track(sink: &mut Sink, track: &StoredTrack) {
     sink.array(&track.times)
         .choice(&INTERPOLATIONS, track.interpolation);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::bytes::{PLACE, Sink, Source};
 use super::looks::{self, Budget};
-use super::{clips, meshes, rig};
+use super::{clips, meshes, properties, rig};
 use crate::asset::Asset;
 use crate::clip::Clip;
 use crate::error::{Error, require};
@@ -15,7 +15,8 @@ use crate::skeleton::Skeleton;
 
 /// Its first byte is no text, and its line end shows a transfer that changed those.
 pub(crate) const TAG: &[u8; 8] = b"\x89SINEW\r\n";
-const VERSION: u32 = 1;
+/// Version 2 added what follows the clips, and a third method of skinning.
+const VERSION: u32 = 2;
 /// The tag, and then the version, the body's length and its CRC-32.
 const HEADER_BYTES: usize = TAG.len() + 12;
 
@@ -32,7 +33,7 @@ impl From<Fault> for Error {
         let message = match fault {
             Fault::Foreign => "it is no .sinew file; make one with `sinew convert`".to_owned(),
             Fault::Newer(version) => {
-                format!("its version is {version}, and this Sinew reads version {VERSION}")
+                format!("its version is {version}, and this Sinew reads up to version {VERSION}")
             }
             Fault::Truncated => "it is truncated; copy it again".to_owned(),
             Fault::Damaged => {
@@ -56,11 +57,15 @@ pub fn to_bytes(asset: &Asset) -> Result<Vec<u8>, Error> {
     let materials = looks::write(&mut sink, model);
     meshes::write(&mut sink, model, &materials);
     clips::write(&mut sink, model)?;
+    clips::write_rates(&mut sink, model);
+    properties::write(&mut sink, &asset.properties);
     let (header, body) = sink.0.split_at_mut(HEADER_BYTES);
     let length = u32::try_from(body.len())
         .map_err(|_| Error::invalid(PLACE, "it would be larger than 4 GiB"))?;
     // What cannot be loaded must fail here, and not in the shipped game.
-    Reader::new().with_textures(false).read_body(body)?;
+    Reader::new()
+        .with_textures(false)
+        .read_body((VERSION, body))?;
     let mut fields = Sink(TAG.to_vec());
     fields.plain([VERSION, length, crc32fast::hash(body)]);
     header.copy_from_slice(&fields.0);
@@ -186,37 +191,40 @@ impl Reader {
         Ok(())
     }
 
-    pub(crate) fn body(bytes: &[u8]) -> Result<&[u8], Fault> {
+    /// With its version.
+    pub(crate) fn body(bytes: &[u8]) -> Result<(u32, &[u8]), Fault> {
         let mut source = Source(bytes.strip_prefix(TAG).ok_or(Fault::Foreign)?);
         let [version, length, hash]: [u32; 3] = source.plain().map_err(|_| Fault::Truncated)?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             Err(Fault::Newer(version))
         } else if source.0.len() < length as usize {
             Err(Fault::Truncated)
         } else if source.0.len() > length as usize || crc32fast::hash(source.0) != hash {
             Err(Fault::Damaged)
         } else {
-            Ok(source.0)
+            Ok((version, source.0))
         }
     }
 
-    pub(crate) fn read_body(&self, body: &[u8]) -> Result<Asset, Error> {
+    pub(crate) fn read_body(&self, (version, body): (u32, &[u8])) -> Result<Asset, Error> {
         let source = &mut Source(body);
         let copyright = source.text()?.to_owned();
         let (asset, skins) = rig::read(source)?;
         let skeleton = asset.model.skeleton();
         let materials = looks::read(source, &self.budget)?;
         let parts = meshes::read(source, &materials)?;
-        let model =
-            Model::new(skeleton, skins, parts)?.with_clips(clips::read(source, skeleton)?)?;
-        require!(
-            source.0.is_empty(),
-            PLACE,
-            "it has bytes after its last clip"
-        );
+        let mut clips = clips::read(source, skeleton)?;
+        let mut properties = Vec::new();
+        if version >= 2 {
+            clips = clips::read_rates(source, clips)?;
+            properties = properties::read(source, skeleton.node_count())?;
+        }
+        let model = Model::new(skeleton, skins, parts)?.with_clips(clips)?;
+        require!(source.0.is_empty(), PLACE, "it has bytes after its end");
         Ok(Asset {
             model,
             copyright,
+            properties,
             ..asset
         })
     }

@@ -12,7 +12,11 @@ use crate::mesh::{
 use crate::model::{Distinct, Model, Part};
 
 const TOPOLOGIES: [Topology; 3] = [Topology::Points, Topology::Lines, Topology::Triangles];
-const METHODS: [SkinningMethod; 2] = [SkinningMethod::Linear, SkinningMethod::DualQuaternion];
+const METHODS: [SkinningMethod; 3] = [
+    SkinningMethod::Linear,
+    SkinningMethod::DualQuaternion,
+    SkinningMethod::MayaDualQuaternion,
+];
 
 pub(super) fn write(sink: &mut Sink, model: &Model, materials: &Distinct<'_, Material>) {
     let meshes = model.distinct_meshes();

@@ -8,6 +8,7 @@ mod clips;
 mod file;
 mod looks;
 mod meshes;
+mod properties;
 mod rig;
 mod springs;
 mod toon;

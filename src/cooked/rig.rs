@@ -123,6 +123,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<(Asset, Vec<Skin>), Error>
         bones,
         stance,
         scene_nodes,
+        properties: Vec::new(),
         original: None,
         unread: Vec::new(),
         copyright: String::new(),

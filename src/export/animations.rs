@@ -13,14 +13,11 @@ use super::portability::has_pointers;
 use crate::asset::Asset;
 use crate::asset::original::{Original, OriginalChannel, UnplayedKeys};
 use crate::avatar::Avatar;
-use crate::clip::{Channel, Clip, Property};
+use crate::clip::{Channel, Clip, Property, rate_of_keys};
 use crate::error::Error;
 use crate::math::Transform;
 use crate::model::Model;
 use crate::skeleton::{Node, Skeleton};
-
-/// Of the clip's `extras.sinew`.
-const EXTRAS_VERSION: u32 = 1;
 
 /// A clip's channels, by node and by what one channel of glTF animates: all of a node's morph weights go together.
 type Groups = BTreeMap<(usize, Property), Vec<Channel>>;
@@ -376,8 +373,21 @@ fn set_cues(animation: &mut Value, cues: Option<Value>) {
     extras["sinew"] = cues;
 }
 
+/// In the lowest version that holds them. The frame rate is left out where the keys tell it.
 fn cues_json(clip: &Clip) -> Option<Value> {
-    let mut json = json!({"version": EXTRAS_VERSION});
+    let mut json = json!({"version": 1});
+    let mut moving = clip.channels();
+    moving.retain(|channel| channel.times.len() > 1);
+    moving.dedup_by(|a, b| a.times == b.times);
+    let times = moving
+        .iter()
+        .flat_map(|channel| channel.times.iter().copied());
+    if let Some(rate) = clip
+        .frame_rate()
+        .filter(|&rate| Some(rate) != rate_of_keys(times.collect()))
+    {
+        json = json!({"version": 2, "fps": rate});
+    }
     if let Some(loops) = clip.is_looping() {
         json["loop"] = json!(loops);
     }

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::document::{Document, index, name};
 use super::edits::are_same;
 use super::paths::{items, member, push, remove, retain, visit, whole};
-use crate::asset::Asset;
 use crate::asset::original::Original;
+use crate::asset::{Asset, UserProperty, UserValue};
 use crate::clip::{Clip, Property};
 use crate::math::Transform;
 use crate::skeleton::Node;
@@ -57,6 +57,9 @@ impl Tree {
                 document.add(schema::Node::default());
                 update(index, &Node::default(), node, document);
             }
+        }
+        for UserProperty { node, name, value } in &asset.properties {
+            document.node(*node)["extras"][name] = user_json(value);
         }
         let mut roots = vec![0; skeleton.node_count()];
         for node in skeleton.depth_first() {
@@ -251,6 +254,19 @@ fn update(index: usize, old: &Node, new: &Node, document: &mut Document) {
     }
     if new.morph_weights != old.morph_weights && json.get("mesh").is_some() {
         json["weights"] = json!(new.morph_weights);
+    }
+}
+
+fn user_json(value: &UserValue) -> Value {
+    let number = |&number: &f64| match number as i64 {
+        whole if whole as f64 == number => json!(whole),
+        _ => json!(number),
+    };
+    match value {
+        UserValue::Flag(flag) => json!(flag),
+        UserValue::Numbers(numbers) if numbers.len() == 1 => number(&numbers[0]),
+        UserValue::Numbers(numbers) => numbers.iter().map(number).collect(),
+        UserValue::Text(text) => json!(text),
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn read(bytes: &[u8], limits: &Limits, textures: bool) -> Result<Impo
         ImportError::new(kind, crate::Error::from(fault))
     })?;
     // Nothing but its images is larger than it is in the file.
-    allowance!(limits, decoded_bytes).spend(body.len() as u64)?;
+    allowance!(limits, decoded_bytes).spend(body.1.len() as u64)?;
     let mut reader = Reader::new().with_textures(textures);
     // No image is decoded until it is used, so they can be counted afterwards.
     reader.budget.image_pixels = u64::MAX;

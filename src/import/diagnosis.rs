@@ -15,10 +15,15 @@ use crate::math::Matrix3x4;
 use crate::mesh::MeshData;
 use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
+use crate::retarget::is_control;
 
 const POSES_PER_CLIP: usize = 8;
 /// Roughly the most nodes and vertices that are posed in all, which bounds the time taken.
 const MOST_WORK: usize = 20_000_000;
+/// The least that dropping influences must move a vertex, as a share of the model's size.
+const VISIBLE_SHIFT: f32 = 0.001;
+/// Where there is no clip to measure that in, the least weight that must be dropped.
+const VISIBLE_WEIGHT: f32 = 0.03;
 /// The cosine between axes that are half a degree from square.
 const VISIBLE_SHEAR: f32 = 0.009;
 
@@ -136,6 +141,15 @@ fn many_influences(import: &Import, problems: &mut Problems) {
         .exact_bounds(&Pose::new(model.skeleton()))
         .size()
         .max_element();
+    let dropped = |&(part, vertex): &(usize, usize)| -> f32 {
+        let sets = model.parts()[part].mesh.data().influences.iter().skip(1);
+        sets.flat_map(|set| set[vertex].weights).sum()
+    };
+    let may_move =
+        model.clips().is_empty() && crowded.iter().any(|own| dropped(own) > VISIBLE_WEIGHT);
+    if farthest < VISIBLE_SHIFT * size && !may_move {
+        return;
+    }
     let message = format!(
         "vertex {vertex} has {count} influences; an engine that keeps four would move it by \
          {farthest:.4} units ({:.2}% of the model's size) {}, the most of any",
@@ -169,6 +183,22 @@ fn posed_with(data: &MeshData, vertex: usize, sets: usize, palette: &[Matrix3x4]
 fn unused_joints(model: &Model, problems: &mut Problems) {
     let skeleton = model.skeleton();
     let mut moves = inspect::showing_nodes(model);
+    // A game's IK aims at controls, and what is above or below them is part of them.
+    let mut is_control = Vec::from_iter(
+        (0..moves.len()).map(|node| !moves[node] && is_control(skeleton.name(node))),
+    );
+    let links = || {
+        skeleton
+            .depth_first()
+            .filter_map(|node| Some((node, skeleton.parent(node)?)))
+    };
+    links().for_each(|(node, parent)| is_control[node] |= is_control[parent]);
+    for node in skeleton.depth_first().rev() {
+        moves[node] |= is_control[node];
+        if let Some(parent) = skeleton.parent(node) {
+            moves[parent] |= moves[node];
+        }
+    }
     let mut in_use = vec![false; model.skins().len()];
     model
         .parts()

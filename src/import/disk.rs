@@ -35,6 +35,13 @@ impl Disk {
         Ok((disk, file))
     }
 
+    /// For the paths within a folder.
+    pub fn within(folder: &Path, confinement: Option<&Path>) -> Result<Self> {
+        let (mut disk, folder) = Self::around(folder, confinement)?;
+        disk.folder = folder;
+        Ok(disk)
+    }
+
     /// The canonical form of a path relative to the model, and whether its letter case was right.
     ///
     /// Confinement is checked at every step, so that no answer depends on what exists outside.

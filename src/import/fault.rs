@@ -67,7 +67,8 @@ pub(super) const UNSUPPORTED_TEXTURE: Fault = Fault::new(
     "unsupported-texture",
     Advice,
     "Use PNG, JPEG, WebP or KTX2 images, and at most two UV maps in a material.",
-);
+)
+.itemised();
 pub(super) const MISSING_UVS: Fault = Fault::new(
     "missing-uvs",
     Violation,
@@ -189,6 +190,36 @@ pub(super) const IGNORED_DEFORMER: Fault = Fault::new(
     Advice,
     "Give each mesh one skin, either linear or dual-quaternion.",
 );
+#[cfg(feature = "fbx")]
+pub(super) const IGNORED_OBJECT: Fault = Fault::new(
+    "ignored-object",
+    Advice,
+    "Convert it to a polygon mesh, or bake it into keys, before exporting.",
+)
+.itemised();
+#[cfg(feature = "fbx")]
+pub(super) const DAMAGED_DATA: Fault = Fault::new(
+    "damaged-data",
+    Advice,
+    "Nothing, if the character looks right; otherwise clean up the scene and export again.",
+)
+.itemised();
+#[cfg(feature = "fbx")]
+pub(super) const TAKE_SPAN: Fault = Fault::new(
+    "take-span",
+    Advice,
+    "Set the take's range to its keys before exporting, or use `sinew convert --trim`.",
+);
+pub(super) const ASSUMED_AXIS: Fault = Fault::new(
+    "assumed-axis",
+    Advice,
+    "If the character lies down, give the axis with --bvh-up or `Loader::with_bvh_up`.",
+);
+pub(super) const FRAME_TIME: Fault = Fault::new(
+    "frame-time",
+    Violation,
+    "Give the seconds of one frame after `Frame Time:`, such as 0.033333.",
+);
 
 pub(super) const ALL: &[Fault] = &[
     ENCODING,
@@ -223,4 +254,12 @@ pub(super) const ALL: &[Fault] = &[
     FRAME_COUNT,
     #[cfg(feature = "fbx")]
     IGNORED_DEFORMER,
+    #[cfg(feature = "fbx")]
+    IGNORED_OBJECT,
+    #[cfg(feature = "fbx")]
+    DAMAGED_DATA,
+    #[cfg(feature = "fbx")]
+    TAKE_SPAN,
+    ASSUMED_AXIS,
+    FRAME_TIME,
 ];

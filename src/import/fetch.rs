@@ -25,6 +25,12 @@ pub(super) struct Fetcher<'a> {
     file_bytes: Allowance,
     fetched: HashMap<PathBuf, Arc<Vec<u8>>>,
     pub files: Vec<PathBuf>,
+    /// A further folder for textures.
+    #[cfg_attr(
+        not(feature = "fbx"),
+        allow(dead_code, reason = "only FBX has stale paths")
+    )]
+    pub searched: Option<Disk>,
 }
 
 impl<'a> Fetcher<'a> {
@@ -34,7 +40,20 @@ impl<'a> Fetcher<'a> {
             file_bytes,
             fetched: HashMap::new(),
             files: Vec::new(),
+            searched: None,
         }
+    }
+
+    /// As [`read`](Self::read), in the folder that is searched.
+    #[cfg(feature = "fbx")]
+    pub fn search(&mut self, path: &str) -> Result<(Arc<Vec<u8>>, bool)> {
+        let folder = self.searched.take().map_or(Origin::Nowhere, Origin::Disk);
+        let own = std::mem::replace(&mut self.origin, folder);
+        let found = self.read(path);
+        if let Origin::Disk(disk) = std::mem::replace(&mut self.origin, own) {
+            self.searched = Some(disk);
+        }
+        found
     }
 
     /// A file's bytes, and whether its letter case was right.

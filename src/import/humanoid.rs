@@ -1,8 +1,13 @@
 //! An import as a humanoid.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use super::Import;
+use crate::clip::Clip;
 use crate::error::Error;
 use crate::retarget::{Humanoid, Retargeter};
+use crate::skeleton::Skeleton;
 
 impl Import {
     /// The model as a humanoid: the bones that a bone map or a VRM file declares, and the rest as
@@ -11,10 +16,11 @@ impl Import {
     /// # Errors
     /// If a required bone is not found. The error lists those that are missing.
     pub fn humanoid(&self) -> Result<Humanoid, Error> {
-        match &self.mapped_humanoid {
-            Some(humanoid) => Ok(humanoid.clone()),
-            None => self.asset.humanoid(),
-        }
+        let own = self
+            .mapped_humanoid
+            .clone()
+            .map_or_else(|| self.asset.humanoid(), Ok)?;
+        Ok(own.with_stance_from(&self.fellow_takes).unwrap_or(own))
     }
 
     /// The same import, whose [`humanoid`](Self::humanoid) has what a bone map file gives.
@@ -52,4 +58,42 @@ impl Import {
             [self, target].map(Self::humanoid),
         )
     }
+}
+
+/// Gives files of one skeleton that have no skin [one stance](Humanoid::with_stance_from), from all their clips.
+pub fn share_stances<'a>(imports: impl IntoIterator<Item = &'a mut Import>) {
+    let mut groups: HashMap<_, Vec<&mut Import>> = HashMap::new();
+    for import in imports
+        .into_iter()
+        .filter(|import| import.model().skins().is_empty())
+    {
+        groups
+            .entry(build_of(import.model().skeleton()))
+            .or_default()
+            .push(import);
+    }
+    for group in groups.into_values().filter(|group| group.len() > 1) {
+        let takes: Arc<[Clip]> = group
+            .iter()
+            .flat_map(|import| import.model().clips())
+            .cloned()
+            .collect();
+        group
+            .into_iter()
+            .for_each(|import| import.fellow_takes = takes.clone());
+    }
+}
+
+/// Each node's name, its parent, and below the top two levels, which rest anywhere, its length to a millimetre.
+fn build_of(skeleton: &Skeleton) -> Vec<(String, Option<usize>, i64)> {
+    let of_node = |node: usize| {
+        let is_bone = skeleton.ancestors(node).nth(1).is_some();
+        let millimetres = (1e3 * skeleton.rest(node).translation.length()).round() as i64;
+        (
+            skeleton.name(node).to_owned(),
+            skeleton.parent(node),
+            millimetres * i64::from(is_bone),
+        )
+    };
+    (0..skeleton.node_count()).map(of_node).collect()
 }

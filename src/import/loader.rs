@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::bvh::UpAxis;
 use super::disk::{Disk, read_file};
 use super::error::{ErrorKind, ImportError};
 use super::fetch::{Fetcher, Origin};
@@ -24,7 +25,8 @@ pub struct Loader {
     confinement: Option<PathBuf>,
     scene: Option<usize>,
     skips_textures: bool,
-    bvh_scale: Option<f32>,
+    texture_folder: Option<PathBuf>,
+    bvh: bvh::Settings,
 }
 
 impl Loader {
@@ -71,9 +73,26 @@ impl Loader {
 
     /// Takes one unit of a BVH file as this many metres. Without it, a person gets a person's size.
     #[must_use]
-    pub fn with_bvh_scale(self, metres: f32) -> Self {
-        let bvh_scale = Some(metres);
-        Self { bvh_scale, ..self }
+    pub fn with_bvh_scale(mut self, metres: f32) -> Self {
+        self.bvh.scale = Some(metres);
+        self
+    }
+
+    /// Takes this axis of a BVH file as up. Without it, that is the one along which the figure stands on the floor.
+    #[must_use]
+    pub fn with_bvh_up(mut self, axis: UpAxis) -> Self {
+        self.bvh.up = Some(axis);
+        self
+    }
+
+    /// Looks in this folder first for the textures that an FBX file names.
+    #[must_use]
+    pub fn with_texture_folder(self, folder: impl AsRef<Path>) -> Self {
+        let texture_folder = Some(folder.as_ref().to_owned());
+        Self {
+            texture_folder,
+            ..self
+        }
     }
 
     /// Loads a file, and the buffers and images that it names by relative paths.
@@ -156,6 +175,9 @@ impl Loader {
         let limits = &self.limits;
         let textures = !self.skips_textures;
         let format = Format::of(bytes);
+        if let Some(folder) = &self.texture_folder {
+            fetcher.searched = Some(Disk::within(folder, self.confinement.as_deref())?);
+        }
         let import = match (format, self.scene) {
             (Format::Gltf, scene) => return gltf::read(bytes, limits, scene, textures, fetcher),
             (_, Some(1..)) => Err(ImportError::new(
@@ -163,7 +185,7 @@ impl Loader {
                 "the file has only scene 0",
             )),
             (Format::Fbx, _) => read_fbx(bytes, limits, Some(&mut fetcher).filter(|_| textures)),
-            (Format::Bvh, _) => bvh::read(bytes, limits, self.bvh_scale),
+            (Format::Bvh, _) => bvh::read(bytes, limits, self.bvh),
             (Format::Cooked, _) => cooked::read(bytes, limits, textures),
         };
         Ok(Import {

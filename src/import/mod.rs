@@ -36,9 +36,12 @@ mod repair;
 mod vrm;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+pub use bvh::UpAxis;
 pub use error::{ErrorKind, ImportError, printable};
 pub use format::Format;
+pub use humanoid::share_stances;
 pub use limits::Limits;
 pub use loader::Loader;
 pub use problem::{Problem, Severity, Subject};
@@ -85,6 +88,8 @@ pub struct Import {
     part_meshes: Vec<usize>,
     /// From a bone map.
     mapped_humanoid: Option<Humanoid>,
+    /// The clips of all the files that [share its stance](share_stances).
+    fellow_takes: Arc<[crate::Clip]>,
 }
 
 impl Import {
@@ -100,6 +105,7 @@ impl Import {
             files: Vec::new(),
             part_meshes: Vec::new(),
             mapped_humanoid: None,
+            fellow_takes: Arc::default(),
         }
     }
 
@@ -126,6 +132,16 @@ impl Import {
             self.warnings
                 .add_all(&piece.warnings, format_args!("pieces[{index}]"));
         }
+        Ok(self)
+    }
+
+    /// The same import, whose asset [has a root](Asset::with_root_above).
+    ///
+    /// # Errors
+    /// As for [`Asset::with_root_above`].
+    pub fn with_root_above(mut self, node: usize) -> Result<Self, crate::Error> {
+        self.asset = self.asset.with_root_above(node)?;
+        self.mapped_humanoid = None;
         Ok(self)
     }
 

@@ -26,6 +26,9 @@ pub(super) struct Body<'a> {
 impl<'a> Body<'a> {
     pub fn new(model: &'a Model, humanoid: Option<&'a Humanoid>) -> Self {
         let skeleton = model.skeleton();
+        if let Some(humanoid) = humanoid {
+            skeleton.check_fits(humanoid.skeleton());
+        }
         let pose = Pose::new(model.skeleton());
         let rest = ModelPose::new(&pose);
         let shows = showing_nodes(model);

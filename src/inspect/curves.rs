@@ -134,7 +134,7 @@ impl<'a> Curves<'a> {
         let name = label("number", self.index, self.clip.name());
         let message = format!(
             "in the clip {name} at frame {:.0} ({time:.2} s), {what}",
-            time / self.step
+            time * self.clip.frame_rate().unwrap_or(self.step.recip())
         );
         Finding {
             clip: Some(self.index),

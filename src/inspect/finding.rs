@@ -93,20 +93,24 @@ pub(crate) struct Kind {
 }
 
 /// The gravest first.
-pub(crate) const KINDS: [&Kind; 16] = [
+pub(crate) const KINDS: [&Kind; 20] = [
     &TORN_VERTICES,
     &SIDES_SWAPPED,
     &STRAY_WEIGHTS,
     &INSIDE_OUT,
+    &WRONG_NORMALS,
+    &INVISIBLE_PART,
     &MIRRORED,
     &NOT_UPRIGHT,
     &SIZE,
     &FACING,
     &OFF_FLOOR,
     &SPIKE,
+    &JITTER,
     &STRAY_REST_FRAME,
     &OPEN_LOOP,
     &LOOP_HITCH,
+    &FROZEN,
     &FOOT_SLIDE,
     &DRIFT,
     &LATE_START,
@@ -114,7 +118,7 @@ pub(crate) const KINDS: [&Kind; 16] = [
 
 pub(super) const TORN_VERTICES: Kind = Kind {
     name: "torn-vertices",
-    remedy: "Paint weights on them (Blender: Select > Select All by Trait > Ungrouped Vertices).",
+    remedy: "Paint weights of the body's own joints on them (Blender: Select > Select All by Trait > Ungrouped Vertices).",
 };
 pub(super) const SIDES_SWAPPED: Kind = Kind {
     name: "sides-swapped",
@@ -127,6 +131,22 @@ pub(super) const STRAY_WEIGHTS: Kind = Kind {
 pub(super) const INSIDE_OUT: Kind = Kind {
     name: "inside-out",
     remedy: "Turn the faces outwards (Blender: Mesh > Normals > Recalculate Outside).",
+};
+pub(super) const WRONG_NORMALS: Kind = Kind {
+    name: "wrong-normals",
+    remedy: "Clear the custom normals (Blender: Mesh > Normals > Reset Vectors), and export again.",
+};
+pub(super) const INVISIBLE_PART: Kind = Kind {
+    name: "invisible-part",
+    remedy: "Give the material its alpha back or make it opaque, or delete the part.",
+};
+pub(super) const JITTER: Kind = Kind {
+    name: "jitter",
+    remedy: "Smooth the curves (Blender: Key > Smooth > Butterworth Smooth), or bake them again.",
+};
+pub(super) const FROZEN: Kind = Kind {
+    name: "frozen",
+    remedy: "Delete the frames in which nothing moves, and close the gap.",
 };
 pub(super) const MIRRORED: Kind = Kind {
     name: "mirrored",

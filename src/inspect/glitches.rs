@@ -1,7 +1,7 @@
-//! Keys that do not belong: spikes, a leftover rest pose, and nothing before the first.
+//! Keys that do not belong: spikes, jitter, a leftover rest pose, and nothing before the first.
 
 use super::curves::{Curve, Curves, angle};
-use super::finding::{Finding, LATE_START, SPIKE, STRAY_REST_FRAME};
+use super::finding::{Finding, JITTER, LATE_START, SPIKE, STRAY_REST_FRAME};
 use crate::clip::Property;
 
 /// The longest that one frame lasts, in seconds.
@@ -45,6 +45,64 @@ pub(super) fn spikes(curves: &Curves<'_>) -> Vec<Finding> {
             curves.finding(&SPIKE, height, time, what).at_node(node)
         })
         .collect()
+}
+
+/// Noise on most joints. Its accelerations turn round from each key to the next, where those of motion carry on.
+pub(super) fn jitter(curves: &Curves<'_>) -> Option<Finding> {
+    let is_baked = |curve: &&Curve| {
+        curve.last() >= 10
+            && curve.times()[curve.last()] - curve.times()[0] < LONGEST_FRAME * curve.last() as f32
+    };
+    let turns = Vec::from_iter(
+        curves
+            .all
+            .iter()
+            .filter(|curve| curve.channel.property == Property::Rotation),
+    );
+    let mut noisy = Vec::from_iter(
+        turns
+            .iter()
+            .copied()
+            .filter(is_baked)
+            .filter_map(|curve| Some((curve, noise(curve)?))),
+    );
+    if noisy.len() < 3 || 2 * noisy.len() < turns.len() {
+        return None;
+    }
+    noisy.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let (typical, (worst, _)) = (noisy[noisy.len() / 2].1, noisy[noisy.len() - 1]);
+    let what = format!(
+        "{} joints start to tremble by about {} from frame to frame, and {} most",
+        noisy.len(),
+        worst.in_words(typical),
+        curves.body.name(worst.channel.node)
+    );
+    Some(
+        curves
+            .finding(&JITTER, typical, curves.start, what)
+            .at_node(worst.channel.node),
+    )
+}
+
+/// How far a rotation's keys typically lie off its motion, in radians, if they tremble visibly.
+fn noise(curve: &Curve) -> Option<f32> {
+    const VISIBLE_NOISE: f32 = 0.008;
+    // The third difference, in which smooth motion all but vanishes. Of noise it is √20 times the size.
+    let jerk = |key: usize| {
+        curve.value(key + 3) - 3.0 * curve.value(key + 2) + 3.0 * curve.value(key + 1)
+            - curve.value(key)
+    };
+    let jerks = Vec::from_iter((0..curve.last() - 2).map(jerk));
+    let reversals = jerks
+        .windows(2)
+        .filter(|pair| pair[0].dot(pair[1]) < 0.0)
+        .count();
+    let mut sizes = Vec::from_iter(jerks.iter().map(|jerk| 2.0 * jerk.length() / 20_f32.sqrt()));
+    sizes.sort_by(f32::total_cmp);
+    // A run has its share of hard knocks, but noise is in nearly every frame.
+    let is_noise =
+        sizes[sizes.len() / 4] > 0.6 * VISIBLE_NOISE && 4 * reversals > 3 * (jerks.len() - 1);
+    Some(sizes[sizes.len() / 2]).filter(|&size| is_noise && size > VISIBLE_NOISE)
 }
 
 /// How far `width` keys stand out from a curve that is calm around them.

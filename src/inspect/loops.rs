@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::curves::{Curve, Curves, STILL};
-use super::finding::{DRIFT, Finding, LOOP_HITCH, OPEN_LOOP};
+use super::finding::{DRIFT, FROZEN, Finding, LOOP_HITCH, OPEN_LOOP};
 use crate::clip::Property;
 use crate::retarget::words_of;
 
@@ -19,6 +19,11 @@ const ONCE_WORDS: [&str; 22] = [
 ];
 /// The least gap between a loop's ends that shows, on the scale of [`Curve::change`].
 const VISIBLE_GAP: f32 = 0.01;
+/// In seconds: a longer clip is a take with many cycles in it, whatever its name. An idle may be three times as long.
+const LONGEST_CYCLE: f32 = 12.0;
+/// In seconds: a longer pause may be a rest between movements, unless a whole body makes it.
+const LONGEST_HITCH: f32 = 0.5;
+const JOINTS_OF_A_BODY: usize = 8;
 /// In sizes a second: any slower travel is no gait.
 const SLOWEST_GAIT: f32 = 0.05;
 
@@ -48,9 +53,14 @@ pub(super) fn is_loop(curves: &Curves<'_>) -> bool {
                 model.clips().len() == 1
             }
     };
-    let by_name = || has(&["loop", "cycle"]) || ends_as_loop;
-    let by_the_rest =
-        || !has(&ONCE_WORDS) && (names_a_gait || is_repeated() || runs_through_its_seam(curves));
+    let is_idle = words.iter().any(|word| word.starts_with("idle"));
+    let is_short = clip.duration() - curves.start < LONGEST_CYCLE * if is_idle { 3.0 } else { 1.0 };
+    let by_name = || has(&["loop", "cycle"]) || (ends_as_loop && is_short);
+    let by_the_rest = || {
+        is_short
+            && !has(&ONCE_WORDS)
+            && (names_a_gait || is_repeated() || runs_through_its_seam(curves))
+    };
     clip.is_looping()
         .unwrap_or_else(|| by_name() || by_the_rest())
 }
@@ -173,8 +183,44 @@ pub(super) fn hitch(curves: &Curves<'_>) -> Option<Finding> {
     let is_abrupt = at_seam[0].min(at_seam[1]) > (0.1 * fastest).max(0.1);
     let time = if held[1] > 0.0 { ends } else { curves.start };
     let what = format!("the loop stands still for {seconds:.3} s at its seam");
-    (is_abrupt && (0.75 * curves.step..0.5).contains(&seconds))
+    let is_fault = seconds < LONGEST_HITCH || curves.all.len() >= JOINTS_OF_A_BODY;
+    (is_abrupt && is_fault && seconds >= 0.75 * curves.step)
         .then(|| curves.finding(&LOOP_HITCH, seconds, time, what))
+}
+
+/// A whole body stops dead within the loop, from a speed that it does not ease out of, and starts again as suddenly.
+pub(super) fn freeze(curves: &Curves<'_>) -> Option<Finding> {
+    let is_travel = travel(curves);
+    let in_place = curves.all.iter().filter(|curve| !is_travel(curve));
+    let steps = in_place.flat_map(|curve| {
+        let moving = (0..curve.last()).filter(|&key| curve.change(key, key + 1) > STILL / 10.0);
+        moving.map(|key| (curve.times()[key], curve.times()[key + 1], curve.speed(key)))
+    });
+    let mut steps = Vec::from_iter(steps);
+    steps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut moves_until = steps
+        .first()
+        .filter(|_| curves.all.len() >= JOINTS_OF_A_BODY)?
+        .1;
+    let mut longest = 0.0..0.0;
+    for &(start, end, _) in &steps {
+        if start - moves_until > longest.end - longest.start {
+            longest = moves_until..start;
+        }
+        moves_until = moves_until.max(end);
+    }
+    let fastest = |is_wanted: &dyn Fn(f32, f32) -> bool| {
+        let wanted = steps
+            .iter()
+            .filter(|&&(start, end, _)| is_wanted(start, end));
+        wanted.map(|&(.., speed)| speed).fold(0.0, f32::max)
+    };
+    let beside =
+        fastest(&|_, end| end == longest.start).min(fastest(&|start, _| start == longest.end));
+    let seconds = longest.end - longest.start;
+    let what = format!("the whole body stands still for {seconds:.2} s");
+    (seconds > 0.25 && beside > (0.1 * fastest(&|_, _| true)).max(0.1))
+        .then(|| curves.finding(&FROZEN, seconds, longest.start, what))
 }
 
 /// Travel that is too slow to be meant.

@@ -10,11 +10,12 @@ mod finding;
 mod glitches;
 mod islands;
 mod loops;
+mod shading;
 mod stance;
 mod weights;
 mod winding;
 
-pub use all::{findings, foot_slides};
+pub use all::{findings, foot_slides, visible_foot_slide};
 pub use finding::{Finding, PartVertex};
 #[cfg(feature = "gltf")]
 pub(crate) use {

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use glam::Vec3;
 
 use super::body::Body;
+use super::curves::Curves;
 use super::finding::{Finding, PartVertex, SIDES_SWAPPED, STRAY_WEIGHTS, TORN_VERTICES};
 use super::islands::{Islands, triangles};
+use crate::clip::Property;
 use crate::math::Bounds;
 use crate::retarget::{side_of, words_of};
 
@@ -22,6 +24,8 @@ struct Patch {
     bounds: Bounds,
     /// Those that it moves visibly, with their parts.
     vertices: Vec<PartVertex>,
+    /// Whether other joints move any of its vertices, or any that are joined to them.
+    has_neighbours: bool,
 }
 
 pub(super) fn check(body: &Body<'_>) -> Vec<Finding> {
@@ -42,6 +46,7 @@ pub(super) fn check(body: &Body<'_>) -> Vec<Finding> {
             ..Finding::new(&TORN_VERTICES, patches.len() as f32, message).at_node(joint)
         });
     }
+    findings.extend(left_on_the_root(body, &mut flesh));
     findings.extend(swapped_sides(body, &mut flesh));
     findings.extend(
         flesh
@@ -49,6 +54,54 @@ pub(super) fn check(body: &Body<'_>) -> Vec<Finding> {
             .filter_map(|(joint, patches)| strays(body, joint, patches)),
     );
     findings
+}
+
+/// Flesh of a joint that is above the hips and far below them, and so stays behind when they move. What lies on the floor
+/// in one piece of its own, as a shadow or a base does, is meant to. It is taken out of `flesh`.
+fn left_on_the_root(body: &Body<'_>, flesh: &mut BTreeMap<usize, Vec<Patch>>) -> Option<Finding> {
+    let skeleton = body.skeleton;
+    let is_root = |joint: usize| match body.bone("hips") {
+        Some(hips) => {
+            skeleton.is_above(joint, hips)
+                && body.at(hips).y - body.at(joint).y > 0.15 * body.bounds.size().y
+        }
+        None => {
+            words_of(skeleton.name(joint)) == ["root"]
+                && body.at(joint).y < body.bounds.min.y + 0.02 * body.size
+                && leaves_its_parent(body, joint)
+        }
+    };
+    let height = body.bounds.min.y + 0.15 * body.bounds.size().y;
+    let (&root, patches) = flesh.iter_mut().find(|(joint, patches)| {
+        is_root(**joint)
+            && patches
+                .iter()
+                .any(|patch| patch.has_neighbours || patch.bounds.min.y > height)
+    })?;
+    let torn = Vec::from_iter(patches.extract_if(.., |patch| {
+        patch.has_neighbours || patch.bounds.min.y > height
+    }));
+    let vertices = vertices_of(&torn);
+    let message = format!(
+        "{} vertices are weighted to the root {}, which stays behind when the body moves",
+        vertices.len(),
+        body.name(root)
+    );
+    Some(Finding {
+        vertices,
+        ..Finding::new(&TORN_VERTICES, torn.len() as f32, message).at_node(root)
+    })
+}
+
+/// Whether a clip moves a child of this joint visibly away from it.
+fn leaves_its_parent(body: &Body<'_>, joint: usize) -> bool {
+    (0..body.model.clips().len().min(32)).any(|clip| {
+        Curves::new(body, clip).all.iter().any(|curve| {
+            let is_of_child = curve.channel.property == Property::Translation
+                && body.skeleton.parent(curve.channel.node) == Some(joint);
+            is_of_child && (1..=curve.last()).any(|key| curve.change(0, key) > 0.1)
+        })
+    })
 }
 
 /// Each joint's patches, by the heaviest four influences of each vertex.
@@ -61,7 +114,10 @@ fn patches(body: &Body<'_>) -> BTreeMap<usize, Vec<Patch>> {
         };
         let slots = |vertex: usize| (0..4).filter(move |&slot| sets[vertex].weights[slot] > 0.0);
         let mut islands = Islands::new(4 * sets.len());
+        let mut is_border = vec![false; sets.len()];
         for (from, to) in triangles(data).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]) {
+            is_border[from] |=
+                sets[from].joints[0] != sets[to].joints[0] || sets[from].weights[1] > 0.0;
             for slot in slots(from) {
                 if let Some(same) =
                     slots(to).find(|&other| sets[to].joints[other] == sets[from].joints[slot])
@@ -76,6 +132,7 @@ fn patches(body: &Body<'_>) -> BTreeMap<usize, Vec<Patch>> {
         {
             let patch = found.entry(islands.of(4 * vertex + slot)).or_default();
             patch.bounds = patch.bounds.including(body.positions[index][vertex]);
+            patch.has_neighbours |= is_border[vertex];
             if sets[vertex].weights[slot] >= VISIBLE_WEIGHT {
                 patch.vertices.push(PartVertex {
                     part: index,

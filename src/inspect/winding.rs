@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{DVec3, Vec3};
 
-use super::body::label;
+use super::body::Body;
 use super::finding::{Finding, INSIDE_OUT, PartVertex};
 use super::islands::{Islands, triangles};
-use crate::model::Model;
+use crate::math::Bounds;
 
 /// The least share of a mesh's area that counts. Less may be the inside of a mouth or a sleeve.
 const LEAST_SHARE: f64 = 0.25;
+
+/// Only the largest of a model's outward shells are tried as the outside of a lining.
+const MOST_OUTSIDES: usize = 64;
 
 /// Sums over the triangles of one connected piece, measured from one of its corners.
 #[derive(Default)]
@@ -20,6 +23,9 @@ struct Shell {
     opening: DVec3,
     volume: f64,
     reach: f64,
+    /// In model space, at rest.
+    bounds: Bounds,
+    vertices: Vec<PartVertex>,
 }
 
 impl Shell {
@@ -35,10 +41,29 @@ impl Shell {
     fn is_inside_out(&self) -> bool {
         -self.volume > self.reach * (self.opening.length() / 3.0 + 0.005 * self.area)
     }
+
+    /// Whether it lies just inside another of its shape, as a jacket's lining does.
+    fn lines(&self, outside: &Self) -> bool {
+        let slack = 0.01 * outside.bounds.size().max_element();
+        let is_within = outside
+            .bounds
+            .union(self.bounds)
+            .size()
+            .cmple(outside.bounds.size() + slack)
+            .all();
+        is_within
+            && self
+                .bounds
+                .size()
+                .cmpge(0.75 * outside.bounds.size() - slack)
+                .all()
+            && (0.6..1.3).contains(&(self.area / outside.area))
+    }
 }
 
 /// A node's parts are one surface, which its materials cut up. An outline is meant to face inwards.
-pub(super) fn check(model: &Model) -> Vec<Finding> {
+pub(super) fn check(body: &Body<'_>) -> Vec<Finding> {
+    let model = body.model;
     let mut meshes: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     let materials = model.distinct_materials();
     let is_outline = Vec::from_iter(
@@ -52,10 +77,23 @@ pub(super) fn check(model: &Model) -> Vec<Finding> {
             meshes.entry(part.node).or_default().push(index);
         }
     }
+    let meshes = Vec::from_iter(
+        meshes
+            .iter()
+            .map(|(&node, parts)| (node, shells(body, parts))),
+    );
+    let mut outsides = Vec::from_iter(
+        meshes
+            .iter()
+            .flat_map(|(_, shells)| shells)
+            .filter(|shell| shell.volume > 0.0),
+    );
+    outsides.sort_by(|a, b| b.area.total_cmp(&a.area));
+    outsides.truncate(MOST_OUTSIDES);
     let mut findings = Vec::from_iter(
         meshes
             .iter()
-            .filter_map(|(&node, parts)| inside_out(model, node, parts)),
+            .filter_map(|(node, shells)| inside_out(body, *node, shells, &outsides)),
     );
     // One wrong export turns every mesh, and is one mistake.
     findings.sort_by(|a, b| b.amount.total_cmp(&a.amount));
@@ -69,8 +107,9 @@ pub(super) fn check(model: &Model) -> Vec<Finding> {
     findings
 }
 
-fn inside_out(model: &Model, node: usize, parts: &[usize]) -> Option<Finding> {
-    let data = |part: usize| model.parts()[part].mesh.data();
+/// The connected pieces of a mesh.
+fn shells(body: &Body<'_>, parts: &[usize]) -> Vec<Shell> {
+    let data = |part: usize| body.model.parts()[part].mesh.data();
     let (mut welded, mut points): (HashMap<[u32; 3], usize>, Vec<Vec3>) = Default::default();
     let mut weld = |&position: &Vec3| {
         *welded
@@ -103,28 +142,43 @@ fn inside_out(model: &Model, node: usize, parts: &[usize]) -> Option<Finding> {
             .or_default()
             .add(face.map(|corner| (points[corner] - points[island]).as_dvec3()));
     }
-    let area: f64 = shells.values().map(|shell| shell.area).sum();
-    shells.retain(|_, shell| shell.is_inside_out());
-    let inward: f64 = shells.values().map(|shell| shell.area).sum();
+    for (&part, weld) in parts.iter().zip(&welds) {
+        for (vertex, &point) in weld.iter().enumerate() {
+            if let Some(shell) = shells.get_mut(&islands.of(point)) {
+                shell.bounds = shell.bounds.including(body.positions[part][vertex]);
+                shell.vertices.push(PartVertex { part, vertex });
+            }
+        }
+    }
+    shells.into_values().collect()
+}
+
+fn inside_out(
+    body: &Body<'_>,
+    node: usize,
+    shells: &[Shell],
+    outsides: &[&Shell],
+) -> Option<Finding> {
+    let is_wrong = |shell: &&Shell| {
+        shell.is_inside_out() && !outsides.iter().any(|outside| shell.lines(outside))
+    };
+    let wrong = Vec::from_iter(shells.iter().filter(is_wrong));
+    let area: f64 = shells.iter().map(|shell| shell.area).sum();
+    let inward: f64 = wrong.iter().map(|shell| shell.area).sum();
     if inward <= LEAST_SHARE * area {
         return None;
     }
-    let vertices = parts.iter().zip(&welds).flat_map(|(&part, weld)| {
-        weld.iter()
-            .enumerate()
-            .map(move |(vertex, &point)| (part, vertex, point))
-    });
-    let vertices = vertices.filter(|&(.., point)| shells.contains_key(&islands.of(point)));
-    let name = label("node", node, model.skeleton().name(node));
     let message = format!(
-        "{:.0}% of the surface of the mesh {name} faces inwards",
-        100.0 * inward / area
+        "{:.0}% of the surface of the mesh {} faces inwards",
+        100.0 * inward / area,
+        body.name(node)
     );
-    let vertices = vertices
-        .map(|(part, vertex, _)| PartVertex { part, vertex })
-        .collect();
     Some(Finding {
-        vertices,
+        vertices: wrong
+            .iter()
+            .flat_map(|shell| &shell.vertices)
+            .copied()
+            .collect(),
         ..Finding::new(&INSIDE_OUT, inward as f32, message).at_node(node)
     })
 }

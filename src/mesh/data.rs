@@ -67,6 +67,9 @@ pub enum SkinningMethod {
     Linear,
     /// Keeps a limb's thickness when it twists, and bulges a little where it bends.
     DualQuaternion,
+    /// The same until joints are scaled. Scale then stretches about the mesh's origin, as it does in Maya, and not about
+    /// each vertex. Meshes from FBX have it.
+    MayaDualQuaternion,
 }
 
 /// Four of the joints that move a vertex.

@@ -3,10 +3,10 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 
-/// The matrix that moves the vertex at `point`. The heaviest influence comes first.
+/// The matrix that moves a vertex. The heaviest influence comes first.
 ///
-/// Each matrix is split, about the vertex itself, into a rotation with a translation and a stretch.
-/// The stretches leave the vertex where it is and are blended linearly, so scale needs no joint
+/// Each matrix is split, about `point`, into a rotation with a translation and a stretch. That is the vertex itself, or
+/// for Maya's method the origin. The stretches leave the point where it is and are blended linearly, so scale needs no joint
 /// positions and no second palette. For rigid joints this is ordinary dual-quaternion skinning.
 pub(super) fn blend(point: Vec3, influences: impl Iterator<Item = (Affine3A, f32)>) -> Affine3A {
     let mut real = Vec4::ZERO;

@@ -103,13 +103,14 @@ fn blended_matrix(
     if data.influences.is_empty() {
         return palette[0].into();
     }
-    if data.skinning == SkinningMethod::DualQuaternion {
+    if data.skinning != SkinningMethod::Linear {
+        let is_mayas = data.skinning == SkinningMethod::MayaDualQuaternion;
         let influences = data
             .influences
             .iter()
             .flat_map(|set| set[vertex].joints.into_iter().zip(set[vertex].weights));
         return dual_quaternion::blend(
-            position,
+            if is_mayas { Vec3::ZERO } else { position },
             influences.map(|(joint, weight)| (palette[joint as usize].into(), weight)),
         );
     }

@@ -59,6 +59,12 @@ pub(super) fn find(survey: &Survey<'_>, figure: &Figure, stance: &Stance) -> Fol
         movers[node] = parent.and_then(|parent| movers[parent]);
         let flesh = survey.flesh[node];
         if flesh.weight == 0.0 {
+            let limb_end = ik_target_of(survey, figure, node).filter(|&end| {
+                movers[node].is_none() && stance.at(end).distance(place) < 0.25 * leg
+            });
+            followers
+                .links
+                .extend(limb_end.map(|carrier| Link { node, carrier }));
             continue;
         }
         let centre = stance.pose[node].transform_point3(flesh.centre);
@@ -100,6 +106,19 @@ pub(super) fn find(survey: &Survey<'_>, figure: &Figure, stance: &Stance) -> Fol
         followers.bones[node] = movers[node].filter(is_in_body).map(|bone| bone.node);
     }
     followers
+}
+
+/// The hand or foot that a joint such as Unreal's `ik_hand_l` marks for a game's IK. `ik_hand_gun` goes with the right hand.
+fn ik_target_of(survey: &Survey<'_>, figure: &Figure, node: usize) -> Option<usize> {
+    let meaning = &survey.meanings[node];
+    let (limbs, side) = match Vec::from_iter(meaning.words.iter().map(String::as_str))[..] {
+        _ if survey.bears_flesh[node] && survey.has_flesh => return None,
+        ["ik", "hand"] => (ARMS, meaning.side?),
+        ["ik", "hand", "gun"] => (ARMS, 1),
+        ["ik", "foot"] => (LEGS, meaning.side?),
+        _ => return None,
+    };
+    Some(figure.required(limbs[side][2]))
 }
 
 /// Each bone from its joint to the next, or as far as one that ends a chain is likely to go.

@@ -4,13 +4,14 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::bones::{self, LIMBS};
-use super::detect::{Detected, Given, NOT_HUMANOID, detect};
+use super::detect::{Detected, Given, NOT_HUMANOID, detect, one_character};
 use super::doubt::Doubt;
 use super::followers;
 use super::judge::Judge;
 use super::rig::Rig;
-use super::stance::Stance;
+use super::stance::{Stance, StanceSource};
 use super::survey::Survey;
+use crate::clip::Clip;
 use crate::error::{Error, find_name, require};
 use crate::model::Model;
 use crate::pose::Pose;
@@ -70,7 +71,37 @@ impl Humanoid {
     }
 
     pub(super) fn new(model: &Model, given: Given, stance: Option<&Pose>) -> Result<Self, Error> {
-        let survey = Survey::new(model);
+        Self::among(model, model, given, stance)
+    }
+
+    /// The same humanoid, if it rests standing. Otherwise its stance is worked out from these clips of its rig in
+    /// place of its own, so that all the takes of one actor get one stance, and a run borrows that of an idle.
+    ///
+    /// # Errors
+    /// If a clip is for another rig.
+    pub fn with_stance_from(&self, takes: &[Clip]) -> Result<Self, Error> {
+        if self.rig.stance.source != StanceSource::Motion || takes.is_empty() {
+            return Ok(self.clone());
+        }
+        let model = &self.rig.model;
+        let takes = model
+            .clone()
+            .without_clips()
+            .with_clips(takes.iter().cloned())?;
+        Ok(Self {
+            #[cfg(feature = "json")]
+            stance_json: self.stance_json.clone(),
+            ..Self::among(model, &takes, Given::clone(&self.given), None)?
+        })
+    }
+
+    fn among(
+        model: &Model,
+        takes: &Model,
+        given: Given,
+        stance: Option<&Pose>,
+    ) -> Result<Self, Error> {
+        let survey = one_character(Survey::new(model), &given);
         let given_stance = stance.cloned();
         let Detected {
             figure,
@@ -79,7 +110,7 @@ impl Humanoid {
         } = detect(&survey, &given)?;
         let stance = match stance {
             Some(pose) => Stance::given(model, &figure, pose),
-            None => Stance::choose(model, &figure, bind_pose),
+            None => Stance::choose(model, takes, &figure, bind_pose),
         };
         require!(
             figure.leg_length(&stance.pose).is_normal(),

@@ -142,6 +142,12 @@ impl Meaning {
     }
 }
 
+/// Whether a name is of a part of a control rig, such as an IK target, and not of the body.
+#[cfg(feature = "gltf")]
+pub(crate) fn is_control(name: &str) -> bool {
+    Meaning::of(name).is_control
+}
+
 /// Whether a joint's name, with its parent's, says that it is a twist joint.
 pub(crate) fn is_twist_joint(name: &str, parent: &str) -> bool {
     Meaning::of(name).is_twist_below(&Meaning::of(parent))

@@ -14,6 +14,7 @@ mod followers;
 mod geometry;
 mod humanoid;
 mod judge;
+mod locking;
 mod meaning;
 mod mirror;
 mod poses;
@@ -25,11 +26,14 @@ mod stance;
 mod surface;
 mod survey;
 mod transfer;
+mod units;
 
 pub(crate) use anatomy::Anatomy;
 pub use doubt::Doubt;
 pub use humanoid::Humanoid;
 pub(crate) use humanoid::limb_ending_at;
+#[cfg(feature = "gltf")]
+pub(crate) use meaning::is_control;
 pub(crate) use meaning::{is_twist_joint, opposite_name, side_of, words_of};
 pub use mirror::Mirror;
 pub use retargeter::Retargeter;

@@ -1,5 +1,8 @@
+use glam::{Quat, Vec3};
+
 use super::doubt::Doubt;
 use super::humanoid::Humanoid;
+use super::meaning::Meaning;
 use super::same_rig::{HipsToRoot, Namesakes};
 use super::transfer::Transfer;
 use crate::clip::{Channel, Clip, Property};
@@ -83,7 +86,8 @@ impl Retargeter {
     }
 
     /// Copies each channel to the node of the same name, whatever the nodes' order, letter case,
-    /// punctuation or prefix (such as `mixamorig:`). This is exact, and right only for one rig.
+    /// punctuation or prefix (such as `mixamorig:`). This is exact, and right only for one rig, though its
+    /// files may differ in unit and in how their armatures are turned.
     pub fn by_name(source: &Skeleton, target: &Skeleton) -> Self {
         let namesakes = Namesakes::new(source, target);
         Self {
@@ -110,7 +114,11 @@ impl Retargeter {
             };
         }
         Self {
-            route: Route::Humanoids(Box::new(Transfer::new(&source.rig, &target.rig))),
+            route: Route::Humanoids(Box::new(Transfer::new(
+                &source.rig,
+                &target.rig,
+                &named.namesakes.matches,
+            ))),
             source_doubts: source.doubts().to_vec(),
             target_doubts: target.doubts().to_vec(),
             ..named
@@ -175,10 +183,11 @@ impl Retargeter {
         };
         for channel in &keyed {
             let copies = self.copies(channel).into_iter();
+            let converted = self.namesakes.units.converted(channel);
             channels.extend(copies.map(|(node, property)| Channel {
                 node,
                 property,
-                ..channel.clone()
+                ..converted.clone()
             }));
         }
         if let Route::ByName {
@@ -191,17 +200,42 @@ impl Retargeter {
         clip.with_channels(target, channels)
     }
 
-    /// The source's nodes that `clip` animates, and whose motion the target does not get.
+    /// The source's nodes whose motion in `clip` the target does not get. Those that barely move are passed over, and
+    /// so are a humanoid's twist joints and controls, which the target's own stand in for.
     pub fn unmatched(&self, clip: &Clip) -> Vec<usize> {
         let is_read = |channel: &Channel| match &self.route {
-            Route::Humanoids(transfer) => transfer.reads(channel),
+            Route::Humanoids(transfer) => transfer.carries(channel),
             Route::ByName { .. } => false,
         };
+        let skeleton = clip.skeleton();
+        let is_of_a_body = |channel: &Channel| {
+            matches!(self.route, Route::Humanoids(_)) && channel.property.is_transform()
+        };
+        let is_helper = |channel: &Channel| {
+            let meaning = Meaning::of(skeleton.name(channel.node));
+            is_of_a_body(channel) && (meaning.is_twist || meaning.is_control || meaning.is_tip)
+        };
+        // Where another body holds a joint still is its build, but a held morph is a face.
+        let start = |channel: &Channel| {
+            if is_of_a_body(channel) {
+                channel.key_values().next().unwrap_or_default().to_vec()
+            } else {
+                channel.at_rest(skeleton).to_vec()
+            }
+        };
+        let lengths = skeleton
+            .depth_first()
+            .filter(|&node| skeleton.ancestors(node).nth(1).is_some());
+        let size = lengths
+            .map(|node| skeleton.rest(node).translation.length())
+            .fold(0.0, f32::max);
         let mut channels = own_channels(clip);
         channels.retain(|channel| {
             channel.node < self.namesakes.matches.len()
                 && self.copies(channel).is_empty()
                 && !is_read(channel)
+                && !is_helper(channel)
+                && moves_visibly(channel, &start(channel), size)
         });
         channels.dedup_by_key(|channel| channel.node);
         channels.iter().map(|channel| channel.node).collect()
@@ -223,6 +257,22 @@ impl Retargeter {
                 .map(|node| (node, property)),
         )
     }
+}
+
+/// By over 10°, by a twentieth of the longest `bone`, or by a twentieth in scale or weight.
+fn moves_visibly(channel: &Channel, start: &[f32], bone: f32) -> bool {
+    channel.key_values().any(|key| match channel.property {
+        Property::Rotation => {
+            Quat::from_slice(start)
+                .angle_between(Quat::from_slice(key))
+                .to_degrees()
+                > 10.0
+        }
+        Property::Translation => {
+            Vec3::from_slice(start).distance(Vec3::from_slice(key)) > 0.05 * bone
+        }
+        _ => start.iter().zip(key).any(|(a, b)| (a - b).abs() > 0.05),
+    })
 }
 
 /// Without those that only repeat an avatar's expressions and gaze.

@@ -7,6 +7,7 @@ use super::humanoid::Humanoid;
 use super::poses;
 use super::rig::Rig;
 use super::transfer::LEAST_TRAVEL;
+use super::units::Units;
 use crate::clip::{Channel, Interpolation, Property, held_differences};
 use crate::math::Transform;
 use crate::skeleton::{Skeleton, match_nodes};
@@ -22,6 +23,7 @@ pub(super) struct Namesakes {
     pub target: Skeleton,
     /// For each of the source's nodes, the target's.
     pub matches: Vec<Option<usize>>,
+    pub units: Units,
 }
 
 impl Namesakes {
@@ -30,7 +32,7 @@ impl Namesakes {
             && source
                 .depth_first()
                 .all(|node| source.name(node) == target.name(node));
-        let matches = if same_file {
+        let matches: Vec<_> = if same_file {
             (0..source.node_count()).map(Some).collect()
         } else {
             match_nodes(source, target)
@@ -38,14 +40,20 @@ impl Namesakes {
         Self {
             source: source.clone(),
             target: target.clone(),
+            units: Units::new(source, target, &matches),
             matches,
         }
+    }
+
+    /// A source node's, as its namesake would have it.
+    fn rest(&self, node: usize) -> Transform {
+        self.units.local(node, self.source.rest(node))
     }
 
     /// Whether a source node has a namesake at the same place on its parent.
     pub fn sits_alike(&self, node: usize) -> bool {
         self.matches[node].is_some_and(|other| {
-            let from = self.source.rest(node).translation;
+            let from = self.rest(node).translation;
             let to = self.target.rest(other).translation;
             from.distance(to) <= SAME_PLACE * from.length() + 1e-6
         })
@@ -93,7 +101,10 @@ impl Namesakes {
             let nodes = source.rig.figure.nodes[bone].zip(figure.nodes[bone]);
             !is_given || nodes.is_none_or(|(from, to)| self.matches[from] == Some(to))
         };
-        same_armature && joints.all(same_joint) && (0..bones::COUNT).all(agrees)
+        same_armature
+            && self.units.are_same()
+            && joints.all(same_joint)
+            && (0..bones::COUNT).all(agrees)
     }
 
     /// Channels for the target that hold the source's rest pose, which is what its clips show
@@ -123,7 +134,7 @@ impl Namesakes {
         for (node, other) in posed().filter_map(|node| Some((node, self.matches[node]?))) {
             let same_parent = source.parent(node).map(|parent| self.matches[parent])
                 == self.target.parent(other).map(Some);
-            let from = source.rest(node);
+            let from = self.rest(node);
             let to = self.target.rest(other);
             if same_parent || source.parent(node).is_none_or(|parent| !is_posed[parent]) {
                 let from = if same_build && same_parent {

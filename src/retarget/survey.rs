@@ -22,6 +22,7 @@ pub(super) struct Flesh {
     pub is_skinned: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Survey<'a> {
     pub model: &'a Model,
     pub skeleton: &'a Skeleton,
@@ -60,6 +61,22 @@ impl<'a> Survey<'a> {
             bears_flesh,
             motion: motion(model),
         }
+    }
+
+    /// As if only `top`, what is below it and what is above it were joints.
+    pub fn within(&self, top: usize) -> Self {
+        let mut survey = self.clone();
+        let is_apart = |&node: &usize| {
+            !self.skeleton.is_within(node, top) && !self.skeleton.is_above(node, top)
+        };
+        for node in self.skeleton.depth_first().filter(is_apart) {
+            survey.is_joint[node] = false;
+            survey.bears_flesh[node] = false;
+            survey.flesh[node] = Flesh::default();
+        }
+        let deformers = survey.flesh.iter().filter(|flesh| flesh.weight > 0.0);
+        survey.has_flesh = deformers.count() >= FEWEST_DEFORMERS;
+        survey
     }
 
     /// Whether a node may be a bone: a joint that moves something, as far as the file tells.
@@ -183,13 +200,7 @@ fn motion(model: &Model) -> Vec<f32> {
     let mut motion = vec![0.0_f32; model.skeleton().node_count()];
     let channels = model.clips().iter().flat_map(Clip::channels);
     for channel in channels.filter(|channel| channel.property == Property::Rotation) {
-        let per_key = channel.interpolation.values_per_key();
-        let values = channel
-            .values
-            .chunks_exact(4)
-            .skip(per_key / 2)
-            .step_by(per_key);
-        let mut keys = values.map(Quat::from_slice);
+        let mut keys = channel.key_values().map(Quat::from_slice);
         let first = keys.next().unwrap_or_default();
         let least_cosine = keys.map(|key| key.dot(first).abs()).fold(1.0, f32::min);
         let degrees = 2.0 * libm::acosf(least_cosine).to_degrees();

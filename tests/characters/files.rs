@@ -241,3 +241,49 @@ fn the_clips_of_a_rebuilt_glb_file_show_the_face_and_it_says_what_is_lost() {
         1e-4,
     );
 }
+
+#[test]
+fn version_0_migrates_as_univrm_does() {
+    use serde_json::json;
+    let mut doll = Doll::legacy();
+    let vrm = doll.vrm();
+    vrm["meta"]["licenseName"] = json!("Other");
+    vrm["meta"]["otherPermissionUrl"] = json!("https://example.org/terms");
+    vrm["materialProperties"][0]["vectorProperties"]["_EmissionColor"] = json!([0.5, 0.25, 0, 1]);
+    let scroll = json!({"materialName": "dress", "propertyName": "_MainTex_ST_S", "targetValue": [2, 9, 0.25, 9]});
+    vrm["blendShapeMaster"]["blendShapeGroups"] =
+        json!([{"name": "Blink", "presetName": "unknown", "materialValues": [scroll]}]);
+    // A group that starts lower comes first, so that the next ends in its first joint.
+    let groups = &mut vrm["secondaryAnimation"]["boneGroups"];
+    let (upper, mut lower) = (groups[0].clone(), groups[0].clone());
+    let top = upper["bones"][0].as_u64().unwrap() as usize;
+    lower["bones"] = json!([doll.file.json["nodes"][top]["children"][0]]);
+    doll.vrm()["secondaryAnimation"]["boneGroups"] = json!([lower, upper]);
+
+    let json = document(&to_vrm(doll.load().asset()).unwrap().bytes);
+    let vrm = &json["extensions"]["VRMC_vrm"];
+    assert_eq!(vrm["meta"]["otherLicenseUrl"], "https://example.org/terms");
+    assert_eq!(
+        json["materials"][0]["emissiveFactor"],
+        json!([0.5, 0.25, 0.0])
+    );
+    let bind = &vrm["expressions"]["preset"]["blink"]["textureTransformBinds"][0];
+    assert_eq!(
+        (&bind["scale"][0], &bind["offset"][0]),
+        (&json!(2.0), &json!(0.25))
+    );
+    assert_ne!(bind["scale"][1], 9.0);
+    let springs = json["extensions"]["VRMC_springBone"]["springs"]
+        .as_array()
+        .unwrap();
+    let joints = springs
+        .iter()
+        .flat_map(|spring| spring["joints"].as_array().unwrap());
+    let mut seen = std::collections::HashSet::new();
+    assert!(
+        springs.len() == 2
+            && joints
+                .into_iter()
+                .all(|joint| seen.insert(joint["node"].as_u64()))
+    );
+}

@@ -134,8 +134,8 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn no_skinned_vertex_lies_outside_the_bounds(seed: u64, time in 0.0f32..2.0, dual: bool) {
-        let blending = if dual { SkinningMethod::DualQuaternion } else { SkinningMethod::Linear };
+    fn no_skinned_vertex_lies_outside_the_bounds(seed: u64, time in 0.0f32..2.0, method in 0..3_usize) {
+        let blending = [SkinningMethod::Linear, SkinningMethod::DualQuaternion, SkinningMethod::MayaDualQuaternion][method];
         let model = rigs::model(&mut Rng::with_seed(seed)).with_edited_meshes(|_, mesh| mesh.skinning = blending).unwrap();
         let pose = sampled(&model.clips()[0], time);
         let palette = model.whole_skin().palette(&ModelPose::new(&pose));

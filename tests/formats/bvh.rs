@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use sinew::glam::{EulerRot, Quat, Vec3};
-use sinew::import::{ErrorKind, Format, Limits, Loader};
+use sinew::import::{ErrorKind, Format, Limits, Loader, UpAxis};
 
 use crate::files::{arm_bvh, person_bvh};
 use crate::support::rigs::sampled;
@@ -95,7 +95,7 @@ fn an_error_gives_its_line() {
             "-70 0.5",
             "-70 0,5",
             ErrorKind::Syntax,
-            r#"line 20: expected a number, and found "0,5""#,
+            r#"line 20: "0,5" has a decimal comma"#,
         ),
         (
             "-70",
@@ -189,4 +189,94 @@ fn rows_need_a_frame_time_whatever_count_is_declared() {
         .replace("Frames: 3", "Frames: 0")
         .replace("Time: 0.5", "Time: 0");
     assert!(load(file).unwrap_err().message().contains("frame time"));
+}
+
+/// The same person with z up: in the skeleton too, or only by a turn of the root.
+fn z_up(text: &str, turns_skeleton: bool) -> String {
+    let line = |line: &str| match (line.strip_prefix("OFFSET "), line.starts_with("0 ")) {
+        (Some(numbers), _) if turns_skeleton => {
+            let [x, y, z] =
+                Vec::from_iter(numbers.split(' ').map(|word| word.parse::<f32>().unwrap()))[..]
+            else {
+                panic!()
+            };
+            format!("OFFSET {x} {} {y}", -z)
+        }
+        (None, true) => {
+            let words = Vec::from_iter(line.split(' '));
+            let turn = if turns_skeleton { 0 } else { 90 };
+            format!(
+                "0 -{} {} {turn} {}",
+                words[2],
+                words[1],
+                words[3..].join(" ")
+            )
+        }
+        _ => line.replace(
+            "3 Xposition Yposition Zposition",
+            "4 Xposition Yposition Zposition Xrotation",
+        ),
+    };
+    Vec::from_iter(text.lines().map(line)).join("\n")
+}
+
+fn head(import: &sinew::import::Import) -> Vec3 {
+    let model = import.model();
+    sampled(&model.clips()[0], 0.5).model_position(model.skeleton().find("Head").unwrap())
+}
+
+#[test]
+fn z_up_is_found_and_can_be_given() {
+    let text = person_bvh(80.0, 26);
+    let expected = head(&load(&text).unwrap());
+    for turns_skeleton in [true, false] {
+        let file = z_up(&text, turns_skeleton);
+        let import = load(&file).unwrap();
+        assert_eq!(kinds(&import), ["assumed-axis", "assumed-scale"]);
+        assert_near!(head(&import), expected, 1e-4);
+        assert_eq!(import.humanoid().unwrap().forward(), Vec3::Z);
+        let given = |axis| {
+            Loader::new()
+                .with_bvh_up(axis)
+                .with_bvh_scale(0.01)
+                .load_bytes(file.as_bytes())
+                .unwrap()
+        };
+        assert_near!(head(&given(UpAxis::Z)), expected, 1e-4);
+        assert!(kinds(&given(UpAxis::Y)).is_empty() && head(&given(UpAxis::Y)).z > 1.0);
+    }
+}
+
+#[test]
+fn someone_who_lies_on_the_floor_stays_there() {
+    let lying = z_up(&person_bvh(80.0, 26), false);
+    let line = |line: &str| match line.strip_prefix("0 ") {
+        Some(rest) => format!("0 10 0 {}", rest.splitn(3, ' ').last().unwrap()),
+        None => line.to_owned(),
+    };
+    let import = load(Vec::from_iter(lying.lines().map(line)).join("\n")).unwrap();
+    assert!(head(&import).y < 0.2 && import.warnings()[0].message().contains("--bvh-up z"));
+}
+
+#[test]
+fn a_last_ctrl_z_a_rate_for_a_frame_time_and_offsets_only_in_the_keys_are_read() {
+    let text = person_bvh(80.0, 26);
+    for (file, kind) in [
+        (text.clone() + "\u{1a}", "assumed-scale"),
+        (text.replace("Time: 0.04", "Time: 25"), "frame-time"),
+    ] {
+        let import = load(file).unwrap();
+        let clip = &import.model().clips()[0];
+        assert_eq!(
+            (kinds(&import)[0], clip.frame_rate(), clip.duration()),
+            (kind, Some(25.0), 1.0)
+        );
+    }
+    let keyed = arm_bvh("ZXY", &FRAMES[1..]).replace("OFFSET 1 0 0", "OFFSET 0 0 0");
+    assert_eq!(
+        load(keyed).unwrap().model().skeleton().rest(1).translation,
+        Vec3::Y * 0.5
+    );
+    let error = load(text.replace('.', ",")).unwrap_err().to_string();
+    assert!(error.contains("decimal comma"), "{error}");
 }

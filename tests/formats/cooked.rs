@@ -63,6 +63,29 @@ fn a_file_of_version_1_is_read_whole() {
     assert_eq!(Vec::from_iter(read.springs().joints()), [1]);
 }
 
+/// It may be recorded again only until it is released.
+#[test]
+fn a_file_of_version_2_is_read_whole() {
+    let read = Reader::new()
+        .read(include_bytes!("stored/v2.sinew"))
+        .unwrap();
+    let model = read.model();
+    assert_eq!(model.clips()[0].frame_rate(), Some(24.0));
+    assert_eq!(
+        model.parts()[0].mesh.data().skinning,
+        mesh::SkinningMethod::MayaDualQuaternion
+    );
+    assert_eq!(
+        Vec::from_iter(read.user_properties().iter().map(|own| own.value.clone())),
+        [
+            UserValue::Numbers(vec![2.5]),
+            UserValue::Flag(true),
+            UserValue::Text("right hand".into()),
+            UserValue::Numbers(vec![1.0, 2.0, 3.0])
+        ]
+    );
+}
+
 #[test]
 fn compressed_clips_keep_their_size_and_their_motion() {
     let mannequin = import::mannequin().into_model();
@@ -126,7 +149,7 @@ fn a_cut_changed_newer_or_large_file_is_refused_by_name() {
     for (file, kind, says) in [
         (VERSION_1[..12].to_vec(), ErrorKind::Truncated, "truncated"),
         (VERSION_1[..500].to_vec(), ErrorKind::Truncated, "truncated"),
-        (changed(8), ErrorKind::Unsupported, "its version is 2"),
+        (changed(9), ErrorKind::Unsupported, "its version is 769"),
         (changed(700), ErrorKind::Invalid, "hash"),
     ] {
         assert!(

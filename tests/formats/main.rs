@@ -12,9 +12,14 @@ mod bvh;
 mod cooked;
 mod edits;
 mod fbx;
+mod fbx_looks;
+mod fbx_scenes;
+mod fbx_takes;
 mod files;
 mod originals;
 mod portability;
+mod rates;
+mod scene;
 mod written;
 
 use sinew::import::{Import, ImportError, Loader};

@@ -281,7 +281,11 @@ proptest! {
 fn a_shader_for_one_skinning_method_computes_that_method() {
     let linear = rigs::model(&mut Rng::with_seed(1));
     let pose = sampled(&linear.clips()[0], 0.6);
-    for method in [SkinningMethod::Linear, SkinningMethod::DualQuaternion] {
+    for method in [
+        SkinningMethod::Linear,
+        SkinningMethod::DualQuaternion,
+        SkinningMethod::MayaDualQuaternion,
+    ] {
         let mut probe = Probe::new(
             Default::default(),
             Skinner::wgsl_for(0, method),

@@ -126,3 +126,27 @@ fn open_loops_are_reported_with_the_widest_first() {
     ));
     assert!(found.message().contains("180.00 degrees"), "{found}");
 }
+
+#[test]
+fn a_fifth_influence_that_moves_nothing_is_no_problem() {
+    let mut file = Gltf::rig();
+    file.attribute("JOINTS_0", "VEC4", &[0_u8; 12]);
+    file.attribute("JOINTS_1", "VEC4", &[0_u8; 12]);
+    file.attribute("WEIGHTS_0", "VEC4", &[0.225_f32; 12]);
+    file.attribute(
+        "WEIGHTS_1",
+        "VEC4",
+        [[0.1_f32, 0.0, 0.0, 0.0]; 3].as_flattened(),
+    );
+    assert_eq!(problem(&file, "many-influences"), None);
+}
+
+#[test]
+fn the_targets_of_a_games_ik_are_in_use() {
+    let mut file = Gltf::rig();
+    file.json["nodes"][1]["children"] = json!([2, 3]);
+    file.push("nodes", json!({"name": "ik_hand_root", "children": [4]}));
+    file.push("nodes", json!({"name": "ik_hand_l"}));
+    file.json["skins"][0]["joints"] = json!([1, 2, 3, 4]);
+    assert_eq!(problem(&file, "unused-joints"), None);
+}

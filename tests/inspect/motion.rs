@@ -158,3 +158,126 @@ fn a_nameless_clip_is_a_loop_only_if_it_ends_near_its_start() {
     assert_eq!(kinds("Run", 0.7), ["open-loop"]);
     assert_eq!(kinds("Wave", 1.0), [""; 0]);
 }
+
+/// The walk, standing still for a second from this key on.
+fn frozen_at(key: usize) -> Clip {
+    let mut channels = clip("Walk").channels();
+    for channel in channels
+        .iter_mut()
+        .filter(|channel| channel.times.len() > key)
+    {
+        let width = channel.property.width();
+        let held = channel.values[key * width..][..width].to_vec();
+        channel.values.splice(key * width..key * width, held);
+        let later = channel.times[key..].iter().map(|time| time + 1.0);
+        channel.times = channel.times[..=key].iter().copied().chain(later).collect();
+    }
+    clip("Walk").rebuilt(channels).unwrap()
+}
+
+#[test]
+fn a_loop_that_is_frozen_for_a_second_is_found_at_its_seam_and_within() {
+    only(&with(frozen_at(32)), "loop-hitch");
+    assert!(
+        only(&with(frozen_at(12)), "frozen")
+            .message()
+            .contains("frame 12 ")
+    );
+}
+
+#[test]
+fn two_degrees_of_jitter_on_every_joint_are_one_finding() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for name in ["Idle", "Walk", "Run", "Wave"] {
+        let mut channels = clip(name).channels();
+        for channel in channels
+            .iter_mut()
+            .filter(|own| own.property == Property::Rotation && own.times.len() > 1)
+        {
+            for key in channel.values.chunks_mut(4) {
+                let axis = Vec3::from([(); 3].map(|()| rng.f32() - 0.5)).normalize();
+                (Quat::from_slice(key)
+                    * Quat::from_axis_angle(axis, 2_f32.to_radians() * rng.f32()))
+                .write_to_slice(key);
+            }
+        }
+        only(&with(clip(name).rebuilt(channels).unwrap()), "jitter");
+    }
+}
+
+#[test]
+fn a_long_take_named_walk_is_no_loop() {
+    let open = clip("Walk").trimmed(0.0..0.8).unwrap();
+    only(&with(open.clone()), "open-loop");
+    assert_eq!(findings(&with(open.at_speed(0.005).unwrap())), []);
+}
+
+#[test]
+fn locking_mends_a_slide_without_lifting_a_planted_toe() {
+    let sliding = edited("WalkTravel", "root", Property::Translation, |channel| {
+        channel.values.iter_mut().for_each(|number| *number *= 1.35)
+    });
+    only(&with(sliding.clone()), "foot-slide");
+    let humanoid = retarget::Humanoid::detect(&mannequin()).unwrap();
+    let locked = humanoid.with_locked_feet(&sliding).unwrap();
+    assert_eq!(findings(&with(locked.clone())), []);
+    let toe = sliding.skeleton().find("toe.L").unwrap();
+    for frame in 0..32_u8 {
+        let [before, after] = [&sliding, &locked].map(|clip| {
+            let mut pose = Pose::new(clip.skeleton());
+            clip.sample(f32::from(frame) * FRAME, &mut pose);
+            pose.model_position(toe).y
+        });
+        assert!(
+            (after - before).abs() < 0.005,
+            "{before} to {after} at {frame}"
+        );
+    }
+}
+
+#[test]
+fn locking_makes_a_step_of_a_foot_that_is_dragged() {
+    let model = mannequin();
+    let leg = rigging::TwoBone::ending_at(model.skeleton(), "foot.L").unwrap();
+    let poses = Vec::from_iter((0..=40_u8).map(|frame| {
+        let (time, mut pose) = (f32::from(frame) * FRAME, Pose::new(model.skeleton()));
+        let (hips, [.., foot]) = (model.skeleton().find("hips").unwrap(), leg.joints());
+        let feet = ["foot.L", "foot.R"]
+            .map(|name| pose.model_position(model.skeleton().find(name).unwrap()));
+        let level = Transform::from_affine(pose.model_transform(foot)).rotation;
+        pose.set_local(
+            hips,
+            Transform::from_translation(
+                Vec3::NEG_Y
+                    * (0.1 + 0.02 * (std::f32::consts::TAU * f32::from(frame) / 20.0).sin()),
+            ) * pose.local(hips),
+        );
+        let out = ((8.0 - (f32::from(frame) - 20.0).abs()) / 6.0 + 1.0).clamp(0.0, 1.0);
+        for (name, goal) in [
+            ("foot.L", feet[0] + Vec3::X * 0.27 * out),
+            ("foot.R", feet[1]),
+        ] {
+            let limb = rigging::TwoBone::ending_at(model.skeleton(), name).unwrap();
+            limb.solve(&mut pose, goal, Default::default());
+            pose.set_model_rotation(limb.joints()[2], level);
+        }
+        (time, pose)
+    }));
+    let keys = |node: usize| {
+        poses
+            .iter()
+            .map(move |(time, pose)| (*time, pose.local(node)))
+    };
+    let channels = model.skeleton().depth_first().flat_map(|node| {
+        [
+            Channel::rotations(node, keys(node).map(|(time, key)| (time, key.rotation))),
+            Channel::translations(node, keys(node).map(|(time, key)| (time, key.translation))),
+        ]
+    });
+    let dance = Clip::new("dance loop", model.skeleton(), channels).unwrap();
+    only(&with(dance.clone()), "foot-slide");
+    let locked = retarget::Humanoid::detect(&model)
+        .unwrap()
+        .with_locked_feet(&dance);
+    assert_eq!(findings(&with(locked.unwrap())), []);
+}

@@ -88,3 +88,66 @@ fn reversed_triangles_are_inside_out() {
     );
     assert!(found.message().starts_with("100%"), "{found}");
 }
+
+#[test]
+fn vertices_on_the_root_are_torn() {
+    let found = only(&with_fingers_on(&mannequin(), "root"), "torn-vertices");
+    assert!(found.message().contains("\"root\""), "{found}");
+}
+
+#[test]
+fn normals_that_are_flipped_or_on_other_axes_are_found() {
+    let turns: [fn(glam::Vec3) -> glam::Vec3; 2] = [
+        |normal| -normal,
+        |normal| glam::Quat::from_rotation_x(1.57) * normal,
+    ];
+    for turn in turns {
+        let model = edited(&mannequin(), |data| {
+            data.normals
+                .iter_mut()
+                .for_each(|normal| *normal = turn(*normal))
+        });
+        only(&model, "wrong-normals");
+    }
+}
+
+#[test]
+fn a_part_without_alpha_is_found_unless_it_is_opaque() {
+    let name = mannequin().parts()[1].mesh.data().material.name.clone();
+    let clear = |mode| {
+        edited(&mannequin(), |data| {
+            let material = std::sync::Arc::make_mut(&mut data.material);
+            if material.name == name {
+                (material.base_color.w, material.alpha_mode) = (0.0, mode);
+            }
+        })
+    };
+    assert!(
+        only(&clear(mesh::AlphaMode::Blend), "invisible-part")
+            .message()
+            .contains(&name)
+    );
+    assert_eq!(crate::findings(&clear(mesh::AlphaMode::Opaque)), []);
+}
+
+#[test]
+fn a_lining_is_not_inside_out() {
+    let lined = edited(&mannequin(), |data| {
+        let count = data.positions.len() as u32;
+        let inner = Vec::from_iter(
+            data.positions
+                .iter()
+                .zip(&data.normals)
+                .map(|(&point, &normal)| point - 0.001 * normal),
+        );
+        let mut lining =
+            MeshData::new([&data.positions[..], &inner].concat(), data.indices.clone());
+        lining
+            .indices
+            .extend(data.indices.iter().rev().map(|index| index + count));
+        lining.influences = data.influences.iter().map(|set| set.repeat(2)).collect();
+        lining.morph_targets = std::mem::take(&mut data.morph_targets);
+        *data = lining;
+    });
+    assert_eq!(crate::findings(&lined), []);
+}

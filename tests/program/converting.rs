@@ -187,3 +187,30 @@ fn two_clips_swap_their_names_and_an_events_name_may_look_like_a_clips() {
     );
     assert_eq!(Vec::from_iter(run.events()), [(0.1, "volume=0.5:soft")]);
 }
+
+#[test]
+fn travel_to_root_adds_the_root_that_a_rig_lacks_and_info_lists_the_rate_and_the_cues() {
+    let folder = Folder::new();
+    fs::write(folder.path("walk.bvh"), files::person_bvh(80.0, 26)).unwrap();
+    folder.succeed("convert walk.bvh -o hero.glb");
+    folder.succeed("convert hero.glb --animations walk.bvh --travel-to-root --event 0.2:step --window 0.1..0.3:hit -o out.glb");
+    for clip in clips(&folder, "out.glb") {
+        let mut pose = sinew::Pose::new(clip.skeleton());
+        clip.sample(1.0, &mut pose);
+        let [root, hips] =
+            ["root", "Hips"].map(|name| pose.model_position(clip.skeleton().find(name).unwrap()));
+        assert!(
+            root.distance([0.0, 0.0, 0.8].into()) < 1e-4 && hips.with_y(0.0).distance(root) < 1e-4
+        );
+    }
+    let clip = &folder.json("info --json out.glb")["clips"][0];
+    assert_eq!(
+        serde_json::json!([clip["rate"], clip["events"], clip["windows"]]),
+        serde_json::json!([25.0, [{"name": "step", "time": 0.2}], [{"name": "hit", "start": 0.1, "end": 0.3}]])
+    );
+    assert!(
+        folder
+            .succeed("info out.glb")
+            .contains("window hit from 0.100 to 0.300")
+    );
+}

@@ -13,8 +13,10 @@ mod figures;
 mod kinship;
 mod limbs;
 mod mirroring;
+mod mocap;
 mod morphs;
 mod people;
+mod relatives;
 
 use fastrand::Rng;
 use figures::*;

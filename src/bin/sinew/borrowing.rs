@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use sinew::import::{Import, Loader};
+use sinew::import::{Import, Loader, UpAxis, share_stances};
 use sinew::retarget::Mirror;
 
 use crate::character::{Character, file_name};
@@ -44,15 +44,36 @@ pub struct Borrowing {
     /// The metres in one unit of a BVH file [default: what gives a person a person's size]
     #[arg(long, value_name = "METRES")]
     pub bvh_scale: Option<f32>,
+    /// The axis of a BVH file that points up [default: the one that its figure stands along]
+    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    pub bvh_up: Option<Up>,
+    /// A folder to look in for the textures of an FBX file
+    #[arg(long, value_name = "FOLDER")]
+    pub textures: Option<PathBuf>,
     /// Swap left and right in every clip
     #[arg(long)]
     pub mirror: bool,
 }
 
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
+pub enum Up {
+    Y,
+    Z,
+}
+
 impl Borrowing {
     pub fn loader(&self) -> Loader {
-        self.bvh_scale
-            .map_or_else(Loader::new, |scale| Loader::new().with_bvh_scale(scale))
+        let mut loader = Loader::new();
+        if let Some(scale) = self.bvh_scale {
+            loader = loader.with_bvh_scale(scale);
+        }
+        if let Some(up) = self.bvh_up {
+            loader = loader.with_bvh_up(if up == Up::Z { UpAxis::Z } else { UpAxis::Y });
+        }
+        if let Some(folder) = &self.textures {
+            loader = loader.with_texture_folder(folder);
+        }
+        loader
     }
 
     pub fn apply_to(&self, import: Import) -> Result<Character> {
@@ -107,6 +128,7 @@ impl Borrowing {
                 bone_map: map.map(Path::to_owned),
             });
         }
+        share_stances(sources.iter_mut().map(|source| &mut source.import));
         Ok(Cast { character, sources })
     }
 

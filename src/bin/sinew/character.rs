@@ -84,7 +84,7 @@ impl Character {
                 String::new()
             };
             self.warnings.push(format!(
-                "{name}: nothing in the character matches {}{more}",
+                "{name}: the character has nothing to take the motion of {}{more}",
                 names.join(", ")
             ));
         }

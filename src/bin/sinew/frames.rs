@@ -1,16 +1,16 @@
-//! The frames that a clip was made at. Files have only seconds, so its keys must tell.
+//! A clip's frames, by number and by time.
 
 use sinew::{Channel, Clip};
 
-/// Tried in this order on keys that are too sparse to give a rate themselves.
-const COMMON_RATES: [f32; 7] = [30.0, 24.0, 25.0, 60.0, 50.0, 48.0, 120.0];
+/// For a clip that has no rate.
+const USUAL_RATE: f32 = 30.0;
 /// How far from a frame a key may be and still lie on it, in frames.
 const SLACK: f32 = 0.05;
 
 #[derive(Clone, Debug)]
 pub struct Frames {
     pub per_second: f32,
-    /// Whether the keys lie on no rate's frames.
+    /// Whether the clip has no rate of its own.
     pub is_assumed: bool,
     /// The times of all keys, sorted.
     pub keys: Vec<f32>,
@@ -21,7 +21,7 @@ pub struct Frames {
 impl Default for Frames {
     fn default() -> Self {
         Self {
-            per_second: COMMON_RATES[0],
+            per_second: USUAL_RATE,
             is_assumed: true,
             keys: Vec::new(),
             offset: 0.0,
@@ -31,54 +31,23 @@ impl Default for Frames {
 
 impl Frames {
     pub fn of(clip: &Clip) -> Self {
-        Self::of_keys(key_times(&clip.channels()))
-    }
-
-    pub fn of_keys(keys: Vec<f32>) -> Self {
-        let mut distinct = keys.clone();
-        distinct.dedup_by(|next, last| *next - *last < 5e-4);
-        let Some(&middle) = distinct
-            .get(distinct.len() / 2)
-            .filter(|_| distinct.len() > 1)
-        else {
+        let keys = key_times(&clip.channels());
+        let Some(per_second) = clip.frame_rate() else {
             return Self {
                 keys,
                 ..Self::default()
             };
         };
-        let fits = |&rate: &f32| {
-            let is_off = |&&key: &&f32| off_frame((key - middle) * rate).abs() > SLACK;
-            // A trim leaves a key between frames at either end.
-            let allowed = if distinct.len() > 8 {
-                2 + distinct.len() / 20
-            } else {
-                0
-            };
-            distinct.iter().filter(is_off).count() <= allowed
-        };
-        match baked_rate(&distinct)
-            .into_iter()
-            .chain(COMMON_RATES)
-            .find(fits)
-        {
-            Some(per_second) => {
-                let offset = off_frame(middle * per_second);
-                let offset = if offset.abs() > SLACK {
-                    offset / per_second
-                } else {
-                    0.0
-                };
-                Self {
-                    per_second,
-                    is_assumed: false,
-                    keys,
-                    offset,
-                }
-            }
-            None => Self {
-                keys,
-                ..Self::default()
-            },
+        let shift = keys
+            .get(keys.len() / 2)
+            .map_or(0.0, |key| off_frame(key * per_second));
+        let agrees = |key: &&f32| off_frame(*key * per_second - shift).abs() < SLACK;
+        let is_shifted = shift.abs() > SLACK && 2 * keys.iter().filter(agrees).count() > keys.len();
+        Self {
+            per_second,
+            is_assumed: false,
+            keys,
+            offset: if is_shifted { shift / per_second } else { 0.0 },
         }
     }
 
@@ -112,22 +81,6 @@ fn off_frame(frames: f32) -> f32 {
     frames - frames.round()
 }
 
-/// The rate of keys of which most are a frame apart.
-fn baked_rate(keys: &[f32]) -> Option<f32> {
-    let mut steps = Vec::from_iter(keys.windows(2).map(|pair| pair[1] - pair[0]));
-    steps.sort_by(f32::total_cmp);
-    let usual = steps[steps.len() / 2];
-    steps.retain(|step| (step / usual - 1.0).abs() < 0.1);
-    let rate = (steps.len() as f64 / steps.iter().map(|&step| f64::from(step)).sum::<f64>()) as f32;
-    // Exporters round their times, but 29.97 is a rate of its own.
-    let rate = if off_frame(rate).abs() < 5e-4 * rate {
-        rate.round()
-    } else {
-        rate
-    };
-    (steps.len() > 2 && (10.0..=1000.0).contains(&rate)).then_some(rate)
-}
-
 pub fn key_times<'a>(channels: impl IntoIterator<Item = &'a Channel>) -> Vec<f32> {
     let mut times = Vec::from_iter(
         channels
@@ -141,14 +94,23 @@ pub fn key_times<'a>(channels: impl IntoIterator<Item = &'a Channel>) -> Vec<f32
 
 #[cfg(test)]
 mod tests {
+    use sinew::glam::Vec3;
+    use sinew::{Channel, Clip, Node, Skeleton};
+
     use super::Frames;
+
+    fn frames_of(keys: &[f32]) -> Frames {
+        let moves = Channel::translations(0, keys.iter().map(|&key| (key, Vec3::splat(key))));
+        let skeleton = Skeleton::new([Node::default()]).unwrap();
+        Frames::of(&Clip::new("", &skeleton, (!keys.is_empty()).then_some(moves)).unwrap())
+    }
 
     #[test]
     fn baked_keys_give_their_rate_and_every_frame_is_a_key() {
         for rate in [12.0, 24.0, 25.0, 29.97, 30.0, 45.0, 60.0, 120.0] {
             for (start, count) in [(0.0, 20), (1.0 / rate, 50), (0.013, 50), (0.0, 20_000)] {
                 let keys = Vec::from_iter((0..count).map(|key| start + key as f32 / rate));
-                let frames = Frames::of_keys(keys.clone());
+                let frames = frames_of(&keys);
                 assert_eq!(frames.label(), format!("{rate} fps"));
                 let first = frames.at(keys[0]);
                 for (index, &key) in keys.iter().enumerate() {
@@ -165,7 +127,7 @@ mod tests {
     #[test]
     fn sparse_keys_give_the_rate_that_they_lie_on() {
         let rate = |keys: &[f32], made_at: f32| {
-            let frames = Frames::of_keys(keys.iter().map(|key| key / made_at).collect());
+            let frames = frames_of(&Vec::from_iter(keys.iter().map(|key| key / made_at)));
             (frames.per_second, frames.is_assumed)
         };
         assert_eq!(rate(&[0.0, 7.0, 13.0, 30.0], 24.0), (24.0, false));

@@ -82,6 +82,24 @@ struct ClipInfo<'a> {
     duration: f32,
     channels: usize,
     bytes: usize,
+    /// Frames a second.
+    rate: Option<f32>,
+    loops: Option<bool>,
+    events: Vec<EventInfo<'a>>,
+    windows: Vec<WindowInfo<'a>>,
+}
+
+#[derive(Serialize)]
+struct EventInfo<'a> {
+    name: &'a str,
+    time: f32,
+}
+
+#[derive(Serialize)]
+struct WindowInfo<'a> {
+    name: &'a str,
+    start: f32,
+    end: f32,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -142,6 +160,19 @@ impl<'a> Info<'a> {
                 duration: clip.duration(),
                 channels: clip.channels().len(),
                 bytes: clip.memory_size(),
+                rate: clip.frame_rate(),
+                loops: clip.is_looping(),
+                events: clip
+                    .events()
+                    .map(|(time, name)| EventInfo { name, time })
+                    .collect(),
+                windows: (clip.windows())
+                    .map(|(seconds, name)| WindowInfo {
+                        name,
+                        start: seconds.start,
+                        end: seconds.end,
+                    })
+                    .collect(),
             });
         let avatar = character.import.avatar();
         Self {
@@ -263,20 +294,41 @@ impl fmt::Display for Info<'_> {
             if self.clips.is_empty() {
                 "no clips"
             } else {
-                " clip   seconds  channels     bytes  name"
+                " clip   seconds      fps  channels     bytes  name"
             }
         )?;
-        for ClipInfo {
+        self.clips.iter().try_for_each(|clip| write!(f, "{clip}"))
+    }
+}
+
+impl fmt::Display for ClipInfo<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
             index,
-            name,
             duration,
             channels,
             bytes,
-        } in &self.clips
-        {
+            ..
+        } = self;
+        let rate = self.rate.map_or("-".to_owned(), |rate| {
+            ((100.0 * rate).round() / 100.0).to_string()
+        });
+        let repeat = self
+            .loops
+            .map_or("", |loops| if loops { " (loops)" } else { " (plays once)" });
+        let name = printable(self.name);
+        writeln!(
+            f,
+            "{index:>5}{duration:>10.3}{rate:>9}{channels:>10}{bytes:>10}  {name}{repeat}"
+        )?;
+        for EventInfo { name, time } in &self.events {
+            writeln!(f, "{:48}event {} at {time:.3}", "", printable(name))?;
+        }
+        for WindowInfo { name, start, end } in &self.windows {
             writeln!(
                 f,
-                "{index:>5}{duration:>10.3}{channels:>10}{bytes:>10}  {}",
+                "{:48}window {} from {start:.3} to {end:.3}",
+                "",
                 printable(name)
             )?;
         }

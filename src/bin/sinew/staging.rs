@@ -89,16 +89,22 @@ pub fn orthographic(mut camera: Camera, distance: f32, aspect: f32) -> Camera {
     camera
 }
 
-/// The box around the skinned vertices or, for a model without any, around its nodes.
+/// The box around the skinned vertices or, for a model without any, around its nodes. Those that stand alone, as an
+/// exporter's cameras do, count only if all do.
 pub fn pose_bounds(model: &Model, pose: &Pose) -> Bounds {
     let bounds = model.exact_bounds(pose);
     if !bounds.is_empty() {
         return bounds;
     }
     let model_pose = ModelPose::new(pose);
-    model
-        .skeleton()
+    let skeleton = model.skeleton();
+    let is_linked =
+        |&node: &usize| skeleton.parent(node).is_some() || skeleton.children(node).next().is_some();
+    let has_tree = skeleton.depth_first().any(|node| is_linked(&node));
+    let nodes = skeleton
         .depth_first()
+        .filter(|node| !has_tree || is_linked(node));
+    nodes
         .map(|node| model_pose.transform(node).translation.into())
         .collect()
 }

@@ -3,7 +3,8 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::timing::sampled_channels;
-use crate::clip::{Channel, Clip, Property, shared_times};
+use crate::clip::shared_times::Grid;
+use crate::clip::{Channel, Clip, Property};
 use crate::error::{Error, require};
 use crate::skeleton::NodeRef;
 
@@ -40,15 +41,25 @@ impl Clip {
     fn closed(&self, seconds: f32) -> Result<Self, Error> {
         let (kept, moving) = self.held_and_moving_channels();
         let seconds = seconds.min(self.duration);
-        let mut times = shared_times(&moving).to_vec();
-        // The bend needs keys of its own if the clip has few.
-        if times
-            .iter()
-            .filter(|&&time| time > self.duration - seconds)
-            .count()
-            < 4
-        {
-            times.extend((0..=8_u8).map(|piece| self.duration - seconds * f32::from(piece) / 8.0));
+        let mut times = self.shared_times(&moving).to_vec();
+        // The bend needs keys of its own if the clip has few: on frames, unless it is too short for that.
+        let start = self.duration - seconds;
+        if times.iter().filter(|&&time| time > start).count() < 4 {
+            let frames = Vec::from_iter(Grid::of(self, &times).between(start, self.duration, 8.0));
+            times.retain(|&time| {
+                frames
+                    .iter()
+                    .all(|frame| (frame - time).abs() > SHORTEST_STEP)
+            });
+            if frames.len() < 3 {
+                times.extend((0..8_u8).map(|piece| start + seconds * f32::from(piece) / 8.0));
+            }
+            times.extend(
+                Grid::of(self, &times)
+                    .between(start - seconds / 2.0, start, 8.0)
+                    .last(),
+            );
+            times.extend(frames);
         }
         times.push(self.duration);
         times.sort_by(f32::total_cmp);

@@ -126,7 +126,8 @@ impl Clip {
         let times = (0..count as u32)
             .map(|key| key as f32 / keys_per_second)
             .chain([self.duration]);
-        self.rebuilt([kept, sampled_channels(self, &moving, &times.collect())].concat())
+        self.rebuilt([kept, sampled_channels(self, &moving, &times.collect())].concat())?
+            .with_frame_rate(keys_per_second)
     }
 
     /// Those of steps or of one key, and the others.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use crate::clip::{Channel, Clip, Property, shared_times};
+use crate::clip::{Channel, Clip, Property};
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::pose::Pose;
@@ -48,7 +48,7 @@ impl Clip {
         let of_hips = self.level_travel(hips);
         let of_root = self.level_travel(root);
         let lag = |time: f32| of_hips(time) - of_root(time);
-        let times = shared_times(&self.movers(&[hips]));
+        let times = self.shared_times(&self.movers(&[hips]));
         let held_back =
             self.carried_at(&self.keyed_children(Some(root), hips), &times, |time| {
                 Affine3A::from_translation(-lag(time))
@@ -129,7 +129,7 @@ impl Clip {
     ) -> Result<Self, Error> {
         let mut channels = self.channels();
         channels.retain(|channel| channel.property.is_transform());
-        self.carried_at(nodes, &shared_times(&channels), motion)
+        self.carried_at(nodes, &self.shared_times(&channels), motion)
     }
 
     fn carried_at(
@@ -139,7 +139,7 @@ impl Clip {
         motion: impl Fn(f32) -> Affine3A,
     ) -> Result<Self, Error> {
         self.require_not_additive()?;
-        let own = shared_times(&self.movers(nodes));
+        let own = self.shared_times(&self.movers(nodes));
         let times = if own.len() > times.len() { &own } else { times };
         let mut moved = Vec::from_iter(nodes.iter().map(|&node| Channel::placing(node, times)));
         for &time in times.iter() {

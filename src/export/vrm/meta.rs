@@ -56,7 +56,22 @@ pub(super) fn meta_json(vrm: &Vrm, document: &mut Document) -> Value {
         .map(|(key, value)| (key.as_str(), value.as_str()));
     let mut json = json!({"name": "unnamed", "licenseUrl": "https://vrm.dev/licenses/1.0/"});
     if vrm.is_legacy {
-        given.for_each(|(key, value)| migrate(&mut json, key, value));
+        let link = |wanted: &str| {
+            given
+                .clone()
+                .find(|&(key, _)| key == wanted)
+                .map(|(_, link)| link)
+        };
+        let link = link("otherLicenseUrl").or(link("otherPermissionUrl"));
+        for (key, value) in given.clone() {
+            match key {
+                "otherLicenseUrl" | "otherPermissionUrl" if Some(value) == link => {
+                    set(&mut json, "otherLicenseUrl", value)
+                }
+                "licenseName" if value == "Other" && link.is_some() => {}
+                _ => migrate(&mut json, key, value),
+            }
+        }
         document.warn("VRM 0.x becomes 1.0: the avatar is turned to face +z, and its licence is restated, more strictly where the terms differ. Check that before you share the file");
     } else {
         given.for_each(|(key, value)| set(&mut json, key, value));
@@ -83,7 +98,7 @@ fn migrate(json: &mut Value, key: &str, value: &str) {
         .find(|&&(old_key, old_value, ..)| (old_key, old_value) == (key, value))
     {
         set(json, new, granted);
-    } else if ["licenseName", "otherLicenseUrl", "otherPermissionUrl"].contains(&key) {
+    } else if ["licenseName", "otherPermissionUrl"].contains(&key) {
         // VRM 1.0 has no place for these, and they must not be lost.
         let before = json["copyrightInformation"]
             .as_str()

@@ -99,7 +99,7 @@ impl Plan {
             Self::KeepLegacy => {
                 document.warn("the spring bones are the original file's; a .vrm or a .sinew file keeps the new ones");
             }
-            _ => write_springs(chains, old, tree, document),
+            _ => write_springs(chains, old, asset.model.skeleton(), tree, document),
         }
     }
 

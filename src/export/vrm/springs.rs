@@ -10,6 +10,7 @@ use crate::export::nodes::Tree;
 use crate::export::paths::{push, remove_within};
 use crate::rigging::springs::{CheckedChain, Shape};
 use crate::rigging::{SpringOptions, Springs};
+use crate::skeleton::Skeleton;
 
 /// Of the ball that stands in for a plane, for readers without extended colliders.
 const FLAT_RADIUS: f32 = 1000.0;
@@ -20,6 +21,7 @@ const EXTENSION: &str = "VRMC_springBone";
 pub(super) fn write_springs(
     chains: &[CheckedChain],
     old: &[CheckedChain],
+    skeleton: &Skeleton,
     tree: &mut Tree,
     document: &mut Document,
 ) {
@@ -32,6 +34,10 @@ pub(super) fn write_springs(
     if chains.is_empty() {
         return document.retire(EXTENSION);
     }
+    let mut uses: HashMap<usize, usize> = HashMap::new();
+    for &joint in chains.iter().flat_map(|chain| &chain.joints) {
+        *uses.entry(joint).or_default() += 1;
+    }
     let mut colliders = HashMap::new();
     let mut groups = HashMap::new();
     for chain in chains.iter().filter(|chain| !(keeps_old && is_old(chain))) {
@@ -42,10 +48,18 @@ pub(super) fn write_springs(
         for (&node, options) in chain.joints.iter().zip(&chain.options) {
             push(&mut spring["joints"], joint_json(node, options));
         }
-        if let Some((tip, &last)) = chain.tip.zip(chain.joints.last()) {
-            let node = tree.add_helper(last, document);
-            document.node(node)["translation"] = json!(tip.to_array());
-            push(&mut spring["joints"], json!({"node": node}));
+        let last = chain.joints[chain.joints.len() - 1];
+        let mut helper = |parent: usize, place: Vec3| {
+            let node = tree.add_helper(parent, document);
+            document.node(node)["translation"] = json!(place.to_array());
+            json!({"node": node})
+        };
+        if let Some(tip) = chain.tip {
+            push(&mut spring["joints"], helper(last, tip));
+        } else if let Some(parent) = skeleton.parent(last).filter(|_| uses[&last] > 1) {
+            // No joint may be in two springs, so this one ends in a helper at that joint's place.
+            spring["joints"][chain.joints.len() - 1] =
+                helper(parent, skeleton.rest(last).translation);
         }
         if let Some(center) = chain.center {
             spring["center"] = json!(center);

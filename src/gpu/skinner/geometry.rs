@@ -153,7 +153,11 @@ fn pack(mesh: &MeshData, mut joints: Vec<JointPlace>) -> Vec<Word> {
             &mut words,
             mesh.uvs[1].iter().map(|uv| word([uv.x, uv.y, 0.0, 0.0])),
         ),
-        dual_quaternion: (mesh.skinning == SkinningMethod::DualQuaternion).into(),
+        dual_quaternion: match mesh.skinning {
+            SkinningMethod::Linear => 0,
+            SkinningMethod::DualQuaternion => 1,
+            SkinningMethod::MayaDualQuaternion => 2,
+        },
         ..Header::default()
     };
     if !mesh.influences.is_empty() {

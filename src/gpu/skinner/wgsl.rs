@@ -25,7 +25,7 @@ impl Deformation {
     pub fn by(method: SkinningMethod) -> Self {
         Self {
             linear: method == SkinningMethod::Linear,
-            dual_quaternions: method == SkinningMethod::DualQuaternion,
+            dual_quaternions: method != SkinningMethod::Linear,
             morphs: true,
         }
     }

@@ -3,6 +3,8 @@
 mod hierarchy;
 mod motion;
 mod read;
+mod up;
 mod words;
 
-pub(super) use read::read;
+pub(super) use read::{Settings, read};
+pub use up::UpAxis;

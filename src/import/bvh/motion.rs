@@ -12,15 +12,24 @@ use crate::import::fault;
 use crate::import::limits::{Limits, allowance};
 use crate::import::problem::Problems;
 
-/// None if the file has no frames. Lengths are in the file's own unit.
-pub(super) fn read_channels(
+/// No frame lasts so long, so a frame time from this on is a rate.
+const LEAST_RATE: f32 = 5.0;
+
+#[derive(Default)]
+pub(super) struct Motion {
+    /// None if the file has no frames. Lengths are in the file's own unit.
+    pub channels: Vec<Channel>,
+    pub frame_time: f32,
+}
+
+pub(super) fn read_motion(
     words: &mut Words<'_>,
     joints: &[Joint],
     limits: &Limits,
     problems: &mut Problems,
-) -> Result<Vec<Channel>> {
+) -> Result<Motion> {
     if words.clone().word().is_empty() {
-        return Ok(Vec::new());
+        return Ok(Motion::default());
     }
     words.expect("Frames")?;
     words.accept(":");
@@ -29,7 +38,13 @@ pub(super) fn read_channels(
     words.expect("Frame")?;
     words.expect("Time")?;
     words.accept(":");
-    let frame_time = words.number()?;
+    let mut frame_time = words.number()?;
+    if frame_time >= LEAST_RATE {
+        let message =
+            format_args!("the frame time of {frame_time} is read as so many frames a second");
+        problems.add(&fault::FRAME_TIME, words.place(), message);
+        frame_time = frame_time.recip();
+    }
 
     let width: usize = joints.iter().map(|joint| joint.columns.len()).sum();
     let moving = Vec::from_iter(
@@ -91,9 +106,12 @@ pub(super) fn read_channels(
             ]
             .map(|(property, values)| Channel::new(node, property, times.clone(), values))
         });
-    Ok(channels
-        .filter(|channel| !channel.values.is_empty())
-        .collect())
+    Ok(Motion {
+        channels: channels
+            .filter(|channel| !channel.values.is_empty())
+            .collect(),
+        frame_time,
+    })
 }
 
 /// The rows are counted and weighed first, so that a file past the limit is refused before any is parsed.

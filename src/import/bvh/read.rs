@@ -1,12 +1,14 @@
 //! From the text to a model, in metres.
 
 use encoding_rs::UTF_8;
+use glam::Vec3;
 
 use super::hierarchy::{Joint, read_joints};
-use super::motion::read_channels;
+use super::motion::{Motion, read_motion};
+use super::up::{self, UpAxis};
 use super::words::Words;
 use crate::asset::Asset;
-use crate::clip::{Channel, Clip, Property};
+use crate::clip::{Clip, Property, tidy_rate};
 use crate::import::error::{ErrorKind, ImportError, Result};
 use crate::import::format::Format;
 use crate::import::limits::Limits;
@@ -27,8 +29,19 @@ const UNITS: [(&str, f32); 4] = [
     ("inches", 0.0254),
 ];
 
-/// `scale` is in metres for each of the file's units.
-pub(in crate::import) fn read(bytes: &[u8], limits: &Limits, scale: Option<f32>) -> Result<Import> {
+/// What the file does not say. Whatever is not given is guessed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::import) struct Settings {
+    /// In metres for each of the file's units.
+    pub scale: Option<f32>,
+    pub up: Option<UpAxis>,
+}
+
+pub(in crate::import) fn read(
+    bytes: &[u8],
+    limits: &Limits,
+    Settings { scale, up }: Settings,
+) -> Result<Import> {
     if scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
         return Err(ImportError::new(
             ErrorKind::Invalid,
@@ -45,20 +58,34 @@ pub(in crate::import) fn read(bytes: &[u8], limits: &Limits, scale: Option<f32>)
         );
     }
     let words = &mut Words::new(&text);
-    let joints = read_joints(words, limits)?;
-    let channels = read_channels(words, &joints, limits, &mut problems)?;
-    let scale = match scale {
-        Some(scale) => scale,
-        None => guess_scale(&model(&joints, channels.clone(), 1.0)?, &mut problems),
+    let mut joints = read_joints(words, limits)?;
+    let motion = read_motion(words, &joints, limits, &mut problems)?;
+    take_offsets_from_keys(&mut joints, &motion);
+    let (up, person) = if scale.is_some() && up == Some(UpAxis::Y) {
+        (up::Upright::AS_IT_IS, None)
+    } else {
+        up::find(&model(&joints, &motion, 1.0)?, up, &mut problems)?
     };
-    Ok(Import::new(
-        Format::Bvh,
-        Asset::new(model(&joints, channels, scale)?),
-        problems,
-    ))
+    let scale = scale.unwrap_or_else(|| guess_scale(person.as_ref(), &mut problems));
+    let model = up.apply(model(&joints, &motion, scale)?)?;
+    Ok(Import::new(Format::Bvh, Asset::new(model), problems))
 }
 
-fn model(joints: &[Joint], mut channels: Vec<Channel>, scale: f32) -> Result<Model> {
+/// Some files leave every offset at zero, and give the bones' lengths in each frame.
+fn take_offsets_from_keys(joints: &mut [Joint], motion: &Motion) {
+    for channel in motion
+        .channels
+        .iter()
+        .filter(|channel| channel.property == Property::Translation)
+    {
+        let joint = &mut joints[channel.node];
+        if joint.parent.is_some() && joint.offset == Vec3::ZERO {
+            joint.offset = Vec3::from_slice(&channel.values);
+        }
+    }
+}
+
+fn model(joints: &[Joint], motion: &Motion, scale: f32) -> Result<Model> {
     let node = |joint: &Joint| {
         Node::new(
             &joint.name,
@@ -67,21 +94,27 @@ fn model(joints: &[Joint], mut channels: Vec<Channel>, scale: f32) -> Result<Mod
         )
     };
     let skeleton = Skeleton::new(joints.iter().map(node))?;
+    let model = Model::new(&skeleton, Vec::new(), Vec::new())?;
+    if motion.channels.is_empty() {
+        return Ok(model);
+    }
+    let mut channels = motion.channels.clone();
     let translations = channels
         .iter_mut()
         .filter(|channel| channel.property == Property::Translation);
     translations
         .flat_map(|channel| &mut channel.values)
         .for_each(|number| *number *= scale);
-    let clip = (!channels.is_empty())
-        .then(|| Clip::new("", &skeleton, channels))
-        .transpose()?;
-    Ok(Model::new(&skeleton, Vec::new(), Vec::new())?.with_clips(clip)?)
+    let clip = Clip::new("", &skeleton, channels)?;
+    let timed = clip
+        .clone()
+        .with_frame_rate(tidy_rate(motion.frame_time.recip()));
+    Ok(model.with_clips([timed.unwrap_or(clip)])?)
 }
 
 /// A common unit if it gives a person's legs, and otherwise whatever does.
-fn guess_scale(model: &Model, problems: &mut Problems) -> f32 {
-    let Ok(leg) = Humanoid::detect(model).map(|humanoid| humanoid.leg_length()) else {
+fn guess_scale(person: Option<&Humanoid>, problems: &mut Problems) -> f32 {
+    let Some(leg) = person.map(Humanoid::leg_length) else {
         problems.add(
             &fault::ASSUMED_SCALE,
             WHOLE_FILE,

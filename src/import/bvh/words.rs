@@ -14,7 +14,10 @@ pub(super) struct Words<'a> {
 impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
-            rest: text,
+            // Old DOS programs end a file with Ctrl-Z.
+            rest: text.trim_end_matches(|letter: char| {
+                matches!(letter, '\u{1a}' | '\0') || letter.is_whitespace()
+            }),
             line: 1,
         }
     }
@@ -100,7 +103,16 @@ impl<'a> Words<'a> {
 
     pub fn parse(&self, word: &str) -> Result<f32> {
         let number = word.parse().ok().filter(|number: &f32| number.is_finite());
-        number.ok_or_else(|| self.unexpected("a number", word))
+        number.ok_or_else(|| {
+            if word.replacen(',', ".", 1).parse::<f32>().is_err() {
+                return self.unexpected("a number", word);
+            }
+            let message = format_args!(
+                "{} has a decimal comma, and BVH needs a point; export with English number settings, or replace the commas",
+                quoted(word)
+            );
+            self.error(ErrorKind::Syntax, message)
+        })
     }
 
     pub fn count(&mut self) -> Result<usize> {

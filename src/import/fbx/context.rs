@@ -5,6 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::import::error::{ErrorKind, ImportError, quoted};
 use crate::import::limits::{Allowance, Limits, allowance};
 use crate::import::problem::Problems;
+use crate::math::Transform;
 
 pub(super) struct Context<'a> {
     pub scene: &'a ufbx::Scene,
@@ -77,7 +78,25 @@ pub(super) fn vector(vector: ufbx::Vec3) -> Vec3 {
     Vec3::new(vector.x as f32, vector.y as f32, vector.z as f32)
 }
 
-pub(super) fn rotation(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> Quat {
+pub(super) fn transform(own: ufbx::Transform) -> Transform {
+    Transform::new(
+        vector(own.translation),
+        rotation(own.rotation),
+        vector(own.scale),
+    )
+}
+
+/// Itself, and then those above it, without the scene's root.
+pub(super) fn lineage(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::Node> {
+    std::iter::successors(Some(node), |node| node.parent.as_deref()).filter(|node| !node.is_root)
+}
+
+/// Whether an object has a switch of this name that is on. None if it has no such switch.
+pub(super) fn switch(element: &ufbx::Element, name: &str) -> Option<bool> {
+    ufbx::find_prop(&element.props, name).map(|own| own.value_int != 0)
+}
+
+fn rotation(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> Quat {
     Quat::from_array([x, y, z, w].map(|number| number as f32))
 }
 

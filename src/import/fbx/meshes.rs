@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
-use super::context::{Context, affine, node_index, place, vector};
+use super::context::{Context, place, vector};
 use super::materials::Materials;
-use super::morphs;
+use super::nodes::Nodes;
+use super::{morphs, skins};
 use crate::import::error::{ImportError, Result};
 use crate::import::fault;
 use crate::import::limits::allowance;
@@ -15,8 +16,10 @@ use crate::import::repair::tangents::generate_tangents;
 use crate::import::repair::weights::weight_faults;
 use crate::mesh::{Influences, Mesh, MeshData, SkinningMethod};
 use crate::model::Part;
-use crate::skeleton::Skeleton;
 use crate::skin::Skin;
+
+/// FBX weights are normalised when they are used, and exporters round them coarsely.
+const SUM_SLACK: f32 = 0.02;
 
 /// Counts every mesh against the limits, again for each node that has it, before any is built.
 pub(super) fn weigh(context: &Context<'_>) -> Result<()> {
@@ -53,13 +56,13 @@ pub(super) fn weigh(context: &Context<'_>) -> Result<()> {
 
 pub(super) fn read_parts(
     context: &mut Context<'_>,
-    skeleton: &Skeleton,
+    nodes: &Nodes<'_>,
     materials: &mut Materials<'_, '_>,
 ) -> Result<(Vec<Skin>, Vec<Part>)> {
     let mut skins = Vec::new();
     let mut parts = Vec::new();
     for own in &context.scene.nodes {
-        let Some((node, mesh)) = node_index(own).zip(own.mesh.as_deref()) else {
+        let Some((node, mesh)) = nodes.visibility.holder(own).zip(own.mesh.as_deref()) else {
             continue;
         };
         let place = place("mesh", &own.element);
@@ -78,11 +81,7 @@ pub(super) fn read_parts(
                 "it has several skins, and only the first counts",
             );
         }
-        let deformer = mesh
-            .skin_deformers
-            .first()
-            .map(|skin| &**skin)
-            .filter(|skin| !skin.clusters.is_empty());
+        let deformer = skins::deformer(mesh);
         let first_part = parts.len();
         let mut needs_own_node = false;
         for faces in mesh
@@ -112,26 +111,10 @@ pub(super) fn read_parts(
             });
         }
         if let Some(deformer) = deformer.filter(|_| parts.len() > first_part) {
-            let joint = |cluster: &ufbx::SkinCluster| match cluster
-                .bone_node
-                .as_deref()
-                .and_then(node_index)
-            {
-                Some(bone) => (bone, affine(&cluster.geometry_to_bone)),
-                None => (node, Affine3A::IDENTITY),
-            };
-            let own_node = needs_own_node.then_some((node, Affine3A::IDENTITY));
-            skins.push(
-                Skin::new(
-                    skeleton,
-                    deformer
-                        .clusters
-                        .iter()
-                        .map(|cluster| joint(cluster))
-                        .chain(own_node),
-                )
-                .map_err(located)?,
-            );
+            let skin = nodes
+                .carried
+                .skin(own, deformer, (node, needs_own_node), &nodes.skeleton);
+            skins.push(skin.map_err(located)?);
         }
     }
     Ok((skins, parts))
@@ -154,17 +137,28 @@ fn surface(mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> (MeshData, Vec<u32>) {
         let count = ufbx::triangulate_face(&mut corners, mesh, mesh.faces[face as usize]) as usize;
         for &corner in &corners[..3 * count] {
             let corner = corner as usize;
-            let normal = mesh
-                .vertex_normal
-                .exists
-                .then(|| vector(mesh.vertex_normal[corner]).normalize_or_zero());
+            let normals = &mesh.vertex_normal;
+            let normal = normals.exists.then(|| {
+                let of_face = || {
+                    ufbx::get_weighted_face_normal(&mesh.vertex_position, mesh.faces[face as usize])
+                };
+                vector(at(&normals.values, &normals.indices, corner).unwrap_or_else(of_face))
+                    .normalize_or_zero()
+            });
             // FBX counts v from the bottom of an image.
             let uvs = sets.map(|set| {
-                set.map(|set| Vec2::new(set[corner].x as f32, 1.0 - set[corner].y as f32))
-                    .map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO })
+                set.map(|set| {
+                    let uv = at(&set.values, &set.indices, corner)
+                        .map(|uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32));
+                    uv.filter(|uv| uv.is_finite()).unwrap_or(Vec2::ZERO)
+                })
             });
-            let color = mesh.vertex_color.exists.then(|| {
-                let ufbx::Vec4 { x, y, z, w } = mesh.vertex_color[corner];
+            let colors = &mesh.vertex_color;
+            let color = colors.exists.then(|| {
+                let Some(ufbx::Vec4 { x, y, z, w }) = at(&colors.values, &colors.indices, corner)
+                else {
+                    return Vec4::ONE;
+                };
                 Vec4::from([x, y, z, w].map(|number| {
                     if number.is_nan() {
                         1.0
@@ -194,6 +188,11 @@ fn surface(mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> (MeshData, Vec<u32>) {
         }
     }
     (data, points)
+}
+
+/// None for a corner of a face that was left without this attribute.
+fn at<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
+    values.get(*indices.get(corner)? as usize).copied()
 }
 
 /// A vertex without weight stays with its mesh's node, which is the joint after the clusters.
@@ -235,7 +234,7 @@ fn add_influences(
             has_unweighted = true;
         }
     }
-    for found in weight_faults(&data.influences, "its mesh's node") {
+    for found in weight_faults(&data.influences, "its mesh's node", SUM_SLACK) {
         let subject = Subject::Vertex {
             part,
             vertex: found.first,
@@ -244,13 +243,21 @@ fn add_influences(
             .problems
             .add_about(subject, found.count, found.fault, place, found.message);
     }
-    if deformer.skinning_method == ufbx::SkinningMethod::DualQuaternion {
-        data.skinning = SkinningMethod::DualQuaternion;
-    } else if deformer.dq_weights.iter().any(|&weight| weight > 0.0) {
+    let dual_share = |&point: &u32| {
+        deformer
+            .vertices
+            .get(point as usize)
+            .map_or(0.0, |own| own.dq_weight)
+    };
+    let shares = Vec::from_iter(points.iter().map(dual_share));
+    if 2.0 * shares.iter().sum::<f64>() > shares.len() as f64 {
+        data.skinning = SkinningMethod::MayaDualQuaternion;
+    }
+    if shares.iter().any(|&share| share > 0.0) && shares.iter().any(|&share| share < 1.0) {
         context.problems.add(
             &fault::IGNORED_DEFORMER,
             place,
-            "its blend of linear and dual-quaternion skinning is played as linear",
+            "its blend of linear and dual-quaternion skinning is played as whichever it has more of",
         );
     }
     has_unweighted

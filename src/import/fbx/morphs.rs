@@ -1,5 +1,6 @@
 //! Blend shapes. A channel may pass through shapes on its way to the last, and each is a morph target.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use glam::Vec3;
@@ -27,22 +28,31 @@ pub(super) fn rest_weights(mesh: &ufbx::Mesh) -> impl Iterator<Item = f32> {
     })
 }
 
-/// 1 where the channel is at the shape's own weight, and falling to 0 at its neighbours'. Beyond
-/// the first and the last, the nearest two go on in a straight line.
+/// 1 where the channel is at the shape's own weight, and falling to 0 at its neighbours', of which the mesh itself is one,
+/// at 0. Beyond the first and the last, the nearest two go on in a straight line.
 pub(super) fn shape_weight(channel: &ufbx::BlendChannel, shape: usize, weight: f64) -> f32 {
     let keys = &channel.keyframes;
-    let next = keys
-        .partition_point(|key| key.target_weight < weight)
-        .min(keys.len() - 1);
-    let before = next
-        .checked_sub(1)
-        .map_or(0.0, |before| keys[before].target_weight);
-    let share = ((weight - before) / (keys[next].target_weight - before)) as f32;
+    // The stops are the shapes, with the mesh among them.
+    let mesh = keys.partition_point(|key| key.target_weight < 0.0);
+    let stop = |place: usize| match place.cmp(&mesh) {
+        Ordering::Less => keys[place].target_weight,
+        Ordering::Equal => 0.0,
+        Ordering::Greater => keys[place - 1].target_weight,
+    };
+    let below = keys.partition_point(|key| key.target_weight < weight) + usize::from(0.0 < weight);
+    let next = below.clamp(1, keys.len());
+    let share = ((weight - stop(next - 1)) / (stop(next) - stop(next - 1))) as f32;
+    let own = shape + usize::from(shape >= mesh);
     match share.is_finite() {
-        true if shape == next => share,
-        true if shape + 1 == next => 1.0 - share,
+        true if own == next => share,
+        true if own + 1 == next => 1.0 - share,
         _ => 0.0,
     }
+}
+
+/// The name of the morph target that a channel ends in.
+pub(super) fn name<'a>(mesh: &ufbx::Mesh, channel: &'a ufbx::BlendChannel) -> &'a str {
+    without_deformer(mesh, &channel.element.name)
 }
 
 /// `points` has each vertex's control point.
@@ -92,7 +102,7 @@ pub(super) fn targets(
             deltas.dedup_by_key(|delta| delta.vertex);
             let is_last = place + 1 == channel.keyframes.len();
             let name = if is_last {
-                without_deformer(mesh, &channel.element.name)
+                name(mesh, channel)
             } else {
                 &shape.element.name
             };

@@ -18,7 +18,8 @@ pub(super) fn parse(bytes: &[u8], limits: &Limits, with_images: bool) -> Result<
             space_conversion,
             geometry_transform_handling: ufbx::GeometryTransformHandling::ModifyGeometry,
             inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
-            index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+            // A face without UVs or colours has the index -1.
+            index_error_handling: ufbx::IndexErrorHandling::NoIndex,
             use_blender_pbr_material: true,
             generate_missing_normals: true,
             normalize_normals: true,
@@ -27,7 +28,7 @@ pub(super) fn parse(bytes: &[u8], limits: &Limits, with_images: bool) -> Result<
         ufbx::load_memory(bytes, options).map_err(|error| failure(&error, limits))
     };
     let scene = load(SpaceConversion::ModifyGeometry)?;
-    if scene.metadata.ascii && !is_whole(bytes) {
+    if scene.metadata.ascii && !is_whole(bytes, scene.metadata.version) {
         return Err(ImportError::new(
             ErrorKind::Truncated,
             "the FBX file is truncated; copy it again",
@@ -56,14 +57,16 @@ fn has_unit_on_nodes(scene: &ufbx::Scene) -> bool {
     2 * scaled.count() > tops.len()
 }
 
-/// ufbx takes a text that stops between two objects for a whole one.
-fn is_whole(text: &[u8]) -> bool {
+/// ufbx takes a text that stops between two objects for a whole one. Nothing after the takes matters, and old files
+/// end in settings. Before version 6 there are no connections.
+fn is_whole(text: &[u8], version: u32) -> bool {
     let mut depth = 0_i64;
-    let mut has_connections = false;
+    let mut has_connections = version < 6000;
     let mut is_whole = false;
     // The byte that ends the string or the comment that is being passed over.
     let mut closer = None;
     for (at, &byte) in text.iter().enumerate() {
+        let starts = |key: &[u8]| text[at..].starts_with(key) && text[..at].ends_with(b"\n");
         match (closer, byte) {
             (Some(end), _) => closer = closer.filter(|_| byte != end),
             (None, b'"') => closer = Some(b'"'),
@@ -71,6 +74,9 @@ fn is_whole(text: &[u8]) -> bool {
             (None, b'{') => (depth, is_whole) = (depth + 1, false),
             (None, b'}') => (depth, is_whole) = (depth - 1, depth <= 1 && has_connections),
             (None, b'C') => has_connections |= text[at..].starts_with(b"Connections:"),
+            (None, b'S' | b'V') if is_whole && (starts(b"Settings:") || starts(b"Version5:")) => {
+                break;
+            }
             _ => {}
         }
     }

@@ -16,7 +16,7 @@ use crate::mesh::{Image, Texture, Wrap, codec};
 
 pub(super) struct Textures<'a, 'f> {
     fetcher: &'a mut Fetcher<'f>,
-    allowance: ImageAllowance,
+    pub allowance: ImageAllowance,
     /// By the file's name.
     images: HashMap<String, Option<Arc<Image>>>,
 }
@@ -112,16 +112,26 @@ impl<'a, 'f> Textures<'a, 'f> {
             name.to_owned(),
             format!("{folder}/{name}"),
             format!("textures/{name}"),
+            format!("../textures/{name}"),
+            format!("../{folder}/{name}"),
         ];
-        for path in paths.iter().filter(|_| !name.is_empty()) {
-            match self.fetcher.read(path) {
+        // The folder that the user gave comes first.
+        let searched = paths[1..4].iter().map(|path| (true, path));
+        let tries = searched.chain(paths.iter().map(|path| (false, path)));
+        for (is_searched, path) in tries.filter(|_| !name.is_empty()) {
+            let found = if is_searched {
+                self.fetcher.search(path)
+            } else {
+                self.fetcher.read(path)
+            };
+            match found {
                 Ok((bytes, _)) => return Ok(bytes),
                 Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
                 Err(_) => {}
             }
         }
         let message = format!(
-            "{} is not beside the file, or in a folder `textures` there",
+            "{} is not beside the file, or in a folder `textures` there or above; --textures names another",
             quoted(name)
         );
         Err(ImportError::new(

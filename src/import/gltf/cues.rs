@@ -1,11 +1,12 @@
-//! A clip's events and windows, and whether it loops, from its `extras.sinew`.
+//! A clip's events, windows and frame rate, and whether it loops, from its `extras.sinew`.
 
 use super::document::Document;
 use super::json::Json;
 use crate::clip::Clip;
 use crate::import::error::{ErrorKind, Result};
 
-const VERSION: usize = 1;
+/// Version 2 added `fps`.
+const VERSION: usize = 2;
 
 /// A fault costs them all, and gives a warning.
 pub(super) fn with_cues(document: &Document, animation: Json, clip: Clip) -> Clip {
@@ -16,13 +17,18 @@ pub(super) fn with_cues(document: &Document, animation: Json, clip: Clip) -> Cli
 
 fn read(cues: Json, mut clip: Clip) -> Result<Clip> {
     let version = cues.get("version").integer_or(VERSION)?;
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         let message =
-            format_args!("the version is {version}, and this Sinew reads version {VERSION}");
+            format_args!("the version is {version}, and this Sinew reads up to version {VERSION}");
         return Err(cues.get("version").error(ErrorKind::Unsupported, message));
     }
     if let Some(loops) = cues.get("loop").present() {
         clip = clip.with_looping(loops.flag_or(true)?);
+    }
+    if let Some(rate) = cues.get("fps").present() {
+        clip = clip
+            .with_frame_rate(rate.float()?)
+            .map_err(|error| rate.invalid(error))?;
     }
     for event in cues.get("events").items()? {
         let added = clip.with_event(event.get("time").float()?, event.name());

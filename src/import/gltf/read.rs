@@ -111,6 +111,7 @@ pub(in crate::import) fn read(
             .text()
             .unwrap_or_default()
             .to_owned(),
+        properties: Vec::new(),
         original: None,
         unread: unread(root, &extensions),
     };

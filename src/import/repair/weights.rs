@@ -3,9 +3,6 @@
 use crate::import::fault::{self, Fault};
 use crate::mesh::Influences;
 
-/// How far a vertex's weights may sum from 1 without a warning. Rounding stays within it.
-const SUM_SLACK: f32 = 1e-3;
-
 /// The vertices that share a fault.
 pub(in crate::import) struct WeightFault {
     pub fault: &'static Fault,
@@ -15,10 +12,11 @@ pub(in crate::import) struct WeightFault {
     pub message: String,
 }
 
-/// An unweighted vertex follows `stand_in`.
+/// An unweighted vertex follows `stand_in`. A sum within `slack` of 1 is only rounding.
 pub(in crate::import) fn weight_faults(
     sets: &[Vec<Influences>],
     stand_in: &str,
+    slack: f32,
 ) -> impl Iterator<Item = WeightFault> + use<> {
     let mut found: [Option<WeightFault>; 3] = Default::default();
     let [unweighted, negative, uneven] = &mut found;
@@ -51,7 +49,7 @@ pub(in crate::import) fn weight_faults(
                 &fault::UNWEIGHTED,
                 format_args!("is unweighted, so it follows {stand_in}"),
             );
-        } else if (sum - 1.0).abs() > SUM_SLACK {
+        } else if (sum - 1.0).abs() > slack {
             note(
                 uneven,
                 &fault::WEIGHT_SUM,

@@ -131,18 +131,24 @@ fn expressions(extension: Json<'_>) -> Vec<(&str, Json<'_>)> {
         .collect()
 }
 
+/// One without a preset takes the preset of its name, unless another has that.
 fn legacy_expressions<'a>(document: &Document, vrm: Json<'a>) -> Vec<(&'a str, Json<'a>)> {
-    let name = |group: Json<'a>| {
-        let preset = group.get("presetName").text().unwrap_or_default();
+    let preset = |text: &str| {
         let mut known = RENAMED.into_iter().chain(PRESETS.map(|name| (name, name)));
         known
-            .find(|(old, _)| old.eq_ignore_ascii_case(preset))
-            .map_or(group.name(), |(_, new)| new)
+            .find(|(old, _)| old.eq_ignore_ascii_case(text))
+            .map(|(_, new)| new)
     };
+    let declared = |group: &Json| preset(group.get("presetName").text()?);
     let groups = document.tolerate(vrm.get("blendShapeMaster").get("blendShapeGroups").items());
-    groups
-        .into_iter()
-        .flatten()
-        .map(|group| (name(group), group))
-        .collect()
+    let groups = Vec::from_iter(groups.into_iter().flatten());
+    let mut taken = HashSet::<&str>::from_iter(groups.iter().filter_map(declared));
+    let named = groups.into_iter().map(|group| {
+        let by_name = || preset(group.name()).filter(|name| taken.insert(name));
+        (
+            declared(&group).or_else(by_name).unwrap_or(group.name()),
+            group,
+        )
+    });
+    named.collect()
 }

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec4};
+use glam::{BVec2, Vec2, Vec4};
 
 use super::avatar::{Version, nodes_by_mesh};
 use super::controls::Declared;
-use super::legacy_materials::{flipped_offset, linear};
+use super::legacy_materials::{emission, flipped_offset, linear};
 use super::values::{keyword, number};
 use crate::avatar::description::{ExpressionRules, MOST_MORPH_BINDS, MorphBind, Override};
 use crate::import::error::{Result, quoted};
@@ -53,6 +53,8 @@ pub(in crate::import) fn read_expressions(
     for (index, material) in document.materials.iter().enumerate() {
         materials.entry(material.name()).or_default().push(index);
     }
+    let (Version::Legacy(vrm) | Version::Current(vrm)) = version;
+    let legacy_looks = Vec::from_iter(vrm.get("materialProperties").items().into_iter().flatten());
     for &(name, json) in &declared.expressions {
         reader.name = name.into();
         let is_binary = document.tolerate(json.get("isBinary").flag_or(false)) == Some(true);
@@ -77,7 +79,7 @@ pub(in crate::import) fn read_expressions(
                     reader.legacy_morph_bind(bind, &holders)
                 });
                 reader.each(json.get("materialValues"), |reader, bind| {
-                    reader.legacy_material_bind(bind, &materials)
+                    reader.legacy_material_bind(bind, &materials, &legacy_looks)
                 });
             }
         }
@@ -141,21 +143,10 @@ impl Reader<'_, '_> {
         &mut self,
         bind: Json,
         materials: &HashMap<&str, Vec<usize>>,
+        looks: &[Json],
     ) -> Result<()> {
         let property = bind.get("propertyName");
         let value = color(bind.get("targetValue"))?;
-        let goal = if property.text() == Some("_MainTex_ST") {
-            let scale = Vec2::new(value.x, value.y);
-            Goal::Mapping {
-                scale,
-                offset: flipped_offset(Vec2::new(value.z, value.w), scale),
-            }
-        } else {
-            Goal::Color(
-                ColorSlot::ALL[keyword(property, &LEGACY_COLORS)?],
-                linear(value),
-            )
-        };
         let name = bind.get("materialName");
         let text = name
             .text()
@@ -163,9 +154,10 @@ impl Reader<'_, '_> {
         let named = materials
             .get(text)
             .ok_or_else(|| name.invalid(format_args!("no material is named {}", quoted(text))))?;
-        named
-            .iter()
-            .try_for_each(|&material| self.add_material(bind, material, goal))
+        named.iter().try_for_each(|&material| {
+            let goal = legacy_goal(property, value, looks.get(material).copied())?;
+            self.add_material(bind, material, goal)
+        })
     }
 
     fn add_morph(&mut self, bind: Json, node: usize, weight: f32) -> Result<()> {
@@ -208,6 +200,37 @@ impl Reader<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// `_S` and `_T` set the scale and the offset along one axis, and leave the other as the material's `look` has it.
+fn legacy_goal(property: Json, value: Vec4, look: Option<Json>) -> Result<Goal> {
+    let sets_axis = match property.text() {
+        Some("_MainTex_ST") => BVec2::TRUE,
+        Some("_MainTex_ST_S") => BVec2::new(true, false),
+        Some("_MainTex_ST_T") => BVec2::new(false, true),
+        _ => {
+            let slot = keyword(property, &LEGACY_COLORS)?;
+            let is_emission = LEGACY_COLORS[slot] == "_EmissionColor";
+            let color = if is_emission {
+                emission(value)
+            } else {
+                linear(value)
+            };
+            return Ok(Goal::Color(ColorSlot::ALL[slot], color));
+        }
+    };
+    let own = look.and_then(|look| look.get("vectorProperties").get("_MainTex").floats().ok());
+    let [x, y, width, height] = own.unwrap_or([0.0, 0.0, 1.0, 1.0]);
+    let scale = Vec2::select(
+        sets_axis,
+        Vec2::new(value.x, value.y),
+        Vec2::new(width, height),
+    );
+    let offset = Vec2::select(sets_axis, Vec2::new(value.z, value.w), Vec2::new(x, y));
+    Ok(Goal::Mapping {
+        scale,
+        offset: flipped_offset(offset, scale),
+    })
 }
 
 /// Some writers leave out alpha.

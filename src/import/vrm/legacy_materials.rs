@@ -145,7 +145,7 @@ impl<'a> LegacyMaterial<'a> {
         };
         let mut toon = if self.is_toon() {
             material.emissive =
-                linear(self.vector(document, "_EmissionColor", Vec4::ZERO)).truncate();
+                emission(self.vector(document, "_EmissionColor", Vec4::ZERO)).truncate();
             material.normal_scale = number("_BumpScale", 1.0);
             material.double_sided = number("_CullMode", 2.0) != 2.0;
             self.toon(document)
@@ -253,6 +253,11 @@ pub(super) fn linear(color: Vec4) -> Vec4 {
         .truncate()
         .map(|channel| to_linear(channel.clamp(0.0, 1e6)))
         .extend(color.w.max(0.0))
+}
+
+/// Unity keeps this one colour linear.
+pub(super) fn emission(color: Vec4) -> Vec4 {
+    color.max(Vec4::ZERO)
 }
 
 /// In Unity, v runs upwards.

@@ -11,6 +11,8 @@ use crate::retarget::geometry::{Segment, degrees_between, mismatch};
 use crate::retarget::meaning::BodyPart;
 
 pub(super) const TELLING_NAME: f32 = 2.0;
+/// For a limb whose three joints all have their well-known names, and hang from one another. No shape outweighs it.
+const FULL_SET: f32 = 8.0;
 const GIVEN_JOINT: f32 = 8.0;
 const CONTROL_NAME: f32 = -1.5;
 /// For a joint that does not hang from the one before it, or that moves no vertex.
@@ -48,7 +50,7 @@ impl Kind {
         let parent = search.survey.skeleton.parent(node);
         let repeats_parent =
             parent.is_some_and(|parent| meaning.repeats(&search.survey.meanings[parent]));
-        let shares = match (self, meaning.part) {
+        let shares = match (self, part_in_context(search, node)) {
             (_, None) => [0.0; 3],
             _ if meaning.is_twist => [-1.0; 3],
             _ if repeats_parent || meaning.is_tip => [0.0; 3],
@@ -104,7 +106,46 @@ impl Kind {
             Self::Leg => leg_place(search, joints, length),
             Self::Arm(legs) => arm_place(search, legs, joints, [first, length])?,
         };
-        Some(shape + place + self.name_score(search, joints)).filter(|score| score.is_finite())
+        let skeleton = search.survey.skeleton;
+        let is_telling = |place: usize| {
+            let node = joints[place];
+            search.given.has(node)
+                || (self.name_scores(search, node)[place] > 0.7 * TELLING_NAME
+                    && !search.survey.meanings[node].is_control)
+        };
+        let is_full_set = (0..3).all(is_telling)
+            && skeleton.is_above(upper, lower)
+            && skeleton.is_above(lower, end);
+        let names = self.name_score(search, joints) + FULL_SET * f32::from(is_full_set);
+        Some(shape + place + names).filter(|score| score.is_finite())
+    }
+}
+
+/// A word that rigs use for two joints is settled by its neighbours: `Arm` above `ForeArm` is the upper arm, and makes
+/// the `Shoulder` above it a collarbone.
+fn part_in_context(search: &Search<'_>, node: usize) -> Option<BodyPart> {
+    use BodyPart::*;
+    let (skeleton, meanings) = (search.survey.skeleton, &search.survey.meanings);
+    let is = |node: usize, part| meanings[node].is(part) && !meanings[node].is_twist;
+    let child = |node: usize, part| {
+        skeleton
+            .children(node)
+            .take(16)
+            .find(|&child| is(child, part))
+    };
+    let is_upper_arm =
+        |node: usize| is(node, UpperArm) || (is(node, Arm) && child(node, LowerArm).is_some());
+    match meanings[node].part? {
+        Arm if is_upper_arm(node) => Some(UpperArm),
+        Shoulder if skeleton.children(node).take(16).any(is_upper_arm) => Some(Collarbone),
+        Leg if skeleton
+            .parent(node)
+            .is_some_and(|parent| is(parent, UpperLeg))
+            && child(node, LowerLeg).is_none() =>
+        {
+            Some(LowerLeg)
+        }
+        part => Some(part),
     }
 }
 

@@ -6,7 +6,7 @@ use super::morphs::opposite_morphs;
 use super::partners::Pairing;
 use super::plane::{CANNOT, left_by_names};
 use super::reflection::Reflection;
-use crate::clip::{Channel, Clip, Interpolation, Property, held_differences, shared_times};
+use crate::clip::{Channel, Clip, Interpolation, Property, held_differences};
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::model::Model;
@@ -242,7 +242,7 @@ impl Mirror {
         if self.lopsided.is_empty() {
             return Vec::new();
         }
-        let times = shared_times(&clip.channels());
+        let times = clip.shared_times(&clip.channels());
         let mut channels = Vec::from_iter(
             self.lopsided
                 .iter()

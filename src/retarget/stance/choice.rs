@@ -48,12 +48,18 @@ impl Stance {
         stance
     }
 
-    pub fn choose(model: &Model, figure: &Figure, bind_pose: Option<Vec<Affine3A>>) -> Self {
+    /// `takes` has the clips that a stance is worked out from, if the file has none.
+    pub fn choose(
+        model: &Model,
+        takes: &Model,
+        figure: &Figure,
+        bind_pose: Option<Vec<Affine3A>>,
+    ) -> Self {
         let rest = poses::rest(model.skeleton());
         let mut stance = match bind_pose {
             Some(bind) if bind == rest => Self::new(StanceSource::BindPose, figure, rest, ASKEW),
             Some(bind) => Self::of_bind_space(model, figure, bind, &rest),
-            None => Self::without_skin(model, figure, rest),
+            None => Self::without_skin(model, takes, figure, rest),
         };
         stance.ground(model, figure);
         stance
@@ -124,7 +130,7 @@ impl Stance {
     }
 
     /// A file of clips may rest in a leftover pose, far from the origin, or with no rotations.
-    fn without_skin(model: &Model, figure: &Figure, rest: Vec<Affine3A>) -> Self {
+    fn without_skin(model: &Model, takes: &Model, figure: &Figure, rest: Vec<Affine3A>) -> Self {
         let first_frames = |most: usize| poses::frames(model, model.clips().len().clamp(1, most));
         let starts = Vec::from_iter(first_frames(8));
         let mean = |of: &dyn Fn(&[Affine3A]) -> Vec3| {
@@ -140,7 +146,7 @@ impl Stance {
             None => {
                 let left = mean(&|pose| left(figure, pose)).unwrap_or(left(figure, &rest));
                 let facing = facing(left.normalize_or(Vec3::X), 90.0);
-                let mut pose = derive(model, figure);
+                let mut pose = derive(takes, figure);
                 for node in model.skeleton().ancestors(figure.hips()) {
                     let start = starts.first().unwrap_or(&rest)[node];
                     pose[node] = Affine3A::from_quat(facing.conjugate()) * start;

@@ -23,6 +23,8 @@ const SQUARING: f32 = 30.0;
 /// In degrees: a trunk that leans less than the first stands, and more than the second lies.
 const STANDING_LEAN: f32 = 8.0;
 const LYING_LEAN: f32 = 45.0;
+/// In degrees: a bone of the spine that is further than this from the trunk's line does not show which way is up.
+const ASTRAY: f32 = 25.0;
 
 /// In upright space, with the hips at the origin.
 pub(super) fn derive(model: &Model, figure: &Figure) -> Vec<Affine3A> {
@@ -69,6 +71,8 @@ struct Neutral {
     offsets: Vec<Vec3>,
     /// The world's up, along the joint's axes.
     ups: Vec<Vec3>,
+    /// From between the thighs to between the arms, along the joint's axes.
+    trunks: Vec<Vec3>,
     /// What each upper arm and thigh's next joint bends about, over all frames alike. Its length
     /// is the sine of the mean bend.
     hinges: Vec<Vec3>,
@@ -93,6 +97,7 @@ impl Neutral {
             turns: vec![Vec4::ZERO; rest.len()],
             offsets: vec![Vec3::ZERO; rest.len()],
             ups: vec![Vec3::ZERO; rest.len()],
+            trunks: vec![Vec3::ZERO; rest.len()],
             hinges: vec![Vec3::ZERO; rest.len()],
             lean: 0.0,
         };
@@ -101,6 +106,10 @@ impl Neutral {
             let into = |node: usize| rotation_of(pose[node]).conjugate();
             neutral.lean += share * slouch.lean;
             neutral.ups[figure.hips()] += share * (into(figure.hips()) * Vec3::Y);
+            let trunk = figure.trunk(&pose).normalize_or_zero();
+            for &node in [figure.hips()].iter().chain(&figure.spine) {
+                neutral.trunks[node] += share * (into(node) * trunk);
+            }
             for &Link { node, carrier } in links {
                 let turn = Vec4::from(into(carrier) * into(node).conjugate());
                 let sign = turn.dot(neutral.turns[node]).signum();
@@ -188,9 +197,12 @@ impl Builder<'_> {
             let bone = joints
                 .get(place + 1)
                 .map(|&next| self.neutral.offsets[next]);
+            let trunk = self.neutral.trunks[node];
             let up = match bone.filter(|bone| bone.length() > 0.01 * across.length()) {
                 // Rigs put the hips joint anywhere, so its bone says little.
                 _ if node == hips && self.neutral.lean < STANDING_LEAN => self.neutral.ups[hips],
+                // The first bones of some spines lead backwards, to where the spine starts.
+                Some(bone) if degrees_between(bone, trunk) > ASTRAY && trunk != Vec3::ZERO => trunk,
                 Some(bone) => bone,
                 None if self.neutral.lean < LYING_LEAN => self.squared(self.neutral.ups[node]),
                 None => self.own_axis(node, Vec3::Y),

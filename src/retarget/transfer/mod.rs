@@ -9,8 +9,11 @@
 //! 4. `hands`: hands that meet in the source meet, if that is asked for.
 //! 5. `twist`: twist joints and other followers take their shares.
 //! 6. `travel` and `keys`: the root takes the travel, and the posture becomes keys.
+//!
+//! `extras` then adds the keys of joints that are no bones, and scale.
 
 mod contact;
+mod extras;
 mod hands;
 mod keys;
 mod pair;
@@ -20,6 +23,6 @@ mod travel;
 mod turns;
 mod twist;
 
-pub(super) use planting::{Step, corrections};
+pub(super) use planting::{DOWN, Step, corrections};
 pub(super) use run::Transfer;
 pub(super) use travel::LEAST_TRAVEL;

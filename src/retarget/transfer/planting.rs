@@ -13,7 +13,7 @@ use crate::retarget::rig::Rig;
 use crate::retarget::surface::Region;
 
 /// A foot is down while its sole is within this many leg lengths of the floor.
-const DOWN: f32 = 0.03;
+pub(in crate::retarget) const DOWN: f32 = 0.03;
 /// The most that a foot is moved, in leg lengths, however long it is dragged.
 const MOST_CORRECTION: f32 = 0.3;
 /// The height of the part of a sole that bears weight, in leg lengths.

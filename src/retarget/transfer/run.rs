@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::contact::{self, Plant};
+use super::extras::Extras;
 use super::hands;
 use super::keys::Keys;
 use super::pair::Pair;
@@ -10,7 +11,7 @@ use super::planting::{self, Step};
 use super::travel::{Waypoint, travels_on_hips};
 use super::turns::Turns;
 use super::twist::Twists;
-use crate::clip::{Channel, Clip, Property, shared_times};
+use crate::clip::{Channel, Clip, Property};
 use crate::pose::{ModelPose, Pose};
 use crate::retarget::bones::{LEGS, SIDES};
 use crate::retarget::posture::Posture;
@@ -25,13 +26,15 @@ pub(in crate::retarget) struct Transfer {
     pub pair: Pair,
     turns: Turns,
     twists: Twists,
+    extras: Extras,
     /// By the source's node.
     is_read: Vec<bool>,
     pub joins_hands: bool,
 }
 
 impl Transfer {
-    pub fn new(source: &Arc<Rig>, target: &Arc<Rig>) -> Self {
+    /// `namesakes` has the target's node for each of the source's.
+    pub fn new(source: &Arc<Rig>, target: &Arc<Rig>, namesakes: &[Option<usize>]) -> Self {
         let pair = Pair {
             source: source.clone(),
             target: target.clone(),
@@ -49,6 +52,7 @@ impl Transfer {
         }
         Self {
             twists: Twists::new(target),
+            extras: Extras::new(&pair, namesakes, &is_read),
             pair,
             turns,
             is_read,
@@ -56,21 +60,43 @@ impl Transfer {
         }
     }
 
-    /// Whether a channel of the source has an effect.
-    pub fn reads(&self, channel: &Channel) -> bool {
-        let moves = matches!(
-            channel.property,
-            Property::Translation | Property::Rotation | Property::Scale
-        );
-        moves && self.is_read.get(channel.node) == Some(&true)
+    /// Whether the target gets what a channel of the source does.
+    pub fn carries(&self, channel: &Channel) -> bool {
+        let is_shared_out = || {
+            self.pair
+                .source
+                .followers
+                .iter()
+                .any(|link| link.node == channel.node)
+        };
+        match channel.property {
+            Property::Translation | Property::Rotation => {
+                self.reads(channel) || self.extras.takes(channel) || is_shared_out()
+            }
+            _ => self.extras.takes(channel),
+        }
+    }
+
+    fn reads(&self, channel: &Channel) -> bool {
+        channel.property.is_transform() && self.is_read.get(channel.node) == Some(&true)
     }
 
     /// The target's channels for a clip of the source.
     pub fn channels(&self, clip: &Clip) -> Vec<Channel> {
+        let mut channels = self.body_channels(clip);
+        channels.extend(
+            clip.channels()
+                .iter()
+                .filter_map(|channel| self.extras.converted(&self.pair, channel)),
+        );
+        channels
+    }
+
+    fn body_channels(&self, clip: &Clip) -> Vec<Channel> {
         let pair = &self.pair;
         let mut read = clip.channels();
         read.retain(|channel| self.reads(channel));
-        let times = shared_times(&read);
+        let times = clip.shared_times(&read);
         let loops = pair.source.has_same_shape(
             &self.source_at(clip, 0.0),
             &self.source_at(clip, clip.duration()),

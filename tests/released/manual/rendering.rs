@@ -2,7 +2,7 @@
 
 /// It needs a game around it, so it is only compiled. `clients` runs the same calls.
 #[expect(dead_code)]
-mod rendering {
+mod own_renderer {
     use sinew::{gpu::*, *};
     fn frame(
         skinner: &mut Skinner,

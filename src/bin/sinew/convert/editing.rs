@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use sinew::retarget::Humanoid;
-use sinew::{Clip, Pose, Property};
+use sinew::{Clip, Model, Pose, Property, inspect};
 
 use super::choosing::Numbered;
 use super::flags::{Editing, ForClip};
@@ -44,20 +44,30 @@ fn wide_gap(clip: &Clip) -> Option<String> {
     ))
 }
 
+/// What `check` would still call a slide.
+fn remaining_slide(model: &Model, humanoid: &Humanoid, clip: &Clip) -> Result<Option<String>> {
+    let alone = model.clone().without_clips().with_clips([clip.clone()])?;
+    Ok(inspect::visible_foot_slide(&alone, Some(humanoid), 0).map(|finding| {
+        format!("--lock-feet cannot hold a foot that is dragged farther than its leg reaches: {finding}")
+    }))
+}
+
 pub struct Editor<'a> {
     flags: &'a Editing,
+    model: &'a Model,
     humanoid: Result<Humanoid, sinew::Error>,
     travel_node: Option<usize>,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(flags: &'a Editing, character: &Character) -> Result<Self> {
+    pub fn new(flags: &'a Editing, character: &'a Character) -> Result<Self> {
         let travel_node = flags
             .travel_node
             .as_ref()
             .map(|name| character.model.skeleton().find(name));
         Ok(Self {
             flags,
+            model: &character.model,
             humanoid: character.import.humanoid(),
             travel_node: travel_node.transpose().context("--travel-node")?,
         })
@@ -106,7 +116,9 @@ impl<'a> Editor<'a> {
                 .context("--close-loop")?;
         }
         if self.is_on(&flags.lock_feet, original) {
-            clip = self.humanoid("--lock-feet")?.with_locked_feet(&clip)?;
+            let humanoid = self.humanoid("--lock-feet")?;
+            clip = humanoid.with_locked_feet(&clip)?;
+            warnings.extend(remaining_slide(self.model, humanoid, &clip)?);
         }
         let [stays, roots] =
             [&flags.in_place, &flags.travel_to_root].map(|switch| self.is_on(switch, original));
@@ -125,18 +137,25 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn with_travel_on_root(&self, clip: Clip, node: usize) -> Result<Clip> {
+    /// The node that travels in a clip whose travel is to go to a root, if nothing is above it.
+    pub fn rootless_traveller(&self, original: &Numbered) -> Option<usize> {
+        let is_wanted = self.is_on(&self.flags.travel_to_root, original);
+        let node = is_wanted.then(|| self.traveller(&original.clip))??;
+        self.root_for(&original.clip, node)
+            .is_none()
+            .then_some(node)
+    }
+
+    fn root_for(&self, clip: &Clip, node: usize) -> Option<usize> {
         let root = self.humanoid.as_ref().ok().and_then(Humanoid::root);
-        let root = root.or(clip.skeleton().parent(node)).with_context(|| {
-            format!(
-                "--travel-to-root: no node is above {:?}; add a root bone, or name this node for root motion",
-                clip.skeleton().name(node)
-            )
-        })?;
-        Ok(if root == node {
-            clip
-        } else {
-            clip.with_travel_on_root(node, root)?
+        root.or(clip.skeleton().parent(node))
+    }
+
+    /// Without a root it stays as it is, and looks the same: one is added only to a file that is written.
+    fn with_travel_on_root(&self, clip: Clip, node: usize) -> Result<Clip> {
+        Ok(match self.root_for(&clip, node) {
+            Some(root) if root != node => clip.with_travel_on_root(node, root)?,
+            _ => clip,
         })
     }
 

@@ -116,6 +116,8 @@ impl Recipe {
         progress: &Progress,
     ) -> Result<Encoded> {
         let mut warnings = Vec::new();
+        let rooted = self.with_root(character, stem, &mut warnings)?;
+        let character = rooted.as_ref().unwrap_or(character);
         let model = self.prepare(character, stem, container, &mut warnings, progress)?;
         let mut asset = character.import.asset().clone().with_model(model)?;
         if self.face_forward {
@@ -153,6 +155,44 @@ impl Recipe {
             clips: asset.model().clips().len(),
             warnings,
         })
+    }
+
+    /// The character with a root bone, if `--travel-to-root` needs one.
+    fn with_root(
+        &self,
+        character: &Character,
+        stem: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Character>> {
+        if self.editing.travel_to_root.is_empty() {
+            return Ok(None);
+        }
+        let chosen = self
+            .choosing
+            .apply(numbered(character, stem, &mut Vec::new()))?;
+        let editor = Editor::new(&self.editing, character)?;
+        let Some(node) = chosen
+            .iter()
+            .find_map(|clip| editor.rootless_traveller(clip))
+        else {
+            return Ok(None);
+        };
+        let with_all_clips = character
+            .import
+            .asset()
+            .clone()
+            .with_model(character.model.clone())?;
+        let model = with_all_clips.with_root_above(node)?.into_model();
+        let [old, new] =
+            [node, model.skeleton().node_count() - 1].map(|node| model.skeleton().name(node));
+        warnings.push(format!(
+            "--travel-to-root: nothing was above {old:?}, so the bone {new:?} is added"
+        ));
+        Ok(Some(Character {
+            import: character.import.clone().with_root_above(node)?,
+            model,
+            ..character.clone()
+        }))
     }
 
     /// The import's warnings say that they were repaired, which they are only in what Sinew shows.

@@ -42,7 +42,7 @@ impl Motion {
         let slides = inspect::foot_slides(model, document.humanoid(), index).into_iter();
         let channels = clip.channels();
         Self {
-            frames: Frames::of_keys(key_times(&channels)),
+            frames: Frames::of(clip),
             original_frames: Frames::of(&document.original.model.clips()[index]),
             channels,
             travel,

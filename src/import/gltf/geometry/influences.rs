@@ -73,7 +73,7 @@ impl Primitive<'_, '_, '_> {
         {
             first.joints[0] = 0;
         }
-        for found in weight_faults(sets, "its first joint") {
+        for found in weight_faults(sets, "its first joint", 1e-3) {
             let subject = Subject::Vertex {
                 part: self.part,
                 vertex: found.first,

@@ -71,6 +71,12 @@ pub fn line(
         "--bvh-scale",
         input.borrowing.bvh_scale.map(|scale| scale.to_string()),
     );
+    let up = input
+        .borrowing
+        .bvh_up
+        .and_then(|up| clap::ValueEnum::to_possible_value(&up));
+    option("--bvh-up", up.map(|up| up.get_name().to_owned()));
+    option("--textures", input.borrowing.textures.as_deref().map(word));
     option("--bone-map", bone_map(&None).as_deref().map(word));
     for rig in document
         .rigs

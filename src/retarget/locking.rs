@@ -18,6 +18,8 @@ const FASTEST_SLIDE: f32 = 0.6;
 const LONGEST_DRAG: f32 = 0.08;
 /// How far such a foot goes while it rises.
 const TAKE_OFF: f32 = 0.06;
+/// The least time that it takes to rise.
+const LIFTING_TIME: f32 = 0.12;
 const DEEPEST_SINK: f32 = 0.1;
 /// How long the hips take to sink that far.
 const SINKING_TIME: f32 = 0.3;
@@ -194,6 +196,7 @@ fn foot_moves(rig: &Rig, frames: &[Frame], side: usize, loops: bool, low: f32) -
     let leg = rig.leg_length;
     let steps = Vec::from_iter(frames.iter().map(|frame| frame.steps[side]));
     let mut moves = corrections(&steps, loops, leg);
+    let mut lifts = Vec::from_iter(frames.iter().map(|frame| (frame.time, 0.0)));
     let mut start = 0;
     for run in frames.chunk_by(|a, b| a.steps[side].is_down == b.steps[side].is_down) {
         let slip = |frame: &Frame| frame.steps[side].slip.length();
@@ -206,14 +209,17 @@ fn foot_moves(rig: &Rig, frames: &[Frame], side: usize, loops: bool, low: f32) -
         // A stride skims the floor too as it leaves and lands.
         if !run[0].steps[side].is_down && drag > (LONGEST_DRAG * leg).max(0.5 * whole) {
             let mut gone = 0.0;
-            for (frame, own) in run.iter().zip(&mut moves[start..]) {
+            for (frame, (_, lift)) in run.iter().zip(&mut lifts[start..]) {
                 gone += slip(frame);
                 let share = (gone.min(whole - gone) / (TAKE_OFF * leg)).clamp(0.0, 1.0);
-                own.y += (CLEARANCE * low * share * (2.0 - share) - frame.heights[side]).max(0.0)
+                *lift = (CLEARANCE * low * share * (2.0 - share) - frame.heights[side]).max(0.0)
                     * share;
             }
         }
         start += run.len();
+    }
+    for (own, lift) in moves.iter_mut().zip(eased(&lifts, LIFTING_TIME, loops)) {
+        own.y += lift;
     }
     moves
 }
@@ -242,29 +248,37 @@ fn sinks(rig: &Rig, frames: &[Frame], moves: &[Vec<Vec3>; 2], loops: bool) -> Ve
         let sink = of_leg(0).max(of_leg(1)).min(DEEPEST_SINK * leg);
         (frame.time, if sink > 0.002 * leg { sink } else { 0.0 })
     };
-    let needs = Vec::from_iter(frames.iter().enumerate().map(needed));
-    let duration = frames[frames.len() - 1].time;
+    eased(
+        &Vec::from_iter(frames.iter().enumerate().map(needed)),
+        SINKING_TIME,
+        loops,
+    )
+}
+
+/// At each time at least the amount that is needed then, rising to it and falling from it over so many `seconds`.
+fn eased(needs: &[(f32, f32)], seconds: f32, loops: bool) -> Vec<f32> {
+    let duration = needs[needs.len() - 1].0;
     let laps: &[f32] = if loops {
         &[-duration, 0.0, duration]
     } else {
         &[0.0]
     };
-    let eased = |time: f32| {
-        let from = needs.partition_point(|need| need.0 < time - SINKING_TIME);
+    let around = |time: f32| {
+        let from = needs.partition_point(|need| need.0 < time - seconds);
         let near = needs[from..]
             .iter()
-            .take_while(|need| need.0 < time + SINKING_TIME)
+            .take_while(|need| need.0 < time + seconds)
             .take(1024);
         let bell = |gap: f32| (1.0 - gap * gap) * (1.0 - gap * gap);
-        near.map(|&(at, sink)| sink * bell((at - time) / SINKING_TIME))
+        near.map(|&(at, amount)| amount * bell((at - time) / seconds))
             .fold(0.0, f32::max)
     };
-    let at = |frame: &Frame| {
+    let at = |&(time, _): &(f32, f32)| {
         laps.iter()
-            .map(|lap| eased(frame.time + lap))
+            .map(|lap| around(time + lap))
             .fold(0.0, f32::max)
     };
-    frames.iter().map(at).collect()
+    needs.iter().map(at).collect()
 }
 
 /// The posture with its body sunk, and each ankle moved. One that its leg cannot reach falls short along the floor, and is not lifted.

@@ -3,7 +3,7 @@ use glam::{Quat, Vec3};
 use super::doubt::Doubt;
 use super::humanoid::Humanoid;
 use super::meaning::Meaning;
-use super::same_rig::{HipsToRoot, Namesakes};
+use super::same_rig::{HipsToRoot, Namesakes, SAME_PLACE};
 use super::transfer::Transfer;
 use crate::clip::{Channel, Clip, Property};
 use crate::error::{Error, require};
@@ -189,6 +189,23 @@ impl Retargeter {
                 property,
                 ..converted.clone()
             }));
+        }
+        if let Route::ByName {
+            hips: Some(hips), ..
+        } = self.route
+        {
+            // A bone that a clip leaves at its own length keeps the target's.
+            let lengths = self.namesakes.other_lengths(hips);
+            channels.retain(|channel| {
+                let own = lengths
+                    .get(&channel.node)
+                    .filter(|_| channel.property == Property::Translation);
+                own.is_none_or(|own| {
+                    channel
+                        .key_values()
+                        .any(|key| Vec3::from_slice(key).distance(*own) > SAME_PLACE * own.length())
+                })
+            });
         }
         if let Route::ByName {
             hips_to_root: Some(hips_to_root),

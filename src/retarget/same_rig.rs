@@ -1,20 +1,25 @@
 //! Binding a clip to another file of the same rig, where channels are copied as they are.
 
+use std::collections::HashMap;
+
 use glam::{Affine3A, Vec3};
 
 use super::bones::{self, LIMBS};
+use super::geometry::degrees_between;
 use super::humanoid::Humanoid;
 use super::poses;
 use super::rig::Rig;
 use super::transfer::LEAST_TRAVEL;
 use super::units::Units;
-use crate::clip::{Channel, Interpolation, Property, held_differences};
+use crate::clip::{Channel, Clip, Interpolation, Property, held_differences};
 use crate::math::Transform;
 use crate::skeleton::{Skeleton, match_nodes};
 
 /// Two joints belong to one rig if they sit at the same place on their parents, to within this
 /// share of the distance.
-const SAME_PLACE: f32 = 0.02;
+pub(super) const SAME_PLACE: f32 = 0.02;
+/// In degrees.
+const SAME_DIRECTION: f32 = 20.0;
 
 /// The nodes of two skeletons that have one name.
 #[derive(Debug)]
@@ -74,7 +79,7 @@ impl Namesakes {
             return false;
         };
         let from = above(&self.source, source_hips).matrix3;
-        let to = above(&self.target, hips).matrix3;
+        let to = above(&self.target, hips).matrix3 * self.units.space(source_hips);
         let same_armature = from.abs_diff_eq(to, SAME_PLACE * from.x_axis.length());
         let same_joint = |node: usize| {
             let parent = self.target.parent(node);
@@ -102,9 +107,37 @@ impl Namesakes {
             !is_given || nodes.is_none_or(|(from, to)| self.matches[from] == Some(to))
         };
         same_armature
-            && self.units.are_same()
             && joints.all(same_joint)
             && (0..bones::COUNT).all(agrees)
+            && !self.loses_travel(&source.rig)
+    }
+
+    /// Whether a clip moves something above the hips that has no namesake, such as an armature of another name.
+    fn loses_travel(&self, source: &Rig) -> bool {
+        let is_lost = |node: usize| {
+            self.matches[node].is_none() && self.source.is_above(node, source.figure.hips())
+        };
+        let mut channels = source.model.clips().iter().flat_map(Clip::channels);
+        self.source.ancestors(source.figure.hips()).any(is_lost)
+            && channels.any(|channel| {
+                channel.property.is_transform() && channel.times.len() > 1 && is_lost(channel.node)
+            })
+    }
+
+    /// The target's joints below the source's `hips` whose bones are only longer or shorter, as a tail's may be, each with
+    /// the source's rest translation.
+    pub fn other_lengths(&self, hips: usize) -> HashMap<usize, Vec3> {
+        let of_node = |node: usize| {
+            let other = self.matches[node].filter(|_| !self.sits_alike(node))?;
+            let own = self.rest(node).translation;
+            (degrees_between(own, self.target.rest(other).translation) < SAME_DIRECTION)
+                .then_some((other, own))
+        };
+        self.source
+            .subtree(hips)
+            .skip(1)
+            .filter_map(of_node)
+            .collect()
     }
 
     /// Channels for the target that hold the source's rest pose, which is what its clips show

@@ -1,7 +1,7 @@
 //! The spaces of one rig in two files: an FBX file in metres, say, and a glTF file in centimetres under an armature
 //! that scales and turns it.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::geometry::{mismatch, rotation_of};
 use super::poses;
@@ -99,8 +99,11 @@ impl Units {
         Self(if differs { conversions } else { Vec::new() })
     }
 
-    pub fn are_same(&self) -> bool {
-        self.0.is_empty()
+    /// From the parent's space of one of the source's nodes, to that of its namesake.
+    pub fn space(&self, node: usize) -> Mat3A {
+        self.0.get(node).map_or(Mat3A::IDENTITY, |own| {
+            Mat3A::from_quat(own.turn) * own.length
+        })
     }
 
     /// A transform of one of the source's nodes, for its namesake.

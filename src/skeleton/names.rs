@@ -51,5 +51,34 @@ pub(crate) fn match_nodes(from: &Skeleton, to: &Skeleton) -> Vec<Option<usize>> 
             });
         }
     }
+    let mut sources = vec![None; to.node_count()];
+    for (node, other) in matches.iter().enumerate() {
+        if let Some(other) = *other {
+            sources[other] = Some(node);
+        }
+    }
+    let of_target = chance_matches(to, from, &sources).filter_map(|node| sources[node]);
+    for node in Vec::from_iter(chance_matches(from, to, &matches).chain(of_target)) {
+        matches[node] = None;
+    }
     matches
+}
+
+/// The highest matched nodes whose namesakes hold nothing that they hold, as when an armature has the name of the other
+/// file's mesh.
+fn chance_matches(
+    from: &Skeleton,
+    to: &Skeleton,
+    matches: &[Option<usize>],
+) -> impl Iterator<Item = usize> {
+    let mut tops = vec![None; from.node_count()];
+    let mut agrees = vec![None; from.node_count()];
+    for node in from.depth_first() {
+        let above = from.parent(node).and_then(|parent| tops[parent]);
+        tops[node] = above.or(matches[node].map(|other| (node, other)));
+        if let Some(((top, other_top), other)) = above.zip(matches[node]) {
+            *agrees[top].get_or_insert(false) |= to.is_within(other, other_top);
+        }
+    }
+    (0..agrees.len()).filter(move |&node| agrees[node] == Some(false))
 }

@@ -172,3 +172,15 @@ fn textures_are_found_in_a_folder_beside_the_files_and_in_one_that_is_given() {
     paint(&folder.path().join("TEXTURES"));
     assert!(finds(Loader::new()) && !finds(confined()));
 }
+
+#[test]
+fn a_materials_user_property_is_named_as_unread() {
+    let import = scene("phong", &[("U surface", "KString", "\"glass\"")], &[]).load();
+    assert!(
+        import
+            .asset()
+            .unread()
+            .iter()
+            .any(|what| what.contains("user properties"))
+    );
+}

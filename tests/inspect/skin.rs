@@ -66,9 +66,18 @@ fn swapped_groups_are_one_finding() {
             .filter(|node| node.name == "hand.R")
             .for_each(|node| node.name += "_017")
     });
-    for bone in ["hand", "shin", "foot"] {
+    let in_mid_stride = rebuilt(|nodes| {
+        let model = mannequin();
+        let mut pose = Pose::new(model.skeleton());
+        model.clip("Run").unwrap().sample(0.0, &mut pose);
+        (0..nodes.len()).for_each(|node| nodes[node].rest = pose.local(node));
+    });
+    for (model, bone) in ["hand", "thigh", "shin", "foot"]
+        .into_iter()
+        .flat_map(|bone| [(&model, bone), (&in_mid_stride, bone)])
+    {
         let [left, right] = ["L", "R"].map(|side| joint(&mannequin(), &format!("{bone}.{side}")));
-        let swapped = edited(&model, |data| {
+        let swapped = edited(model, |data| {
             let joints = data.influences[0]
                 .iter_mut()
                 .flat_map(|set| &mut set.joints);
@@ -76,7 +85,11 @@ fn swapped_groups_are_one_finding() {
                 .filter(|joint| [left, right].contains(joint))
                 .for_each(|joint| *joint = left + right - *joint);
         });
-        assert!(only(&swapped, "sides-swapped").message().contains(bone));
+        let found = inspect::findings(&swapped, None);
+        assert!(
+            found[0].kind() == "sides-swapped" && found[0].message().contains(bone),
+            "{bone}: {found:?}"
+        );
     }
 }
 

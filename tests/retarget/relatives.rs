@@ -192,3 +192,127 @@ fn a_root_is_added_above_hips_that_have_none() {
         asset.model().skeleton().find("root").ok()
     );
 }
+
+/// As Blender writes it: under an armature that is turned, and beside a mesh called `Hero`.
+fn under_armature(name: &str) -> Model {
+    let turn = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
+    let mut all = nodes(0.42, [0.12, 0.27, 0.26]);
+    (all[0].parent, all[0].rest.rotation) = (Some(all.len()), turn.inverse());
+    all.push(Node::new(name, None, Transform::from_rotation(turn)));
+    model(all)
+}
+
+/// A clip of `source` with these channels, and the same on `target`, halfway.
+fn both(source: Model, target: &Model, channels: Vec<Channel>) -> [Pose; 2] {
+    let clip = Clip::new("", source.skeleton(), channels).unwrap();
+    let source = source.with_clips([clip.clone()]).unwrap();
+    let borrowed = Retargeter::new(&source, target)
+        .unwrap()
+        .retarget(&clip)
+        .unwrap();
+    [clip, borrowed].map(|clip| sampled(&clip, 0.5))
+}
+
+#[test]
+fn an_armature_with_the_name_of_the_other_files_mesh_is_not_that_mesh() {
+    let mut all = nodes(0.42, [0.12, 0.27, 0.26]);
+    all.push(Node::new("Hero", None, Transform::IDENTITY));
+    let pair = [under_armature("Hero"), model(all)];
+    for [source, target] in [[&pair[0], &pair[1]], [&pair[1], &pair[0]]] {
+        let channels = [("Hero", 0.0), ("root", 0.2), ("LeftUpLeg", 1.0)]
+            .map(|(joint, angle)| turning(source, joint, angle));
+        let [own, borrowed] = both(source.clone(), target, channels.into());
+        assert_near!(at(&borrowed, "LeftFoot"), at(&own, "LeftFoot"));
+    }
+}
+
+#[test]
+fn travel_on_an_armature_of_another_name_is_kept() {
+    let source = under_armature("Rig");
+    let travel = Channel::translations(
+        source.skeleton().find("Rig").unwrap(),
+        [(0.0, Vec3::ZERO), (1.0, Vec3::Z * 2.0)],
+    );
+    let [own, borrowed] = both(source, &under_armature("Armature"), vec![travel]);
+    assert_near!(at(&borrowed, "Hips"), at(&own, "Hips"), 0.01);
+}
+
+#[test]
+fn a_longer_tail_on_the_same_body_keeps_its_length() {
+    let (source, mut all) = (person(), nodes(0.42, [0.12, 0.27, 0.26]));
+    let tuft = source.skeleton().find("Tuft").unwrap();
+    all[tuft].rest.translation *= 2.0;
+    let baked = Channel::translations(tuft, [(0.0, source.skeleton().rest(tuft).translation)]);
+    let [own, borrowed] = both(
+        source.clone(),
+        &model(all),
+        vec![baked, turning(&source, "Tail", 1.0)],
+    );
+    let tail = |pose: &Pose| at(pose, "Tuft") - at(pose, "Tail");
+    assert_near!(tail(&borrowed), 2.0 * tail(&own));
+}
+
+#[test]
+fn a_file_that_rests_in_a_crouch_beside_its_start_neither_floats_nor_shifts() {
+    let (standing, mut all) = (person(), nodes(0.42, [0.12, 0.27, 0.26]));
+    let [hips, thigh] = ["Hips", "LeftUpLeg"].map(|name| standing.skeleton().find(name).unwrap());
+    all[hips].rest.translation -= Vec3::new(0.0, 0.14, 0.16);
+    all[thigh].rest.rotation = Quat::from_rotation_x(-1.0);
+    let stands = vec![
+        Channel::translations(hips, [(0.0, standing.skeleton().rest(hips).translation)]),
+        turning(&standing, "LeftUpLeg", 0.0),
+    ];
+    let target = model(nodes(0.3, [0.1, 0.2, 0.2]));
+    let [_, borrowed] = both(model(all), &target, stands);
+    assert_near!(
+        at(&borrowed, "Hips"),
+        at(&Pose::new(target.skeleton()), "Hips"),
+        0.005
+    );
+}
+
+#[test]
+fn a_helper_beside_the_toes_is_not_the_toes() {
+    let mut all = nodes(0.42, [0.12, 0.27, 0.26]);
+    let toes = all
+        .iter()
+        .position(|node| node.name.starts_with("LeftToe"))
+        .unwrap();
+    all.push(all[toes].clone());
+    for helper in [toes, all.len() - 1] {
+        let mut all = all.clone();
+        all[helper].name += "ShareBone";
+        all.push(Node::new(
+            format!("{}_End", all[helper].name),
+            Some(helper),
+            Transform::IDENTITY,
+        ));
+        let model = model(all);
+        let found = Humanoid::detect(&model).unwrap().node("leftToes").unwrap();
+        assert!(!model.skeleton().name(found).contains("Share"));
+    }
+}
+
+#[test]
+fn sided_morphs_swap_on_a_mesh_that_has_another_across_from_it() {
+    let mut all = nodes(0.42, [0.12, 0.27, 0.26]);
+    let face = all.len();
+    for (name, x) in [("lamp", 1.3), ("hair", -1.3)] {
+        all.push(Node::new(
+            name,
+            None,
+            Transform::from_translation(Vec3::X * x),
+        ));
+    }
+    all[face].morph_weights = vec![1.0, 0.0];
+    let mut data = mesh::MeshData::new(vec![Vec3::ZERO; 3], Vec::new());
+    data.morph_targets
+        .extend(["Smile_L", "Smile_R"].map(|name| mesh::MorphTarget::new(name, [])));
+    let parts = vec![Part::rigid(face, Mesh::new(data).unwrap())];
+    let model = Model::new(&Skeleton::new(all).unwrap(), Vec::new(), parts).unwrap();
+    let mut pose = Pose::new(model.skeleton());
+    retarget::Mirror::new(&model)
+        .unwrap()
+        .reflect_pose(&mut pose);
+    assert_eq!(pose.morph_weights(face), [0.0, 1.0]);
+}

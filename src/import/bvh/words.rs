@@ -104,7 +104,7 @@ impl<'a> Words<'a> {
     pub fn parse(&self, word: &str) -> Result<f32> {
         let number = word.parse().ok().filter(|number: &f32| number.is_finite());
         number.ok_or_else(|| {
-            if word.replacen(',', ".", 1).parse::<f32>().is_err() {
+            if !word.contains(',') || word.replacen(',', ".", 1).parse::<f32>().is_err() {
                 return self.unexpected("a number", word);
             }
             let message = format_args!(

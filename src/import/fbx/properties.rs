@@ -51,6 +51,21 @@ pub(super) fn read(scene: &ufbx::Scene) -> Vec<UserProperty> {
     all
 }
 
+/// Whether a material, a mesh's data or a take has any. Those are not read. A name with a bar is of a program's shader.
+pub(super) fn are_elsewhere(scene: &ufbx::Scene) -> bool {
+    use ufbx::ElementType::{AnimStack, Material, Mesh};
+    let mut others = scene
+        .elements
+        .iter()
+        .filter(|own| matches!(own.type_, AnimStack | Material | Mesh));
+    others.any(|own| {
+        own.props
+            .props
+            .iter()
+            .any(|own| is_the_artists(own) && !own.name.contains('|'))
+    })
+}
+
 fn value(property: &ufbx::Prop) -> Option<UserValue> {
     let ufbx::Vec4 { x, y, z, w } = property.value_vec4;
     let numbers = |count: usize| Some(UserValue::Numbers([x, y, z, w][..count].to_vec()));

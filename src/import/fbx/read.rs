@@ -43,6 +43,10 @@ pub(in crate::import) fn read(
         ("cameras", scene.cameras.len()),
         ("lights", scene.lights.len()),
         ("constraints", scene.constraints.len()),
+        (
+            "user properties of materials, mesh data and takes",
+            properties::are_elsewhere(&scene).into(),
+        ),
     ];
     let present = others.into_iter().filter(|&(_, count)| count > 0);
     import

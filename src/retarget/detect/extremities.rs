@@ -49,6 +49,8 @@ pub(super) fn collarbone(search: &Search<'_>, figure: &Figure, side: usize) -> O
     greatest(on_the_way.chain(elsewhere).filter(is_apart), merit)
 }
 
+const MOST_TOES: usize = 64;
+
 /// The joint below or near the ankle that has the name, or else the child that lies furthest ahead.
 pub(super) fn toes(search: &Search<'_>, figure: &Figure, side: usize) -> Option<usize> {
     let survey = search.survey;
@@ -71,7 +73,22 @@ pub(super) fn toes(search: &Search<'_>, figure: &Figure, side: usize) -> Option<
             let meaning = &survey.meanings[node];
             survey.is_joint[node] && meaning.is(BodyPart::Toes) && !meaning.is_control
         });
-    greatest(named, |node| f32::from(survey.is_candidate(node))).or_else(|| {
+    let named = Vec::from_iter(named.take(MOST_TOES));
+    // Character Creator has a `ToeBaseShareBone` beside its `ToeBase`.
+    let helps_another = |node: usize| {
+        let words = &survey.meanings[node].words;
+        named.iter().any(|&other| {
+            let shorter = &survey.meanings[other].words;
+            survey.skeleton.parent(other) == survey.skeleton.parent(node)
+                && shorter.len() < words.len()
+                && words.starts_with(shorter)
+        })
+    };
+    let score = |node: usize| {
+        2.0 * f32::from(survey.is_candidate(node))
+            - f32::from(helps_another(node) || survey.meanings[node].is_tip)
+    };
+    greatest(named.iter().copied(), score).or_else(|| {
         let children = survey
             .child_joints(ankle)
             .filter(|&child| ahead(child) > 0.0);

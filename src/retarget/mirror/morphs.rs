@@ -14,16 +14,20 @@ pub(super) fn opposite_morphs(skeleton: &Skeleton, partners: &[Option<usize>]) -
             let meaning = Meaning::of(skeleton.morph_name(node, index));
             (meaning.side, meaning.sideless)
         };
-        let named = skeleton
-            .morph_range(holder)
-            .enumerate()
-            .map(|(index, weight)| (key(holder, index), weight));
-        let named: HashMap<_, usize> = named.collect();
+        let named = |holder: usize| -> HashMap<_, usize> {
+            let weights = skeleton.morph_range(holder).enumerate();
+            weights
+                .map(|(index, weight)| (key(holder, index), weight))
+                .collect()
+        };
+        let (partners, own) = (named(holder), named(node));
         for (index, weight) in skeleton.morph_range(node).enumerate() {
             let (side, name) = key(node, index);
-            let opposite = named
-                .get(&(side.map(|side| 1 - side), name))
-                .filter(|_| side.is_some() || holder != node);
+            let wanted = (side.map(|side| 1 - side), name);
+            let opposite = partners
+                .get(&wanted)
+                .filter(|_| holder != node)
+                .or_else(|| own.get(&wanted).filter(|_| side.is_some()));
             opposites.push(opposite.copied().unwrap_or(weight));
         }
     }

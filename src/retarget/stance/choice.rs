@@ -24,6 +24,8 @@ pub(in crate::retarget) enum StanceSource {
     BindPose,
     /// The rest pose, or a T pose among the clips.
     Found,
+    /// The rest pose without its rotations. Its hips are wherever the leftover pose had them.
+    Unturned,
     Motion,
 }
 
@@ -137,12 +139,19 @@ impl Stance {
             (!starts.is_empty())
                 .then(|| starts.iter().map(|pose| of(pose)).sum::<Vec3>() / starts.len() as f32)
         };
-        let standing = [rest.clone(), unturned(model, figure)]
-            .into_iter()
-            .find(|pose| Slouch::of(figure, pose).is_stance())
-            .or_else(|| first_frames(FRAMES).find(|pose| Slouch::of(figure, pose).is_reference()));
+        let standing = [
+            (StanceSource::Found, rest.clone()),
+            (StanceSource::Unturned, unturned(model, figure)),
+        ]
+        .into_iter()
+        .find(|(_, pose)| Slouch::of(figure, pose).is_stance())
+        .or_else(|| {
+            let reference =
+                first_frames(FRAMES).find(|pose| Slouch::of(figure, pose).is_reference());
+            Some((StanceSource::Found, reference?))
+        });
         let mut stance = match standing {
-            Some(pose) => Self::new(StanceSource::Found, figure, pose, ASKEW),
+            Some((source, pose)) => Self::new(source, figure, pose, ASKEW),
             None => {
                 let left = mean(&|pose| left(figure, pose)).unwrap_or(left(figure, &rest));
                 let facing = facing(left.normalize_or(Vec3::X), 90.0);
@@ -162,7 +171,8 @@ impl Stance {
         if let Some(start) = mean(&|pose| figure.between(pose, LEGS).with_y(0.0)) {
             let start = stance.facing.conjugate() * start;
             let hips = stance.at(figure.hips()).with_y(0.0);
-            let is_leftover = hips.length() > 0.25 * figure.leg_length(&stance.pose);
+            let is_leftover = stance.source == StanceSource::Unturned
+                || hips.length() > 0.25 * figure.leg_length(&stance.pose);
             if is_leftover && start.length() < start.distance(hips) {
                 stance.shift(model, figure, -hips);
             }
@@ -185,11 +195,11 @@ impl Stance {
         }
     }
 
-    /// A stance whose feet are not near y = 0 is moved to the floor that the clips stand on.
+    /// A stance that no file shows, or whose feet are not near y = 0, is moved to the floor that the clips stand on.
     fn ground(&mut self, model: &Model, figure: &Figure) {
         let lowest = lowest_joint(figure, &self.pose);
         let leg = figure.leg_length(&self.pose);
-        let is_derived = self.source == StanceSource::Motion;
+        let is_derived = matches!(self.source, StanceSource::Unturned | StanceSource::Motion);
         if ON_THE_FLOOR.contains(&(lowest / leg)) && !is_derived {
             return;
         }

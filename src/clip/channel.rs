@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::target::Target;
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::skeleton::{Skeleton, unit_rotation};
@@ -214,17 +213,6 @@ impl Channel {
         let per_key = self.interpolation.values_per_key();
         let values = self.values.chunks_exact(self.property.width());
         values.skip(per_key / 2).step_by(per_key)
-    }
-
-    /// The value of what it animates, at rest.
-    pub(crate) fn at_rest<'a>(&self, skeleton: &'a Skeleton) -> &'a [f32] {
-        match self.property {
-            Property::Visibility if skeleton.rest_locals().visibility.is_hidden(self.node) => {
-                &[0.0]
-            }
-            Property::Visibility => &[1.0],
-            _ => &Target::of(self, skeleton).rest(skeleton)[..self.property.width()],
-        }
     }
 
     /// The channel's one value, if it never changes by more than rounding.

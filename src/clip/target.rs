@@ -70,3 +70,16 @@ impl Target {
         }
     }
 }
+
+impl Channel {
+    /// The value of what it animates, at rest.
+    pub(crate) fn at_rest<'a>(&self, skeleton: &'a Skeleton) -> &'a [f32] {
+        match self.property {
+            Property::Visibility if skeleton.rest_locals().visibility.is_hidden(self.node) => {
+                &[0.0]
+            }
+            Property::Visibility => &[1.0],
+            _ => &Target::of(self, skeleton).rest(skeleton)[..self.property.width()],
+        }
+    }
+}

@@ -24,7 +24,7 @@ mod game {
 mod systems {
     include!("systems.rs");
 
-    use super::{ASSETS, SinewSystems, animator, headless, named, run_until, spawn};
+    use super::{ASSETS, SinewSystems, animator, headless, named, spawn};
 
     #[test]
     fn the_action_and_the_prop_work() {

@@ -41,6 +41,7 @@ fn main() -> window::Result {
                         Instance::new(&pose).at(Transform::from_translation(Vec3::X * x)),
                     );
                 }
+                Ok(())
             })
         })
     })

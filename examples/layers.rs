@@ -37,7 +37,8 @@ fn main() -> window::Result {
             animator.advance(frame.dt);
             animator.evaluate(&mut pose);
             stage.draw(frame, Vec3::Y, Vec3::new(-2.0, 0.6, 3.8), |renderer| {
-                renderer.add(&character, &pose)
+                renderer.add(&character, &pose);
+                Ok(())
             })
         })
     })

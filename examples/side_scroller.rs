@@ -10,7 +10,8 @@ use sinew::gpu::{Camera, Instance};
 use sinew::rigging::{Aim, AimOptions, PlaneConstraint, PlaneRotation, TwoBone, TwoBoneOptions};
 use sinew::{Animator, Pose, Transform};
 use window::KeyCode::*;
-use window::stage::{self, Stage, boxes};
+use window::shapes::{self, boxes};
+use window::stage::Stage;
 
 const VIEW: Vec3 = Vec3::new(0.0, 0.5, 6.0);
 const FLOOR_REACH: i8 = 20;
@@ -51,7 +52,7 @@ fn main() -> window::Result {
 
         let mut stage = Stage::new(gpu);
         let character = stage.renderer.upload(&model)?;
-        let floor = stage.scenery(stage::floor(FLOOR_REACH))?;
+        let floor = stage.scenery(shapes::floor(FLOOR_REACH))?;
         let bars = [Vec3::new(0.16, 0.02, 0.02), Vec3::new(0.02, 0.16, 0.02)];
         let sight = stage.scenery([boxes([0.3, 1.0, 0.5], bars.map(|bar| (Vec3::ZERO, bar)))])?;
 
@@ -84,6 +85,7 @@ fn main() -> window::Result {
                 renderer.add(&floor, Instance::at_rest());
                 renderer.add(&sight, Instance::at_rest().at(sight_placement));
                 renderer.add(&character, Instance::new(&pose).at(placement));
+                Ok(())
             })
         })
     })

@@ -26,6 +26,7 @@
 //! | To | See | Cargo feature |
 //! |---|---|---|
 //! | Load a character | `import` | `gltf`, and `fbx`, `draco`, `meshopt` or `ktx2` for those |
+//! | Run all of a character, or many | [`character`] | `parallel` for threads |
 //! | Ship a character without an importer | [`cooked`] | `images` for its textures |
 //! | Write glTF | `export` | `export` |
 //! | Fade, blend and layer clips | [`animator`] | |
@@ -61,6 +62,7 @@
 pub mod animator;
 mod asset;
 pub mod avatar;
+pub mod character;
 mod clip;
 pub mod cooked;
 pub mod detail;
@@ -87,6 +89,7 @@ mod snapshot;
 
 pub use animator::{Animator, Graph};
 pub use asset::{Asset, UserProperty, UserValue};
+pub use character::{Character, CharacterDef, Characters};
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use error::Error;
 pub use glam;

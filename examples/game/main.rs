@@ -22,7 +22,8 @@ use sinew::glam::{Quat, Vec3};
 use sinew::gpu::Instance;
 use sinew::{Model, Transform};
 use window::Result;
-use window::stage::{self, Stage, boxes};
+use window::shapes::{self, boxes};
+use window::stage::Stage;
 
 const FLOOR_REACH: i8 = 20;
 
@@ -45,7 +46,7 @@ fn sword(character: &Model) -> Result<Model> {
         Vec3::ONE,
     );
     let skeleton = character.skeleton();
-    Ok(stage::rigid_model([blade, hilt])?.carried_by(skeleton, "hand.R", grip)?)
+    Ok(shapes::rigid_model([blade, hilt])?.carried_by(skeleton, "hand.R", grip)?)
 }
 
 fn main() -> Result {
@@ -61,7 +62,7 @@ fn main() -> Result {
                 stage.renderer.upload(&model)?,
                 stage.renderer.upload(&sword(&model)?)?,
             ];
-            let floor = stage.scenery(stage::floor(FLOOR_REACH))?;
+            let floor = stage.scenery(shapes::floor(FLOOR_REACH))?;
             let print = stage.scenery([boxes(
                 [0.08, 0.09, 0.11],
                 [(Vec3::Z * 0.05, Vec3::new(0.09, 0.004, 0.24))],
@@ -92,6 +93,7 @@ fn main() -> Result {
                         for model in &worn {
                             renderer.add(model, Instance::new(&player.pose).at(player.placement));
                         }
+                        Ok(())
                     },
                 )
             })

@@ -1,7 +1,10 @@
 //! The winit loop that the examples share.
 #![allow(dead_code, reason = "each example uses its own share")]
 
+pub mod braid;
+pub mod hills;
 pub mod own_renderer;
+pub mod shapes;
 pub mod stage;
 
 use std::collections::HashSet;

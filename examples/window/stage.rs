@@ -1,16 +1,17 @@
-//! A renderer with its attachments, and simple shapes to furnish a scene.
+//! A renderer with its attachments.
 
-use std::sync::Arc;
-
+use sinew::Bounds;
 use sinew::glam::Vec3;
 use sinew::gpu::{Attachments, Camera, GpuModel, PassFormat, Renderer};
 use sinew::mesh::MeshData;
-use sinew::{Bounds, Mesh, Model, Node, Part, Skeleton};
 
+use super::shapes::rigid_model;
 use super::{BACKGROUND, Frame, Gpu, Result};
 
 pub struct Stage {
     pub renderer: Renderer,
+    /// How far from the focus shadows fall.
+    pub shadow_reach: f32,
     attachments: Attachments,
 }
 
@@ -19,6 +20,7 @@ impl Stage {
         let pass_format = PassFormat::new(gpu.format);
         Self {
             renderer: Renderer::new(&gpu.device, &gpu.queue, pass_format),
+            shadow_reach: 1.6,
             attachments: Attachments::new(&gpu.device, pass_format),
         }
     }
@@ -36,15 +38,15 @@ impl Stage {
         frame: Frame<'_>,
         focus: Vec3,
         offset: Vec3,
-        add: impl FnOnce(&mut Renderer),
+        add: impl FnOnce(&mut Renderer) -> Result,
     ) -> Result {
         self.renderer.studio_mut().shadow_bounds = Some(Bounds {
-            min: focus - 1.6,
-            max: focus + 1.6,
+            min: focus - self.shadow_reach,
+            max: focus + self.shadow_reach,
         });
         self.renderer
             .begin(&Camera::looking_at(focus + offset, focus, frame.aspect));
-        add(&mut self.renderer);
+        add(&mut self.renderer)?;
         self.renderer.prepare(frame.encoder)?;
         self.renderer.render(&mut self.attachments.begin_pass(
             frame.encoder,
@@ -53,62 +55,4 @@ impl Stage {
         ));
         Ok(())
     }
-}
-
-pub fn rigid_model(meshes: impl IntoIterator<Item = MeshData>) -> Result<Model> {
-    let parts = meshes
-        .into_iter()
-        .map(|mesh| Ok(Part::rigid(0, Mesh::new(mesh)?)))
-        .collect::<Result<_>>()?;
-    Ok(Model::new(
-        &Skeleton::new([Node::default()])?,
-        Vec::new(),
-        parts,
-    )?)
-}
-
-/// Flat-shaded boxes of one colour, each given by its centre and size.
-pub fn boxes(color: [f32; 3], boxes: impl IntoIterator<Item = (Vec3, Vec3)>) -> MeshData {
-    const FACES: [[u32; 4]; 6] = [
-        [0, 4, 6, 2],
-        [1, 3, 7, 5],
-        [0, 1, 5, 4],
-        [2, 6, 7, 3],
-        [0, 2, 3, 1],
-        [4, 5, 7, 6],
-    ];
-    let mut mesh = MeshData::default();
-    for (center, size) in boxes {
-        let first = mesh.positions.len() as u32;
-        let corner =
-            |bits: u8| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }));
-        mesh.positions
-            .extend((0..8).map(|bits| center + size * corner(bits)));
-        mesh.indices.extend(
-            FACES
-                .iter()
-                .flat_map(|&[a, b, c, d]| [a, b, c, a, c, d].map(|index| first + index)),
-        );
-    }
-    let material = Arc::make_mut(&mut mesh.material);
-    material.base_color = Vec3::from(color).extend(1.0);
-    material.roughness = 0.7;
-    mesh
-}
-
-/// A chequered floor of 1 m tiles, whose top is at height 0.
-pub fn floor(reach: i8) -> [MeshData; 2] {
-    [(0, [0.2, 0.23, 0.27]), (1, [0.25, 0.28, 0.32])].map(|(parity, color)| {
-        let squares = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |z| (x, z)));
-        let tile = |(x, z): (i8, i8)| {
-            (
-                Vec3::new(x.into(), -0.05, z.into()),
-                Vec3::new(1.0, 0.1, 1.0),
-            )
-        };
-        boxes(
-            color,
-            squares.filter(|(x, z)| (x ^ z) & 1 == parity).map(tile),
-        )
-    })
 }

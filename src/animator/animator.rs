@@ -191,11 +191,20 @@ impl Animator {
 
     /// As [`restore`](Self::restore), where the bytes may also play any of `actions`.
     pub fn restore_with_actions(&mut self, bytes: &[u8], actions: &[Action]) -> Result<(), Error> {
+        self.read(bytes, actions, crate::snapshot::BOTH_PASSES)
+    }
+
+    pub(crate) fn read(
+        &mut self,
+        bytes: &[u8],
+        actions: &[Action],
+        passes: &[bool],
+    ) -> Result<(), Error> {
         let graph = self.graph.compiled();
         let given = actions.iter().filter(|action| action.fits(graph));
         let declared = self.graph.built().actions.iter();
         let actions = declared.chain(given.map(|action| &action.compiled));
-        snapshot::restore(graph, actions, &mut self.playback, bytes)
+        snapshot::restore(graph, actions, &mut self.playback, bytes, passes)
     }
 
     /// Sets a parameter. `true` sets a trigger, and `false` clears it.

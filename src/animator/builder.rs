@@ -159,6 +159,22 @@ impl Graph {
         Outline::of(&self.0)
     }
 
+    pub(crate) fn skeleton(&self) -> &crate::skeleton::Skeleton {
+        &self.compiled().skeleton
+    }
+
+    /// Of all that is described, which leaves out the clips' keys.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.compiled().fingerprint
+    }
+
+    /// Those of its states and its actions, once for each use.
+    pub(crate) fn clips(&self) -> impl Iterator<Item = &Clip> {
+        let actions = self.0.actions.iter().map(|action| &action.state);
+        let states = self.compiled().states.iter().chain(actions);
+        states.flat_map(|state| &state.clips).map(|node| &node.clip)
+    }
+
     pub(super) fn built(&self) -> &Built {
         &self.0
     }

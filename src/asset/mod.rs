@@ -53,6 +53,12 @@ pub(crate) struct BodyShare {
     pub parts: usize,
 }
 
+impl From<Model> for Asset {
+    fn from(model: Model) -> Self {
+        Self::new(model)
+    }
+}
+
 impl Asset {
     /// A model without springs, whose bones are left to be detected.
     pub fn new(model: Model) -> Self {

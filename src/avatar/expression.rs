@@ -20,6 +20,10 @@ impl Expression {
             .morph_name(self.controls.expressions, self.index)
     }
 
+    pub(crate) fn index(&self) -> usize {
+        self.index
+    }
+
     /// Asks for it with a weight from 0 to 1. As with a transform, the next sampling overwrites this.
     pub fn set(&self, pose: &mut Pose, weight: f32) {
         self.skeleton.check_fits(pose.skeleton());

@@ -80,6 +80,11 @@ impl Clip {
         Ok(Self::packed(name, skeleton, exact)?.with_rate_of_keys())
     }
 
+    /// The same for clones, and for no other clip that lives.
+    pub(crate) fn keys_address(&self) -> usize {
+        Arc::as_ptr(&self.keys).addr()
+    }
+
     fn with_rate_of_keys(mut self) -> Self {
         Arc::make_mut(&mut self.cues).frame_rate = frames::rate_of_keys(self.keys.times());
         self

@@ -51,9 +51,18 @@ impl From<Fault> for Error {
 /// refuse what is in it, such as a number that is not finite.
 pub fn to_bytes(asset: &Asset) -> Result<Vec<u8>, Error> {
     let model = &asset.model;
+    require!(
+        asset
+            .springs
+            .chains()
+            .iter()
+            .all(|chain| chain.plane.is_none()),
+        "the springs",
+        "a chain's plane cannot be stored; give it after loading"
+    );
     let mut sink = Sink(vec![0; HEADER_BYTES]);
     sink.text(&asset.copyright);
-    rig::write(&mut sink, asset)?;
+    rig::write(&mut sink, asset);
     let materials = looks::write(&mut sink, model);
     meshes::write(&mut sink, model, &materials);
     clips::write(&mut sink, model)?;

@@ -16,3 +16,4 @@ mod toon;
 #[cfg(feature = "gltf")]
 pub(crate) use file::{Fault, TAG};
 pub use file::{Reader, load, to_bytes};
+pub(crate) use rig::rig_bytes;

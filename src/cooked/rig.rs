@@ -17,7 +17,7 @@ use crate::skin::Skin;
 
 const MOST_BONES: usize = 256;
 
-pub(super) fn write(sink: &mut Sink, asset: &Asset) -> Result<(), Error> {
+pub(super) fn write(sink: &mut Sink, asset: &Asset) {
     let skeleton = asset.model.skeleton();
     let rest = Pose::new(skeleton);
     let nodes = 0..skeleton.node_count();
@@ -46,13 +46,19 @@ pub(super) fn write(sink: &mut Sink, asset: &Asset) -> Result<(), Error> {
     if let Some(stance) = &asset.stance {
         nodes.for_each(|node| write_transform(sink, stance.local(node)));
     }
-    write_springs(sink, &asset.springs)?;
+    write_springs(sink, &asset.springs);
     write_constraints(sink, &asset.constraints);
     sink.list(asset.vrm.as_deref(), write_vrm);
     sink.list(asset.body, |sink, body| {
         _ = sink.index(body.skins).index(body.parts)
     });
-    Ok(())
+}
+
+/// The nodes, skins, declared bones, springs, constraints and face, as a cooked file has them.
+pub(crate) fn rig_bytes(asset: &Asset) -> Vec<u8> {
+    let mut sink = Sink(Vec::new());
+    write(&mut sink, asset);
+    sink.0
 }
 
 /// An asset that has only its skeleton for a model, and the skins.

@@ -11,13 +11,8 @@ use crate::skeleton::Skeleton;
 /// Counted again for each joint that uses them, since that is what a frame costs.
 const MOST_COLLIDER_USES: usize = 200_000;
 
-pub(super) fn write_springs(sink: &mut Sink, springs: &Springs) -> Result<(), Error> {
-    let has_plane = springs.chains().iter().any(|chain| chain.plane.is_some());
-    require!(
-        !has_plane,
-        "the springs",
-        "a chain's plane cannot be stored; give it after loading"
-    );
+/// Without their planes.
+pub(super) fn write_springs(sink: &mut Sink, springs: &Springs) {
     sink.plain(springs.teleport_distance());
     sink.list(springs.chains(), |sink, chain| {
         sink.list(
@@ -42,7 +37,6 @@ pub(super) fn write_springs(sink: &mut Sink, springs: &Springs) -> Result<(), Er
             };
         });
     });
-    Ok(())
 }
 
 pub(super) fn read_springs(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<Springs, Error> {

@@ -1,11 +1,13 @@
 use std::time::Duration;
 
+use super::clock::Clock;
 use super::reach::reaches;
 use super::tier::Tier;
 use crate::error::{Error, require};
 use crate::model::Model;
 use crate::pose::{Pose, Tween, with_scratch};
 use crate::skeleton::{NodeRef, Skeleton};
+use crate::snapshot::{Fingerprint, Reader, Writer};
 
 /// A character goes back to a nearer tier only at this share of the distance, so that it does not flicker.
 const RETURN: f32 = 0.95;
@@ -22,8 +24,7 @@ pub struct Pacer {
     /// By rising distance, from 0.
     stages: Vec<Stage>,
     stretch: f32,
-    frame: u64,
-    seconds: f64,
+    clock: Clock,
 }
 
 /// A tier, as it stands for this model and this budget.
@@ -46,7 +47,7 @@ pub struct PacedPose {
     /// How far along the tween it is, if that is what it last showed.
     progress: Option<f32>,
     last_frame: Option<u64>,
-    last_turn: (u64, f64),
+    last_turn: Clock,
 }
 
 /// What a character is asked for when its turn comes.
@@ -100,8 +101,7 @@ impl Pacer {
             skeleton: model.skeleton().clone(),
             stages: tiers.into_iter().map(stage).collect(),
             stretch: 1.0,
-            frame: 0,
-            seconds: 0.0,
+            clock: Clock::default(),
         })
     }
 
@@ -128,16 +128,14 @@ impl Pacer {
             tween: Tween::new(self.skeleton.rest_locals()),
             progress: None,
             last_frame: None,
-            last_turn: (self.frame, self.seconds),
+            last_turn: self.clock,
         }
     }
 
     /// Starts a frame, `dt` seconds after the last. A `dt` that is negative or not finite counts as 0.
     pub fn advance(&mut self, dt: f32) {
-        self.frame += 1;
-        if dt > 0.0 && dt.is_finite() {
-            self.seconds += f64::from(dt);
-        }
+        self.clock.frame += 1;
+        self.clock.pass(dt);
     }
 
     /// Lengthens or shortens the intervals, given what the last frame's posing took and what it may take.
@@ -174,13 +172,41 @@ impl Pacer {
         pose: &mut Pose,
         animate: impl FnOnce(&mut Pose, Turn),
     ) {
+        self.pose_at(self.clock, paced, distance, pose, animate);
+    }
+
+    /// Whether the tier that a character was last posed in wants IK.
+    pub(crate) fn solves_ik(&self, paced: &PacedPose) -> bool {
+        self.stages[paced.stage].tier.solves_ik
+    }
+
+    pub(crate) fn add_to(&self, fingerprint: &mut Fingerprint) {
+        for Stage { tier, kept, .. } in &self.stages {
+            fingerprint
+                .number(tier.distance)
+                .whole(tier.interval.into())
+                .flag(tier.solves_ik);
+            kept.iter().for_each(|&word| _ = fingerprint.whole(word));
+        }
+    }
+
+    /// For a character that keeps its own time.
+    #[inline]
+    pub(crate) fn pose_at(
+        &self,
+        now: Clock,
+        paced: &mut PacedPose,
+        distance: f32,
+        pose: &mut Pose,
+        animate: impl FnOnce(&mut Pose, Turn),
+    ) {
         self.skeleton.check_fits(&paced.skeleton);
         self.skeleton.check_fits(pose.skeleton());
         let rest = self.skeleton.rest_locals();
         let since = paced
             .last_frame
-            .replace(self.frame)
-            .map(|last| self.frame.wrapping_sub(last));
+            .replace(now.frame)
+            .map(|last| now.frame.wrapping_sub(last));
         if let (Some(0), Some(progress)) = (since, paced.progress) {
             return paced.tween.show(rest, progress, &mut pose.locals);
         }
@@ -190,16 +216,16 @@ impl Pacer {
         }
         paced.stage = self.stage_at(distance, paced.stage);
         let stage = &self.stages[paced.stage];
-        let phase = (self.frame + paced.stagger) % stage.interval;
+        let phase = (now.frame + paced.stagger) % stage.interval;
         let mut progress = paced.progress.filter(|_| since == Some(1));
         // An interval that keeps changing could pass a character over for ever.
-        let is_overdue = self.frame.wrapping_sub(paced.last_turn.0) >= 2 * stage.interval;
+        let is_overdue = now.frame.wrapping_sub(paced.last_turn.frame) >= 2 * stage.interval;
         if phase == 0 || is_overdue || progress.is_none() {
-            let (_, then) = std::mem::replace(&mut paced.last_turn, (self.frame, self.seconds));
+            let then = std::mem::replace(&mut paced.last_turn, now);
             animate(
                 pose,
                 Turn {
-                    seconds: (self.seconds - then) as f32,
+                    seconds: (now.seconds - then.seconds) as f32,
                     solves_ik: stage.tier.solves_ik,
                 },
             );
@@ -231,6 +257,41 @@ impl PacedPose {
     /// Makes the next frame a turn, and a cut to it: after a teleport.
     pub fn reset(&mut self) {
         self.progress = None;
+    }
+
+    pub(crate) fn write(&self, writer: &mut Writer<'_>) {
+        writer.word(self.stagger as u32);
+        writer.word(self.stage as u32);
+        writer.optional(self.last_frame, Writer::whole);
+        self.last_turn.write(writer);
+        writer.optional(self.progress, |writer, progress| {
+            writer.f32(progress, 1.0);
+            self.tween.write(writer, &self.skeleton);
+        });
+    }
+
+    /// The bytes may be from a pacer with other tiers.
+    pub(crate) fn read(
+        &mut self,
+        reader: &mut Reader<'_>,
+        pacer: &Pacer,
+        keeps: bool,
+    ) -> Result<(), Error> {
+        let (stagger, stage) = (reader.word()?, reader.word()? as usize);
+        let last_frame = reader.optional(Reader::whole)?;
+        let last_turn = Clock::read(reader)?;
+        let progress = reader.optional(|reader| {
+            let progress = reader.f32(1.0)?;
+            reader.check((0.0..=1.0).contains(&progress), "the way to a pose")?;
+            self.tween.read(reader, &self.skeleton, keeps)?;
+            Ok(progress)
+        })?;
+        if keeps {
+            self.stagger = stagger.into();
+            self.stage = stage.min(pacer.stages.len() - 1);
+            (self.last_frame, self.last_turn, self.progress) = (last_frame, last_turn, progress);
+        }
+        Ok(())
     }
 
     /// Sets out for `goal` from this far along the last tween, or else stands there.

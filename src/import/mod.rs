@@ -92,6 +92,12 @@ pub struct Import {
     fellow_takes: Arc<[crate::Clip]>,
 }
 
+impl From<Import> for Asset {
+    fn from(import: Import) -> Self {
+        import.asset
+    }
+}
+
 impl Import {
     fn new(format: Format, asset: Asset, warnings: Problems) -> Self {
         Self {

@@ -7,6 +7,7 @@ mod model_pose;
 mod model_space;
 pub(crate) mod moved;
 mod placing;
+pub(crate) mod saving;
 mod scratch;
 mod signs;
 mod tween;

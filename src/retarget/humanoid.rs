@@ -7,6 +7,7 @@ use super::bones::{self, LIMBS};
 use super::detect::{Detected, Given, NOT_HUMANOID, detect, one_character};
 use super::doubt::Doubt;
 use super::followers;
+use super::geometry::rotation_of;
 use super::judge::Judge;
 use super::rig::Rig;
 use super::stance::{Stance, StanceSource};
@@ -160,7 +161,6 @@ impl Humanoid {
         self.rig.skeleton()
     }
 
-    #[cfg(feature = "gltf")]
     pub(crate) fn leg_length(&self) -> f32 {
         self.rig.leg_length
     }
@@ -189,13 +189,19 @@ impl Humanoid {
         self.rig.stance.facing * Vec3::Z
     }
 
+    /// The turn in model space that takes a node from the stance to the rest pose, which may be any moment of a clip.
+    pub(crate) fn rest_turn(&self, node: usize) -> glam::Quat {
+        let stance = &self.rig.stance;
+        let at_rest = Pose::new(self.skeleton()).model_transform(node);
+        rotation_of(at_rest) * (stance.facing * rotation_of(stance.pose[node])).conjugate()
+    }
+
     /// What may be wrong with the bones or the stance. Most rigs have none.
     pub fn doubts(&self) -> &[Doubt] {
         &self.doubts
     }
 
     /// Whether a name is one of the bones.
-    #[cfg(feature = "gltf")]
     pub(crate) fn knows(bone: &str) -> bool {
         bones::names().any(|name| name == bone)
     }

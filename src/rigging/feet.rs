@@ -148,7 +148,11 @@ impl FootPlacement {
     /// # Errors
     /// If the bytes are damaged, of a newer version, or for other legs. Nothing has then changed.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        snapshot::read(&FORMAT, self.fingerprint, bytes, |reader, keeps| {
+        self.read(bytes, snapshot::BOTH_PASSES)
+    }
+
+    pub(crate) fn read(&mut self, bytes: &[u8], passes: &[bool]) -> Result<(), Error> {
+        snapshot::read(&FORMAT, self.fingerprint, bytes, passes, |reader, keeps| {
             let is_settled = reader.flag()?;
             for foot in &mut self.feet {
                 let height = reader.f64(0.0)?;

@@ -163,8 +163,17 @@ impl FootLock {
         dt: f32,
         options: FootLockOptions,
     ) {
+        self.solve_precisely(pose, placement.into().as_daffine3(), dt, options);
+    }
+
+    pub(crate) fn solve_precisely(
+        &mut self,
+        pose: &mut Pose,
+        to_world: DAffine3,
+        dt: f32,
+        options: FootLockOptions,
+    ) {
         self.skeleton.check_fits(pose.skeleton());
-        let to_world = placement.into().as_daffine3();
         let Some(to_model) = inverse(to_world) else {
             return self.reset();
         };
@@ -241,7 +250,11 @@ impl FootLock {
     /// # Errors
     /// If the bytes are damaged, of a newer version, or for other legs. Nothing has then changed.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        snapshot::read(&FORMAT, self.fingerprint, bytes, |reader, keeps| {
+        self.read(bytes, snapshot::BOTH_PASSES)
+    }
+
+    pub(crate) fn read(&mut self, bytes: &[u8], passes: &[bool]) -> Result<(), Error> {
+        snapshot::read(&FORMAT, self.fingerprint, bytes, passes, |reader, keeps| {
             let origin = reader.optional(|reader| reader.vector(DVec3::ZERO))?;
             let travel = reader.vector(DVec3::ZERO)?;
             for foot in &mut self.feet {

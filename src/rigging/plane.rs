@@ -35,6 +35,15 @@ pub struct PlaneConstraint {
 }
 
 impl PlaneConstraint {
+    pub(crate) fn add_to(&self, fingerprint: &mut crate::snapshot::Fingerprint) {
+        let numbers = [self.point, self.normal, self.reference.xyz()].map(|own| own.to_array());
+        numbers
+            .as_flattened()
+            .iter()
+            .for_each(|&number| _ = fingerprint.number(number));
+        fingerprint.index(self.rotation as usize);
+    }
+
     /// The plane through `point` with a normal of any length. Rotation is free.
     ///
     /// # Errors

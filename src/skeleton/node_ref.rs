@@ -15,6 +15,13 @@ enum Key {
 }
 
 impl NodeRef {
+    pub(crate) fn name(&self) -> Option<&str> {
+        match &self.0 {
+            Key::Name(name) => Some(name),
+            Key::Index(_) => None,
+        }
+    }
+
     /// The node's index. `place` names the argument in an error.
     pub(crate) fn resolve(
         &self,

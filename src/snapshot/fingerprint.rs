@@ -32,6 +32,12 @@ impl Fingerprint {
         self.whole((number.into() + 0.0).to_bits())
     }
 
+    pub fn numbers(&mut self, numbers: &[f32]) -> &mut Self {
+        numbers
+            .iter()
+            .fold(self.index(numbers.len()), |own, &number| own.number(number))
+    }
+
     pub fn flag(&mut self, flag: bool) -> &mut Self {
         self.bytes(&[flag.into()])
     }
@@ -45,7 +51,7 @@ impl Fingerprint {
         (fingerprint ^ fingerprint >> 32) as u32
     }
 
-    fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
+    pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
         for &byte in bytes {
             self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         }

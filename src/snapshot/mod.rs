@@ -7,5 +7,5 @@ mod writer;
 
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use format::Format;
-pub(crate) use reader::{Reader, read};
+pub(crate) use reader::{BOTH_PASSES, Reader, read};
 pub(crate) use writer::{Writer, write};

@@ -5,12 +5,16 @@ use super::format::{Format, LARGEST};
 use super::writer::width_of;
 use crate::error::{Error, require};
 
-/// Checks the envelope, and calls `body` twice: to check all of it, and then, with `true`, to keep it.
-/// So bad bytes change nothing, and no copy is needed to make sure of that.
+/// Bytes are read twice: to check all of them, and then to keep them. So bad bytes change nothing, and no copy is needed
+/// to make sure of that. A record inside another gets one pass at a time.
+pub(crate) const BOTH_PASSES: &[bool] = &[false, true];
+
+/// Checks the envelope, and calls `body` for each of the `passes`, with whether it keeps what it reads.
 pub(crate) fn read(
     format: &Format,
     fingerprint: u64,
     bytes: &[u8],
+    passes: &[bool],
     mut body: impl FnMut(&mut Reader<'_>, bool) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let name = format.name;
@@ -52,7 +56,7 @@ pub(crate) fn read(
         "{}",
         format.mismatch
     );
-    for keeps in [false, true] {
+    for &keeps in passes {
         let mut reader = Reader {
             bytes: fields,
             ..start
@@ -111,13 +115,19 @@ impl<'a> Reader<'a> {
         self.take().map(u32::from_le_bytes)
     }
 
-    pub fn text(&mut self) -> Result<&'a str, Error> {
+    pub fn whole(&mut self) -> Result<u64, Error> {
+        self.take().map(u64::from_le_bytes)
+    }
+
+    pub fn record(&mut self) -> Result<&'a [u8], Error> {
         let length = self.word()? as usize;
-        let text = self
-            .bytes
+        self.bytes
             .split_off(..length)
-            .ok_or_else(|| self.cut_short())?;
-        str::from_utf8(text).map_err(|_| self.fault("a name is not UTF-8"))
+            .ok_or_else(|| self.cut_short())
+    }
+
+    pub fn text(&mut self) -> Result<&'a str, Error> {
+        str::from_utf8(self.record()?).map_err(|_| self.fault("a name is not UTF-8"))
     }
 
     pub fn f32(&mut self, usual: f32) -> Result<f32, Error> {

@@ -61,9 +61,21 @@ impl Writer<'_> {
         self.bytes.extend(word.to_le_bytes());
     }
 
+    pub fn whole(&mut self, number: u64) {
+        self.bytes.extend(number.to_le_bytes());
+    }
+
+    /// What `append` appends, after its length.
+    pub fn record(&mut self, append: impl FnOnce(&mut Vec<u8>)) {
+        self.word(0);
+        let start = self.bytes.len();
+        append(self.bytes);
+        let length = (self.bytes.len() - start) as u32;
+        self.bytes[start - 4..start].copy_from_slice(&length.to_le_bytes());
+    }
+
     pub fn text(&mut self, text: &str) {
-        self.word(text.len() as u32);
-        self.bytes.extend(text.as_bytes());
+        self.record(|bytes| bytes.extend(text.as_bytes()));
     }
 
     /// Only a flag if it has the `usual` value. Any other that is not finite is written as 0.

@@ -7,13 +7,29 @@ mod support;
 #[path = "../import/support/builder.rs"]
 mod builder;
 
+#[path = "../../examples/town/town.rs"]
+mod town;
+/// What the town takes from the examples' window.
+#[allow(dead_code, reason = "it serves the examples too")]
+#[path = "../../examples/window"]
+mod window {
+    pub mod braid;
+    pub mod hills;
+    pub mod shapes;
+
+    pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+}
+
 mod animation;
+mod definitions;
 mod doll;
 mod expressions;
 mod faults;
 mod files;
 mod foot_lock;
+mod frames;
 mod gaze;
 mod outfits;
 mod ragdolls;
+mod sets;
 mod tailor;

@@ -252,12 +252,43 @@ fn whole_character(hashes: &mut Hashes, rng: &mut Rng) {
     }
 }
 
+/// With all that a definition can have.
+fn set_of_characters(hashes: &mut Hashes, rng: &mut Rng) {
+    let doll = cooked::Reader::new().read(include_bytes!("../characters/stored/v1.avatar.sinew"));
+    let tiers = [detail::Tier::new(4.0, 2), detail::Tier::new(8.0, 4).without_ik()];
+    let mut set = Characters::new();
+    for asset in [doll.unwrap(), MODEL.clone().into()] {
+        let builder = CharacterDef::builder(asset).feet().look_at(1.2).detail(tiers);
+        let definition = builder.socket("grip", "rightHand", Transform::IDENTITY).build().unwrap();
+        hashes.add("sets of characters", &[definition.hash()]);
+        for _ in 0..8 {
+            set.spawn(&definition, Transform::from_translation(Vec3::X * 12.0 * rng.f32()));
+        }
+    }
+    let slope = |ray: Ray| Some(rigging::GroundHit::new(ray.origin.with_y(0.02 * ray.origin.x), Vec3::new(-0.02, 1.0, 0.0)));
+    let mut bytes = Vec::new();
+    for _ in 0..120 {
+        for (_, character) in set.iter_mut() {
+            character.set_position(character.position() + glam::DVec3::Z * 0.02 * rng.f64());
+            character.look_at(Vec3::new(12.0 * rng.f32(), 1.0, 4.0));
+        }
+        set.update(1.0 / 60.0, Vec3::ZERO, slope);
+        bytes.clear();
+        set.save(&mut bytes);
+        // A CRC is blind to a record that ends in its own.
+        bytes.reverse();
+        hashes.add("sets of characters", &bytes);
+        set.iter().for_each(|(_, character)| hashes.add("sets of characters", &bits_of(character.pose())));
+    }
+}
+
 fn all_hashes() -> String {
     let (mut hashes, rng) = (Hashes::default(), &mut Rng::with_seed(2));
     fight(&mut hashes, rng);
     random_rigs(&mut hashes, rng);
     prepared_clips(&mut hashes);
     whole_character(&mut hashes, rng);
+    set_of_characters(&mut hashes, rng);
     hashes.text()
 }
 

@@ -25,6 +25,7 @@ fn the_examples_draw_a_moving_character() {
         "layers",
         "uneven_ground",
         "spring_chain",
+        "town",
     ] {
         let mut desktop = Desktop::open(&mut command(example));
         desktop.change("sleep 0");

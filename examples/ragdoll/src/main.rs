@@ -7,7 +7,8 @@ use ragdoll::{Phase, STEP, Stunt, stairs};
 use sinew::glam::Vec3;
 use sinew::gpu::Instance;
 use window::KeyCode::Space;
-use window::stage::{Stage, boxes, floor};
+use window::shapes::{boxes, floor};
+use window::stage::{Stage};
 
 fn main() -> window::Result {
     window::run("Space hits the mannequin", |gpu| {
@@ -40,6 +41,7 @@ fn main() -> window::Result {
             stage.draw(frame, focus, Vec3::new(5.2, 1.6, -1.6), |renderer| {
                 renderer.add(&scenery, Instance::at_rest());
                 renderer.add(&character, Instance::new(&stunt.pose).at(stunt.placement));
+Ok(())
             })
         })
     })

@@ -6,17 +6,11 @@ use crate::animator::state::inertia::{Inertia, Stage};
 use crate::clip::root_path::Displacement;
 use crate::error::Error;
 use crate::pose::locals::{Locals, ROTATION};
+use crate::pose::saving::{LARGEST_OF_ROTATION, read_numbers, read_pose, write_pose};
 use crate::pose::with_scratch;
 use crate::simd::Quad;
 use crate::skeleton::Skeleton;
 use crate::snapshot::{Reader, Writer};
-
-/// How many numbers of a translation, a rotation and a scale are in use.
-const WIDTHS: [usize; 3] = [3, 4, 3];
-/// The rotations of the later pose are carried on in a straight line, and so not of unit length.
-const LARGEST_OF_ROTATION: f32 = 16.0;
-/// Leaves room to carry a translation, a scale or a morph weight on.
-const LARGEST_OF_OTHERS: f32 = 1e30;
 
 pub(super) fn write_displacement(writer: &mut Writer<'_>, displacement: Displacement) {
     writer.vector(displacement.translation, DVec3::ZERO);
@@ -111,39 +105,4 @@ fn become_no_change(pose: &mut Locals, skeleton: &Skeleton) {
     }
     pose.weights.fill(0.0);
     pose.visibility.clear();
-}
-
-fn write_pose(writer: &mut Writer<'_>, skeleton: &Skeleton, pose: &Locals, usual: &Locals) {
-    for (part, width) in WIDTHS.into_iter().enumerate() {
-        for node in 0..skeleton.node_count() {
-            writer.numbers(
-                &pose.parts()[part][node][..width],
-                &usual.parts()[part][node],
-            );
-        }
-    }
-    writer.numbers(&pose.weights, &usual.weights);
-}
-
-/// `pose` holds the usual numbers.
-fn read_pose(reader: &mut Reader<'_>, skeleton: &Skeleton, pose: &mut Locals) -> Result<(), Error> {
-    for (part, quads) in pose.parts_mut().into_iter().enumerate() {
-        let largest = if part == ROTATION {
-            LARGEST_OF_ROTATION
-        } else {
-            LARGEST_OF_OTHERS
-        };
-        for quad in &mut quads[..skeleton.node_count()] {
-            read_numbers(reader, &mut quad[..WIDTHS[part]], largest)?;
-        }
-    }
-    read_numbers(reader, &mut pose.weights, LARGEST_OF_OTHERS)
-}
-
-fn read_numbers(reader: &mut Reader<'_>, numbers: &mut [f32], largest: f32) -> Result<(), Error> {
-    reader.numbers(numbers)?;
-    reader.check(
-        numbers.iter().all(|number| number.abs() <= largest),
-        "an inertia's pose",
-    )
 }

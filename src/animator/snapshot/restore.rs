@@ -23,6 +23,7 @@ pub(in crate::animator) fn restore<'a>(
     actions: impl Iterator<Item = &'a Arc<CompiledAction>> + Clone,
     playback: &mut Playback,
     bytes: &[u8],
+    passes: &[bool],
 ) -> Result<(), Error> {
     let find_action = |fingerprint: u32| {
         let mut actions = actions.clone();
@@ -30,51 +31,57 @@ pub(in crate::animator) fn restore<'a>(
             .find(|action| Fingerprint::shortened(action.state.fingerprint) == fingerprint)
             .cloned()
     };
-    snapshot::read(&FORMAT, graph.fingerprint, bytes, |reader, keeps| {
-        let speed = read_speed(reader, 1.0)?;
-        for (index, parameter) in graph.parameters.iter().enumerate() {
-            let value = read_value(reader, parameter)?;
-            if keeps {
-                playback.parameters[index] = value;
-            }
-        }
-        for layer in 0..graph.layers.len() {
-            let mut own = LayerReader {
-                graph,
-                layer,
-                extras: LayerExtras::new(&graph.layers[layer]),
-                action_count: 0,
-            };
-            let states = own.read_states(reader)?;
-            let has_extras = own.read_extras(reader, &find_action)?;
-            if keeps {
-                playback.layers[layer] = states;
-                playback.set_extras(graph, layer, has_extras.then_some(&own.extras));
-            }
-        }
-        for layer in 0..=graph.whole_pose() {
-            if reader.flag()? {
-                let place = keeps.then(|| playback.inertia_mut(graph, layer));
-                read_inertia(reader, &graph.skeleton, place)?;
-            } else if keeps {
-                playback.stop_inertia(layer);
-            }
-        }
-        for layer in 0..graph.layers.len() {
-            while reader.version >= 2 && reader.flag()? {
-                let window = EventId(u64::from(reader.word()?) | u64::from(reader.word()?) << 32);
+    snapshot::read(
+        &FORMAT,
+        graph.fingerprint,
+        bytes,
+        passes,
+        |reader, keeps| {
+            let speed = read_speed(reader, 1.0)?;
+            for (index, parameter) in graph.parameters.iter().enumerate() {
+                let value = read_value(reader, parameter)?;
                 if keeps {
-                    playback.extras_mut(graph, layer).passed.push(window);
+                    playback.parameters[index] = value;
                 }
             }
-        }
-        if keeps {
-            playback.speed = speed;
-            playback.events.clear();
-            playback.histories_mut().fill(History::default());
-        }
-        Ok(())
-    })
+            for layer in 0..graph.layers.len() {
+                let mut own = LayerReader {
+                    graph,
+                    layer,
+                    extras: LayerExtras::new(&graph.layers[layer]),
+                    action_count: 0,
+                };
+                let states = own.read_states(reader)?;
+                let has_extras = own.read_extras(reader, &find_action)?;
+                if keeps {
+                    playback.layers[layer] = states;
+                    playback.set_extras(graph, layer, has_extras.then_some(&own.extras));
+                }
+            }
+            for layer in 0..=graph.whole_pose() {
+                if reader.flag()? {
+                    let place = keeps.then(|| playback.inertia_mut(graph, layer));
+                    read_inertia(reader, &graph.skeleton, place)?;
+                } else if keeps {
+                    playback.stop_inertia(layer);
+                }
+            }
+            for layer in 0..graph.layers.len() {
+                while reader.version >= 2 && reader.flag()? {
+                    let window = EventId(reader.whole()?);
+                    if keeps {
+                        playback.extras_mut(graph, layer).passed.push(window);
+                    }
+                }
+            }
+            if keeps {
+                playback.speed = speed;
+                playback.events.clear();
+                playback.histories_mut().fill(History::default());
+            }
+            Ok(())
+        },
+    )
 }
 
 /// A negative zero would count as backwards.

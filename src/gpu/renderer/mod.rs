@@ -1,6 +1,7 @@
 //! The built-in renderer.
 
 mod attachments;
+mod definitions;
 mod materials;
 mod mipmaps;
 mod pipelines;
@@ -11,6 +12,7 @@ mod variant;
 
 pub use attachments::{Attachments, PassFormat};
 use bytemuck::Zeroable;
+use definitions::Definitions;
 use glam::{Affine3A, Vec3};
 use materials::{Materials, TEXTURES, TOON_TEXTURES};
 use pipelines::{
@@ -25,6 +27,7 @@ use super::view::View;
 use super::{
     Camera, Crowd, Draw, GpuCrowd, GpuError, GpuModel, Instance, Skinner, buffer, support,
 };
+use crate::character::Characters;
 use crate::mesh::Material;
 use crate::model::Model;
 use crate::pose::Pose;
@@ -41,6 +44,7 @@ pub struct Renderer {
     skinner: Skinner,
     pipelines: Pipelines,
     textures: TextureCache,
+    definitions: Definitions,
     /// For each of the skinner's slots.
     materials: Vec<Materials>,
     /// For each of the frame's appearances.
@@ -140,6 +144,7 @@ impl Renderer {
             camera: Camera::looking_at(Vec3::Z, Vec3::ZERO, 1.0),
             shadowed: false,
             compute_skinning: false,
+            definitions: Definitions::default(),
         }
     }
 
@@ -216,6 +221,7 @@ impl Renderer {
     /// Starts a frame without characters. Those that neither show nor cast a shadow into view are culled.
     pub fn begin(&mut self, camera: &Camera) {
         self.camera = *camera;
+        self.definitions.drop_unused();
         let shadow =
             -self.studio.light_direction.normalize_or_zero() * f32::from(self.studio.shadows);
         self.skinner.begin_view(View::of(camera, shadow));
@@ -232,6 +238,25 @@ impl Renderer {
     /// If `model` was uploaded to another renderer, or the pose is for another skeleton.
     pub fn add<'a>(&mut self, model: &GpuModel, instance: impl Into<Instance<'a>>) {
         self.skinner.add(model, instance);
+    }
+
+    /// Adds every character of a set, as it was last evaluated. A definition's model is uploaded when it is first
+    /// drawn, and kept for as long as the definition lives.
+    ///
+    /// # Errors
+    /// As for [`upload`](Self::upload).
+    pub fn add_characters(&mut self, characters: &Characters) -> Result<(), GpuError> {
+        for member @ (_, character) in characters.iter() {
+            let definition = character.definition();
+            if self.definitions.get(definition).is_none() {
+                let model = self.upload(definition.model())?;
+                self.definitions.insert(definition, model);
+            }
+            if let Some(model) = self.definitions.get(definition) {
+                self.skinner.add(model, member);
+            }
+        }
+        Ok(())
     }
 
     /// As [`Skinner::add_crowd`].

@@ -1,5 +1,6 @@
 use glam::Affine3A;
 
+use crate::character::{Character, CharacterId};
 use crate::pose::Pose;
 
 /// One character in one frame. A bare `&Pose` converts into one that stands at the origin.
@@ -92,5 +93,21 @@ impl<'a> Instance<'a> {
 impl<'a> From<&'a Pose> for Instance<'a> {
     fn from(pose: &'a Pose) -> Self {
         Self::new(pose)
+    }
+}
+
+/// In its pose and at its placement. Give it an [`id`](Instance::id) for motion vectors.
+impl<'a> From<&'a Character> for Instance<'a> {
+    fn from(character: &'a Character) -> Self {
+        Self::new(character.pose())
+            .at(character.placement())
+            .teleported(character.shows_cut())
+    }
+}
+
+/// A member of a set, with its id for motion vectors.
+impl<'a> From<(CharacterId, &'a Character)> for Instance<'a> {
+    fn from((id, character): (CharacterId, &'a Character)) -> Self {
+        Self::from(character).id(id.into())
     }
 }

@@ -190,7 +190,11 @@ impl Springs {
     /// # Errors
     /// If the bytes are damaged, of a newer version, or for other chains. Nothing has then changed.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        snapshot::read(&FORMAT, self.fingerprint, bytes, |reader, keeps| {
+        self.read(bytes, snapshot::BOTH_PASSES)
+    }
+
+    pub(crate) fn read(&mut self, bytes: &[u8], passes: &[bool]) -> Result<(), Error> {
+        snapshot::read(&FORMAT, self.fingerprint, bytes, passes, |reader, keeps| {
             let placement = reader.optional(read_frame)?;
             let since_step = reader.f64(0.0)?;
             reader.check((0.0..STEP).contains(&since_step), "the time since a step")?;
@@ -214,9 +218,12 @@ impl Springs {
     /// A `dt` that is negative or not finite counts as 0. Of a longer frame, a quarter of a second
     /// is simulated, and the change in placement is not felt.
     pub fn update(&mut self, pose: &mut Pose, placement: impl Into<Affine3A>, dt: f32) {
+        self.update_precisely(pose, placement.into().as_daffine3(), dt);
+    }
+
+    pub(crate) fn update_precisely(&mut self, pose: &mut Pose, placement: DAffine3, dt: f32) {
         self.skeleton.check_fits(pose.skeleton());
         self.bones.iter_mut().rev().for_each(|bone| bone.undo(pose));
-        let placement = placement.into().as_daffine3();
         if space::inverse(placement).is_none() {
             return self.reset();
         }

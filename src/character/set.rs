@@ -1,0 +1,306 @@
+//! Many characters, of any definitions.
+
+use std::ops::{Index, IndexMut};
+
+use glam::Vec3;
+
+use super::definition::CharacterDef;
+use super::instance::Character;
+use super::solvers::EditPoint;
+use crate::error::Error;
+use crate::math::{Ray, Transform};
+use crate::pose::Pose;
+use crate::rigging::GroundHit;
+use crate::snapshot::{self, Format, Reader};
+
+const FORMAT: Format = Format {
+    tag: *b"SNw",
+    version: 1,
+    name: "the saved characters",
+    mismatch: "it is damaged",
+};
+/// The characters that a thread takes at once.
+#[cfg(feature = "parallel")]
+const SHARE: usize = 16;
+
+/// Names one character of a [`Characters`] for as long as it lives, and no other after that. A restored set has the
+/// ids that it had when it was saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CharacterId {
+    slot: u32,
+    generation: u32,
+}
+
+impl From<CharacterId> for u64 {
+    fn from(id: CharacterId) -> Self {
+        Self::from(id.generation) << 32 | Self::from(id.slot)
+    }
+}
+
+impl From<u64> for CharacterId {
+    fn from(bits: u64) -> Self {
+        Self {
+            slot: bits as u32,
+            generation: (bits >> 32) as u32,
+        }
+    }
+}
+
+/// Any number of [`Character`]s, which are updated, drawn, saved and restored together.
+///
+/// Indexing it panics if the character has been removed.
+#[derive(Clone, Debug, Default)]
+pub struct Characters {
+    /// Saved state names one by its place here, so none is ever taken out.
+    definitions: Vec<CharacterDef>,
+    slots: Vec<Slot>,
+    /// No slot before this is empty.
+    first_empty: usize,
+    len: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Slot {
+    /// How many characters it has had before.
+    generation: u32,
+    character: Option<Character>,
+}
+
+impl Slot {
+    fn id(&self, slot: usize) -> CharacterId {
+        CharacterId {
+            slot: slot as u32,
+            generation: self.generation,
+        }
+    }
+}
+
+impl Characters {
+    /// An empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes a definition known, as [`spawn`](Self::spawn) does too. Saved state names each by the order in which the set
+    /// came to know it, so a set that [restores](Self::restore) another's must be given them in the same order.
+    pub fn define(&mut self, definition: &CharacterDef) {
+        index_of(&mut self.definitions, definition);
+    }
+
+    /// Adds a new character. The same calls give the same ids on every machine.
+    pub fn spawn(&mut self, definition: &CharacterDef, placement: Transform) -> CharacterId {
+        self.define(definition);
+        let taken = self.slots[self.first_empty..]
+            .iter()
+            .take_while(|slot| slot.character.is_some());
+        let index = self.first_empty + taken.count();
+        if index == self.slots.len() {
+            self.slots.push(Slot::default());
+        }
+        self.slots[index].character = Some(Character::new(definition, placement));
+        self.first_empty = index + 1;
+        self.len += 1;
+        self.slots[index].id(index)
+    }
+
+    /// Takes a character out, if it is still there.
+    pub fn remove(&mut self, id: CharacterId) -> Option<Character> {
+        self.get(id)?;
+        let slot = &mut self.slots[id.slot as usize];
+        slot.generation = slot.generation.wrapping_add(1);
+        self.first_empty = self.first_empty.min(id.slot as usize);
+        self.len -= 1;
+        slot.character.take()
+    }
+
+    /// How many characters there are.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// A character, unless it has been removed.
+    pub fn get(&self, id: CharacterId) -> Option<&Character> {
+        let slot = self.slots.get(id.slot as usize)?;
+        slot.character
+            .as_ref()
+            .filter(|_| slot.generation == id.generation)
+    }
+
+    /// As [`get`](Self::get), to change it.
+    pub fn get_mut(&mut self, id: CharacterId) -> Option<&mut Character> {
+        let slot = self.slots.get_mut(id.slot as usize)?;
+        slot.character
+            .as_mut()
+            .filter(|_| slot.generation == id.generation)
+    }
+
+    /// Every character, in an order that depends only on the calls made.
+    pub fn iter(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
+        let slots = self.slots.iter().enumerate();
+        slots.filter_map(|(index, slot)| Some((slot.id(index), slot.character.as_ref()?)))
+    }
+
+    /// As [`iter`](Self::iter), to change them.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (CharacterId, &mut Character)> {
+        let slots = self.slots.iter_mut().enumerate();
+        slots.filter_map(|(index, slot)| Some((slot.id(index), slot.character.as_mut()?)))
+    }
+
+    /// A whole frame: [`advance`](Self::advance), and then [`evaluate`](Self::evaluate).
+    pub fn update(
+        &mut self,
+        dt: f32,
+        viewer: Vec3,
+        ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
+    ) {
+        self.advance(dt);
+        self.evaluate(viewer, ground);
+    }
+
+    /// [Advances](Character::advance) each character, however far away it is.
+    pub fn advance(&mut self, dt: f32) {
+        self.iter_mut()
+            .for_each(|(_, character)| _ = character.advance(dt));
+    }
+
+    /// [Evaluates](Character::evaluate) each character, in the [detail](super::CharacterBuilder::detail) that its
+    /// distance from `viewer` calls for. With the feature `parallel`, that is on the threads of the current rayon
+    /// pool, with the same results.
+    pub fn evaluate(&mut self, viewer: Vec3, ground: impl Fn(Ray) -> Option<GroundHit> + Sync) {
+        self.evaluate_with(viewer, ground, |_, _, _| ());
+    }
+
+    /// As [`evaluate`](Self::evaluate), and calls `edit` at each [`EditPoint`] of each character.
+    pub fn evaluate_with(
+        &mut self,
+        viewer: Vec3,
+        ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
+        edit: impl Fn(CharacterId, EditPoint, &mut Pose) + Sync,
+    ) {
+        let evaluate = |(index, slot): (usize, &mut Slot)| {
+            let id = slot.id(index);
+            if let Some(character) = &mut slot.character {
+                let distance = character.position().distance(viewer.as_dvec3()) as f32;
+                character.evaluate_as_member(index, distance, &ground, |point, pose| {
+                    edit(id, point, pose)
+                });
+            }
+        };
+        #[cfg(feature = "parallel")]
+        if self.len > SHARE {
+            use rayon::prelude::*;
+
+            return self
+                .slots
+                .par_iter_mut()
+                .enumerate()
+                .with_min_len(SHARE)
+                .for_each(evaluate);
+        }
+        self.slots.iter_mut().enumerate().for_each(evaluate);
+    }
+
+    /// Appends every character and its id to `bytes`, for [`restore`](Self::restore). It first [defines](Self::define)
+    /// whatever a character has been [redefined](Character::redefine) to.
+    pub fn save(&mut self, bytes: &mut Vec<u8>) {
+        snapshot::write(&FORMAT, 0, bytes, |writer| {
+            writer.word(self.slots.len() as u32);
+            for slot in &self.slots {
+                writer.word(slot.generation);
+                writer.optional(slot.character.as_ref(), |writer, character| {
+                    writer.word(index_of(&mut self.definitions, character.definition()) as u32);
+                    writer.record(|bytes| character.save(bytes));
+                });
+            }
+        });
+    }
+
+    /// Returns exactly to what was [saved](Self::save): characters that have come since then go, and those that have gone
+    /// come back. Given the same calls, the same frames then follow, bit for bit.
+    ///
+    /// # Errors
+    /// If a definition is not [known](Self::define), or as for [`Character::restore`]. Nothing has then changed.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        snapshot::read(&FORMAT, 0, bytes, snapshot::BOTH_PASSES, |reader, keeps| {
+            let count = reader.word()? as usize;
+            if keeps {
+                self.slots.resize_with(count, Slot::default);
+            }
+            (0..count).try_for_each(|index| self.read_slot(reader, index, keeps))
+        })?;
+        self.first_empty = 0;
+        self.len = self.iter().count();
+        Ok(())
+    }
+
+    fn read_slot(
+        &mut self,
+        reader: &mut Reader<'_>,
+        index: usize,
+        keeps: bool,
+    ) -> Result<(), Error> {
+        let generation = reader.word()?;
+        let saved = reader.optional(|reader| {
+            let definition = self.definitions.get(reader.word()? as usize);
+            let definition = definition.ok_or_else(|| {
+                reader
+                    .fault("one has a definition that the set does not know; give each to `define`")
+            })?;
+            Ok((definition, reader.record()?))
+        })?;
+        let present = self
+            .slots
+            .get_mut(index)
+            .and_then(|slot| slot.character.as_mut());
+        let replacement = match (saved, present) {
+            (Some((definition, bytes)), Some(own)) if own.definition() == definition => {
+                own.read(bytes, &[keeps])?;
+                None
+            }
+            (Some((definition, bytes)), _) => {
+                let mut character = Character::new(definition, Transform::IDENTITY);
+                character.read(bytes, &[keeps])?;
+                Some(Some(character))
+            }
+            (None, _) => Some(None),
+        };
+        if keeps {
+            let slot = &mut self.slots[index];
+            slot.generation = generation;
+            if let Some(character) = replacement {
+                slot.character = character;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// It is added if it is new.
+fn index_of(definitions: &mut Vec<CharacterDef>, definition: &CharacterDef) -> usize {
+    definitions
+        .iter()
+        .position(|known| known == definition)
+        .unwrap_or_else(|| {
+            definitions.push(definition.clone());
+            definitions.len() - 1
+        })
+}
+
+impl Index<CharacterId> for Characters {
+    type Output = Character;
+
+    fn index(&self, id: CharacterId) -> &Character {
+        self.get(id).expect("the character has been removed")
+    }
+}
+
+impl IndexMut<CharacterId> for Characters {
+    fn index_mut(&mut self, id: CharacterId) -> &mut Character {
+        self.get_mut(id).expect("the character has been removed")
+    }
+}

@@ -1,0 +1,147 @@
+//! Many characters, and the town of the example.
+
+use sinew::character::CharacterId;
+use sinew::detail::Tier;
+use sinew::glam::Vec3;
+use sinew::*;
+
+use crate::frames::playing;
+use crate::support::counting::assert_steady;
+use crate::town;
+use crate::window::hills;
+
+const DT: f32 = 1.0 / 60.0;
+
+fn saved(set: &mut Characters) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    set.save(&mut bytes);
+    bytes
+}
+
+/// All that is drawn.
+fn bits(set: &Characters) -> Vec<u32> {
+    let matrices = set.iter().flat_map(|(_, character)| {
+        let pose = ModelPose::new(character.pose());
+        let nodes = 0..character.pose().skeleton().node_count();
+        nodes.map(move |node| character.placement() * pose.transform(node))
+    });
+    matrices
+        .flat_map(|matrix| matrix.to_cols_array().map(f32::to_bits))
+        .collect()
+}
+
+/// The viewer flies across the town, so that everyone changes tier, and people come, go and jump.
+fn play(town: &mut Characters, frame: u8) -> Vec<u32> {
+    let (id, character) = town.iter().nth(frame.into()).unwrap();
+    let (definition, placement) = (character.definition().clone(), character.placement());
+    match frame % 7 {
+        0 => _ = town.remove(id),
+        3 => _ = town.spawn(&definition, placement),
+        5 => town[id].teleport(Transform::from_translation(Vec3::X * f32::from(frame))),
+        _ => {}
+    }
+    town::frame(town, DT, Vec3::new(f32::from(frame) - 30.0, 2.0, 3.0));
+    bits(town)
+}
+
+#[test]
+fn the_town_rolls_back_bit_for_bit_in_its_own_set_and_in_a_late_joiners() {
+    let mut town = town::town().unwrap();
+    let mut history = Vec::new();
+    for frame in 0..48 {
+        let before = saved(&mut town);
+        history.push((before, play(&mut town, frame)));
+    }
+    for (mut town, start) in [(town.clone(), 0), (town, 21), (town::town().unwrap(), 30)] {
+        town.restore(&history[start].0).unwrap();
+        assert!(start == 0 || bits(&town) == history[start - 1].1);
+        for (frame, (before, drawn)) in (0..).zip(&history).skip(start) {
+            assert!(
+                saved(&mut town) == *before,
+                "from {start}, before frame {frame}"
+            );
+            assert!(
+                play(&mut town, frame) == *drawn,
+                "from {start}, in frame {frame}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_towns_near_feet_stand_on_the_hills() {
+    let mut town = town::town().unwrap();
+    (0..60).for_each(|_| town::frame(&mut town, DT, Vec3::Y));
+    for (_, character) in town.iter().take(60) {
+        let pose = character.pose();
+        let height = |foot: &str| {
+            let ankle = character
+                .placement()
+                .transform_point(pose.model_position(pose.skeleton().find(foot).unwrap()));
+            ankle.y - hills::ground(ankle).y
+        };
+        let lower = height("foot.L").min(height("foot.R"));
+        assert!((0.04..0.3).contains(&lower), "{lower}");
+    }
+}
+
+#[test]
+fn an_id_names_one_character_and_survives_a_rollback() {
+    let definition = playing("Idle").build().unwrap();
+    let mut set = Characters::new();
+    let at = |x: f32| Transform::from_translation(Vec3::X * x);
+    let [first, second] = [1.0, 2.0].map(|x| set.spawn(&definition, at(x)));
+    let bytes = saved(&mut set);
+    assert!(set.remove(first).is_some() && set.remove(first).is_none());
+    let third = set.spawn(&definition, at(3.0));
+    assert!(set.get(first).is_none() && third != first && set.len() == 2);
+    assert_eq!(CharacterId::from(u64::from(third)), third);
+
+    set[second]
+        .redefine(&playing("Walk").feet().build().unwrap(), 0.1)
+        .unwrap();
+    let later = saved(&mut set);
+    set.restore(&bytes).unwrap();
+    assert!(set.get(third).is_none() && *set[second].definition() == definition);
+    assert_eq!(set[first].placement(), at(1.0));
+
+    let mut stranger = Characters::new();
+    stranger.spawn(&definition, at(9.0));
+    let own = saved(&mut stranger);
+    assert!(
+        stranger
+            .restore(&later)
+            .unwrap_err()
+            .to_string()
+            .contains("define")
+    );
+    assert_eq!(saved(&mut stranger), own);
+}
+
+#[test]
+fn a_far_characters_socket_moves_in_every_frame_and_nothing_allocates() {
+    let far = [Tier::new(10.0, 8).without_ik().without_joints_under(2.0)];
+    let definition = playing("Run")
+        .socket("grip", "rightHand", Transform::IDENTITY)
+        .detail(far);
+    let mut set = Characters::new();
+    let id = set.spawn(&definition.build().unwrap(), Transform::IDENTITY);
+    let viewer = Vec3::X * 50.0;
+    (0..16).for_each(|_| set.update(DT, viewer, hills::cast));
+    let mut bytes = Vec::with_capacity(1 << 16);
+    assert_steady(60, |_| {
+        let before = set[id].socket("grip").unwrap();
+        set.update(DT, viewer, hills::cast);
+        assert!(
+            set[id]
+                .socket("grip")
+                .unwrap()
+                .translation
+                .distance(before.translation)
+                > 1e-4
+        );
+        bytes.clear();
+        set.save(&mut bytes);
+        set.restore(&bytes).unwrap();
+    });
+}

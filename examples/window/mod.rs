@@ -112,9 +112,9 @@ impl<S: FnOnce(&Gpu) -> Result<F>, F: FnMut(Frame<'_>) -> Result> ApplicationHan
             WindowEvent::RedrawRequested => self.outcome = running.frame(),
             WindowEvent::CursorMoved { position, .. } => {
                 let size = Vec2::new(running.config.width as f32, running.config.height as f32);
-                running.input.pointer = (Vec2::new(position.x as f32, position.y as f32) / size
-                    - 0.5)
-                    * Vec2::new(2.0, -2.0);
+                let share = Vec2::new(position.x as f32, position.y as f32) / size;
+                running.input.pointer =
+                    (share.clamp(Vec2::ZERO, Vec2::ONE) - 0.5) * Vec2::new(2.0, -2.0);
             }
             WindowEvent::KeyboardInput { event, .. } => match event.physical_key {
                 PhysicalKey::Code(KeyCode::Escape) => event_loop.exit(),

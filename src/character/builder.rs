@@ -115,9 +115,10 @@ impl CharacterBuilder {
             asset: &asset,
             humanoid: OnceCell::new(),
         };
-        let feet = self
-            .legs
-            .map(|legs| Feet::new(skeleton, anatomy.legs(legs)?, self.foot_options));
+        let feet = self.legs.map(|legs| {
+            let (legs, trunk) = anatomy.legs(legs)?;
+            Feet::new(skeleton, legs, &trunk, self.foot_options)
+        });
         let neck = self
             .look_limit
             .map(|limit| Neck::new(anatomy.humanoid("look_at")?, limit));
@@ -177,8 +178,10 @@ impl Anatomy<'_> {
         }
     }
 
-    fn legs(&self, legs: Legs) -> Result<Vec<TwoBone>, Error> {
-        match legs {
+    /// With nodes of the rest of the body, which some rigs hang beside the legs' pelvis.
+    fn legs(&self, legs: Legs) -> Result<(Vec<TwoBone>, Vec<usize>), Error> {
+        let skeleton = self.asset.model().skeleton();
+        let legs: Result<Vec<_>, _> = match legs {
             Legs::Humanoid => {
                 let humanoid = self.humanoid("feet")?;
                 ["leftFoot", "rightFoot"]
@@ -186,13 +189,15 @@ impl Anatomy<'_> {
                     .map(|foot| TwoBone::of_humanoid(humanoid, foot))
                     .collect()
             }
-            Legs::EndingAt(ankles) => {
-                let skeleton = self.asset.model().skeleton();
-                ankles
-                    .iter()
-                    .map(|ankle| TwoBone::ending_at(skeleton, self.node(ankle, "feet_at")?))
-                    .collect()
-            }
-        }
+            Legs::EndingAt(ankles) => ankles
+                .iter()
+                .map(|ankle| TwoBone::ending_at(skeleton, self.node(ankle, "feet_at")?))
+                .collect(),
+        };
+        let bones = ["hips", "head", "leftUpperArm", "rightUpperArm"];
+        let trunk = self.humanoid("feet").map(|humanoid| {
+            Vec::from_iter(bones.into_iter().filter_map(|bone| humanoid.node(bone)))
+        });
+        Ok((legs?, trunk.unwrap_or_default()))
     }
 }

@@ -18,29 +18,23 @@ pub(super) struct Feet {
 }
 
 impl Feet {
-    /// The pelvis is the lowest node that carries every leg and more of the body than those.
+    /// The pelvis is the lowest node that is above every leg, and carries all of `trunk`.
     pub fn new(
         skeleton: &Skeleton,
         legs: Vec<TwoBone>,
+        trunk: &[usize],
         options: (FootOptions, FootLockOptions),
     ) -> Result<Self, Error> {
         require!(!legs.is_empty(), "feet_at", "there is no foot");
-        let tops = Vec::from_iter(legs.iter().map(|leg| leg.joints()[0]));
-        let fork = skeleton.common_ancestor(&tops);
-        let size = |node: usize| skeleton.subtree(node).count();
-        let in_legs: usize = tops.iter().map(|&top| size(top)).sum();
-        let above = Vec::from_iter(
-            fork.into_iter()
-                .flat_map(|fork| [fork].into_iter().chain(skeleton.ancestors(fork))),
-        );
-        let above = above.into_iter().filter(|node| !tops.contains(node));
-        // Some rigs hang the legs from a pelvis that is beside the spine, by way of a hip joint each.
-        let pelvis = above
-            .clone()
-            .find(|&node| size(node) > in_legs + tops.len() + 2)
-            .or(above.clone().next());
-        let pelvis =
-            pelvis.ok_or_else(|| Error::invalid("feet", "no joint carries all the legs"))?;
+        let sockets = legs.iter().map(|leg| skeleton.parent(leg.joints()[0]));
+        let carried: Option<Vec<usize>> = sockets.chain(trunk.iter().copied().map(Some)).collect();
+        let pelvis = carried.and_then(|carried| skeleton.common_ancestor(&carried));
+        let pelvis = pelvis.ok_or_else(|| {
+            Error::invalid(
+                "feet",
+                "no joint carries the legs and the body; add a root above them",
+            )
+        })?;
         let mut joints = Fingerprint::new();
         legs.iter()
             .flat_map(TwoBone::joints)

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use crate::error::{Error, require};
-use crate::pose::Pose;
+use crate::pose::{Pose, with_scratch};
 use crate::retarget::Humanoid;
 use crate::rigging::{Aim, AimOptions};
 use crate::snapshot::{Fingerprint, Reader, Writer};
@@ -24,6 +24,8 @@ const LEAST_WEIGHT: f32 = 1e-3;
 pub(super) struct Neck {
     aim: Aim,
     head: usize,
+    /// What must be carried along with the head, parents first.
+    loose: Vec<usize>,
     limit: f32,
     /// Where the body faces, in model space.
     forward: Vec3,
@@ -62,6 +64,15 @@ impl Neck {
             .iter()
             .rev()
             .map(|&node| (node, SHARES[1] / necks.len() as f32));
+        // A chest that turned without its arms would tear.
+        let arms = ["leftUpperArm", "rightUpperArm"].map(|arm| humanoid.node(arm));
+        let chest = chest.filter(|&chest| {
+            arms.iter()
+                .flatten()
+                .all(|&arm| skeleton.is_above(chest, arm))
+        });
+        let mut loose = Vec::from_iter(humanoid.loose_on(head));
+        loose.sort_by_key(|&node| skeleton.ancestors(node).count());
         let joints = Vec::from_iter(
             chest
                 .map(|chest| (chest, SHARES[0]))
@@ -78,6 +89,7 @@ impl Neck {
         joints
             .iter()
             .for_each(|&(joint, _)| _ = fingerprint.index(joint));
+        loose.iter().for_each(|&node| _ = fingerprint.index(node));
         fingerprint
             .number(limit)
             .numbers(sight.as_ref())
@@ -85,10 +97,33 @@ impl Neck {
         Ok(Self {
             aim: Aim::new(skeleton, joints, sight)?.with_origin(eyes)?,
             head,
+            loose,
             limit,
             forward: humanoid.forward(),
             fingerprint: fingerprint.finish(),
         })
+    }
+
+    fn turn(&self, pose: &mut Pose, target: Vec3, options: AimOptions) {
+        if self.loose.is_empty() {
+            return self.aim.solve(pose, target, options);
+        }
+        let skeleton = pose.skeleton().clone();
+        with_scratch(&skeleton, |[before, ..]| {
+            before.copy_from(&pose.locals);
+            self.aim.solve(pose, target, options);
+            let as_it_was = |node: usize| {
+                skeleton
+                    .ancestors(node)
+                    .fold(before.affine(node), |below, above| {
+                        before.affine(above) * below
+                    })
+            };
+            let motion = pose.model_transform(self.head) * as_it_was(self.head).inverse();
+            for &node in self.loose.iter().filter(|_| motion.is_finite()) {
+                pose.set_local(node, pose.local_for(node, motion * as_it_was(node)));
+            }
+        });
     }
 
     pub fn add_to(&self, hash: &mut Fingerprint) {
@@ -135,8 +170,7 @@ impl Look {
         let options = AimOptions::default()
             .with_limit(neck.limit)
             .with_weight(weight);
-        neck.aim
-            .solve(pose, head + direction * distance.max(DISTANCES[0]), options);
+        neck.turn(pose, head + direction * distance.max(DISTANCES[0]), options);
     }
 
     /// The spring's exact solution, so that the frame rate does not matter.

@@ -196,6 +196,18 @@ impl Humanoid {
         rotation_of(at_rest) * (stance.facing * rotation_of(stance.pose[node])).conjugate()
     }
 
+    /// The joints with skin that belong to a bone and do not hang from it, as a face does in Rigify.
+    pub(crate) fn loose_on(&self, bone: usize) -> impl Iterator<Item = usize> {
+        let own = self
+            .rig
+            .followers
+            .iter()
+            .filter(move |link| link.carrier == bone);
+        own.map(|link| link.node).filter(move |&node| {
+            !self.skeleton().is_within(node, bone) && !self.skeleton().is_above(node, bone)
+        })
+    }
+
     /// What may be wrong with the bones or the stance. Most rigs have none.
     pub fn doubts(&self) -> &[Doubt] {
         &self.doubts

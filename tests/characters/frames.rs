@@ -349,3 +349,52 @@ fn a_steady_frame_with_a_rollback_allocates_nothing() {
         character.restore(&bytes).unwrap();
     });
 }
+
+#[test]
+fn a_spine_and_a_face_that_hang_from_the_root_go_with_the_body() {
+    let old = MANNEQUIN.skeleton();
+    let rest = Pose::new(old);
+    let [spine, head] = ["spine", "head"].map(|name| old.find(name).unwrap());
+    let on_root =
+        |name: &str, place: Vec3| Node::new(name, Some(0), Transform::from_translation(place));
+    let mut nodes = Vec::from_iter((0..old.node_count()).map(|node| {
+        let mut new = Node::new(old.name(node), old.parent(node), old.rest(node));
+        new.morph_weights = rest.morph_weights(node).to_vec();
+        new
+    }));
+    let nose = rest.model_position(head) + Vec3::new(0.0, 0.06, 0.08);
+    nodes[spine] = on_root("spine", rest.model_position(spine));
+    nodes.push(on_root("nose", nose));
+    let skeleton = Skeleton::new(nodes).unwrap();
+    let skin = &MANNEQUIN.skins()[0];
+    let joints = (0..skin.joints().len()).map(|joint| (skin.joints()[joint], skin.offset(joint)));
+    let skin = Skin::new(
+        &skeleton,
+        joints.chain([(old.node_count(), glam::Affine3A::from_translation(-nose))]),
+    )
+    .unwrap();
+    let last = skin.joints().len() as u32 - 1;
+    let model = Model::new(&skeleton, vec![skin], MANNEQUIN.parts().to_vec())
+        .unwrap()
+        .with_edited_meshes(|_, data| {
+            for (position, set) in data.positions.iter().zip(&mut data.influences[0]) {
+                if position.distance(nose) < 0.05 {
+                    set.joints = [last; 4];
+                }
+            }
+        });
+    let mut character = spawned(CharacterDef::builder(model.unwrap()).feet().look_at(1.2));
+    character.look_at(Vec3::new(5.0, 1.4, 2.0));
+    character.evaluate(|ray| Some(GroundHit::new(ray.origin.with_y(-0.2), Vec3::Y)));
+    assert_near!(
+        at(&character, "spine"),
+        rest.model_position(spine) - Vec3::Y * 0.2,
+        1e-3
+    );
+    let on_head = character
+        .pose()
+        .model_transform(head)
+        .transform_point3(nose - rest.model_position(head));
+    assert!(on_head.x > 0.05);
+    assert_near!(at(&character, "nose"), on_head);
+}

@@ -22,6 +22,7 @@ mod palettes;
 mod paths;
 mod probe;
 mod scene;
+mod sets;
 mod spawning;
 mod toon;
 mod translation;

@@ -362,6 +362,16 @@ impl Animator {
         self.layer_mut_at(0).cancel_action(seconds);
     }
 
+    /// Gives a window this goal, or none, on every layer that has it.
+    pub(crate) fn warp_everywhere(&mut self, window: EventId, goal: Option<Transform>) {
+        for layer in 0..self.graph.compiled().layers.len() {
+            match goal {
+                Some(goal) => _ = self.layer_mut_at(layer).warp(window, goal),
+                None => self.layer_mut_at(layer).forget_warp(window),
+            }
+        }
+    }
+
     /// [`LayerMut::warp`] on the first layer.
     pub fn warp(&mut self, window: EventId, goal: Transform) -> bool {
         self.layer_mut_at(0).warp(window, goal)

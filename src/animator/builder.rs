@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::compile::{Built, build, unreachable_states};
+use super::compile::{Built, build, preempted_transitions, unreachable_states};
 use super::describe::RootMotionSource;
 use super::describe::description::{Description, Layer};
 use super::describe::motion::{Machine, Motion};
@@ -135,11 +135,14 @@ impl Graph {
         Ok(EventId::of(name))
     }
 
-    /// What is allowed but may be a mistake: each state that no chain of transitions leads to, and root
-    /// motion from a node that no clip moves.
+    /// What is allowed but may be a mistake: each state that no chain of transitions leads to, each transition that an
+    /// earlier one always pre-empts, and root motion from a node that no clip moves.
     pub fn warnings(&self) -> Vec<Error> {
         let graph = self.compiled();
-        let mut warnings = unreachable_states(self.compiled());
+        let mut warnings = [unreachable_states, preempted_transitions]
+            .into_iter()
+            .flat_map(|find| find(graph))
+            .collect::<Vec<_>>();
         let mut clips = graph.states.iter().flat_map(|state| &state.clips);
         if let Some(node) = graph
             .root_node

@@ -244,8 +244,8 @@ impl LayerMut<'_> {
     /// stands at `goal` and faces its +z when the window closes. `goal` is in model space as it is now:
     /// `placement.inverse() * target`. Its height counts only if the root motion takes y.
     ///
-    /// Call this once for a goal that stays, and before each `advance` for one that moves. A layer has
-    /// one goal, which it forgets when the window closes or something else starts. This gives false, and
+    /// Call this once for a goal that stays, and before each `advance` for one that moves. Each window has
+    /// one goal, which is forgotten when the window closes or something else starts. This gives false, and
     /// does nothing, if what is playing has no such window or `goal` is not finite.
     pub fn warp(&mut self, window: EventId, goal: Transform) -> bool {
         let state = self.view().foremost(self.index).state;
@@ -258,12 +258,26 @@ impl LayerMut<'_> {
             translation: goal.translation.as_dvec3(),
             turn: libm::atan2(forward.x, forward.z),
         };
-        self.playback.extras_mut(self.graph, self.index).warp = Some(Warp {
-            state,
-            window_bit,
-            goal,
-        });
+        let warps = &mut self.playback.extras_mut(self.graph, self.index).warps;
+        warps.retain(|other| other.state == state && other.window_bit != window_bit);
+        let place = warps.partition_point(|other| other.window_bit < window_bit);
+        warps.insert(
+            place,
+            Warp {
+                state,
+                window_bit,
+                goal,
+            },
+        );
         true
+    }
+
+    pub(super) fn forget_warp(&mut self, window: EventId) {
+        let state = self.view().foremost(self.index).state;
+        let window_bit = self.view().state(state).window_bit(window);
+        if let Some(extras) = self.playback.existing_extras(self.index) {
+            extras.warps.retain(|warp| warp.window_bit != window_bit);
+        }
     }
 
     fn view(&self) -> View<'_> {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::placement::Placement;
+use super::warp_targets::WarpTargets;
 use crate::error::Error;
 use crate::snapshot::{Reader, Writer};
 
@@ -13,6 +14,7 @@ pub(super) struct Controls {
     pub has_teleported: bool,
     /// In the world.
     pub look_target: Option<Vec3>,
+    pub warp_targets: WarpTargets,
     pub foot_weight: f32,
     /// For each of the definition's.
     pub expressions: Vec<f32>,
@@ -24,6 +26,7 @@ impl Controls {
             placement: Placement::default(),
             has_teleported: true,
             look_target: None,
+            warp_targets: WarpTargets::default(),
             foot_weight: 1.0,
             expressions: vec![0.0; expression_count],
         }
@@ -35,6 +38,7 @@ impl Controls {
         writer.optional(self.look_target, |writer, target| {
             writer.numbers(target.as_ref(), &[0.0; 3])
         });
+        self.warp_targets.write(writer);
         writer.f32(self.foot_weight, 1.0);
         self.expressions
             .iter()
@@ -48,6 +52,7 @@ impl Controls {
             let mut target = Vec3::ZERO;
             reader.numbers(target.as_mut()).map(|()| target)
         })?;
+        self.warp_targets.read(reader, keeps)?;
         let mut weight = |place: &mut f32, usual: f32| {
             let weight = reader.f32(usual)?;
             if keeps {

@@ -56,6 +56,9 @@ impl Character {
     /// Plays on for `dt` seconds, and moves by the root motion, which it gives. This needs no pose, and is all that
     /// a server calls.
     pub fn advance(&mut self, dt: f32) -> RootMotion {
+        self.controls
+            .warp_targets
+            .aim(&mut self.animator, &self.controls.placement);
         let motion = self.animator.advance(dt);
         self.controls.placement.travel(motion);
         if dt > 0.0 && dt.is_finite() {
@@ -169,6 +172,25 @@ impl Character {
         }
     }
 
+    /// Names a place in the world after a window. Whenever a state or an action with that window plays, its root motion is
+    /// [stretched](crate::animator::LayerMut::warp) so that the character stands there, facing the target's +z, as the
+    /// window closes. The target stays until it is replaced, or is given as `None`.
+    ///
+    /// # Errors
+    /// If the graph has nothing of this name.
+    pub fn set_warp_target(
+        &mut self,
+        window: &str,
+        target: impl Into<Option<Transform>>,
+    ) -> Result<(), Error> {
+        let (window, target) = (self.animator.graph().event_id(window)?, target.into());
+        if target.is_none_or(|target| target.is_finite()) {
+            self.controls.warp_targets.set(window, target);
+            self.animator.warp_everywhere(window, None);
+        }
+        Ok(())
+    }
+
     /// How much its feet follow the ground and are held, from 0 to 1. Fade it out for a jump.
     pub fn set_foot_weight(&mut self, weight: f32) {
         if weight.is_finite() {
@@ -273,32 +295,27 @@ impl Character {
 
     pub(super) fn read(&mut self, bytes: &[u8], passes: &[bool]) -> Result<(), Error> {
         let definition = &*self.definition.0;
-        snapshot::read(
-            &FORMAT,
-            definition.shape(),
-            bytes,
-            passes,
-            |reader, keeps| {
-                self.animator.read(reader.record()?, &[], &[keeps])?;
-                self.controls.read(reader, keeps)?;
-                let seconds = reader.f64(0.0)?;
-                reader.check(seconds >= 0.0, "its age")?;
-                let is_posed = reader.flag()?;
-                if keeps {
-                    self.seconds = seconds;
-                    self.solvers.take_if(|_| !is_posed);
+        let fingerprint = definition.shape();
+        snapshot::read(&FORMAT, fingerprint, bytes, passes, |reader, keeps| {
+            self.animator.read(reader.record()?, &[], &[keeps])?;
+            self.controls.read(reader, keeps)?;
+            let seconds = reader.f64(0.0)?;
+            reader.check(seconds >= 0.0, "its age")?;
+            let is_posed = reader.flag()?;
+            if keeps {
+                self.seconds = seconds;
+                self.solvers.take_if(|_| !is_posed);
+            }
+            match &mut self.solvers {
+                _ if !is_posed => Ok(()),
+                Some(solvers) => solvers.read(reader, definition, keeps),
+                None => {
+                    let mut solvers = Box::new(Solvers::new(definition, 0));
+                    solvers.read(reader, definition, keeps)?;
+                    self.solvers = keeps.then_some(solvers);
+                    Ok(())
                 }
-                match &mut self.solvers {
-                    _ if !is_posed => Ok(()),
-                    Some(solvers) => solvers.read(reader, definition, keeps),
-                    None => {
-                        let mut solvers = Box::new(Solvers::new(definition, 0));
-                        solvers.read(reader, definition, keeps)?;
-                        self.solvers = keeps.then_some(solvers);
-                        Ok(())
-                    }
-                }
-            },
-        )
+            }
+        })
     }
 }

@@ -13,6 +13,7 @@ mod placement;
 mod set;
 mod socket;
 mod solvers;
+mod warp_targets;
 
 pub use builder::CharacterBuilder;
 pub use definition::CharacterDef;

@@ -41,6 +41,22 @@ impl Placement {
         self.transform.rotation.conjugate() * offset / self.transform.scale
     }
 
+    /// A place and a heading in the world, as a warp takes them. A mirror image turns the other way.
+    pub fn local_goal(&self, translation: Vec3, rotation: Quat) -> Transform {
+        let Transform {
+            rotation: own,
+            scale,
+            ..
+        } = self.transform;
+        let forward = own.conjugate() * (rotation * Vec3::Z);
+        let turn = libm::atan2f(forward.x, forward.z) * (scale.x * scale.z).signum();
+        Transform::new(
+            self.local_point(translation),
+            Quat::from_rotation_y(turn),
+            Vec3::ONE,
+        )
+    }
+
     /// A coordinate that is given back as it was keeps its precision. Gives false for what is not finite, or no rotation.
     pub fn set(&mut self, transform: Transform) -> bool {
         let length = transform.rotation.length();

@@ -317,36 +317,31 @@ impl Ragdoll {
     /// # Errors
     /// If the bytes are damaged, of a newer version, or for other bodies. Nothing has then changed.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        snapshot::read(
-            &FORMAT,
-            self.layout.fingerprint,
-            bytes,
-            snapshot::BOTH_PASSES,
-            |reader, keeps| {
-                let is_tracking = reader.flag()?;
-                for place in &mut self.targets {
-                    let mut target = BodyTarget::default();
-                    let mut rotation = [0.0; 4];
-                    reader.numbers(&mut rotation)?;
-                    target.transform.rotation = Quat::from_array(rotation);
-                    reader.check(target.transform.rotation.is_normalized(), "a rotation")?;
-                    for vector in [
-                        &mut target.transform.translation,
-                        &mut target.velocity,
-                        &mut target.angular_velocity,
-                    ] {
-                        reader.numbers(vector.as_mut())?;
-                    }
-                    if keeps {
-                        *place = target;
-                    }
+        let (fingerprint, passes) = (self.layout.fingerprint, snapshot::BOTH_PASSES);
+        snapshot::read(&FORMAT, fingerprint, bytes, passes, |reader, keeps| {
+            let is_tracking = reader.flag()?;
+            for place in &mut self.targets {
+                let mut target = BodyTarget::default();
+                let mut rotation = [0.0; 4];
+                reader.numbers(&mut rotation)?;
+                target.transform.rotation = Quat::from_array(rotation);
+                reader.check(target.transform.rotation.is_normalized(), "a rotation")?;
+                for vector in [
+                    &mut target.transform.translation,
+                    &mut target.velocity,
+                    &mut target.angular_velocity,
+                ] {
+                    reader.numbers(vector.as_mut())?;
                 }
                 if keeps {
-                    self.is_tracking = is_tracking;
+                    *place = target;
                 }
-                Ok(())
-            },
-        )
+            }
+            if keeps {
+                self.is_tracking = is_tracking;
+            }
+            Ok(())
+        })
     }
 
     /// A body's space in the model pose.

@@ -22,3 +22,4 @@ mod sockets;
 mod timing;
 #[cfg(feature = "gltf")]
 mod travel;
+mod warnings;

@@ -398,3 +398,72 @@ fn a_spine_and_a_face_that_hang_from_the_root_go_with_the_body() {
     assert!(on_head.x > 0.05);
     assert_near!(at(&character, "nose"), on_head);
 }
+
+#[test]
+fn each_window_lands_on_its_own_target_in_the_world_through_a_push_and_a_rollback() {
+    let vault = animator::Motion::clip("WalkTravel")
+        .once()
+        .window(0.1..0.4, "reach")
+        .window(0.3..0.9, "land");
+    let definition = CharacterDef::builder(MANNEQUIN.clone()).graph(|model| {
+        Graph::builder(model)
+            .layer(Layer::new("body", vault))
+            .root_motion(RootMotionSource::new("root"))
+            .build()
+    });
+    let definition = definition.build().unwrap();
+    let place = |x: f32, z: f32, turn: f32| {
+        Transform::new(Vec3::new(x, 0.0, z), Quat::from_rotation_y(turn), Vec3::ONE)
+    };
+    let targets = [
+        ("reach", place(5.4, 0.5, 0.6)),
+        ("land", place(6.0, 1.5, -0.3)),
+    ];
+    let mut character = Character::new(&definition, place(5.0, 0.0, 0.2));
+    for (window, target) in targets {
+        character.set_warp_target(window, target).unwrap();
+    }
+    assert!(
+        character
+            .set_warp_target("lnad", None)
+            .unwrap_err()
+            .to_string()
+            .contains("land")
+    );
+    character.advance(0.2);
+    character.set_position(character.position() + DVec3::X * 0.1);
+    let mut other = Character::new(&definition, Transform::IDENTITY);
+    other.restore(&saved(&character)).unwrap();
+    for ((_, target), seconds) in targets.into_iter().zip([0.2, 0.5]) {
+        for own in [&mut character, &mut other] {
+            own.advance(seconds);
+            assert_near!(glam::Affine3A::from(own.placement()), target.into(), 1e-3);
+        }
+    }
+
+    // The animator alone keeps both goals too, until one is taken back.
+    let mut character = Character::new(&definition, Transform::IDENTITY);
+    for (window, target) in targets {
+        assert!(
+            character
+                .animator_mut()
+                .warp(definition.graph().event_id(window).unwrap(), target)
+        );
+    }
+    character.restore(&saved(&character)).unwrap();
+    character.set_warp_target("land", None).unwrap();
+    character.advance(0.4);
+    assert_near!(
+        character.placement().translation,
+        targets[0].1.translation,
+        1e-3
+    );
+    character.advance(0.5);
+    assert!(
+        character
+            .placement()
+            .translation
+            .distance(targets[1].1.translation)
+            > 0.3
+    );
+}

@@ -29,7 +29,7 @@ pub(in crate::animator) fn play(
     let extras = playback.extras_mut(graph, layer);
     extras.slot.stack.start(playhead, blend, 0.0);
     extras.slot.active = Some(state);
-    extras.warp = None;
+    extras.warps.clear();
 }
 
 /// A cell that no playhead and no event, past or to come, refers to.
@@ -64,7 +64,7 @@ pub(in crate::animator) fn cancel(
         let extras = playback.extras_mut(graph, layer);
         extras.slot.blend_out(seconds);
         extras.slot.active = None;
-        extras.warp = None;
+        extras.warps.clear();
     }
 }
 

@@ -86,8 +86,8 @@ fn report_layer(
         extras.slot.reported = action;
         let closed = if goes_on { before.bits & !now.bits } else { 0 };
         extras
-            .warp
-            .take_if(|warp| warp.state != foremost || warp.window_bit & closed != 0);
+            .warps
+            .retain(|warp| warp.state == foremost && warp.window_bit & closed == 0);
     }
 }
 

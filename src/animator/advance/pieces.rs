@@ -124,7 +124,7 @@ fn may_travel(graph: &CompiledGraph, playback: &Playback) -> bool {
             || view.inertia(layer).is_some()
             || playback
                 .extras(layer)
-                .is_some_and(|extras| extras.warp.is_some())
+                .is_some_and(|extras| !extras.warps.is_empty())
     };
     graph.root_node.is_some()
         || (playback.has_layer_extras() && (0..=graph.whole_pose()).any(brings_travel))

@@ -58,12 +58,12 @@ pub(super) fn enter(
     if let Some(history) = playback.histories_mut().get_mut(layer) {
         history.note(change);
     }
-    // An action's inertia and its warp are its own.
+    // An action's inertia and its warps are its own.
     if blend.inertial || !is_under_action {
         hand_over(graph, playback, layer, blend);
     }
     if let Some(extras) = playback.existing_extras(layer).filter(|_| !is_under_action) {
-        extras.warp = None;
+        extras.warps.clear();
     }
     playback.layers[layer].start(playhead, blend, played);
 }

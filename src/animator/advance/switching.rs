@@ -217,7 +217,7 @@ impl LayerCarrier<'_> {
                 }
                 None => {}
             }
-            extras.warp = old.warp.and_then(|warp| {
+            let warps = old.warps.iter().filter_map(|&warp| {
                 let OpenWindows { state, bits } =
                     self.windows(warp.state, warp.window_bit, &extras)?;
                 Some(Warp {
@@ -226,6 +226,8 @@ impl LayerCarrier<'_> {
                     ..warp
                 })
             });
+            extras.warps = warps.collect();
+            extras.warps.sort_by_key(|warp| warp.window_bit);
             carried.extras = Some(extras);
         }
         carried

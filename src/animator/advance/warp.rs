@@ -24,10 +24,17 @@ pub(super) fn travel(view: View<'_>, seconds: f64) -> Option<Displacement> {
         .enumerate()
         .rev()
         .find_map(|(layer, extras)| {
-            let warp = extras
-                .warp
-                .filter(|_| view.playback.layers[layer].weight > 0.0)?;
-            warped(&view.playing(layer, view.foremost(layer)), warp, seconds)
+            if extras.warps.is_empty() || view.playback.layers[layer].weight <= 0.0 {
+                return None;
+            }
+            let playing = view.playing(layer, view.foremost(layer));
+            // Of windows that overlap, the one that closes first is met first.
+            let open = extras
+                .warps
+                .iter()
+                .filter_map(|warp| Some((until_closed(&playing, warp)?, warp.goal)));
+            let (distance, goal) = open.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            Some(warped(&playing, goal, distance, seconds))
         })
 }
 
@@ -41,14 +48,13 @@ pub(super) fn come_nearer(playback: &mut Playback, travel: Displacement) {
         .extras
         .iter_mut()
         .flat_map(|extras| &mut extras.layers);
-    for warp in layers.filter_map(|extras| extras.warp.as_mut()) {
+    for warp in layers.flat_map(|extras| &mut extras.warps) {
         warp.goal = travel.inverse().then(warp.goal);
     }
 }
 
-/// Each piece makes up as much of what the clip would miss the goal by as it has of the clip's
-/// remaining movement, so planted feet stay planted. The last piece has all of it.
-fn warped(playing: &Playing<'_>, warp: Warp, seconds: f64) -> Option<Displacement> {
+/// The distance in phase to the end of a warp's window, if that is open.
+fn until_closed(playing: &Playing<'_>, warp: &Warp) -> Option<f64> {
     let is_open = |distance: f64| playing.open_windows(distance) & warp.window_bit != 0;
     if playing.playhead.state != warp.state || !is_open(0.0) {
         return None;
@@ -56,10 +62,15 @@ fn warped(playing: &Playing<'_>, warp: Warp, seconds: f64) -> Option<Displacemen
     let edges = std::iter::successors(Some(0.0), |&after| {
         Some(playing.next_window_edge(warp.window_bit, after))
     });
-    let distance = edges
+    edges
         .take(MOST_EDGES)
         .take_while(|edge| edge.is_finite())
-        .find(|&edge| !is_open(edge))?;
+        .find(|&edge| !is_open(edge))
+}
+
+/// Each piece makes up as much of what the clip would miss the goal by as it has of the clip's
+/// remaining movement, so planted feet stay planted. The last piece has all of it.
+fn warped(playing: &Playing<'_>, goal: Displacement, distance: f64, seconds: f64) -> Displacement {
     let now = playing.playhead.phase;
     let reached = playing.step(seconds).reached;
     let end = playing.phase_after(distance);
@@ -76,15 +87,15 @@ fn warped(playing: &Playing<'_>, warp: Warp, seconds: f64) -> Option<Displacemen
         (own + timed * by_time) / (own + later + timed)
     };
     let unwarped = piece.then(rest);
-    let mut miss = warp.goal.translation - unwarped.translation;
+    let mut miss = goal.translation - unwarped.translation;
     if playing.state().root_motion.is_none_or(|root| !root.axes.y) {
         miss.y = 0.0;
     }
-    Some(Displacement {
+    Displacement {
         translation: piece.translation
             + miss * share(piece.translation.length(), rest.translation.length()),
         turn: piece.turn
-            + within_half_a_turn(warp.goal.turn - unwarped.turn)
+            + within_half_a_turn(goal.turn - unwarped.turn)
                 * share(piece.turn.abs(), rest.turn.abs()),
-    })
+    }
 }

@@ -273,6 +273,7 @@ impl<'a> MachineCompiler<'a> {
             during: during.as_deref().map(Name::new),
             start: transition.start,
             blend: transition.blend,
+            source: Box::new((place.clone(), origin.clone())),
         };
 
         let sources = states_of(source)

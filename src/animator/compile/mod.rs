@@ -7,6 +7,7 @@ mod fingerprint;
 mod gaits;
 mod layer;
 mod machine;
+mod preemption;
 mod reachability;
 mod sync;
 
@@ -14,6 +15,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use blend_tree::{Role, compile_state};
+pub(super) use preemption::preempted_transitions;
 pub(super) use reachability::unreachable_states;
 
 use super::describe::Motion;

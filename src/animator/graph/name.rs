@@ -9,6 +9,14 @@ use crate::snapshot::Fingerprint;
 pub struct EventId(pub(in crate::animator) u64);
 
 impl EventId {
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
     pub(in crate::animator) fn of(name: &str) -> Self {
         Self(Fingerprint::new().text(name).finish())
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::name::Name;
 use super::parameter::{Kind, NUMBERS, Value};
+use crate::json::Origin;
 
 /// A transition. It is stored once, with the state or the machine that it leaves.
 #[derive(Debug)]
@@ -22,6 +23,8 @@ pub(in crate::animator) struct Exit {
     pub during: Option<Name>,
     pub start: Start,
     pub blend: Blend,
+    /// What a message calls it, and where it was described.
+    pub source: Box<(String, Origin)>,
 }
 
 /// Of several transitions that are ready, the least goes.

@@ -31,57 +31,57 @@ pub(in crate::animator) fn restore<'a>(
             .find(|action| Fingerprint::shortened(action.state.fingerprint) == fingerprint)
             .cloned()
     };
-    snapshot::read(
-        &FORMAT,
-        graph.fingerprint,
-        bytes,
-        passes,
-        |reader, keeps| {
-            let speed = read_speed(reader, 1.0)?;
-            for (index, parameter) in graph.parameters.iter().enumerate() {
-                let value = read_value(reader, parameter)?;
-                if keeps {
-                    playback.parameters[index] = value;
-                }
-            }
-            for layer in 0..graph.layers.len() {
-                let mut own = LayerReader {
-                    graph,
-                    layer,
-                    extras: LayerExtras::new(&graph.layers[layer]),
-                    action_count: 0,
-                };
-                let states = own.read_states(reader)?;
-                let has_extras = own.read_extras(reader, &find_action)?;
-                if keeps {
-                    playback.layers[layer] = states;
-                    playback.set_extras(graph, layer, has_extras.then_some(&own.extras));
-                }
-            }
-            for layer in 0..=graph.whole_pose() {
-                if reader.flag()? {
-                    let place = keeps.then(|| playback.inertia_mut(graph, layer));
-                    read_inertia(reader, &graph.skeleton, place)?;
-                } else if keeps {
-                    playback.stop_inertia(layer);
-                }
-            }
-            for layer in 0..graph.layers.len() {
-                while reader.version >= 2 && reader.flag()? {
-                    let window = EventId(reader.whole()?);
-                    if keeps {
-                        playback.extras_mut(graph, layer).passed.push(window);
-                    }
-                }
-            }
+    let fingerprint = graph.fingerprint;
+    snapshot::read(&FORMAT, fingerprint, bytes, passes, |reader, keeps| {
+        let speed = read_speed(reader, 1.0)?;
+        for (index, parameter) in graph.parameters.iter().enumerate() {
+            let value = read_value(reader, parameter)?;
             if keeps {
-                playback.speed = speed;
-                playback.events.clear();
-                playback.histories_mut().fill(History::default());
+                playback.parameters[index] = value;
             }
-            Ok(())
-        },
-    )
+        }
+        for layer in 0..graph.layers.len() {
+            let mut own = LayerReader {
+                graph,
+                layer,
+                extras: LayerExtras::new(&graph.layers[layer]),
+                action_count: 0,
+            };
+            let states = own.read_states(reader)?;
+            let has_extras = own.read_extras(reader, &find_action)?;
+            if keeps {
+                playback.layers[layer] = states;
+                playback.set_extras(graph, layer, has_extras.then_some(&own.extras));
+            }
+            own.read_warps(reader, |warp| {
+                if keeps {
+                    playback.extras_mut(graph, layer).warps.push(warp);
+                }
+            })?;
+        }
+        for layer in 0..=graph.whole_pose() {
+            if reader.flag()? {
+                let place = keeps.then(|| playback.inertia_mut(graph, layer));
+                read_inertia(reader, &graph.skeleton, place)?;
+            } else if keeps {
+                playback.stop_inertia(layer);
+            }
+        }
+        for layer in 0..graph.layers.len() {
+            while reader.version >= 2 && reader.flag()? {
+                let window = EventId(reader.whole()?);
+                if keeps {
+                    playback.extras_mut(graph, layer).passed.push(window);
+                }
+            }
+        }
+        if keeps {
+            playback.speed = speed;
+            playback.events.clear();
+            playback.histories_mut().fill(History::default());
+        }
+        Ok(())
+    })
 }
 
 /// A negative zero would count as backwards.
@@ -156,19 +156,23 @@ impl LayerReader<'_> {
         let slot = reader.optional(|reader| self.read_slot(reader, find_action))?;
         let windows = reader.optional(|reader| self.read_windows(reader))?;
         self.extras.windows = windows.unwrap_or_default();
-        self.extras.warp = reader.optional(|reader| {
+        Ok(self.extras.speed != usual_speed || slot.is_some() || windows.is_some())
+    }
+
+    /// Version 1 has at most one.
+    fn read_warps(&self, reader: &mut Reader<'_>, mut keep: impl FnMut(Warp)) -> Result<(), Error> {
+        let mut last_bit = 0;
+        while (reader.version >= 2 || last_bit == 0) && reader.flag()? {
             let OpenWindows { state, bits } = self.read_windows(reader)?;
-            reader.check(bits.is_power_of_two(), "a warp's window")?;
-            Ok(Warp {
+            reader.check(bits.is_power_of_two() && bits > last_bit, "a warp's window")?;
+            last_bit = bits;
+            keep(Warp {
                 state,
                 window_bit: bits,
                 goal: read_displacement(reader)?,
-            })
-        })?;
-        Ok(self.extras.speed != usual_speed
-            || slot.is_some()
-            || windows.is_some()
-            || self.extras.warp.is_some())
+            });
+        }
+        Ok(())
     }
 
     fn read_slot(

@@ -136,14 +136,13 @@ impl<'a> LayerWriter<'a> {
         writer.optional(windows.filter(|open| open.bits != 0), |writer, open| {
             self.write_windows(writer, open.state, open.bits);
         });
-        let warp = extras.and_then(|extras| extras.warp);
-        writer.optional(
-            warp.filter(|warp| is_written(warp.state)),
-            |writer, warp| {
-                self.write_windows(writer, warp.state, warp.window_bit);
-                write_displacement(writer, warp.goal);
-            },
-        );
+        let warps = extras.into_iter().flat_map(|extras| &extras.warps);
+        for warp in warps.filter(|warp| is_written(warp.state)) {
+            writer.flag(true);
+            self.write_windows(writer, warp.state, warp.window_bit);
+            write_displacement(writer, warp.goal);
+        }
+        writer.flag(false);
     }
 
     fn write_stack(

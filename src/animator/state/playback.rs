@@ -16,6 +16,8 @@ use crate::clip::root_path::Displacement;
 const ACTION_EVENTS: usize = 16;
 /// Room for the windows that one step passes over on a layer.
 const PASSED_WINDOWS: usize = 8;
+/// Room for a layer's warps: a vault has three.
+const WARPS: usize = 4;
 
 pub(in crate::animator) struct Playback {
     pub layers: Box<[FadeStack]>,
@@ -43,7 +45,8 @@ pub(in crate::animator) struct LayerExtras {
     pub windows: OpenWindows,
     /// The windows that opened and closed again within the last step.
     pub passed: Vec<EventId>,
-    pub warp: Option<Warp>,
+    /// At most one for each window of one state, by rising bit.
+    pub warps: Vec<Warp>,
     pub inertia: Option<Box<Inertia>>,
 }
 
@@ -150,6 +153,7 @@ impl Playback {
             *layers = graph.layers.iter().map(LayerExtras::new).collect();
             for extras in layers.iter_mut() {
                 extras.passed.reserve(PASSED_WINDOWS);
+                extras.warps.reserve(WARPS);
             }
             self.has_layer_extras = true;
         }
@@ -243,7 +247,7 @@ impl LayerExtras {
             slot: Slot::new(),
             windows: OpenWindows::default(),
             passed: Vec::new(),
-            warp: None,
+            warps: Vec::new(),
             inertia: None,
         }
     }
@@ -253,6 +257,6 @@ impl LayerExtras {
         self.slot.clone_from(&source.slot);
         self.windows = source.windows;
         self.passed.clone_from(&source.passed);
-        self.warp = source.warp;
+        self.warps.clone_from(&source.warps);
     }
 }

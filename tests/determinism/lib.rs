@@ -255,17 +255,34 @@ fn whole_character(hashes: &mut Hashes, rng: &mut Rng) {
 /// With all that a definition can have.
 fn set_of_characters(hashes: &mut Hashes, rng: &mut Rng) {
     let doll = cooked::Reader::new().read(include_bytes!("../characters/stored/v1.avatar.sinew"));
-    let tiers = [detail::Tier::new(4.0, 2), detail::Tier::new(8.0, 4).without_ik()];
+    let tiers = [
+        detail::Tier::new(4.0, 2),
+        detail::Tier::new(8.0, 4).without_ik(),
+    ];
     let mut set = Characters::new();
     for asset in [doll.unwrap(), MODEL.clone().into()] {
-        let builder = CharacterDef::builder(asset).feet().look_at(1.2).detail(tiers);
-        let definition = builder.socket("grip", "rightHand", Transform::IDENTITY).build().unwrap();
+        let builder = CharacterDef::builder(asset)
+            .feet()
+            .look_at(1.2)
+            .detail(tiers);
+        let definition = builder
+            .socket("grip", "rightHand", Transform::IDENTITY)
+            .build()
+            .unwrap();
         hashes.add("sets of characters", &[definition.hash()]);
         for _ in 0..8 {
-            set.spawn(&definition, Transform::from_translation(Vec3::X * 12.0 * rng.f32()));
+            set.spawn(
+                &definition,
+                Transform::from_translation(Vec3::X * 12.0 * rng.f32()),
+            );
         }
     }
-    let slope = |ray: Ray| Some(rigging::GroundHit::new(ray.origin.with_y(0.02 * ray.origin.x), Vec3::new(-0.02, 1.0, 0.0)));
+    let slope = |ray: Ray| {
+        Some(rigging::GroundHit::new(
+            ray.origin.with_y(0.02 * ray.origin.x),
+            Vec3::new(-0.02, 1.0, 0.0),
+        ))
+    };
     let mut bytes = Vec::new();
     for _ in 0..120 {
         for (_, character) in set.iter_mut() {
@@ -278,7 +295,9 @@ fn set_of_characters(hashes: &mut Hashes, rng: &mut Rng) {
         // A CRC is blind to a record that ends in its own.
         bytes.reverse();
         hashes.add("sets of characters", &bytes);
-        set.iter().for_each(|(_, character)| hashes.add("sets of characters", &bits_of(character.pose())));
+        set.iter().for_each(|(_, character)| {
+            hashes.add("sets of characters", &bits_of(character.pose()))
+        });
     }
 }
 

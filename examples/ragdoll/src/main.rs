@@ -8,7 +8,7 @@ use sinew::glam::Vec3;
 use sinew::gpu::Instance;
 use window::KeyCode::Space;
 use window::shapes::{boxes, floor};
-use window::stage::{Stage};
+use window::stage::Stage;
 
 fn main() -> window::Result {
     window::run("Space hits the mannequin", |gpu| {
@@ -41,7 +41,7 @@ fn main() -> window::Result {
             stage.draw(frame, focus, Vec3::new(5.2, 1.6, -1.6), |renderer| {
                 renderer.add(&scenery, Instance::at_rest());
                 renderer.add(&character, Instance::new(&stunt.pose).at(stunt.placement));
-Ok(())
+                Ok(())
             })
         })
     })

@@ -53,7 +53,6 @@
 //!   give an [`Error`] for a wrong one. Raw data and whatever runs in every frame take the index from
 //!   [`Skeleton::find`]. In a frame, a caller's bug panics.
 //! - Structs with public fields may gain more, so start from `default()` or `new` and then set them.
-//! - Items that this reference hides serve Sinew's own tests. They are no part of the API, and may change.
 //! - The versions of [`glam`] and `wgpu` that Sinew uses are part of its API, and are re-exported.
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]

@@ -3,7 +3,7 @@
 /// Tried in this order on keys that are too sparse to give a rate themselves.
 const COMMON_RATES: [f32; 7] = [30.0, 24.0, 25.0, 60.0, 50.0, 48.0, 120.0];
 /// How far from a frame a key may be and still lie on it, in frames.
-pub(crate) const FRAME_SLACK: f32 = 0.05;
+const FRAME_SLACK: f32 = 0.05;
 
 /// The rate of the frames that these times lie on, if there is one.
 pub(crate) fn rate_of_keys(mut times: Vec<f32>) -> Option<f32> {
@@ -26,6 +26,20 @@ pub(crate) fn rate_of_keys(mut times: Vec<f32>) -> Option<f32> {
         .find(fits)
 }
 
+/// The time of the frame nearest to 0, which a trim between frames moves. `keys` are sorted, and those at the ends tell nothing.
+pub(super) fn offset_of_frames(keys: &[f32], per_second: f32) -> f32 {
+    let inner = keys
+        .get(1..keys.len().saturating_sub(1))
+        .unwrap_or_default();
+    let shift = inner
+        .get(inner.len() / 2)
+        .map_or(0.0, |key| off_frame(key * per_second));
+    let agrees = |key: &&f32| off_frame(*key * per_second - shift).abs() < FRAME_SLACK;
+    let is_shifted =
+        shift.abs() > FRAME_SLACK && 2 * inner.iter().filter(agrees).count() > inner.len().max(2);
+    if is_shifted { shift / per_second } else { 0.0 }
+}
+
 /// Exporters round their times, but 29.97 is a rate of its own.
 pub(crate) fn tidy_rate(rate: f32) -> f32 {
     if off_frame(rate).abs() < 5e-4 * rate {
@@ -35,7 +49,7 @@ pub(crate) fn tidy_rate(rate: f32) -> f32 {
     }
 }
 
-pub(crate) fn off_frame(frames: f32) -> f32 {
+fn off_frame(frames: f32) -> f32 {
     frames - frames.round()
 }
 

@@ -139,6 +139,15 @@ impl Clip {
         self.cues.frame_rate
     }
 
+    /// The time of its first frame, within half a frame of 0. It is 0 unless the clip was cut between two frames.
+    pub fn frame_offset(&self) -> f32 {
+        let mut keys = self.keys.times();
+        keys.sort_unstable_by(f32::total_cmp);
+        keys.dedup();
+        self.frame_rate()
+            .map_or(0.0, |rate| frames::offset_of_frames(&keys, rate))
+    }
+
     /// The same keys, said to be made at this many frames a second.
     ///
     /// # Errors

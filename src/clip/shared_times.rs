@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::frames::{FRAME_SLACK, off_frame};
+use super::frames::offset_of_frames;
 use super::resampling::resampling_times;
 use super::{Channel, Clip, Interpolation, Property};
 
@@ -28,18 +28,9 @@ impl Grid {
     pub fn of(clip: &Clip, keys: &[f32]) -> Self {
         let rate = clip.frame_rate().unwrap_or(USUAL_RATE);
         let per_second = rate * (LEAST_RATE / rate).ceil();
-        let inner = keys
-            .get(1..keys.len().saturating_sub(1))
-            .unwrap_or_default();
-        let shift = inner
-            .get(inner.len() / 2)
-            .map_or(0.0, |key| off_frame(key * per_second));
-        let agrees = |key: &&f32| off_frame(*key * per_second - shift).abs() < FRAME_SLACK;
-        let is_shifted = shift.abs() > FRAME_SLACK
-            && 2 * inner.iter().filter(agrees).count() > inner.len().max(2);
         Self {
             per_second,
-            offset: if is_shifted { shift / per_second } else { 0.0 },
+            offset: offset_of_frames(keys, per_second),
         }
     }
 

@@ -85,11 +85,7 @@ fn swapped_groups_are_one_finding() {
                 .filter(|joint| [left, right].contains(joint))
                 .for_each(|joint| *joint = left + right - *joint);
         });
-        let found = inspect::findings(&swapped, None);
-        assert!(
-            found[0].kind() == "sides-swapped" && found[0].message().contains(bone),
-            "{bone}: {found:?}"
-        );
+        assert!(only(&swapped, "sides-swapped").message().contains(bone));
     }
 }
 

@@ -38,16 +38,11 @@ impl Frames {
                 ..Self::default()
             };
         };
-        let shift = keys
-            .get(keys.len() / 2)
-            .map_or(0.0, |key| off_frame(key * per_second));
-        let agrees = |key: &&f32| off_frame(*key * per_second - shift).abs() < SLACK;
-        let is_shifted = shift.abs() > SLACK && 2 * keys.iter().filter(agrees).count() > keys.len();
         Self {
             per_second,
             is_assumed: false,
             keys,
-            offset: if is_shifted { shift / per_second } else { 0.0 },
+            offset: clip.frame_offset(),
         }
     }
 
@@ -75,10 +70,6 @@ impl Frames {
     pub fn label(&self) -> String {
         format!("{} fps", (100.0 * self.per_second).round() / 100.0)
     }
-}
-
-fn off_frame(frames: f32) -> f32 {
-    frames - frames.round()
 }
 
 pub fn key_times<'a>(channels: impl IntoIterator<Item = &'a Channel>) -> Vec<f32> {

@@ -58,6 +58,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 #![deny(unsafe_code)]
 
+mod anatomy;
 pub mod animator;
 mod asset;
 pub mod avatar;

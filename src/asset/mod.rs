@@ -1,7 +1,7 @@
 //! A model with all that is stored beside it.
 
-mod fitting;
-mod growing;
+mod added_nodes;
+mod garment_fit;
 pub(crate) mod original;
 mod outfit;
 mod properties;
@@ -12,12 +12,12 @@ use std::sync::Arc;
 use original::Original;
 pub use properties::{UserProperty, UserValue};
 
+use crate::anatomy::Humanoid;
 use crate::avatar::Avatar;
 use crate::avatar::description::Vrm;
 use crate::error::{Error, require};
 use crate::model::{Model, Part};
 use crate::pose::Pose;
-use crate::retarget::Humanoid;
 use crate::rigging::{Constraints, Springs};
 
 /// A model, with its springs, its constraints and what is declared about it as a humanoid or a VRM

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::fitting::{Fitting, JointMapping, MergedSkeleton};
+use super::garment_fit::{Fitting, JointMapping, MergedSkeleton};
 use super::{Asset, BodyShare};
 use crate::avatar::description::{MorphBind, Vrm};
 use crate::error::Error;

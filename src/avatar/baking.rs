@@ -1,6 +1,6 @@
 //! Keying what an avatar does to a clip, for whatever plays clips alone.
 
-use super::whole::Avatar;
+use super::instance::Avatar;
 use crate::clip::{Channel, Clip, Property, resampling_times};
 use crate::error::{Error, require};
 use crate::pose::Pose;

@@ -7,7 +7,7 @@ pub(crate) mod description;
 mod expression;
 mod eyes;
 mod face;
-mod whole;
+mod instance;
 
 pub use expression::Expression;
-pub use whole::Avatar;
+pub use instance::Avatar;

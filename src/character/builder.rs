@@ -7,6 +7,7 @@ use super::definition::{CharacterDef, Definition};
 use super::feet::Feet;
 use super::look::Neck;
 use super::socket::Socket;
+use crate::anatomy::Humanoid;
 use crate::animator::Graph;
 use crate::asset::Asset;
 use crate::detail::{Pacer, Tier};
@@ -14,7 +15,6 @@ use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::pose::Pose;
-use crate::retarget::Humanoid;
 use crate::rigging::{FootLockOptions, FootOptions, TwoBone};
 use crate::skeleton::NodeRef;
 

@@ -10,9 +10,9 @@ use crate::error::{Error, find_name};
 use crate::math::{Ray, Transform};
 use crate::pose::{Pose, unit_weight};
 use crate::rigging::GroundHit;
-use crate::snapshot::{self, Format};
+use crate::snapshot::{self, RecordFormat};
 
-const FORMAT: Format = Format {
+const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNc",
     version: 1,
     name: "the saved character",

@@ -2,9 +2,9 @@
 
 use glam::{Vec3, Vec4};
 
+use crate::anatomy::Humanoid;
 use crate::error::{Error, require};
 use crate::pose::{Pose, with_scratch};
-use crate::retarget::Humanoid;
 use crate::rigging::{Aim, AimOptions};
 use crate::snapshot::{Fingerprint, Reader, Writer};
 

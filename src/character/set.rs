@@ -11,9 +11,9 @@ use crate::error::Error;
 use crate::math::{Ray, Transform};
 use crate::pose::Pose;
 use crate::rigging::GroundHit;
-use crate::snapshot::{self, Format, Reader};
+use crate::snapshot::{self, Reader, RecordFormat};
 
-const FORMAT: Format = Format {
+const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNw",
     version: 1,
     name: "the saved characters",

@@ -1,5 +1,6 @@
 //! Keyframes, and sampling them into a pose.
 
+mod added_nodes;
 mod additive;
 mod channel;
 mod contacts;
@@ -8,7 +9,6 @@ mod edit;
 mod fit;
 mod frames;
 mod ground;
-mod growing;
 mod heading;
 mod keys;
 mod packing;

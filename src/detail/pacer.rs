@@ -22,14 +22,14 @@ const EASY: f32 = 0.85;
 pub struct Pacer {
     skeleton: Skeleton,
     /// By rising distance, from 0.
-    stages: Vec<Stage>,
+    stages: Vec<ModelTier>,
     stretch: f32,
     clock: Clock,
 }
 
 /// A tier, as it stands for this model and this budget.
 #[derive(Clone, Debug)]
-struct Stage {
+struct ModelTier {
     tier: Tier,
     interval: u64,
     /// A bit for each node that is animated.
@@ -91,7 +91,7 @@ impl Pacer {
                     .map(|(bit, &reach)| u64::from(is_kept(reach)) << bit)
                     .sum()
             };
-            Stage {
+            ModelTier {
                 tier,
                 interval: tier.interval.into(),
                 kept: reaches.chunks(64).map(word).collect(),
@@ -181,7 +181,7 @@ impl Pacer {
     }
 
     pub(crate) fn add_to(&self, fingerprint: &mut Fingerprint) {
-        for Stage { tier, kept, .. } in &self.stages {
+        for ModelTier { tier, kept, .. } in &self.stages {
             fingerprint
                 .number(tier.distance)
                 .whole(tier.interval.into())
@@ -242,7 +242,7 @@ impl Pacer {
     }
 
     fn stage_at(&self, distance: f32, last: usize) -> usize {
-        let has_reached = |(index, stage): (usize, &Stage)| {
+        let has_reached = |(index, stage): (usize, &ModelTier)| {
             distance >= stage.tier.distance * if index <= last { RETURN } else { 1.0 }
         };
         self.stages

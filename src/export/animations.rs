@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::channels::{Channels, POINTER, hold_to_the_end, interleaved};
-use super::document::{Document, name};
+use super::document::{Output, name};
 use super::edits::are_same;
 use super::meshes::Holders;
 use super::paths::{items, push, remove, remove_within};
@@ -37,7 +37,7 @@ struct Writer<'a> {
     holders: &'a Holders,
     /// The importer's helpers that carry a node's GPU instances, which follow its morph weights.
     instances: HashSet<usize>,
-    document: &'a mut Document,
+    document: &'a mut Output,
 }
 
 /// Replaces the document's animations. Gives each one's index in the asset's original file, if it was read from that.
@@ -45,7 +45,7 @@ pub(super) fn write(
     asset: &Asset,
     carried: Option<&Original>,
     holders: &Holders,
-    document: &mut Document,
+    document: &mut Output,
 ) -> Result<Vec<Option<usize>>, Error> {
     let model = &asset.model;
     let read = asset.original.iter().flat_map(|own| own.model.clips());

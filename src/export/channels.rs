@@ -7,7 +7,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 use serde_json::{Value, json};
 
-use super::document::{Document, index};
+use super::document::{Output, index};
 use super::nodes::{VISIBILITY, split_matrix};
 use super::paths::{member, whole};
 use crate::asset::original::UnplayedKeys;
@@ -20,7 +20,7 @@ pub(super) const POINTER: &str = "KHR_animation_pointer";
 const KEYS_PER_SECOND: f32 = 60.0;
 
 pub(super) struct Channels<'a> {
-    document: &'a mut Document,
+    document: &'a mut Output,
     samplers: Vec<Value>,
     channels: Vec<Value>,
     /// The accessor of each list of times, by their bits.
@@ -30,7 +30,7 @@ pub(super) struct Channels<'a> {
 }
 
 impl<'a> Channels<'a> {
-    pub fn new(document: &'a mut Document) -> Self {
+    pub fn new(document: &'a mut Output) -> Self {
         Self {
             document,
             samplers: Vec::new(),

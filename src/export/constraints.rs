@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use serde_json::json;
 
-use super::document::Document;
+use super::document::Output;
 use super::paths::remove_within;
 use crate::asset::original::Original;
 use crate::rigging::Constraints;
@@ -14,11 +14,7 @@ use crate::rigging::constraints::{AIM_AXES, ROLL_AXES, Rule};
 const EXTENSION: &str = "VRMC_node_constraint";
 
 /// Those that the document has already stay as they are.
-pub(super) fn write(
-    constraints: &Constraints,
-    carried: Option<&Original>,
-    document: &mut Document,
-) {
+pub(super) fn write(constraints: &Constraints, carried: Option<&Original>, document: &mut Output) {
     let old = carried
         .iter()
         .flat_map(|original| original.constraints.all());

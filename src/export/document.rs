@@ -64,14 +64,14 @@ impl Component for f32 {
     const TYPE: ComponentType = ComponentType::F32;
 }
 
-pub(super) struct Document {
+pub(super) struct Output {
     /// An object. Buffer 0 stands for `binary`, and gets its length last.
     pub root: Value,
     pub binary: Vec<u8>,
     pub warnings: Vec<String>,
 }
 
-impl Document {
+impl Output {
     pub fn empty() -> Self {
         let asset = schema::Asset {
             generator: Some("Sinew".to_owned()),

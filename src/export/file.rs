@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::document::Document;
+use super::document::Output;
 use super::edits::can_carry;
 use super::nodes::Tree;
 use super::paths::items;
@@ -52,7 +52,7 @@ fn write(asset: &Asset, as_vrm: bool) -> Result<Glb, Error> {
     let model = &asset.model;
     let original = asset.original.as_deref();
     let carried = original.filter(|original| can_carry(original, model));
-    let mut document = carried.map_or_else(|| Ok(Document::empty()), original::open)?;
+    let mut document = carried.map_or_else(|| Ok(Output::empty()), original::open)?;
     let old_keys = pruning::key_accessors(&mut document.root);
     let avatar = vrm::Plan::new(asset, carried, as_vrm);
 

@@ -11,7 +11,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, extensions};
 use serde_json::{Value, json};
 
-use super::document::{Document, index, name};
+use super::document::{Output, index, name};
 use super::mtoon::mtoon_json;
 use super::paths::member;
 use super::textures::Textures;
@@ -39,7 +39,7 @@ pub(super) fn write<'a>(
     model: &'a Model,
     carried: Option<&'a Original>,
     migrates: bool,
-    document: &mut Document,
+    document: &mut Output,
 ) -> Result<Materials<'a>, Error> {
     let old = carried.map_or(&[][..], |original| &original.materials);
     let mut textures = Textures::new(&document.root);
@@ -87,7 +87,7 @@ fn replace_look(material: &mut Value, new: Value) {
 fn material_json(
     material: &Material,
     textures: &mut Textures,
-    document: &mut Document,
+    document: &mut Output,
 ) -> Result<schema::Material, Error> {
     let base_color = material.base_color.clamp(Vec4::ZERO, Vec4::ONE);
     if base_color != material.base_color {
@@ -161,7 +161,7 @@ fn material_extensions(
     material: &Material,
     strength: f32,
     toon: Option<Value>,
-    document: &mut Document,
+    document: &mut Output,
 ) -> Option<extensions::material::Material> {
     use extensions::material::{EmissiveStrength, EmissiveStrengthFactor, Unlit};
 

@@ -11,7 +11,7 @@ use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{Accessor, Index, Mesh};
 use serde_json::json;
 
-use super::document::{Document, bare_accessor, index, name};
+use super::document::{Output, bare_accessor, index, name};
 use super::materials::Materials;
 use super::nodes::Tree;
 use crate::asset::original::Original;
@@ -32,7 +32,7 @@ pub(super) fn write(
     carried: Option<&Original>,
     materials: &Materials<'_>,
     tree: &mut Tree,
-    document: &mut Document,
+    document: &mut Output,
 ) -> Result<Holders, Error> {
     let skeleton = model.skeleton();
     let data = model.distinct_meshes();
@@ -123,7 +123,7 @@ fn primitive(
     is_skinned: bool,
     targets: usize,
     materials: &Materials<'_>,
-    document: &mut Document,
+    document: &mut Output,
 ) -> Primitive {
     let mode = match data.topology {
         Topology::Points => Mode::Points,
@@ -163,7 +163,7 @@ fn primitive(
 }
 
 /// Normals and tangents must be of unit length, and every set of coordinates that is used must exist.
-fn attributes(data: &MeshData, document: &mut Document) -> Attributes {
+fn attributes(data: &MeshData, document: &mut Output) -> Attributes {
     let mut attributes = Attributes::new();
     let normals = Vec::from_iter(
         data.normals
@@ -222,7 +222,7 @@ fn attributes(data: &MeshData, document: &mut Document) -> Attributes {
 
 /// A vertex may name a joint only once, and one without weight must be 0. The heaviest come first, for the programs
 /// that read only four.
-fn add_influences(data: &MeshData, attributes: &mut Attributes, document: &mut Document) {
+fn add_influences(data: &MeshData, attributes: &mut Attributes, document: &mut Output) {
     let sets = data.influences.len().max(1);
     let mut joints = vec![Vec::<u16>::new(); sets];
     let mut weights = vec![Vec::<f32>::new(); sets];
@@ -259,7 +259,7 @@ fn add_influences(data: &MeshData, attributes: &mut Attributes, document: &mut D
 
 /// Sparse, as the deltas are. The `gltf` crate refuses an accessor without data, so a target that moves nothing gets
 /// one delta of zero.
-fn morph_target(data: &MeshData, deltas: &[MorphDelta], document: &mut Document) -> MorphTarget {
+fn morph_target(data: &MeshData, deltas: &[MorphDelta], document: &mut Output) -> MorphTarget {
     let mut vertices = Vec::from_iter(deltas.iter().map(|delta| delta.vertex));
     vertices.resize(vertices.len().max(1), 0);
     let indices = document.view(cast_slice(&vertices), None);

@@ -6,7 +6,7 @@ use glam::{Mat4, Quat, Vec3};
 use gltf::json::{self as schema, Index};
 use serde_json::{Value, json};
 
-use super::document::{Document, index, name};
+use super::document::{Output, index, name};
 use super::edits::are_same;
 use super::paths::{items, member, push, remove, retain, visit, whole};
 use crate::asset::original::Original;
@@ -33,7 +33,7 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new(asset: &Asset, carried: Option<&Original>, document: &mut Document) -> Self {
+    pub fn new(asset: &Asset, carried: Option<&Original>, document: &mut Output) -> Self {
         let skeleton = asset.model.skeleton();
         let old_nodes = carried.map_or(Vec::new(), |original| original.model.skeleton().nodes());
         let old_parents = parents_in(&document.root);
@@ -84,13 +84,13 @@ impl Tree {
     }
 
     /// A new node that moves as `parent` does.
-    pub fn add_helper(&mut self, parent: usize, document: &mut Document) -> usize {
+    pub fn add_helper(&mut self, parent: usize, document: &mut Output) -> usize {
         self.parents.push(Some(parent));
         document.add(schema::Node::default()).value()
     }
 
     /// A joint may be in a skin only once, so a helper stands in where it comes again.
-    pub fn add_skin(&mut self, skin: &Skin, document: &mut Document) -> Index<schema::Skin> {
+    pub fn add_skin(&mut self, skin: &Skin, document: &mut Output) -> Index<schema::Skin> {
         let mut seen = BTreeSet::new();
         let joints = Vec::from_iter(skin.joints().iter().map(|&node| {
             if seen.insert(node) {
@@ -118,7 +118,7 @@ impl Tree {
     }
 
     /// Links each node that is new or has another parent, and lists the scenes' roots.
-    pub fn finish(mut self, carried: Option<&Original>, document: &mut Document) {
+    pub fn finish(mut self, carried: Option<&Original>, document: &mut Output) {
         if !self.joined.is_empty() {
             self.parents.push(None);
             let top = document.add(schema::Node::default()).value();
@@ -164,7 +164,7 @@ impl Tree {
         });
     }
 
-    fn link(&self, document: &mut Document) {
+    fn link(&self, document: &mut Output) {
         let mut gained: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         let mut left = BTreeSet::new();
         for (node, &parent) in self.parents.iter().enumerate() {
@@ -241,7 +241,7 @@ fn is_same(a: Transform, b: Transform) -> bool {
 }
 
 /// Writes what differs between the node as the document has it and as it is wanted.
-fn update(index: usize, old: &Node, new: &Node, document: &mut Document) {
+fn update(index: usize, old: &Node, new: &Node, document: &mut Output) {
     if new.hidden != old.hidden {
         *member(document.node_extension(index, VISIBILITY), "visible") = json!(!new.hidden);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::document::Document;
+use super::document::Output;
 use super::paths::{items, remove, visit, whole};
 use crate::asset::original::Original;
 use crate::error::Error;
@@ -52,10 +52,10 @@ pub(super) fn parse(original: &Original) -> Result<Value, Error> {
     serde_json::from_str(&original.json).map_err(|error| Error::invalid("the original file", error))
 }
 
-pub(super) fn open(original: &Original) -> Result<Document, Error> {
-    let mut document = Document {
+pub(super) fn open(original: &Original) -> Result<Output, Error> {
+    let mut document = Output {
         root: parse(original)?,
-        ..Document::empty()
+        ..Output::empty()
     };
     respell(&mut document.root, false);
     merge_buffers(original, &mut document);
@@ -110,7 +110,7 @@ pub(super) fn visit_ranges(view: &mut Value, visitor: &mut dyn FnMut(&mut Value)
 }
 
 /// The first buffer's bytes keep their places. Those without bytes, such as meshopt's fallback, follow it in the list.
-fn merge_buffers(original: &Original, document: &mut Document) {
+fn merge_buffers(original: &Original, document: &mut Output) {
     let mut merged = None;
     let mut others = Vec::new();
     let mut starts = HashMap::new();
@@ -154,7 +154,7 @@ fn merge_buffers(original: &Original, document: &mut Document) {
 }
 
 /// A file that is no image is not taken in, since a URI can name any file.
-fn embed_images(original: &Original, document: &mut Document) {
+fn embed_images(original: &Original, document: &mut Output) {
     let mut views = HashMap::new();
     for (index, file) in original.images.iter().enumerate() {
         let image = &document.root["images"][index];

@@ -8,7 +8,7 @@ use gltf::json::validation::Checked::Valid;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::document::Document;
+use super::document::Output;
 use super::original::visit_ranges;
 use super::paths::{items, retain, visit, whole};
 
@@ -57,7 +57,7 @@ pub(super) fn key_accessors(root: &mut Value) -> BTreeSet<usize> {
 }
 
 /// Removes those of `accessors` that nothing uses, with their data.
-pub(super) fn prune(document: &mut Document, accessors: &BTreeSet<usize>) {
+pub(super) fn prune(document: &mut Output, accessors: &BTreeSet<usize>) {
     let root = &mut document.root;
     let unused = &(accessors - &used(root, &ACCESSOR_USES));
     if unused.is_empty() {
@@ -233,7 +233,7 @@ impl Cuts {
         })
     }
 
-    fn make(&self, document: &mut Document) {
+    fn make(&self, document: &mut Output) {
         let views = Vec::from_iter(items(&document.root["bufferViews"]).iter().map(bytes_of));
         let set = |json: &mut Value, key: &str, number: usize| {
             if whole(&json[key]).unwrap_or(0) != number {

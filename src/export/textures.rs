@@ -14,7 +14,7 @@ use gltf::json::{self as schema, Index};
 use image::ImageFormat;
 use serde_json::{Value, json};
 
-use super::document::{Document, index};
+use super::document::{Output, index};
 use super::paths::{items, whole};
 use crate::error::Error;
 use crate::math::Transform2D;
@@ -44,7 +44,7 @@ impl Textures {
         }
     }
 
-    pub fn info(&mut self, texture: &Texture, document: &mut Document) -> Result<Info, Error> {
+    pub fn info(&mut self, texture: &Texture, document: &mut Output) -> Result<Info, Error> {
         let source = self.image(&texture.image, document)?;
         let sampler = document.add(sampler(texture));
         let index = document.add(schema::Texture {
@@ -68,7 +68,7 @@ impl Textures {
     fn image(
         &mut self,
         image: &Image,
-        document: &mut Document,
+        document: &mut Output,
     ) -> Result<Index<schema::Image>, Error> {
         if let Some(&written) = self.written.get(&std::ptr::from_ref(image)) {
             return Ok(written);
@@ -107,7 +107,7 @@ impl Textures {
 }
 
 /// It goes among `others`, which alone the crate has for normal and occlusion textures too.
-fn transform(transform: Transform2D, tex_coord: u32, document: &mut Document) -> extensions::Info {
+fn transform(transform: Transform2D, tex_coord: u32, document: &mut Output) -> extensions::Info {
     let (offset, rotation, scale) = transform.parts();
     let [given, written] = [transform, Transform2D::new(offset, rotation, scale)]
         .map(|transform| Affine2::from(transform).matrix2.y_axis);

@@ -10,12 +10,12 @@ use super::fault;
 use super::gltf::extensions::is_supported;
 use super::problem::{Problems, Subject, WHOLE_FILE};
 use super::repair::shear::shear_of;
+use crate::anatomy::is_control;
 use crate::inspect;
 use crate::math::Matrix3x4;
 use crate::mesh::MeshData;
 use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::is_control;
 
 const POSES_PER_CLIP: usize = 8;
 /// Roughly the most nodes and vertices that are posed in all, which bounds the time taken.

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Import;
+use crate::anatomy::Humanoid;
 use crate::clip::Clip;
 use crate::error::Error;
-use crate::retarget::{Humanoid, Retargeter};
+use crate::retarget::Retargeter;
 use crate::skeleton::Skeleton;
 
 impl Import {

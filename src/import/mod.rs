@@ -46,10 +46,10 @@ pub use limits::Limits;
 pub use loader::Loader;
 pub use problem::{Problem, Severity, Subject};
 
+use crate::anatomy::Humanoid;
 use crate::asset::Asset;
 use crate::avatar::Avatar;
 use crate::model::Model;
-use crate::retarget::Humanoid;
 use crate::rigging::Springs;
 use problem::Problems;
 

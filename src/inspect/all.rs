@@ -5,8 +5,8 @@ use super::curves::Curves;
 use super::feet::Feet;
 use super::finding::{Finding, INSIDE_OUT, KINDS, MIRRORED};
 use super::{glitches, loops, shading, stance, weights, winding};
+use crate::anatomy::Humanoid;
 use crate::model::Model;
-use crate::retarget::Humanoid;
 
 /// The likely mistakes in a model: the gravest kind first, and within a kind the largest.
 /// Without a `humanoid`, all that is checked of the stance is whether the model is one that lies down.

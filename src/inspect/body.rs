@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
+use crate::anatomy::Humanoid;
 use crate::math::Bounds;
 use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::Humanoid;
 use crate::skeleton::Skeleton;
 
 pub(super) struct Body<'a> {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::curves::{Curve, Curves, STILL};
 use super::finding::{DRIFT, FROZEN, Finding, LOOP_HITCH, OPEN_LOOP};
+use crate::anatomy::words_of;
 use crate::clip::Property;
-use crate::retarget::words_of;
 
 /// How the words start in the names of clips that loop.
 const LOOP_WORDS: [&str; 12] = [

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::body::Body;
 use super::finding::{Finding, PartVertex, SIDES_SWAPPED};
 use super::patches::{Patch, vertices_of};
-use crate::retarget::{side_of, words_of};
+use crate::anatomy::{side_of, words_of};
 
 const MOST_NAMESAKES: usize = 64;
 

@@ -7,10 +7,10 @@ use glam::{Quat, Vec3};
 
 use super::body::Body;
 use super::finding::{FACING, Finding, MIRRORED, NOT_UPRIGHT, OFF_FLOOR, SIDES_SWAPPED, SIZE};
+use crate::anatomy::{Humanoid, side_of};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::{Humanoid, side_of};
 use crate::skeleton::{Node, Skeleton};
 use crate::skin::Skin;
 

@@ -9,9 +9,9 @@ use super::curves::Curves;
 use super::finding::{Finding, PartVertex, STRAY_WEIGHTS, TORN_VERTICES};
 use super::patches::{Patch, patches, vertices_of};
 use super::sides::swapped_sides;
+use crate::anatomy::words_of;
 use crate::clip::Property;
 use crate::math::Bounds;
-use crate::retarget::words_of;
 
 /// How far a patch may be from the rest of its joint's flesh, as a share of the model's size.
 const FARTHEST_PATCH: f32 = 0.15;

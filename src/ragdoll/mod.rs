@@ -4,9 +4,9 @@
 
 mod body;
 mod capsule;
+mod instance;
 mod plan;
 mod proposal;
-mod whole;
 
 pub use body::{Body, BodyJoint, BodyTarget, Landing};
-pub use whole::{Ragdoll, RagdollOptions};
+pub use instance::{Ragdoll, RagdollOptions};

@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use crate::retarget::{Anatomy, Humanoid};
+use crate::anatomy::{Anatomy, Humanoid};
 
 /// The sine of a bend that says which way a knee or an elbow works.
 const CLEAR_BEND: f32 = 0.35;

@@ -5,10 +5,10 @@ use glam::{Affine3A, Vec3};
 use super::body::{Body, BodyJoint};
 use super::capsule;
 use super::plan::Segment;
+use crate::anatomy::Anatomy;
 use crate::math::{Matrix3x4, Transform};
 use crate::mesh::SkinnedVertices;
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::Anatomy;
 
 /// By node, the body that it moves with.
 pub(super) fn owners(anatomy: &Anatomy<'_>, segments: &[Segment]) -> Vec<Option<usize>> {

@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::bones::LEGS;
-use super::geometry::{position_of, roll};
-use super::humanoid::Humanoid;
 use super::locking;
-use super::rig::Rig;
+use crate::anatomy::Humanoid;
+use crate::anatomy::bones::LEGS;
+use crate::anatomy::geometry::{position_of, roll};
+use crate::anatomy::rig::Rig;
 use crate::clip::Clip;
 use crate::error::{Error, require};
 use crate::pose::ModelPose;

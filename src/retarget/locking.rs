@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::bones::{LEGS, SIDES};
-use super::figure::Link;
-use super::posture::Posture;
-use super::rig::Rig;
 use super::transfer::{DOWN, Step, corrections};
+use crate::anatomy::bones::{LEGS, SIDES};
+use crate::anatomy::figure::Link;
+use crate::anatomy::posture::Posture;
+use crate::anatomy::rig::Rig;
 use crate::clip::{Channel, Clip};
 use crate::error::Error;
 use crate::pose::{ModelPose, Pose};

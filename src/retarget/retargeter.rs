@@ -1,10 +1,10 @@
 use glam::{Quat, Vec3};
 
-use super::doubt::Doubt;
-use super::humanoid::Humanoid;
-use super::meaning::Meaning;
 use super::same_rig::{HipsToRoot, Namesakes, SAME_PLACE};
 use super::transfer::Transfer;
+use crate::anatomy::Doubt;
+use crate::anatomy::Humanoid;
+use crate::anatomy::name_hints::NameHints;
 use crate::clip::{Channel, Clip, Property};
 use crate::error::{Error, require};
 use crate::model::Model;
@@ -229,7 +229,7 @@ impl Retargeter {
             matches!(self.route, Route::Humanoids(_)) && channel.property.is_transform()
         };
         let is_helper = |channel: &Channel| {
-            let meaning = Meaning::of(skeleton.name(channel.node));
+            let meaning = NameHints::of(skeleton.name(channel.node));
             is_of_a_body(channel) && (meaning.is_twist || meaning.is_control || meaning.is_tip)
         };
         // Where another body holds a joint still is its build, but a held morph is a face.

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Vec3};
 
-use super::bones::{self, LIMBS};
-use super::geometry::degrees_between;
-use super::humanoid::Humanoid;
-use super::poses;
-use super::rig::Rig;
 use super::transfer::LEAST_TRAVEL;
 use super::units::Units;
+use crate::anatomy::Humanoid;
+use crate::anatomy::bones::{self, LIMBS};
+use crate::anatomy::geometry::degrees_between;
+use crate::anatomy::poses;
+use crate::anatomy::rig::Rig;
 use crate::clip::{Channel, Clip, Interpolation, Property, held_differences};
 use crate::math::Transform;
 use crate::skeleton::{Skeleton, match_nodes};

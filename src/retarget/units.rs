@@ -3,8 +3,8 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use super::geometry::{mismatch, rotation_of};
-use super::poses;
+use crate::anatomy::geometry::{mismatch, rotation_of};
+use crate::anatomy::poses;
 use crate::clip::{Channel, Property};
 use crate::math::Transform;
 use crate::skeleton::Skeleton;

@@ -6,9 +6,9 @@ use crate::error::Error;
 use crate::math::Ray;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
-use crate::snapshot::{self, Format};
+use crate::snapshot::{self, RecordFormat};
 
-const FORMAT: Format = Format {
+const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNf",
     version: 1,
     name: "the saved foot placement",

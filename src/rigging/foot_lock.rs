@@ -13,9 +13,9 @@ use super::{TwoBone, TwoBoneOptions};
 use crate::error::Error;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
-use crate::snapshot::{self, Format, Reader, Writer};
+use crate::snapshot::{self, Reader, RecordFormat, Writer};
 
-const FORMAT: Format = Format {
+const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNl",
     version: 1,
     name: "the saved foot lock",

@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 
 use super::space::frame;
+use crate::anatomy::{is_twist_joint, limb_ending_at, opposite_name};
 use crate::error::{Error, require};
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::{is_twist_joint, limb_ending_at, opposite_name};
 use crate::skeleton::Skeleton;
 
 /// Below this bend, in radians, a limb's shape does not say which way its joint works.

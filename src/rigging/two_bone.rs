@@ -2,9 +2,9 @@ use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
 use super::limb::{self, NEARLY_STRAIGHT};
 use super::space::{self, angle, arc, inverse, orientation, parent_frame, position_in, relative};
+use crate::anatomy::Humanoid;
 use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
-use crate::retarget::Humanoid;
 use crate::skeleton::{NodeRef, Skeleton};
 
 /// Bends an arm or a leg so that its end meets a target.

@@ -1,5 +1,5 @@
 /// One kind of saved state.
-pub(crate) struct Format {
+pub(crate) struct RecordFormat {
     pub tag: [u8; 3],
     pub version: u8,
     /// What errors call the bytes.

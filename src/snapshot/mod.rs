@@ -6,6 +6,6 @@ mod reader;
 mod writer;
 
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use format::Format;
+pub(crate) use format::RecordFormat;
 pub(crate) use reader::{BOTH_PASSES, Reader, read};
 pub(crate) use writer::{Writer, write};

@@ -1,7 +1,7 @@
 use glam::DVec3;
 
 use super::fingerprint::Fingerprint;
-use super::format::{Format, LARGEST};
+use super::format::{LARGEST, RecordFormat};
 use super::writer::width_of;
 use crate::error::{Error, require};
 
@@ -11,7 +11,7 @@ pub(crate) const BOTH_PASSES: &[bool] = &[false, true];
 
 /// Checks the envelope, and calls `body` for each of the `passes`, with whether it keeps what it reads.
 pub(crate) fn read(
-    format: &Format,
+    format: &RecordFormat,
     fingerprint: u64,
     bytes: &[u8],
     passes: &[bool],

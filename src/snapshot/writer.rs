@@ -1,11 +1,11 @@
 use glam::DVec3;
 
 use super::fingerprint::Fingerprint;
-use super::format::{Format, LARGEST};
+use super::format::{LARGEST, RecordFormat};
 
 /// Appends the tag, the version, the fingerprint, the body and a checksum of them all.
 pub(crate) fn write(
-    format: &Format,
+    format: &RecordFormat,
     fingerprint: u64,
     bytes: &mut Vec<u8>,
     body: impl FnOnce(&mut Writer<'_>),

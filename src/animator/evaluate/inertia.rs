@@ -5,7 +5,7 @@ use super::plan::for_each_sample;
 use super::run::{combine, pose_of_layers};
 use super::travel::travel_of_layers;
 use crate::animator::graph::compiled::CompiledGraph;
-use crate::animator::state::inertia::{INSTANT, Stage};
+use crate::animator::state::inertia::{INSTANT, InertiaStage};
 use crate::animator::state::playback::Playback;
 use crate::animator::state::view::View;
 use crate::clip::root_path::Displacement;
@@ -23,7 +23,7 @@ pub(in crate::animator) fn capture(
     if weight_of(playback, layer) == 0.0 {
         return;
     }
-    if playback.inertia_mut(graph, layer).stage != Stage::Captured {
+    if playback.inertia_mut(graph, layer).stage != InertiaStage::Captured {
         with_scratch(&graph.skeleton, |[now, next, plain, spare @ ..]| {
             let view = View::new(graph, playback);
             measure(view, layer, -INSTANT, [now, next, plain], spare);
@@ -33,7 +33,7 @@ pub(in crate::animator) fn capture(
             inertia.poses[1].copy_from(next);
             plain.parts()[ROTATION].clone_into(&mut inertia.plain_rotations);
             inertia.root_velocity = Displacement::default().plus(travel, INSTANT.recip().into());
-            inertia.stage = Stage::Captured;
+            inertia.stage = InertiaStage::Captured;
         });
     }
     playback.inertia_mut(graph, layer).seconds = seconds;
@@ -51,7 +51,7 @@ pub(in crate::animator) fn capture_pose(
     pose.parts()[ROTATION].clone_into(&mut inertia.plain_rotations);
     inertia.root_velocity = Displacement::default();
     inertia.seconds = seconds;
-    inertia.stage = Stage::Captured;
+    inertia.stage = InertiaStage::Captured;
 }
 
 /// Turns what each layer has captured into its difference from what the layer gives now.
@@ -59,11 +59,11 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
     for layer in 0..=graph.whole_pose() {
         if View::new(graph, playback)
             .inertia(layer)
-            .is_none_or(|inertia| inertia.stage != Stage::Captured)
+            .is_none_or(|inertia| inertia.stage != InertiaStage::Captured)
         {
             continue;
         }
-        playback.inertia_mut(graph, layer).stage = Stage::Idle;
+        playback.inertia_mut(graph, layer).stage = InertiaStage::Idle;
         with_scratch(&graph.skeleton, |[now, next, plain, spare @ ..]| {
             let view = View::new(graph, playback);
             measure(view, layer, INSTANT, [now, next, plain], spare);
@@ -99,7 +99,7 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
             };
             inertia.layer_weight = layer_weight;
             inertia.elapsed = 0.0;
-            inertia.stage = Stage::Fading;
+            inertia.stage = InertiaStage::Fading;
         });
     }
 }

@@ -3,7 +3,7 @@
 use super::operand::Operand;
 use super::plan::{Sample, for_each_sample};
 use crate::animator::graph::compiled::Blending;
-use crate::animator::state::inertia::{INSTANT, Inertia, Stage};
+use crate::animator::state::inertia::{INSTANT, Inertia, InertiaStage};
 use crate::animator::state::view::View;
 use crate::pose::locals::{Locals, ROTATION};
 use crate::pose::{Mask, with_scratch};
@@ -137,7 +137,7 @@ fn apply_inertia(
             now * of_value + (next - now) * (carried / INSTANT)
         });
     };
-    if inertia.stage == Stage::Captured {
+    if inertia.stage == InertiaStage::Captured {
         extrapolate(1.0, ahead);
         if let Some(plain) = &result.plain {
             scratch.negate_rotations_if_opposed(&inertia.plain_rotations, plain);

@@ -1,7 +1,7 @@
 //! The root motion of the next moments, blended as the pose is.
 
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
-use crate::animator::state::inertia::Stage;
+use crate::animator::state::inertia::InertiaStage;
 use crate::animator::state::playhead::Flags;
 use crate::animator::state::playing::Playing;
 use crate::animator::state::view::View;
@@ -47,7 +47,7 @@ pub(in crate::animator) fn travel_of_layers(
 #[inline]
 fn with_inertia(view: View<'_>, layer: usize, travel: Displacement, seconds: f64) -> Displacement {
     match view.inertia(layer) {
-        Some(inertia) if inertia.stage == Stage::Captured => {
+        Some(inertia) if inertia.stage == InertiaStage::Captured => {
             Displacement::default().plus(inertia.root_velocity, seconds)
         }
         Some(inertia) => travel.plus(inertia.root_velocity, inertia.drift(seconds as f32)),

@@ -1,8 +1,8 @@
 use crate::animator::state::fade_stack::CAPACITY;
-use crate::snapshot::Format;
+use crate::snapshot::RecordFormat;
 
 /// Version 2 added each playhead's `IN_STEP` and `leader`, and the windows that were passed over.
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNa",
     version: 2,
     name: "the saved animator",

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::animator::state::inertia::{Inertia, Stage};
+use crate::animator::state::inertia::{Inertia, InertiaStage};
 use crate::clip::root_path::Displacement;
 use crate::error::Error;
 use crate::pose::locals::{Locals, ROTATION};
@@ -25,7 +25,7 @@ pub(super) fn read_displacement(reader: &mut Reader<'_>) -> Result<Displacement,
 }
 
 pub(super) fn write_inertia(writer: &mut Writer<'_>, skeleton: &Skeleton, inertia: &Inertia) {
-    let is_captured = writer.flag(inertia.stage == Stage::Captured);
+    let is_captured = writer.flag(inertia.stage == InertiaStage::Captured);
     writer.f32(inertia.seconds, 0.0);
     if !is_captured {
         writer.f32(inertia.elapsed, 0.0);
@@ -80,9 +80,9 @@ pub(super) fn read_inertia(
         }
         if let Some(inertia) = place {
             inertia.stage = if is_captured {
-                Stage::Captured
+                InertiaStage::Captured
             } else {
-                Stage::Fading
+                InertiaStage::Fading
             };
             inertia.poses[0].copy_from(now);
             inertia.poses[1].copy_from(next);

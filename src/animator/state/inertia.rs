@@ -16,7 +16,7 @@ const LONGEST_COAST: f32 = 0.1;
 /// do, and whatever inertia those below have, it stays right.
 #[derive(Clone)]
 pub(in crate::animator) struct Inertia {
-    pub stage: Stage,
+    pub stage: InertiaStage,
     /// At the transition, and an [`INSTANT`] later.
     pub poses: [Locals; 2],
     /// While captured: the old pose's without any inertia, which tell how far round it had gone.
@@ -30,7 +30,7 @@ pub(in crate::animator) struct Inertia {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::animator) enum Stage {
+pub(in crate::animator) enum InertiaStage {
     Idle,
     /// No time has passed since the transition. The poses and the velocity are the old ones, and
     /// stand in for the new: a seek, or a parameter, may still change those.
@@ -42,7 +42,7 @@ pub(in crate::animator) enum Stage {
 impl Inertia {
     pub fn new(skeleton: &Skeleton) -> Self {
         Self {
-            stage: Stage::Idle,
+            stage: InertiaStage::Idle,
             poses: [(); 2].map(|()| skeleton.rest_locals().clone()),
             plain_rotations: skeleton.rest_locals().parts()[ROTATION].into(),
             root_velocity: Displacement::default(),
@@ -54,7 +54,7 @@ impl Inertia {
 
     pub fn copy_from(&mut self, other: &Self) {
         self.stage = other.stage;
-        if other.stage != Stage::Idle {
+        if other.stage != InertiaStage::Idle {
             self.poses
                 .iter_mut()
                 .zip(&other.poses)
@@ -71,12 +71,12 @@ impl Inertia {
     pub fn carried_over(&self, [old, new]: [&Skeleton; 2], namesakes: &[Option<usize>]) -> Self {
         let mut carried = Self::new(new);
         // An idle one's poses mean nothing, and may be of any skeleton.
-        if self.stage == Stage::Idle {
+        if self.stage == InertiaStage::Idle {
             return carried;
         }
         let old_weights = weights_by_name(old, new, namesakes);
         for (pose, own) in carried.poses.iter_mut().zip(&self.poses) {
-            if self.stage == Stage::Fading {
+            if self.stage == InertiaStage::Fading {
                 pose.subtract(new.rest_locals());
             }
             for (node, namesake) in namesakes.iter().enumerate() {
@@ -99,10 +99,10 @@ impl Inertia {
     }
 
     pub fn pass(&mut self, seconds: f32) {
-        if self.stage == Stage::Fading {
+        if self.stage == InertiaStage::Fading {
             self.elapsed += seconds;
             if self.elapsed >= self.seconds {
-                self.stage = Stage::Idle;
+                self.stage = InertiaStage::Idle;
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::fade_stack::FadeStack;
 use super::history::History;
-use super::inertia::{Inertia, Stage};
+use super::inertia::{Inertia, InertiaStage};
 use super::playhead::Playhead;
 use super::record::Record;
 use super::slot::Slot;
@@ -181,7 +181,7 @@ impl Playback {
 
     pub fn stop_inertia(&mut self, layer: usize) {
         if let Some(inertia) = self.existing_inertia(layer) {
-            inertia.stage = Stage::Idle;
+            inertia.stage = InertiaStage::Idle;
         }
     }
 

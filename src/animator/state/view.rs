@@ -1,6 +1,6 @@
 //! Reading a playback together with its graph.
 
-use super::inertia::{Inertia, Stage};
+use super::inertia::{Inertia, InertiaStage};
 use super::playback::Playback;
 use super::playhead::{NOTHING, Playhead};
 use super::playing::Playing;
@@ -69,7 +69,7 @@ impl<'a> View<'a> {
     pub fn inertia(self, layer: usize) -> Option<&'a Inertia> {
         self.playback
             .inertia(layer)
-            .filter(|inertia| inertia.stage != Stage::Idle)
+            .filter(|inertia| inertia.stage != InertiaStage::Idle)
     }
 
     #[inline]

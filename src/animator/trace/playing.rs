@@ -8,7 +8,7 @@ use crate::animator::graph::parameter::{Trigger, Value};
 use crate::animator::graph::state::State;
 use crate::animator::state::fade_stack::FadeStack;
 use crate::animator::state::history::{Cause, Change, History};
-use crate::animator::state::inertia::Stage;
+use crate::animator::state::inertia::InertiaStage;
 use crate::animator::state::playhead::{NOTHING, Playhead};
 use crate::animator::state::view::View;
 
@@ -207,7 +207,7 @@ impl LayerTrace {
             inertia_left: view
                 .inertia(layer)
                 .map_or(0.0, |inertia| match inertia.stage {
-                    Stage::Fading => inertia.seconds - inertia.elapsed,
+                    InertiaStage::Fading => inertia.seconds - inertia.elapsed,
                     _ => inertia.seconds,
                 }),
             changes: history

@@ -9,34 +9,17 @@
     )
 )]
 
-mod bench;
-mod borrowing;
-mod character;
-mod check;
-mod compression;
-mod convert;
-mod crowd;
-mod device;
-mod face;
-mod frames;
+mod commands;
 mod host;
-mod info;
-mod input;
-mod output;
-mod overlay;
-mod painter;
-mod pose;
-mod progress;
-mod readback;
-mod render;
-mod scene;
-mod staging;
-mod travel;
+mod inputs;
+mod stage;
 mod viewer;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use commands::{bench, check, convert, info, pose, render};
+use host::output;
 
 /// Shows, renders, inspects and converts animated characters.
 ///

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::meta::meta_json;
 use crate::avatar::description::{LookAt, Override, PRESETS, Vrm};
-use crate::export::document::Document;
+use crate::export::document::Output;
 use crate::export::materials::Materials;
 use crate::export::meshes::Holders;
 use crate::export::paths::{member, push};
@@ -12,7 +12,7 @@ use crate::mesh::binds::{ColorSlot, Goal};
 use crate::skeleton::Skeleton;
 
 /// All but what its expressions bind.
-pub(super) fn avatar_json(vrm: &Vrm, skeleton: &Skeleton, document: &mut Document) -> Value {
+pub(super) fn avatar_json(vrm: &Vrm, skeleton: &Skeleton, document: &mut Output) -> Value {
     let bones = vrm
         .bones
         .iter()

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::avatar::description::Vrm;
-use crate::export::document::Document;
+use crate::export::document::Output;
 use crate::export::paths::push;
 
 /// The keys of VRM 0.x that only changed their names.
@@ -49,7 +49,7 @@ const GRANTS: [(&str, &str, &str, &str); 5] = [
     ),
 ];
 
-pub(super) fn meta_json(vrm: &Vrm, document: &mut Document) -> Value {
+pub(super) fn meta_json(vrm: &Vrm, document: &mut Output) -> Value {
     let given = vrm
         .meta
         .iter()

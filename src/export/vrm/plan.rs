@@ -7,7 +7,7 @@ use super::springs::write_springs;
 use crate::asset::Asset;
 use crate::asset::original::Original;
 use crate::avatar::description::Vrm;
-use crate::export::document::Document;
+use crate::export::document::Output;
 use crate::export::materials::Materials;
 use crate::export::meshes::Holders;
 use crate::export::nodes::Tree;
@@ -49,7 +49,7 @@ impl Plan {
         materials: &Materials<'_>,
         holders: &Holders,
         tree: &mut Tree,
-        document: &mut Document,
+        document: &mut Output,
     ) {
         let skeleton = asset.model.skeleton();
         let read = carried.and_then(|original| original.vrm.as_deref());
@@ -83,7 +83,7 @@ impl Plan {
         asset: &Asset,
         carried: Option<&Original>,
         tree: &mut Tree,
-        document: &mut Document,
+        document: &mut Output,
     ) {
         let old = carried
             .filter(|_| self != Self::Migrate)
@@ -103,7 +103,7 @@ impl Plan {
         }
     }
 
-    fn warn_of_losses(self, asset: &Asset, carried: Option<&Original>, document: &mut Document) {
+    fn warn_of_losses(self, asset: &Asset, carried: Option<&Original>, document: &mut Output) {
         let Some(vrm) = asset.vrm.as_deref().filter(|_| self != Self::Omit) else {
             let kept = carried.map_or(&[][..], |original| &original.bones);
             if asset.bones != kept || asset.stance.is_some() {
@@ -128,7 +128,7 @@ fn bind_count(vrm: &Vrm) -> usize {
 }
 
 /// Removes VRM 0.x from the document, and gives its thumbnail and extras to `current`.
-fn replace_legacy(document: &mut Document, current: &mut Value) {
+fn replace_legacy(document: &mut Output, current: &mut Value) {
     let Some(legacy) = remove_within(&mut document.root, "extensions", LEGACY) else {
         return;
     };

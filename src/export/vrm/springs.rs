@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use crate::export::document::Document;
+use crate::export::document::Output;
 use crate::export::nodes::Tree;
 use crate::export::paths::{push, remove_within};
 use crate::rigging::springs::{CheckedChain, Shape};
@@ -23,7 +23,7 @@ pub(super) fn write_springs(
     old: &[CheckedChain],
     skeleton: &Skeleton,
     tree: &mut Tree,
-    document: &mut Document,
+    document: &mut Output,
 ) {
     let by_joint: HashMap<_, _> = old.iter().map(|own| (own.joints.first(), own)).collect();
     let is_old = |chain: &&CheckedChain| by_joint.get(&chain.joints.first()) == Some(chain);
@@ -99,7 +99,7 @@ fn joint_json(node: usize, options: &SpringOptions) -> Value {
     })
 }
 
-fn collider_json(shape: Shape, document: &mut Document) -> Value {
+fn collider_json(shape: Shape, document: &mut Output) -> Value {
     let sphere = |center: Vec3, radius: f32| json!({"sphere": {"offset": center.to_array(), "radius": radius}});
     let (extended, stand_in) = match shape {
         Shape::Capsule {

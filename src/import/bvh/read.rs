@@ -7,6 +7,7 @@ use super::hierarchy::{Joint, read_joints};
 use super::motion::{Motion, read_motion};
 use super::up::{self, UpAxis};
 use super::words::Words;
+use crate::anatomy::Humanoid;
 use crate::asset::Asset;
 use crate::clip::{Clip, Property, tidy_rate};
 use crate::import::error::{ErrorKind, ImportError, Result};
@@ -16,7 +17,6 @@ use crate::import::problem::{Problems, WHOLE_FILE};
 use crate::import::{Import, fault};
 use crate::math::Transform;
 use crate::model::Model;
-use crate::retarget::Humanoid;
 use crate::skeleton::{Node, Skeleton};
 
 /// In metres, from the hip to the ankle.

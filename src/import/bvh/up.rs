@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use crate::anatomy::Humanoid;
 use crate::clip::Property;
 use crate::import::error::Result;
 use crate::import::fault;
@@ -9,7 +10,6 @@ use crate::import::problem::{Problems, WHOLE_FILE};
 use crate::math::{Bounds, Transform};
 use crate::model::Model;
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::Humanoid;
 use crate::skeleton::Skeleton;
 
 /// The axis of a BVH file that points up.

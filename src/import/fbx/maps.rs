@@ -1,6 +1,6 @@
 //! Which of a material's textures does what.
 
-use crate::retarget::words_of;
+use crate::anatomy::words_of;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {

@@ -14,6 +14,7 @@ use super::original::{keep_original, unread};
 use super::scene::Scene;
 use super::skins::read_skins;
 use super::survey::Survey;
+use crate::anatomy::Humanoid;
 use crate::asset::Asset;
 use crate::import::Import;
 use crate::import::error::Result;
@@ -29,7 +30,6 @@ use crate::import::vrm::expressions::read_expressions;
 use crate::import::vrm::humanoid::read_bones;
 use crate::import::vrm::springs::read_springs;
 use crate::model::Model;
-use crate::retarget::Humanoid;
 
 /// Asks `fetcher` for each buffer and image in another file, whatever it answers.
 pub(in crate::import) fn ask_for_files(

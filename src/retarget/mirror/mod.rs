@@ -4,6 +4,6 @@ mod morphs;
 mod partners;
 mod plane;
 mod reflection;
-mod whole;
+mod symmetry;
 
-pub use whole::Mirror;
+pub use symmetry::Mirror;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::retarget::meaning::Meaning;
+use crate::anatomy::name_hints::NameHints;
 use crate::skeleton::Skeleton;
 
 /// A morph target swaps with the one of the opposite name, or with its like on the partner's mesh.
@@ -11,7 +11,7 @@ pub(super) fn opposite_morphs(skeleton: &Skeleton, partners: &[Option<usize>]) -
     for (node, partner) in partners.iter().enumerate() {
         let holder = partner.unwrap_or(node);
         let key = |node: usize, index: usize| {
-            let meaning = Meaning::of(skeleton.morph_name(node, index));
+            let meaning = NameHints::of(skeleton.morph_name(node, index));
             (meaning.side, meaning.sideless)
         };
         let named = |holder: usize| -> HashMap<_, usize> {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use crate::retarget::geometry::greatest;
-use crate::retarget::meaning::Meaning;
+use crate::anatomy::geometry::greatest;
+use crate::anatomy::name_hints::NameHints;
 use crate::skeleton::Skeleton;
 
 /// More siblings than this, whose names pair none of them, are not paired by their places.
@@ -16,7 +16,7 @@ type Way<'a> = dyn Fn(usize, &[Option<usize>]) -> Option<usize> + 'a;
 
 pub(super) struct Pairing<'a> {
     pub skeleton: &'a Skeleton,
-    pub meanings: &'a [Meaning],
+    pub hints: &'a [NameHints],
     /// From each node's parent to it, in a symmetrical pose.
     pub offsets: Vec<Vec3>,
     /// The normal of the plane of symmetry.
@@ -73,15 +73,15 @@ impl Pairing<'_> {
     }
 
     fn pair_siblings(&self, own: &[usize], others: &[usize], partners: &mut [Option<usize>]) {
-        let key = |node: usize, side: Option<usize>| (side, self.meanings[node].sideless.as_str());
+        let key = |node: usize, side: Option<usize>| (side, self.hints[node].sideless.as_str());
         let named: HashMap<_, usize> = others
             .iter()
             .rev()
-            .map(|&node| (key(node, self.meanings[node].side), node))
+            .map(|&node| (key(node, self.hints[node].side), node))
             .collect();
         let is_central = own == others;
         let by_name = |node: usize, _: &[Option<usize>]| {
-            let side = self.meanings[node].side.map(|side| 1 - side);
+            let side = self.hints[node].side.map(|side| 1 - side);
             named
                 .get(&key(node, side))
                 .copied()
@@ -91,7 +91,7 @@ impl Pairing<'_> {
             let image = self.offsets[node].reflect(self.left);
             let distance = |other: usize| self.offsets[other].distance(image);
             let is_alike = |&other: &usize| {
-                let [a, b] = [node, other].map(|node| &self.meanings[node]);
+                let [a, b] = [node, other].map(|node| &self.hints[node]);
                 let are_opposite =
                     a.side.zip(b.side).is_some_and(|(a, b)| a != b) && a.words == b.words;
                 let are_apart = self.offsets[node].distance(self.offsets[other])
@@ -107,7 +107,7 @@ impl Pairing<'_> {
             greatest(alike, |other| -distance(other))
         };
         let itself = |node: usize, _: &[Option<usize>]| {
-            (is_central && self.meanings[node].side.is_none()).then_some(node)
+            (is_central && self.hints[node].side.is_none()).then_some(node)
         };
         let ways: [&Way<'_>; 3] = [&by_name, &by_place, &itself];
         for way in ways {

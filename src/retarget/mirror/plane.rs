@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3, Vec4};
 
+use crate::anatomy::bones;
+use crate::anatomy::geometry::{position_of, snapped};
+use crate::anatomy::survey::Survey;
 use crate::error::{Error, require};
-use crate::retarget::bones;
-use crate::retarget::geometry::{position_of, snapped};
-use crate::retarget::survey::Survey;
 
 pub(super) const CANNOT: &str = "the rig cannot be mirrored";
 
@@ -17,8 +17,8 @@ pub(super) fn left_by_names(survey: &Survey<'_>, pose: &[Affine3A]) -> Result<Ve
         let nodes = survey
             .skeleton
             .depth_first()
-            .filter(move |&node| survey.meanings[node].side == Some(side));
-        nodes.map(|node| (&survey.meanings[node].words, position_of(pose[node])))
+            .filter(move |&node| survey.hints[node].side == Some(side));
+        nodes.map(|node| (&survey.hints[node].words, position_of(pose[node])))
     };
     // For each name without its numbers, each side's sum of positions, and in w their count.
     let mut sums: BTreeMap<&Vec<String>, [Vec4; 2]> = Default::default();

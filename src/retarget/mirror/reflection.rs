@@ -7,8 +7,8 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
+use crate::anatomy::geometry::{position_of, rotation_of};
 use crate::math::Transform;
-use crate::retarget::geometry::{position_of, rotation_of};
 use crate::skeleton::Skeleton;
 
 #[derive(Clone, Copy, Debug)]

@@ -7,10 +7,10 @@
 use glam::{Quat, Vec3};
 
 use super::pair::Pair;
-use crate::retarget::bones::{self, ARMS, LEGS, SHOULDER, SIDES};
-use crate::retarget::posture::Posture;
-use crate::retarget::rig::Rig;
-use crate::retarget::surface::Region;
+use crate::anatomy::bones::{self, ARMS, LEGS, SHOULDER, SIDES};
+use crate::anatomy::posture::Posture;
+use crate::anatomy::rig::Rig;
+use crate::anatomy::surface::Region;
 
 /// The heights at which each thing has half of its say, in leg lengths.
 const FOOT_BEARS: f32 = 0.1;

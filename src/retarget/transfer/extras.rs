@@ -3,10 +3,10 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::pair::Pair;
+use crate::anatomy::bones::{self, HEAD, HIPS, LEGS};
+use crate::anatomy::geometry::{degrees_between, nearest_axis, rotation_of};
+use crate::anatomy::rig::Rig;
 use crate::clip::{Channel, Property};
-use crate::retarget::bones::{self, HEAD, HIPS, LEGS};
-use crate::retarget::geometry::{degrees_between, nearest_axis, rotation_of};
-use crate::retarget::rig::Rig;
 
 /// In degrees: joints whose axes differ by less are taken to have the same ones.
 const SAME_AXES: f32 = 20.0;

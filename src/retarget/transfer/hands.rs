@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::pair::Pair;
-use crate::retarget::bones::{ARMS, SIDES};
-use crate::retarget::posture::Posture;
-use crate::retarget::surface::Region;
+use crate::anatomy::bones::{ARMS, SIDES};
+use crate::anatomy::posture::Posture;
+use crate::anatomy::surface::Region;
 
 /// Distances between the hands' middles, in sums of their radii: up to the first they meet, and
 /// from the second they are left alone.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
 
+use crate::anatomy::geometry::{position_of, rotation_of};
+use crate::anatomy::posture::Posture;
+use crate::anatomy::rig::Rig;
 use crate::clip::{Channel, Property};
-use crate::retarget::geometry::{position_of, rotation_of};
-use crate::retarget::posture::Posture;
-use crate::retarget::rig::Rig;
 
 /// A channel that changes by less than this, in leg lengths or a quaternion's numbers, only
 /// trembles with rounding.

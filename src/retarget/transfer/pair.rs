@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::retarget::rig::Rig;
+use crate::anatomy::rig::Rig;
 
 #[derive(Debug)]
 pub(in crate::retarget) struct Pair {

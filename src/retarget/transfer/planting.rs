@@ -8,9 +8,9 @@
 use glam::Vec3;
 
 use super::pair::Pair;
-use crate::retarget::posture::Posture;
-use crate::retarget::rig::Rig;
-use crate::retarget::surface::Region;
+use crate::anatomy::posture::Posture;
+use crate::anatomy::rig::Rig;
+use crate::anatomy::surface::Region;
 
 /// A foot is down while its sole is within this many leg lengths of the floor.
 pub(in crate::retarget) const DOWN: f32 = 0.03;

@@ -11,11 +11,11 @@ use super::planting::{self, Step};
 use super::travel::{Waypoint, travels_on_hips};
 use super::turns::Turns;
 use super::twist::Twists;
+use crate::anatomy::bones::{LEGS, SIDES};
+use crate::anatomy::posture::Posture;
+use crate::anatomy::rig::Rig;
 use crate::clip::{Channel, Clip, Property};
 use crate::pose::{ModelPose, Pose};
-use crate::retarget::bones::{LEGS, SIDES};
-use crate::retarget::posture::Posture;
-use crate::retarget::rig::Rig;
 
 /// How fast contact may raise or lower the body, in leg lengths a second. When a foot lets go, the
 /// knees straighten at this pace, and the body does not jump.

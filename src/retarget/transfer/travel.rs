@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::pair::Pair;
-use crate::retarget::posture::Posture;
+use crate::anatomy::posture::Posture;
 
 /// Hips that end less than this many leg lengths from where they start only sway.
 pub(in crate::retarget) const LEAST_TRAVEL: f32 = 0.5;

@@ -3,13 +3,13 @@
 use glam::{Quat, Vec3};
 
 use super::pair::Pair;
-use crate::retarget::bones::{
+use crate::anatomy::bones::{
     self, ARMS, FINGERS, HIPS, INDEX, LEGS, LIMBS, LITTLE, MIDDLE, RING, SIDES,
 };
-use crate::retarget::figure::Link;
-use crate::retarget::geometry::{roll, swing};
-use crate::retarget::posture::Posture;
-use crate::retarget::rig::Rig;
+use crate::anatomy::figure::Link;
+use crate::anatomy::geometry::{roll, swing};
+use crate::anatomy::posture::Posture;
+use crate::anatomy::rig::Rig;
 
 /// Where each of the target's bones takes its turn from, by node. One that has none turns with its
 /// carrier.

@@ -7,11 +7,11 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
-use crate::retarget::bones::LIMBS;
-use crate::retarget::figure::Link;
-use crate::retarget::geometry::{Segment, twist_angle};
-use crate::retarget::posture::Posture;
-use crate::retarget::rig::Rig;
+use crate::anatomy::bones::LIMBS;
+use crate::anatomy::figure::Link;
+use crate::anatomy::geometry::{Segment, twist_angle};
+use crate::anatomy::posture::Posture;
+use crate::anatomy::rig::Rig;
 
 /// Past this angle the shares fade, since at half a turn the twist changes sides.
 const FULL_UP_TO: f32 = 2.4;

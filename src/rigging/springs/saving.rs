@@ -4,9 +4,9 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use crate::error::Error;
 use crate::math::Transform;
-use crate::snapshot::{Format, Reader, Writer};
+use crate::snapshot::{Reader, RecordFormat, Writer};
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNs",
     version: 1,
     name: "the saved springs",

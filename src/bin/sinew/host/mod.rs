@@ -1,9 +1,12 @@
-//! What differs between a desktop and a web page. Each has the same functions.
+//! Where the program runs and reports. `desktop` and `page` have the same functions.
 
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 #[cfg(target_family = "wasm")]
 mod page;
+
+pub mod output;
+pub mod progress;
 
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::*;

@@ -6,9 +6,9 @@ use sinew::glam::{Vec3, Vec4};
 use sinew::{ModelPose, Pose};
 
 use super::state::{Base, BoneSlot, State};
-use crate::overlay::sketch::HIGHLIGHT;
-use crate::overlay::{Overlay, Sketch};
-use crate::staging;
+use crate::stage::framing;
+use crate::stage::overlay::sketch::HIGHLIGHT;
+use crate::stage::overlay::{Overlay, Sketch};
 
 const AXES: [(Vec3, Vec4); 3] = [
     (Vec3::X, Vec4::new(0.9, 0.08, 0.1, 1.0)),
@@ -43,7 +43,7 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     }
     ghosts.extend(source);
     if show.bounds {
-        sketch.frame_box(staging::pose_bounds(&state.model, &state.pose));
+        sketch.frame_box(framing::pose_bounds(&state.model, &state.pose));
     }
     if let Some(joint) = state
         .joint

@@ -18,7 +18,7 @@ use super::panels::Panels;
 use super::state::{Leaving, State};
 use super::view::View;
 use crate::host;
-use crate::output;
+use crate::host::output;
 
 /// A file that loads or fails this soon needs no window for its progress.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -10,10 +10,10 @@ use sinew::import::{Import, Loader};
 use super::document::{Document, Reading};
 use super::purpose::Purpose;
 use super::work::Retargeting;
-use crate::character::file_name;
 use crate::host;
-use crate::input::Input;
-use crate::progress::Progress;
+use crate::host::progress::Progress;
+use crate::inputs::input::Input;
+use crate::inputs::subject::file_name;
 
 /// No graph file or bone map is larger.
 const MOST_JSON_BYTES: usize = 1 << 20;

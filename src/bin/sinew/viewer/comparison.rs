@@ -8,10 +8,10 @@ use sinew::glam::{Affine3A, Vec3, Vec4};
 use sinew::{Clip, Model, Pose};
 
 use super::state::{Base, State};
-use crate::character::file_name;
 use crate::host;
-use crate::input::{Input, posed};
-use crate::overlay::Ghost;
+use crate::inputs::input::{Input, posed};
+use crate::inputs::subject::file_name;
+use crate::stage::overlay::Ghost;
 
 const RIVAL: Vec4 = Vec4::new(0.75, 0.3, 1.0, 0.75);
 const EARLIER: Vec3 = Vec3::new(0.1, 0.35, 1.0);

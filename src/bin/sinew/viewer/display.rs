@@ -12,7 +12,7 @@ use winit::window::Window;
 
 use super::screen::Screen;
 use super::view::View;
-use crate::scene::GpuSkinning;
+use crate::stage::scene::GpuSkinning;
 
 /// A device that is lost this often within this time is given up.
 const MOST_LOSSES: usize = 3;

@@ -9,15 +9,15 @@ use sinew::retarget::Humanoid;
 use sinew::{Clip, Model};
 use web_time::SystemTime;
 
-use super::rig::{self, Rig};
+use super::rig::{self, MappedRig};
 use super::work::{ClipEdit, ClipEdits, ClipKey, Retargeting};
-use crate::borrowing::Cast;
-use crate::character::Character;
-use crate::convert::{Numbered, Recipe};
-use crate::input::Input;
-use crate::overlay::{Floor, sketch};
-use crate::progress::Progress;
-use crate::staging;
+use crate::commands::convert::{Numbered, Recipe};
+use crate::host::progress::Progress;
+use crate::inputs::added_clips::Cast;
+use crate::inputs::input::Input;
+use crate::inputs::subject::Subject;
+use crate::stage::framing;
+use crate::stage::overlay::{Floor, sketch};
 
 /// What was read from disk.
 #[derive(Clone)]
@@ -49,11 +49,11 @@ pub struct Document {
     /// What the added clips were retargeted with.
     pub retargeting: Retargeting,
     /// The character's, and then each source's.
-    pub rigs: Vec<Rig>,
+    pub rigs: Vec<MappedRig>,
     /// With its clips as they came.
-    pub original: Character,
+    pub original: Subject,
     /// With its clips edited.
-    pub character: Character,
+    pub character: Subject,
     /// One for each clip.
     pub keys: Vec<ClipKey>,
     edits: ClipEdits,
@@ -90,7 +90,7 @@ impl Document {
         borrowing.exact_limbs = retargeting.exact_limbs;
         cast.sources
             .retain(|source| !retargeting.removed.contains(&source.path));
-        let mut rigs = vec![Rig::new(
+        let mut rigs = vec![MappedRig::new(
             None,
             &cast.character,
             borrowing.bone_map.clone(),
@@ -98,7 +98,7 @@ impl Document {
         )];
         cast.character = rigs[0].import.clone();
         for source in &mut cast.sources {
-            let rig = Rig::new(
+            let rig = MappedRig::new(
                 Some(source.path.clone()),
                 &source.import,
                 source.bone_map.clone(),
@@ -136,10 +136,10 @@ impl Document {
             joints: sketch::joints(&character.model),
             tree: skeleton.depth_first().map(with_depth).collect(),
             floor: Floor {
-                rest: staging::clip_bounds(&character.model, None),
-                forward: staging::forward(&character),
+                rest: framing::clip_bounds(&character.model, None),
+                forward: framing::forward(&character),
             },
-            facing: staging::facing(&character),
+            facing: framing::facing(&character),
             original: character.clone(),
             reading,
             retargeting,
@@ -220,7 +220,7 @@ pub fn with_clips(model: &Model, clips: Vec<Clip>) -> Model {
         .expect("the clips are for this skeleton")
 }
 
-fn edited(character: &Character, index: usize, edit: &ClipEdit) -> (Clip, Option<Remark>) {
+fn edited(character: &Subject, index: usize, edit: &ClipEdit) -> (Clip, Option<Remark>) {
     let original = &character.model.clips()[index];
     let mut warnings = Vec::new();
     let numbered = Numbered {
@@ -246,7 +246,7 @@ fn edited(character: &Character, index: usize, edit: &ClipEdit) -> (Clip, Option
     )
 }
 
-fn clip_keys(character: &Character) -> Vec<ClipKey> {
+fn clip_keys(character: &Subject) -> Vec<ClipKey> {
     let mut seen = HashMap::new();
     let mut keys = Vec::new();
     for (index, clip) in character.model.clips().iter().enumerate() {

@@ -14,9 +14,9 @@ use super::job::{Job, Status};
 use super::purpose::Purpose;
 use super::watch::Watch;
 use super::work::ExportContents;
-use crate::character::file_name;
 use crate::host;
-use crate::progress::Progress;
+use crate::host::progress::Progress;
+use crate::inputs::subject::file_name;
 
 pub enum Outcome {
     Arrived(Arrival),

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use web_time::Instant;
 
 use crate::host;
-use crate::progress::Progress;
+use crate::host::progress::Progress;
 
 pub struct Job<T> {
     label: String,

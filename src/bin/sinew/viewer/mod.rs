@@ -1,7 +1,7 @@
 //! `sinew [FILE]`: the character in a window.
 //!
 //! [`state::State`] and the [`panels`] that edit it know nothing of the GPU. A [`view::View`] runs
-//! them in a window, and a [`stage::Stage`] draws what they ask for.
+//! them in a window, and a [`picture::Picture`] draws what they ask for.
 
 mod annotations;
 mod application;
@@ -19,12 +19,12 @@ mod orbit;
 #[cfg(target_family = "wasm")]
 mod page;
 mod panels;
+mod picture;
 mod playhead;
 mod posing;
 mod purpose;
 mod rig;
 mod screen;
-mod stage;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -42,13 +42,14 @@ use sinew::import::printable;
 use state::State;
 use winit::event_loop::EventLoop;
 
-use crate::character::Character;
-use crate::crowd::Formation;
+use crate::commands::render;
 use crate::host;
-use crate::input::Input;
-use crate::progress::Progress;
-use crate::scene::Drawing;
-use crate::{output, render};
+use crate::host::output;
+use crate::host::progress::Progress;
+use crate::inputs::input::Input;
+use crate::inputs::subject::Subject;
+use crate::stage::crowd::Formation;
+use crate::stage::scene::Drawing;
 
 const CONTROLS: &str = "drag: orbit   right-drag: pan   wheel: zoom   F: frame   \
 Space: pause   N, P: next, previous clip   H: all keys   Esc: quit";
@@ -87,7 +88,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 impl Arguments {
-    fn clip(&self, character: &Character) -> Result<Option<usize>> {
+    fn clip(&self, character: &Subject) -> Result<Option<usize>> {
         self.clip
             .as_deref()
             .map(|wanted| character.clip_index(wanted))

@@ -4,9 +4,9 @@ use sinew::glam::Vec3;
 use sinew::{Channel, ModelPose, inspect};
 
 use super::document::Document;
-use crate::frames::{Frames, key_times};
-use crate::input::posed;
-use crate::travel::Travel;
+use crate::inputs::input::posed;
+use crate::stage::frames::{Frames, key_times};
+use crate::stage::travel::Travel;
 
 /// Below this share of the character's size, the measure cannot tell a slide from a roll.
 const LEAST_SLIDE: f32 = 0.005;

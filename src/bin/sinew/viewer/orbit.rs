@@ -6,7 +6,7 @@ use sinew::Bounds;
 use sinew::glam::{Quat, Vec2, Vec3};
 use sinew::gpu::Camera;
 
-use crate::staging;
+use crate::stage::framing;
 
 /// Radians for a drag as long as the window is high.
 const TURN_RATE: f32 = 4.0;
@@ -60,7 +60,7 @@ impl Orbit {
         );
         camera.rotation = self.rotation();
         if self.orthographic {
-            staging::orthographic(camera, self.distance, aspect)
+            framing::orthographic(camera, self.distance, aspect)
         } else {
             camera
         }

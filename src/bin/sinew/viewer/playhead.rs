@@ -1,6 +1,6 @@
 //! Where in a clip the viewer is, and how it moves on.
 
-use crate::frames::Frames;
+use crate::stage::frames::Frames;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Looping {

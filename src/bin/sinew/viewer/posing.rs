@@ -7,7 +7,7 @@ use sinew::glam::{Affine3A, Quat, Vec3};
 use sinew::rigging::TwoBone;
 use sinew::{Model, Pose, Transform};
 
-use crate::face::Face;
+use crate::inputs::face::Face;
 
 /// Applied over whatever plays. The maps are by node.
 #[derive(Clone, Default, PartialEq)]

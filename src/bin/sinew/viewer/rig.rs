@@ -8,11 +8,11 @@ use sinew::retarget::Humanoid;
 use sinew::{Model, Skeleton};
 
 use super::work::{Retargeting, RigKey};
-use crate::input::posed;
-use crate::overlay::sketch;
-use crate::staging;
+use crate::inputs::input::posed;
+use crate::stage::framing;
+use crate::stage::overlay::sketch;
 
-pub struct Rig {
+pub struct MappedRig {
     pub key: RigKey,
     /// With the corrections, unless they were refused.
     pub import: Import,
@@ -29,7 +29,7 @@ pub struct Rig {
     humanoid: OnceLock<Result<Humanoid, String>>,
 }
 
-impl Rig {
+impl MappedRig {
     pub fn new(
         key: RigKey,
         import: &Import,
@@ -75,11 +75,11 @@ impl Rig {
                     [at("leftUpperLeg")?, at("leftLowerLeg")?, at("leftFoot")?];
                 Some(LEGS_IN_A_HEIGHT * (hip.distance(knee) + knee.distance(ankle)))
             };
-            let rest = staging::clip_bounds(&self.model, None);
+            let rest = framing::clip_bounds(&self.model, None);
             match by_legs().filter(|height| height.is_normal()) {
                 Some(height) if self.model.parts().is_empty() => height,
                 Some(height) => height.max(rest.size().y),
-                None => staging::size_of(rest),
+                None => framing::size_of(rest),
             }
         })
     }

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail};
 use sinew::wgpu::{self, CurrentSurfaceTexture};
 use winit::window::Window;
 
-use crate::device::Gpu;
-use crate::output;
+use crate::host::output;
+use crate::stage::device::Gpu;
 
 pub struct Screen {
     instance: wgpu::Instance,

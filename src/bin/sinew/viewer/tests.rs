@@ -21,8 +21,8 @@ use super::document::Document;
 use super::panels::{Panels, theme};
 use super::purpose::Purpose;
 use super::state::State;
-use crate::input::Input;
-use crate::progress::Progress;
+use crate::host::progress::Progress;
+use crate::inputs::input::Input;
 
 const MANNEQUIN: &[u8] = include_bytes!("../../../../assets/mannequin.glb");
 /// Two joints and a clip, with a rotation key that is not of unit length.
@@ -174,7 +174,7 @@ fn run_line(line: &str) {
     let Some(crate::Command::Convert(arguments)) = arguments.command else {
         panic!("{line}")
     };
-    crate::convert::run(&arguments).expect(line);
+    crate::commands::convert::run(&arguments).expect(line);
 }
 
 /// One clip of the mannequin's under a new name, without a mesh.
@@ -317,7 +317,7 @@ fn a_layer_changes_only_its_joints_and_transitions_reach_the_second_clip() {
             assert_eq!(
                 turned(
                     &viewer,
-                    &crate::input::posed(model, model.clip("Run").ok(), after),
+                    &crate::inputs::input::posed(model, model.clip("Run").ok(), after),
                     arm
                 ),
                 differs
@@ -435,7 +435,8 @@ fn spring_bones_swing_until_they_are_turned_off() {
     let chain = SpringChain::new(arm, Default::default());
     *viewer.0.state_mut().avatar.springs_mut() = Springs::new(&skeleton, [chain]).unwrap();
     let follows_the_clip = |state: &State| {
-        let pose = crate::input::posed(&state.model, state.current_clip(), state.playhead.time);
+        let pose =
+            crate::inputs::input::posed(&state.model, state.current_clip(), state.playhead.time);
         state
             .position(arm[2])
             .distance(pose.model_transform(arm[2]).translation.into())

@@ -11,11 +11,11 @@ use winit::window::Window;
 
 use super::job::Status;
 use super::panels::{self, Panels};
+use super::picture::Picture;
 use super::screen::Screen;
-use super::stage::Stage;
 use super::state::State;
-use crate::painter::Painter;
-use crate::scene::GpuSkinning;
+use crate::stage::painter::Painter;
+use crate::stage::scene::GpuSkinning;
 
 /// How long a window that cannot be drawn to waits before it is tried again.
 const RETRY_AFTER: Duration = Duration::from_millis(250);
@@ -24,7 +24,7 @@ pub struct View {
     /// When egui wants a frame that no event will bring, as for a tooltip.
     pub next_repaint: Option<Instant>,
     /// Made for the first character.
-    stage: Option<Stage>,
+    stage: Option<Picture>,
     skinning: GpuSkinning,
     painter: Painter,
     input: egui_winit::State,
@@ -112,7 +112,8 @@ impl View {
         let mut stage = match self.stage.take() {
             Some(stage) => stage,
             None => {
-                let stage = Stage::new(&self.screen.gpu, &mut self.painter, state, self.skinning)?;
+                let stage =
+                    Picture::new(&self.screen.gpu, &mut self.painter, state, self.skinning)?;
                 panels.picture = stage.picture;
                 state.files.chooser.set_parent(&self.screen.window);
                 self.last_frame = Instant::now();

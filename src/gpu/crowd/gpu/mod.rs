@@ -5,7 +5,7 @@ mod groups;
 mod passes;
 mod playback;
 mod replica;
-mod rig;
+mod skeleton;
 
 use glam::Affine3A;
 use passes::Passes;

@@ -2,7 +2,7 @@
 
 use super::groups::Groups;
 use super::playback::CrowdCharacter;
-use super::rig::Rig;
+use super::skeleton::GpuSkeleton;
 use crate::gpu::buffer::{self, DYNAMIC_UNIFORM, STORAGE, UNIFORM, UNIFORM_STRIDE, WRITABLE};
 use crate::gpu::crowd::levels::Levels;
 use crate::gpu::skinner::records::{CharacterRecord, InstanceRecord, MorphRecord, Word};
@@ -49,7 +49,7 @@ impl Passes {
     pub fn new(device: &wgpu::Device, levels: Levels) -> Result<Self, GpuError> {
         support::check_compute_limits(device, "a GPU crowd")?;
         let groups = Groups::new(&levels);
-        let rig = Rig::new(&levels, &groups)?;
+        let rig = GpuSkeleton::new(&levels, &groups)?;
         let limit = buffer::size_limit(device, wgpu::BufferUsages::STORAGE);
         buffer::check_size(
             "the crowd's set of clips",

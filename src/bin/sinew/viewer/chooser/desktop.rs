@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use winit::window::Window;
 
 use super::Answer;
-use crate::character::file_name;
+use crate::inputs::subject::file_name;
 use crate::viewer::job::Job;
 use crate::viewer::purpose::Purpose;
 

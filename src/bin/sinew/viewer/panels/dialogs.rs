@@ -6,7 +6,7 @@ use egui::{Button, Modal, RichText, TextEdit, Ui};
 use sinew::import::{Format, printable};
 
 use super::theme;
-use crate::convert::Container;
+use crate::commands::convert::Container;
 use crate::host;
 use crate::viewer::state::{ExportOptions, Leaving, SaveDialog, Saving, State};
 

@@ -3,7 +3,7 @@
 use egui::{Event, Key, Ui};
 
 use crate::host;
-use crate::staging::Side;
+use crate::stage::framing::Side;
 use crate::viewer::purpose::Purpose;
 use crate::viewer::state::{ExportOptions, Leaving, Saving, State};
 

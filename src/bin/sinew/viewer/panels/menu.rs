@@ -7,8 +7,8 @@ use sinew::import::printable;
 
 use super::theme;
 use crate::host;
-use crate::output::counted;
-use crate::staging::Side;
+use crate::host::output::counted;
+use crate::stage::framing::Side;
 use crate::viewer::job::Status;
 use crate::viewer::purpose::Purpose;
 use crate::viewer::state::{ExportOptions, Leaving, Saving, State};

@@ -2,7 +2,7 @@
 
 use egui::{Color32, RichText, Ui, vec2};
 
-use crate::frames::Frames;
+use crate::stage::frames::Frames;
 
 pub const PANEL: Color32 = Color32::from_rgb(33, 35, 41);
 pub const WELL: Color32 = Color32::from_rgb(23, 24, 29);

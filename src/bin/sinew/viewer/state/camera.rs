@@ -5,7 +5,7 @@ use sinew::glam::{Vec2, Vec3, Vec4Swizzles};
 use sinew::gpu::Camera;
 
 use super::{Base, RootMotion, State};
-use crate::staging::{self, Side};
+use crate::stage::framing::{self, Side};
 use crate::viewer::orbit::Orbit;
 
 impl State {
@@ -42,7 +42,7 @@ impl State {
                 && self.motion.travel.is_some()
                 && self.base == Base::Animated =>
             {
-                staging::followed_bounds(&self.model, self.current_clip(), self.motion.travel)
+                framing::followed_bounds(&self.model, self.current_clip(), self.motion.travel)
             }
             // A graph may turn the character, and make it jump.
             None if self.player().is_some() => Bounds {
@@ -58,7 +58,7 @@ impl State {
         } else {
             Vec3::ZERO
         };
-        self.fit(staging::with_floor(bounds.union(Bounds {
+        self.fit(framing::with_floor(bounds.union(Bounds {
             min: bounds.min + aside,
             max: bounds.max + aside,
         })));
@@ -92,7 +92,7 @@ impl State {
     /// An orthographic view, or without a side the first one.
     pub fn look_from(&mut self, side: Option<Side>) {
         let facing = self.document.facing;
-        let from = side.map_or(staging::first_view(facing), |side| {
+        let from = side.map_or(framing::first_view(facing), |side| {
             facing * side.direction()
         });
         self.orbit = Orbit::framing(self.bounds, from, self.aspect());

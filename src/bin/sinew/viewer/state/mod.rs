@@ -31,8 +31,8 @@ use super::playhead::Playhead;
 use super::posing;
 use super::purpose::Purpose;
 use super::work::{History, Work};
-use crate::crowd::Formation;
-use crate::staging;
+use crate::stage::crowd::Formation;
+use crate::stage::framing;
 
 /// The pose that edits are made over.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -321,9 +321,9 @@ impl State {
             Motion::measure(&self.document, clip, self.size)
         });
         self.bounds = match self.base {
-            Base::Animated => staging::clip_bounds(&self.model, clip.as_ref()),
-            Base::Rest => staging::clip_bounds(&self.model, None),
-            Base::Bind => staging::pose_bounds(&self.model, &posing::bind_pose(&self.model)),
+            Base::Animated => framing::clip_bounds(&self.model, clip.as_ref()),
+            Base::Rest => framing::clip_bounds(&self.model, None),
+            Base::Bind => framing::pose_bounds(&self.model, &posing::bind_pose(&self.model)),
         };
         self.avatar.springs_mut().reset();
     }

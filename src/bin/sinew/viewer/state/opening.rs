@@ -6,9 +6,9 @@ use std::sync::Arc;
 use sinew::Pose;
 
 use super::{Leaving, Mapping, Saved, State};
-use crate::character::file_name;
-use crate::output::counted;
-use crate::staging;
+use crate::host::output::counted;
+use crate::inputs::subject::file_name;
+use crate::stage::framing;
 use crate::viewer::arrival::{Arrival, Change, Open};
 use crate::viewer::chooser::Answer;
 use crate::viewer::comparison::{Comparison, GhostSource, Version};
@@ -264,7 +264,7 @@ impl State {
         self.set_skinning(self.skinning);
         self.pose = Pose::new(self.model.skeleton());
         self.avatar = self.document.character.import.avatar();
-        self.size = staging::size_of(self.document.floor.rest);
+        self.size = framing::size_of(self.document.floor.rest);
         self.clip = self.document.character.default_clip_index();
         self.joint = None;
         self.vertex = None;
@@ -343,8 +343,8 @@ impl State {
             self.follow_clip_to_its_source();
         }
         self.rebuild_graph();
-        self.crowd =
-            crowd.and_then(|count| crate::crowd::Formation::new(&new, count, self.clip).ok());
+        self.crowd = crowd
+            .and_then(|count| crate::stage::crowd::Formation::new(&new, count, self.clip).ok());
         self.measure_again();
     }
 }

@@ -4,9 +4,9 @@ use sinew::glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 use sinew::{Bounds, Pose};
 
 use super::{Base, State};
-use crate::input::posed;
-use crate::overlay::Ghost;
-use crate::viewer::rig::Rig;
+use crate::inputs::input::posed;
+use crate::stage::overlay::Ghost;
+use crate::viewer::rig::MappedRig;
 use crate::viewer::work::Retargeting;
 
 const SOURCE: Vec4 = Vec4::new(0.55, 0.6, 0.7, 0.8);
@@ -98,7 +98,7 @@ impl State {
         let clip = source.model.clips().get(own);
         let pose = posed(&source.model, clip, time);
         let scale = character.stature() / source.stature();
-        let yaw = |rig: &Rig| {
+        let yaw = |rig: &MappedRig| {
             rig.humanoid().map_or(0.0, |humanoid| {
                 humanoid.forward().x.atan2(humanoid.forward().z)
             })
@@ -171,7 +171,7 @@ impl State {
     }
 }
 
-fn middle(rig: &Rig, pose: &Pose) -> Vec3 {
+fn middle(rig: &MappedRig, pose: &Pose) -> Vec3 {
     let nodes = rig
         .bone("hips")
         .map_or(rig.joints.clone(), |hips| vec![hips]);

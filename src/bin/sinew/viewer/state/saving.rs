@@ -7,12 +7,12 @@ use anyhow::{Result, anyhow, bail, ensure};
 use sinew::import::printable;
 
 use super::State;
-use crate::character::file_name;
-use crate::convert::{Container, Recipe};
-use crate::face::Face;
+use crate::commands::convert::{Container, Recipe};
+use crate::commands::render::{self, Look, Take, Viewpoint};
 use crate::host;
-use crate::render::{self, Look, Take, Viewpoint};
-use crate::scene::Drawing;
+use crate::inputs::face::Face;
+use crate::inputs::subject::file_name;
+use crate::stage::scene::Drawing;
 use crate::viewer::document::Document;
 use crate::viewer::files::Outcome;
 use crate::viewer::work::{Corrections, ExportContents, Retargeting, RigKey, command};

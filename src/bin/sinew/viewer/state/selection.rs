@@ -7,7 +7,7 @@ use sinew::inspect::Finding;
 use sinew::mesh::SkinnedVertices;
 
 use super::State;
-use crate::overlay::moving_nodes;
+use crate::stage::overlay::moving_nodes;
 
 /// How near the pointer must be to a joint, in points.
 const PICKING_RADIUS: f32 = 10.0;

@@ -216,7 +216,8 @@ fn the_command_writes_the_same_bytes_as_the_export_whatever_the_names() {
             assert!((written.duration() - shown.duration()).abs() < 1e-5);
             assert!(written.events().eq(shown.events()) && written.windows().eq(shown.windows()));
             let hips = |clip| {
-                crate::input::posed(&viewer.state().model, Some(clip), 0.2).model_transform(5)
+                crate::inputs::input::posed(&viewer.state().model, Some(clip), 0.2)
+                    .model_transform(5)
             };
             assert!(hips(written).abs_diff_eq(hips(shown), 1e-4));
         }

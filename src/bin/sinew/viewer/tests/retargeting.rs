@@ -70,7 +70,7 @@ fn a_bone_is_corrected_by_clicking_and_the_saved_map_gives_the_same_motion() {
     assert!(line.contains("moves.bones.json"), "{line}");
     run_line(&line);
     let written = sinew::import::load(out).unwrap().into_model();
-    let pose = crate::input::posed(
+    let pose = crate::inputs::input::posed(
         &written,
         written.clip("Greet").ok(),
         viewer.state().playhead.time,

@@ -3,7 +3,7 @@
 use sinew::glam::{Quat, Vec3};
 
 use super::*;
-use crate::input::posed;
+use crate::inputs::input::posed;
 
 #[test]
 fn frames_follow_the_clips_own_rate() {
@@ -99,7 +99,7 @@ fn ghosts_show_another_clip_the_unedited_one_another_file_and_nearby_frames() {
     viewer.0.state_mut().comparison.onions = 2;
     let skins = viewer.state().onion_skins();
     let hand = model.skeleton().find("hand.L").unwrap();
-    let is_at = |ghost: &crate::overlay::Ghost, pose: sinew::Pose| {
+    let is_at = |ghost: &crate::stage::overlay::Ghost, pose: sinew::Pose| {
         ghost
             .position(hand)
             .distance(pose.model_transform(hand).translation.into())

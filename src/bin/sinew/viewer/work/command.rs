@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sinew::import::printable;
 
 use super::{ClipEdits, RigKey};
-use crate::convert;
+use crate::commands::convert;
 use crate::viewer::document::Document;
 
 /// The flags that choose and edit clips. Edits to clips that the files no longer have are left out.

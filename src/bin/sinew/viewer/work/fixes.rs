@@ -4,7 +4,7 @@ use sinew::inspect::Finding;
 use sinew::{Clip, Pose};
 
 use super::{ClipEdit, TravelEdit};
-use crate::frames::Frames;
+use crate::stage::frames::Frames;
 
 const SEAM_SECONDS: f32 = 0.25;
 

@@ -14,7 +14,7 @@ pub use history::History;
 pub use retargeting::{Corrections, Retargeting, RigKey};
 
 use super::posing::Edits;
-use crate::output::counted;
+use crate::host::output::counted;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Work {

@@ -8,7 +8,7 @@ use sinew::animator::ActionOptions;
 use sinew::animator::trace::{LayerOutline, Outline, ParameterOutline, Reading, StateOutline};
 use sinew::import::printable;
 
-use super::{happenings, space};
+use super::{event_log, space};
 use crate::viewer::panels::theme;
 use crate::viewer::state::State;
 
@@ -94,8 +94,8 @@ impl Controls {
                     .for_each(|blend| space::show(ui, state, &motion.name, blend));
             }
         }
-        happenings::windows(ui, &graph.outline, &trace);
-        happenings::log(ui, state);
+        event_log::windows(ui, &graph.outline, &trace);
+        event_log::log(ui, state);
     }
 
     /// A button, whose menu chooses the layer.

@@ -8,7 +8,7 @@ use egui::{
 use sinew::animator::trace::{LayerOutline, LayerTrace, MotionTrace};
 use sinew::import::printable;
 
-use super::happenings::words;
+use super::event_log::words;
 use crate::viewer::graph::{Diagram, GraphPlayer, LogEntry, Role};
 use crate::viewer::panels::theme;
 use crate::viewer::state::State;

@@ -2,7 +2,7 @@
 
 mod controls;
 mod diagram;
-mod happenings;
+mod event_log;
 mod recording;
 mod space;
 

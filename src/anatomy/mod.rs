@@ -1,0 +1,29 @@
+//! Which of a rig's joints are its limbs, spine and head, and how it stands. Retargeting, feet, ragdolls and checks
+//! all start from this.
+
+mod body;
+#[cfg(feature = "json")]
+mod bone_map;
+pub(crate) mod bones;
+mod detect;
+mod doubt;
+pub(crate) mod figure;
+pub(crate) mod followers;
+pub(crate) mod geometry;
+mod humanoid;
+pub(crate) mod name_hints;
+pub(crate) mod poses;
+pub(crate) mod posture;
+mod review;
+pub(crate) mod rig;
+pub(crate) mod stance;
+pub(crate) mod surface;
+pub(crate) mod survey;
+
+pub(crate) use body::Anatomy;
+pub use doubt::Doubt;
+pub use humanoid::Humanoid;
+pub(crate) use humanoid::limb_ending_at;
+#[cfg(feature = "gltf")]
+pub(crate) use name_hints::is_control;
+pub(crate) use name_hints::{is_twist_joint, opposite_name, side_of, words_of};

@@ -1,0 +1,258 @@
+//! All that is done to a character on its way into a file.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::Parser;
+use sinew::import::{Format, Problem, Severity, printable};
+use sinew::{Clip, Model};
+
+use super::choosing::{Choosing, Numbered, numbered};
+use super::editing::Editor;
+use super::flags::Editing;
+use crate::host::output::counted;
+use crate::host::progress::Progress;
+use crate::inputs::input::finite;
+use crate::inputs::subject::Subject;
+
+/// For `--compress` without a value, in metres.
+const USUAL_ERROR: &str = "0.0005";
+/// The faults that are mended, or named, even in a file that is carried through.
+const FAULTS_OF_PACKAGING: [&str; 4] = [
+    "container-length",
+    "inexact-uri",
+    "missing-texture",
+    "text-encoding",
+];
+
+/// The viewer edits by these flags too, so the command that it shows gives what it shows.
+#[derive(Parser)]
+#[command(no_binary_name = true)]
+pub struct Recipe {
+    /// Compress the clips, so that nothing moves by more than this
+    #[arg(long, value_name = "METRES", num_args = 0..=1, default_missing_value = USUAL_ERROR, value_parser = metres)]
+    compress: Option<f32>,
+    /// Leave the meshes out, for a library of clips
+    #[arg(long)]
+    pub clips_only: bool,
+    /// Build a plain glTF file of what Sinew reads, repaired and uncompressed, in place of carrying the original through
+    #[arg(long)]
+    rebuild: bool,
+    /// Turn a VRM 0.x avatar, which faces -z, to face +z
+    #[arg(long)]
+    face_forward: bool,
+    #[command(flatten)]
+    choosing: Choosing,
+    #[command(flatten)]
+    editing: Editing,
+}
+
+fn metres(text: &str) -> Result<f32, &'static str> {
+    let metres = finite(text).ok().filter(|&metres| metres > 0.0);
+    metres.ok_or("expected metres above 0; the character's file goes before --compress")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Container {
+    Glb,
+    Vrm,
+    Cooked,
+}
+
+impl Container {
+    pub fn of(path: &Path) -> Result<Self> {
+        match path
+            .extension()
+            .map(|extension| extension.to_ascii_lowercase())
+        {
+            Some(extension) if extension == "sinew" => Ok(Self::Cooked),
+            Some(extension) if extension == "glb" => Ok(Self::Glb),
+            Some(extension) if extension == "vrm" => Ok(Self::Vrm),
+            _ => bail!(
+                "cannot write {}: the name must end in .glb or .sinew, or for a VRM avatar in .vrm",
+                path.display()
+            ),
+        }
+    }
+}
+
+pub struct Encoded {
+    pub bytes: Vec<u8>,
+    pub clips: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Recipe {
+    pub fn from_flags(flags: &[String]) -> Result<Self> {
+        Self::try_parse_from(flags).map_err(|error| {
+            let message = error.to_string();
+            anyhow!(
+                "{}",
+                message
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ")
+            )
+        })
+    }
+
+    /// One clip with the edits that are for it.
+    pub fn edit(
+        &self,
+        character: &Subject,
+        clip: &Numbered,
+        warnings: &mut Vec<String>,
+    ) -> Result<Clip> {
+        Editor::new(&self.editing, character)?.apply(clip, warnings)
+    }
+
+    /// `stem` is the name of the character's file.
+    pub fn encode(
+        &self,
+        character: &Subject,
+        stem: &str,
+        container: Container,
+        progress: &Progress,
+    ) -> Result<Encoded> {
+        let mut warnings = Vec::new();
+        let rooted = self.with_root(character, stem, &mut warnings)?;
+        let character = rooted.as_ref().unwrap_or(character);
+        let model = self.prepare(character, stem, container, &mut warnings, progress)?;
+        let mut asset = character.import.asset().clone().with_model(model)?;
+        if self.face_forward {
+            asset = asset.facing_forward()?;
+        }
+        if self.clips_only {
+            asset = asset.without_meshes();
+        }
+        if self.rebuild {
+            asset = asset.without_original();
+        }
+        let bytes = if container == Container::Cooked {
+            if !asset.unread().is_empty() {
+                warnings.push(format!(
+                    "left out, since Sinew does not read them: {}",
+                    asset.unread().join(", ")
+                ));
+            }
+            sinew::cooked::to_bytes(&asset)?
+        } else {
+            let glb = if container == Container::Vrm {
+                sinew::export::to_vrm(&asset)?
+            } else {
+                sinew::export::to_glb(&asset)?
+            };
+            warnings.extend(glb.warnings);
+            warnings.extend(self.kept_faults(character));
+            if self.compress.is_some() {
+                warnings.push("glTF stores the compressed clips as plain keys; a .sinew file keeps them small".to_owned());
+            }
+            glb.bytes
+        };
+        Ok(Encoded {
+            bytes,
+            clips: asset.model().clips().len(),
+            warnings,
+        })
+    }
+
+    /// The character with a root bone, if `--travel-to-root` needs one.
+    fn with_root(
+        &self,
+        character: &Subject,
+        stem: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Subject>> {
+        if self.editing.travel_to_root.is_empty() {
+            return Ok(None);
+        }
+        let chosen = self
+            .choosing
+            .apply(numbered(character, stem, &mut Vec::new()))?;
+        let editor = Editor::new(&self.editing, character)?;
+        let Some(node) = chosen
+            .iter()
+            .find_map(|clip| editor.rootless_traveller(clip))
+        else {
+            return Ok(None);
+        };
+        let with_all_clips = character
+            .import
+            .asset()
+            .clone()
+            .with_model(character.model.clone())?;
+        let model = with_all_clips.with_root_above(node)?.into_model();
+        let [old, new] =
+            [node, model.skeleton().node_count() - 1].map(|node| model.skeleton().name(node));
+        warnings.push(format!(
+            "--travel-to-root: nothing was above {old:?}, so the bone {new:?} is added"
+        ));
+        Ok(Some(Subject {
+            import: character.import.clone().with_root_above(node)?,
+            model,
+            ..character.clone()
+        }))
+    }
+
+    /// The import's warnings say that they were repaired, which they are only in what Sinew shows.
+    fn kept_faults(&self, character: &Subject) -> Option<String> {
+        let is_carried =
+            character.import.format() == Format::Gltf && !self.rebuild && !self.clips_only;
+        let is_kept = |problem: &Problem| {
+            problem.severity() == Severity::Violation
+                && !FAULTS_OF_PACKAGING.contains(&problem.kind())
+        };
+        (is_carried && character.import.warnings().iter().any(is_kept)).then(|| {
+            "the file's faults stay in all that was not edited; --rebuild writes them repaired"
+                .to_owned()
+        })
+    }
+
+    /// The character with the clips that were chosen, edited and compressed.
+    fn prepare(
+        &self,
+        character: &Subject,
+        stem: &str,
+        container: Container,
+        warnings: &mut Vec<String>,
+        progress: &Progress,
+    ) -> Result<Model> {
+        let chosen = self.choosing.apply(numbered(character, stem, warnings))?;
+        self.editing.require_matches(&chosen)?;
+        let editor = Editor::new(&self.editing, character)?;
+        let bare = character.model.clone().without_clips();
+        let read = character.import.model().clips();
+        let stays_compressed =
+            container == Container::Cooked && read.iter().any(Clip::is_compressed);
+        let mut compressed_again = 0;
+        let mut clips = Vec::new();
+        for own in &chosen {
+            progress.step(printable(own.clip.name()), clips.len(), chosen.len());
+            let mut clip = editor
+                .apply(own, warnings)
+                .with_context(|| match own.clip.name() {
+                    "" => format!("clip #{}", own.index),
+                    name => format!("clip {name:?}"),
+                })?;
+            let has_lost_compression = stays_compressed
+                && self.compress.is_none()
+                && !clip.is_compressed()
+                && read.get(own.index).is_none_or(Clip::is_compressed);
+            compressed_again += usize::from(has_lost_compression);
+            let again = metres(USUAL_ERROR).ok().filter(|_| has_lost_compression);
+            if let Some(max_error) = self.compress.or(again) {
+                let alone = bare.clone().with_clips([clip])?;
+                clip = alone.compressed(max_error).context("--compress")?.clips()[0].clone();
+            }
+            clips.push(clip);
+        }
+        if compressed_again > 0 {
+            warnings.push(format!(
+                "the file is compressed, so what was edited or added ({}) is compressed too, to within {USUAL_ERROR} m; --compress METRES sets another bound",
+                counted(compressed_again, "clip")
+            ));
+        }
+        Ok(bare.with_clips(clips)?)
+    }
+}

@@ -1,0 +1,7 @@
+//! The files that a command works on, and the options that shape them.
+
+pub mod added_clips;
+pub mod compression;
+pub mod face;
+pub mod input;
+pub mod subject;

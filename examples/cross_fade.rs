@@ -4,44 +4,33 @@
 mod window;
 
 use sinew::glam::Vec3;
-use sinew::gpu::Instance;
-use sinew::{Animator, Graph, Pose, Transform};
+use sinew::{CharacterDef, Characters, Transform};
 use window::KeyCode::{Digit1, Digit2, Digit3, Digit4, Digit5};
 use window::stage::Stage;
 
 fn main() -> window::Result {
     window::run("1 idle, 2 walk, 3 run, 4 jump, 5 wave", |gpu| {
-        let model = sinew::import::mannequin().into_model();
-        let graph = Graph::from_clips(&model);
-        let mut fading = Animator::new(&graph);
-        let mut inertial = Animator::new(&graph);
-        inertial.reserve_inertia();
-        let mut pose = Pose::new(model.skeleton());
+        let definition = CharacterDef::builder(sinew::import::mannequin()).build()?;
+        let mut pair = Characters::new();
+        let [fading, inertial] =
+            [-0.7, 0.7].map(|x| pair.spawn(&definition, Transform::from_translation(Vec3::X * x)));
         let mut stage = Stage::new(gpu);
-        let character = stage.renderer.upload(&model)?;
 
         Ok(move |frame: window::Frame<'_>| {
             for (key, clip) in [Digit1, Digit2, Digit3, Digit4, Digit5]
                 .iter()
-                .zip(model.clips())
+                .zip(definition.model().clips())
             {
                 if frame.input.pressed.contains(key) {
-                    fading.cross_fade(clip.name(), 0.4)?;
-                    inertial.inertialize(clip.name(), 0.4)?;
+                    pair[fading].animator_mut().cross_fade(clip.name(), 0.4)?;
+                    pair[inertial]
+                        .animator_mut()
+                        .inertialize(clip.name(), 0.4)?;
                 }
             }
-            fading.advance(frame.dt);
-            inertial.advance(frame.dt);
-
+            pair.update(frame.dt, Vec3::ZERO, |_| None);
             stage.draw(frame, Vec3::Y, Vec3::new(0.0, 0.7, 4.6), |renderer| {
-                for (animator, x) in [(&fading, -0.7), (&inertial, 0.7)] {
-                    animator.evaluate(&mut pose);
-                    renderer.add(
-                        &character,
-                        Instance::new(&pose).at(Transform::from_translation(Vec3::X * x)),
-                    );
-                }
-                Ok(())
+                Ok(renderer.add_characters(&pair)?)
             })
         })
     })

@@ -1,4 +1,6 @@
 //! A character held to a plane: A and D walk, and it faces and aims at the pointer.
+//!
+//! It wires its own frame from the parts that a `Character` is made of.
 
 mod window;
 

@@ -2,7 +2,7 @@
 
 mod window;
 
-use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
+use sinew::animator::{Layer, Machine, Motion, Transition};
 use sinew::glam::{Quat, Vec3};
 use sinew::{Character, CharacterDef, Transform};
 use window::KeyCode::Space;
@@ -21,8 +21,8 @@ fn main() -> window::Result {
             .transition(Transition::new("run", "jump").on("jump"))
             .transition(Transition::new("jump", "run"));
         let definition = CharacterDef::builder(dressed)
-            .graph(|model| {
-                Graph::builder(model)
+            .graph(|graph| {
+                graph
                     .trigger("jump")
                     .layer(Layer::new("body", body))
                     .build()

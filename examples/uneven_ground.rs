@@ -3,7 +3,7 @@
 
 mod window;
 
-use sinew::animator::{Graph, Layer, RootMotionSource};
+use sinew::animator::{Layer, RootMotionSource};
 use sinew::glam::{Quat, Vec3};
 use sinew::gpu::Instance;
 use sinew::{Character, CharacterDef, Transform};
@@ -18,8 +18,8 @@ const RADIUS: f32 = 3.0;
 fn main() -> window::Result {
     window::run("The pointer moves the lamp; Space turns IK off", |gpu| {
         let definition = CharacterDef::builder(sinew::import::mannequin())
-            .graph(|model| {
-                Graph::builder(model)
+            .graph(|graph| {
+                graph
                     .layer(Layer::new("walk", "WalkTravel"))
                     .root_motion(RootMotionSource::new("root"))
                     .build()

@@ -86,7 +86,6 @@ fn outline_static_vertex(v: Skinned) -> Fragment {
 fn toon_color(given: Fragment, side: f32) -> vec4f {
     var in = given;
     in.uvs = animated(in.uvs, toon_texel(UV_ANIMATION, uv_animation_texture, uv_animation_sampler, in.uvs).b);
-    in.color = vec4f(1.0);
     let base = base_color(in);
     let view = towards_camera(in.position);
     var normal = sinew_private_unit(in.normal, facet_normal(in.position, view) * side);
@@ -97,7 +96,7 @@ fn toon_color(given: Fragment, side: f32) -> vec4f {
 
     let shift = toon.shading_shift + toon.shading_shift_scale * toon_texel(SHADING_SHIFT, shading_shift_texture, shading_shift_sampler, in.uvs).r;
     let lit = saturate(0.5 + (dot(normal, studio.key.xyz) + shift) / max(2.0 - 2.0 * toon.toony, 1e-5));
-    let shade = toon.shade_color * toon_texel(SHADE, shade_texture, shade_sampler, in.uvs).rgb;
+    let shade = in.color.rgb * toon.shade_color * toon_texel(SHADE, shade_texture, shade_sampler, in.uvs).rgb;
     let key = TOON_KEY_LIGHT * studio.key.w;
     let ambient = mix(TOON_AMBIENT.x, TOON_AMBIENT.y, 0.5 + 0.5 * normal.y * (1.0 - toon.ambient_evenness)) * studio.key.w;
 

@@ -41,6 +41,7 @@ struct sinew_private_Mesh {
     delta_stride: u32,
     joint_table: u32,
     joint_count: u32,
+    hides_colors: u32,
     words: array<vec4u>,
 }
 
@@ -92,11 +93,13 @@ struct sinew_private_Character {
     palette: u32,
     previous_palette: u32,
     user_data: u32,
+    tint: vec3f,
 }
 
 fn sinew_private_character(instance: sinew_private_Instance) -> sinew_private_Character {
     let word = sinew_private_records.words[instance.character + 6u];
-    return sinew_private_Character(word.x, word.y, word.z);
+    let roots = vec3f(vec3u(word.w, word.w >> 10u, word.w >> 20u) & vec3u(1023u)) / 512.0;
+    return sinew_private_Character(word.x, word.y, word.z, select(vec3f(1.0), roots * roots, word.w >= 0x80000000u));
 }
 
 struct sinew_private_Morph {
@@ -305,11 +308,13 @@ fn sinew_transform(vertex: SinewVertex, m: mat3x4f) -> SinewVertex {
     return v;
 }
 
-// The vertex morphed and skinned, in model space.
+// The vertex morphed, skinned and tinted, in model space.
 fn sinew_skinned(vertex: u32, instance_index: u32) -> SinewVertex {
     let instance = sinew_private_instance(instance_index);
-    let palette = sinew_private_character(instance).palette + sinew_private_part.palette;
-    let morphed = sinew_private_morphed(vertex, instance.morphs);
+    let character = sinew_private_character(instance);
+    let palette = character.palette + sinew_private_part.palette;
+    var morphed = sinew_private_morphed(vertex, instance.morphs);
+    morphed.color = select(morphed.color, vec4f(1.0), sinew_private_mesh.hides_colors != 0u) * vec4f(character.tint, 1.0);
     return sinew_transform(morphed, sinew_private_blend(vertex, morphed.position, palette));
 }
 

@@ -30,7 +30,7 @@
 //! | Ship a character without an importer | [`cooked`] | `images` for its textures |
 //! | Write glTF | `export` | `export` |
 //! | Fade, blend and layer clips | [`animator`] | |
-//! | Read graphs from files | `Graph::load` | `json` |
+//! | Read or write graph files and bone maps | `Graph::load`, `documents` | `json` |
 //! | Send or roll back playback | [`Animator::save`] | `deterministic` for the same bits on every machine |
 //! | Plant feet, aim, swing hair | [`rigging`] | |
 //! | Move a VRM avatar's face and eyes | [`avatar`] | |
@@ -66,6 +66,8 @@ pub mod character;
 mod clip;
 pub mod cooked;
 pub mod detail;
+#[cfg(feature = "json")]
+pub mod documents;
 mod error;
 #[cfg(feature = "export")]
 pub mod export;
@@ -74,7 +76,6 @@ pub mod gpu;
 #[cfg(feature = "gltf")]
 pub mod import;
 pub mod inspect;
-mod json;
 mod math;
 pub mod mesh;
 mod model;
@@ -86,11 +87,12 @@ mod simd;
 mod skeleton;
 mod skin;
 mod snapshot;
+mod tasks;
 
 pub use animator::{Animator, Graph};
 pub use asset::{Asset, UserProperty, UserValue};
 pub use character::{Character, CharacterDef, Characters};
-pub use clip::{Channel, Clip, Interpolation, Property};
+pub use clip::{Channel, Clip, Curve, Interpolation, Property};
 pub use error::Error;
 pub use glam;
 pub use math::{Bounds, Matrix3x4, Ray, Transform, Transform2D};

@@ -2,57 +2,51 @@
 
 use std::f32::consts::PI;
 
-use sinew::animator::{Action, ActionOptions, Graph, Layer, Motion};
+use sinew::animator::ActionOptions;
 use sinew::glam::{Quat, Vec3};
-use sinew::{Animator, Model, MorphId, Pose, Transform};
+use sinew::{Character, CharacterDef, MorphId, Transform};
 
 use crate::window::Result;
 
 pub struct Dummy {
-    pub pose: Pose,
-    pub placement: Transform,
-    animator: Animator,
-    flinch: Action,
+    pub character: Character,
     breath: MorphId,
     velocity: Vec3,
 }
 
 impl Dummy {
-    pub fn new(model: &Model) -> Result<Self> {
-        let hit = model.clip("Hit")?;
-        let mut pose = Pose::new(model.skeleton());
-        hit.sample(0.0, &mut pose);
-        let graph = Graph::builder(model)
-            .layer(Layer::new("body", "Idle"))
-            .layer(Layer::new("flinch", Motion::none()).additive())
-            .build()?;
+    pub fn new(definition: &CharacterDef) -> Result<Self> {
+        let placement = Transform::new(Vec3::Z * 2.5, Quat::from_rotation_y(PI), Vec3::ONE);
         Ok(Self {
-            flinch: Action::new(&graph, "flinch", &hit.additive(&pose)?)?,
-            pose,
-            placement: Transform::new(Vec3::Z * 2.5, Quat::from_rotation_y(PI), Vec3::ONE),
-            animator: Animator::new(&graph),
-            breath: model.morph_id("Breath")?,
+            character: Character::new(definition, placement),
+            breath: definition.model().morph_id("Breath")?,
             velocity: Vec3::ZERO,
         })
     }
 
+    pub fn position(&self) -> Vec3 {
+        self.character.placement().translation
+    }
+
     pub fn take_hit(&mut self, direction: Vec3) -> Result {
         self.velocity = direction * 1.5;
+        let animator = self.character.animator_mut();
+        let flinch = animator.graph().action("flinch")?;
         let options = ActionOptions::default().with_blends(0.05, 0.1);
-        Ok(self
-            .animator
+        Ok(animator
             .layer_mut("flinch")?
-            .play_action(&self.flinch, options)?)
+            .play_action(&flinch, options)?)
     }
 
     pub fn advance(&mut self, dt: f32) {
         const DRAG: f32 = 5.0;
         let lost = self.velocity * (1.0 - (-DRAG * dt).exp());
-        self.placement.translation += lost / DRAG;
+        self.character
+            .set_position(self.character.position() + (lost / DRAG).as_dvec3());
         self.velocity -= lost;
-        self.animator.advance(dt);
-        self.animator.evaluate(&mut self.pose);
-        self.breath
-            .set(&mut self.pose, self.velocity.length().min(1.0));
+        self.character.advance(dt);
+        let gasp = self.velocity.length().min(1.0);
+        self.character
+            .evaluate_with(|_| None, |_, pose| self.breath.set(pose, gasp));
     }
 }

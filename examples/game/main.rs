@@ -16,7 +16,7 @@ mod player;
 mod window;
 
 use dummy::Dummy;
-use graph::GraphFile;
+use graph::WatchedFile;
 use player::Player;
 use sinew::glam::{Quat, Vec3};
 use sinew::gpu::Instance;
@@ -54,9 +54,10 @@ fn main() -> Result {
         "WASD move, L lock on, J attack, K dodge, G guard, Z and C turn",
         |gpu| {
             let model = sinew::import::mannequin().into_model();
-            let mut file = GraphFile::new();
-            let mut player = Player::new(&model, file.read(&model)?);
-            let mut dummy = Dummy::new(&model)?;
+            let mut file = WatchedFile::new();
+            let moves = file.read(&model)?;
+            let mut dummy = Dummy::new(&moves.definitions[0])?;
+            let mut player = Player::new(moves);
             let mut stage = Stage::new(gpu);
             let worn = [
                 stage.renderer.upload(&model)?,
@@ -79,20 +80,21 @@ fn main() -> Result {
                 player.fight(frame.input, &dummy)?;
                 player.advance(frame.dt, &mut dummy)?;
                 dummy.advance(frame.dt);
-                let way = dummy.placement.translation - player.placement.translation;
+                let place = player.character.placement().translation;
+                let way = dummy.position() - place;
                 stage.draw(
                     frame,
-                    player.placement.translation + (way / 2.0).clamp_length_max(1.0) + Vec3::Y,
+                    place + (way / 2.0).clamp_length_max(1.0) + Vec3::Y,
                     Vec3::new(-5.0, 1.8, -0.8),
                     |renderer| {
                         renderer.add(&floor, Instance::at_rest());
                         for &footprint in &player.footprints {
                             renderer.add(&print, Instance::at_rest().at(footprint));
                         }
-                        renderer.add(&worn[0], Instance::new(&dummy.pose).at(dummy.placement));
-                        for model in &worn {
-                            renderer.add(model, Instance::new(&player.pose).at(player.placement));
-                        }
+                        renderer.add(&worn[0], &dummy.character);
+                        let hero = &player.character;
+                        renderer.add(&worn[0], hero);
+                        renderer.add(&worn[1], Instance::new(hero.pose()).at(hero.placement()));
                         Ok(())
                     },
                 )

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use sinew::animator::{ActionOptions, EventKind};
 use sinew::glam::{Quat, Vec3};
-use sinew::{Animator, Model, Pose, Transform};
+use sinew::{Character, Transform};
 
 use crate::FLOOR_REACH;
 use crate::dummy::Dummy;
@@ -19,13 +19,13 @@ const MOST_FOOTPRINTS: usize = 40;
 /// From how far an attack homes in on the dummy, and from how far it hits.
 const LUNGE_REACH: f32 = 3.2;
 const SWORD_REACH: f32 = 1.8;
+/// In the order of a combo, each with how far from its target its lunge should end.
+const ATTACKS: [(&str, f32); 2] = [("slash", 1.08), ("thrust", 1.14)];
 
 pub struct Player {
-    pub pose: Pose,
-    pub placement: Transform,
+    pub character: Character,
     pub footprints: VecDeque<Transform>,
-    animator: Animator,
-    /// Which of the moves' graphs is in use.
+    /// Which of the moves' definitions is in use.
     guard: usize,
     moves: Moves,
     /// The index of the last attack that was started.
@@ -34,12 +34,10 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(model: &Model, moves: Moves) -> Self {
+    pub fn new(moves: Moves) -> Self {
         Self {
-            pose: Pose::new(model.skeleton()),
-            placement: Transform::IDENTITY,
+            character: Character::new(&moves.definitions[0], Transform::IDENTITY),
             footprints: VecDeque::new(),
-            animator: Animator::new(&moves.graphs[0]),
             guard: 0,
             moves,
             attack: 0,
@@ -47,15 +45,16 @@ impl Player {
         }
     }
 
-    /// Goes on with a graph that was just saved, whose handles may be new.
+    /// Goes on with a graph that was just saved.
     pub fn learn(&mut self, moves: Moves) -> Result {
-        self.animator.switch_graph(&moves.graphs[self.guard], 0.2)?;
+        self.character
+            .redefine(&moves.definitions[self.guard], 0.2)?;
         self.moves = moves;
         Ok(())
     }
 
     pub fn steer(&mut self, input: &Input, dt: f32, dummy: &Dummy) -> Result {
-        let animator = &mut self.animator;
+        let animator = self.character.animator_mut();
         let moves = &self.moves;
         let was_locked_on = animator.get(moves.stance) == LOCKED_ON;
         let is_locked_on = was_locked_on != input.pressed.contains(&KeyL);
@@ -81,30 +80,40 @@ impl Player {
         }
         if input.pressed.contains(&KeyG) {
             self.guard = 1 - self.guard;
-            animator.switch_graph(&moves.graphs[self.guard], 0.3)?;
+            self.character
+                .redefine(&moves.definitions[self.guard], 0.3)?;
         }
-        self.placement.rotation = if is_locked_on {
-            self.placement
+        let mut placement = self.character.placement();
+        placement.rotation = if is_locked_on {
+            placement
                 .rotation
                 .rotate_towards(self.facing(dummy), 2.0 * TURN_RATE * dt)
         } else {
-            self.placement.rotation * Quat::from_rotation_y(TURN_RATE * dt * left)
+            placement.rotation * Quat::from_rotation_y(TURN_RATE * dt * left)
         };
+        let edge = Vec3::splat(FLOOR_REACH.into());
+        placement.translation = placement.translation.clamp(-edge, edge);
+        self.character.set_placement(placement);
         Ok(())
     }
 
     pub fn fight(&mut self, input: &Input, dummy: &Dummy) -> Result {
         let facing = self.facing(dummy);
         let distance = self.way_to(dummy).length();
-        let actions = self.animator.layer_by_id(self.moves.actions);
+        let graph = self.moves.definitions[self.guard].graph();
+        let animator = self.character.animator_mut();
+        let actions = animator.layer_by_id(self.moves.actions);
         let is_free = actions.action().is_none();
         let can_chain = actions.is_open(self.moves.combo);
-        let mut actions = self.animator.layer_mut_by_id(self.moves.actions);
+        let mut actions = animator.layer_mut_by_id(self.moves.actions);
         // A press during an attack waits for its combo window.
         self.wants_attack |= input.pressed.contains(&KeyJ);
         if input.pressed.contains(&KeyK) {
             self.wants_attack = false;
-            actions.play_action(&self.moves.dodge, ActionOptions::default().with_inertia())?;
+            actions.play_action(
+                &graph.action("dodge")?,
+                ActionOptions::default().with_inertia(),
+            )?;
         } else if input.pressed.contains(&KeyS) {
             self.wants_attack = false;
             actions.cancel_action(0.25);
@@ -113,40 +122,32 @@ impl Player {
             self.attack = if is_free {
                 0
             } else {
-                (self.attack + 1) % self.moves.attacks.len()
+                (self.attack + 1) % ATTACKS.len()
             };
             let options = ActionOptions::default().with_blends(0.15, 0.2);
-            actions.play_action(&self.moves.attacks[self.attack].action, options)?;
+            actions.play_action(&graph.action(ATTACKS[self.attack].0)?, options)?;
         }
-        if distance < LUNGE_REACH {
-            let range = facing * Vec3::Z * self.moves.attacks[self.attack].range;
-            let goal = Transform::new(dummy.placement.translation - range, facing, Vec3::ONE);
-            actions.warp(self.moves.lunge, self.placement.inverse() * goal);
-        }
-        Ok(())
+        let range = facing * Vec3::Z * ATTACKS[self.attack].1;
+        let goal = Transform::new(dummy.position() - range, facing, Vec3::ONE);
+        Ok(self
+            .character
+            .set_warp_target("lunge", (distance < LUNGE_REACH).then_some(goal))?)
     }
 
     pub fn advance(&mut self, dt: f32, dummy: &mut Dummy) -> Result {
-        self.animator.advance(dt).apply(&mut self.placement);
-        let edge = Vec3::splat(FLOOR_REACH.into());
-        self.placement.translation = self.placement.translation.clamp(-edge, edge);
-        self.animator.evaluate(&mut self.pose);
-
-        let is_acting = self
-            .animator
-            .layer_by_id(self.moves.actions)
-            .action()
-            .is_some();
-        for event in self.animator.events() {
+        self.character.update(dt, |_| None);
+        let (animator, placement) = (self.character.animator(), self.character.placement());
+        let is_acting = animator.layer_by_id(self.moves.actions).action().is_some();
+        for event in animator.events() {
             let foot = self.moves.feet.iter().find(|(id, _)| *id == event.id);
             match (event.kind, foot) {
                 // Both gaits of a blend fire each step, so only the heavier counts.
                 (EventKind::Custom, Some(&(_, foot))) if event.weight > 0.5 && !is_acting => {
-                    let under_foot = self.pose.model_position(foot).with_y(0.0);
+                    let under_foot = self.character.pose().model_position(foot).with_y(0.0);
                     self.footprints.truncate(MOST_FOOTPRINTS - 1);
                     self.footprints
-                        .push_front(self.placement * Transform::from_translation(under_foot));
-                    println!("step {} at {:.2}", event.name, self.placement.translation);
+                        .push_front(placement * Transform::from_translation(under_foot));
+                    println!("step {} at {:.2}", event.name, placement.translation);
                 }
                 (EventKind::WindowOpened, _) if event.id == self.moves.hit => {
                     let way = self.way_to(dummy);
@@ -165,7 +166,7 @@ impl Player {
     }
 
     fn way_to(&self, dummy: &Dummy) -> Vec3 {
-        dummy.placement.translation - self.placement.translation
+        dummy.position() - self.character.placement().translation
     }
 
     fn facing(&self, dummy: &Dummy) -> Quat {

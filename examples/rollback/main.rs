@@ -44,8 +44,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for now in 0.. {
         if now == JOINING_TICK {
             let (tick, saved) = peers[0].last_certain();
-            let sizes = saved.each_ref().map(|fighter| fighter.animator.len());
-            println!("peer 2 joins from tick {tick}, when the animators take {sizes:?} bytes");
+            println!(
+                "peer 2 joins from tick {tick}, when the fighters take {} bytes",
+                saved.fighters.len()
+            );
             peers.push(Peer::join(tick, &saved)?);
         }
         for player in 0..2 {
@@ -79,18 +81,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
 
-    for (index, peer) in peers.iter().enumerate() {
-        let hits = peer.world.save().map(|fighter| fighter.hits_taken);
+    let hashes = Vec::from_iter(peers.iter_mut().map(|peer| peer.world.hash()));
+    for (index, (peer, hash)) in peers.iter_mut().zip(&hashes).enumerate() {
+        let hits = peer.world.save().hits_taken;
         println!(
-            "peer {index}: {} rollbacks, hits taken {hits:?}, hash {:016x}",
-            peer.rollbacks,
-            peer.world.hash()
+            "peer {index}: {} rollbacks, hits taken {hits:?}, hash {hash:016x}",
+            peer.rollbacks
         );
     }
-    if peers
-        .iter()
-        .any(|peer| peer.world.hash() != peers[0].world.hash())
-    {
+    if hashes.iter().any(|hash| *hash != hashes[0]) {
         return Err("the peers disagree".into());
     }
     println!("all agree");

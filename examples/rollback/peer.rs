@@ -37,7 +37,7 @@ impl Peer {
     }
 
     /// The latest tick that no guess has led to, and the world before it.
-    pub fn last_certain(&self) -> (usize, Saved) {
+    pub fn last_certain(&mut self) -> (usize, Saved) {
         match self.played.first_key_value() {
             Some((&tick, (saved, _))) => (tick, saved.clone()),
             None => (self.tick, self.world.save()),

@@ -2,10 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use sinew::animator::{Action, ActionOptions, EventId, EventKind};
+use sinew::animator::EventKind;
+use sinew::character::CharacterId;
+use sinew::documents::GraphFile;
 use sinew::glam::{Quat, Vec3};
-use sinew::rigging::{SpringChain, SpringOptions, Springs};
-use sinew::{Animator, Error, Graph, Model, Pose, Transform};
+use sinew::{CharacterDef, Characters, Error, Transform};
 
 const TICK: f32 = 1.0 / 60.0;
 /// From the attacker's hand to the other's chest, in metres.
@@ -24,133 +25,104 @@ pub enum Input {
     Dodge,
 }
 
-struct Fighter {
-    animator: Animator,
-    /// Lets the free arm swing.
-    springs: Springs,
-    placement: Transform,
-    hits_taken: u32,
-    pose: Pose,
-}
+/// The mannequin's graph, with a fighter's actions, sockets to tell hits by, and a free arm that swings.
+const FIGHTER: &str = r#"{
+    "sinew_graph": 2,
+    "include": "mannequin.graph.json",
+    "actions": {
+        "slash": {"clip": "Slash", "layer": "actions", "windows": {"lunge": [0.067, 0.567], "hit": [0.433, 0.533]}},
+        "dodge": {"clip": "Dodge", "layer": "actions", "inertial": true},
+        "flinch": {"clip": "Hit", "layer": "flinch", "difference_from": "start"}
+    },
+    "rig": {
+        "sockets": {"hand": "rightHand", "chest": "chest"},
+        "springs": [{"joints": ["leftLowerArm", "leftHand"]}]
+    }
+}"#;
 
-/// One fighter at the start of a tick, as it is kept for a rollback and sent to a late peer.
-#[derive(Clone, PartialEq)]
-pub struct SavedFighter {
-    pub animator: Vec<u8>,
-    springs: Vec<u8>,
-    placement: Transform,
-    pub hits_taken: u32,
+/// The start of a tick, as it is kept for a rollback and sent to a late peer.
+#[derive(Clone, Hash, PartialEq)]
+pub struct Saved {
+    pub fighters: Vec<u8>,
+    pub hits_taken: [u32; 2],
 }
-
-pub type Saved = [SavedFighter; 2];
 
 pub struct World {
-    fighters: [Fighter; 2],
-    slash: Action,
-    dodge: Action,
-    flinch: Action,
-    hit: EventId,
-    lunge: EventId,
-    hand: usize,
-    chest: usize,
+    fighters: Characters,
+    ids: [CharacterId; 2],
+    hits_taken: [u32; 2],
 }
 
 impl World {
     /// Each peer loads its own character and graph.
     pub fn new() -> Result<Self, Error> {
-        let model = sinew::import::mannequin().into_model();
-        let graph = Graph::from_json(&model, include_str!("../../assets/mannequin.graph.json"))?;
+        let file = GraphFile::load_with(FIGHTER, |_| {
+            Ok(include_bytes!("../../assets/mannequin.graph.json").into())
+        })?;
+        let definition = CharacterDef::builder(sinew::import::mannequin())
+            .file(&file)
+            .build()?;
+        let mut fighters = Characters::new();
+        let ids = [-2.0, 2.0]
+            .map(|z| fighters.spawn(&definition, Transform::from_translation(Vec3::Z * z)));
         Ok(Self {
-            fighters: [
-                Fighter::new(&model, &graph, -2.0)?,
-                Fighter::new(&model, &graph, 2.0)?,
-            ],
-            slash: graph.action("slash")?,
-            dodge: graph.action("dodge")?,
-            flinch: graph.action("flinch")?,
-            hit: graph.event_id("hit")?,
-            lunge: graph.event_id("lunge")?,
-            hand: model.skeleton().find("hand.R")?,
-            chest: model.skeleton().find("chest")?,
+            fighters,
+            ids,
+            hits_taken: [0; 2],
         })
     }
 
     pub fn tick(&mut self, inputs: [Input; 2]) -> Result<(), Error> {
         for (own, input) in inputs.into_iter().enumerate() {
             self.obey(own, input)?;
-            self.fighters[own].advance();
         }
+        // The sockets decide the game, so every peer gives the same viewer, whatever its camera.
+        self.fighters.update(TICK, Vec3::ZERO, |_| None);
         for own in 0..2 {
-            let [attacker, target] = [&self.fighters[own], &self.fighters[1 - own]];
+            let [attacker, target] = [own, 1 - own].map(|index| &self.fighters[self.ids[index]]);
             let strikes = attacker
-                .animator
+                .animator()
                 .events()
-                .any(|event| event.kind == EventKind::WindowOpened && event.id == self.hit);
-            if strikes
-                && attacker
-                    .position(self.hand)
-                    .distance(target.position(self.chest))
-                    < SWORD_REACH
-            {
-                let target = &mut self.fighters[1 - own];
-                target.hits_taken += 1;
-                target
-                    .animator
-                    .layer_mut("flinch")?
-                    .play_action(&self.flinch, ActionOptions::default())?;
+                .any(|event| event.kind == EventKind::WindowOpened && event.name == "hit");
+            let reach = attacker
+                .socket("hand")?
+                .translation
+                .distance(target.socket("chest")?.translation);
+            if strikes && reach < SWORD_REACH {
+                self.hits_taken[1 - own] += 1;
+                self.fighters[self.ids[1 - own]]
+                    .animator_mut()
+                    .perform("flinch")?;
             }
         }
         Ok(())
     }
 
-    pub fn save(&self) -> Saved {
-        self.fighters.each_ref().map(|fighter| {
-            let mut animator = Vec::new();
-            let mut springs = Vec::new();
-            fighter.animator.save(&mut animator);
-            fighter.springs.save(&mut springs);
-            SavedFighter {
-                animator,
-                springs,
-                placement: fighter.placement,
-                hits_taken: fighter.hits_taken,
-            }
-        })
+    pub fn save(&mut self) -> Saved {
+        let mut fighters = Vec::new();
+        self.fighters.save(&mut fighters);
+        Saved {
+            fighters,
+            hits_taken: self.hits_taken,
+        }
     }
 
     pub fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
-        for (fighter, saved) in self.fighters.iter_mut().zip(saved) {
-            fighter.animator.restore(&saved.animator)?;
-            fighter.springs.restore(&saved.springs)?;
-            fighter.placement = saved.placement;
-            fighter.hits_taken = saved.hits_taken;
-        }
-        Ok(())
+        self.hits_taken = saved.hits_taken;
+        self.fighters.restore(&saved.fighters)
     }
 
-    /// Of all that is saved, and of where every joint is in the world.
-    pub fn hash(&self) -> u64 {
+    /// What is saved has the poses too.
+    pub fn hash(&mut self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for (fighter, saved) in self.fighters.iter().zip(self.save()) {
-            (saved.animator, saved.springs, saved.hits_taken).hash(&mut hasher);
-            for node in 0..fighter.pose.skeleton().node_count() {
-                fighter
-                    .position(node)
-                    .to_array()
-                    .map(f32::to_bits)
-                    .hash(&mut hasher);
-            }
-        }
+        self.save().hash(&mut hasher);
         hasher.finish()
     }
 
     fn obey(&mut self, own: usize, input: Input) -> Result<(), Error> {
-        let other = self.fighters[1 - own].placement.translation;
-        let Fighter {
-            animator,
-            placement,
-            ..
-        } = &mut self.fighters[own];
+        let other = self.fighters[self.ids[1 - own]].placement().translation;
+        let fighter = &mut self.fighters[self.ids[own]];
+        let mut placement = fighter.placement();
         // The standard library's `atan2` differs between platforms, and glam's functions need not.
         let way = (other - placement.translation).with_y(0.0);
         let facing = Quat::from_rotation_y(
@@ -159,7 +131,11 @@ impl World {
                 .copysign(way.x),
         );
         placement.rotation = placement.rotation.rotate_towards(facing, 4.0 * TICK);
+        fighter.set_placement(placement);
+        let goal = Transform::new(other - facing * Vec3::Z, facing, Vec3::ONE);
+        fighter.set_warp_target("lunge", (way.length() < 3.0).then_some(goal))?;
 
+        let animator = fighter.animator_mut();
         animator.set_bool(
             "moving",
             matches!(input, Input::Walk | Input::Run) && way.length() > 1.2,
@@ -167,48 +143,12 @@ impl World {
         animator.set_float("speed", if input == Input::Run { 3.5 } else { 1.25 })?;
         animator.set_int("stance", (input == Input::Circle).into())?;
         animator.set_float("left", (input == Input::Circle).into())?;
-        if input == Input::Jump && animator.state() != "jump" {
-            animator.trigger("jump")?;
-        }
         let is_free = animator.layer("actions")?.action().is_none();
-        let mut actions = animator.layer_mut("actions")?;
         match input {
-            Input::Attack if is_free => {
-                actions.play_action(&self.slash, ActionOptions::default())?
-            }
-            Input::Dodge if is_free => {
-                actions.play_action(&self.dodge, ActionOptions::default().with_inertia())?
-            }
-            _ => {}
+            Input::Jump if animator.state() != "jump" => animator.trigger("jump"),
+            Input::Attack if is_free => animator.perform("slash"),
+            Input::Dodge if is_free => animator.perform("dodge"),
+            _ => Ok(()),
         }
-        if way.length() < 3.0 {
-            let goal = Transform::new(other - facing * Vec3::Z, facing, Vec3::ONE);
-            actions.warp(self.lunge, placement.inverse() * goal);
-        }
-        Ok(())
-    }
-}
-
-impl Fighter {
-    fn new(model: &Model, graph: &Graph, z: f32) -> Result<Self, Error> {
-        let arm = SpringChain::new(["forearm.L", "hand.L"], SpringOptions::default());
-        Ok(Self {
-            animator: Animator::new(graph),
-            springs: Springs::new(model.skeleton(), [arm])?,
-            placement: Transform::from_translation(Vec3::Z * z),
-            hits_taken: 0,
-            pose: Pose::new(model.skeleton()),
-        })
-    }
-
-    fn advance(&mut self) {
-        self.animator.advance(TICK).apply(&mut self.placement);
-        self.animator.evaluate(&mut self.pose);
-        self.springs.update(&mut self.pose, self.placement, TICK);
-    }
-
-    fn position(&self, node: usize) -> Vec3 {
-        self.placement
-            .transform_point(self.pose.model_position(node))
     }
 }

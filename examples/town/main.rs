@@ -5,7 +5,7 @@ mod town;
 mod window;
 
 use sinew::glam::{Quat, Vec3};
-use sinew::gpu::Instance;
+use sinew::gpu::{Camera, Instance};
 use window::stage::Stage;
 
 fn main() -> window::Result {
@@ -19,7 +19,8 @@ fn main() -> window::Result {
             let pointer = frame.input.pointer;
             let offset = Quat::from_rotation_y(-3.0 * pointer.x)
                 * Vec3::new(0.0, 2.4 + 1.5 * pointer.y, 7.0);
-            town::frame(&mut town, frame.dt, Vec3::Y + offset);
+            let camera = Camera::looking_at(Vec3::Y + offset, Vec3::Y, frame.aspect);
+            town::frame(&mut town, frame.dt, &camera);
             stage.draw(frame, Vec3::Y, offset, |renderer| {
                 renderer.add(&terrain, Instance::at_rest());
                 Ok(renderer.add_characters(&town)?)

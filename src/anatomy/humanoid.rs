@@ -30,9 +30,9 @@ pub struct Humanoid {
     pub(crate) given: Arc<Given>,
     given_stance: Option<Pose>,
     doubts: Arc<[Doubt]>,
-    /// What a bone map says of the stance, as JSON.
+    /// What a bone map says of the stance.
     #[cfg(feature = "json")]
-    pub(crate) stance_json: Option<String>,
+    pub(crate) stance_entry: Option<crate::documents::StanceEntry>,
 }
 
 impl Humanoid {
@@ -91,7 +91,7 @@ impl Humanoid {
             .with_clips(takes.iter().cloned())?;
         Ok(Self {
             #[cfg(feature = "json")]
-            stance_json: self.stance_json.clone(),
+            stance_entry: self.stance_entry.clone(),
             ..Self::among(model, &takes, Given::clone(&self.given), None)?
         })
     }
@@ -132,7 +132,7 @@ impl Humanoid {
             given: Arc::new(given),
             given_stance,
             #[cfg(feature = "json")]
-            stance_json: None,
+            stance_entry: None,
         })
     }
 
@@ -211,11 +211,6 @@ impl Humanoid {
     /// What may be wrong with the bones or the stance. Most rigs have none.
     pub fn doubts(&self) -> &[Doubt] {
         &self.doubts
-    }
-
-    /// Whether a name is one of the bones.
-    pub(crate) fn knows(bone: &str) -> bool {
-        bones::names().any(|name| name == bone)
     }
 }
 

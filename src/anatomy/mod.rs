@@ -12,6 +12,7 @@ pub(crate) mod followers;
 pub(crate) mod geometry;
 mod humanoid;
 pub(crate) mod name_hints;
+mod node_names;
 pub(crate) mod poses;
 pub(crate) mod posture;
 mod review;
@@ -27,3 +28,4 @@ pub(crate) use humanoid::limb_ending_at;
 #[cfg(feature = "gltf")]
 pub(crate) use name_hints::is_control;
 pub(crate) use name_hints::{is_twist_joint, opposite_name, side_of, words_of};
+pub(crate) use node_names::NodeNames;

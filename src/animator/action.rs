@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::builder::Graph;
 use super::compile::compile_action;
-use super::describe::Motion;
+use super::describe::{ActionOptions, Motion};
 use super::graph::EventId;
 use super::graph::compiled::CompiledGraph;
-use super::state::slot::CompiledAction;
+use super::state::slot::{CompiledAction, Provenance};
 use crate::error::{Error, find_name};
 use crate::skeleton::Skeleton;
 
@@ -44,10 +44,22 @@ impl Action {
     /// # Errors
     /// If the motion is a machine or empty, or as for a state.
     pub fn new(graph: &Graph, name: &str, motion: impl Into<Motion>) -> Result<Self, Error> {
+        let motion = Arc::new(motion.into());
+        let provenance = Provenance::Made(motion.clone());
         Ok(Self::of(
             graph,
-            compile_action(graph.description(), name, motion.into())?,
+            compile_action(graph.description(), name, &motion, provenance)?,
         ))
+    }
+
+    /// [Its own](Motion::action_options), or the default ones.
+    pub fn options(&self) -> ActionOptions {
+        self.compiled.options
+    }
+
+    /// The index of [its own layer](Motion::on_layer), if it has one.
+    pub fn layer(&self) -> Option<usize> {
+        self.compiled.layer
     }
 
     /// The name that its events bear.
@@ -60,8 +72,8 @@ impl Action {
     /// # Errors
     /// If it has nothing of that name.
     pub fn event_id(&self, name: &str) -> Result<EventId, Error> {
-        let state = &self.compiled.state;
-        let names = state.names.iter().chain([&state.name]);
+        let states = self.compiled.variants().map(|variant| &variant.state);
+        let names = states.flat_map(|state| state.names.iter().chain([&state.name]));
         find_name(
             "event or window",
             name,
@@ -80,70 +92,5 @@ impl Action {
             interface: graph.compiled().interface,
             skeleton: graph.compiled().skeleton.clone(),
         }
-    }
-}
-
-/// How an [`Action`] is played. Times are in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ActionOptions {
-    /// The default is 0.1.
-    pub blend_in: f32,
-    /// It starts this long before the action's end, but not until the blend in is over. The default
-    /// is 0.2.
-    pub blend_out: f32,
-    /// Whether the blend in is [inertial](super::Transition::inertialize), and not a cross-fade.
-    pub inertial: bool,
-    /// How far into the action it starts; by default at the end that it plays from.
-    pub start: Option<f32>,
-    /// Below 0 it plays backwards.
-    pub speed: f32,
-}
-
-impl Default for ActionOptions {
-    fn default() -> Self {
-        Self {
-            blend_in: 0.1,
-            blend_out: 0.2,
-            inertial: false,
-            start: None,
-            speed: 1.0,
-        }
-    }
-}
-
-impl ActionOptions {
-    /// Sets [`blend_in`](Self::blend_in) and [`blend_out`](Self::blend_out).
-    #[must_use]
-    pub fn with_blends(self, blend_in: f32, blend_out: f32) -> Self {
-        Self {
-            blend_in,
-            blend_out,
-            ..self
-        }
-    }
-
-    /// Sets [`inertial`](Self::inertial).
-    #[must_use]
-    pub fn with_inertia(self) -> Self {
-        Self {
-            inertial: true,
-            ..self
-        }
-    }
-
-    /// Sets [`start`](Self::start).
-    #[must_use]
-    pub fn with_start(self, seconds: f32) -> Self {
-        Self {
-            start: Some(seconds),
-            ..self
-        }
-    }
-
-    /// Sets [`speed`](Self::speed).
-    #[must_use]
-    pub fn with_speed(self, speed: f32) -> Self {
-        Self { speed, ..self }
     }
 }

@@ -1,14 +1,19 @@
 use std::fmt;
+use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::action::{Action, ActionOptions};
-use super::advance::{advance, starting, switching};
+use super::action::Action;
+use super::advance::{advance, choices, starting, switching};
 use super::builder::Graph;
+use super::describe::{ActionOptions, Layer, Motion};
+use super::evaluate::curves::curve_of_layers;
 use super::evaluate::inertia::capture_pose;
-use super::evaluate::run::evaluate;
+use super::evaluate::plan::plan;
+use super::evaluate::run::{evaluate, run};
 use super::event::Event;
-use super::graph::parameter::{Kind, find_parameter};
+use super::graph::parameter::{Kind, Value, find_parameter};
 use super::graph::transition::Blend;
-use super::graph::{EventId, Repeat};
+use super::graph::{CurveId, EventId, Repeat};
 use super::handles::{LayerId, ParameterId, ParameterValue, StateId};
 use super::layer::{LayerMut, LayerRef};
 use super::root_motion::RootMotion;
@@ -16,12 +21,15 @@ use super::snapshot;
 use super::state::parameters;
 use super::state::playback::Playback;
 use super::state::playhead::Playhead;
+use super::state::slot::CompiledAction;
 use super::state::view::View;
 use super::trace::Trace;
 use crate::error::{Error, require};
 use crate::math::Transform;
+use crate::model::Model;
 use crate::pose::Pose;
-use crate::skeleton::match_nodes;
+use crate::skeleton::{Node, Skeleton, match_nodes};
+use crate::tasks::PoseTask;
 
 /// One character's playback of a [`Graph`].
 ///
@@ -44,12 +52,20 @@ use crate::skeleton::match_nodes;
 /// and with the `deterministic` feature on any.
 /// `clone_from` restores one, and allocates only for [room](Self::reserve_inertia) that the source has
 /// and it lacks. Numbers that are not finite are ignored. Methods that take a name fail if the graph
-/// has nothing of that name and kind, and those that take an id panic if it is from a graph with other
-/// names.
+/// has nothing of that name and kind, and those that take an id then change nothing, and read 0, false or an empty layer.
 pub struct Animator {
     graph: Graph,
     playback: Playback,
 }
+
+/// Its one layer stands in for any that a graph lacks.
+static NOTHING: LazyLock<Animator> = LazyLock::new(|| {
+    let model = Skeleton::new([Node::default()])
+        .and_then(|skeleton| Model::new(&skeleton, Vec::new(), Vec::new()));
+    let layer = Layer::new("nothing", Motion::none()).weight(0.0);
+    let graph = model.and_then(|model| Graph::builder(&model).layer(layer).build());
+    Animator::new(&graph.expect("an empty layer is sound"))
+});
 
 impl Animator {
     /// An animator with each layer at the start of its first state.
@@ -86,6 +102,39 @@ impl Animator {
     pub fn evaluate(&self, pose: &mut Pose) {
         self.graph.compiled().skeleton.check_fits(pose.skeleton());
         evaluate(self.view(), &mut pose.locals);
+    }
+
+    /// Lists the tasks that [`evaluate`](Self::evaluate) would run.
+    pub(crate) fn plan(&self, emit: impl FnMut(PoseTask)) {
+        plan(
+            self.view(),
+            self.graph.compiled().whole_pose() + 1,
+            0.0,
+            emit,
+        );
+    }
+
+    /// Runs the tasks that it has [planned](Self::plan), and has not changed since.
+    pub(crate) fn run(&self, tasks: impl Iterator<Item = PoseTask>, pose: &mut Pose) {
+        self.graph.compiled().skeleton.check_fits(pose.skeleton());
+        run(self.view(), tasks, &mut pose.locals);
+    }
+
+    /// The value of the clips' [curves](crate::Clip::with_curve) of this name, blended as the pose is. Where a clip lacks the
+    /// curve, that is the value of the parameter of the same name, or 0 without one. This needs no pose.
+    pub fn curve(&self, name: &str) -> Result<f32, Error> {
+        Ok(self.curve_by_id(self.graph.curve_id(name)?))
+    }
+
+    /// As [`curve`](Self::curve).
+    pub fn curve_by_id(&self, curve: CurveId) -> f32 {
+        curve_of_layers(self.view(), curve, self.graph.compiled().whole_pose() + 1)
+    }
+
+    /// Sets what [random motions](super::Motion::random) are drawn from, which starts at 0 and is saved. Give each character its
+    /// own before it first advances, as a [set](crate::Characters) does.
+    pub fn set_seed(&mut self, seed: u64) {
+        choices::reseed(self.graph.compiled(), &mut self.playback, seed);
     }
 
     /// What happened during the last [`advance`](Self::advance), in order.
@@ -128,7 +177,7 @@ impl Animator {
     /// pose is inertialized over `seconds`.
     ///
     /// If the graph has other names or another skeleton, [`events`](Self::events) is emptied. Unless only events
-    /// and windows have other names, handles and actions must then be taken from the new graph. It may be for the
+    /// and windows have other names, actions must then be taken from the new graph. It may be for the
     /// same character in another [outfit](crate::Asset::wearing).
     ///
     /// # Errors
@@ -204,19 +253,23 @@ impl Animator {
         let given = actions.iter().filter(|action| action.fits(graph));
         let declared = self.graph.built().actions.iter();
         let actions = declared.chain(given.map(|action| &action.compiled));
+        let actions = actions.flat_map(CompiledAction::variants);
         snapshot::restore(graph, actions, &mut self.playback, bytes, passes)
     }
 
     /// Sets a parameter. `true` sets a trigger, and `false` clears it.
     #[inline]
     pub fn set<T: ParameterValue>(&mut self, parameter: ParameterId<T>, value: T) {
-        self.set_at(parameter.0.index_in(self.graph.compiled()), value);
+        if let Some(index) = parameter.0.index_in(&self.graph.compiled().keys.parameters) {
+            self.set_at(index, value);
+        }
     }
 
     /// A parameter's value; of a damped float, how far it has come.
     #[inline]
     pub fn get<T: ParameterValue>(&self, parameter: ParameterId<T>) -> T {
-        T::from_value(self.playback.parameters[parameter.0.index_in(self.graph.compiled())])
+        let index = parameter.0.index_in(&self.graph.compiled().keys.parameters);
+        T::from_value(index.map_or(Value::Int(0), |index| self.playback.parameters[index]))
     }
 
     /// Sets a float parameter, or the target of one that is damped.
@@ -292,13 +345,14 @@ impl Animator {
 
     /// As [`LayerMut::play`], on the state's own layer.
     pub fn cut_to(&mut self, state: StateId) {
-        let first = self.states_of(state).start;
-        starting::cut_to(
-            self.graph.compiled(),
-            &mut self.playback,
-            state.layer as usize,
-            first,
-        );
+        if let Some((layer, states)) = self.states_of(state) {
+            starting::cut_to(
+                self.graph.compiled(),
+                &mut self.playback,
+                layer,
+                states.start,
+            );
+        }
     }
 
     /// As [`LayerMut::cross_fade`], on the state's own layer.
@@ -313,8 +367,9 @@ impl Animator {
 
     /// Whether its layer is in this state, or in any state of this machine.
     pub fn is_in(&self, state: StateId) -> bool {
-        self.states_of(state)
-            .contains(&self.playback.layers[state.layer as usize].current().state)
+        self.states_of(state).is_some_and(|(layer, states)| {
+            states.contains(&self.playback.layers[layer].current().state)
+        })
     }
 
     /// One layer's playback, to read.
@@ -329,12 +384,27 @@ impl Animator {
 
     /// As [`layer`](Self::layer).
     pub fn layer_by_id(&self, layer: LayerId) -> LayerRef<'_> {
-        self.layer_at(layer.0.index_in(self.graph.compiled()))
+        match layer.0.index_in(&self.graph.compiled().keys.layers) {
+            Some(index) => self.layer_at(index),
+            None => NOTHING.layer_at(0),
+        }
     }
 
     /// As [`layer_mut`](Self::layer_mut).
     pub fn layer_mut_by_id(&mut self, layer: LayerId) -> LayerMut<'_> {
-        self.layer_mut_at(layer.0.index_in(self.graph.compiled()))
+        match layer.0.index_in(&self.graph.compiled().keys.layers) {
+            Some(index) => self.layer_mut_at(index),
+            None => {
+                let discard = &mut self.playback.extras.get_or_insert_default().discard;
+                let playback = discard.get_or_insert_with(|| Box::new(NOTHING.clone().playback));
+                LayerMut {
+                    graph: NOTHING.graph.compiled(),
+                    actions: &[],
+                    playback,
+                    index: 0,
+                }
+            }
+        }
     }
 
     /// [`LayerMut::play`] on the first layer.
@@ -352,9 +422,20 @@ impl Animator {
         self.layer_mut_at(0).inertialize(state, seconds)
     }
 
-    /// [`LayerMut::play_action`] on the first layer.
+    /// Plays an action that the graph [declares](super::GraphBuilder::action), on its own layer and with its own options.
+    pub fn perform(&mut self, action: &str) -> Result<(), Error> {
+        let action = self.graph.action(action)?;
+        self.play_action(&action, action.options())
+    }
+
+    /// [`LayerMut::play_action`] on the action's [own layer](super::Motion::on_layer), which by default is the first.
     pub fn play_action(&mut self, action: &Action, options: ActionOptions) -> Result<(), Error> {
-        self.layer_mut_at(0).play_action(action, options)
+        // One from another graph is refused on any layer.
+        let layer = action
+            .layer()
+            .unwrap_or(0)
+            .min(self.playback.layers.len() - 1);
+        self.layer_mut_at(layer).play_action(action, options)
     }
 
     /// [`LayerMut::cancel_action`] on the first layer.
@@ -438,22 +519,26 @@ impl Animator {
         }
     }
 
-    #[track_caller]
-    fn states_of(&self, state: StateId) -> std::ops::Range<u32> {
+    /// With their layer.
+    fn states_of(&self, state: StateId) -> Option<(usize, Range<u32>)> {
         let graph = self.graph.compiled();
-        graph.scopes[state.scope.index_in(graph)].states.clone()
+        let scope = &graph.scopes[state.scope.index_in(&graph.keys.scopes)?];
+        Some((
+            state.layer.index_in(&graph.keys.layers)?,
+            scope.states.clone(),
+        ))
     }
 
-    #[track_caller]
     fn change_to(&mut self, state: StateId, blend: Blend) {
-        let first = self.states_of(state).start;
-        starting::change_to(
-            self.graph.compiled(),
-            &mut self.playback,
-            state.layer as usize,
-            first,
-            blend,
-        );
+        if let Some((layer, states)) = self.states_of(state) {
+            starting::change_to(
+                self.graph.compiled(),
+                &mut self.playback,
+                layer,
+                states.start,
+                blend,
+            );
+        }
     }
 
     #[inline]

@@ -4,15 +4,18 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::compile::{Built, build, preempted_transitions, unreachable_states};
+use super::compile::{Built, build, find_signal, preempted_transitions, unreachable_states};
+use super::describe::Layer;
 use super::describe::RootMotionSource;
-use super::describe::description::{Description, Layer};
+use super::describe::description::Description;
 use super::describe::motion::{Machine, Motion};
-use super::graph::EventId;
 use super::graph::compiled::CompiledGraph;
 use super::graph::parameter::{Parameter, Trigger, Value, find_parameter};
+use super::graph::state::State;
+use super::graph::{CurveId, EventId};
 use super::handles::{Handle, LayerId, ParameterId, ParameterValue, StateId};
 use super::trace::Outline;
+use crate::anatomy::{Humanoid, NodeNames};
 use crate::clip::Clip;
 use crate::error::{Error, find_name};
 use crate::model::Model;
@@ -23,32 +26,17 @@ use crate::model::Model;
 pub struct Graph(Arc<Built>);
 
 impl Graph {
-    /// Starts to describe a graph, in which names refer to the clips and nodes of `model`.
+    /// Starts to describe a graph, in which names refer to the clips and nodes of `model`. Wherever it takes a node, a humanoid's
+    /// bone such as `leftFoot` will do too.
     pub fn builder(model: &Model) -> GraphBuilder {
-        GraphBuilder(Description::new(model))
+        GraphBuilder::new(model, NodeNames::new(model.clone(), Vec::new(), None))
     }
 
     /// One layer, `"base"`, with a state for each of the model's clips, under the clip's name, which
     /// loops unless [the clip says not to](Clip::is_looping).
     /// It starts in the first. An additive clip plays on its own reference pose.
     pub fn from_clips(model: &Model) -> Self {
-        let as_pose = |clip: &Clip| {
-            if !clip.is_additive() {
-                return Motion::from(clip);
-            }
-            // That fails only if its numbers overflow.
-            clip.on_its_reference(model.skeleton())
-                .map_or_else(|_| Motion::none(), Motion::from)
-        };
-        let mut machine = Machine::new();
-        for clip in model.clips() {
-            machine = machine.state(clip.name(), as_pose(clip));
-        }
-        if model.clips().is_empty() {
-            machine = machine.state("", Motion::none());
-        }
-        let mut builder = Self::builder(model).layer(Layer::new("base", machine));
-        builder.0.states_may_share_names = true;
+        let builder = Self::builder(model).state_for_each_clip();
         builder.build().expect("a model's clips fit its skeleton")
     }
 
@@ -83,14 +71,14 @@ impl Graph {
     }
 
     /// A handle for [`Animator::set`](crate::Animator::set) and [`get`](crate::Animator::get). Like
-    /// the other handles, it also serves graphs that differ from this one only in clips and numbers.
+    /// the other handles, it also serves any other graph that has the name, such as a reloaded one.
     ///
     /// # Errors
     /// If there is no such parameter, or it holds another type.
     pub fn parameter_id<T: ParameterValue>(&self, name: &str) -> Result<ParameterId<T>, Error> {
         let index = find_parameter(&self.compiled().parameters, name, T::KINDS)?;
         Ok(ParameterId(
-            Handle::new(self.compiled(), index),
+            Handle::new(&self.compiled().keys.parameters, index),
             PhantomData,
         ))
     }
@@ -101,7 +89,7 @@ impl Graph {
     /// If there is no such layer.
     pub fn layer_id(&self, name: &str) -> Result<LayerId, Error> {
         Ok(LayerId(Handle::new(
-            self.compiled(),
+            &self.compiled().keys.layers,
             self.compiled().find_layer(name)?,
         )))
     }
@@ -114,8 +102,8 @@ impl Graph {
         let graph = self.compiled();
         let layer = graph.find_layer(layer)?;
         Ok(StateId {
-            scope: Handle::new(graph, graph.find_scope(layer, state)?),
-            layer: layer as u32,
+            scope: Handle::new(&graph.keys.scopes, graph.find_scope(layer, state)?),
+            layer: Handle::new(&graph.keys.layers, layer),
         })
     }
 
@@ -124,15 +112,30 @@ impl Graph {
     /// # Errors
     /// If the graph has nothing of that name.
     pub fn event_id(&self, name: &str) -> Result<EventId, Error> {
-        let actions = self.0.actions.iter().map(|action| &action.state);
-        let states = self.compiled().states.iter().chain(actions);
-        let names = states.flat_map(|state| state.names.iter().chain([&state.name]));
+        let names = self
+            .0
+            .states()
+            .flat_map(|state| state.names.iter().chain([&state.name]));
         find_name(
             "event or window",
             name,
             names.map(|name| name.text.as_str()),
         )?;
         Ok(EventId::of(name))
+    }
+
+    pub(crate) fn window_id(&self, name: &str) -> Result<EventId, Error> {
+        let windows = self.0.states().flat_map(State::windows);
+        find_name("window", name, windows.map(|name| name.text.as_str()))?;
+        Ok(EventId::of(name))
+    }
+
+    /// A handle for [`Animator::curve_by_id`](crate::Animator::curve_by_id).
+    ///
+    /// # Errors
+    /// If neither a parameter nor a curve of any clip that the graph plays has this name.
+    pub fn curve_id(&self, name: &str) -> Result<CurveId, Error> {
+        Ok(self.compiled().signals[find_signal(self.compiled(), name)?].id)
     }
 
     /// What is allowed but may be a mistake: each state that no chain of transitions leads to, each transition that an
@@ -173,9 +176,10 @@ impl Graph {
 
     /// Those of its states and its actions, once for each use.
     pub(crate) fn clips(&self) -> impl Iterator<Item = &Clip> {
-        let actions = self.0.actions.iter().map(|action| &action.state);
-        let states = self.compiled().states.iter().chain(actions);
-        states.flat_map(|state| &state.clips).map(|node| &node.clip)
+        self.0
+            .states()
+            .flat_map(|state| &state.clips)
+            .map(|node| &node.clip)
     }
 
     pub(super) fn built(&self) -> &Built {
@@ -208,6 +212,23 @@ impl fmt::Debug for Graph {
 pub struct GraphBuilder(pub(super) Description);
 
 impl GraphBuilder {
+    pub(crate) fn new(model: &Model, names: NodeNames) -> Self {
+        Self(Description::new(model, names))
+    }
+
+    /// The model that its names refer to.
+    pub fn model(&self) -> &Model {
+        &self.0.model
+    }
+
+    /// Takes bones, and the two sides of what is mirrored, from this humanoid of the model, such as one with a bone map.
+    /// Otherwise they are detected. A [character's](crate::character::CharacterBuilder::graph) graph has its file's already.
+    pub fn humanoid(mut self, humanoid: &Humanoid) -> Self {
+        self.0.names = NodeNames::of(humanoid);
+        self.0.mirror = Arc::default();
+        self
+    }
+
     /// Declares a float parameter, with the value that it starts at.
     pub fn float(self, name: &str, initial: f32) -> Self {
         self.damped_float(name, initial, 0.0)
@@ -274,6 +295,28 @@ impl GraphBuilder {
     /// range, or a part of the graph cannot work.
     pub fn build(&self) -> Result<Graph, Error> {
         Graph::build(self.0.clone())
+    }
+
+    /// Adds the layer of [`Graph::from_clips`].
+    pub(crate) fn state_for_each_clip(mut self) -> Self {
+        let model = self.model();
+        let as_pose = |clip: &Clip| {
+            if !clip.is_additive() {
+                return Motion::from(clip);
+            }
+            // That fails only if its numbers overflow.
+            clip.on_its_reference(model.skeleton())
+                .map_or_else(|_| Motion::none(), Motion::from)
+        };
+        let mut machine = Machine::new();
+        for clip in model.clips() {
+            machine = machine.state(clip.name(), as_pose(clip));
+        }
+        if model.clips().is_empty() {
+            machine = machine.state("", Motion::none());
+        }
+        self.0.states_may_share_names = true;
+        self.layer(Layer::new("base", machine))
     }
 
     fn parameter(mut self, parameter: Parameter) -> Self {

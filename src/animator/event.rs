@@ -1,4 +1,4 @@
-use super::graph::EventId;
+use super::graph::{EventId, EventValue};
 use super::handles::{Handle, LayerId, StateId};
 use super::state::record::{EventKind, Record};
 use super::state::view::View;
@@ -11,6 +11,8 @@ pub struct Event<'a> {
     pub kind: EventKind,
     /// The name of the event or the window, or else of the state or the action.
     pub name: &'a str,
+    /// What it [carries](super::Motion::event_with), if anything.
+    pub value: Option<&'a EventValue>,
     /// The layer that it happened in.
     pub layer: &'a str,
     /// How much of the layer's pose its source gave at that moment, times the layer's weight. An
@@ -35,25 +37,26 @@ impl<'a> Event<'a> {
         } = record;
         let state = view.state(record.state);
         let layer = view.layer_of(record.state);
-        let name = match kind {
+        let (name, value) = match kind {
             EventKind::Custom | EventKind::WindowOpened | EventKind::WindowClosed => {
-                &state.names[usize::from(record.name)]
+                state.label(record.label)
             }
-            _ => &state.name,
+            _ => (&state.name, None),
         };
         let scope = view.graph.scope_of_state.get(record.state as usize);
         Self {
             kind,
             name: &name.text,
+            value,
             layer: &view.graph.layers[layer].name,
             weight,
             time,
             state: &state.name.text,
             id: name.id,
-            layer_id: LayerId(Handle::new(view.graph, layer)),
+            layer_id: LayerId(Handle::new(&view.graph.keys.layers, layer)),
             state_id: scope.map(|&scope| StateId {
-                scope: Handle::new(view.graph, scope as usize),
-                layer: layer as u32,
+                scope: Handle::new(&view.graph.keys.scopes, scope as usize),
+                layer: Handle::new(&view.graph.keys.layers, layer),
             }),
         }
     }

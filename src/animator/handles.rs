@@ -1,11 +1,10 @@
 //! What a frame uses in place of names.
 //!
-//! A handle serves every graph that has the same names as the one that it came from, such as one with
-//! other clips. Events and windows do not count. With any other graph, it is a caller's bug.
+//! A handle stands for its name, so it serves every graph that has that name, such as a reloaded one.
 
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use super::graph::compiled::CompiledGraph;
 use super::graph::parameter::{Kind, Value};
 
 /// A parameter, from [`Graph::parameter_id`](super::Graph::parameter_id).
@@ -20,31 +19,47 @@ pub struct LayerId(pub(super) Handle);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StateId {
     pub(super) scope: Handle,
-    pub(super) layer: u32,
+    pub(super) layer: Handle,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Handle {
-    interface: u64,
+    key: u64,
+    /// Where the key is in the graph that the handle came from.
     index: u32,
 }
 
 impl Handle {
-    pub fn new(graph: &CompiledGraph, index: usize) -> Self {
+    /// `keys` are those of a graph's parameters, layers or scopes.
+    #[inline]
+    pub fn new(keys: &[u64], index: usize) -> Self {
         Self {
-            interface: graph.interface,
+            key: keys[index],
             index: index as u32,
         }
     }
 
     #[inline]
-    #[track_caller]
-    pub fn index_in(self, graph: &CompiledGraph) -> usize {
-        assert!(
-            self.interface == graph.interface,
-            "the id is from a graph with other names"
-        );
-        self.index as usize
+    pub fn index_in(self, keys: &[u64]) -> Option<usize> {
+        if keys.get(self.index as usize) == Some(&self.key) {
+            Some(self.index as usize)
+        } else {
+            keys.iter().position(|&key| key == self.key)
+        }
+    }
+}
+
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Handle {}
+
+impl Hash for Handle {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
     }
 }
 

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::action::{Action, ActionOptions};
+use super::action::Action;
 use super::advance::{actions, starting};
+use super::describe::ActionOptions;
+use super::evaluate::curves::weight_of_layer;
 use super::graph::compiled::CompiledGraph;
 use super::graph::transition::{Blend, Start};
 use super::graph::{EventId, Repeat};
@@ -51,9 +53,9 @@ impl<'a> LayerRef<'a> {
         self.view.current(self.index).is_finished()
     }
 
-    /// How much of the layer shows, from 0 to 1.
+    /// How much of the layer shows, from 0 to 1, with any curve or parameter that its weight [follows](super::Layer::weight_from).
     pub fn weight(self) -> f32 {
-        self.view.playback.layers[self.index].weight
+        weight_of_layer(self.view, self.index)
     }
 
     /// How fast the layer's states play.
@@ -161,13 +163,13 @@ impl LayerMut<'_> {
     /// [`cross_fade`](Self::cross_fade) to it after it has finished.
     pub fn set_repeat(&mut self, repeat: Repeat) {
         let playhead = self.playback.layers[self.index].current_mut();
-        if playhead.repeat != repeat {
+        if playhead.repeat() != repeat {
             *playhead = Playhead {
                 phase: playhead.shown(playhead.phase),
-                repeat,
                 flags: playhead.flags - Flags::HELD,
                 ..*playhead
             };
+            playhead.set_repeat(repeat);
         }
     }
 
@@ -199,27 +201,36 @@ impl LayerMut<'_> {
             "it was made for another graph"
         );
         require!(
-            action.compiled.state.is_additive == layer.is_additive(),
+            action.compiled.state.content.is_additive() == layer.is_additive(),
             place(),
             "it is {}additive, and layer {:?} is{}",
             if layer.is_additive() { "not " } else { "" },
             layer.name,
             if layer.is_additive() { "" } else { " not" }
         );
-        let times = [blend_in, blend_out, start.unwrap_or(0.0)];
         require!(
-            times.iter().all(|time| (0.0..f32::INFINITY).contains(time)),
+            action.compiled.state.content == layer.content,
             place(),
-            "a time is negative or not finite"
+            "only one of it and layer {:?} adds in model space; give it its layer with `on_layer`",
+            layer.name
         );
-        require!(speed.is_finite(), place(), "its speed is not finite");
+        options.check(action.name())?;
         let compiled = match action.compiled.provenance {
             // This graph has the same names, but may have other clips or numbers.
             Provenance::Declared(index) => &self.actions[index],
             _ => &action.compiled,
         };
+        let Playback {
+            parameters, extras, ..
+        } = &mut *self.playback;
+        let seed = &mut extras.get_or_insert_default().seed;
+        let variant = compiled
+            .state
+            .choice
+            .as_ref()
+            .map_or(0, |choice| choice.pick(parameters, seed));
         let cell = Cell {
-            action: compiled.clone(),
+            action: compiled.variant(variant).clone(),
             speed: speed + 0.0,
             blend_out,
         };

@@ -24,12 +24,12 @@ mod snapshot;
 mod state;
 pub mod trace;
 
-pub use action::{Action, ActionOptions};
+pub use action::Action;
 pub use animator::Animator;
 pub use builder::{Graph, GraphBuilder};
-pub use describe::{Layer, Machine, Motion, RootMotionSource, Transition};
+pub use describe::{ActionOptions, Layer, Machine, Motion, RootMotionSource, Transition};
 pub use event::Event;
-pub use graph::{EventId, Repeat};
+pub use graph::{CurveId, Easing, EventId, EventValue, Repeat};
 pub use handles::{LayerId, ParameterId, ParameterValue, StateId};
 pub use layer::{LayerMut, LayerRef};
 pub use root_motion::RootMotion;

@@ -12,9 +12,11 @@ use std::sync::Arc;
 use original::Original;
 pub use properties::{UserProperty, UserValue};
 
-use crate::anatomy::Humanoid;
+use crate::anatomy::{Humanoid, NodeNames};
 use crate::avatar::Avatar;
 use crate::avatar::description::Vrm;
+#[cfg(feature = "json")]
+use crate::documents::GraphFile;
 use crate::error::{Error, require};
 use crate::model::{Model, Part};
 use crate::pose::Pose;
@@ -41,6 +43,8 @@ pub struct Asset {
     pub(crate) scene_nodes: Vec<usize>,
     pub(crate) copyright: String,
     pub(crate) properties: Vec<UserProperty>,
+    /// The text of a graph file that stands alone.
+    pub(crate) graph: Option<Arc<str>>,
     pub(crate) original: Option<Arc<Original>>,
     /// What its files have and Sinew does not read, apart from what `original` holds.
     pub(crate) unread: Vec<String>,
@@ -73,6 +77,7 @@ impl Asset {
             scene_nodes: (0..model.skeleton().node_count()).collect(),
             copyright: String::new(),
             properties: Vec::new(),
+            graph: None,
             original: None,
             unread: Vec::new(),
             model,
@@ -153,6 +158,23 @@ impl Asset {
         })
     }
 
+    /// The same asset with a graph file, or with none. A [cooked](crate::cooked) file holds it, and a
+    /// [character](crate::CharacterDef::builder) takes its graph and its rig set-up from it. Nothing is checked until then.
+    #[cfg(feature = "json")]
+    #[must_use]
+    pub fn with_graph_file(self, file: Option<&GraphFile>) -> Self {
+        Self {
+            graph: file.map(|file| file.to_compact_json().into()),
+            ..self
+        }
+    }
+
+    /// The [graph file](Self::with_graph_file) that it holds, or why that cannot be read.
+    #[cfg(feature = "json")]
+    pub fn graph_file(&self) -> Option<Result<GraphFile, Error>> {
+        self.graph.as_deref().map(GraphFile::from_json)
+    }
+
     /// The same asset with nothing to draw: a library of clips, which keeps its rig and skins so
     /// that it can still be retargeted.
     #[must_use]
@@ -216,6 +238,14 @@ impl Asset {
     /// As for [`Humanoid::from_bones`].
     pub fn humanoid(&self) -> Result<Humanoid, Error> {
         Humanoid::declared(&self.undressed()?, &self.bones, self.stance.as_ref())
+    }
+
+    pub(crate) fn node_names(&self) -> Result<NodeNames, Error> {
+        Ok(NodeNames::new(
+            self.undressed()?,
+            self.bones.clone(),
+            self.stance.clone(),
+        ))
     }
 
     /// The model with the body's meshes and skins alone.

@@ -1,100 +1,148 @@
 //! Describing a definition, and checking it.
 
-use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
 use super::definition::{CharacterDef, Definition};
 use super::feet::Feet;
+use super::limb::Limb;
 use super::look::Neck;
+use super::set_up::{Entry, Legs, SetUp};
 use super::socket::Socket;
-use crate::anatomy::Humanoid;
-use crate::animator::Graph;
+use crate::anatomy::NodeNames;
+use crate::animator::{CurveId, Graph, GraphBuilder};
 use crate::asset::Asset;
 use crate::detail::{Pacer, Tier};
-use crate::error::{Error, require};
+#[cfg(feature = "json")]
+use crate::documents::GraphFile;
+use crate::error::{Error, find_name, require};
 use crate::math::Transform;
-use crate::model::Model;
 use crate::pose::Pose;
-use crate::rigging::{FootLockOptions, FootOptions, TwoBone};
+use crate::rigging::springs::CheckedChain;
+use crate::rigging::{FootLockOptions, FootOptions, SpringChain, Springs, TwoBone};
 use crate::skeleton::NodeRef;
 
+/// What [`weight_from`](CharacterBuilder::weight_from) calls the solvers that are no limb.
+const FEET: &str = "feet";
+const LOOK_AT: &str = "look_at";
+
 /// The description of a [`CharacterDef`]. Wherever it takes a node, a humanoid's bone such as `rightHand` will do too.
+/// What it is told goes over what a graph file says.
 #[derive(Debug)]
 #[must_use]
 pub struct CharacterBuilder {
-    asset: Result<Asset, Error>,
+    body: Result<(Asset, NodeNames), Error>,
+    /// In place of the asset's own.
+    #[cfg(feature = "json")]
+    file: Option<GraphFile>,
     graph: Option<Result<Graph, Error>>,
-    legs: Option<Legs>,
-    foot_options: (FootOptions, FootLockOptions),
-    look_limit: Option<f32>,
-    sockets: Vec<(String, NodeRef, Transform)>,
-    tiers: Vec<Tier>,
-}
-
-#[derive(Debug)]
-enum Legs {
-    Humanoid,
-    EndingAt(Vec<NodeRef>),
+    set_up: SetUp,
 }
 
 impl CharacterDef {
-    /// Starts to describe the characters of an [`Asset`], an `Import` or a bare [`Model`]. They have its springs,
-    /// constraints and face, and a state for each of its clips.
+    /// Starts to describe the characters of an [`Asset`], an `Import` or a bare [`Model`](crate::Model). They have its springs,
+    /// constraints and face, and the graph file that it holds. Without one they have a state for each of its clips.
     pub fn builder(asset: impl Into<Asset>) -> CharacterBuilder {
-        CharacterBuilder {
-            // The file that it came from is only for writing it again.
-            asset: asset.into().without_original().facing_forward(),
-            graph: None,
-            legs: None,
-            foot_options: Default::default(),
-            look_limit: None,
-            sockets: Vec::new(),
-            tiers: Vec::new(),
-        }
+        CharacterBuilder::new(asset.into().facing_forward())
+    }
+
+    /// As [`builder`](Self::builder), for an engine that draws the file's own nodes. The model is the asset's, so a VRM 0.x
+    /// avatar faces -z.
+    pub fn builder_as_stored(asset: impl Into<Asset>) -> CharacterBuilder {
+        CharacterBuilder::new(Ok(asset.into()))
+    }
+
+    /// The characters of a [cooked](crate::cooked) file, with the graph and the rig set-up that it holds.
+    ///
+    /// # Errors
+    /// As for [`cooked::load`](crate::cooked::load) and [`CharacterBuilder::build`].
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        Self::builder(crate::cooked::load(path)?).build()
     }
 }
 
 impl CharacterBuilder {
-    /// Plays the graph that `build` makes for the [definition's model](CharacterDef::model).
-    pub fn graph(mut self, build: impl FnOnce(&Model) -> Result<Graph, Error>) -> Self {
-        self.graph = self.asset.as_ref().ok().map(|asset| build(asset.model()));
+    fn new(asset: Result<Asset, Error>) -> Self {
+        // The file that it came from is only for writing it again.
+        let asset = asset.map(Asset::without_original);
+        Self {
+            body: asset.and_then(|asset| asset.node_names().map(|names| (asset, names))),
+            #[cfg(feature = "json")]
+            file: None,
+            graph: None,
+            set_up: SetUp::default(),
+        }
+    }
+
+    /// Takes the graph and the rig set-up from a graph file, in place of any that the asset holds.
+    #[cfg(feature = "json")]
+    pub fn file(self, file: &GraphFile) -> Self {
+        Self {
+            file: Some(file.clone()),
+            ..self
+        }
+    }
+
+    /// Plays the graph that `build` gives. It is handed an empty builder for the [definition's model](CharacterDef::model).
+    pub fn graph(mut self, build: impl FnOnce(GraphBuilder) -> Result<Graph, Error>) -> Self {
+        let body = self.body.as_ref().ok();
+        self.graph =
+            body.map(|(asset, names)| build(GraphBuilder::new(asset.model(), names.clone())));
         self
     }
 
     /// Stands a humanoid's feet on the ground, and holds them still while they are planted.
     pub fn feet(mut self) -> Self {
-        self.legs = Some(Legs::Humanoid);
+        self.set_up.legs = Some(Legs::Humanoid.into());
         self
     }
 
     /// As [`feet`](Self::feet) for any creature, whose legs [end at](TwoBone::ending_at) these joints.
     pub fn feet_at(mut self, ankles: impl IntoIterator<Item = impl Into<NodeRef>>) -> Self {
-        self.legs = Some(Legs::EndingAt(ankles.into_iter().map(Into::into).collect()));
+        self.set_up.legs =
+            Some(Legs::EndingAt(ankles.into_iter().map(Into::into).collect()).into());
         self
     }
 
     /// How the feet follow the ground, and how they are held.
     pub fn foot_options(mut self, placement: FootOptions, lock: FootLockOptions) -> Self {
-        self.foot_options = (placement, lock);
+        self.set_up.foot_options = Some((placement, lock));
         self
     }
 
     /// Turns a humanoid's chest, neck and head to [what it looks at](super::Character::look_at), by up to `limit` radians.
     pub fn look_at(mut self, limit: f32) -> Self {
-        self.look_limit = Some(limit);
+        self.set_up.look_limit = Some(limit.into());
+        self
+    }
+
+    /// Names the arm or leg that ends at this joint, for it to [reach](super::Character::reach) with.
+    pub fn limb(mut self, name: &str, end: impl Into<NodeRef>) -> Self {
+        self.set_up.limbs.push((name.to_owned(), end.into().into()));
+        self
+    }
+
+    /// Scales a solver by a [curve](crate::Animator::curve) or a parameter, held between 0 and 1. The solver is `feet`,
+    /// `look_at` or a limb's name.
+    pub fn weight_from(mut self, solver: &str, curve: &str) -> Self {
+        self.set_up.weights.retain(|(own, _)| own != solver);
+        self.set_up
+            .weights
+            .push((solver.to_owned(), curve.to_owned().into()));
         self
     }
 
     /// Names a [place to attach to](super::Character::socket). `offset` is along the node's axes, and in metres whatever
     /// the armature's scale.
     pub fn socket(mut self, name: &str, node: impl Into<NodeRef>, offset: Transform) -> Self {
-        self.sockets.push((name.to_owned(), node.into(), offset));
+        self.set_up
+            .sockets
+            .push((name.to_owned(), (node.into(), offset).into()));
         self
     }
 
     /// The levels of detail that [`Characters`](super::Characters) poses it in, by rising distance.
     pub fn detail(mut self, tiers: impl IntoIterator<Item = Tier>) -> Self {
-        self.tiers = tiers.into_iter().collect();
+        self.set_up.tiers = Some(Vec::from_iter(tiers).into());
         self
     }
 
@@ -102,102 +150,209 @@ impl CharacterBuilder {
     /// If a name is wrong, the graph does not build or is for another skeleton, the model is no humanoid where it must be,
     /// or the set-up cannot work.
     pub fn build(self) -> Result<CharacterDef, Error> {
-        let asset = self.asset?;
-        let model = asset.model();
-        let skeleton = model.skeleton();
-        let graph = self.graph.unwrap_or_else(|| Ok(Graph::from_clips(model)))?;
-        require!(
-            graph.skeleton().fits(skeleton),
-            "the graph",
-            "it is for another skeleton; build it for the model that `graph` gives"
-        );
-        let anatomy = Anatomy {
-            asset: &asset,
-            humanoid: OnceCell::new(),
-        };
-        let feet = self.legs.map(|legs| {
-            let (legs, trunk) = anatomy.legs(legs)?;
-            Feet::new(skeleton, legs, &trunk, self.foot_options)
-        });
-        let neck = self
-            .look_limit
-            .map(|limit| Neck::new(anatomy.humanoid("look_at")?, limit));
-        let mut pacer = Pacer::new(model, self.tiers)?;
-        let mut sockets: Vec<Socket> = Vec::new();
-        for (name, node, offset) in self.sockets {
-            let place = format!("the socket {name:?}");
-            require!(
-                sockets.iter().all(|other| other.name != name),
-                place,
-                "another has its name"
-            );
-            let node = anatomy.node(&node, &place)?;
-            pacer = pacer.keeping(node)?;
-            sockets.push(Socket::new(name, skeleton, node, offset, &place)?);
-        }
-        let avatar = asset.avatar();
-        Ok(CharacterDef(Arc::new(Definition {
-            expressions: avatar.expressions().collect(),
-            avatar,
-            feet: feet.transpose()?,
-            neck: neck.transpose()?,
-            rest: Pose::new(skeleton),
-            hash: OnceLock::new(),
-            graph,
-            sockets,
-            pacer,
-            asset,
-        })))
-    }
-}
-
-/// An asset's nodes and bones. It is taken for a humanoid only if that is needed.
-struct Anatomy<'a> {
-    asset: &'a Asset,
-    humanoid: OnceCell<Result<Humanoid, Error>>,
-}
-
-impl Anatomy<'_> {
-    fn humanoid(&self, place: &str) -> Result<&Humanoid, Error> {
-        let found = self.humanoid.get_or_init(|| self.asset.humanoid());
-        found
-            .as_ref()
-            .map_err(|error| Error::invalid(place, format_args!("the model is {error}")))
-    }
-
-    /// A node's own name goes before a bone's.
-    fn node(&self, node: &NodeRef, place: &str) -> Result<usize, Error> {
-        let found = node.resolve(self.asset.model().skeleton(), place);
-        match node
-            .name()
-            .filter(|&name| found.is_err() && Humanoid::knows(name))
+        let (asset, names) = self.body?;
+        let builder = GraphBuilder::new(asset.model(), names.clone());
+        #[cfg(feature = "json")]
+        if let Some(file) = self
+            .file
+            .map(Ok)
+            .or_else(|| asset.graph_file())
+            .transpose()?
         {
-            Some(bone) => (self.humanoid(place)?.node(bone))
-                .ok_or_else(|| Error::invalid(place, format_args!("the humanoid has no {bone}"))),
-            None => found,
+            let graph = self
+                .graph
+                .unwrap_or_else(|| super::rig_file::read_graph(&file, builder)?.build())?;
+            let set_up = self
+                .set_up
+                .over(super::rig_file::read_set_up(&file, &names)?);
+            return define(asset, &names, graph, set_up);
         }
+        require!(
+            asset.graph.is_none(),
+            "the asset",
+            "it holds a graph file, which needs Sinew's feature `json`"
+        );
+        let graph = self
+            .graph
+            .unwrap_or_else(|| builder.state_for_each_clip().build())?;
+        define(asset, &names, graph, self.set_up)
     }
+}
 
-    /// With nodes of the rest of the body, which some rigs hang beside the legs' pelvis.
-    fn legs(&self, legs: Legs) -> Result<(Vec<TwoBone>, Vec<usize>), Error> {
-        let skeleton = self.asset.model().skeleton();
-        let legs: Result<Vec<_>, _> = match legs {
-            Legs::Humanoid => {
-                let humanoid = self.humanoid("feet")?;
-                ["leftFoot", "rightFoot"]
-                    .into_iter()
-                    .map(|foot| TwoBone::of_humanoid(humanoid, foot))
-                    .collect()
-            }
-            Legs::EndingAt(ankles) => ankles
-                .iter()
-                .map(|ankle| TwoBone::ending_at(skeleton, self.node(ankle, "feet_at")?))
-                .collect(),
-        };
-        let bones = ["hips", "head", "leftUpperArm", "rightUpperArm"];
-        let trunk = self.humanoid("feet").map(|humanoid| {
-            Vec::from_iter(bones.into_iter().filter_map(|bone| humanoid.node(bone)))
-        });
-        Ok((legs?, trunk.unwrap_or_default()))
+fn define(
+    mut asset: Asset,
+    names: &NodeNames,
+    graph: Graph,
+    set_up: SetUp,
+) -> Result<CharacterDef, Error> {
+    asset.springs = with_chains(&asset.springs, set_up.springs)?;
+    let skeleton = asset.model().skeleton();
+    require!(
+        graph.skeleton().fits(skeleton),
+        "the graph",
+        "it is for another skeleton; use the builder that `graph` gives"
+    );
+    let options = set_up.foot_options.unwrap_or_default();
+    let feet = set_up
+        .legs
+        .map(|legs| legs.check(|legs| feet_of(names, legs, options)))
+        .transpose()?
+        .flatten();
+    let neck = set_up
+        .look_limit
+        .map(|limit| limit.check(|limit| Neck::new(names.humanoid(LOOK_AT)?, limit)))
+        .transpose()?;
+    let tiers = set_up.tiers.unwrap_or_else(|| Vec::new().into());
+    let mut pacer = tiers.check(|tiers| Pacer::new(asset.model(), tiers))?;
+
+    let mut sockets: Vec<Socket> = Vec::new();
+    for (name, entry) in set_up.sockets {
+        let place = format!("the socket {name:?}");
+        require!(
+            sockets.iter().all(|other| other.name != name),
+            place,
+            "another has its name"
+        );
+        let socket = entry.check(|(node, offset)| {
+            Socket::new(name, skeleton, names.node(&node, &place)?, offset, &place)
+        })?;
+        pacer = pacer.keeping(socket.node)?;
+        sockets.push(socket);
     }
+    let mut limbs: Vec<Limb> = Vec::new();
+    for (name, end) in set_up.limbs {
+        let place = format!("the limb {name:?}");
+        let solver = end.check(|end| {
+            let mut taken = limbs
+                .iter()
+                .map(|other| other.name.as_str())
+                .chain([FEET, LOOK_AT]);
+            require!(
+                !taken.any(|other| other == name),
+                place,
+                "another solver has its name"
+            );
+            limb_of(names, &end, &place)
+        })?;
+        limbs.push(Limb {
+            name,
+            solver,
+            weight: None,
+        });
+    }
+    let (mut foot_weight, mut look_weight) = (None, None);
+    let mut weights = Vec::from_iter(
+        limbs
+            .iter_mut()
+            .map(|limb| (limb.name.as_str(), &mut limb.weight)),
+    );
+    weights.extend(feet.is_some().then_some((FEET, &mut foot_weight)));
+    weights.extend(neck.is_some().then_some((LOOK_AT, &mut look_weight)));
+    follow_curves(&graph, set_up.weights, weights)?;
+
+    let avatar = asset.avatar();
+    Ok(CharacterDef(Arc::new(Definition {
+        expressions: avatar.expressions().collect(),
+        has_state: feet.is_some()
+            || neck.is_some()
+            || !limbs.is_empty()
+            || !avatar.springs().is_empty()
+            || pacer.has_tiers(),
+        rest: Pose::new(skeleton),
+        extent: OnceLock::new(),
+        hash: OnceLock::new(),
+        avatar,
+        feet,
+        foot_weight,
+        neck,
+        look_weight,
+        limbs,
+        graph,
+        sockets,
+        pacer,
+        asset,
+    })))
+}
+
+impl<T> Entry<T> {
+    fn check<U>(self, check: impl FnOnce(T) -> Result<U, Error>) -> Result<U, Error> {
+        let origin = self.origin;
+        check(self.value).map_err(|error| origin.locate(error))
+    }
+}
+
+fn follow_curves(
+    graph: &Graph,
+    given: Vec<(String, Entry<String>)>,
+    mut weights: Vec<(&str, &mut Option<CurveId>)>,
+) -> Result<(), Error> {
+    for (solver, curve) in given {
+        let index = find_name("solver", &solver, weights.iter().map(|(name, _)| *name))?;
+        *weights[index].1 = Some(curve.check(|curve| graph.curve_id(&curve))?);
+    }
+    Ok(())
+}
+
+fn with_chains(springs: &Springs, chains: Vec<Entry<SpringChain>>) -> Result<Springs, Error> {
+    if chains.is_empty() {
+        return Ok(springs.clone());
+    }
+    let mut taken = vec![false; springs.skeleton().node_count()];
+    springs.joints().for_each(|joint| taken[joint] = true);
+    let mut all = springs.chains().to_vec();
+    for chain in chains {
+        all.push(chain.check(|chain| chain.claim(springs.skeleton(), &mut taken))?);
+    }
+    let joined = Springs::new(springs.skeleton(), all.iter().map(CheckedChain::chain))?;
+    Ok(if springs.is_empty() {
+        joined
+    } else {
+        joined.with_teleport_distance(springs.teleport_distance())
+    })
+}
+
+/// A humanoid's limb follows its bone map.
+fn limb_of(names: &NodeNames, end: &NodeRef, place: &str) -> Result<TwoBone, Error> {
+    let node = names.node(end, place)?;
+    let of_humanoid = names.humanoid(place).ok().and_then(|humanoid| {
+        let mut ends = ["leftHand", "rightHand", "leftFoot", "rightFoot"].into_iter();
+        Some(TwoBone::of_humanoid(
+            humanoid,
+            ends.find(|&bone| humanoid.node(bone) == Some(node))?,
+        ))
+    });
+    of_humanoid.unwrap_or_else(|| TwoBone::ending_at(names.body().skeleton(), node))
+}
+
+fn feet_of(
+    names: &NodeNames,
+    legs: Legs,
+    options: (FootOptions, FootLockOptions),
+) -> Result<Option<Feet>, Error> {
+    let legs: Result<Vec<_>, _> = match legs {
+        Legs::None => return Ok(None),
+        Legs::Humanoid => {
+            let humanoid = names.humanoid(FEET)?;
+            ["leftFoot", "rightFoot"]
+                .into_iter()
+                .map(|foot| TwoBone::of_humanoid(humanoid, foot))
+                .collect()
+        }
+        Legs::EndingAt(ankles) => ankles
+            .iter()
+            .map(|ankle| limb_of(names, ankle, "feet_at"))
+            .collect(),
+    };
+    // Some rigs hang the rest of the body beside the legs' pelvis.
+    let bones = ["hips", "head", "leftUpperArm", "rightUpperArm"];
+    let trunk = names
+        .humanoid(FEET)
+        .map(|humanoid| Vec::from_iter(bones.into_iter().filter_map(|bone| humanoid.node(bone))));
+    Feet::new(
+        names.body().skeleton(),
+        legs?,
+        &trunk.unwrap_or_default(),
+        options,
+    )
+    .map(Some)
 }

@@ -1,7 +1,9 @@
 //! What a game has asked of a character, beside its animator.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
+use super::definition::Definition;
+use super::parts::PartLooks;
 use super::placement::Placement;
 use super::warp_targets::WarpTargets;
 use crate::error::Error;
@@ -12,47 +14,93 @@ pub(super) struct Controls {
     pub placement: Placement,
     /// Whether the next pose is a cut from the last.
     pub has_teleported: bool,
+    /// Whether the present one was.
+    pub shows_cut: bool,
     /// In the world.
     pub look_target: Option<Vec3>,
     pub warp_targets: WarpTargets,
     pub foot_weight: f32,
     /// For each of the definition's.
     pub expressions: Vec<f32>,
+    /// For each of the definition's limbs, a point in the world and a weight.
+    pub reaches: Vec<(Vec3, f32)>,
+    pub parts: PartLooks,
 }
 
 impl Controls {
-    pub fn new(expression_count: usize) -> Self {
+    pub fn new(definition: &Definition) -> Self {
         Self {
             placement: Placement::default(),
             has_teleported: true,
             look_target: None,
             warp_targets: WarpTargets::default(),
             foot_weight: 1.0,
-            expressions: vec![0.0; expression_count],
+            expressions: vec![0.0; definition.expressions.len()],
+            reaches: vec![(Vec3::ZERO, 0.0); definition.limbs.len()],
+            parts: PartLooks::default(),
+            shows_cut: true,
         }
+    }
+
+    /// What the two definitions have by name keeps its value.
+    pub fn carry_over(&mut self, old: &Definition, new: &Definition) {
+        let expression = |name: &str| old.expressions.iter().position(|own| own.name() == name);
+        let weights = new
+            .expressions
+            .iter()
+            .map(|own| expression(own.name()).map_or(0.0, |index| self.expressions[index]));
+        self.expressions = weights.collect();
+        let limb = |name: &str| old.limbs.iter().position(|own| own.name == name);
+        let reaches = new
+            .limbs
+            .iter()
+            .map(|own| limb(&own.name).map_or((Vec3::ZERO, 0.0), |index| self.reaches[index]));
+        self.reaches = reaches.collect();
+        self.parts = self
+            .parts
+            .carried_over(old.asset.model(), new.asset.model());
     }
 
     pub fn write(&self, writer: &mut Writer<'_>) {
         self.placement.write(writer);
         writer.flag(self.has_teleported);
+        writer.flag(self.shows_cut);
         writer.optional(self.look_target, |writer, target| {
             writer.numbers(target.as_ref(), &[0.0; 3])
         });
         self.warp_targets.write(writer);
+        self.parts.write(writer);
+        for (target, weight) in &self.reaches {
+            writer.numbers(target.extend(*weight).as_ref(), &[0.0; 4]);
+        }
         writer.f32(self.foot_weight, 1.0);
         self.expressions
             .iter()
             .for_each(|&weight| writer.f32(weight, 0.0));
     }
 
-    pub fn read(&mut self, reader: &mut Reader<'_>, keeps: bool) -> Result<(), Error> {
+    pub fn read(
+        &mut self,
+        reader: &mut Reader<'_>,
+        definition: &Definition,
+        keeps: bool,
+    ) -> Result<(), Error> {
         let placement = Placement::read(reader)?;
-        let has_teleported = reader.flag()?;
+        let (has_teleported, shows_cut) = (reader.flag()?, reader.flag()?);
         let look_target = reader.optional(|reader| {
             let mut target = Vec3::ZERO;
             reader.numbers(target.as_mut()).map(|()| target)
         })?;
         self.warp_targets.read(reader, keeps)?;
+        self.parts.read(reader, definition.asset.model(), keeps)?;
+        for place in &mut self.reaches {
+            let mut reach = Vec4::ZERO;
+            reader.numbers(reach.as_mut())?;
+            reader.check((0.0..=1.0).contains(&reach.w), "a weight")?;
+            if keeps {
+                *place = (reach.truncate(), reach.w);
+            }
+        }
         let mut weight = |place: &mut f32, usual: f32| {
             let weight = reader.f32(usual)?;
             if keeps {
@@ -65,6 +113,7 @@ impl Controls {
             .iter_mut()
             .try_for_each(|place| weight(place, 0.0))?;
         if keeps {
+            self.shows_cut = shows_cut;
             (self.placement, self.has_teleported, self.look_target) =
                 (placement, has_teleported, look_target);
         }

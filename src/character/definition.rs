@@ -1,16 +1,21 @@
 //! What all characters of one kind share.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use glam::Affine3A;
+
 use super::feet::Feet;
 use super::hash;
+use super::limb::Limb;
 use super::look::Neck;
 use super::socket::Socket;
-use crate::animator::Graph;
+use crate::animator::{CurveId, Graph};
 use crate::asset::Asset;
 use crate::avatar::{Avatar, Expression};
-use crate::detail::Pacer;
+use crate::detail::{Extent, Pacer};
+use crate::error::{Error, find_name};
 use crate::model::Model;
 use crate::pose::Pose;
 use crate::snapshot::Fingerprint;
@@ -27,7 +32,15 @@ pub(crate) struct Definition {
     pub(super) avatar: Avatar,
     pub(super) expressions: Vec<Expression>,
     pub(super) feet: Option<Feet>,
+    /// What the solver's weight follows.
+    pub(super) foot_weight: Option<CurveId>,
     pub(super) neck: Option<Neck>,
+    pub(super) look_weight: Option<CurveId>,
+    pub(super) limbs: Vec<Limb>,
+    /// Whether a pose depends on more than the animator and the face, so that a character must keep it.
+    pub(super) has_state: bool,
+    /// Found when it is first culled.
+    pub(super) extent: OnceLock<Extent>,
     pub(super) sockets: Vec<Socket>,
     pub(super) pacer: Pacer,
     pub(super) rest: Pose,
@@ -45,6 +58,30 @@ impl CharacterDef {
         &self.0.graph
     }
 
+    /// The names of its [sockets](super::Character::socket).
+    pub fn sockets(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.sockets.iter().map(|socket| socket.name.as_str())
+    }
+
+    /// Where a socket is in model space, in any pose of its model.
+    ///
+    /// # Errors
+    /// If it has none of this name.
+    pub fn socket(&self, name: &str, pose: &Pose) -> Result<Affine3A, Error> {
+        Ok(self.0.sockets[find_name("socket", name, self.sockets())?].in_model_space(pose))
+    }
+
+    pub(crate) fn extent(&self) -> &Extent {
+        self.0.extent.get_or_init(|| {
+            let mut seen = HashSet::new();
+            let clips = self
+                .graph()
+                .clips()
+                .filter(|clip| seen.insert(clip.keys_address()));
+            Extent::of(self.model(), clips)
+        })
+    }
+
     /// A hash of all that affects how its characters move: the rig, the graph, the keys of the graph's clips, the
     /// springs, the constraints, the face and the set-up. Peers that have the same version of Sinew compare it to
     /// tell that their files differ. The first call reads every key.
@@ -60,6 +97,17 @@ impl CharacterDef {
             own.sockets
                 .iter()
                 .for_each(|socket| socket.add_to(&mut hash));
+            for limb in &own.limbs {
+                hash.text(&limb.name)
+                    .whole(limb.weight.map_or(0, |curve| curve.0));
+                limb.solver
+                    .joints()
+                    .into_iter()
+                    .for_each(|joint| _ = hash.index(joint));
+            }
+            for weight in [own.foot_weight, own.look_weight] {
+                hash.whole(weight.map_or(0, |curve| curve.0));
+            }
             own.pacer.add_to(&mut hash);
             hash.finish()
         })
@@ -67,11 +115,17 @@ impl CharacterDef {
 }
 
 impl Definition {
+    /// With its constraints.
+    pub(super) fn has_face(&self) -> bool {
+        self.rest.skeleton().controls().is_some() || !self.avatar.constraints().all().is_empty()
+    }
+
     /// Of what decides the fields of a saved character. Its animator, feet and springs check their own.
     pub(super) fn shape(&self) -> u64 {
         let mut shape = self.rest.skeleton().fingerprint();
         shape
             .index(self.expressions.len())
+            .index(self.limbs.len())
             .flag(self.feet.is_some())
             .flag(self.neck.is_some())
             .finish()

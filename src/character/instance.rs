@@ -1,16 +1,19 @@
 //! One character in the world.
 
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{Affine3A, DVec3, Vec3, Vec4};
 
 use super::controls::Controls;
 use super::definition::CharacterDef;
-use super::solvers::{EditPoint, Inputs, Solvers};
+use super::live_pose::LivePose;
+use super::parts::PartLooks;
+use super::solvers::{Inputs, Solvers};
 use crate::animator::{Animator, RootMotion};
 use crate::error::{Error, find_name};
 use crate::math::{Ray, Transform};
 use crate::pose::{Pose, unit_weight};
 use crate::rigging::GroundHit;
 use crate::snapshot::{self, RecordFormat};
+use crate::tasks::EditPoint;
 
 const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNc",
@@ -31,12 +34,13 @@ pub struct Character {
     seconds: f64,
     /// None until it is first posed, so that a server has no pose.
     solvers: Option<Box<Solvers>>,
+    live_pose: LivePose,
 }
 
 impl Character {
-    /// A character at the start of its graph. Until it is evaluated, its pose is the rest pose.
+    /// A character at the start of its graph.
     pub fn new(definition: &CharacterDef, placement: Transform) -> Self {
-        let mut controls = Controls::new(definition.0.expressions.len());
+        let mut controls = Controls::new(&definition.0);
         controls.placement.set(placement);
         Self {
             animator: Animator::new(definition.graph()),
@@ -44,6 +48,7 @@ impl Character {
             controls,
             seconds: 0.0,
             solvers: None,
+            live_pose: LivePose::default(),
         }
     }
 
@@ -55,7 +60,9 @@ impl Character {
 
     /// Plays on for `dt` seconds, and moves by the root motion, which it gives. This needs no pose, and is all that
     /// a server calls.
+    #[inline]
     pub fn advance(&mut self, dt: f32) -> RootMotion {
+        self.live_pose.outdate();
         self.controls
             .warp_targets
             .aim(&mut self.animator, &self.controls.placement);
@@ -67,7 +74,7 @@ impl Character {
         motion
     }
 
-    /// Makes the [pose](Self::pose): the animator's, and then feet, look-at, face, constraints and springs. `ground`
+    /// Makes the [pose](Self::pose): the animator's, and then feet, look-at, limbs, face, constraints and springs. `ground`
     /// casts a ray in the world for each foot; where it finds nothing, the foot stays as the clip has it. Only the
     /// first call allocates.
     ///
@@ -83,11 +90,32 @@ impl Character {
         ground: impl FnMut(Ray) -> Option<GroundHit>,
         edit: impl FnMut(EditPoint, &mut Pose),
     ) {
-        self.evaluate_as_member(0, 0.0, ground, edit);
+        self.solve(0, 0.0, ground, edit);
     }
 
-    /// `number` is its place in a set, and `distance` is from the viewer.
-    pub(super) fn evaluate_as_member(
+    /// As a [set](super::Characters::evaluate) evaluates one that is in view, for an engine that keeps its own characters and
+    /// poses. `distance` is from the viewer, and far characters with different `number`s take their turns in different frames.
+    ///
+    /// # Panics
+    /// If `pose`, which is overwritten, is for another skeleton.
+    pub fn evaluate_into(
+        &mut self,
+        pose: &mut Pose,
+        number: usize,
+        distance: f32,
+        ground: impl FnMut(Ray) -> Option<GroundHit>,
+    ) {
+        if self.definition.0.has_state {
+            self.solve(number, distance, ground, |_, _| ());
+        } else {
+            self.rest();
+        }
+        if let Some(kept) = self.pose_or_sample(pose) {
+            pose.copy_from(kept);
+        }
+    }
+
+    pub(super) fn solve(
         &mut self,
         number: usize,
         distance: f32,
@@ -99,14 +127,31 @@ impl Character {
             definition,
             animator: &self.animator,
             controls: &self.controls,
-            seconds: self.seconds,
-            distance,
         };
         let solvers = self
             .solvers
             .get_or_insert_with(|| Box::new(Solvers::new(definition, number)));
-        solvers.run(inputs, ground, edit);
-        self.controls.has_teleported = false;
+        solvers.evaluate(inputs, self.seconds, distance, ground, edit);
+        self.controls.shows_cut = std::mem::take(&mut self.controls.has_teleported);
+    }
+
+    /// In place of evaluating: its pose is sampled if it is asked for, and its solvers start afresh when it is next evaluated.
+    #[inline]
+    pub(super) fn rest(&mut self) {
+        self.solvers
+            .iter_mut()
+            .for_each(|solvers| solvers.is_resting = true);
+        self.controls.shows_cut = std::mem::take(&mut self.controls.has_teleported);
+    }
+
+    /// Spheres in model space, as middle and radius, of which one holds it: that of its clips, and that of its last pose.
+    pub(crate) fn spheres(&self) -> impl Iterator<Item = Vec4> {
+        let extent = self.definition.extent();
+        let posed = self
+            .solvers
+            .iter()
+            .filter_map(|solvers| extent.sphere_of(&solvers.pose));
+        [extent.sphere()].into_iter().chain(posed)
     }
 
     /// What it was made from.
@@ -121,20 +166,49 @@ impl Character {
 
     /// Its playback, to set parameters and play actions.
     pub fn animator_mut(&mut self) -> &mut Animator {
+        self.live_pose.outdate();
         &mut self.animator
     }
 
-    /// The pose as it was last evaluated.
+    /// The pose as it was last evaluated. If it never was, or a [set](super::Characters::evaluate) has left it out, this samples
+    /// one now, with its face and its constraints but no IK and no springs.
     pub fn pose(&self) -> &Pose {
-        self.solvers
-            .as_ref()
-            .map_or(&self.definition.0.rest, |solvers| &solvers.pose)
+        self.kept_pose().unwrap_or_else(|| {
+            self.live_pose
+                .get_or_sample(&self.definition.0.rest, |pose| self.inputs().sample(pose))
+        })
+    }
+
+    /// Gives its [pose](Self::pose) if it has that at hand, and otherwise samples it into `lent`.
+    #[inline]
+    pub(crate) fn pose_or_sample(&self, lent: &mut Pose) -> Option<&Pose> {
+        self.kept_pose().or_else(|| {
+            self.inputs().sample(lent);
+            None
+        })
+    }
+
+    #[inline]
+    fn kept_pose(&self) -> Option<&Pose> {
+        let solvers = self.solvers.as_ref().filter(|solvers| !solvers.is_resting);
+        solvers
+            .map(|solvers| &solvers.pose)
+            .or(self.live_pose.get())
+    }
+
+    #[inline]
+    fn inputs(&self) -> Inputs<'_> {
+        Inputs {
+            definition: &self.definition.0,
+            animator: &self.animator,
+            controls: &self.controls,
+        }
     }
 
     /// Whether that pose is a cut from the one before, as after a teleport.
     #[cfg(feature = "gpu")]
     pub(crate) fn shows_cut(&self) -> bool {
-        self.solvers.as_ref().is_none_or(|solvers| solvers.is_cut)
+        self.controls.shows_cut || self.controls.has_teleported
     }
 
     /// From model space to the world.
@@ -168,8 +242,26 @@ impl Character {
     pub fn look_at(&mut self, target: impl Into<Option<Vec3>>) {
         let target = target.into();
         if target.is_none_or(Vec3::is_finite) {
+            self.live_pose.outdate();
             self.controls.look_target = target;
         }
+    }
+
+    /// Puts the end of a [limb](super::CharacterBuilder::limb) on a point in the world, by a weight from 0 to 1, until it is given
+    /// another point or a weight of 0.
+    ///
+    /// # Errors
+    /// If the definition has no limb of this name.
+    pub fn reach(&mut self, limb: &str, target: Vec3, weight: f32) -> Result<(), Error> {
+        let index = find_name(
+            "limb",
+            limb,
+            self.definition.0.limbs.iter().map(|own| own.name.as_str()),
+        )?;
+        if target.extend(weight).is_finite() {
+            self.controls.reaches[index] = (target, unit_weight(weight));
+        }
+        Ok(())
     }
 
     /// Names a place in the world after a window. Whenever a state or an action with that window plays, its root motion is
@@ -177,13 +269,13 @@ impl Character {
     /// window closes. The target stays until it is replaced, or is given as `None`.
     ///
     /// # Errors
-    /// If the graph has nothing of this name.
+    /// If the graph has no window of this name.
     pub fn set_warp_target(
         &mut self,
         window: &str,
         target: impl Into<Option<Transform>>,
     ) -> Result<(), Error> {
-        let (window, target) = (self.animator.graph().event_id(window)?, target.into());
+        let (window, target) = (self.animator.graph().window_id(window)?, target.into());
         if target.is_none_or(|target| target.is_finite()) {
             self.controls.warp_targets.set(window, target);
             self.animator.warp_everywhere(window, None);
@@ -205,27 +297,89 @@ impl Character {
     pub fn set_expression(&mut self, name: &str, weight: f32) -> Result<(), Error> {
         let expression = self.definition.0.avatar.expression(name)?;
         if weight.is_finite() {
+            self.live_pose.outdate();
             self.controls.expressions[expression.index()] = unit_weight(weight);
         }
         Ok(())
     }
 
-    /// Where a [socket](super::CharacterBuilder::socket) is in the world, in the last pose.
+    /// Hides some of its model's [parts](crate::Model::find_parts), or shows them, whatever its pose says. `None` leaves them to the
+    /// pose again.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    pub fn set_hidden(
+        &mut self,
+        parts: impl IntoIterator<Item = usize>,
+        hidden: impl Into<Option<bool>>,
+    ) {
+        let hidden = hidden.into();
+        for part in parts {
+            self.controls
+                .parts
+                .get_mut(self.definition.model(), part)
+                .is_hidden = hidden;
+        }
+    }
+
+    /// Multiplies the colour of some of its model's [parts](crate::Model::find_parts) by a linear red, green and blue, each from 0
+    /// to just under 4. Characters of any tints are still drawn together.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    pub fn set_tint(&mut self, parts: impl IntoIterator<Item = usize>, tint: Vec3) {
+        let Some(tint) = PartLooks::tint_of(tint) else {
+            return;
+        };
+        for part in parts {
+            self.controls
+                .parts
+                .get_mut(self.definition.model(), part)
+                .tint = tint;
+        }
+    }
+
+    /// Whether a part is hidden, by [`set_hidden`](Self::set_hidden) or else by the pose.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    pub fn is_hidden(&self, part: usize) -> bool {
+        let model = self.definition.model();
+        let node = model.parts()[part].node;
+        let by_pose = || {
+            model
+                .skeleton()
+                .ancestors(node)
+                .chain([node])
+                .any(|node| self.pose().is_hidden(node))
+        };
+        self.controls
+            .parts
+            .get(part)
+            .is_hidden
+            .unwrap_or_else(by_pose)
+    }
+
+    /// A part's [tint](Self::set_tint).
+    pub fn tint(&self, part: usize) -> Vec3 {
+        self.controls.parts.get(part).tint
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn part_looks(&self) -> &[super::parts::PartLook] {
+        &self.controls.parts.0
+    }
+
+    /// Where a [socket](super::CharacterBuilder::socket) is in the world, in its [pose](Self::pose).
     ///
     /// # Errors
     /// If the definition has none of this name.
     pub fn socket(&self, name: &str) -> Result<Affine3A, Error> {
-        let sockets = &self.definition.0.sockets;
-        let index = find_name(
-            "socket",
-            name,
-            sockets.iter().map(|socket| socket.name.as_str()),
-        )?;
-        Ok(self.placement() * sockets[index].in_model_space(self.pose()))
+        Ok(self.placement() * self.definition.socket(name, self.pose())?)
     }
 
     /// Goes on with another definition, such as one with a weapon's clips, another outfit or a reloaded graph. Playback
-    /// carries over as in [`Animator::switch_graph`], and expressions by name. Feet and springs go on if their
+    /// carries over as in [`Animator::switch_graph`], and expressions, limbs and parts by name. Feet and springs go on if their
     /// joints are the same, and otherwise start afresh.
     ///
     /// # Errors
@@ -233,19 +387,8 @@ impl Character {
     pub fn redefine(&mut self, definition: &CharacterDef, seconds: f32) -> Result<(), Error> {
         self.animator.switch_graph(definition.graph(), seconds)?;
         let old = std::mem::replace(&mut self.definition, definition.clone());
-        let weights = old.0.expressions.iter().zip(&self.controls.expressions);
-        let weight_of = |name: &str| {
-            weights
-                .clone()
-                .find(|(own, _)| own.name() == name)
-                .map_or(0.0, |(_, &weight)| weight)
-        };
-        self.controls.expressions = definition
-            .0
-            .expressions
-            .iter()
-            .map(|own| weight_of(own.name()))
-            .collect();
+        self.controls.carry_over(&old.0, &definition.0);
+        self.live_pose = LivePose::default();
         let Some(before) = self.solvers.take() else {
             return Ok(());
         };
@@ -261,12 +404,7 @@ impl Character {
             snapshot::BOTH_PASSES,
             |reader, keeps| solvers.read(reader, &definition.0, keeps),
         );
-        if carried.is_err() {
-            // It must not show its rest pose if it is drawn before it is next evaluated.
-            self.animator.evaluate(&mut solvers.pose);
-            self.controls.has_teleported = true;
-        }
-        self.solvers = Some(Box::new(solvers));
+        self.solvers = carried.is_ok().then(|| Box::new(solvers));
         Ok(())
     }
 
@@ -296,9 +434,10 @@ impl Character {
     pub(super) fn read(&mut self, bytes: &[u8], passes: &[bool]) -> Result<(), Error> {
         let definition = &*self.definition.0;
         let fingerprint = definition.shape();
+        self.live_pose.outdate();
         snapshot::read(&FORMAT, fingerprint, bytes, passes, |reader, keeps| {
             self.animator.read(reader.record()?, &[], &[keeps])?;
-            self.controls.read(reader, keeps)?;
+            self.controls.read(reader, definition, keeps)?;
             let seconds = reader.f64(0.0)?;
             reader.check(seconds >= 0.0, "its age")?;
             let is_posed = reader.flag()?;

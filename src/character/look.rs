@@ -132,8 +132,15 @@ impl Neck {
 }
 
 impl Look {
-    /// `target` is in model space. Without `dt`, the turn is made at once.
-    pub fn solve(&mut self, neck: &Neck, pose: &mut Pose, target: Option<Vec3>, dt: Option<f32>) {
+    /// `target` is in model space. Without `dt`, the turn is made at once. Only `share` of it shows.
+    pub fn solve(
+        &mut self,
+        neck: &Neck,
+        pose: &mut Pose,
+        target: Option<Vec3>,
+        dt: Option<f32>,
+        share: f32,
+    ) {
         if target.is_none() && self.value.w < LEAST_WEIGHT {
             *self = Self::default();
             return;
@@ -169,7 +176,7 @@ impl Look {
         let direction = (neck.forward * cos_yaw + left * sin_yaw) * cos_pitch + Vec3::Y * sin_pitch;
         let options = AimOptions::default()
             .with_limit(neck.limit)
-            .with_weight(weight);
+            .with_weight(weight * share);
         neck.turn(pose, head + direction * distance.max(DISTANCES[0]), options);
     }
 

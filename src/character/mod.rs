@@ -8,9 +8,15 @@ mod definition;
 mod feet;
 mod hash;
 mod instance;
+mod limb;
+mod live_pose;
 mod look;
+mod parts;
 mod placement;
+#[cfg(feature = "json")]
+mod rig_file;
 mod set;
+mod set_up;
 mod socket;
 mod solvers;
 mod warp_targets;
@@ -20,5 +26,8 @@ pub use definition::CharacterDef;
 #[cfg(feature = "gpu")]
 pub(crate) use definition::Definition;
 pub use instance::Character;
+#[cfg(feature = "gpu")]
+pub(crate) use parts::PartLook;
 pub use set::{CharacterId, Characters};
-pub use solvers::EditPoint;
+
+pub use crate::tasks::EditPoint;

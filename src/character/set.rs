@@ -2,16 +2,16 @@
 
 use std::ops::{Index, IndexMut};
 
-use glam::Vec3;
-
 use super::definition::CharacterDef;
 use super::instance::Character;
-use super::solvers::EditPoint;
+use crate::detail::Viewer;
 use crate::error::Error;
-use crate::math::{Ray, Transform};
+use crate::math::{Matrix3x4, Ray, Transform};
 use crate::pose::Pose;
 use crate::rigging::GroundHit;
+use crate::skin::Batch;
 use crate::snapshot::{self, Reader, RecordFormat};
+use crate::tasks::EditPoint;
 
 const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNw",
@@ -19,9 +19,12 @@ const FORMAT: RecordFormat = RecordFormat {
     name: "the saved characters",
     mismatch: "it is damaged",
 };
-/// The characters that a thread takes at once.
-#[cfg(feature = "parallel")]
-const SHARE: usize = 16;
+/// The fewest characters that a thread takes at once, to evaluate or to advance.
+const EVALUATED_SHARE: usize = 16;
+const ADVANCED_SHARE: usize = 256;
+/// A character is posed while a sphere this many times as wide as it is in view. So its springs have settled when it comes in,
+/// and a shadow that it casts from outside is right.
+const CULLING_MARGIN: f32 = 2.0;
 
 /// Names one character of a [`Characters`] for as long as it lives, and no other after that. A restored set has the
 /// ids that it had when it was saved.
@@ -57,6 +60,34 @@ pub struct Characters {
     /// No slot before this is empty.
     first_empty: usize,
     len: usize,
+    /// Made when they are first asked for, in no order.
+    palettes: Vec<Palettes>,
+}
+
+/// Of all the characters of one definition.
+#[derive(Debug)]
+struct Palettes {
+    definition: CharacterDef,
+    batch: Batch,
+    slots: Vec<u32>,
+    matrices: Vec<Matrix3x4>,
+}
+
+impl Palettes {
+    fn new(definition: &CharacterDef) -> Self {
+        Self {
+            definition: definition.clone(),
+            batch: Batch::new(definition.model().whole_skin()),
+            slots: Vec::new(),
+            matrices: Vec::new(),
+        }
+    }
+}
+
+impl Clone for Palettes {
+    fn clone(&self) -> Self {
+        Self::new(&self.definition)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -87,7 +118,8 @@ impl Characters {
         index_of(&mut self.definitions, definition);
     }
 
-    /// Adds a new character. The same calls give the same ids on every machine.
+    /// Adds a new character. The same calls give the same ids on every machine, and its id is its first
+    /// [seed](crate::Animator::set_seed).
     pub fn spawn(&mut self, definition: &CharacterDef, placement: Transform) -> CharacterId {
         self.define(definition);
         let taken = self.slots[self.first_empty..]
@@ -97,10 +129,15 @@ impl Characters {
         if index == self.slots.len() {
             self.slots.push(Slot::default());
         }
-        self.slots[index].character = Some(Character::new(definition, placement));
+        let (id, mut character) = (
+            self.slots[index].id(index),
+            Character::new(definition, placement),
+        );
+        character.animator_mut().set_seed(id.into());
+        self.slots[index].character = Some(character);
         self.first_empty = index + 1;
         self.len += 1;
-        self.slots[index].id(index)
+        id
     }
 
     /// Takes a character out, if it is still there.
@@ -155,54 +192,142 @@ impl Characters {
     pub fn update(
         &mut self,
         dt: f32,
-        viewer: Vec3,
+        viewer: impl Into<Viewer>,
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
     ) {
         self.advance(dt);
         self.evaluate(viewer, ground);
     }
 
-    /// [Advances](Character::advance) each character, however far away it is.
+    /// [Advances](Character::advance) each character, wherever it is. With the feature `parallel`, this and the calls below
+    /// run on the threads of the current rayon pool, with the same results.
     pub fn advance(&mut self, dt: f32) {
-        self.iter_mut()
-            .for_each(|(_, character)| _ = character.advance(dt));
+        self.for_each(ADVANCED_SHARE, |_, character| _ = character.advance(dt));
     }
 
-    /// [Evaluates](Character::evaluate) each character, in the [detail](super::CharacterBuilder::detail) that its
-    /// distance from `viewer` calls for. With the feature `parallel`, that is on the threads of the current rayon
-    /// pool, with the same results.
-    pub fn evaluate(&mut self, viewer: Vec3, ground: impl Fn(Ray) -> Option<GroundHit> + Sync) {
-        self.evaluate_with(viewer, ground, |_, _, _| ());
+    /// [Evaluates](Character::evaluate) each character, in the [detail](super::CharacterBuilder::detail) that its distance from
+    /// `viewer` calls for.
+    ///
+    /// One that is well out of view is left out, and so is one without IK, springs or tiers, which has nothing to keep. Their
+    /// [poses](Character::pose) are sampled when they are drawn or asked for.
+    pub fn evaluate(
+        &mut self,
+        viewer: impl Into<Viewer>,
+        ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
+    ) {
+        let viewer = viewer.into();
+        if self
+            .iter()
+            .any(|(_, character)| character.definition().0.has_state)
+        {
+            self.evaluate_some(viewer, ground, false, |_, _, _| ());
+        } else {
+            self.iter_mut().for_each(|(_, character)| character.rest());
+        }
     }
 
-    /// As [`evaluate`](Self::evaluate), and calls `edit` at each [`EditPoint`] of each character.
+    /// As [`evaluate`](Self::evaluate), and calls `edit` at each [`EditPoint`] of each character that is in view.
     pub fn evaluate_with(
         &mut self,
-        viewer: Vec3,
+        viewer: impl Into<Viewer>,
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
         edit: impl Fn(CharacterId, EditPoint, &mut Pose) + Sync,
     ) {
-        let evaluate = |(index, slot): (usize, &mut Slot)| {
-            let id = slot.id(index);
-            if let Some(character) = &mut slot.character {
-                let distance = character.position().distance(viewer.as_dvec3()) as f32;
-                character.evaluate_as_member(index, distance, &ground, |point, pose| {
-                    edit(id, point, pose)
-                });
+        self.evaluate_some(viewer.into(), ground, true, edit);
+    }
+
+    fn evaluate_some(
+        &mut self,
+        viewer: Viewer,
+        ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
+        is_edited: bool,
+        edit: impl Fn(CharacterId, EditPoint, &mut Pose) + Sync,
+    ) {
+        self.for_each(EVALUATED_SHARE, |id, character| {
+            let from_viewer = (character.position() - viewer.position.as_dvec3()).as_vec3();
+            let placement = Transform {
+                translation: from_viewer,
+                ..character.placement()
+            };
+            let margin = CULLING_MARGIN * placement.scale.abs().max_element();
+            let is_in_view = || {
+                viewer.frustum.is_none_or(|frustum| {
+                    character.spheres().any(|sphere| {
+                        frustum.sees(
+                            placement.transform_point(sphere.truncate()),
+                            margin * sphere.w,
+                        )
+                    })
+                })
+            };
+            if (is_edited || character.definition().0.has_state) && is_in_view() {
+                character.solve(
+                    id.slot as usize,
+                    from_viewer.length(),
+                    &ground,
+                    |point, pose| edit(id, point, pose),
+                );
+            } else {
+                character.rest();
             }
+        });
+    }
+
+    /// The palettes of the [whole skin](crate::Model::whole_skin) of each character of a definition, one after another in the order of
+    /// [`iter`](Self::iter): for a renderer that does not use Sinew's skinner. They are worked out anew in each call.
+    pub fn palettes(&mut self, definition: &CharacterDef) -> &[Matrix3x4] {
+        let index = self
+            .palettes
+            .iter()
+            .position(|own| own.definition == *definition)
+            .unwrap_or_else(|| {
+                self.palettes.push(Palettes::new(definition));
+                self.palettes.len() - 1
+            });
+        let Palettes {
+            batch,
+            slots,
+            matrices,
+            ..
+        } = &mut self.palettes[index];
+        let character_in = |slot: u32| self.slots[slot as usize].character.as_ref();
+        slots.clear();
+        slots.extend(
+            (0..self.slots.len() as u32).filter(|&slot| {
+                character_in(slot).is_some_and(|own| own.definition() == definition)
+            }),
+        );
+        matrices.resize(
+            slots.len() * definition.model().whole_skin().joints().len(),
+            Matrix3x4::IDENTITY,
+        );
+        batch.run_shared(slots, &mut matrices[..], |&mut slot, lent| {
+            character_in(slot)?.pose_or_sample(lent)
+        });
+        matrices
+    }
+
+    /// A thread takes at least `share` of them.
+    #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
+    fn for_each(&mut self, share: usize, work: impl Fn(CharacterId, &mut Character) + Sync) {
+        let visit = |(index, slot): (usize, &mut Slot)| {
+            let id = slot.id(index);
+            slot.character
+                .iter_mut()
+                .for_each(|character| work(id, character));
         };
         #[cfg(feature = "parallel")]
-        if self.len > SHARE {
+        if self.len > share && rayon::current_num_threads() > 1 {
             use rayon::prelude::*;
 
             return self
                 .slots
                 .par_iter_mut()
                 .enumerate()
-                .with_min_len(SHARE)
-                .for_each(evaluate);
+                .with_min_len(share)
+                .for_each(visit);
         }
-        self.slots.iter_mut().enumerate().for_each(evaluate);
+        self.slots.iter_mut().enumerate().for_each(visit);
     }
 
     /// Appends every character and its id to `bytes`, for [`restore`](Self::restore). It first [defines](Self::define)

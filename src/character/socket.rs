@@ -10,7 +10,7 @@ use crate::snapshot::Fingerprint;
 
 pub(super) struct Socket {
     pub name: String,
-    node: usize,
+    pub node: usize,
     /// Undoes the node's scale at rest, so that only what a clip adds to that scales a prop.
     on_node: Affine3A,
 }

@@ -1,51 +1,97 @@
 //! The order of a frame, and all that a character needs only once it is posed.
 
+use std::cell::Cell;
+
+use glam::Vec3;
+
 use super::controls::Controls;
 use super::definition::Definition;
 use super::feet::Feet;
 use super::look::Look;
-use crate::animator::Animator;
-use crate::avatar::Avatar;
+use crate::animator::{Animator, CurveId};
 use crate::detail::{Clock, PacedPose};
 use crate::error::Error;
 use crate::math::Ray;
 use crate::pose::saving::{read_pose, read_visibility, write_pose, write_visibility};
-use crate::pose::{Pose, with_scratch};
-use crate::rigging::GroundHit;
+use crate::pose::{Pose, unit_weight, with_scratch};
+use crate::rigging::{GroundHit, Springs, TwoBoneOptions};
 use crate::snapshot::{Reader, Writer};
+use crate::tasks::{EditPoint, Task};
 
-/// Where in a frame a game may [edit the pose](super::Character::evaluate_with).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EditPoint {
-    /// The pose is the animator's. Feet and look-at come next. A far character comes here only on its turns.
-    AfterSampling,
-    /// The face, the constraints and the springs come next, so IK of the game's own belongs here.
-    AfterIk,
+/// Room for a frame's tasks, so that a longer list than any before seldom allocates.
+const USUAL_TASKS: usize = 256;
+
+thread_local! {
+    static TASKS: Cell<Vec<Task>> = const { Cell::new(Vec::new()) };
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Solvers {
     pub pose: Pose,
-    /// Whether that pose is a cut from the one before.
-    pub is_cut: bool,
-    /// When it was made.
+    /// Whether it was left out of the last frame, so that all here is out of date.
+    pub is_resting: bool,
+    /// When the pose was made.
     clock: Clock,
     paced: PacedPose,
     feet: Option<Feet>,
     look: Look,
-    avatar: Avatar,
+    springs: Springs,
 }
 
 /// What one frame is made from.
+#[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
     pub definition: &'a Definition,
     pub animator: &'a Animator,
     pub controls: &'a Controls,
-    /// All that the character has advanced by.
-    pub seconds: f64,
-    /// From the viewer.
-    pub distance: f32,
+}
+
+/// The seconds since the solvers of each kind last ran.
+#[derive(Clone, Copy)]
+struct Elapsed {
+    /// None if they start afresh.
+    ik: Option<f32>,
+    springs: f32,
+}
+
+impl Inputs<'_> {
+    fn weight(self, curve: Option<CurveId>) -> f32 {
+        curve.map_or(1.0, |curve| unit_weight(self.animator.curve_by_id(curve)))
+    }
+
+    fn look_target(self) -> Option<Vec3> {
+        Some(
+            self.controls
+                .placement
+                .local_point(self.controls.look_target?),
+        )
+    }
+
+    /// All of a pose that needs no state.
+    #[inline]
+    pub fn sample(self, pose: &mut Pose) {
+        self.animator.evaluate(pose);
+        if self.definition.has_face() {
+            self.apply_face(pose);
+        }
+    }
+
+    fn apply_face(self, pose: &mut Pose) {
+        let Definition {
+            expressions,
+            avatar,
+            ..
+        } = self.definition;
+        for (expression, &weight) in expressions.iter().zip(&self.controls.expressions) {
+            if weight > 0.0 {
+                expression.set(pose, expression.weight(pose) + weight);
+            }
+        }
+        if let Some(target) = self.look_target() {
+            avatar.look_at(pose, target);
+        }
+        avatar.apply(pose);
+    }
 }
 
 impl Solvers {
@@ -53,103 +99,149 @@ impl Solvers {
     pub fn new(definition: &Definition, number: usize) -> Self {
         Self {
             pose: definition.rest.clone(),
-            is_cut: true,
+            is_resting: true,
             clock: Clock::default(),
             paced: definition.pacer.spawn(number),
             feet: definition.feet.clone(),
             look: Look::default(),
-            avatar: definition.avatar.clone(),
+            springs: definition.avatar.springs().clone(),
         }
     }
 
-    pub fn run(
+    /// `seconds` is all that the character has advanced by, and `distance` is from the viewer.
+    pub fn evaluate(
         &mut self,
-        Inputs {
+        inputs: Inputs<'_>,
+        seconds: f64,
+        distance: f32,
+        ground: impl FnMut(Ray) -> Option<GroundHit>,
+        edit: impl FnMut(EditPoint, &mut Pose),
+    ) {
+        let mut tasks = TASKS.take();
+        tasks.clear();
+        tasks.reserve(USUAL_TASKS);
+        let elapsed = self.plan(inputs, seconds, distance, &mut tasks);
+        self.run(&tasks, inputs, elapsed, ground, edit);
+        TASKS.set(tasks);
+    }
+
+    /// Decides all that this frame does, and touches no pose. A solver that gets no task starts afresh when it next does.
+    fn plan(
+        &mut self,
+        inputs: Inputs<'_>,
+        seconds: f64,
+        distance: f32,
+        tasks: &mut Vec<Task>,
+    ) -> Elapsed {
+        let Inputs {
             definition,
             animator,
             controls,
-            seconds,
-            distance,
-        }: Inputs<'_>,
-        ground: impl FnMut(Ray) -> Option<GroundHit>,
-        mut edit: impl FnMut(EditPoint, &mut Pose),
-    ) {
-        let dt = (seconds - self.clock.seconds) as f32;
+        } = inputs;
+        let mut elapsed = Elapsed {
+            ik: None,
+            springs: (seconds - self.clock.seconds) as f32,
+        };
         self.clock = Clock {
             frame: self.clock.frame + 1,
             seconds,
         };
-        self.is_cut = controls.has_teleported;
-        let Self {
-            pose,
-            paced,
-            feet,
-            look,
-            avatar,
-            ..
-        } = self;
-        if controls.has_teleported {
-            paced.reset();
-            feet.iter_mut().for_each(Feet::reset);
-            avatar.springs_mut().reset();
+        let is_afresh = std::mem::take(&mut self.is_resting) || controls.has_teleported;
+        if is_afresh {
+            self.paced.reset();
         }
-        let placement = &controls.placement;
-        let target = controls
-            .look_target
-            .map(|target| placement.local_point(target));
-
-        definition
+        let beat = definition
             .pacer
-            .pose_at(self.clock, paced, distance, pose, |pose, turn| {
-                animator.evaluate(pose);
-                edit(EditPoint::AfterSampling, pose);
-                if !turn.solves_ik {
-                    feet.iter_mut().for_each(Feet::reset);
-                    *look = Look::default();
-                    return;
-                }
-                if let Some(feet) = feet {
-                    feet.solve(pose, placement, turn.seconds, controls.foot_weight, ground);
-                }
-                if let Some(neck) = &definition.neck {
-                    look.solve(
-                        neck,
-                        pose,
-                        target,
-                        (!controls.has_teleported).then_some(turn.seconds),
-                    );
-                }
-            });
-        edit(EditPoint::AfterIk, pose);
-
-        // These come in every frame, since a blink is briefer than a far character's turn.
-        for (expression, &weight) in definition.expressions.iter().zip(&controls.expressions) {
-            if weight > 0.0 {
-                expression.set(pose, expression.weight(pose) + weight);
+            .schedule(self.clock, &mut self.paced, distance);
+        let solves_ik = definition.pacer.solves_ik(&self.paced);
+        if is_afresh || !solves_ik {
+            self.feet.iter_mut().for_each(Feet::reset);
+            self.look = Look::default();
+            self.springs.reset();
+        }
+        if let Some(turn) = beat.turn {
+            elapsed.ik = (!is_afresh).then_some(turn.seconds);
+            animator.plan(|task| tasks.push(Task::Pose(task)));
+            tasks.push(Task::Edit(EditPoint::AfterSampling));
+            if solves_ik {
+                plan_ik(inputs, tasks);
             }
         }
-        if let Some(target) = target {
-            avatar.look_at(pose, target);
+        tasks.extend(beat.aim.map(|aim| Task::AimTween { from: aim.from }));
+        tasks.extend(beat.progress.map(|progress| Task::ShowTween { progress }));
+        tasks.push(Task::Edit(EditPoint::AfterIk));
+        // These come in every frame, since a blink is briefer than a far character's turn.
+        tasks.extend(definition.has_face().then_some(Task::Face));
+        tasks.extend((solves_ik && !self.springs.is_empty()).then_some(Task::Springs));
+        elapsed
+    }
+
+    fn run(
+        &mut self,
+        tasks: &[Task],
+        inputs: Inputs<'_>,
+        elapsed: Elapsed,
+        mut ground: impl FnMut(Ray) -> Option<GroundHit>,
+        mut edit: impl FnMut(EditPoint, &mut Pose),
+    ) {
+        let Inputs {
+            definition,
+            animator,
+            controls,
+        } = inputs;
+        let (pose, placement) = (&mut self.pose, &controls.placement);
+        if let [Task::Pose(_), ..] = tasks {
+            animator.run(tasks.iter().map_while(Task::of_pose), pose);
         }
-        avatar.apply(pose);
-        if definition.pacer.solves_ik(paced) && !avatar.springs().is_empty() {
-            avatar
-                .springs_mut()
-                .update_precisely(pose, placement.to_world(), dt);
-        } else {
-            avatar.springs_mut().reset();
+        for &task in tasks {
+            match task {
+                Task::Pose(_) => {}
+                Task::Edit(point) => edit(point, pose),
+                Task::Feet { weight } => {
+                    if let Some(feet) = &mut self.feet {
+                        feet.solve(
+                            pose,
+                            placement,
+                            elapsed.ik.unwrap_or(0.0),
+                            weight,
+                            &mut ground,
+                        );
+                    }
+                }
+                Task::Look { weight } => {
+                    if let Some(neck) = &definition.neck {
+                        self.look
+                            .solve(neck, pose, inputs.look_target(), elapsed.ik, weight);
+                    }
+                }
+                Task::Reach { limb, weight } => {
+                    let target = placement.local_point(controls.reaches[limb as usize].0);
+                    definition.limbs[limb as usize].solver.solve(
+                        pose,
+                        target,
+                        TwoBoneOptions::default().with_weight(weight),
+                    );
+                }
+                Task::AimTween { from } => definition.pacer.aim(&mut self.paced, from, pose),
+                Task::ShowTween { progress } => self.paced.show(progress, pose),
+                Task::Face => inputs.apply_face(pose),
+                Task::Springs => {
+                    self.springs
+                        .update_precisely(pose, placement.to_world(), elapsed.springs)
+                }
+            }
         }
     }
 
     /// The pose is written too, so that sockets are right as soon as a character is restored.
     pub fn write(&self, writer: &mut Writer<'_>) {
         let skeleton = self.pose.skeleton();
-        writer.flag(self.is_cut);
+        writer.flag(self.is_resting);
         self.clock.write(writer);
         self.paced.write(writer);
         self.feet.iter().for_each(|feet| feet.write(writer));
         self.look.write(writer);
-        writer.record(|bytes| self.avatar.springs().save(bytes));
+        writer.record(|bytes| self.springs.save(bytes));
         write_pose(writer, skeleton, &self.pose.locals, skeleton.rest_locals());
         write_visibility(writer, skeleton, &self.pose.locals.visibility);
     }
@@ -161,22 +253,49 @@ impl Solvers {
         keeps: bool,
     ) -> Result<(), Error> {
         let skeleton = definition.rest.skeleton();
-        let (is_cut, clock) = (reader.flag()?, Clock::read(reader)?);
+        let (is_resting, clock) = (reader.flag()?, Clock::read(reader)?);
         self.paced.read(reader, &definition.pacer, keeps)?;
         self.feet
             .iter_mut()
             .try_for_each(|feet| feet.read(reader, keeps))?;
         let look = Look::read(reader)?;
-        self.avatar.springs_mut().read(reader.record()?, &[keeps])?;
+        self.springs.read(reader.record()?, &[keeps])?;
         with_scratch(skeleton, |[locals, ..]| {
             locals.copy_from(skeleton.rest_locals());
             read_pose(reader, skeleton, locals)?;
             read_visibility(reader, skeleton, Some(&mut locals.visibility))?;
             if keeps {
                 self.pose.locals.copy_from(locals);
-                (self.is_cut, self.clock, self.look) = (is_cut, clock, look);
+                (self.is_resting, self.clock, self.look) = (is_resting, clock, look);
             }
             Ok(())
         })
+    }
+}
+
+/// Limbs come last, since the feet move the pelvis and the look turns the chest.
+fn plan_ik(inputs: Inputs<'_>, tasks: &mut Vec<Task>) {
+    let Inputs {
+        definition,
+        controls,
+        ..
+    } = inputs;
+    if definition.feet.is_some() {
+        tasks.push(Task::Feet {
+            weight: controls.foot_weight * inputs.weight(definition.foot_weight),
+        });
+    }
+    if definition.neck.is_some() {
+        tasks.push(Task::Look {
+            weight: inputs.weight(definition.look_weight),
+        });
+    }
+    for (limb, (own, &(_, weight))) in (0..).zip(definition.limbs.iter().zip(&controls.reaches)) {
+        if weight > 0.0 {
+            tasks.push(Task::Reach {
+                limb,
+                weight: weight * inputs.weight(own.weight),
+            });
+        }
     }
 }

@@ -55,7 +55,7 @@ impl Clip {
     fn resting_as_own(&self, grown: &Skeleton, followers: &[(Morph, Morph)]) -> Skeleton {
         let own = self.skeleton().rest_locals();
         let mut rest = grown.rest_locals().clone();
-        if self.additive {
+        if self.is_additive() {
             rest.subtract(grown.rest_locals());
         }
         for node in 0..self.skeleton().node_count() {

@@ -1,9 +1,12 @@
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 
 use super::{Channel, Clip, Property};
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::pose::Pose;
+use crate::pose::locals::ROTATION;
 use crate::skeleton::Skeleton;
 
 impl Clip {
@@ -14,7 +17,7 @@ impl Clip {
     /// If the clip is additive already, or `reference` is for another skeleton or is not finite.
     pub fn additive(&self, reference: &Pose) -> Result<Self, Error> {
         let place = format!("clip {:?}", self.name());
-        require!(!self.additive, place, "it is additive already");
+        require!(!self.is_additive(), place, "it is additive already");
         require!(
             self.skeleton().fits(reference.skeleton()),
             place,
@@ -28,9 +31,11 @@ impl Clip {
             .into_iter()
             .map(|channel| difference(channel, reference));
         let clip = Self::new(self.name(), &self.skeleton().with_rest(rest), channels)?;
+        let rotations =
+            (0..self.skeleton().node_count()).map(|node| reference.local(node).rotation);
         Ok(Self {
             duration: self.duration,
-            additive: true,
+            reference: Some(Arc::new(rotations.collect())),
             cues: self.cues.clone(),
             ..clip
         })
@@ -58,14 +63,48 @@ impl Clip {
             .into_iter()
             .map(|channel| difference(channel, &inverse));
         Ok(Self {
-            additive: false,
+            reference: None,
             ..self.with_channels(skeleton, channels.collect())?
         })
     }
 
+    /// An additive clip whose rotations are each node's turn in model space, from its reference to the clip's own pose.
+    pub(crate) fn in_model_space(&self) -> Result<Self, Error> {
+        let skeleton = self.skeleton();
+        let reference = self.reference.as_deref().map_or(&[][..], Vec::as_slice);
+        let (turning, mut channels): (Vec<_>, Vec<_>) = (self.channels().into_iter())
+            .partition(|channel| channel.property == Property::Rotation);
+        let times = self.shared_times(&turning);
+        let nodes = 0..skeleton.node_count();
+        let empty = |node: usize| Channel::new(node, Property::Rotation, times.clone(), Vec::new());
+        let mut turns = Vec::from_iter(nodes.clone().map(empty));
+        self.require_room("its turns in model space", times.len() as f32, &turns)?;
+        let mut difference = Pose::new(skeleton);
+        // In model space: the reference, and the clip's own pose.
+        let mut rotations = vec![[Quat::IDENTITY; 2]; skeleton.node_count()];
+        for &time in &*times {
+            self.sample(time, &mut difference);
+            for node in skeleton.depth_first() {
+                let [from, to] = skeleton
+                    .parent(node)
+                    .map_or([Quat::IDENTITY; 2], |parent| rotations[parent]);
+                let local = reference.get(node).copied().unwrap_or_default();
+                let [from, to] = [from * local, to * local * difference.local(node).rotation];
+                rotations[node] = [from, to];
+                turns[node]
+                    .values
+                    .extend((to * from.conjugate()).to_array());
+            }
+        }
+        let mut rest = skeleton.rest_locals().clone();
+        nodes.for_each(|node| rest.set_part(node, ROTATION, Quat::IDENTITY.to_array()));
+        channels.append(&mut turns);
+        self.with_channels(&skeleton.with_rest(rest), channels)
+    }
+
     /// Whether the clip was made by [`additive`](Self::additive).
     pub(crate) fn is_additive(&self) -> bool {
-        self.additive
+        self.reference.is_some()
     }
 }
 

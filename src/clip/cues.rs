@@ -1,10 +1,11 @@
-//! What a clip says of itself beside its keys: events, windows, its frame rate, and whether it loops.
+//! What a clip says of itself beside its keys: events, windows, curves, its frame rate, and whether it loops.
 
 use std::ops::Range;
 
+use super::curve::Curve;
 use crate::error::{Error, require};
 
-/// The most events, and the most windows, of one clip.
+/// The most events, the most windows and the most curves of one clip.
 const MOST_CUES: usize = 256;
 /// As many as a state can keep open.
 const MOST_WINDOW_NAMES: usize = 32;
@@ -14,6 +15,8 @@ const LONGEST_NAME: usize = 256;
 pub(super) struct Cues {
     pub events: Vec<(f32, String)>,
     pub windows: Vec<(Range<f32>, String)>,
+    /// In order of name.
+    pub curves: Vec<(String, Curve)>,
     pub loops: Option<bool>,
     pub frame_rate: Option<f32>,
     pub lineage: Option<Lineage>,
@@ -65,6 +68,23 @@ impl Cues {
         Ok(())
     }
 
+    /// In place of any of this name.
+    pub fn set_curve(
+        &mut self,
+        name: &str,
+        keys: Vec<(f32, f32)>,
+        duration: f32,
+    ) -> Result<(), Error> {
+        self.curves.retain(|(own, _)| own != name);
+        if !keys.is_empty() {
+            check(0.0..0.0, name, duration, self.curves.len())?;
+            let place = self.curves.partition_point(|(own, _)| own.as_str() < name);
+            self.curves
+                .insert(place, (name.to_owned(), Curve::new(name, keys, duration)?));
+        }
+        Ok(())
+    }
+
     /// At their new times, as far as those lie in a clip of this length.
     pub fn moved(&self, new_time: impl Fn(f32) -> f32, duration: f32) -> Self {
         let is_inside = |time: f32| (0.0..=duration * (1.0 + 1e-6)).contains(&time);
@@ -84,6 +104,9 @@ impl Cues {
                 .map(|(time, name)| (time.min(duration), name))
                 .collect(),
             windows: windows.filter(|(seconds, _)| !seconds.is_empty()).collect(),
+            curves: (self.curves.iter())
+                .map(|(name, curve)| (name.clone(), curve.moved(&new_time, duration)))
+                .collect(),
             loops: self.loops,
             frame_rate: self.frame_rate,
             lineage: self.lineage.as_ref().map(|Lineage { id, span }| Lineage {
@@ -109,7 +132,7 @@ fn check(seconds: Range<f32>, name: &str, duration: f32, so_far: usize) -> Resul
     require!(
         so_far < MOST_CUES,
         format!("{name:?}"),
-        "a clip may have {MOST_CUES} events and as many windows"
+        "a clip may have {MOST_CUES} events, and as many windows and curves"
     );
     Ok(())
 }

@@ -5,6 +5,7 @@ mod additive;
 mod channel;
 mod contacts;
 mod cues;
+mod curve;
 mod edit;
 mod fit;
 mod frames;
@@ -31,12 +32,14 @@ use std::sync::Arc;
 pub(crate) use channel::held_differences;
 pub use channel::{Channel, Interpolation, Property};
 use cues::Cues;
+pub use curve::Curve;
 #[cfg(feature = "export")]
 pub(crate) use edit::sampled_channels;
 #[cfg(any(feature = "fbx", feature = "export"))]
 pub(crate) use frames::rate_of_keys;
 #[cfg(feature = "gltf")]
 pub(crate) use frames::tidy_rate;
+use glam::Quat;
 pub(crate) use heading::within_half_a_turn;
 use keys::Keys;
 pub(crate) use resampling::resampling_times;
@@ -59,7 +62,8 @@ const FRAME_RATES: RangeInclusive<f32> = 1e-3..=1e5;
 pub struct Clip {
     name: Arc<str>,
     duration: f32,
-    additive: bool,
+    /// If it is additive: each node's rotation in the pose that it is the difference from.
+    reference: Option<Arc<Vec<Quat>>>,
     keys: Arc<Keys>,
     cues: Arc<Cues>,
 }
@@ -107,7 +111,7 @@ impl Clip {
         Ok(Self {
             name: name.into(),
             duration,
-            additive: false,
+            reference: None,
             keys: Arc::new(Keys::new(skeleton, by_target.values())),
             cues: Arc::default(),
         })
@@ -180,6 +184,28 @@ impl Clip {
     pub fn with_window(mut self, seconds: Range<f32>, name: &str) -> Result<Self, Error> {
         Arc::make_mut(&mut self.cues).add_window(seconds, name, self.duration)?;
         Ok(self)
+    }
+
+    /// The same clip with a [curve](crate::Animator::curve) of these times and values, in place of any of that name.
+    /// Without keys, it only takes that one away.
+    ///
+    /// # Errors
+    /// As for [`with_event`](Self::with_event), or if the times fall or a value is not finite.
+    pub fn with_curve(
+        mut self,
+        name: &str,
+        keys: impl IntoIterator<Item = (f32, f32)>,
+    ) -> Result<Self, Error> {
+        Arc::make_mut(&mut self.cues).set_curve(name, keys.into_iter().collect(), self.duration)?;
+        Ok(self)
+    }
+
+    /// Each curve with its name, in order of name.
+    pub fn curves(&self) -> impl ExactSizeIterator<Item = (&str, &Curve)> {
+        self.cues
+            .curves
+            .iter()
+            .map(|(name, curve)| (name.as_str(), curve))
     }
 
     /// The same clip, saying whether it loops. A state plays one that does not once, unless the
@@ -352,7 +378,7 @@ impl Clip {
         Ok(Self {
             name: name.into(),
             duration,
-            additive: false,
+            reference: None,
             keys: Arc::new(
                 Keys::from_stored(skeleton, keys)
                     .map_err(|fault| Error::invalid(place(), fault))?,

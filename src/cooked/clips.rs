@@ -92,19 +92,35 @@ pub(super) fn read(source: &mut Source<'_>, skeleton: &Skeleton) -> Result<Vec<C
     })
 }
 
-/// One for each clip, which is 0 for none.
-pub(super) fn write_rates(sink: &mut Sink, model: &Model) {
+/// What version 2 added to each clip: its frame rate, which is 0 for none, and its curves.
+pub(super) fn write_additions(sink: &mut Sink, model: &Model) {
     for clip in model.clips() {
         sink.plain(clip.frame_rate().unwrap_or(0.0));
+        sink.list(clip.curves(), |sink, (name, curve)| {
+            sink.text(name).list(curve.keys(), |sink, &(time, value)| {
+                _ = sink.plain([time, value])
+            });
+        });
     }
 }
 
-pub(super) fn read_rates(source: &mut Source<'_>, clips: Vec<Clip>) -> Result<Vec<Clip>, Error> {
-    let with_rate = |clip: Clip| match source.float()? {
-        0.0 => Ok(clip),
-        rate => clip.with_frame_rate(rate),
+pub(super) fn read_additions(
+    source: &mut Source<'_>,
+    clips: Vec<Clip>,
+) -> Result<Vec<Clip>, Error> {
+    let completed = |clip: Clip| {
+        let mut clip = match source.float()? {
+            0.0 => clip,
+            rate => clip.with_frame_rate(rate)?,
+        };
+        for (name, keys) in
+            source.list(|source| Ok((source.text()?, source.array::<[f32; 2]>()?)))?
+        {
+            clip = clip.with_curve(name, keys.into_iter().map(Into::into))?;
+        }
+        Ok(clip)
     };
-    clips.into_iter().map(with_rate).collect()
+    clips.into_iter().map(completed).collect()
 }
 
 fn write_track(sink: &mut Sink, track: &StoredTrack) {

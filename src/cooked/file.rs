@@ -66,8 +66,9 @@ pub fn to_bytes(asset: &Asset) -> Result<Vec<u8>, Error> {
     let materials = looks::write(&mut sink, model);
     meshes::write(&mut sink, model, &materials);
     clips::write(&mut sink, model)?;
-    clips::write_rates(&mut sink, model);
+    clips::write_additions(&mut sink, model);
     properties::write(&mut sink, &asset.properties);
+    sink.list(&asset.graph, |sink, text| _ = sink.text(text));
     let (header, body) = sink.0.split_at_mut(HEADER_BYTES);
     let length = u32::try_from(body.len())
         .map_err(|_| Error::invalid(PLACE, "it would be larger than 4 GiB"))?;
@@ -223,10 +224,11 @@ impl Reader {
         let materials = looks::read(source, &self.budget)?;
         let parts = meshes::read(source, &materials)?;
         let mut clips = clips::read(source, skeleton)?;
-        let mut properties = Vec::new();
+        let (mut properties, mut graph) = (Vec::new(), None);
         if version >= 2 {
-            clips = clips::read_rates(source, clips)?;
+            clips = clips::read_additions(source, clips)?;
             properties = properties::read(source, skeleton.node_count())?;
+            graph = source.optional(Source::text)?.map(Into::into);
         }
         let model = Model::new(skeleton, skins, parts)?.with_clips(clips)?;
         require!(source.0.is_empty(), PLACE, "it has bytes after its end");
@@ -234,6 +236,7 @@ impl Reader {
             model,
             copyright,
             properties,
+            graph,
             ..asset
         })
     }

@@ -130,6 +130,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<(Asset, Vec<Skin>), Error>
         stance,
         scene_nodes,
         properties: Vec::new(),
+        graph: None,
         original: None,
         unread: Vec::new(),
         copyright: String::new(),

@@ -3,10 +3,14 @@
 #![cfg_attr(feature = "gltf", doc = include_str!("../../docs/detail.md"))]
 
 mod clock;
+mod extent;
 mod pacer;
 mod reach;
 mod tier;
+mod viewer;
 
 pub(crate) use clock::Clock;
+pub(crate) use extent::Extent;
 pub use pacer::{PacedPose, Pacer, Turn};
 pub use tier::Tier;
+pub use viewer::Viewer;

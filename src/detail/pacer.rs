@@ -60,6 +60,21 @@ pub struct Turn {
     pub solves_ik: bool,
 }
 
+/// What a character does in one frame, in this order.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Beat {
+    pub turn: Option<Turn>,
+    pub aim: Option<Aim>,
+    /// How far along its tween it shows, unless it shows its turn's pose as it is.
+    pub progress: Option<f32>,
+}
+
+/// It starts a tween to its turn's pose, from this far along the last.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim {
+    pub from: Option<f32>,
+}
+
 impl Pacer {
     /// Characters that are nearer than the first tier are posed in full in every frame.
     ///
@@ -172,7 +187,21 @@ impl Pacer {
         pose: &mut Pose,
         animate: impl FnOnce(&mut Pose, Turn),
     ) {
-        self.pose_at(self.clock, paced, distance, pose, animate);
+        self.skeleton.check_fits(pose.skeleton());
+        let Beat {
+            turn,
+            aim,
+            progress,
+        } = self.schedule(self.clock, paced, distance);
+        if let Some(turn) = turn {
+            animate(pose, turn);
+        }
+        if let Some(Aim { from }) = aim {
+            self.aim(paced, from, pose);
+        }
+        if let Some(progress) = progress {
+            paced.show(progress, pose);
+        }
     }
 
     /// Whether the tier that a character was last posed in wants IK.
@@ -190,25 +219,21 @@ impl Pacer {
         }
     }
 
-    /// For a character that keeps its own time.
+    pub(crate) fn has_tiers(&self) -> bool {
+        self.stages.len() > 1
+    }
+
+    /// Decides what a character does in the frame `now`.
     #[inline]
-    pub(crate) fn pose_at(
-        &self,
-        now: Clock,
-        paced: &mut PacedPose,
-        distance: f32,
-        pose: &mut Pose,
-        animate: impl FnOnce(&mut Pose, Turn),
-    ) {
+    pub(crate) fn schedule(&self, now: Clock, paced: &mut PacedPose, distance: f32) -> Beat {
         self.skeleton.check_fits(&paced.skeleton);
-        self.skeleton.check_fits(pose.skeleton());
-        let rest = self.skeleton.rest_locals();
+        let mut beat = Beat::default();
         let since = paced
             .last_frame
             .replace(now.frame)
             .map(|last| now.frame.wrapping_sub(last));
-        if let (Some(0), Some(progress)) = (since, paced.progress) {
-            return paced.tween.show(rest, progress, &mut pose.locals);
+        if let (Some(0), progress @ Some(_)) = (since, paced.progress) {
+            return Beat { progress, ..beat };
         }
         if since.is_none() {
             // Makes this thread's spare poses now, so that a later change of tier need not.
@@ -222,23 +247,35 @@ impl Pacer {
         let is_overdue = now.frame.wrapping_sub(paced.last_turn.frame) >= 2 * stage.interval;
         if phase == 0 || is_overdue || progress.is_none() {
             let then = std::mem::replace(&mut paced.last_turn, now);
-            animate(
-                pose,
-                Turn {
-                    seconds: (now.seconds - then.seconds) as f32,
-                    solves_ik: stage.tier.solves_ik,
-                },
-            );
+            beat.turn = Some(Turn {
+                seconds: (now.seconds - then.seconds) as f32,
+                solves_ik: stage.tier.solves_ik,
+            });
             if stage.interval == 1 && stage.tier.smallest_joint <= 0.0 {
                 paced.progress = None;
-                return;
+                return beat;
             }
-            paced.aim(progress, pose, &stage.kept);
-            progress = None;
+            beat.aim = Some(Aim {
+                from: progress.take(),
+            });
         }
-        let progress = (progress.unwrap_or(0.0) + 1.0 / stage.interval as f32).min(1.0);
-        paced.progress = Some(progress);
-        paced.tween.show(rest, progress, &mut pose.locals);
+        paced.progress = Some((progress.unwrap_or(0.0) + 1.0 / stage.interval as f32).min(1.0));
+        Beat {
+            progress: paced.progress,
+            ..beat
+        }
+    }
+
+    /// Sets out for `goal` from this far along the last tween, or else stands there.
+    pub(crate) fn aim(&self, paced: &mut PacedPose, from: Option<f32>, goal: &Pose) {
+        let (rest, kept) = (self.skeleton.rest_locals(), &self.stages[paced.stage].kept);
+        let Some(progress) = from else {
+            return paced.tween.aim(rest, &goal.locals, &goal.locals, kept);
+        };
+        with_scratch(&self.skeleton, |[shown, ..]| {
+            paced.tween.show(rest, progress, shown);
+            paced.tween.aim(rest, shown, &goal.locals, kept);
+        });
     }
 
     fn stage_at(&self, distance: f32, last: usize) -> usize {
@@ -294,15 +331,9 @@ impl PacedPose {
         Ok(())
     }
 
-    /// Sets out for `goal` from this far along the last tween, or else stands there.
-    fn aim(&mut self, progress: Option<f32>, goal: &Pose, kept: &[u64]) {
-        let rest = self.skeleton.rest_locals();
-        let Some(progress) = progress else {
-            return self.tween.aim(rest, &goal.locals, &goal.locals, kept);
-        };
-        with_scratch(&self.skeleton, |[shown, ..]| {
-            self.tween.show(rest, progress, shown);
-            self.tween.aim(rest, shown, &goal.locals, kept);
-        });
+    #[inline]
+    pub(crate) fn show(&self, progress: f32, pose: &mut Pose) {
+        self.tween
+            .show(self.skeleton.rest_locals(), progress, &mut pose.locals);
     }
 }

@@ -405,5 +405,13 @@ fn cues_json(clip: &Clip) -> Option<Value> {
             )
             .collect();
     }
+    if clip.curves().len() > 0 {
+        let key = |(time, value): &(f32, f32)| json!({"time": time, "value": value});
+        json["version"] = json!(2);
+        json["curves"] = clip
+            .curves()
+            .map(|(name, curve)| json!({"name": name, "keys": Value::from_iter(curve.keys().iter().map(key))}))
+            .collect();
+    }
     Some(json).filter(|json| json.as_object().is_some_and(|keys| keys.len() > 1))
 }

@@ -89,6 +89,10 @@ fn write(asset: &Asset, as_vrm: bool) -> Result<Glb, Error> {
         ));
     }
 
+    if asset.graph.is_some() {
+        document.warn("its graph file is left out, since only a .sinew file holds one");
+    }
+
     let json = document.finish_json();
     if let Some(obstacle) = portability::obstacle(&document.root, &json) {
         let remedy = carried.map_or(

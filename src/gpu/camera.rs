@@ -1,6 +1,7 @@
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Quat, Vec2, Vec3};
 
+use crate::detail::Viewer;
 use crate::math::{Bounds, Ray};
 
 /// A point of view. It looks along its own -z, with +y up.
@@ -92,5 +93,11 @@ impl Camera {
             self.position + self.rotation * origin.as_vec3(),
             self.rotation * direction.as_vec3(),
         )
+    }
+}
+
+impl From<&Camera> for Viewer {
+    fn from(camera: &Camera) -> Self {
+        Self::new(camera.position, camera.clip_from_relative())
     }
 }

@@ -46,16 +46,20 @@ impl CrowdExtent {
         }
     }
 
+    pub fn whole(self) -> Bounds {
+        Bounds {
+            min: self.middles.min - self.radius,
+            max: self.middles.max + self.radius,
+        }
+    }
+
     /// The box around the characters that are nearest in the picture, or none if the crowd is out of view. Both boxes
     /// are relative to the camera.
     pub fn near_part(self, camera: &Camera, view: &View) -> Bounds {
         if self.middles.is_empty() {
             return Bounds::EMPTY;
         }
-        let whole = Bounds {
-            min: self.middles.min - self.radius,
-            max: self.middles.max + self.radius,
-        };
+        let whole = self.whole();
         let camera = Camera {
             position: Vec3::ZERO,
             ..*camera

@@ -12,6 +12,7 @@ mod conversions;
 mod crowd;
 mod error;
 mod extent;
+mod levels;
 mod renderer;
 mod skinner;
 mod support;

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
 use super::Camera;
+use crate::math::Frustum;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct View {
@@ -10,9 +11,8 @@ pub(super) struct View {
     pub number: u64,
     pub origin: Vec3,
     pub previous_origin: Vec3,
-    /// Relative to the origin. A sphere is out of view if it is more than its radius behind one.
-    /// All zeros cull nothing.
-    pub planes: [Vec4; 6],
+    /// Relative to the origin.
+    pub frustum: Frustum,
     /// A length at a point covers `length / shrink.dot(point)` of the picture's height.
     pub shrink: Vec4,
 }
@@ -21,21 +21,16 @@ impl View {
     /// `shadow` is the way that shadows fall, or zero. What is out of view but may cast a shadow
     /// into it is kept.
     pub fn of(camera: &Camera, shadow: Vec3) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| camera.clip_from_relative().row(row));
-        // Gribb and Hartmann: the planes are sums and differences of the matrix's rows.
-        let planes = [w + x, w - x, w + y, w - y, z, w - z].map(|plane| {
-            // An infinite projection has no far plane.
-            let unit = Some(plane / plane.truncate().length())
-                .filter(|unit| unit.is_finite())
-                .unwrap_or_default();
-            unit / (1.0 + 3.0 * unit.truncate().dot(shadow).max(0.0))
-        });
+        let clip = camera.clip_from_relative();
+        let planes = Frustum::of(clip)
+            .0
+            .map(|unit| unit / (1.0 + 3.0 * unit.truncate().dot(shadow).max(0.0)));
         Self {
             number: 1,
             origin: camera.position,
             previous_origin: camera.position,
-            planes,
-            shrink: w * 2.0 / y.truncate().length(),
+            frustum: Frustum(planes),
+            shrink: clip.row(3) * 2.0 / clip.row(1).truncate().length(),
         }
     }
 
@@ -62,10 +57,7 @@ impl View {
     /// `center` is relative to the origin.
     #[inline]
     pub fn sees(&self, center: Vec3, radius: f32) -> bool {
-        !self
-            .planes
-            .iter()
-            .any(|plane| plane.dot(center.extend(1.0)) < -radius)
+        self.frustum.sees(center, radius)
     }
 
     /// How much the picture's height spans, in model units, at a character that `sphere` holds; none if

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use super::Import;
 use crate::anatomy::Humanoid;
 use crate::clip::Clip;
+#[cfg(feature = "json")]
+use crate::documents::BoneMap;
 use crate::error::Error;
 use crate::retarget::Retargeter;
 use crate::skeleton::Skeleton;
@@ -32,7 +34,7 @@ impl Import {
     pub fn with_bone_map(mut self, path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         self.files
             .extend(super::disk::resolved(path.as_ref(), false));
-        self.with_bone_map_json(Humanoid::read_bone_map(path.as_ref())?)
+        self.with_map(&BoneMap::load(path)?)
     }
 
     /// As [`with_bone_map`](Self::with_bone_map), from the map's text. Its bones go over those of
@@ -41,9 +43,13 @@ impl Import {
     /// # Errors
     /// As for [`Humanoid::from_json`].
     #[cfg(feature = "json")]
-    pub fn with_bone_map_json(mut self, json: impl AsRef<[u8]>) -> Result<Self, Error> {
-        let humanoid =
-            Humanoid::from_json_over(&self.asset.undressed()?, &self.asset.bones, json.as_ref())?;
+    pub fn with_bone_map_json(self, json: impl AsRef<[u8]>) -> Result<Self, Error> {
+        self.with_map(&BoneMap::from_json(json)?)
+    }
+
+    #[cfg(feature = "json")]
+    fn with_map(mut self, map: &BoneMap) -> Result<Self, Error> {
+        let humanoid = Humanoid::from_bone_map(&self.asset.undressed()?, &self.asset.bones, map)?;
         self.asset = self.asset.with_humanoid(&humanoid)?;
         self.mapped_humanoid = Some(humanoid);
         Ok(self)

@@ -1,12 +1,14 @@
 //! Transforms and bounds, over [`glam`].
 
 mod bounds;
+mod frustum;
 mod matrix;
 mod ray;
 mod transform;
 mod transform_2d;
 
 pub use bounds::Bounds;
+pub(crate) use frustum::Frustum;
 pub use matrix::Matrix3x4;
 pub use ray::Ray;
 pub use transform::Transform;

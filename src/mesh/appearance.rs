@@ -8,6 +8,7 @@ use super::mtoon::MToon;
 use super::texture::Texture;
 use crate::math::Transform2D;
 use crate::pose::Pose;
+use crate::skeleton::Skeleton;
 
 /// The values of a material that [expressions](crate::avatar) can change, for one character in one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,21 +91,17 @@ impl Material {
     /// How it looks under the expressions that an [`Avatar`](crate::avatar::Avatar) has applied to
     /// `pose`: for a renderer of your own.
     pub fn appearance(&self, pose: &Pose) -> Appearance {
-        self.changed_by(pose)
+        self.changed_by(pose.skeleton(), &pose.locals.weights)
             .unwrap_or_else(|| Appearance::of(self))
     }
 
     /// None if no expression changes it.
     #[inline]
-    pub(crate) fn changed_by(&self, pose: &Pose) -> Option<Appearance> {
-        let controls = pose
-            .skeleton()
-            .controls()
-            .filter(|_| !self.binds.is_empty())?;
-        let shown = pose
-            .skeleton()
+    pub(crate) fn changed_by(&self, skeleton: &Skeleton, weights: &[f32]) -> Option<Appearance> {
+        let controls = skeleton.controls().filter(|_| !self.binds.is_empty())?;
+        let shown = skeleton
             .expression_names()
-            .zip(pose.morph_weights(controls.shown));
+            .zip(&weights[skeleton.morph_range(controls.shown)]);
         let own = Appearance::of(self);
         let mut changed = None;
         for (name, &weight) in shown.filter(|&(_, &weight)| weight != 0.0) {

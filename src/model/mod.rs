@@ -4,6 +4,7 @@ mod compression;
 mod distinct;
 mod hiding;
 mod morphs;
+mod parts;
 mod raycast;
 mod rebinding;
 
@@ -205,6 +206,12 @@ impl Model {
     /// The node tree.
     pub fn skeleton(&self) -> &Skeleton {
         &self.body.whole_skin.skeleton
+    }
+
+    /// Whether the two differ only in their clips.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn shares_body_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.body, &other.body)
     }
 
     /// The skins that parts refer to.

@@ -68,6 +68,20 @@ impl Locals {
         });
     }
 
+    /// Replaces each number with `mix` of it and the same number of `other`.
+    pub(crate) fn combine(&mut self, other: &Self, mix: impl Fn(f32, f32) -> f32) {
+        let mix_all = |own: &mut [f32], others: &[f32]| {
+            for (own, &other) in own.iter_mut().zip(others) {
+                *own = mix(*own, other);
+            }
+        };
+        mix_all(
+            self.quads_mut().as_flattened_mut(),
+            other.quads().as_flattened(),
+        );
+        mix_all(&mut self.weights, &other.weights);
+    }
+
     /// Becomes the difference from `reference`: for rotations, the turn that comes before it.
     pub(crate) fn subtract(&mut self, reference: &Self) {
         for node in 0..self.stride() {

@@ -128,6 +128,15 @@ impl Pose {
         })
     }
 
+    /// The same as a flag for each node, or none at all if every node is visible.
+    pub(crate) fn list_invisible(&self, flags: &mut Vec<bool>) {
+        flags.clear();
+        for node in self.invisible_nodes() {
+            flags.resize(self.skeleton.node_count(), false);
+            flags[node] = true;
+        }
+    }
+
     fn hidden_nodes(&self) -> impl Iterator<Item = usize> {
         (0..self.skeleton.node_count()).filter(|&node| self.is_hidden(node))
     }

@@ -39,11 +39,7 @@ impl ModelPose {
     pub fn update(&mut self, pose: &Pose) {
         self.skeleton.check_fits(&pose.skeleton);
         vectorized!(simd => compose(simd, &self.skeleton, &pose.locals, &mut self.matrices));
-        self.invisible.clear();
-        for node in pose.invisible_nodes() {
-            self.invisible.resize(self.skeleton.node_count(), false);
-            self.invisible[node] = true;
-        }
+        pose.list_invisible(&mut self.invisible);
     }
 
     /// Whether a node's meshes show: neither it nor any of its ancestors is [hidden](Pose::is_hidden).

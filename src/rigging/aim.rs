@@ -1,8 +1,8 @@
-use std::f64::consts::PI;
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
-use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
-
-use super::space::{self, angle, arc, frame, inverse, part_of, relative_as_drawn};
+use super::kernels::geometry::{inverse, part_of};
+use super::kernels::sight::{Restraint, Sight};
+use super::space::{self, frame, relative_as_drawn};
 use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -98,60 +98,31 @@ impl Aim {
             return;
         }
         let is_free = options.limit >= std::f32::consts::PI && options.weight >= 1.0;
-        let home = (!is_free).then(|| frame(pose, self.aimer).matrix3 * self.forward);
+        let restraint = (!is_free).then(|| Restraint {
+            home: frame(pose, self.aimer).matrix3 * self.forward,
+            limit: options.limit,
+            weight: options.weight,
+        });
         let mut above = None;
         let mut parent = Affine3A::IDENTITY;
         for &(joint, part) in &self.joints {
             let top = std::mem::replace(&mut above, self.skeleton.parent(joint));
             parent *= relative_as_drawn(pose, above, top);
-            let Some(into_parent) = inverse(parent.as_daffine3()) else {
+            let aimer = relative_as_drawn(pose, Some(self.aimer), above).as_daffine3();
+            let sight = Sight {
+                parent: parent.as_daffine3(),
+                inner_joint: pose.local(joint).translation.as_dvec3(),
+                inner_eye: aimer.transform_point3(self.origin),
+                inner_forward: aimer.matrix3 * self.forward,
+            };
+            let Some(turn) = sight.turn_to(target.as_dvec3(), restraint) else {
                 return;
             };
-            let aimer = relative_as_drawn(pose, Some(self.aimer), above).as_daffine3();
-            let pivot = pose.local(joint).translation.as_dvec3();
-            let forward = aimer.matrix3 * self.forward;
-            let mut sight = sight_through(
-                aimer.transform_point3(self.origin) - pivot,
-                forward,
-                into_parent.transform_point3(target.as_dvec3()) - pivot,
-            );
-            if let Some(home) = home {
-                let wanted = parent.as_daffine3().matrix3 * (sight * forward);
-                let allowed = into_parent.matrix3 * restrained(home, wanted, options);
-                sight = arc(sight * forward, allowed) * sight;
-            }
-            space::turn(pose, joint, part_of(sight, part));
+            space::turn(pose, joint, part_of(turn, part));
         }
     }
 }
 
 fn into_rest(skeleton: &Skeleton, node: usize) -> DAffine3 {
     inverse(frame(&Pose::new(skeleton), node)).unwrap_or_default()
-}
-
-/// The turn about the origin that puts `target` on the line from `eye` along `forward`.
-#[inline(always)]
-fn sight_through(eye: DVec3, forward: DVec3, target: DVec3) -> DQuat {
-    let per_square = forward.length_squared().max(f64::MIN_POSITIVE).recip();
-    let aside = eye - forward * (eye.dot(forward) * per_square);
-    // A target nearer than the eye counts as being as far as the eye.
-    let ahead = target.length_squared().max(eye.length_squared()) - aside.length_squared();
-    arc(
-        aside + forward * (ahead.max(0.0) * per_square).sqrt(),
-        target,
-    )
-}
-
-/// The direction that is as far from `home` towards `wanted` as the options allow.
-fn restrained(home: DVec3, wanted: DVec3, options: AimOptions) -> DVec3 {
-    let limit = f64::from(options.limit.max(0.0)).min(PI);
-    let (axis, _) = arc(home, wanted).to_axis_angle();
-    let full = angle(home, wanted);
-    let fade = if full > limit {
-        (2.0 * (PI - full) / (PI - limit)).min(1.0)
-    } else {
-        1.0
-    };
-    let turn = full.min(limit) * fade * f64::from(unit_weight(options.weight));
-    DQuat::from_axis_angle(axis, turn) * home
 }

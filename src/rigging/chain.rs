@@ -2,9 +2,11 @@ use std::f64::consts::PI;
 
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
+use super::kernels::geometry;
+use super::kernels::geometry::{angle, arc, inverse};
 use super::limit::{JointLimit, Limit};
 use super::limited_chain::LimitedChain;
-use super::space::{self, angle, arc, inverse, relative};
+use super::space::{self, relative};
 use crate::error::Error;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -245,7 +247,11 @@ impl Chain {
             };
             let span = (upper + lower).length();
             let span = span + (wanted_span - span) * share_of(joint);
-            let bend = libm::acos(space::cosine_of_bend(upper.length(), lower.length(), span));
+            let bend = libm::acos(geometry::cosine_of_bend(
+                upper.length(),
+                lower.length(),
+                span,
+            ));
             turn = (DQuat::from_axis_angle(hinge, bend - angle(upper, lower)) * turn).normalize();
         }
     }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Vec3};
 
-use super::space::{self, arc, inverse, relative};
+use super::kernels::geometry;
+use super::kernels::geometry::{arc, inverse};
+use super::space::{self, relative};
 use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -214,7 +216,7 @@ impl Constraints {
             Rule::Rotation => source_rest.conjugate() * source,
             Rule::Roll(axis) => {
                 let whole = rest.conjugate() * source * source_rest.conjugate() * rest;
-                space::twist(whole, axis.as_dvec3().normalize())
+                geometry::twist(whole, axis.as_dvec3().normalize())
             }
             Rule::Aim(axis) => {
                 let above = relative(pose, self.skeleton.parent(bound.node), bound.top);

@@ -1,6 +1,8 @@
-use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
-use super::space::{self, frame, inverse, relative_as_drawn};
+use super::kernels::footing::{Footing, Probe, Stand};
+use super::kernels::geometry::inverse;
+use super::space::{self, frame, relative_as_drawn};
 use super::{TwoBone, TwoBoneOptions};
 use crate::error::Error;
 use crate::math::Ray;
@@ -14,14 +16,6 @@ const FORMAT: RecordFormat = RecordFormat {
     name: "the saved foot placement",
     mismatch: "it is for another skeleton or other legs",
 };
-
-/// A foot that the clip has lifted by this share of its leg's length no longer tilts.
-const LIFTED: f64 = 0.2;
-/// In radians. The ankle's height over a slope grows without bound towards a right angle.
-const STEEPEST_TILT: f32 = 1.4;
-
-/// A face whose normal points up less than this is the side of a step, not a slope to follow.
-const LEAST_UPRIGHT: f64 = 0.5;
 
 /// Where a [`Ray`] met the ground, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,7 +72,6 @@ pub struct FootPlacement {
     fingerprint: u64,
 }
 
-/// Positions and heights are in model space, unless they say otherwise.
 #[derive(Clone, Debug)]
 struct Foot {
     leg: TwoBone,
@@ -87,11 +80,7 @@ struct Foot {
     /// Where the pose has the leg's [mount](TwoBone::mount) and the ankle.
     mount: DAffine3,
     ankle: DVec3,
-    /// The smoothed ground.
-    height: f64,
-    normal: DVec3,
-    /// The same ground in world space, where it stays while the character moves up or down.
-    foothold: Option<DVec3>,
+    footing: Footing,
 }
 
 impl FootPlacement {
@@ -115,9 +104,7 @@ impl FootPlacement {
                 rest_height: ankle.y.max(0.0),
                 mount: DAffine3::IDENTITY,
                 ankle,
-                height: 0.0,
-                normal: DVec3::Y,
-                foothold: None,
+                footing: Footing::LEVEL,
             }
         };
         Ok(Self {
@@ -134,9 +121,9 @@ impl FootPlacement {
         snapshot::write(&FORMAT, self.fingerprint, bytes, |writer| {
             writer.flag(self.is_settled);
             for foot in &self.feet {
-                writer.f64(foot.height, 0.0);
-                writer.vector(foot.normal, DVec3::Y);
-                writer.optional(foot.foothold, |writer, point| {
+                writer.f64(foot.footing.height, 0.0);
+                writer.vector(foot.footing.normal, DVec3::Y);
+                writer.optional(foot.footing.world_foothold, |writer, point| {
                     writer.vector(point, DVec3::ZERO)
                 });
             }
@@ -161,9 +148,11 @@ impl FootPlacement {
                 reader.check(height.abs() <= 2.0 * foot.leg_length, "the ground's height")?;
                 reader.check(normal.length() < 1.001, "the ground's normal")?;
                 if keeps {
-                    foot.height = height;
-                    foot.normal = normal;
-                    foot.foothold = foothold;
+                    foot.footing = Footing {
+                        height,
+                        normal,
+                        world_foothold: foothold,
+                    };
                 }
             }
             if keeps {
@@ -211,82 +200,48 @@ impl FootPlacement {
             .as_daffine3();
             foot.ankle = foot.leg.end_on(foot.mount, pose);
             let reach = foot.leg_length * f64::from(unit_weight(options.reach));
-            let ground = foot.find_ground([to_world, to_model], reach, &mut cast);
-            if let (Some(foothold), Some(_)) = (foot.foothold, ground) {
-                // The last foothold's slope is taken to go on, so that only steps are smoothed.
-                let foothold = to_model.transform_point3(foothold);
-                let climb = (foothold - foot.ankle).with_y(0.0).dot(foot.normal)
-                    / foot.normal.y.max(LEAST_UPRIGHT);
-                foot.height = (foothold.y + climb).max(-reach).min(reach);
-            }
-            let (height, normal) = ground.unwrap_or((0.0, DVec3::Y));
-            foot.height = height + (foot.height - height) * kept;
-            foot.normal = normal.lerp(foot.normal, kept);
-            foot.foothold =
-                ground.map(|_| to_world.transform_point3(foot.ankle.with_y(foot.height)));
+            let probe = Probe {
+                to_world,
+                to_model,
+                ankle: foot.ankle,
+                reach,
+            };
+            let ground = cast(probe.ray())
+                .and_then(|hit| probe.ground(hit.point.as_dvec3(), hit.normal.as_dvec3()));
+            foot.footing.follow(&probe, ground, kept);
         }
 
         let weight = f64::from(unit_weight(options.weight));
         if weight == 0.0 {
             return;
         }
-        let drop = DVec3::Y * weight * self.feet.iter().map(|foot| foot.height).fold(0.0, f64::min);
+        let drop = DVec3::Y
+            * weight
+            * self
+                .feet
+                .iter()
+                .map(|foot| foot.footing.height)
+                .fold(0.0, f64::min);
         if drop.y < 0.0 {
             space::slide(pose, self.pelvis, above_pelvis.as_daffine3(), drop);
         }
         for foot in &mut self.feet {
             foot.mount.translation += drop;
-            foot.plant(pose, options.tilt_limit, weight);
+            let heights = [foot.ankle.y, foot.rest_height];
+            let Stand { rise, tilt } =
+                foot.footing
+                    .stand(heights, foot.leg_length, options.tilt_limit, weight);
+            let holding = TwoBoneOptions {
+                holds_end: true,
+                ..Default::default()
+            };
+            foot.leg.solve_on(
+                foot.mount,
+                pose,
+                foot.ankle + DVec3::Y * rise,
+                holding,
+                tilt,
+            );
         }
-    }
-}
-
-impl Foot {
-    /// The ground's height and unit normal under the ankle, within `reach` of the floor.
-    fn find_ground(
-        &self,
-        [to_world, to_model]: [DAffine3; 2],
-        reach: f64,
-        cast: &mut impl FnMut(Ray) -> Option<GroundHit>,
-    ) -> Option<(f64, DVec3)> {
-        let down = -to_world.matrix3.y_axis;
-        let hit = cast(Ray {
-            origin: to_world
-                .transform_point3(self.ankle.with_y(reach))
-                .as_vec3(),
-            direction: down.normalize().as_vec3(),
-            length: (2.0 * reach * down.length()) as f32,
-        })?;
-        let height = to_model.transform_point3(hit.point.as_dvec3()).y;
-        let normal = (to_world.matrix3.transpose() * hit.normal.as_dvec3()).normalize_or(DVec3::Y);
-        (height.abs() <= reach).then_some((height, normal * normal.y.signum()))
-    }
-
-    fn plant(&self, pose: &mut Pose, tilt_limit: f32, weight: f64) {
-        let lift = (self.ankle.y - self.rest_height) / (LIFTED * self.leg_length);
-        let grounded = f64::from(unit_weight(1.0 - lift as f32));
-        let mut tilt = Quat::IDENTITY;
-        let mut rise = self.height * weight;
-        let level = DVec3::Y.cross(self.normal).as_vec3();
-        let sine = level.length();
-        if sine > 0.0 && grounded > 0.0 {
-            let slope = libm::atan2f(sine, self.normal.y as f32)
-                .min(STEEPEST_TILT.min(tilt_limit).max(0.0));
-            let (sin, cos) = libm::sincosf(0.5 * slope * (grounded * weight) as f32);
-            tilt = Quat::from_vec4((level * (sin / sine)).extend(cos));
-            // The ankle keeps its distance from the slope, which takes more height than on the level.
-            rise += self.rest_height * f64::from((1.0 - 2.0 * sin * sin).recip() - 1.0);
-        }
-        let options = TwoBoneOptions {
-            holds_end: true,
-            ..Default::default()
-        };
-        self.leg.solve_on(
-            self.mount,
-            pose,
-            self.ankle + DVec3::Y * rise,
-            options,
-            tilt,
-        );
     }
 }

@@ -1,14 +1,10 @@
 //! Holding planted feet where they landed.
-//!
-//! Each foot has a level shift and a turn about the vertical, which are added to the pose. While it is
-//! planted they are whatever keeps the lowest point of its sole still, so it rolls from heel to toe as
-//! the clip has it. Off the ground they die away.
 
-use std::f64::consts::PI;
+use glam::{Affine3A, DAffine3, DVec3, Quat};
 
-use glam::{Affine3A, DAffine3, DQuat, DVec3, Quat};
-
-use super::space::{self, frame, inverse, parent_frame};
+use super::kernels::geometry::inverse;
+use super::kernels::hold::{Hold, Leg, Moment, SWINGING};
+use super::space::{self, frame, parent_frame};
 use super::{TwoBone, TwoBoneOptions};
 use crate::error::Error;
 use crate::pose::{Pose, unit_weight};
@@ -21,21 +17,6 @@ const FORMAT: RecordFormat = RecordFormat {
     name: "the saved foot lock",
     mismatch: "it is for another skeleton or other legs",
 };
-
-/// In leg lengths a second. A low foot that overtakes the body at this speed is swinging.
-const SWINGING: f64 = 0.3;
-/// The seconds in which a lifted foot makes up 63% of its way back to the clip.
-const RELEASE: f64 = 0.08;
-/// A step that the lock takes by itself: its seconds, and its height in leg lengths.
-const STEP_SECONDS: f64 = 0.25;
-const STEP_HEIGHT: f64 = 0.08;
-/// At this many times what asks for a step, a foot takes it even though another is in the air.
-const OVERDUE: f64 = 2.0;
-/// The share of its length that a held leg is stretched to before the pelvis drops.
-const STRAIGHT: f64 = 0.99;
-/// In leg lengths. A foot that would pull the pelvis down farther steps instead, if the others are planted
-/// or it has rolled onto its toes.
-const DEEPEST_DROP: f64 = 0.05;
 
 /// When a [`FootLock`] holds a foot. Lengths are shares of the leg's, up to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,38 +61,13 @@ pub struct FootLock {
 #[derive(Clone, Debug)]
 struct Foot {
     leg: TwoBone,
-    leg_length: f64,
+    /// As the last pose had it.
+    posed: Leg,
     /// The floor under the ankle and under the toes at rest: each a node, and a point in its space.
     sole: [(usize, DVec3); 2],
     /// In the ankle's space. It tells the heading however far the foot is pitched.
     sideways: DVec3,
     hold: Hold,
-}
-
-/// What a foot remembers. It is in model space, unless it says otherwise.
-#[derive(Clone, Copy, Debug, Default)]
-struct Hold {
-    is_planted: bool,
-    /// The seconds left of a step of the lock's own.
-    stepping: f64,
-    shift: DVec3,
-    turn: f64,
-    /// How far it pulls the pelvis down.
-    drop: f64,
-    /// The sole as the pose had it.
-    posed: [DVec3; 2],
-    /// The sole and the sideways direction as they were held, in the world.
-    held: [DVec3; 2],
-    held_sideways: DVec3,
-}
-
-/// What one call is given.
-struct Moment {
-    to_world: DAffine3,
-    to_model: DAffine3,
-    dt: f64,
-    travel: DVec3,
-    options: FootLockOptions,
 }
 
 impl FootLock {
@@ -184,7 +140,7 @@ impl FootLock {
         };
         if let Some(origin) = self.origin {
             let way = -to_model.transform_point3(origin).with_y(0.0);
-            let leg = self.feet.first().map_or(0.0, |foot| foot.leg_length);
+            let leg = self.feet.first().map_or(0.0, |foot| foot.posed.length);
             if way.length() > 2.0 * leg {
                 self.reset();
             } else if way.length() > SWINGING * leg * dt {
@@ -197,16 +153,20 @@ impl FootLock {
             to_model,
             dt,
             travel: self.travel,
-            options,
+            contact_height: options.contact_height,
+            drift: options.drift,
+            twist: options.twist,
         };
         for index in 0..self.feet.len() {
             let may_step = self.feet.iter().all(|foot| foot.hold.is_planted);
-            self.feet[index].follow(pose, &moment, may_step);
+            let foot = &mut self.feet[index];
+            foot.read(pose);
+            foot.hold.follow(&foot.posed, &moment, may_step);
         }
         if !self
             .feet
             .iter()
-            .all(|foot| foot.hold.is_sound(foot.leg_length))
+            .all(|foot| foot.hold.is_sound(foot.posed.length))
         {
             return self.reset();
         }
@@ -215,7 +175,7 @@ impl FootLock {
         let drop = self
             .feet
             .iter()
-            .map(|foot| foot.shortfall(pose, weight).min(foot.hold.drop))
+            .map(|foot| foot.hold.shortfall(&foot.posed, weight).min(foot.hold.drop))
             .fold(0.0, f64::max);
         if drop > 0.0 {
             let above_pelvis = parent_frame(pose, self.pelvis);
@@ -223,8 +183,9 @@ impl FootLock {
         }
         for foot in self.feet.iter().filter(|_| weight > 0.0) {
             let mount = foot.leg.mount(pose);
-            let target =
-                foot.leg.end_on(mount, pose) + DVec3::Y * drop + foot.displacement() * weight;
+            let target = foot.leg.end_on(mount, pose)
+                + DVec3::Y * drop
+                + foot.hold.displacement(foot.posed.length) * weight;
             let holding = TwoBoneOptions {
                 holds_end: true,
                 ..Default::default()
@@ -259,7 +220,7 @@ impl FootLock {
             let travel = reader.vector(DVec3::ZERO)?;
             for foot in &mut self.feet {
                 let hold = Hold::read(reader)?;
-                reader.check(hold.is_sound(foot.leg_length), "a foot's hold")?;
+                reader.check(hold.is_sound(foot.posed.length), "a foot's hold")?;
                 if keeps {
                     foot.hold = hold;
                 }
@@ -287,7 +248,10 @@ impl Foot {
             .with_y(0.0)
             .normalize_or(DVec3::Z);
         Self {
-            leg_length: leg.length(rest),
+            posed: Leg {
+                length: leg.length(rest),
+                ..Leg::default()
+            },
             sole: [ankle, toes]
                 .map(|node| (node, into(node).transform_point3(place(node).with_y(0.0)))),
             sideways: into(ankle).matrix3 * DVec3::Y.cross(ahead),
@@ -296,120 +260,29 @@ impl Foot {
         }
     }
 
-    fn follow(&mut self, pose: &Pose, moment: &Moment, may_step: bool) {
-        let ankle = frame(pose, self.leg.joints()[2]);
-        let sideways = ankle.matrix3 * self.sideways;
-        let sole = self
-            .sole
-            .map(|(node, point)| frame(pose, node).transform_point3(point));
-        let lowest = usize::from(sole[1].y < sole[0].y);
-        let turned = |point: DVec3, turn: f64| {
-            ankle.translation + DQuat::from_rotation_y(turn) * (point - ankle.translation)
-        };
-        let share = |option: f32| f64::from(unit_weight(option)) * self.leg_length;
-        let drift = share(moment.options.drift);
-        let twist = 1.5 * f64::from(unit_weight(moment.options.twist / 1.5));
-
-        let hold = &mut self.hold;
-        let gain = (sole[lowest] - hold.posed[lowest]).dot(moment.travel);
-        let is_swinging = if moment.dt > 0.0 {
-            gain > SWINGING * self.leg_length * moment.dt
-        } else {
-            !hold.is_planted && moment.travel != DVec3::ZERO
-        };
-        let is_down = sole[lowest].y < share(moment.options.contact_height) && !is_swinging;
-        if hold.is_planted && is_down {
-            let heading = moment.to_model.matrix3 * hold.held_sideways;
-            let [from, to] = [sideways, heading].map(|direction| direction.with_y(0.0));
-            let turn = libm::atan2(from.cross(to).y, from.dot(to));
-            hold.turn = turn.clamp(-OVERDUE * twist, OVERDUE * twist);
-            let shift = moment.to_model.transform_point3(hold.held[lowest])
-                - turned(sole[lowest], hold.turn);
-            hold.shift = shift.with_y(0.0).clamp_length_max(OVERDUE * drift);
-            let patience = |is_free: bool| if is_free { 1.0 } else { OVERDUE };
-            let has_strayed = shift.with_y(0.0).length() > patience(may_step) * drift
-                || turn.abs() > patience(may_step) * twist;
-            let is_on_toes = sole[0].y > sole[1].y + share(moment.options.contact_height);
-            let deepest = patience(may_step || is_on_toes) * DEEPEST_DROP * self.leg_length;
-            if has_strayed || self.shortfall(pose, 1.0) > deepest {
-                self.hold.stepping = STEP_SECONDS;
+    fn read(&mut self, pose: &Pose) {
+        let [hip, _, ankle] = self.leg.joints();
+        let ankle_frame = frame(pose, ankle);
+        let frame_of = |node: usize| {
+            if node == ankle {
+                ankle_frame
+            } else {
+                frame(pose, node)
             }
-        } else {
-            hold.let_go(moment.dt);
-        }
-        let shortfall = self
-            .shortfall(pose, 1.0)
-            .clamp(0.0, OVERDUE * DEEPEST_DROP * self.leg_length);
-        let hold = &mut self.hold;
-        hold.is_planted = is_down && hold.stepping == 0.0;
-        if hold.is_planted {
-            hold.drop = shortfall;
-        }
-        hold.posed = sole;
-        hold.held = sole.map(|point| {
-            moment
-                .to_world
-                .transform_point3(turned(point, hold.turn) + hold.shift)
-        });
-        hold.held_sideways =
-            moment.to_world.matrix3 * (DQuat::from_rotation_y(hold.turn) * sideways);
-    }
-
-    /// Of the ankle, from where the pose has it.
-    fn displacement(&self) -> DVec3 {
-        let lift =
-            STEP_HEIGHT * self.leg_length * libm::sin(PI * self.hold.stepping / STEP_SECONDS);
-        self.hold.shift + DVec3::Y * lift
-    }
-
-    /// How far the hip must come down for the leg to reach.
-    fn shortfall(&self, pose: &Pose, weight: f64) -> f64 {
-        let [hip, _, ankle] = self
-            .leg
-            .joints()
-            .map(|joint| frame(pose, joint).translation);
-        let reach = hip.distance(ankle).max(STRAIGHT * self.leg_length);
-        let way = hip - ankle - self.displacement() * weight;
-        way.y
-            - (reach * reach - way.with_y(0.0).length_squared())
-                .max(0.25 * reach * reach)
-                .sqrt()
+        };
+        self.posed = Leg {
+            hip: frame(pose, hip).translation,
+            ankle: ankle_frame.translation,
+            sole: self
+                .sole
+                .map(|(node, point)| frame_of(node).transform_point3(point)),
+            sideways: ankle_frame.matrix3 * self.sideways,
+            ..self.posed
+        };
     }
 }
 
 impl Hold {
-    fn let_go(&mut self, dt: f64) {
-        let mut kept = libm::exp(-dt / RELEASE);
-        self.drop *= kept;
-        if self.stepping > 0.0 {
-            let eased = |seconds: f64| 1.0 - libm::cos(PI * seconds / STEP_SECONDS);
-            let left = Some(self.stepping - dt)
-                .filter(|&left| left > 1e-4)
-                .unwrap_or(0.0);
-            kept = if left > 0.0 {
-                eased(left) / eased(self.stepping)
-            } else {
-                0.0
-            };
-            self.stepping = left;
-        }
-        self.shift *= kept;
-        self.turn *= kept;
-    }
-
-    fn is_sound(&self, leg_length: f64) -> bool {
-        let points = self
-            .posed
-            .iter()
-            .chain(&self.held)
-            .chain([&self.held_sideways]);
-        (0.0..=STEP_SECONDS).contains(&self.stepping)
-            && self.shift.length() <= 2.0 * OVERDUE * leg_length
-            && self.turn.abs() <= PI
-            && (0.0..=leg_length).contains(&self.drop)
-            && points.into_iter().all(|point| point.as_vec3().is_finite())
-    }
-
     fn write(&self, writer: &mut Writer<'_>) {
         writer.flag(self.is_planted);
         writer.f64(self.stepping, 0.0);

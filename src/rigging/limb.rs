@@ -2,14 +2,12 @@
 
 use glam::{DVec3, Vec3};
 
+use super::kernels::two_bone::NEARLY_STRAIGHT;
 use super::space::frame;
 use crate::anatomy::{is_twist_joint, limb_ending_at, opposite_name};
 use crate::error::{Error, require};
 use crate::pose::{ModelPose, Pose};
 use crate::skeleton::Skeleton;
-
-/// Below this bend, in radians, a limb's shape does not say which way its joint works.
-pub(super) const NEARLY_STRAIGHT: f64 = 0.1;
 
 /// The root, middle and end joints of the limb that ends at `end`.
 pub(super) fn ending_at(skeleton: &Skeleton, end: usize) -> Result<[usize; 3], Error> {

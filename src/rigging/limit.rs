@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DQuat, DVec3, Vec3};
 
+use super::kernels::geometry;
 use super::space::{self, parent_frame, relative};
 use crate::error::{Error, require};
 use crate::pose::Pose;
@@ -181,7 +182,7 @@ impl Limit {
         let axis = Some(self.bone.cross(bone)).filter(|axis| axis.length() > 1e-9);
         (
             axis.map_or_else(|| self.bone.any_orthonormal_vector(), DVec3::normalize),
-            space::angle(self.bone, bone),
+            geometry::angle(self.bone, bone),
         )
     }
 }

@@ -12,6 +12,7 @@ mod chain;
 pub(crate) mod constraints;
 mod feet;
 mod foot_lock;
+mod kernels;
 mod limb;
 mod limit;
 mod limited_chain;

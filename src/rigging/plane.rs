@@ -1,6 +1,8 @@
 use glam::{Affine2, Affine3A, DAffine3, DMat3, DQuat, DVec3, Quat, Vec2, Vec3};
 
-use super::space::{self, inverse, parent_frame};
+use super::kernels::geometry;
+use super::kernels::geometry::inverse;
+use super::space::{self, parent_frame};
 use crate::animator::RootMotion;
 use crate::error::{Error, require};
 use crate::math::Ray;
@@ -136,7 +138,7 @@ impl PlaneConstraint {
             PlaneRotation::Free => return rotation,
             PlaneRotation::Locked => return home.as_quat(),
             PlaneRotation::AboutNormal => {
-                space::twist(rotation.as_dquat() * home.conjugate(), normal)
+                geometry::twist(rotation.as_dquat() * home.conjugate(), normal)
             }
         };
         let held = (twist * home).as_quat();

@@ -1,7 +1,9 @@
-use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
+use glam::{DAffine3, DVec3, Quat, Vec3};
 
-use super::limb::{self, NEARLY_STRAIGHT};
-use super::space::{self, angle, arc, inverse, orientation, parent_frame, position_in, relative};
+use super::kernels::geometry::inverse;
+use super::kernels::two_bone::Limb;
+use super::limb;
+use super::space::{self, orientation, parent_frame, position_in, relative};
 use crate::anatomy::Humanoid;
 use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
@@ -193,14 +195,22 @@ impl TwoBone {
             (mid, pose.local(mid).rotation),
         ];
 
-        let Bent { reach, out } = self.bend_to(pose, way.length(), options.softness);
-        let mut turn = arc(reach, way);
-        if let Some(pole) = options.pole.and_then(|pole| way_to(pole.as_dvec3()))
-            && let Some(axis) = (turn * reach).try_normalize()
-        {
-            turn = space::turn_about(axis, turn * out, pole) * turn;
+        let mid_parent = self.skeleton.parent(mid);
+        let pivot = pose.local(mid).translation.as_dvec3();
+        let limb = Limb {
+            outward: relative(pose, mid_parent, above),
+            has_nodes_between: mid_parent != Some(root),
+            root: origin,
+            inner_mid: pivot,
+            inner_lower: position_in(pose, end, mid_parent) - pivot,
+            inner_bend: self.bend,
+        };
+        let pole = options.pole.and_then(|pole| way_to(pole.as_dvec3()));
+        let turns = limb.reach(way, pole, options.softness);
+        if let Some(turn) = turns.inner_mid {
+            space::turn(pose, mid, turn);
         }
-        space::turn(pose, root, turn);
+        space::turn(pose, root, turns.root);
 
         for (joint, before) in before {
             space::weaken(pose, joint, before, weight);
@@ -215,101 +225,4 @@ impl TwoBone {
             space::set_rotation(pose, end, rotation.normalize());
         }
     }
-
-    /// Bends the middle joint until the limb spans `distance`, in the space of the root's parent.
-    #[inline]
-    fn bend_to(&self, pose: &mut Pose, distance: f64, softness: f32) -> Bent {
-        let [root, mid, end] = self.joints;
-        let mid_parent = self.skeleton.parent(mid);
-        let outward = relative(pose, mid_parent, self.above());
-        let [origin, pivot] = [
-            pose.local(root).translation.as_dvec3(),
-            pose.local(mid).translation.as_dvec3(),
-        ];
-        let upper = outward.transform_point3(pivot) - origin;
-        let lower = position_in(pose, end, mid_parent) - pivot;
-        let unbent = || Bent {
-            reach: upper + outward.matrix3 * lower,
-            out: DVec3::ZERO,
-        };
-        // The upper bone in the space of the middle joint's parent.
-        let inner_upper = if mid_parent == Some(root) {
-            pivot
-        } else {
-            inverse(outward).unwrap_or(DAffine3::ZERO).matrix3 * upper
-        };
-        let [inner_length, upper_length, lower_length] =
-            [inner_upper.length(), upper.length(), lower.length()];
-        let along = inner_upper * inner_length.recip();
-        let outer_lower = lower_length * (upper_length / inner_length);
-        let have_length = upper_length.min(outer_lower) > 1e-7 * upper_length.max(outer_lower);
-        if !(have_length && along.is_finite()) {
-            return unbent();
-        }
-        let span = softened(distance, upper_length + outer_lower, softness);
-        let mut cosine = space::cosine_of_bend(upper_length, outer_lower, span);
-        let out = self.outside_of_bend(along, lower * lower_length.recip(), cosine);
-
-        let lower_at =
-            |cosine: f64| (along * cosine - out * (1.0 - cosine * cosine).sqrt()) * lower_length;
-        let reach_at = |cosine: f64| upper + outward.matrix3 * lower_at(cosine);
-        let excess = |cosine: f64| reach_at(cosine).length_squared() - span * span;
-        // An uneven scale within the limb makes the lower bone's length depend on the bend.
-        if excess(cosine).abs() > 2e-6 * span * span && excess(1.0) > 0.0 && excess(-1.0) < 0.0 {
-            cosine = rising_zero(excess);
-        }
-        let [half_sine, half_cosine] = [(0.5 - 0.5 * cosine).sqrt(), (0.5 + 0.5 * cosine).sqrt()];
-        let bend = DQuat::from_vec4((out.cross(along) * half_sine).extend(half_cosine));
-        space::turn(pose, mid, bend * arc(lower, along));
-        Bent {
-            reach: reach_at(cosine),
-            out: outward.matrix3 * (along * half_sine + out * half_cosine),
-        }
-    }
-
-    /// The unit vector across the upper bone to the side where the middle joint sticks out. The bones'
-    /// directions are of unit length, and `cosine` is that of the bend to come.
-    #[inline]
-    fn outside_of_bend(&self, upper: DVec3, lower: DVec3, cosine: f64) -> DVec3 {
-        let mut outside = -lower;
-        // The stored direction counts only as far as a nearly straight limb is bent further.
-        if upper.dot(lower) > 1.0 - 0.5 * NEARLY_STRAIGHT * NEARLY_STRAIGHT {
-            let bent = angle(upper, lower);
-            let further = (libm::acos(cosine) - bent) / NEARLY_STRAIGHT;
-            outside += self.bend * (NEARLY_STRAIGHT - bent).max(0.0) * further.clamp(0.0, 1.0);
-        }
-        let across =
-            |v: DVec3| Some(v.reject_from_normalized(upper)).filter(|v| v.length_squared() > 1e-12);
-        across(outside)
-            .or_else(|| across(self.bend))
-            .map_or_else(|| upper.any_orthonormal_vector(), DVec3::normalize)
-    }
-}
-
-/// A limb whose middle joint has been bent, in the space of the root's parent.
-struct Bent {
-    /// From the root to the end.
-    reach: DVec3,
-    /// Where the middle joint sticks out, or zero.
-    out: DVec3,
-}
-
-/// Follows `distance`, then over the last `softness` of `length` approaches it without a corner.
-fn softened(distance: f64, length: f64, softness: f32) -> f64 {
-    let zone = length * f64::from(unit_weight(softness));
-    match distance - (length - zone) {
-        into if into > 0.0 && zone > 0.0 => length - zone * libm::exp(-into / zone),
-        _ => distance,
-    }
-}
-
-/// Where a function that is below zero at -1, and above it at 1, crosses.
-fn rising_zero(function: impl Fn(f64) -> f64) -> f64 {
-    let mut guess = 0.0;
-    let mut step = 0.5_f64;
-    while step > 1e-12 {
-        guess -= step.copysign(function(guess));
-        step /= 2.0;
-    }
-    guess
 }

@@ -304,12 +304,6 @@ impl Skeleton {
         copy.map_or_else(|| self.clone(), |tree| Self(Arc::new(tree)))
     }
 
-    /// The node that a hand-written file names or numbers.
-    #[cfg(feature = "json")]
-    pub(crate) fn node_of(&self, value: &crate::json::Value<'_>) -> Result<usize, Error> {
-        value.node(self.node_count(), |name| self.find(name))
-    }
-
     /// The node and target of one of a pose's morph weights.
     pub(crate) fn morph_owner(&self, weight: usize) -> (usize, usize) {
         let node = self.0.morphs.partition_point(|range| range.end <= weight);

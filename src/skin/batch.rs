@@ -86,10 +86,19 @@ impl Batch {
         &mut self,
         characters: &mut [C],
         palettes: &mut [Matrix3x4],
-        animate: impl FnMut(&mut C, &mut Pose),
+        mut animate: impl FnMut(&mut C, &mut Pose),
     ) {
         self.check_lengths(characters.len(), palettes.len());
-        self.workers[0].run(&self.skin, &self.plan, characters, palettes, animate);
+        self.workers[0].run(
+            &self.skin,
+            &self.plan,
+            characters,
+            palettes,
+            |character, pose| {
+                animate(character, pose);
+                None
+            },
+        );
     }
 
     /// As [`run`](Self::run), on the threads of the current rayon pool, with the same results.
@@ -104,16 +113,19 @@ impl Batch {
         animate: impl Fn(&mut C, &mut Pose) + Sync,
     ) {
         self.check_lengths(characters.len(), palettes.len());
-        self.run_shared(characters, palettes, animate);
+        self.run_shared(characters, palettes, |character, pose| {
+            animate(character, pose);
+            None
+        });
     }
 
-    /// Shares the characters among threads, if the `parallel` feature is on.
-    #[cfg(any(feature = "parallel", feature = "gpu"))]
-    pub(crate) fn run_shared<C: Send>(
+    /// Shares the characters among threads, if the `parallel` feature is on. `animate` may give a pose that the character has
+    /// already, in place of writing the one that it is lent.
+    pub(crate) fn run_shared<'p, C: Send>(
         &mut self,
         characters: &mut [C],
         palettes: impl PaletteSink,
-        animate: impl Fn(&mut C, &mut Pose) + Sync,
+        animate: impl Fn(&mut C, &mut Pose) -> Option<&'p Pose> + Sync,
     ) {
         let Self {
             skin,
@@ -162,13 +174,13 @@ impl Worker {
         }
     }
 
-    fn run<C>(
+    fn run<'p, C>(
         &mut self,
         skin: &Skin,
         plan: &Plan,
         characters: &mut [C],
         mut palettes: impl PaletteSink,
-        mut animate: impl FnMut(&mut C, &mut Pose),
+        mut animate: impl FnMut(&mut C, &mut Pose) -> Option<&'p Pose>,
     ) {
         let Self {
             poses,
@@ -178,10 +190,13 @@ impl Worker {
         let set = InstructionSet::active();
         let lanes = set.lanes();
         for group in characters.chunks_mut(lanes) {
-            let poses = &mut poses[..group.len()];
-            for (character, pose) in group.iter_mut().zip(&mut *poses) {
-                animate(character, pose);
+            let mut own = [None; MOST_LANES];
+            for ((character, pose), own) in group.iter_mut().zip(&mut *poses).zip(&mut own) {
+                *own = animate(character, pose);
             }
+            let poses: [&Pose; MOST_LANES] =
+                std::array::from_fn(|lane| own[lane].unwrap_or(&poses[lane]));
+            let poses = &poses[..group.len()];
             let length = skin.nodes.len();
             let palettes = palettes.take(poses.len() * length);
             if poses.len() > lanes / 4 + 1 {

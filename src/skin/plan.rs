@@ -115,7 +115,7 @@ impl Plan {
     pub fn run(
         &self,
         set: InstructionSet,
-        poses: &[Pose],
+        poses: &[&Pose],
         workspace: &mut Workspace,
         palettes: &mut [Matrix3x4],
     ) {
@@ -192,7 +192,7 @@ impl Plan {
     fn walk<S: Simd>(
         &self,
         simd: S,
-        poses: &[Pose],
+        poses: &[&Pose],
         workspace: &mut Workspace,
         palettes: &mut [Matrix3x4],
     ) {
@@ -307,7 +307,7 @@ struct Input<'a> {
 
 impl<'a> Input<'a> {
     #[inline(always)]
-    fn new(poses: &'a [Pose]) -> Self {
+    fn new(poses: &[&'a Pose]) -> Self {
         let stride = poses[0].locals.stride();
         let mut quads = [&poses[0].locals.quads()[..3 * stride]; MOST_LANES];
         for (quads, pose) in quads.iter_mut().zip(poses) {

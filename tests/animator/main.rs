@@ -6,12 +6,18 @@ mod support;
 mod actions;
 mod blending;
 mod building;
+mod choices;
+mod conditions;
 mod continuity;
+mod curves;
 mod events;
 #[cfg(feature = "gltf")]
 mod figure;
 #[cfg(feature = "gltf")]
 mod golden;
+mod handles;
+#[cfg(feature = "gltf")]
+mod humanoids;
 #[cfg(feature = "gltf")]
 mod layers;
 mod machines;

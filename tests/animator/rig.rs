@@ -95,3 +95,15 @@ pub fn random_steps(rng: &mut fastrand::Rng, mut ticks: u32) -> Vec<f32> {
     }
     steps
 }
+
+pub fn label(animator: &Animator) -> f32 {
+    pose(animator).local(1).translation.y
+}
+
+/// A new animator with what this one saves.
+pub fn restored(animator: &Animator) -> Animator {
+    let (mut copy, mut bytes) = (Animator::new(animator.graph()), Vec::new());
+    animator.save(&mut bytes);
+    copy.restore(&bytes).unwrap();
+    copy
+}

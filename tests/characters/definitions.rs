@@ -36,11 +36,7 @@ fn a_wrong_name_or_an_impossible_set_up_is_refused() {
             "not finite",
         ),
         (
-            mannequin().graph(|model| {
-                Graph::builder(model)
-                    .layer(Layer::new("body", "Wlak"))
-                    .build()
-            }),
+            mannequin().graph(|graph| graph.layer(Layer::new("body", "Wlak")).build()),
             "Walk",
         ),
         (
@@ -98,11 +94,7 @@ fn the_hash_is_the_same_for_the_same_files_and_differs_with_one_key_or_setting()
         mannequin().socket("grip", "hand.L", Transform::IDENTITY),
         mannequin().socket("grip", "hand.R", Transform::IDENTITY),
         mannequin().detail([Tier::new(9.0, 2)]),
-        mannequin().graph(|model| {
-            Graph::builder(model)
-                .layer(Layer::new("body", "Walk"))
-                .build()
-        }),
+        mannequin().graph(|graph| graph.layer(Layer::new("body", "Walk")).build()),
     ];
     let count = all.len();
     assert_eq!(std::collections::HashSet::from(all.map(hash)).len(), count);

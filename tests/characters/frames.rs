@@ -18,8 +18,8 @@ const DT: f32 = 1.0 / 60.0;
 /// With a braid.
 pub fn playing(clip: &'static str) -> CharacterBuilder {
     let asset = Asset::new(MANNEQUIN.clone()).wearing([&braid(MANNEQUIN.skeleton()).unwrap()]);
-    CharacterDef::builder(asset.unwrap()).graph(|model| {
-        Graph::builder(model)
+    CharacterDef::builder(asset.unwrap()).graph(|graph| {
+        graph
             .layer(Layer::new("body", clip))
             .root_motion(RootMotionSource::new("root"))
             .build()
@@ -405,8 +405,8 @@ fn each_window_lands_on_its_own_target_in_the_world_through_a_push_and_a_rollbac
         .once()
         .window(0.1..0.4, "reach")
         .window(0.3..0.9, "land");
-    let definition = CharacterDef::builder(MANNEQUIN.clone()).graph(|model| {
-        Graph::builder(model)
+    let definition = CharacterDef::builder(MANNEQUIN.clone()).graph(|graph| {
+        graph
             .layer(Layer::new("body", vault))
             .root_motion(RootMotionSource::new("root"))
             .build()

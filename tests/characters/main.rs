@@ -29,6 +29,7 @@ mod files;
 mod foot_lock;
 mod frames;
 mod gaze;
+mod graph_files;
 mod outfits;
 mod ragdolls;
 mod sets;

@@ -30,7 +30,7 @@ fn bits(set: &Characters) -> Vec<u32> {
         .collect()
 }
 
-/// The viewer flies across the town, so that everyone changes tier, and people come, go and jump.
+/// The viewer flies across the town, so that everyone changes tier or leaves the view, and people come, go and jump.
 fn play(town: &mut Characters, frame: u8) -> Vec<u32> {
     let (id, character) = town.iter().nth(frame.into()).unwrap();
     let (definition, placement) = (character.definition().clone(), character.placement());
@@ -40,7 +40,8 @@ fn play(town: &mut Characters, frame: u8) -> Vec<u32> {
         5 => town[id].teleport(Transform::from_translation(Vec3::X * f32::from(frame))),
         _ => {}
     }
-    town::frame(town, DT, Vec3::new(f32::from(frame) - 30.0, 2.0, 3.0));
+    let eye = Vec3::new(f32::from(frame) - 30.0, 2.0, 3.0);
+    town::frame(town, DT, &gpu::Camera::looking_at(eye, Vec3::ZERO, 2.0));
     bits(town)
 }
 
@@ -71,8 +72,9 @@ fn the_town_rolls_back_bit_for_bit_in_its_own_set_and_in_a_late_joiners() {
 #[test]
 fn the_towns_near_feet_stand_on_the_hills() {
     let mut town = town::town().unwrap();
-    (0..60).for_each(|_| town::frame(&mut town, DT, Vec3::Y));
-    for (_, character) in town.iter().take(60) {
+    let above = gpu::Camera::looking_at(Vec3::new(0.0, 6.0, 5.0), Vec3::ZERO, 2.0);
+    (0..60).for_each(|_| town::frame(&mut town, DT, &above));
+    for (_, character) in town.iter().take(12) {
         let pose = character.pose();
         let height = |foot: &str| {
             let ankle = character
@@ -144,4 +146,67 @@ fn a_far_characters_socket_moves_in_every_frame_and_nothing_allocates() {
         set.save(&mut bytes);
         set.restore(&bytes).unwrap();
     });
+}
+
+#[test]
+fn one_that_is_out_of_view_casts_no_ray_and_its_socket_still_moves() {
+    let definition = playing("Run")
+        .feet()
+        .socket("grip", "rightHand", Transform::IDENTITY)
+        .build()
+        .unwrap();
+    let mut set = Characters::new();
+    let [_, behind] =
+        [-9.0, 9.0].map(|z| set.spawn(&definition, Transform::from_translation(Vec3::Z * z)));
+    let camera = gpu::Camera::looking_at(Vec3::Y, Vec3::new(0.0, 1.0, -1.0), 1.0);
+    let rays = std::sync::atomic::AtomicUsize::new(0);
+    let mut frame = |_| {
+        let before = set[behind].socket("grip").unwrap().translation;
+        set.update(DT, &camera, |ray| {
+            assert!(ray.origin.z < 0.0);
+            rays.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+            None
+        });
+        assert!(
+            set[behind]
+                .socket("grip")
+                .unwrap()
+                .translation
+                .distance(before)
+                > 1e-4
+        );
+    };
+    frame(0);
+    assert_steady(20, frame);
+    assert!(rays.into_inner() >= 40);
+}
+
+#[test]
+fn a_sets_palettes_are_those_of_its_characters_poses_with_or_without_solvers() {
+    let plain = CharacterDef::builder(crate::tailor::MANNEQUIN.clone());
+    let definitions = [plain, playing("Run").feet()].map(|builder| builder.build().unwrap());
+    let mut set = Characters::new();
+    for number in 0..40_u8 {
+        let id = set.spawn(&definitions[usize::from(number % 2)], Transform::IDENTITY);
+        set[id].animator_mut().seek(0.1 * f32::from(number));
+    }
+    set.update(DT, Vec3::ZERO, hills::cast);
+    for definition in &definitions {
+        let palettes = set.palettes(definition).to_vec();
+        let own = set.iter().filter(|(_, own)| own.definition() == definition);
+        let expected = Vec::from_iter(own.flat_map(|(_, own)| {
+            definition
+                .model()
+                .whole_skin()
+                .palette(&ModelPose::new(own.pose()))
+        }));
+        assert_eq!(palettes.len(), expected.len());
+        for (&actual, expected) in palettes.iter().zip(expected) {
+            crate::assert_near!(
+                glam::Affine3A::from(actual),
+                glam::Affine3A::from(expected),
+                1e-4
+            );
+        }
+    }
 }

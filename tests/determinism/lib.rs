@@ -277,6 +277,14 @@ fn set_of_characters(hashes: &mut Hashes, rng: &mut Rng) {
             );
         }
     }
+    let file = documents::GraphFile::from_json(include_str!("../characters/stored/v2.graph.json"))
+        .unwrap();
+    let designed = CharacterDef::builder(MODEL.clone())
+        .file(&file)
+        .build()
+        .unwrap();
+    let actors =
+        [1.0, 2.0, 30.0].map(|x| set.spawn(&designed, Transform::from_translation(Vec3::X * x)));
     let slope = |ray: Ray| {
         Some(rigging::GroundHit::new(
             ray.origin.with_y(0.02 * ray.origin.x),
@@ -284,7 +292,22 @@ fn set_of_characters(hashes: &mut Hashes, rng: &mut Rng) {
         ))
     };
     let mut bytes = Vec::new();
-    for _ in 0..120 {
+    for _ in 0..180 {
+        for actor in actors {
+            let target =
+                set[actor]
+                    .placement()
+                    .transform_point(Vec3::new(-0.3, 1.0 + rng.f32(), 0.3));
+            set[actor].reach("hold", target, rng.f32()).unwrap();
+            let animator = set[actor].animator_mut();
+            animator.set_float("draw", rng.f32()).unwrap();
+            animator.set_bool("moving", true).unwrap();
+            if rng.u8(..50) == 0 {
+                animator
+                    .perform(["strike", "pose"][usize::from(rng.bool())])
+                    .unwrap();
+            }
+        }
         for (_, character) in set.iter_mut() {
             character.set_position(character.position() + glam::DVec3::Z * 0.02 * rng.f64());
             character.look_at(Vec3::new(12.0 * rng.f32(), 1.0, 4.0));

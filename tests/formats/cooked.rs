@@ -63,12 +63,71 @@ fn a_file_of_version_1_is_read_whole() {
     assert_eq!(Vec::from_iter(read.springs().joints()), [1]);
 }
 
-/// It may be recorded again only until it is released.
+/// With all that version 2 added.
+fn asset_of_version_2() -> Asset {
+    let mut scene = crate::scene::Scene::new();
+    let own = [
+        ("U mass", "double", "2.5"),
+        ("U solid", "Bool", "1"),
+        ("U socket", "KString", "\"right hand\""),
+        ("U grip", "Vector", "1,2,3"),
+    ];
+    scene.node("sword", 0, &own);
+    let asset = scene.load().asset().clone();
+    let skeleton = asset.model().skeleton();
+    let mut blade = mesh::MeshData::default();
+    (blade.positions, blade.indices) = (vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![0, 1, 2]);
+    blade.skinning = mesh::SkinningMethod::MayaDualQuaternion;
+    let swing = Clip::new(
+        "swing",
+        skeleton,
+        [Channel::translations(
+            0,
+            [(0.0, Vec3::ZERO), (1.0, Vec3::X)],
+        )],
+    )
+    .unwrap();
+    let swing = swing
+        .with_frame_rate(24.0)
+        .unwrap()
+        .with_curve("trail", [(0.0, 0.0), (0.5, 1.0)])
+        .unwrap();
+    let model = Model::new(
+        skeleton,
+        vec![],
+        vec![Part::rigid(0, Mesh::new(blade).unwrap())],
+    )
+    .unwrap();
+    let file = documents::GraphFile::from_json(
+        r#"{"sinew_graph": 2, "rig": {"sockets": {"tip": "sword"}}}"#,
+    )
+    .unwrap();
+    asset
+        .with_model(model.with_clips([swing]).unwrap())
+        .unwrap()
+        .with_graph_file(Some(&file))
+}
+
+/// `SINEW_RECORD=1` records it again, which may be done only until it is released.
 #[test]
 fn a_file_of_version_2_is_read_whole() {
-    let read = Reader::new()
-        .read(include_bytes!("stored/v2.sinew"))
-        .unwrap();
+    let path = "tests/formats/stored/v2.sinew";
+    if std::env::var_os("SINEW_RECORD").is_some() {
+        std::fs::write(path, cooked::to_bytes(&asset_of_version_2()).unwrap()).unwrap();
+    }
+    let read = cooked::load(path).unwrap();
+    assert_eq!(
+        Vec::from_iter(CharacterDef::load(path).unwrap().sockets()),
+        ["tip"]
+    );
+    assert_eq!(
+        Vec::from_iter(
+            read.model().clips()[0]
+                .curves()
+                .map(|(name, curve)| (name, curve.at(0.25)))
+        ),
+        [("trail", 0.5)]
+    );
     let model = read.model();
     assert_eq!(model.clips()[0].frame_rate(), Some(24.0));
     assert_eq!(
@@ -78,10 +137,10 @@ fn a_file_of_version_2_is_read_whole() {
     assert_eq!(
         Vec::from_iter(read.user_properties().iter().map(|own| own.value.clone())),
         [
+            UserValue::Numbers(vec![1.0, 2.0, 3.0]),
             UserValue::Numbers(vec![2.5]),
-            UserValue::Flag(true),
             UserValue::Text("right hand".into()),
-            UserValue::Numbers(vec![1.0, 2.0, 3.0])
+            UserValue::Flag(true),
         ]
     );
 }

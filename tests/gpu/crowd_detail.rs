@@ -30,6 +30,7 @@ fn tiny_characters_take_few_triangles_and_turns_and_look_the_same() {
             .for_each(|&(place, playback)| _ = both.on_gpu.push(place, playback));
         let mut last = None;
         for _ in 0..if detail_error > 0.0 { 3 } else { 1 } {
+            both.on_cpu.identify(0..members.len() as u64);
             let on_cpu = rig.draw(|renderer| {
                 let animate = |(_, playback): &(_, Playback), pose: &mut Pose| {
                     model.clips()[playback.clip].sample(playback.time, pose)

@@ -210,6 +210,7 @@ fn far_characters_take_turns_and_unseen_ones_are_not_posed() {
         .collect();
     for frame in 0..12 {
         let height = if frame < 10 { 0.0 } else { 0.5 };
+        crowd.identify(0..10);
         let animate = |member: &(Affine3A, AtomicUsize), pose: &mut Pose| {
             member
                 .1

@@ -71,9 +71,7 @@ fn far_characters_keep_their_own_poses_and_their_turns_under_steady_spawning() {
                 if frame >= 4 {
                     change(&mut ids, 200 + frame, rng);
                 }
-                if name == "a shuffle" {
-                    crowd.identify(ids.iter().map(|&id| id as u64));
-                }
+                crowd.identify(ids.iter().map(|&id| id as u64));
                 let placement = |&id: &usize| {
                     row(id)
                         * Affine3A::from_translation(

@@ -218,11 +218,11 @@ fn how_the_text_was_saved_changes_nothing() {
 #[test]
 fn each_mistake_is_told_with_its_path_and_the_nearest_name() {
     let cases = [
-        (r#""sinew_graph": 1,"#, "", r#"it needs "sinew_graph": 1"#),
+        (r#""sinew_graph": 1,"#, "", r#"it needs "sinew_graph": 2"#),
         (
             r#""sinew_graph": 1,"#,
-            r#""sinew_graph": 2, "new": 0,"#,
-            "$.sinew_graph: the version is 2",
+            r#""sinew_graph": 3, "new": 0,"#,
+            "$.sinew_graph: the version is 3",
         ),
         (
             r#""actions""#,

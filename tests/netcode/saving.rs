@@ -175,7 +175,12 @@ fn version_1_is_read_whole() {
     }
     let saved = fighter.saved();
     assert_eq!(saved[1..], stored[1..]);
-    assert_eq!(saved[0], include_bytes!("stored/v2.animator"));
+    let version_2 = "tests/netcode/stored/v2.animator";
+    // Only until it is released.
+    if std::env::var_os("SINEW_RECORD").is_some() {
+        std::fs::write(version_2, &saved[0]).unwrap();
+    }
+    assert_eq!(saved[0], std::fs::read(version_2).unwrap());
     let expected = include_str!("stored/v1.animator.txt");
     assert_eq!(
         fighter

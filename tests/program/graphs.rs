@@ -52,3 +52,50 @@ fn the_viewer_plays_a_graph_and_reloads_it() {
     desktop.wait_for_title("mannequin: stand - Sinew");
     desktop.close();
 }
+
+#[test]
+fn a_cooked_file_holds_a_graph_that_is_checked_whenever_it_is_written() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("base.json"), GRAPH).unwrap();
+    let own = r#"{"sinew_graph": 2, "include": "base.json", "rig": {"feet": true, "sockets": {"grip": "rightHand"}}}"#;
+    std::fs::write(folder.path("g.json"), own).unwrap();
+    folder.succeed(&format!("convert {MANNEQUIN} --graph g.json -o hero.sinew"));
+    assert!(
+        folder
+            .fail(&format!("convert {MANNEQUIN} --graph g.json -o hero.glb"))
+            .contains("only a .sinew")
+    );
+    std::fs::remove_file(folder.path("base.json")).unwrap();
+
+    folder.succeed("convert hero.sinew --compress -o small.sinew");
+    let definition = sinew::CharacterDef::load(folder.path("small.sinew")).unwrap();
+    assert!(definition.graph().action("slash").is_ok() && definition.sockets().eq(["grip"]));
+    assert!(
+        folder
+            .succeed("check small.sinew")
+            .contains("its graph: it builds")
+    );
+    assert_eq!(folder.json("info small.sinew --json")["graph"], true);
+
+    assert!(
+        folder
+            .fail("convert hero.sinew --drop Dodge -o less.sinew")
+            .contains("$.included")
+    );
+    folder.succeed("convert hero.sinew --drop Dodge --no-graph -o less.sinew");
+    assert_eq!(folder.json("info less.sinew --json")["graph"], false);
+    std::fs::write(
+        folder.path("g.json"),
+        r#"{"sinew_graph": 2, "rig": {"sockets": {"grip": "rihgtHand"}}}"#,
+    )
+    .unwrap();
+    assert_eq!(
+        folder
+            .command("check hero.sinew --graph g.json")
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(1)
+    );
+}

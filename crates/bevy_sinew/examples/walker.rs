@@ -1,18 +1,20 @@
 //! The mannequin and its graph file, drawn by Bevy. W walks, Shift runs, A and D turn, Space jumps and E waves.
-//! Its head follows the ball. Save `assets/mannequin.graph.json` to see it reload.
+//! Its head follows the ball, and its feet stand on the step ahead. Save `assets/mannequin.graph.json` to see it reload.
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::math::bounding::{Aabb3d, BoundingVolume, RayCast3d};
 use bevy::prelude::*;
 use bevy_sinew::sinew::animator::EventKind;
-use bevy_sinew::sinew::rigging::{Aim, AimOptions};
-use bevy_sinew::{Animated, Animator, AnimatorEvent, Nodes, Pose, SinewPlugin, SinewSystems};
+use bevy_sinew::{Animated, Animator, AnimatorEvent, Ground, Pose, Rig, SinewPlugin, SinewSystems};
 
 const BALL: Vec3 = Vec3::new(2.0, 1.7, 1.5);
+/// A slab that the left foot walks along.
+const STEP: Aabb3d = Aabb3d {
+    min: Vec3A::new(0.0, 0.0, -0.5),
+    max: Vec3A::new(1.0, 0.15, 3.0),
+};
 const CAMERA_OFFSET: Vec3 = Vec3::new(1.2, 1.7, 4.2);
 const TURN_SPEED: f32 = 2.5;
-
-#[derive(Component)]
-struct Gaze(Aim);
 
 fn main() {
     let assets = AssetPlugin {
@@ -24,12 +26,13 @@ fn main() {
         .set_error_handler(bevy::ecs::error::warn)
         .add_plugins((DefaultPlugins.set(assets), SinewPlugin))
         .add_systems(Startup, spawn)
-        .add_systems(Update, (steer, leave_footprints))
+        .add_systems(Update, (steer, look_at_the_ball, leave_footprints))
         .add_systems(
             PostUpdate,
-            (add_gaze, look_at_the_ball, follow)
-                .chain()
-                .in_set(SinewSystems::EditPose),
+            (
+                stand.in_set(SinewSystems::Ground),
+                follow.in_set(SinewSystems::EditPose),
+            ),
         )
         .run();
 }
@@ -37,7 +40,9 @@ fn main() {
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((
         WorldAssetRoot(assets.load("mannequin.glb#Scene0")),
-        Animated::new(assets.load("mannequin.glb")).with_graph(assets.load("mannequin.graph.json")),
+        Animated::new(assets.load("mannequin.glb"))
+            .with_graph(assets.load("mannequin.graph.json"))
+            .with_set_up(|rig| rig.feet().look_at(1.2)),
     ));
     commands.spawn((Camera3d::default(), Tonemapping::None));
     commands.spawn((
@@ -59,6 +64,12 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
         Sphere::new(0.12),
         Color::srgb(0.9, 0.2, 0.2),
         BALL,
+    ));
+    commands.spawn(solid(
+        &assets,
+        Cuboid::from_corners(STEP.min.into(), STEP.max.into()),
+        Color::srgb(0.5, 0.5, 0.55),
+        STEP.center().into(),
     ));
 }
 
@@ -95,30 +106,19 @@ fn steer(
     Ok(())
 }
 
-/// A pose is added again after each reload, perhaps with another skeleton.
-fn add_gaze(mut commands: Commands, new: Query<(Entity, &Pose), Added<Pose>>) -> Result {
-    for (entity, pose) in new {
-        let aim = Aim::new(
-            pose.skeleton(),
-            [("chest", 0.3), ("head", 0.7)],
-            [0.0, 0.0, 1.0].into(),
-        )?;
-        commands.entity(entity).insert(Gaze(aim));
-    }
-    Ok(())
+fn look_at_the_ball(mut rig: Single<&mut Rig>) {
+    rig.look_at(BALL);
 }
 
-/// Transforms have not been propagated yet, so this frame's root motion is only in the `Transform`.
-fn look_at_the_ball(characters: Query<(&mut Pose, &Gaze, &Nodes, &Transform)>) {
-    for (mut pose, gaze, nodes, transform) in characters {
-        let model_to_world = transform.compute_affine() * nodes.mount();
-        let target = model_to_world.inverse().transform_point3(BALL);
-        gaze.0.solve(
-            &mut pose,
-            target.to_array().into(),
-            AimOptions::default().with_limit(1.2),
-        );
-    }
+/// A game would ask its physics.
+fn stand(mut ground: Ground) {
+    ground.cast(|_, ray, length| {
+        let distance = RayCast3d::from_ray(ray, length).aabb_intersection_at(&STEP);
+        Some((
+            distance.map_or(ray.origin.with_y(0.0), |distance| ray.get_point(distance)),
+            Vec3::Y,
+        ))
+    });
 }
 
 fn follow(

@@ -8,15 +8,19 @@ use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 use bevy::tasks::IoTaskPool;
+use sinew::documents;
 use sinew::import::Loader;
 
 /// A skeleton and its clips, from any file that Sinew reads. It is loaded without textures, since Bevy draws.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
 pub struct Character(pub sinew::Asset);
 
-/// A graph file's text. Its names are checked when it is built for a [`Character`].
+/// A graph file, with all that it includes. Its names are checked when it is built for a [`Character`].
 #[derive(Asset, TypePath, Clone, Debug)]
-pub struct GraphFile(pub(crate) Vec<u8>);
+pub struct GraphFile(
+    /// One that cannot be read still loads, so that Bevy watches the files that it includes.
+    pub(crate) Result<documents::GraphFile, sinew::Error>,
+);
 
 #[derive(TypePath)]
 pub(crate) struct CharacterLoader;
@@ -40,12 +44,7 @@ impl AssetLoader for CharacterLoader {
         let mut others = HashMap::new();
         reader.read_to_end(&mut bytes).await?;
         for relative in loader.other_files(&bytes)? {
-            let path = context
-                .path()
-                .resolve_embed(&AssetPath::from_path(Path::new(&relative)));
-            if !path.is_unapproved()
-                && let Ok(other) = context.read_asset_bytes(path).await
-            {
+            if let Some(other) = read_beside(context, &relative).await {
                 others.insert(relative, other);
             }
         }
@@ -75,16 +74,43 @@ impl AssetLoader for GraphLoader {
         &self,
         reader: &mut dyn Reader,
         (): &(),
-        _: &mut LoadContext<'_>,
+        context: &mut LoadContext<'_>,
     ) -> io::Result<GraphFile> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        Ok(GraphFile(bytes))
+        // Reading has to wait, so each try finds out one more file that is needed.
+        let mut others: HashMap<String, Option<Vec<u8>>> = HashMap::new();
+        loop {
+            let mut needed = None;
+            let file = documents::GraphFile::load_with(&bytes, |relative| {
+                let known = others.get(relative);
+                needed = known.is_none().then(|| relative.to_owned());
+                known
+                    .cloned()
+                    .flatten()
+                    .ok_or(io::ErrorKind::NotFound.into())
+            });
+            let Some(relative) = needed else {
+                return Ok(GraphFile(file));
+            };
+            let other = read_beside(context, &relative).await;
+            others.insert(relative, other);
+        }
     }
 
     fn extensions(&self) -> &[&str] {
         &["graph.json"]
     }
+}
+
+async fn read_beside(context: &mut LoadContext<'_>, relative: &str) -> Option<Vec<u8>> {
+    let path = context
+        .path()
+        .resolve_embed(&AssetPath::from_path(Path::new(relative)));
+    if path.is_unapproved() {
+        return None;
+    }
+    context.read_asset_bytes(path).await.ok()
 }
 
 /// Bevy reloads a file's scenes only if nothing holds the file itself, or if a `Gltf` does. So a [`Character`] would

@@ -1,23 +1,32 @@
-//! Advancing animators, and what comes of that: poses, root motion and events.
+//! Advancing animators, and what comes of that: root motion and events.
 
+use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
-use sinew::animator::{EventId, EventKind, LayerId, StateId};
+use sinew::animator::{EventId, EventKind, EventValue, LayerId, StateId};
 
 use crate::binding::Nodes;
+use crate::rig::Rig;
 
 /// A character's playback, for the game to set parameters and play actions on. [`Animated`](crate::Animated)
 /// inserts it. For a graph that code has built, insert it yourself, with a [`Pose`] of the same skeleton.
-#[derive(Component, Clone, Debug, Deref, DerefMut)]
-#[require(Transform, RootMotion)]
+#[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
+#[reflect(opaque, Component, Clone, Debug)]
+#[require(Transform, RootMotion, Due)]
 pub struct Animator(pub sinew::Animator);
+
+/// Whether it has advanced since it was last posed.
+#[derive(Component, Default)]
+pub struct Due(pub bool);
 
 /// Drives the entities below this one that have its nodes' names. They are sought when it is inserted, and when
 /// a scene is spawned there.
-#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
+#[reflect(opaque, Component, Clone, Debug)]
 pub struct Pose(pub sinew::Pose);
 
 /// How far the last frame moved the character, in its entity's own space.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RootMotion {
     /// The distance along each axis.
@@ -37,7 +46,8 @@ impl RootMotion {
 }
 
 /// Leaves the entity's transform alone, for a character controller to apply the [`RootMotion`].
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Clone, Debug, Default)]
 pub struct ManualRootMotion;
 
 /// A [`sinew::animator::Event`], such as a footstep, a window that opens or a state that is entered.
@@ -50,6 +60,8 @@ pub struct AnimatorEvent {
     pub kind: EventKind,
     /// The name of the event or the window, or else of the state or the action.
     pub name: String,
+    /// What it carries, if anything.
+    pub value: Option<EventValue>,
     /// Stands for `name`.
     pub id: EventId,
     /// The layer that it happened in.
@@ -66,21 +78,29 @@ pub struct AnimatorEvent {
     pub time: f32,
 }
 
-pub(crate) fn play(
+pub(crate) fn advance<F: QueryFilter>(
     time: Res<Time>,
-    mut characters: Query<(
-        &mut Animator,
-        &mut Pose,
-        &Nodes,
-        &mut RootMotion,
-        &mut Transform,
-        Has<ManualRootMotion>,
-    )>,
+    mut characters: Query<
+        (
+            &mut Animator,
+            Option<&mut Rig>,
+            &mut Due,
+            &Nodes,
+            &mut RootMotion,
+            &mut Transform,
+            Has<ManualRootMotion>,
+        ),
+        (With<Pose>, F),
+    >,
 ) {
+    let seconds = time.delta_secs();
     characters.par_iter_mut().for_each(
-        |(mut animator, mut pose, nodes, mut motion, mut transform, is_manual)| {
-            let step = animator.advance(time.delta_secs());
-            animator.evaluate(&mut pose);
+        |(mut animator, rig, mut due, nodes, mut motion, mut transform, is_manual)| {
+            let step = match rig {
+                Some(mut rig) => rig.with(&mut animator, |character| character.advance(seconds)),
+                None => animator.advance(seconds),
+            };
+            due.0 = true;
             let mount = nodes.mount();
             motion.set_if_neq(RootMotion {
                 translation: mount.transform_vector3(step.translation.to_array().into()),
@@ -102,8 +122,8 @@ pub(crate) fn stop_root_motion(
     }
 }
 
-pub(crate) fn send_events(
-    animators: Query<(Entity, &Animator), With<Pose>>,
+pub(crate) fn send_events<F: QueryFilter>(
+    animators: Query<(Entity, &Animator), (With<Pose>, F)>,
     mut messages: MessageWriter<AnimatorEvent>,
 ) {
     for (entity, animator) in animators {
@@ -112,6 +132,7 @@ pub(crate) fn send_events(
                 entity,
                 kind: event.kind,
                 name: event.name.to_owned(),
+                value: event.value.cloned(),
                 id: event.id,
                 layer: event.layer.to_owned(),
                 state: event.state.to_owned(),

@@ -73,7 +73,7 @@ pub(super) fn until_blend_out(view: View<'_>, layer: usize) -> Option<f64> {
     let playhead = view.slot(layer)?.stack.current();
     let cell = view
         .cell(playhead.state)
-        .filter(|_| playhead.repeat == Repeat::Once)?;
+        .filter(|_| playhead.repeat() == Repeat::Once)?;
     let playing = view.playing(layer, playhead);
     let until_end = playing.seconds_over((playing.end() - playhead.phase).abs());
     let wait = until_end - (f64::from(cell.blend_out) - LAST_KEY_MARGIN).max(0.0);

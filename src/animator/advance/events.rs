@@ -3,6 +3,7 @@
 //! These events come from comparing what is with what was said, so whatever closes a window, be it
 //! time, a transition, a seek or a new graph, its event comes.
 
+use crate::animator::evaluate::curves::weight_of_layer;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::state::playback::{OpenWindows, Playback};
 use crate::animator::state::record::{EventKind, Record};
@@ -36,7 +37,7 @@ fn report_layer(
     let mut note = |kind: EventKind, state: u32, name: u32| {
         events.push(Record {
             kind,
-            name: name as u16,
+            label: name as u16,
             state,
             weight: weight_of(view, layer, state),
             time,
@@ -106,7 +107,7 @@ pub(super) fn note_passed_windows(
     {
         let view = View::new(graph, playback);
         let layer = view.layer_of(opened.state);
-        let window = view.state(opened.state).names[usize::from(opened.name)].id;
+        let window = view.state(opened.state).label(opened.label).0.id;
         if !view.is_open(layer, window) {
             playback.extras_mut(graph, layer).passed.push(window);
         }
@@ -131,6 +132,6 @@ fn weight_of(view: View<'_>, layer: usize, state: u32) -> f32 {
         .iter()
         .rposition(|playhead| playhead.state == state);
     newest.map_or(0.0, |index| {
-        states.weight * share * stack.weights(0.0)[index]
+        weight_of_layer(view, layer) * share * stack.weights(0.0)[index]
     })
 }

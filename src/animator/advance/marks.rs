@@ -2,23 +2,24 @@
 
 use super::sweep::Sweep;
 use crate::animator::graph::EventId;
+use crate::animator::graph::clip_node::EventMark;
 use crate::animator::graph::state::Weights;
 use crate::animator::state::playhead::Flags;
 use crate::animator::state::playing::{Playing, Step};
 
-/// Calls `fire` with each event's name, its unwrapped phase and the weight of its clips together. Gives the leader that
+/// Calls `fire` with each event's mark, its unwrapped phase and the weight of its clips together. Gives the leader that
 /// the playhead is to keep.
 pub(super) fn fire_marks(
     playing: &Playing<'_>,
     step: Step,
-    fire: &mut dyn FnMut(u16, f64, f32),
+    fire: &mut dyn FnMut(EventMark, f64, f32),
 ) -> Option<u16> {
     let (playhead, weights) = (playing.playhead, &playing.clock.weights);
     let groups = &playing.state().event_groups;
     let mut sweep = Sweep {
         from: playhead.phase,
         to: step.reached,
-        repeat: playhead.repeat,
+        repeat: playhead.repeat(),
         fresh: playhead.is(Flags::FRESH),
     };
     let spread = groups.spread_at(playhead.shown(playhead.phase));
@@ -55,7 +56,7 @@ fn fire_led_by(
     leader: usize,
     sweep: Sweep,
     weights: &Weights<'_>,
-    fire: &mut dyn FnMut(u16, f64, f32),
+    fire: &mut dyn FnMut(EventMark, f64, f32),
 ) {
     let (clips, groups) = (&weights.state.clips, &weights.state.event_groups);
     let has_all = clips
@@ -75,7 +76,7 @@ fn fire_led_by(
                 }
             });
             if sum > 0.0 && groups.speaker(mark.group, leader) == speaker {
-                fire(mark.name, at, sum);
+                fire(mark, at, sum);
             }
         });
     }

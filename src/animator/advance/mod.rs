@@ -4,6 +4,7 @@
 //! of a fade, the edge of a window. So the outcome does not depend on the frame rate.
 
 pub(super) mod actions;
+pub(super) mod choices;
 mod events;
 mod marks;
 mod pieces;

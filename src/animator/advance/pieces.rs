@@ -99,12 +99,14 @@ fn advance_in_pieces(graph: &CompiledGraph, playback: &mut Playback, total: f64)
             parameters::age(&mut playback.parameters, seconds);
         }
         remaining -= seconds;
-        if ends_in_change {
+        let has_scrubbed = graph.has_scrubbed_states && seconds == 0.0;
+        if ends_in_change || has_scrubbed {
             settle(graph, playback, &mut events, clock_time(total - remaining));
         } else if playback.has_layer_extras() {
             report_changes(graph, playback, &mut events, clock_time(total - remaining));
         }
-        if remaining <= 0.0 {
+        // A state whose time comes from a parameter goes there in a last piece, of no length.
+        if remaining <= 0.0 && has_scrubbed == graph.has_scrubbed_states {
             break;
         }
     }

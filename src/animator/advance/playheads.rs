@@ -1,7 +1,9 @@
 //! Playing every layer on through a piece, and noting the events that it crosses.
 
 use super::marks::{fire_marks, weight_with_event};
+use crate::animator::evaluate::curves::weight_of_layer;
 use crate::animator::graph::Repeat;
+use crate::animator::graph::clip_node::EventMark;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::state::fade_stack::FadeStack;
 use crate::animator::state::playback::Playback;
@@ -68,6 +70,8 @@ pub(super) fn play_on_quietly(
         && playhead.fade_left == 0.0
         && graph.root_node.is_none()
         && !(graph.has_timed_parameters
+            || graph.has_choices
+            || graph.has_scrubbed_states
             || graph.layers[0].has_exits
             || state.has_events()
             || state.has_inner_loops);
@@ -75,7 +79,7 @@ pub(super) fn play_on_quietly(
         return false;
     }
     let step = view.playing(0, playhead).step(seconds);
-    if playhead.repeat == Repeat::Once && !(0.0 < step.reached && step.reached < 1.0) {
+    if playhead.repeat() == Repeat::Once && !(0.0 < step.reached && step.reached < 1.0) {
         return false;
     }
     let stack = &mut playback.layers[0];
@@ -112,7 +116,7 @@ impl Track {
     fn weight(self, view: View<'_>, index: usize, seconds: f32) -> f32 {
         let cover = view.slot(self.layer).filter(|_| !self.is_slot);
         let uncovered = cover.map_or(1.0, |slot| slot.uncovered(slot.stack.weights(seconds)));
-        view.playback.layers[self.layer].weight
+        weight_of_layer(view, self.layer)
             * uncovered
             * self.stack(view.playback).weights(seconds)[index]
     }
@@ -132,16 +136,25 @@ fn play_stack(
         let playhead = &track.stack(playback).all()[index];
         let playing = view.playing(track.layer, playhead);
         let step = playing.step(seconds);
-        let finishes = !track.is_slot && finishes(playhead, step);
+        // Going back to the start neither finishes a scrubbed state nor counts as playing it.
+        let rewinds = step.lengths < 0.0 && playing.state().time_parameter.is_some();
+        let finishes = !track.is_slot && finishes(playhead, step) && !rewinds;
         let mut leader = None;
         if finishes || playing.state().has_events() {
             leader = note_events(view, track, index, seconds, finishes, events);
         }
         let played = step.lengths.abs() * playing.clock.weights.loops();
 
+        if graph.counts_seconds && !track.is_slot && index + 1 == count {
+            playback.extras_mut(graph, track.layer).seconds += seconds;
+        }
         let stack = track.stack_mut(playback);
         if index + 1 == count {
-            stack.played += played;
+            stack.played = if rewinds {
+                step.reached
+            } else {
+                stack.played + played
+            };
         }
         let playhead = &mut stack.all_mut()[index];
         playhead.move_by(step.lengths, step.reached);
@@ -153,7 +166,7 @@ fn play_stack(
 #[inline]
 fn finishes(playhead: &Playhead, step: Step) -> bool {
     let end = f64::from(step.lengths > 0.0);
-    playhead.repeat == Repeat::Once
+    playhead.repeat() == Repeat::Once
         && step.lengths != 0.0
         && playhead.wrapped(step.reached) == end
         && playhead.phase != end
@@ -178,35 +191,39 @@ fn note_events(
         lengths => (lengths / step.lengths).min(1.0),
     };
     let weight_of = |index: usize, share: f64| track.weight(view, index, (seconds * share) as f32);
-    let mut note = |kind: EventKind, name: u16, share: f64, weight: f32| {
+    let mut note = |kind: EventKind, label: u16, share: f64, weight: f32| {
         events.push(Record {
             kind,
-            name,
+            label,
             state,
             weight,
             time: share as f32,
         });
     };
     // Of playheads that are in step, the newest that has an event fires it for all.
-    let leader = fire_marks(&playing, step, &mut |name, at, clips| {
-        let id = playing.state().names[usize::from(name)].id;
-        let having = |other: usize| {
-            weight_with_event(&view.playing(track.layer, &stack[other]).clock.weights, id)
-        };
-        let mut newer =
-            (index + 1..stack.len()).take_while(|&other| stack[other].is(Flags::IN_STEP));
-        if newer.any(|other| having(other) > 0.0) {
-            return;
-        }
-        let share = share_at(at);
-        let older = (0..index)
-            .rev()
-            .take_while(|&other| stack[other + 1].is(Flags::IN_STEP));
-        let weight = older.fold(weight_of(index, share) * clips, |sum, other| {
-            sum + weight_of(other, share) * having(other)
-        });
-        note(EventKind::Custom, name, share, weight);
-    });
+    let leader = fire_marks(
+        &playing,
+        step,
+        &mut |EventMark { name, label, .. }, at, clips| {
+            let id = playing.state().names[usize::from(name)].id;
+            let having = |other: usize| {
+                weight_with_event(&view.playing(track.layer, &stack[other]).clock.weights, id)
+            };
+            let mut newer =
+                (index + 1..stack.len()).take_while(|&other| stack[other].is(Flags::IN_STEP));
+            if newer.any(|other| having(other) > 0.0) {
+                return;
+            }
+            let share = share_at(at);
+            let older = (0..index)
+                .rev()
+                .take_while(|&other| stack[other + 1].is(Flags::IN_STEP));
+            let weight = older.fold(weight_of(index, share) * clips, |sum, other| {
+                sum + weight_of(other, share) * having(other)
+            });
+            note(EventKind::Custom, label, share, weight);
+        },
+    );
     if finishes {
         let share = share_at(f64::from(step.lengths > 0.0));
         note(EventKind::Finished, 0, share, weight_of(index, share));

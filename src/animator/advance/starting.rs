@@ -12,11 +12,34 @@ use crate::animator::state::view::View;
 pub(in crate::animator) fn begin(graph: &CompiledGraph) -> Playback {
     let mut playback = Playback::new(graph);
     for layer in 0..graph.layers.len() {
-        if View::new(graph, &playback).current(layer).is_backwards() {
-            playback.layers[layer].current_mut().turn_round();
-        }
+        restart(graph, &mut playback, layer);
     }
     playback
+}
+
+/// Puts a layer's playhead where its state starts, as if it had never played.
+pub(super) fn restart(graph: &CompiledGraph, playback: &mut Playback, layer: usize) {
+    let state = pick(graph, playback, playback.layers[layer].current().state);
+    let (playhead, played) = placed(
+        View::new(graph, playback),
+        layer,
+        state,
+        Start::Beginning,
+        Blend::CUT,
+    );
+    *playback.layers[layer].current_mut() = playhead;
+    playback.layers[layer].played = played;
+}
+
+/// The variant of a state that is to play now.
+pub(super) fn pick(graph: &CompiledGraph, playback: &mut Playback, state: u32) -> u32 {
+    graph.states[state as usize]
+        .choice
+        .as_ref()
+        .map_or(state, |choice| {
+            let seed = &mut playback.extras.get_or_insert_default().seed;
+            graph.first_variant(state) + u32::from(choice.pick(&playback.parameters, seed))
+        })
 }
 
 pub(in crate::animator) fn cut_to(
@@ -37,6 +60,19 @@ pub(in crate::animator) fn cut_to(
 }
 
 pub(super) fn enter(
+    graph: &CompiledGraph,
+    playback: &mut Playback,
+    layer: usize,
+    state: u32,
+    start: Start,
+    blend: Blend,
+    cause: Cause,
+) {
+    let variant = pick(graph, playback, state);
+    enter_variant(graph, playback, layer, variant, start, blend, cause);
+}
+
+pub(super) fn enter_variant(
     graph: &CompiledGraph,
     playback: &mut Playback,
     layer: usize,
@@ -66,6 +102,7 @@ pub(super) fn enter(
         extras.warps.clear();
     }
     playback.layers[layer].start(playhead, blend, played);
+    playback.set_seconds_in_state(layer, 0.0);
 }
 
 /// Fades to a state, unless it is playing already and has not finished.
@@ -76,7 +113,7 @@ pub(in crate::animator) fn change_to(
     state: u32,
     blend: Blend,
 ) {
-    if playback.layers[layer].current().state != state
+    if graph.first_variant(playback.layers[layer].current().state) != state
         || View::new(graph, playback).current(layer).is_finished()
     {
         enter(
@@ -103,6 +140,7 @@ pub(super) fn placed(
     let playing = view.playing(layer, &playhead);
     let clock = playing.clock;
     let phase = match start {
+        _ if let Some(given) = clock.weights.given_phase() => given,
         Start::Seconds(seconds) if clock.length > 0.0 => {
             playhead.wrapped(clock.advance(0.0, f64::from(seconds) / clock.length))
         }
@@ -140,7 +178,7 @@ pub(super) fn hand_over(
             playback.stop_inertia(graph.whole_pose());
         }
     } else if blend.inertial {
-        capture(graph, playback, layer, blend.seconds);
+        capture(graph, playback, layer, blend);
     }
 }
 

@@ -3,7 +3,6 @@
 use super::actions::free_cell;
 use super::starting::{begin, enter, hand_over};
 use crate::animator::compile::{Built, compile_action};
-use crate::animator::describe::Motion;
 use crate::animator::graph::Repeat;
 use crate::animator::graph::clock::Clock;
 use crate::animator::graph::compiled::CompiledGraph;
@@ -77,6 +76,7 @@ fn rearranged(old: View<'_>, new: &Built, carry: impl Fn(&Inertia) -> Inertia) -
     let graph = &new.compiled;
     let mut playback = begin(graph);
     playback.speed = old.playback.speed;
+    playback.set_seed(old.playback.seed());
     if playback.speed < 0.0 {
         playback
             .layers
@@ -252,9 +252,15 @@ impl LayerCarrier<'_> {
         if graph.shape == self.old.graph.shape {
             return Some(old_state);
         }
-        let name = &self.old.state(old_state).name.text;
+        let old = self.old.state(old_state);
         let mut states = graph.layers[self.layer].states.clone();
-        states.find(|&state| graph.states[state as usize].name.text == *name)
+        let first =
+            states.find(|&state| graph.states[state as usize].name.text == old.name.text)?;
+        let count = graph.states[first as usize]
+            .choice
+            .as_ref()
+            .map_or(1, |choice| choice.count());
+        Some(first + u32::from(old.variant.min(count - 1)))
     }
 
     /// For a state that is gone: the start of the innermost machine of its name, or around it, that is left.
@@ -276,13 +282,13 @@ impl LayerCarrier<'_> {
     /// may come at other phases.
     fn playhead(&self, old: &Playhead, index: u32, state: &State) -> Playhead {
         let old_state = self.old.state(old.state);
-        let repeat = carried_setting(old.repeat, old_state.repeat, state.repeat);
+        let repeat = carried_setting(old.repeat(), old_state.repeat, state.repeat);
         let mut playhead = Playhead {
             state: index,
-            repeat,
             ..*old
         };
-        if repeat != old.repeat {
+        playhead.set_repeat(repeat);
+        if repeat != old.repeat() {
             playhead.phase = old.shown(old.phase);
             playhead.flags.remove(Flags::HELD);
         }
@@ -306,6 +312,11 @@ impl LayerCarrier<'_> {
             self.old.graph.layers[self.old_layer].speed,
             layer.speed,
         );
+        extras.seconds = if self.new.compiled.counts_seconds {
+            old.seconds
+        } else {
+            0.0
+        };
         extras.slot.cells =
             std::array::from_fn(|cell| Some(self.cell(old.slot.cells[cell].as_ref()?)));
         extras.slot.stack = old.slot.stack;
@@ -314,7 +325,7 @@ impl LayerCarrier<'_> {
                 Some((index, state)) => self.playhead(playhead, index, state),
                 None => Playhead {
                     state: NOTHING,
-                    repeat: Repeat::Loop,
+                    flags: playhead.flags - Flags::ONCE - Flags::PING_PONG,
                     phase: 0.0,
                     ..*playhead
                 },
@@ -337,7 +348,9 @@ impl LayerCarrier<'_> {
     }
 
     fn cell(&self, old: &Cell) -> Cell {
-        let CompiledAction { state, provenance } = &*old.action;
+        let CompiledAction {
+            state, provenance, ..
+        } = &*old.action;
         let action = match provenance {
             Provenance::Declared(_) => {
                 let mut declared = self.new.actions.iter();
@@ -352,15 +365,19 @@ impl LayerCarrier<'_> {
                 compile_action(
                     &self.new.description,
                     &state.name.text,
-                    Motion::clone(motion),
+                    motion,
+                    provenance.clone(),
                 )
                 .ok()
             }
             _ => return old.clone(),
         };
-        let is_additive = self.new.compiled.layers[self.layer].is_additive();
-        match action.filter(|action| action.state.is_additive == is_additive) {
-            Some(action) => Cell { action, ..*old },
+        let content = self.new.compiled.layers[self.layer].content;
+        match action.filter(|action| action.state.content == content) {
+            Some(action) => Cell {
+                action: action.variant(state.variant).clone(),
+                ..*old
+            },
             None => departed(state),
         }
     }

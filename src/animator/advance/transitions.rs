@@ -1,5 +1,6 @@
 //! Deciding when a layer leaves its state.
 
+use super::choices::{choose_again, until_choice};
 use super::starting::enter;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::parameter::{Trigger, Value};
@@ -21,9 +22,9 @@ pub(super) fn take_transitions(
     this_instant: &[Record],
 ) -> bool {
     let was_entered = |state: u32| {
-        this_instant
-            .iter()
-            .any(|event| event.kind == EventKind::StateChanged && event.state == state)
+        this_instant.iter().any(|event| {
+            event.kind == EventKind::StateChanged && graph.first_variant(event.state) == state
+        })
     };
     let mut any_taken = false;
     for layer in 0..graph.layers.len() {
@@ -36,7 +37,13 @@ pub(super) fn take_transitions(
                 chosen = Some(exit);
             }
         });
-        let Some(exit) = chosen else { continue };
+        let Some(exit) = chosen else {
+            if graph.has_choices && until_choice(View::new(graph, playback), layer) == 0.0 {
+                choose_again(graph, playback, layer);
+                any_taken = true;
+            }
+            continue;
+        };
         let mut values = [0.0; VALUES];
         for (value, condition) in values.iter_mut().zip(&exit.conditions) {
             *value = playback.parameters[condition.parameter].number() as f32;
@@ -69,10 +76,15 @@ pub(super) fn take_transitions(
     any_taken
 }
 
-/// The seconds until the next exit time or cue of a transition whose conditions hold; above 0.
+/// The seconds until the next exit time or cue of a transition whose conditions hold, or the state's next choice; above 0.
 #[inline]
 pub(super) fn until_exit(view: View<'_>, layer: usize) -> f64 {
     let mut soonest = f64::INFINITY;
+    if view.graph.has_choices {
+        soonest = Some(until_choice(view, layer))
+            .filter(|&wait| wait > 0.0)
+            .unwrap_or(soonest);
+    }
     if !view.graph.has_timed_exits[view.playback.layers[layer].current().state as usize] {
         return soonest;
     }
@@ -138,6 +150,10 @@ fn wait_of(view: View<'_>, layer: usize, exit: &Exit) -> f64 {
         if !is_foremost || playing.open_windows(0.0) & playing.state().window_bit(window.id) == 0 {
             return f64::INFINITY;
         }
+    }
+    let seconds = f64::from(exit.after_seconds) - view.playback.seconds_in_state(layer);
+    if seconds > ROUNDING {
+        return seconds;
     }
     let lengths = f64::from(exit.after) - view.playback.layers[layer].played;
     if lengths > ROUNDING && playing.clock.length > 0.0 {

@@ -1,5 +1,6 @@
 //! Stretching a window's travel and turn so that it ends on a goal.
 
+use crate::animator::evaluate::curves::weight_of_layer;
 use crate::animator::state::playback::{Playback, Warp};
 use crate::animator::state::playing::Playing;
 use crate::animator::state::view::View;
@@ -24,7 +25,7 @@ pub(super) fn travel(view: View<'_>, seconds: f64) -> Option<Displacement> {
         .enumerate()
         .rev()
         .find_map(|(layer, extras)| {
-            if extras.warps.is_empty() || view.playback.layers[layer].weight <= 0.0 {
+            if extras.warps.is_empty() || weight_of_layer(view, layer) <= 0.0 {
                 return None;
             }
             let playing = view.playing(layer, view.foremost(layer));

@@ -9,12 +9,12 @@ use super::sync::in_each_loop;
 use super::{gaits, sync};
 use crate::animator::describe::description::Description;
 use crate::animator::describe::motion::{Motion, Source};
-use crate::animator::graph::Repeat;
 use crate::animator::graph::blend_space::{BlendSpace, Child};
 use crate::animator::graph::clip_node::{ClipNode, EventMark, Window};
 use crate::animator::graph::name::Name;
-use crate::animator::graph::parameter::{NUMBERS, find_parameter};
-use crate::animator::graph::state::{RootSettings, State};
+use crate::animator::graph::parameter::{Kind, NUMBERS, find_parameter};
+use crate::animator::graph::state::{Content, RootSettings, State};
+use crate::animator::graph::{EventValue, Repeat};
 use crate::clip::root_path::RootExtractor;
 use crate::error::{Error, require};
 
@@ -24,9 +24,10 @@ pub(super) const MOST_NESTING: u32 = 128;
 /// Clips that loop within a cycle have their events and windows once for each loop.
 const MOST_REPEATS: usize = 1 << 16;
 
-const STATE_SETTINGS: [&str; 3] = ["speed_from", "repeat", "root_motion"];
-const SPACE_SETTINGS: [&str; 2] = ["speed", "sync_feet"];
-const CLIP_SETTINGS: [&str; 6] = [
+pub(super) const STATE_SETTINGS: [&str; 4] = ["speed_from", "time_from", "repeat", "root_motion"];
+pub(super) const SPACE_SETTINGS: [&str; 2] = ["speed", "sync_feet"];
+const CLIP_SETTINGS: [&str; 7] = [
+    "curve",
     "speed",
     "sync_feet",
     "range",
@@ -37,13 +38,33 @@ const CLIP_SETTINGS: [&str; 6] = [
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
-    State {
-        additive: bool,
-    },
-    /// It is additive if its clips are.
-    Action,
+    State(Content),
+    /// Without a layer of its own, it is additive if its clips are.
+    Action(Option<Content>),
 }
 
+impl Role {
+    /// What an error calls a state or an action.
+    pub fn place(self, name: &str) -> String {
+        format!(
+            "{} {name:?}",
+            if self.is_action() { "action" } else { "state" }
+        )
+    }
+
+    fn is_action(self) -> bool {
+        matches!(self, Self::Action(_))
+    }
+
+    fn content(self) -> Option<Content> {
+        match self {
+            Self::State(content) => Some(content),
+            Self::Action(content) => content,
+        }
+    }
+}
+
+/// `motion` is no choice.
 pub(super) fn compile_state(
     description: &Description,
     name: &str,
@@ -64,20 +85,13 @@ fn checked_state(
     motion: &Motion,
     role: Role,
 ) -> Result<State, Error> {
-    let place = &format!(
-        "{} {name:?}",
-        if role == Role::Action {
-            "action"
-        } else {
-            "state"
-        }
-    );
+    let place = &role.place(name);
     require!(motion.speed.is_finite(), place, "its speed is not finite");
     match &motion.source {
-        Source::Nothing | Source::Machine(_) if role == Role::Action => {
+        Source::Nothing | Source::Machine(_) if role.is_action() => {
             return Err(Error::invalid(
                 place,
-                "an action is a clip or a blend space",
+                "an action is a clip or a blend space, or a choice of those",
             ));
         }
         Source::Nothing => {
@@ -98,9 +112,7 @@ fn checked_state(
         .or(description.root_motion.as_ref());
     let extractor = match source {
         Some(source) => Some(RootExtractor {
-            node: source
-                .node
-                .resolve(&description.skeleton, "the root motion")?,
+            node: description.names.node(&source.node, "the root motion")?,
             axes: source.axes,
             turning: source.turning,
         }),
@@ -117,6 +129,7 @@ fn checked_state(
         Inherited {
             speed: 1.0,
             feet: Vec::new(),
+            adds_in_model_space: role.content() == Some(Content::ModelSpaceDifferences),
             extractor,
         },
         0,
@@ -124,7 +137,14 @@ fn checked_state(
     let Tree {
         mut drafts, spaces, ..
     } = tree;
-    let is_additive = check_additive(place, &drafts, role)?;
+    require!(
+        drafts.len() < u16::MAX.into(),
+        place,
+        "it has too many clips"
+    );
+    let content = check_content(place, &drafts, role)?;
+    let is_additive = content.is_additive();
+    let time_parameter = find_time_parameter(description, place, motion, role)?;
     require!(
         !is_additive || motion.root_motion.is_none(),
         place,
@@ -132,13 +152,13 @@ fn checked_state(
     );
 
     let is_one_shot = drafts.iter().all(|draft| draft.loops == Some(false));
-    let repeat = motion
-        .repeat
-        .unwrap_or(if role == Role::Action || is_one_shot {
+    let repeat = motion.repeat.unwrap_or(
+        if role.is_action() || is_one_shot || time_parameter.is_some() {
             Repeat::Once
         } else {
             Repeat::Loop
-        });
+        },
+    );
     if drafts.len() > 1 && repeat == Repeat::Loop {
         sync::even_out_cycles(place, &mut drafts)?;
         if drafts.iter().any(|draft| draft.has_feet) {
@@ -185,17 +205,33 @@ fn checked_state(
     let root_motion = extractor.zip(source).filter(|_| !is_additive);
     let markers = sync::state_markers(&drafts);
     let has_inner_loops = drafts.iter().any(|draft| draft.node.loops > 1);
+    let curves = distinct(drafts.iter().flat_map(|draft| &draft.curve_names));
+    let mut values = Vec::new();
     let mut clips: Box<[ClipNode]> = drafts
         .into_iter()
-        .map(|draft| finish(draft, &windows, &events))
+        .map(|draft| finish(draft, &windows, &events, &mut values))
         .collect();
+    require!(
+        windows.len() + events.len() + values.len() <= u16::MAX.into(),
+        place,
+        "too many of its events have values"
+    );
     Ok(State {
         name: Name::new(name),
         root: Some(root),
         spaces,
         repeat,
         // Adding 0 turns a negative zero, which would count as backwards, into a plain one.
-        speed: motion.speed + 0.0,
+        speed: if time_parameter.is_some() {
+            0.0
+        } else {
+            motion.speed + 0.0
+        },
+        time_parameter,
+        choice: None,
+        variant: 0,
+        values,
+        curves,
         speed_parameter: speed_parameter
             .transpose()
             .map_err(motion.origin.at("speed_from"))?,
@@ -212,11 +248,34 @@ fn checked_state(
             unblended: source.unblended,
         }),
         has_inner_loops,
-        is_additive,
+        content,
         fingerprint: 0,
         event_groups: group_events(&mut clips, repeat == Repeat::Loop),
         clips,
     })
+}
+
+fn find_time_parameter(
+    description: &Description,
+    place: &str,
+    motion: &Motion,
+    role: Role,
+) -> Result<Option<usize>, Error> {
+    let Some(name) = &motion.time_parameter else {
+        return Ok(None);
+    };
+    require!(
+        !role.is_action(),
+        place,
+        "`time_from` does not apply to an action, which would never end"
+    );
+    require!(
+        motion.speed == 1.0 && motion.speed_parameter.is_none() && motion.repeat.is_none(),
+        place,
+        "its time comes from a parameter, so it can have no speed and no `repeat`"
+    );
+    let found = find_parameter(&description.parameters, name, &[Kind::Float]);
+    found.map(Some).map_err(motion.origin.at("time_from"))
 }
 
 pub(super) fn check_settings(
@@ -256,11 +315,16 @@ impl Tree<'_> {
             "its blend spaces nest more than {MOST_NESTING} deep"
         );
         if !motion.feet.is_empty() {
-            let feet = motion
-                .feet
-                .iter()
-                .map(|foot| foot.resolve(&self.description.skeleton, "sync_feet"));
-            inherited.feet = feet.collect::<Result<_, _>>()?;
+            let feet = motion.feet.iter().map(|foot| {
+                let node = self.description.names.node(foot, "sync_feet")?;
+                Ok((
+                    node,
+                    foot.name()
+                        .unwrap_or(self.description.skeleton().name(node))
+                        .to_owned(),
+                ))
+            });
+            inherited.feet = feet.collect::<Result<_, Error>>()?;
         }
         let Source::Space {
             parameters,
@@ -359,12 +423,13 @@ impl Tree<'_> {
     }
 }
 
-/// Gives whether the clips are additive.
-fn check_additive(place: &str, drafts: &[Draft], role: Role) -> Result<bool, Error> {
-    let (additive, owner) = match role {
-        Role::State { additive } => (additive, "the layer"),
-        Role::Action => (drafts[0].node.clip.is_additive(), "its first clip"),
+fn check_content(place: &str, drafts: &[Draft], role: Role) -> Result<Content, Error> {
+    let (content, owner) = match role.content() {
+        Some(content) => (content, "the layer"),
+        None if drafts[0].node.clip.is_additive() => (Content::Differences, "its first clip"),
+        None => (Content::Poses, "its first clip"),
     };
+    let additive = content.is_additive();
     for Draft {
         node: ClipNode { clip, .. },
         ..
@@ -382,7 +447,7 @@ fn check_additive(place: &str, drafts: &[Draft], role: Role) -> Result<bool, Err
             "clip {name:?} is additive, and {owner} is not"
         );
     }
-    Ok(additive)
+    Ok(content)
 }
 
 /// In sorted order.
@@ -394,15 +459,26 @@ fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
 }
 
 /// Gives a clip's events and windows their phases, and the indices of their names.
-fn finish(draft: Draft, windows: &[String], events: &[String]) -> ClipNode {
+fn finish(
+    draft: Draft,
+    windows: &[String],
+    events: &[String],
+    values: &mut Vec<(u16, EventValue)>,
+) -> ClipNode {
     let mut node = draft.node;
     let index = |names: &[String], name: &String| names.partition_point(|other| other < name);
+    let mut given = draft.values.into_iter();
     for event in &draft.events {
         let name = (windows.len() + index(events, &event.name)) as u16;
+        let label = given.next().flatten().map_or(name, |value| {
+            values.push((name, value));
+            (windows.len() + events.len() + values.len() - 1) as u16
+        });
         for share in in_each_loop(event.at, node.loops) {
             node.events.push(EventMark {
                 phase: node.phase_of(share),
                 name,
+                label,
                 group: 0,
             });
         }

@@ -5,10 +5,12 @@ use std::ops::Range;
 use crate::animator::describe::description::Description;
 use crate::animator::describe::motion::{Moment, Motion, Reference, Source};
 use crate::animator::graph::clip_node::ClipNode;
+use crate::animator::graph::{CurveId, EventValue};
 use crate::clip::Clip;
 use crate::clip::root_path::{RootExtractor, RootPath};
 use crate::error::{Error, require};
 use crate::pose::Pose;
+use crate::retarget::Mirror;
 
 /// A time this little past a clip's end, as a share of its length, is a rounded form of the end.
 const END_TOLERANCE: f32 = 1e-3;
@@ -22,6 +24,9 @@ pub(super) struct Draft {
     /// In rising order.
     pub markers: Vec<Named<f64>>,
     pub events: Vec<Named<f64>>,
+    /// Those of the first events.
+    pub values: Vec<Option<EventValue>>,
+    pub curve_names: Vec<String>,
     pub windows: Vec<Named<Range<f64>>>,
     /// In model units a second; none if it has neither root motion nor feet to tell.
     pub ground_speed: Option<f64>,
@@ -40,7 +45,9 @@ pub(super) struct Named<T> {
 #[derive(Clone)]
 pub(super) struct Inherited {
     pub speed: f32,
-    pub feet: Vec<usize>,
+    /// Each with the name of its markers.
+    pub feet: Vec<(usize, String)>,
+    pub adds_in_model_space: bool,
     pub extractor: Option<RootExtractor>,
 }
 
@@ -52,7 +59,7 @@ pub(super) fn draft(
     inherited: &Inherited,
 ) -> Result<Draft, Error> {
     let written = match &motion.source {
-        Source::Named(name) => description.clip(name)?,
+        Source::Named(name) => description.model.clip(name)?,
         Source::Clip(clip) => clip,
         _ => {
             return Err(Error::invalid(
@@ -61,12 +68,10 @@ pub(super) fn draft(
             ));
         }
     };
-    let clip = description.replacement(written);
-    clip.check_rig(&description.skeleton, place)?;
-    let clip = &match &motion.difference_from {
-        Some(reference) if !clip.is_additive() => difference(clip, reference)?,
-        _ => clip.clone(),
-    };
+    description
+        .replacement(written)
+        .check_rig(description.skeleton(), place)?;
+    let clip = &as_played(description, motion, written, inherited)?;
     let part = Part::new(place, written, motion.range.clone(), inherited.speed < 0.0)
         .map_err(motion.origin.at("range"))?;
 
@@ -83,7 +88,13 @@ pub(super) fn draft(
         Some(extractor) => extractor.extract(clip)?,
         None => (clip.clone(), RootPath::default()),
     };
+    let mut curves = Vec::from_iter(
+        clip.curves()
+            .map(|(name, curve)| (CurveId::of(name), curve.clone())),
+    );
+    curves.sort_by_key(|&(id, _)| id);
     let node = ClipNode {
+        curves,
         clip: in_place,
         start,
         length,
@@ -115,7 +126,16 @@ pub(super) fn draft(
         .collect::<Result<_, _>>()
         .map_err(motion.origin.at("windows"))?;
     add_own_cues(clip, &node, &mut events, &mut windows);
+    let is_finite = |value: &EventValue| value.number().is_none_or(f32::is_finite);
+    let values = Vec::from_iter(motion.events.iter().map(|event| event.value.clone()));
+    require!(
+        values.iter().flatten().all(is_finite),
+        place,
+        "an event's value is not finite"
+    );
     Ok(Draft {
+        values,
+        curve_names: clip.curves().map(|(name, _)| name.to_owned()).collect(),
         markers,
         events,
         windows,
@@ -124,6 +144,44 @@ pub(super) fn draft(
         has_feet: !inherited.feet.is_empty(),
         node,
     })
+}
+
+/// The clip that stands for `written`, as the motion and its layer change it.
+fn as_played(
+    description: &Description,
+    motion: &Motion,
+    written: &Clip,
+    inherited: &Inherited,
+) -> Result<Clip, Error> {
+    let mut clip = description.replacement(written).clone();
+    let mirror = motion
+        .is_mirrored
+        .then(|| description.mirror())
+        .transpose()?;
+    if let Some(mirror) = mirror {
+        clip = mirror.reflect_clip(&clip)?;
+    }
+    if let Some(reference) = motion
+        .difference_from
+        .as_ref()
+        .filter(|_| !clip.is_additive())
+    {
+        clip = difference(&clip, reference, mirror)?;
+    }
+    if inherited.adds_in_model_space && clip.is_additive() {
+        clip = clip.in_model_space()?;
+    }
+    // Times are written for one clip, and keep their shares of another that stands in for it.
+    let stretch = Some(clip.duration() / written.duration()).filter(|stretch| stretch.is_finite());
+    for (name, keys) in &motion.curves {
+        let keys = keys
+            .iter()
+            .map(|&(time, value)| (time * stretch.unwrap_or(1.0), value));
+        clip = clip
+            .with_curve(name, keys)
+            .map_err(motion.origin.at("curves"))?;
+    }
+    Ok(clip)
 }
 
 /// Adds the clip's own events and windows that lie in what is played, unless the motion has that name.
@@ -164,9 +222,13 @@ fn add_own_cues(
     windows.extend(Vec::from_iter(own));
 }
 
-fn difference(clip: &Clip, reference: &Reference) -> Result<Clip, Error> {
+fn difference(clip: &Clip, reference: &Reference, mirror: Option<&Mirror>) -> Result<Clip, Error> {
     match reference {
-        Reference::Pose(pose) => clip.additive(pose),
+        Reference::Pose(pose) => {
+            let mut pose = pose.clone();
+            mirror.inspect(|mirror| mirror.reflect_pose(&mut pose));
+            clip.additive(&pose)
+        }
         Reference::Own(time) => {
             let mut pose = Pose::new(clip.skeleton());
             clip.sample(*time, &mut pose);
@@ -233,7 +295,7 @@ impl<'a> Part<'a> {
     }
 
     fn moments(&self, moments: &[Moment]) -> Result<Vec<Named<f64>>, Error> {
-        let named = |Moment { seconds, name }: &Moment| {
+        let named = |Moment { seconds, name, .. }: &Moment| {
             Ok(Named {
                 at: self.share_at(*seconds, name)?,
                 name: name.clone(),
@@ -258,11 +320,11 @@ impl<'a> Part<'a> {
     }
 }
 
-fn footfalls(clip: &Clip, node: &ClipNode, feet: &[usize]) -> Vec<Named<f64>> {
+fn footfalls(clip: &Clip, node: &ClipNode, feet: &[(usize, String)]) -> Vec<Named<f64>> {
     let mut markers = Vec::new();
-    for &foot in feet {
+    for (foot, name) in feet {
         let steps = clip
-            .foot_contacts(foot)
+            .foot_contacts(*foot)
             .into_iter()
             .filter(|contact| *contact != (0.0..clip.duration()));
         // Played backwards, a foot touches down where it used to lift.
@@ -274,7 +336,6 @@ fn footfalls(clip: &Clip, node: &ClipNode, feet: &[usize]) -> Vec<Named<f64>> {
             }
         });
         let shares = times.map(|time| (f64::from(time) - node.start) / node.length);
-        let name = clip.skeleton().name(foot);
         markers.extend(
             shares
                 .filter(|share| (0.0..=1.0).contains(share))
@@ -300,7 +361,8 @@ fn ground_speed(clip: &Clip, node: &ClipNode, inherited: &Inherited) -> Option<f
     if inherited.feet.is_empty() {
         return by_root;
     }
-    let by_feet = f64::from(clip.ground_velocity(&inherited.feet).length() * inherited.speed.abs());
+    let feet = Vec::from_iter(inherited.feet.iter().map(|&(foot, _)| foot));
+    let by_feet = f64::from(clip.ground_velocity(&feet).length() * inherited.speed.abs());
     Some(
         by_root
             .filter(|&speed| speed > 0.5 * by_feet)

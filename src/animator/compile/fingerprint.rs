@@ -5,15 +5,22 @@
 
 use crate::animator::describe::description::Description;
 use crate::animator::describe::motion::{Motion, Source};
-use crate::animator::graph::Repeat;
-use crate::animator::graph::compiled::{Blending, CompiledGraph};
-use crate::animator::graph::state::State;
+use crate::animator::graph::compiled::{CompiledGraph, Keys};
+use crate::animator::graph::parameter::Kind;
+use crate::animator::graph::state::{Content, State};
 use crate::animator::graph::transition::{Cue, Exit, Start, Test};
+use crate::animator::graph::{Easing, EventValue, Repeat};
 use crate::error::Error;
 use crate::snapshot::Fingerprint;
+use crate::tasks::Space;
 
-/// Sets the graph's four. From `shape` on, each takes in the one before. `actions` are those it declares.
-pub(super) fn set_fingerprints(graph: &mut CompiledGraph, actions: &[&State]) {
+/// Sets the graph's four, and its keys. From `shape` on, each takes in the one before. `actions` are those it declares.
+pub(super) fn set_fingerprints(
+    graph: &mut CompiledGraph,
+    actions: &[&State],
+    description: &Description,
+) {
+    graph.keys = keys_of(graph);
     let mut interface = Fingerprint::new();
     add_names(&mut interface, graph, actions, |_, _| {});
     graph.interface = interface.finish();
@@ -32,7 +39,41 @@ pub(super) fn set_fingerprints(graph: &mut CompiledGraph, actions: &[&State]) {
     for state in graph.states.iter().chain(actions.iter().copied()) {
         fingerprint.whole(state.fingerprint);
     }
+    for (name, motion) in &description.actions {
+        add_action_settings(&mut fingerprint, name, motion);
+    }
     graph.fingerprint = fingerprint.finish();
+}
+
+/// A parameter's takes in its handle's type, and a state's its layer.
+fn keys_of(graph: &CompiledGraph) -> Keys {
+    let mut keys = Keys {
+        scopes: vec![0; graph.scopes.len()],
+        ..Keys::default()
+    };
+    for parameter in &graph.parameters {
+        let kind = match parameter.initial.kind() {
+            Kind::Trigger => Kind::Bool,
+            kind => kind,
+        };
+        keys.parameters.push(
+            Fingerprint::new()
+                .text(&parameter.name)
+                .index(kind as usize)
+                .finish(),
+        );
+    }
+    for layer in &graph.layers {
+        keys.layers
+            .push(Fingerprint::new().text(&layer.name).finish());
+        for scope in layer.scopes.clone() {
+            keys.scopes[scope] = Fingerprint::new()
+                .text(&layer.name)
+                .text(&graph.scopes[scope].path)
+                .finish();
+        }
+    }
+    keys
 }
 
 /// Everything that handles and actions refer to by index, and `add_more` of each state.
@@ -59,7 +100,12 @@ fn add_names(
         }
     }
     for state in graph.states.iter().chain(actions.iter().copied()) {
-        fingerprint.text(&state.name.text).flag(state.is_additive);
+        fingerprint
+            .text(&state.name.text)
+            .flag(state.content.is_additive());
+        if state.content == Content::ModelSpaceDifferences {
+            fingerprint.text("in model space");
+        }
         add_more(fingerprint, state);
     }
 }
@@ -113,6 +159,33 @@ fn add_exit(fingerprint: &mut Fingerprint, exit: &Exit) {
         .number(exit.blend.seconds)
         .flag(exit.blend.inertial)
         .flag(exit.blend.interruptible);
+    if exit.after_seconds > 0.0 {
+        fingerprint.text("after seconds").number(exit.after_seconds);
+    }
+    if exit.blend.easing != Easing::InOut {
+        fingerprint.text("easing").index(exit.blend.easing as usize);
+    }
+    if let Some(profile) = exit.blend.profile {
+        fingerprint.text("profile").number(profile.get());
+    }
+}
+
+fn add_action_settings(fingerprint: &mut Fingerprint, name: &str, motion: &Motion) {
+    if let Some(layer) = &motion.layer {
+        fingerprint.text(name).text("on layer").text(layer);
+    }
+    if let Some(options) = motion.options {
+        let numbers = [
+            options.blend_in,
+            options.blend_out,
+            options.start.unwrap_or(-1.0),
+            options.speed,
+        ];
+        fingerprint
+            .text(name)
+            .numbers(&numbers)
+            .flag(options.inertial);
+    }
 }
 
 fn add_settings(fingerprint: &mut Fingerprint, graph: &CompiledGraph) {
@@ -132,12 +205,20 @@ fn add_settings(fingerprint: &mut Fingerprint, graph: &CompiledGraph) {
             .optional_index(layer.speed_parameter);
         fingerprint
             .flag(layer.keyed_only)
-            .flag(matches!(layer.blending, Blending::ModelSpace(_)));
-        fingerprint.flag(layer.mask.is_some());
-        if let Some(mask) = &layer.mask {
+            .flag(layer.space == Space::Model);
+        fingerprint.flag(layer.region.is_some());
+        for &region in layer.region.iter().chain(&layer.zones) {
             for node in 0..graph.skeleton.node_count() {
-                fingerprint.number(mask.weight(node));
+                fingerprint.number(graph.region(region).mask.weight(node));
             }
+        }
+        for shares in &layer.profiles {
+            fingerprint.numbers(shares);
+        }
+        if let Some(signal) = layer.weight_signal {
+            fingerprint
+                .text("weight from")
+                .text(&graph.signals[signal].name);
         }
     }
 }
@@ -154,9 +235,7 @@ pub(super) fn fingerprint_of_state(
         .as_ref()
         .or(description.root_motion.as_ref())
     {
-        let node = source
-            .node
-            .resolve(&description.skeleton, "the root motion")?;
+        let node = description.names.node(&source.node, "the root motion")?;
         fingerprint
             .text("root")
             .index(node)
@@ -171,6 +250,9 @@ pub(super) fn fingerprint_of_state(
     };
     if let Some(parameter) = &motion.speed_parameter {
         fingerprint.text("speed from").text(parameter);
+    }
+    if let Some(parameter) = &motion.time_parameter {
+        fingerprint.text("time from").text(parameter);
     }
     add_motion(&mut fingerprint, description, motion)?;
     Ok(fingerprint.finish())
@@ -194,6 +276,11 @@ fn add_motion(
                 .text(kind)
                 .text(&moment.name)
                 .number(moment.seconds);
+            match &moment.value {
+                Some(EventValue::Number(number)) => _ = fingerprint.text("number").number(*number),
+                Some(EventValue::Text(text)) => _ = fingerprint.text("text").text(text),
+                None => {}
+            }
         }
     }
     for window in &motion.windows {
@@ -203,14 +290,20 @@ fn add_motion(
             .number(window.seconds.start)
             .number(window.seconds.end);
     }
+    if motion.is_mirrored {
+        fingerprint.text("mirrored");
+    }
+    for (name, keys) in &motion.curves {
+        add_curve(fingerprint, name, keys);
+    }
     for foot in &motion.feet {
         fingerprint
             .text("foot")
-            .index(foot.resolve(&description.skeleton, "sync_feet")?);
+            .index(description.names.node(foot, "sync_feet")?);
     }
     let written = match &motion.source {
-        Source::Nothing | Source::Machine(_) => return Ok(()),
-        Source::Named(name) => description.clip(name)?,
+        Source::Nothing | Source::Choice { .. } | Source::Machine(_) => return Ok(()),
+        Source::Named(name) => description.model.clip(name)?,
         Source::Clip(clip) => clip,
         Source::Space {
             parameters,
@@ -252,5 +345,15 @@ fn add_motion(
             .number(seconds.start)
             .number(seconds.end);
     }
+    for (name, curve) in played.curves() {
+        add_curve(fingerprint, name, curve.keys());
+    }
     Ok(())
+}
+
+fn add_curve(fingerprint: &mut Fingerprint, name: &str, keys: &[(f32, f32)]) {
+    fingerprint.text("curve").text(name);
+    for &(time, value) in keys {
+        fingerprint.number(time).number(value);
+    }
 }

@@ -1,20 +1,22 @@
 //! Checking one layer's settings.
 
 use super::machine::MachineCompiler;
-use crate::animator::describe::description::{Description, Layer};
-use crate::animator::graph::compiled::{Blending, CompiledGraph, CompiledLayer};
+use crate::animator::describe::description::Description;
+use crate::animator::describe::layer::{Layer, MaskPart};
+use crate::animator::graph::compiled::{CompiledGraph, CompiledLayer};
 use crate::animator::graph::parameter::{NUMBERS, find_parameter};
 use crate::animator::graph::state::State;
 use crate::animator::state::fade_stack::CAPACITY;
 use crate::error::{Error, require};
 use crate::pose::Mask;
+use crate::tasks::Space;
 
 pub(super) fn add_layer(
     graph: &mut CompiledGraph,
     description: &Description,
     layer: &Layer,
 ) -> Result<(), Error> {
-    let skeleton = &description.skeleton;
+    let skeleton = description.skeleton();
     let place = format!("layer {:?}", layer.name);
     require!(
         (0.0..=1.0).contains(&layer.weight),
@@ -28,9 +30,9 @@ pub(super) fn add_layer(
         "its mask is for another skeleton"
     );
     require!(
-        !(layer.additive && (layer.in_model_space || layer.keyed_only)),
+        !(layer.additive && layer.keyed_only),
         place,
-        "`in_model_space` and `keyed_only` do not apply to an additive layer"
+        "`keyed_only` does not apply to an additive layer"
     );
     let speed_parameter = layer
         .speed_parameter
@@ -41,7 +43,8 @@ pub(super) fn add_layer(
 
     let first_state = graph.states.len();
     let first_scope = graph.scopes.len();
-    let scopes = MachineCompiler::new(graph, description, layer.additive).add_layer(layer)?;
+    let (scopes, profiles) =
+        MachineCompiler::new(graph, description, layer.content()).add_layer(layer)?;
     let exits = || {
         graph.scopes[first_scope..]
             .iter()
@@ -49,25 +52,36 @@ pub(super) fn add_layer(
     };
     let has_exits = exits().next().is_some();
     let has_inertial_exits = exits().any(|exit| exit.blend.inertial);
-    graph.event_capacity += event_capacity(&graph.states[first_state..], has_exits);
+    let states = &graph.states[first_state..];
+    graph.event_capacity += event_capacity(
+        states,
+        has_exits || states.iter().any(|state| state.choice.is_some()),
+    );
 
-    let mask = layer
-        .mask
-        .clone()
+    let mask = mask_of(description, &place, layer)?
         .or_else(|| layer.in_model_space.then(|| Mask::all(skeleton)));
-    let blending = match &mask {
-        _ if layer.additive => Blending::Additive,
-        Some(mask) if layer.in_model_space => Blending::ModelSpace(nodes_and_ancestors(mask)),
-        _ => Blending::Local,
-    };
+    let (zones, profiles) = profiles.into_zones(graph, &place, mask.as_ref())?;
+    require!(
+        zones.is_empty() || !layer.in_model_space,
+        place,
+        "joints' own times do not apply in model space, where each joint follows those above it"
+    );
+    let region = mask.map(|mask| graph.add_region(mask));
     graph.layers.push(CompiledLayer {
         name: layer.name.clone(),
         states: first_state as u32..graph.states.len() as u32,
         outermost_scope: first_scope,
         scopes,
-        reach: mask.as_ref().map(reach_of),
-        mask,
-        blending,
+        region,
+        zones,
+        profiles,
+        content: layer.content(),
+        space: if layer.in_model_space {
+            Space::Model
+        } else {
+            Space::Local
+        },
+        weight_signal: None,
         keyed_only: layer.keyed_only,
         weight: layer.weight,
         speed: layer.speed + 0.0,
@@ -78,27 +92,30 @@ pub(super) fn add_layer(
     Ok(())
 }
 
-fn reach_of(mask: &Mask) -> Mask {
-    let mut reach = mask.clone();
-    for node in mask.skeleton.depth_first() {
-        reach.set_weight(node, mask.weight(node).ceil());
+fn mask_of(description: &Description, place: &str, layer: &Layer) -> Result<Option<Mask>, Error> {
+    let mut mask = layer.mask.clone();
+    for part in &layer.mask_parts {
+        let mask = mask.get_or_insert_with(|| Mask::none(description.skeleton()));
+        let nodes =
+            nodes_of(description, place, part).map_err(|error| part.origin.locate(error))?;
+        nodes
+            .into_iter()
+            .for_each(|node| mask.set_weight(node, part.weight));
     }
-    reach
+    Ok(mask)
 }
 
-fn nodes_and_ancestors(mask: &Mask) -> Vec<usize> {
-    let skeleton = &mask.skeleton;
-    let mut needed = vec![false; skeleton.node_count()];
-    for node in skeleton.depth_first().rev() {
-        needed[node] |= mask.weight(node) > 0.0;
-        if let Some(parent) = skeleton.parent(node) {
-            needed[parent] |= needed[node];
-        }
+fn nodes_of(description: &Description, place: &str, part: &MaskPart) -> Result<Vec<usize>, Error> {
+    require!(
+        (0.0..=1.0).contains(&part.weight),
+        place,
+        "a mask's weight is not between 0 and 1"
+    );
+    if part.is_subtree {
+        description.names.subtree(&part.node, place)
+    } else {
+        Ok(vec![description.names.node(&part.node, place)?])
     }
-    skeleton
-        .depth_first()
-        .filter(|&node| needed[node])
-        .collect()
 }
 
 /// A state may start and finish in one step, and with transitions so may several in a row.

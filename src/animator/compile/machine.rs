@@ -1,23 +1,30 @@
 //! Flattening a layer's machines into states, and checking their transitions.
 
+use std::num::NonZeroU8;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::blend_tree::{MOST_NESTING, Role, check_settings, compile_state};
-use crate::animator::describe::description::{Description, Layer};
+use super::blend_tree::{MOST_NESTING, Role, check_settings};
+use super::choice::compile_variants;
+use super::zones::Profiles;
+use crate::animator::describe::Layer;
+use crate::animator::describe::description::Description;
 use crate::animator::describe::motion::{Machine, Motion, Source};
 use crate::animator::describe::transition::Transition;
+use crate::animator::graph::Easing;
 use crate::animator::graph::compiled::{CompiledGraph, Scope};
 use crate::animator::graph::name::Name;
 use crate::animator::graph::parameter::find_parameter;
-use crate::animator::graph::state::State;
-use crate::animator::graph::transition::{Condition, Cue, Exit, Priority, Start, Test};
+use crate::animator::graph::state::{Content, State};
+use crate::animator::graph::transition::{Blend, Condition, Cue, Exit, Priority, Start, Test};
 use crate::error::{Error, find_name, require};
 
 pub(super) struct MachineCompiler<'a> {
     graph: &'a mut CompiledGraph,
     description: &'a Description,
-    additive: bool,
+    content: Content,
+    profiles: Profiles,
     /// Within the layer.
     scope_of_path: HashMap<String, usize>,
     /// Those of the layer's own machine.
@@ -35,12 +42,27 @@ struct Enclosing<'a> {
     depth: u32,
 }
 
+/// What sets one of a transition's exits apart.
+struct Way<'a> {
+    from: Option<&'a str>,
+    /// The scope that it leaves.
+    source: usize,
+    conditions: &'a [(String, Test)],
+    priority: Priority,
+    profile: Option<NonZeroU8>,
+}
+
 impl<'a> MachineCompiler<'a> {
-    pub fn new(graph: &'a mut CompiledGraph, description: &'a Description, additive: bool) -> Self {
+    pub fn new(
+        graph: &'a mut CompiledGraph,
+        description: &'a Description,
+        content: Content,
+    ) -> Self {
         Self {
             graph,
             description,
-            additive,
+            content,
+            profiles: Profiles::default(),
             scope_of_path: HashMap::new(),
             outer_names: HashSet::new(),
             exit_count: 0,
@@ -48,8 +70,8 @@ impl<'a> MachineCompiler<'a> {
         }
     }
 
-    /// Gives the scopes that have a name.
-    pub fn add_layer(mut self, layer: &Layer) -> Result<Range<usize>, Error> {
+    /// Gives the scopes that have a name, and the transitions' profiles.
+    pub fn add_layer(mut self, layer: &Layer) -> Result<(Range<usize>, Profiles), Error> {
         let mut first_named = self.graph.scopes.len();
         if let Source::Machine(machine) = &layer.motion.source {
             self.outer_names
@@ -69,7 +91,7 @@ impl<'a> MachineCompiler<'a> {
         } else {
             self.add_named(layer.name.clone(), &layer.motion, None)?;
         }
-        Ok(first_named..self.graph.scopes.len())
+        Ok((first_named..self.graph.scopes.len(), self.profiles))
     }
 
     fn add_scope(&mut self, path: String, motion: &Motion, parent: Option<usize>) -> usize {
@@ -109,13 +131,13 @@ impl<'a> MachineCompiler<'a> {
                 },
             );
         }
-        let role = Role::State {
-            additive: self.additive,
-        };
+        let variants =
+            compile_variants(self.description, &path, motion, Role::State(self.content))?;
+        self.graph.states.extend(variants);
         self.graph
-            .states
-            .push(compile_state(self.description, &path, motion, role)?);
-        self.graph.scope_of_state.push(scope as u32);
+            .scope_of_state
+            .resize(self.graph.states.len(), scope as u32);
+        self.graph.scopes[scope].states.end = self.graph.states.len() as u32;
         Ok(())
     }
 
@@ -140,33 +162,68 @@ impl<'a> MachineCompiler<'a> {
         self.graph.scopes[own.scope].states.end = self.graph.states.len() as u32;
         self.deepest_exits.resize(self.graph.states.len(), 0);
         for (order, transition) in (0..).zip(&machine.transitions) {
-            let source = match &transition.from {
-                Some(name) => self.find(own, name).map_err(transition.origin.at("from"))?,
-                None => own.scope,
-            };
-            let exit = self
-                .exit(
-                    transition,
+            self.add_transition(
+                transition,
+                own,
+                Priority {
+                    depth: own.depth,
+                    order,
+                },
+            )
+            .map_err(|error| transition.origin.locate(error))?;
+        }
+        Ok(())
+    }
+
+    /// It becomes one exit for each state that it leaves, and each set of its conditions.
+    fn add_transition(
+        &mut self,
+        transition: &Transition,
+        machine: &Enclosing<'_>,
+        priority: Priority,
+    ) -> Result<(), Error> {
+        let Transition {
+            from,
+            to,
+            alternatives,
+            origin,
+            ..
+        } = transition;
+        let place = format!("the transition to {to:?}");
+        let sources = from.as_ref().map_or(vec![None], |names| {
+            names.iter().map(|name| Some(name.as_str())).collect()
+        });
+        require!(!sources.is_empty(), place, "it leaves no state");
+        require!(
+            alternatives.len() == 1 || alternatives.iter().all(|conditions| !conditions.is_empty()),
+            place,
+            "one of its sets of conditions is empty, so the others would not count"
+        );
+        let profile = self
+            .profiles
+            .add(self.description, &place, transition)
+            .map_err(origin.at("joint_times"))?;
+        for from in sources {
+            let source = from.map_or(Ok(machine.scope), |name| {
+                self.find(machine, name).map_err(origin.at("from"))
+            })?;
+            for conditions in alternatives {
+                let way = Way {
+                    from,
                     source,
-                    own,
-                    Priority {
-                        depth: own.depth,
-                        order,
-                    },
-                )
-                .map_err(|error| transition.origin.locate(error))?;
-            if own.depth > 0 {
-                for state in self.graph.scopes[source]
-                    .states
-                    .clone()
-                    .filter(|&state| exit.leaves(state))
-                {
+                    conditions,
+                    priority,
+                    profile,
+                };
+                let exit = self.exit(transition, way, machine)?;
+                let left = self.graph.scopes[source].states.clone();
+                for state in left.filter(|&state| machine.depth > 0 && exit.leaves(state)) {
                     let deepest = &mut self.deepest_exits[state as usize];
-                    *deepest = own.depth.max(*deepest);
+                    *deepest = machine.depth.max(*deepest);
                 }
+                self.graph.scopes[source].exits.push(exit);
+                self.exit_count += 1;
             }
-            self.graph.scopes[source].exits.push(exit);
-            self.exit_count += 1;
         }
         Ok(())
     }
@@ -194,30 +251,41 @@ impl<'a> MachineCompiler<'a> {
     fn exit(
         &self,
         transition: &Transition,
-        source: usize,
+        Way {
+            from,
+            source,
+            conditions,
+            priority,
+            profile,
+        }: Way<'_>,
         machine: &Enclosing<'_>,
-        priority: Priority,
     ) -> Result<Exit, Error> {
         let Transition {
-            from,
             to,
-            conditions,
+            exit_seconds,
             marker,
             phase,
             during,
             origin,
             ..
         } = transition;
-        let from_label = from
-            .as_ref()
-            .map_or("any state".to_owned(), |from| format!("{from:?}"));
+        let from_label = from.map_or("any state".to_owned(), |from| format!("{from:?}"));
         let place = format!("the transition from {from_label} to {to:?}");
-        let waits =
-            !conditions.is_empty() || marker.is_some() || phase.is_some() || during.is_some();
+        let waits = !conditions.is_empty()
+            || marker.is_some()
+            || phase.is_some()
+            || during.is_some()
+            || exit_seconds.is_some();
         let after = transition
             .exit_time
             .unwrap_or(if waits { 0.0 } else { 1.0 });
-        check_numbers(&place, transition, after)?;
+        let after_seconds = exit_seconds.unwrap_or(0.0);
+        check_numbers(&place, transition, [after, after_seconds])?;
+        require!(
+            can_all_hold(conditions),
+            place,
+            "its conditions can never all hold"
+        );
 
         let states_of = |scope: usize| self.graph.scopes[scope].states.clone();
         let target = states_of(self.find(machine, to).map_err(origin.at("to"))?);
@@ -225,7 +293,7 @@ impl<'a> MachineCompiler<'a> {
         if from.is_none() && !conditions.iter().any(|(_, test)| *test == Test::Triggered) {
             excluded.push(target.clone());
         }
-        if from.is_some() && after > 0.0 && states_of(source).len() > 1 {
+        if from.is_some() && after + after_seconds > 0.0 && states_of(source).len() > 1 {
             let goes_on = |&state: &u32| self.deepest_exits[state as usize] > machine.depth;
             excluded.extend(
                 states_of(source)
@@ -265,6 +333,7 @@ impl<'a> MachineCompiler<'a> {
                 .map(resolve)
                 .collect::<Result<_, Error>>()?,
             after,
+            after_seconds,
             cue: marker
                 .as_deref()
                 .map(Name::new)
@@ -272,7 +341,10 @@ impl<'a> MachineCompiler<'a> {
                 .or(phase.map(Cue::Phase)),
             during: during.as_deref().map(Name::new),
             start: transition.start,
-            blend: transition.blend,
+            blend: Blend {
+                profile,
+                ..transition.blend
+            },
             source: Box::new((place.clone(), origin.clone())),
         };
 
@@ -299,7 +371,8 @@ impl<'a> MachineCompiler<'a> {
             .map_err(origin.at("at_marker"))?;
         }
         if let Start::Seconds(seconds) = exit.start {
-            let clips = self.graph.states[exit.to as usize].clips.iter();
+            let variants = states_of(self.graph.scope_of_state[exit.to as usize] as usize);
+            let clips = variants.flat_map(|state| &self.graph.states[state as usize].clips);
             let longest = clips.map(|node| node.seconds).fold(0.0, f64::max) as f32;
             require!(
                 (0.0..=longest).contains(&seconds),
@@ -324,14 +397,16 @@ fn merged(mut ranges: Vec<Range<u32>>) -> Vec<Range<u32>> {
     ranges
 }
 
-fn check_numbers(place: &str, transition: &Transition, after: f32) -> Result<(), Error> {
+fn check_numbers(place: &str, transition: &Transition, exit_times: [f32; 2]) -> Result<(), Error> {
     require!(
         (0.0..f32::INFINITY).contains(&transition.blend.seconds),
         place,
         "its length is negative or not finite"
     );
     require!(
-        (0.0..f32::INFINITY).contains(&after),
+        exit_times
+            .iter()
+            .all(|time| (0.0..f32::INFINITY).contains(time)),
         place,
         "its exit time is negative or not finite"
     );
@@ -348,9 +423,9 @@ fn check_numbers(place: &str, transition: &Transition, after: f32) -> Result<(),
         "it cannot wait for both a marker and a phase"
     );
     require!(
-        can_all_hold(&transition.conditions),
+        !transition.blend.inertial || transition.blend.easing == Easing::InOut,
         place,
-        "its conditions can never all hold"
+        "`easing` applies only to a cross-fade"
     );
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Checking a description, and turning it into the graph that animators run.
 
+mod action;
 mod blend_tree;
+mod choice;
 mod clip;
 mod event_groups;
 mod fingerprint;
@@ -9,23 +11,26 @@ mod layer;
 mod machine;
 mod preemption;
 mod reachability;
+mod signals;
 mod sync;
+mod zones;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use blend_tree::{Role, compile_state};
+pub(super) use action::compile_action;
 pub(super) use preemption::preempted_transitions;
 pub(super) use reachability::unreachable_states;
+pub(super) use signals::find_signal;
 
-use super::describe::Motion;
 use super::describe::description::Description;
 use super::graph::compiled::CompiledGraph;
 use super::graph::parameter::Parameter;
 use super::graph::state::State;
+use super::graph::transition::Exit;
 use super::state::slot::{CompiledAction, Provenance};
+use crate::error::Origin;
 use crate::error::{Error, require};
-use crate::json::Origin;
 
 /// A description, and all that comes of it.
 pub(super) struct Built {
@@ -46,14 +51,17 @@ pub(super) fn build(description: Description) -> Result<Built, Error> {
             .map(|(name, motion)| (name, &motion.origin)),
     )?;
     let mut actions = Vec::new();
-    for (name, motion) in &description.actions {
-        actions.push(Arc::new(CompiledAction {
-            state: compile_state(&description, name, motion, Role::Action)?,
-            provenance: Provenance::Declared(actions.len()),
-        }));
+    for (index, (name, motion)) in description.actions.iter().enumerate() {
+        actions.push(compile_action(
+            &description,
+            name,
+            motion,
+            Provenance::Declared(index),
+        )?);
     }
-    let states: Vec<&State> = actions.iter().map(|action| &action.state).collect();
-    fingerprint::set_fingerprints(&mut compiled, &states);
+    let states = Vec::from_iter(states_of(&actions));
+    signals::add_signals(&mut compiled, &description.layers, &states)?;
+    fingerprint::set_fingerprints(&mut compiled, &states, &description);
     Ok(Built {
         compiled,
         actions,
@@ -61,26 +69,36 @@ pub(super) fn build(description: Description) -> Result<Built, Error> {
     })
 }
 
-/// An action that the graph does not declare.
-pub(super) fn compile_action(
-    description: &Description,
-    name: &str,
-    motion: Motion,
-) -> Result<Arc<CompiledAction>, Error> {
-    Ok(Arc::new(CompiledAction {
-        state: compile_state(description, name, &motion, Role::Action)?,
-        provenance: Provenance::Made(Box::new(motion)),
-    }))
+impl Built {
+    /// Of the layers and of the actions, with every variant.
+    pub fn states(&self) -> impl Iterator<Item = &State> + Clone {
+        self.compiled.states.iter().chain(states_of(&self.actions))
+    }
+}
+
+fn states_of(actions: &[Arc<CompiledAction>]) -> impl Iterator<Item = &State> + Clone {
+    actions
+        .iter()
+        .flat_map(CompiledAction::variants)
+        .map(|action| &action.state)
 }
 
 fn compile(description: &Description) -> Result<CompiledGraph, Error> {
     let Description {
-        skeleton,
         parameters,
         layers,
         root_motion,
         ..
     } = description;
+    require!(
+        description
+            .names
+            .body()
+            .skeleton()
+            .fits(description.skeleton()),
+        "the humanoid",
+        "it has another skeleton"
+    );
     require!(!layers.is_empty(), "the graph", "it has no layer");
     require!(
         layers.len() <= u16::MAX.into(),
@@ -102,10 +120,11 @@ fn compile(description: &Description) -> Result<CompiledGraph, Error> {
     )?;
     let root_node = root_motion
         .as_ref()
-        .map(|source| source.node.resolve(skeleton, "the root motion"));
+        .map(|source| description.names.node(&source.node, "the root motion"));
     let mut graph = CompiledGraph {
-        skeleton: skeleton.clone(),
+        skeleton: description.skeleton().clone(),
         interface: 0,
+        keys: Default::default(),
         shape: 0,
         rules: 0,
         fingerprint: 0,
@@ -120,6 +139,11 @@ fn compile(description: &Description) -> Result<CompiledGraph, Error> {
         event_capacity: 0,
         has_timed_parameters: parameters.iter().any(Parameter::is_timed),
         has_windows: false,
+        has_choices: false,
+        has_scrubbed_states: false,
+        counts_seconds: false,
+        signals: Vec::new(),
+        regions: Vec::new(),
     };
     for own in layers {
         layer::add_layer(&mut graph, description, own).map_err(|error| own.origin.locate(error))?;
@@ -131,10 +155,7 @@ fn compile(description: &Description) -> Result<CompiledGraph, Error> {
     // A scope comes after the one around it.
     let mut is_timed: Vec<bool> = Vec::new();
     for scope in &graph.scopes {
-        let own = scope
-            .exits
-            .iter()
-            .any(|exit| exit.after > 0.0 || exit.cue.is_some());
+        let own = scope.exits.iter().any(Exit::is_timed);
         is_timed.push(own || scope.parent.is_some_and(|parent| is_timed[parent as usize]));
     }
     graph.has_timed_exits = graph
@@ -143,6 +164,16 @@ fn compile(description: &Description) -> Result<CompiledGraph, Error> {
         .map(|&scope| is_timed[scope as usize])
         .collect();
     graph.has_windows = graph.states.iter().any(|state| state.window_count > 0);
+    graph.has_choices = graph.states.iter().any(|state| state.choice.is_some());
+    graph.has_scrubbed_states = graph
+        .states
+        .iter()
+        .any(|state| state.time_parameter.is_some());
+    graph.counts_seconds = graph
+        .scopes
+        .iter()
+        .flat_map(|scope| &scope.exits)
+        .any(|exit| exit.after_seconds > 0.0);
     Ok(graph)
 }
 

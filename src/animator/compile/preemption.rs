@@ -67,6 +67,7 @@ fn is_ready_with(rival: &Exit, exit: &Exit) -> bool {
         given.any(|given| given.parameter == needed.parameter && implies(given.test, needed.test))
     };
     rival.after <= exit.after
+        && rival.after_seconds <= exit.after_seconds
         && has_cue
         && has_window
         && rival.conditions.len() <= MOST_CONDITIONS

@@ -29,7 +29,7 @@ pub(in crate::animator) fn unreachable_states(graph: &CompiledGraph) -> Vec<Erro
         ))
     };
     (0..graph.states.len())
-        .filter(|&state| !reached[state])
+        .filter(|&state| !reached[state] && graph.states[state].variant == 0)
         .map(warning)
         .collect()
 }

@@ -1,21 +1,25 @@
 use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
+use super::layer::Layer;
 use super::motion::Motion;
 use super::root_source::RootMotionSource;
+use crate::anatomy::NodeNames;
 use crate::animator::graph::parameter::Parameter;
 use crate::clip::Clip;
-use crate::error::{Error, find_name};
-use crate::json::Origin;
+use crate::error::Error;
 use crate::model::Model;
-use crate::pose::Mask;
+use crate::retarget::Mirror;
 use crate::skeleton::Skeleton;
 
 /// All that a graph is built from.
 #[derive(Clone, Debug)]
 pub(in crate::animator) struct Description {
-    pub skeleton: Skeleton,
     /// What names refer to.
-    pub clips: Vec<Clip>,
+    pub model: Model,
+    pub names: NodeNames,
+    /// Made when a motion first needs it.
+    pub mirror: Arc<OnceLock<Result<Mirror, Error>>>,
     /// By the name of the clip that each stands in for.
     pub replacements: HashMap<String, Clip>,
     pub parameters: Vec<Parameter>,
@@ -27,10 +31,11 @@ pub(in crate::animator) struct Description {
 }
 
 impl Description {
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &Model, names: NodeNames) -> Self {
         Self {
-            skeleton: model.skeleton().clone(),
-            clips: model.clips().to_vec(),
+            model: model.clone(),
+            names,
+            mirror: Arc::default(),
             replacements: HashMap::new(),
             parameters: Vec::new(),
             layers: Vec::new(),
@@ -40,100 +45,20 @@ impl Description {
         }
     }
 
-    pub fn clip(&self, name: &str) -> Result<&Clip, Error> {
-        Ok(&self.clips[find_name("clip", name, self.clips.iter().map(Clip::name))?])
+    pub fn skeleton(&self) -> &Skeleton {
+        self.model.skeleton()
+    }
+
+    pub fn mirror(&self) -> Result<&Mirror, Error> {
+        let mirror = self.mirror.get_or_init(|| match self.names.humanoid("") {
+            Ok(humanoid) => Mirror::of_humanoid(humanoid),
+            Err(_) => Mirror::new(self.names.body()),
+        });
+        mirror.as_ref().map_err(Error::clone)
     }
 
     /// The clip that plays in place of one that was written; usually itself.
     pub fn replacement<'a>(&'a self, written: &'a Clip) -> &'a Clip {
         self.replacements.get(written.name()).unwrap_or(written)
-    }
-}
-
-/// A motion that replaces, or adds to, the layers below it.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Layer {
-    pub(in crate::animator) name: String,
-    pub(in crate::animator) motion: Motion,
-    pub(in crate::animator) mask: Option<Mask>,
-    pub(in crate::animator) additive: bool,
-    pub(in crate::animator) weight: f32,
-    pub(in crate::animator) in_model_space: bool,
-    pub(in crate::animator) keyed_only: bool,
-    pub(in crate::animator) speed: f32,
-    pub(in crate::animator) speed_parameter: Option<String>,
-    pub(in crate::animator) origin: Origin,
-}
-
-impl Layer {
-    /// A layer that replaces the whole pose. Unless `motion` is a machine, it is the layer's one
-    /// state, and has the layer's name.
-    pub fn new(name: &str, motion: impl Into<Motion>) -> Self {
-        Self {
-            name: name.to_owned(),
-            motion: motion.into(),
-            mask: None,
-            additive: false,
-            weight: 1.0,
-            in_model_space: false,
-            keyed_only: false,
-            speed: 1.0,
-            speed_parameter: None,
-            origin: Origin::default(),
-        }
-    }
-
-    /// Limits the layer to the nodes of a mask.
-    pub fn masked(self, mask: Mask) -> Self {
-        Self {
-            mask: Some(mask),
-            ..self
-        }
-    }
-
-    /// Adds to the layers below. Its clips must be made with [`Clip::additive`](crate::Clip::additive).
-    pub fn additive(self) -> Self {
-        Self {
-            additive: true,
-            ..self
-        }
-    }
-
-    /// Blends rotations in model space, so that what the layer turns points as its clips have it,
-    /// however the layers below turn the joints above: an aim over a strafe.
-    pub fn in_model_space(self) -> Self {
-        Self {
-            in_model_space: true,
-            ..self
-        }
-    }
-
-    /// Has each clip write only what it animates, and leave the rest to the layers below: talking
-    /// over blinking. A channel that never leaves the rest pose does not count, since exporters key
-    /// everything.
-    pub fn keyed_only(self) -> Self {
-        Self {
-            keyed_only: true,
-            ..self
-        }
-    }
-
-    /// Sets the speed that the layer's states start with. It does not scale fades or actions.
-    pub fn speed(self, speed: f32) -> Self {
-        Self { speed, ..self }
-    }
-
-    /// Also multiplies that speed by a float or int parameter.
-    pub fn speed_from(self, parameter: &str) -> Self {
-        Self {
-            speed_parameter: Some(parameter.to_owned()),
-            ..self
-        }
-    }
-
-    /// Sets the weight that the layer starts with, from 0 to 1.
-    pub fn weight(self, weight: f32) -> Self {
-        Self { weight, ..self }
     }
 }

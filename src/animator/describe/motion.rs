@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::action_options::ActionOptions;
 use super::root_source::RootMotionSource;
 use super::transition::Transition;
-use crate::animator::graph::Repeat;
+use crate::anatomy::opposite_name;
+use crate::animator::graph::{EventValue, Repeat};
 use crate::clip::Clip;
-use crate::json::Origin;
+use crate::error::Origin;
 use crate::pose::Pose;
 use crate::skeleton::NodeRef;
 
-/// What a state or a layer plays: a clip, a blend space, a state machine, or nothing.
+/// What a state or a layer plays: a clip, a blend space, a choice, a state machine, or nothing.
 ///
 /// A clip's name, a [`Clip`] and a [`Machine`] each convert into one. Times are in the clip's own
 /// seconds. A setting that does not apply to the kind of motion is an error when the graph is built.
@@ -21,14 +23,21 @@ pub struct Motion {
     pub(in crate::animator) source: Source,
     pub(in crate::animator) speed: f32,
     pub(in crate::animator) speed_parameter: Option<String>,
+    pub(in crate::animator) time_parameter: Option<String>,
+    /// Of a clip.
+    pub(in crate::animator) is_mirrored: bool,
     /// By default a state loops, and an action plays once.
     pub(in crate::animator) repeat: Option<Repeat>,
     pub(in crate::animator) range: Option<Range<f32>>,
     pub(in crate::animator) events: Vec<Moment>,
     pub(in crate::animator) windows: Vec<Span>,
     pub(in crate::animator) markers: Vec<Moment>,
+    pub(in crate::animator) curves: Vec<(String, Vec<(f32, f32)>)>,
     pub(in crate::animator) feet: Vec<NodeRef>,
     pub(in crate::animator) root_motion: Option<RootMotionSource>,
+    /// Of an action.
+    pub(in crate::animator) layer: Option<String>,
+    pub(in crate::animator) options: Option<ActionOptions>,
     pub(in crate::animator) origin: Origin,
     /// Makes the clip, or whichever replaces it, additive. Code makes its clips so by itself.
     pub(in crate::animator) difference_from: Option<Reference>,
@@ -49,6 +58,7 @@ pub(in crate::animator) enum Reference {
 pub(in crate::animator) struct Moment {
     pub seconds: f32,
     pub name: String,
+    pub value: Option<EventValue>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +79,18 @@ pub(in crate::animator) enum Source {
         /// Of each motion, among the parameters' values. None to place them by their ground speeds.
         places: Option<Vec<Vec2>>,
     },
+    Choice {
+        motions: Vec<Motion>,
+        chooser: Chooser,
+    },
     Machine(Machine),
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::animator) enum Chooser {
+    /// Each motion's, in any unit.
+    Chances(Vec<f32>),
+    Parameter(String),
 }
 
 impl Motion {
@@ -78,6 +99,11 @@ impl Motion {
             source,
             speed: 1.0,
             speed_parameter: None,
+            time_parameter: None,
+            is_mirrored: false,
+            curves: Vec::new(),
+            layer: None,
+            options: None,
             repeat: None,
             range: None,
             events: Vec::new(),
@@ -138,6 +164,28 @@ impl Motion {
         Self::space(&parameters, placed)
     }
 
+    /// Plays one of these clips or blend spaces, each as often as its number says. It is drawn from the animator's
+    /// [seed](crate::Animator::set_seed) whenever the state or the action starts, and in a looping state at the end of each cycle.
+    pub fn random(motions: impl IntoIterator<Item = (f32, impl Into<Self>)>) -> Self {
+        let (chances, motions) = motions
+            .into_iter()
+            .map(|(chance, motion)| (chance, motion.into()))
+            .unzip();
+        Self::new(Source::Choice {
+            motions,
+            chooser: Chooser::Chances(chances),
+        })
+    }
+
+    /// Plays the clip or blend space whose number, from 0, is an int or bool parameter's value, or nearest to it. A looping
+    /// state follows the parameter, with a cross-fade in step. Anything else keeps what it started with.
+    pub fn select(parameter: &str, motions: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+        Self::new(Source::Choice {
+            motions: motions.into_iter().map(Into::into).collect(),
+            chooser: Chooser::Parameter(parameter.to_owned()),
+        })
+    }
+
     fn space(parameters: &[&str], placed: impl Iterator<Item = (Vec2, Self)>) -> Self {
         let (places, motions) = placed.unzip();
         Self::new(Source::Space {
@@ -159,6 +207,53 @@ impl Motion {
         Self {
             speed_parameter: Some(parameter.to_owned()),
             ..self
+        }
+    }
+
+    /// Stops a state's own clock, and shows the share of its length, from 0 to 1, that a float parameter gives: a bow as far
+    /// as it is drawn. Events fire, and root motion comes, as the parameter moves.
+    #[must_use]
+    pub fn time_from(self, parameter: &str) -> Self {
+        Self {
+            time_parameter: Some(parameter.to_owned()),
+            ..self
+        }
+    }
+
+    /// Swaps left and right in all its clips, with their root motion. Sided names that it has by now, such as an event
+    /// `foot.L`, swap too.
+    #[must_use]
+    pub fn mirrored(mut self) -> Self {
+        self.mirror();
+        self
+    }
+
+    fn mirror(&mut self) {
+        let moments = self
+            .events
+            .iter_mut()
+            .chain(&mut self.markers)
+            .map(|moment| &mut moment.name);
+        let windows = self.windows.iter_mut().map(|window| &mut window.name);
+        for name in moments
+            .chain(windows)
+            .chain(self.curves.iter_mut().map(|curve| &mut curve.0))
+        {
+            *name = opposite_name(name);
+        }
+        match &mut self.source {
+            Source::Nothing => {}
+            Source::Named(_) | Source::Clip(_) => self.is_mirrored ^= true,
+            Source::Space { motions, .. } | Source::Choice { motions, .. } => {
+                motions.iter_mut().for_each(Self::mirror)
+            }
+            Source::Machine(machine) => {
+                machine
+                    .states
+                    .iter_mut()
+                    .for_each(|(_, motion)| motion.mirror());
+                machine.transitions.iter_mut().for_each(Transition::mirror);
+            }
         }
     }
 
@@ -192,7 +287,28 @@ impl Motion {
         self.events.push(Moment {
             seconds: time,
             name: name.to_owned(),
+            value: None,
         });
+        self
+    }
+
+    /// As [`event`](Self::event), with a number or a text for it to carry. Among blended clips, the one that times the
+    /// event gives the value.
+    #[must_use]
+    pub fn event_with(mut self, time: f32, name: &str, value: impl Into<EventValue>) -> Self {
+        self.events.push(Moment {
+            seconds: time,
+            name: name.to_owned(),
+            value: Some(value.into()),
+        });
+        self
+    }
+
+    /// Gives a clip a [curve](crate::Animator::curve) of these times and values, in place of any of that name that it has.
+    #[must_use]
+    pub fn curve(mut self, name: &str, keys: impl IntoIterator<Item = (f32, f32)>) -> Self {
+        self.curves
+            .push((name.to_owned(), keys.into_iter().collect()));
         self
     }
 
@@ -215,12 +331,13 @@ impl Motion {
         self.markers.push(Moment {
             seconds: time,
             name: name.to_owned(),
+            value: None,
         });
         self
     }
 
     /// Gives a clip, or each clip of a blend space, that has no markers one wherever these nodes touch down,
-    /// as [`Clip::foot_contacts`] finds it, named after the node. A clip in which they never lift,
+    /// as [`Clip::foot_contacts`] finds it, under the name that is given here. A clip in which they never lift,
     /// such as a long idle, keeps its own pace while the gaits go round several times. Between two
     /// gaits, the cycle is timed so that the ground speed is the weighted mean of theirs.
     #[must_use]
@@ -239,13 +356,31 @@ impl Motion {
         }
     }
 
+    /// Sets the layer that an action plays on, in place of the first.
+    #[must_use]
+    pub fn on_layer(self, layer: &str) -> Self {
+        Self {
+            layer: Some(layer.to_owned()),
+            ..self
+        }
+    }
+
+    /// Sets the blends and the other options that [`Animator::perform`](crate::Animator::perform) plays an action with.
+    #[must_use]
+    pub fn action_options(self, options: ActionOptions) -> Self {
+        Self {
+            options: Some(options),
+            ..self
+        }
+    }
+
     /// Appends the name of every clip that it plays.
     pub(in crate::animator) fn list_clips<'a>(&'a self, names: &mut Vec<&'a str>) {
         match &self.source {
             Source::Nothing => {}
             Source::Named(name) => names.push(name),
             Source::Clip(clip) => names.push(clip.name()),
-            Source::Space { motions, .. } => {
+            Source::Space { motions, .. } | Source::Choice { motions, .. } => {
                 motions.iter().for_each(|motion| motion.list_clips(names))
             }
             Source::Machine(machine) => machine
@@ -264,6 +399,10 @@ impl Motion {
                 "repeat",
                 self.repeat.is_some_and(|repeat| repeat != Repeat::Loop),
             ),
+            ("time_from", self.time_parameter.is_some()),
+            ("curve", !self.curves.is_empty()),
+            ("on_layer", self.layer.is_some()),
+            ("action_options", self.options.is_some()),
             ("range", self.range.is_some()),
             ("event", !self.events.is_empty()),
             ("window", !self.windows.is_empty()),

@@ -1,5 +1,8 @@
+use crate::anatomy::opposite_name;
+use crate::animator::graph::Easing;
 use crate::animator::graph::transition::{Blend, Start, Test};
-use crate::json::Origin;
+use crate::error::Origin;
+use crate::skeleton::NodeRef;
 
 /// A way from one state to another, taken when all its conditions hold.
 ///
@@ -7,10 +10,14 @@ use crate::json::Origin;
 /// By default it is a cross-fade of 0.2 seconds, which another transition may interrupt.
 #[derive(Clone, Debug)]
 pub struct Transition {
-    pub(in crate::animator) from: Option<String>,
+    /// None for any state.
+    pub(in crate::animator) from: Option<Vec<String>>,
     pub(in crate::animator) to: String,
-    pub(in crate::animator) conditions: Vec<(String, Test)>,
+    /// It is taken when all the conditions of any one of these hold. There is at least one.
+    pub(in crate::animator) alternatives: Vec<Vec<(String, Test)>>,
     pub(in crate::animator) exit_time: Option<f32>,
+    pub(in crate::animator) exit_seconds: Option<f32>,
+    pub(in crate::animator) joint_times: Vec<(NodeRef, f32)>,
     pub(in crate::animator) blend: Blend,
     pub(in crate::animator) except: Vec<String>,
     pub(in crate::animator) marker: Option<String>,
@@ -24,8 +31,17 @@ impl Transition {
     /// From one state to another. Leaving a machine means leaving any of its states, and entering
     /// one means entering its first.
     pub fn new(from: &str, to: &str) -> Self {
+        Self::from_each([from], to)
+    }
+
+    /// As [`new`](Self::new), from each of several states or machines.
+    pub fn from_each(from: impl IntoIterator<Item = impl AsRef<str>>, to: &str) -> Self {
         Self {
-            from: Some(from.to_owned()),
+            from: Some(
+                from.into_iter()
+                    .map(|state| state.as_ref().to_owned())
+                    .collect(),
+            ),
             ..Self::from_any(to)
         }
     }
@@ -35,7 +51,9 @@ impl Transition {
         Self {
             from: None,
             to: to.to_owned(),
-            conditions: Vec::new(),
+            alternatives: vec![Vec::new()],
+            exit_seconds: None,
+            joint_times: Vec::new(),
             exit_time: None,
             blend: Blend::new(0.2, false),
             except: Vec::new(),
@@ -89,6 +107,14 @@ impl Transition {
     #[must_use]
     pub fn when_not_equal(self, parameter: &str, value: i32) -> Self {
         self.needing(parameter, Test::NotEqual(value))
+    }
+
+    /// Starts another set of conditions on parameters, which will do in place of those so far. Windows, markers and exit
+    /// times hold for every set.
+    #[must_use]
+    pub fn or(mut self) -> Self {
+        self.alternatives.push(Vec::new());
+        self
     }
 
     /// Needs one of the state's [windows](super::Motion::window) to be open.
@@ -148,6 +174,16 @@ impl Transition {
         }
     }
 
+    /// Sets an exit time in seconds of playback since the state was entered, whatever its length and speed. When leaving a
+    /// machine, only its final states count.
+    #[must_use]
+    pub fn after_seconds(self, seconds: f32) -> Self {
+        Self {
+            exit_seconds: Some(seconds),
+            ..self
+        }
+    }
+
     /// Cross-fades, with both states playing. 0 is a cut.
     #[must_use]
     pub fn cross_fade(mut self, seconds: f32) -> Self {
@@ -165,6 +201,21 @@ impl Transition {
         self
     }
 
+    /// Sets how a cross-fade gathers pace and loses it.
+    #[must_use]
+    pub fn easing(mut self, easing: Easing) -> Self {
+        self.blend.easing = easing;
+        self
+    }
+
+    /// Has a node, or a humanoid's bone, and all below it blend in fewer seconds than the rest: the legs before the arms. Each
+    /// further call goes over those before it. Root motion takes the whole length.
+    #[must_use]
+    pub fn joint_time(mut self, top: impl Into<NodeRef>, seconds: f32) -> Self {
+        self.joint_times.push((top.into(), seconds));
+        self
+    }
+
     /// Lets no other transition of the layer start until this one is over.
     #[must_use]
     pub fn uninterruptible(mut self) -> Self {
@@ -172,8 +223,21 @@ impl Transition {
         self
     }
 
+    /// For a machine whose clips are mirrored.
+    pub(super) fn mirror(&mut self) {
+        for name in self.marker.iter_mut().chain(&mut self.during) {
+            *name = opposite_name(name);
+        }
+        for (node, _) in &mut self.joint_times {
+            if let Some(name) = node.name() {
+                *node = opposite_name(name).into();
+            }
+        }
+    }
+
     fn needing(mut self, parameter: &str, test: Test) -> Self {
-        self.conditions.push((parameter.to_owned(), test));
+        let last = self.alternatives.len() - 1;
+        self.alternatives[last].push((parameter.to_owned(), test));
         self
     }
 }

@@ -1,26 +1,28 @@
 //! Measuring the jump that an inertial transition hides.
 
-use super::operand::Operand;
-use super::plan::for_each_sample;
-use super::run::{combine, pose_of_layers};
+use super::curves::{curve_of_layers, weight_of_layer};
+use super::plan::plan;
+use super::samples::for_each_sample;
 use super::travel::travel_of_layers;
 use crate::animator::graph::compiled::CompiledGraph;
-use crate::animator::state::inertia::{INSTANT, InertiaStage};
+use crate::animator::graph::transition::Blend;
+use crate::animator::state::inertia::InertiaStage;
 use crate::animator::state::playback::Playback;
 use crate::animator::state::view::View;
 use crate::clip::root_path::Displacement;
 use crate::pose::locals::{Locals, ROTATION};
 use crate::pose::with_scratch;
+use crate::tasks::{INSTANT, Operand, Runner};
 
 /// Keeps the pose and the velocity that a layer gives now, with any earlier inertia in them, so that
-/// what changes before time next passes dies away over `seconds` instead of jumping.
+/// what changes before time next passes dies away over `blend` instead of jumping.
 pub(in crate::animator) fn capture(
     graph: &CompiledGraph,
     playback: &mut Playback,
     layer: usize,
-    seconds: f32,
+    blend: Blend,
 ) {
-    if weight_of(playback, layer) == 0.0 {
+    if weight_of_layer(View::new(graph, playback), layer) == 0.0 {
         return;
     }
     if playback.inertia_mut(graph, layer).stage != InertiaStage::Captured {
@@ -29,14 +31,41 @@ pub(in crate::animator) fn capture(
             measure(view, layer, -INSTANT, [now, next, plain], spare);
             let travel = travel_of_layers(view, layer + 1, (-INSTANT).into()).inverse();
             let inertia = playback.inertia_mut(graph, layer);
-            inertia.poses[0].copy_from(now);
-            inertia.poses[1].copy_from(next);
-            plain.parts()[ROTATION].clone_into(&mut inertia.plain_rotations);
+            inertia.offsets.poses[0].copy_from(now);
+            inertia.offsets.poses[1].copy_from(next);
+            plain.parts()[ROTATION].clone_into(&mut inertia.offsets.plain_rotations);
             inertia.root_velocity = Displacement::default().plus(travel, INSTANT.recip().into());
-            inertia.stage = InertiaStage::Captured;
         });
+        capture_curves(graph, playback, layer);
+        playback.inertia_mut(graph, layer).stage = InertiaStage::Captured;
     }
-    playback.inertia_mut(graph, layer).seconds = seconds;
+    let inertia = playback.inertia_mut(graph, layer);
+    (inertia.seconds, inertia.profile) = (blend.seconds, blend.profile);
+}
+
+/// Each value is found while the inertia still has that curve's earlier offset.
+fn capture_curves(graph: &CompiledGraph, playback: &mut Playback, layer: usize) {
+    for signal in graph.signals.iter().filter(|signal| signal.is_keyed) {
+        let value = curve_of_layers(View::new(graph, playback), signal.id, layer + 1);
+        let curves = &mut playback.inertia_mut(graph, layer).curves;
+        curves.retain(|&(id, _)| id != signal.id);
+        curves.push((signal.id, value));
+    }
+    let is_keyed = |id| graph.signal(id).is_some_and(|signal| signal.is_keyed);
+    playback
+        .inertia_mut(graph, layer)
+        .curves
+        .retain(|&(id, _)| is_keyed(id));
+}
+
+/// The inertia is idle meanwhile.
+fn release_curves(graph: &CompiledGraph, playback: &mut Playback, layer: usize) {
+    let mut curves = std::mem::take(&mut playback.inertia_mut(graph, layer).curves);
+    curves.retain_mut(|(id, value)| {
+        *value -= curve_of_layers(View::new(graph, playback), *id, layer + 1);
+        *value != 0.0
+    });
+    playback.inertia_mut(graph, layer).curves = curves;
 }
 
 /// As [`capture`] for the whole pose, as if the animator had been showing `pose`, at rest.
@@ -47,9 +76,14 @@ pub(in crate::animator) fn capture_pose(
     seconds: f32,
 ) {
     let inertia = playback.inertia_mut(graph, graph.whole_pose());
-    inertia.poses.iter_mut().for_each(|own| own.copy_from(pose));
-    pose.parts()[ROTATION].clone_into(&mut inertia.plain_rotations);
+    inertia
+        .offsets
+        .poses
+        .iter_mut()
+        .for_each(|own| own.copy_from(pose));
+    pose.parts()[ROTATION].clone_into(&mut inertia.offsets.plain_rotations);
     inertia.root_velocity = Displacement::default();
+    inertia.curves.clear();
     inertia.seconds = seconds;
     inertia.stage = InertiaStage::Captured;
 }
@@ -64,6 +98,7 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
             continue;
         }
         playback.inertia_mut(graph, layer).stage = InertiaStage::Idle;
+        release_curves(graph, playback, layer);
         with_scratch(&graph.skeleton, |[now, next, plain, spare @ ..]| {
             let view = View::new(graph, playback);
             measure(view, layer, INSTANT, [now, next, plain], spare);
@@ -78,12 +113,12 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
                 source.is_some_and(|source| source.unblended)
             });
             let is_blended_over = (layer + 1..graph.layers.len()).any(|above| blends(view, above));
-            let layer_weight = weight_of(playback, layer);
+            let layer_weight = weight_of_layer(view, layer);
             let inertia = playback.inertia_mut(graph, layer);
-            let [first, second] = &mut inertia.poses;
+            let [first, second] = &mut inertia.offsets.poses;
             if is_blended_over {
                 // The layers above have chosen their sides by how far round each joint has gone.
-                first.negate_rotations_if_opposed(&inertia.plain_rotations, plain);
+                first.negate_rotations_if_opposed(&inertia.offsets.plain_rotations, plain);
                 first.subtract_as_signed(now, &mut spare[0]);
             } else {
                 first.subtract(now);
@@ -104,16 +139,11 @@ pub(in crate::animator) fn release(graph: &CompiledGraph, playback: &mut Playbac
     }
 }
 
-/// 1 for the whole pose.
-fn weight_of(playback: &Playback, layer: usize) -> f32 {
-    playback.layers.get(layer).map_or(1.0, |stack| stack.weight)
-}
-
 /// Whether a layer turns anything below it towards a pose of its own.
 fn blends(view: View<'_>, layer: usize) -> bool {
     let mut shows = false;
-    for_each_sample(view, layer, 0.0, |_| shows = true);
-    shows && view.playback.layers[layer].weight > 0.0 && !view.graph.layers[layer].is_additive()
+    for_each_sample(view, layer, None, 0.0, |_| shows = true);
+    shows && weight_of_layer(view, layer) > 0.0 && !view.graph.layers[layer].is_additive()
 }
 
 /// Writes the pose now, where its velocity takes it in an instant, and the pose now without inertia.
@@ -128,18 +158,19 @@ fn measure(
 ) {
     for (ahead, pose) in [(2.0 * side, &mut *further), (side, next), (0.0, now)] {
         let plain = Some(&mut *plain);
-        pose_of_layers(view, layer + 1, ahead, Operand { pose, plain }, spare);
+        let mut runner = Runner::new(view, Operand { pose, plain }, spare);
+        plan(view, layer + 1, ahead, |task| runner.run(task));
     }
     next.align_rotations(now);
     further.align_rotations(now);
-    combine(further, next, |further, next| further - next);
-    combine(next, now, |next, now| next - now);
-    combine(next, further, |first, second| {
+    further.combine(next, |further, next| further - next);
+    next.combine(now, |next, now| next - now);
+    next.combine(further, |first, second| {
         if first.abs() > 4.0 * second.abs() {
             second
         } else {
             first
         }
     });
-    combine(next, now, |change, now| now + change * side.signum());
+    next.combine(now, |change, now| now + change * side.signum());
 }

@@ -1,7 +1,8 @@
-//! From a playback to a pose, and to the root motion that goes with it. Nothing here moves time.
+//! From a playback to the tasks that make its pose, and to its curves and root motion. Nothing here moves time.
 
+pub(super) mod curves;
 pub(super) mod inertia;
-mod operand;
-mod plan;
+pub(super) mod plan;
 pub(super) mod run;
+mod samples;
 pub(super) mod travel;

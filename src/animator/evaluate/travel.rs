@@ -1,5 +1,6 @@
 //! The root motion of the next moments, blended as the pose is.
 
+use super::curves::weight_of_layer;
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::inertia::InertiaStage;
 use crate::animator::state::playhead::Flags;
@@ -32,7 +33,7 @@ pub(in crate::animator) fn travel_of_layers(
             own.add(&slot.stack, weights, 1.0);
         }
         own.add(stack, root_weights(view, stack, seconds), uncovered);
-        let weight = f64::from(stack.weight);
+        let weight = f64::from(weight_of_layer(view, layer));
         travel = travel
             .plus(travel, -weight * own.covered.min(1.0))
             .plus(own.travel, weight);
@@ -90,7 +91,7 @@ impl<'a> LayerTravel<'a> {
             .root_motion
             .map(|root| root.node)
             .or(graph.root_node);
-        let mask = graph.layers[self.layer].mask.as_ref();
+        let mask = graph.mask_of(self.layer);
         node.map_or(0.0, |node| mask.map_or(1.0, |mask| mask.weight(node)))
     }
 

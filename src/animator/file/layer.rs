@@ -1,65 +1,62 @@
 //! A layer in a file.
 
-use super::keys;
 use super::motion::read_motion;
-use super::reading::Reading;
-use crate::animator::describe::Layer;
-use crate::error::Error;
-use crate::json::{Json, Value};
-use crate::pose::Mask;
-use crate::skeleton::Skeleton;
+use super::reading::{Reading, both};
+use crate::animator::describe::layer::{Layer, MaskPart};
+use crate::documents::{LayerEntry, Located, MaskPartEntry, NodeEntry, ShortOr};
+use crate::error::{Error, Origin};
 
-pub(super) fn read_layer(reading: &mut Reading<'_>, value: &Value<'_>) -> Result<Layer, Error> {
-    let object = value.object(keys::LAYER)?;
-    let name = object.required("name")?.name()?;
-    let mut layer = Layer::new(name, read_motion(reading, &object.required("motion")?)?);
-    layer.origin = value.origin.clone();
-    if let Some(mask) = object.optional("mask", |mask| read_mask(mask, reading.model.skeleton()))? {
-        layer = layer.masked(mask);
+pub(super) fn read_layer<'a>(
+    reading: &mut Reading<'a>,
+    Located {
+        entry,
+        origin,
+        scope,
+    }: &Located<'a, LayerEntry>,
+) -> Result<Layer, Error> {
+    let motion = read_motion(reading, scope, &entry.motion, origin.key("motion"))?;
+    let mut mask_parts = Vec::new();
+    if let Some(mask) = &entry.mask {
+        for (part, origin) in mask.located(origin.key("mask")) {
+            mask_parts.push(read_mask_part(part, origin)?);
+        }
+        if mask_parts.is_empty() {
+            return Err(origin
+                .key("mask")
+                .fault("it is empty, so the layer would move nothing"));
+        }
     }
-    if let Some(weight) = object.optional("weight", Value::number)? {
-        layer = layer.weight(weight);
-    }
-    if let Some(speed) = object.optional("speed", Value::number)? {
-        layer = layer.speed(speed);
-    }
-    if let Some(parameter) = object.optional("speed_from", Value::name)? {
-        layer = layer.speed_from(parameter);
-    }
-    if object.or_default("additive", Value::flag)? {
-        layer = layer.additive();
-    }
-    if object.or_default("in_model_space", Value::flag)? {
-        layer = layer.in_model_space();
-    }
-    if object.or_default("keyed_only", Value::flag)? {
-        layer = layer.keyed_only();
-    }
-    Ok(layer)
+    Ok(Layer {
+        mask_parts,
+        weight: entry.weight.unwrap_or(1.0),
+        weight_signal: entry.weight_from.clone(),
+        additive: entry.additive,
+        in_model_space: entry.in_model_space,
+        keyed_only: entry.keyed_only,
+        speed: entry.speed.unwrap_or(1.0),
+        speed_parameter: entry.speed_from.clone(),
+        origin: origin.clone(),
+        ..Layer::new(&entry.name, motion)
+    })
 }
 
-/// Each part overwrites those before it.
-fn read_mask(value: &Value<'_>, skeleton: &Skeleton) -> Result<Mask, Error> {
-    let mut mask = Mask::none(skeleton);
-    let parts = value.one_or_more()?;
-    if parts.is_empty() {
-        return Err(value.fault("it is empty, so the layer would move nothing"));
-    }
-    for part in parts {
-        if !matches!(part.json, Json::Object(_)) {
-            mask = mask.with_subtree(skeleton.node_of(&part)?, 1.0)?;
-            continue;
-        }
-        let object = part.object(keys::MASK_PART)?;
-        let weight = object.optional("weight", Value::number)?.unwrap_or(1.0);
-        if !(0.0..=1.0).contains(&weight) {
-            return Err(part.fault("its weight is not between 0 and 1"));
-        }
-        match object.at_most_one_of(&["subtree", "node"])? {
-            Some(("subtree", top)) => mask = mask.with_subtree(skeleton.node_of(&top)?, weight)?,
-            Some((_, node)) => mask.set_weight(skeleton.node_of(&node)?, weight),
-            None => return Err(part.fault(r#"it needs "subtree" or "node""#)),
-        }
-    }
-    Ok(mask)
+fn read_mask_part(
+    entry: &ShortOr<NodeEntry, MaskPartEntry>,
+    origin: Origin,
+) -> Result<MaskPart, Error> {
+    let (node, is_subtree, weight) = match entry {
+        ShortOr::Short(top) => (top, true, None),
+        ShortOr::Full(part) => match (&part.subtree, &part.node) {
+            (Some(top), None) => (top, true, part.weight),
+            (None, Some(node)) => (node, false, part.weight),
+            (Some(_), Some(_)) => return Err(both("subtree", "node", &origin)),
+            (None, None) => return Err(origin.fault(r#"it needs "subtree" or "node""#)),
+        },
+    };
+    Ok(MaskPart {
+        node: node.into(),
+        weight: weight.unwrap_or(1.0),
+        is_subtree,
+        origin,
+    })
 }

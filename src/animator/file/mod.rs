@@ -1,8 +1,8 @@
-//! Graph files, which are read into a builder. `docs/graph-files.md` describes the format.
+//! From a graph file's entries to the builder. `docs/graph-files.md` describes the format.
 
-mod keys;
+mod graph;
 mod layer;
 mod motion;
 mod reading;
+mod settings;
 mod transition;
-mod whole;

@@ -1,124 +1,154 @@
 //! A transition in a file.
 
-use super::keys;
-use crate::animator::describe::Transition;
-use crate::animator::graph::parameter::{Kind, Parameter};
-use crate::error::Error;
-use crate::json::{Json, Value};
+use super::reading::{Reading, Way, at_most, both, refuse, whole_number};
+use crate::animator::describe::{Machine, Transition};
+use crate::animator::graph::Easing;
+use crate::animator::graph::transition::Test;
+use crate::documents::{Condition, EasingName, Named, OneOrMore, TransitionEntry};
+use crate::error::{Error, Origin};
 
 /// As a transition's `from`, it stands for any state.
 pub(super) const ANY_STATE: &str = "*";
+const MOST_EXCLUDED: usize = 16;
+const MOST_ALTERNATIVES: usize = 16;
 
-pub(super) fn read_transition(
-    parameters: &[Parameter],
-    value: &Value<'_>,
+pub(super) fn read_transition<'a>(
+    reading: &mut Reading<'a>,
+    machine: &Machine,
+    entry: &'a TransitionEntry,
+    origin: Origin,
 ) -> Result<Transition, Error> {
-    let object = value.object(keys::TRANSITION)?;
-    let to = object.required("to")?.name()?;
-    let mut transition = match object.required("from")?.name()? {
-        ANY_STATE => Transition::from_any(to),
-        from => Transition::new(from, to),
+    let sources = entry.from.as_slice();
+    let ways = sources.len() * entry.any_of.as_ref().map_or(1, Vec::len);
+    reading
+        .transitions
+        .add(ways.max(1), "transitions", &origin)?;
+    let is_state = |name: &str| machine.states.iter().any(|(own, _)| own == name);
+    if sources
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case("any") && !is_state(name))
+    {
+        return Err(origin.key("from").fault(format_args!(
+            "no state has this name, and any state is {ANY_STATE:?}"
+        )));
+    }
+    let mut transition = match sources {
+        [only] if only == ANY_STATE => Transition::from_any(&entry.to),
+        _ => Transition::from_each(sources, &entry.to),
     };
-    transition.origin = value.origin.clone();
-    for state in object.or_default("except", Value::one_or_more)? {
-        transition = transition.except([state.name()?]);
-    }
-    for trigger in object.or_default("on", Value::one_or_more)? {
-        transition = transition.on(trigger.name()?);
-    }
-    for (parameter, condition) in object.or_default("when", Value::named)? {
-        let declared = parameters
-            .iter()
-            .find(|declared| declared.name == parameter);
-        match (
-            declared.map(|declared| declared.initial.kind()),
-            condition.json,
-        ) {
-            (Some(Kind::Trigger), _) => {
-                return Err(condition.fault(r#"it is a trigger, which goes under "on""#));
+    transition = transition.except(entry.except.as_slice());
+
+    let common = read_conditions(reading, &entry.on, &entry.when, &origin)?;
+    transition.alternatives = vec![common.clone()];
+    if let Some(alternatives) = &entry.any_of {
+        let list = origin.key("any_of");
+        at_most(alternatives.len(), MOST_ALTERNATIVES, &list)?;
+        transition.alternatives.clear();
+        for (index, alternative) in alternatives.iter().enumerate() {
+            let own = read_conditions(
+                reading,
+                &alternative.on,
+                &alternative.when,
+                &list.index(index),
+            )?;
+            if own.is_empty() {
+                return Err(list.index(index).fault(r#"it needs "on" or "when""#));
             }
-            (Some(Kind::Float), Json::Number(_) | Json::Bool(_)) => {
-                return Err(
-                    condition.expected(r#"for a float a comparison, such as {"above": 0.5}"#)
-                );
-            }
-            _ => {}
+            transition.alternatives.push([common.clone(), own].concat());
         }
-        transition = with_condition(transition, parameter, &condition)?;
+        if alternatives.is_empty() {
+            return Err(list.fault("it is empty, so the transition would never be taken"));
+        }
     }
-    if let Some(window) = object.optional("during", Value::name)? {
-        transition = transition.during(window);
-    }
-    if let Some(marker) = object.optional("at_marker", Value::name)? {
-        transition = transition.at_marker(marker);
-    }
-    if let Some(share) = object.optional("at_phase", Value::number)? {
-        transition = transition.at_phase(share);
-    }
-    if let Some(lengths) = object.optional("after_lengths", Value::number)? {
-        transition = transition.after_lengths(lengths);
-    }
-    let is_in_step = object.or_default("in_step", Value::flag)?;
-    object.allow(
+
+    refuse(
+        entry.in_step && entry.starting_at.is_some(),
+        &origin,
         "starting_at",
-        !is_in_step,
         "a transition that is not in step",
     )?;
-    if is_in_step {
+    if entry.in_step {
         transition = transition.in_step();
     }
-    if let Some(seconds) = object.optional("starting_at", Value::number)? {
+    if let Some(seconds) = entry.starting_at {
         transition = transition.starting_at(seconds);
     }
-    if object.or_default("uninterruptible", Value::flag)? {
-        transition = transition.uninterruptible();
-    }
-    Ok(
-        match object.at_most_one_of(&["cross_fade", "inertialize"])? {
-            Some(("cross_fade", seconds)) => transition.cross_fade(seconds.number()?),
-            Some((_, seconds)) => transition.inertialize(seconds.number()?),
-            None => transition,
-        },
-    )
+    transition = match (entry.cross_fade, entry.inertialize) {
+        (Some(_), Some(_)) => return Err(both("cross_fade", "inertialize", &origin)),
+        (Some(seconds), None) => transition.cross_fade(seconds),
+        (None, Some(seconds)) => transition.inertialize(seconds),
+        (None, None) => transition,
+    };
+    transition.blend.interruptible = !entry.uninterruptible;
+    transition.blend.easing = match entry.easing {
+        None | Some(EasingName::InOut) => Easing::InOut,
+        Some(EasingName::Linear) => Easing::Linear,
+        Some(EasingName::In) => Easing::In,
+        Some(EasingName::Out) => Easing::Out,
+    };
+    Ok(Transition {
+        during: entry.during.clone(),
+        marker: entry.at_marker.clone(),
+        phase: entry.at_phase,
+        exit_time: entry.after_lengths,
+        exit_seconds: entry.after_seconds,
+        joint_times: entry
+            .joint_times
+            .iter()
+            .map(|own| ((&own.subtree).into(), own.seconds))
+            .collect(),
+        origin,
+        ..transition
+    })
 }
 
-fn with_condition(
-    mut transition: Transition,
-    parameter: &str,
-    value: &Value<'_>,
-) -> Result<Transition, Error> {
-    const MOST_EXCLUDED: usize = 16;
-    let object = match *value.json {
-        Json::Bool(flag) => return Ok(transition.when(parameter, flag)),
-        Json::Number(number) if number.fract() == 0.0 => {
-            return Ok(transition.when_equal(parameter, value.int()?));
+/// `origin` is that of the object that has the two keys.
+fn read_conditions<'a>(
+    reading: &mut Reading<'a>,
+    on: &OneOrMore<String>,
+    when: &'a Named<Condition>,
+    origin: &Origin,
+) -> Result<Vec<(String, Test)>, Error> {
+    let mut all = Vec::from_iter(
+        on.as_slice()
+            .iter()
+            .map(|trigger| (trigger.clone(), Test::Triggered)),
+    );
+    for (name, condition, origin) in when.sorted(&origin.key("when")) {
+        let (way, tests) = match condition {
+            Condition::Is(flag) => (Way::Matched, vec![Test::Is(*flag)]),
+            Condition::Equals(number) => {
+                let hint = |_| {
+                    origin.fault(r#"expected for a float a comparison, such as {"above": 0.5}, or for an int a whole number"#)
+                };
+                (
+                    Way::Matched,
+                    vec![Test::Equal(whole_number(*number, &origin).map_err(hint)?)],
+                )
+            }
+            Condition::Compared(own) => {
+                let excluded = own.not_equal.as_slice();
+                at_most(excluded.len(), MOST_EXCLUDED, &origin.key("not_equal"))?;
+                let tests = [
+                    own.above.map(Test::Above),
+                    own.below.map(Test::Below),
+                    own.equal.map(Test::Equal),
+                ];
+                (
+                    Way::Compared,
+                    tests
+                        .into_iter()
+                        .flatten()
+                        .chain(excluded.iter().copied().map(Test::NotEqual))
+                        .collect(),
+                )
+            }
+        };
+        if tests.is_empty() {
+            return Err(origin.fault(r#"it needs "above", "below", "equal" or "not_equal""#));
         }
-        Json::Object(_) => value.object(keys::COMPARISON)?,
-        _ => {
-            return Err(value.expected(
-                r#"true, false, a whole number or a comparison such as {"above": 0.5}"#,
-            ));
-        }
-    };
-    let before = transition.conditions.len();
-    if let Some(threshold) = object.optional("above", Value::number)? {
-        transition = transition.when_above(parameter, threshold);
+        reading.parameter(name, origin, way);
+        all.extend(tests.into_iter().map(|test| (name.to_owned(), test)));
     }
-    if let Some(threshold) = object.optional("below", Value::number)? {
-        transition = transition.when_below(parameter, threshold);
-    }
-    if let Some(number) = object.optional("equal", Value::int)? {
-        transition = transition.when_equal(parameter, number);
-    }
-    let excluded = object.or_default("not_equal", |value| match value.json {
-        Json::List(_) => value.list_of_up_to(MOST_EXCLUDED),
-        _ => value.one_or_more(),
-    })?;
-    for number in excluded {
-        transition = transition.when_not_equal(parameter, number.int()?);
-    }
-    if transition.conditions.len() == before {
-        return Err(value.fault(r#"it needs "above", "below", "equal" or "not_equal""#));
-    }
-    Ok(transition)
+    Ok(all)
 }

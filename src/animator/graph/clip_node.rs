@@ -1,8 +1,9 @@
 //! One clip of a state's blend tree.
 
 use super::name::Name;
-use crate::clip::Clip;
+use super::signal::CurveId;
 use crate::clip::root_path::{Displacement, RootPath};
+use crate::clip::{Clip, Curve};
 
 /// All of a state's clips share one *phase*, which runs from 0 to 1 over a cycle of the state.
 #[derive(Debug)]
@@ -22,6 +23,8 @@ pub(in crate::animator) struct ClipNode {
     /// By rising phase.
     pub events: Vec<EventMark>,
     pub windows: Vec<Window>,
+    /// By rising id, in the seconds of `clip`.
+    pub curves: Vec<(CurveId, Curve)>,
     pub path: RootPath,
 }
 
@@ -30,6 +33,8 @@ pub(in crate::animator) struct EventMark {
     pub phase: f64,
     /// Among the state's names.
     pub name: u16,
+    /// Its [label](super::state::State::label).
+    pub label: u16,
     /// Among the state's [`EventGroups`](super::event_groups::EventGroups).
     pub group: u32,
 }
@@ -51,6 +56,11 @@ pub(in crate::animator) struct Marker {
 }
 
 impl ClipNode {
+    pub fn curve(&self, id: CurveId) -> Option<&Curve> {
+        let found = self.curves.binary_search_by_key(&id, |&(own, _)| own);
+        Some(&self.curves[found.ok()?].1)
+    }
+
     /// The share of the part that is reached at a phase, counting whole loops.
     #[inline]
     fn share_at(&self, phase: f64) -> f64 {

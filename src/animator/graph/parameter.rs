@@ -1,7 +1,7 @@
 //! Parameters: how they are declared, and the values that they take.
 
+use crate::error::Origin;
 use crate::error::{Error, find_name};
-use crate::json::Origin;
 
 /// The numbers go into the fingerprint of saved state, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,14 @@
 //! A state: a blend tree of clips, and how it plays.
 
+use std::sync::Arc;
+
 use glam::BVec3;
 
 use super::blend_space::{BlendSpace, Child, Corners};
+use super::choice::Choice;
 use super::clip_node::{ClipNode, Marker};
 use super::event_groups::EventGroups;
+use super::event_value::EventValue;
 use super::name::{EventId, Name};
 use super::parameter::Value;
 use super::repeat::Repeat;
@@ -19,18 +23,43 @@ pub(in crate::animator) struct State {
     pub repeat: Repeat,
     pub speed: f32,
     pub speed_parameter: Option<usize>,
+    /// The phase is this parameter's value, and the speed is 0.
+    pub time_parameter: Option<usize>,
+    pub choice: Option<Arc<Choice>>,
+    /// Its number among the choice's variants, which follow one another; 0 without a choice.
+    pub variant: u16,
     /// Those of its windows, and then those of its events.
     pub names: Vec<Name>,
     pub window_count: usize,
+    /// Those that its events carry, each with the index of its event's name.
+    pub values: Vec<(u16, EventValue)>,
+    /// The names of its clips' curves.
+    pub curves: Vec<String>,
     pub event_groups: EventGroups,
     /// By rising phase.
     pub markers: Vec<Marker>,
     pub root_motion: Option<RootSettings>,
     /// Whether any clip goes round more than once in a cycle.
     pub has_inner_loops: bool,
-    pub is_additive: bool,
+    pub content: Content,
     /// Of its name and all its settings.
     pub fingerprint: u64,
+}
+
+/// What a state's clips hold, and a layer takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::animator) enum Content {
+    Poses,
+    Differences,
+    /// Their rotations are turns in model space.
+    ModelSpaceDifferences,
+}
+
+impl Content {
+    #[inline]
+    pub fn is_additive(self) -> bool {
+        self != Self::Poses
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +70,17 @@ pub(in crate::animator) struct RootSettings {
 }
 
 impl State {
+    /// Labels count its names, and then its values.
+    pub fn label(&self, label: u16) -> (&Name, Option<&EventValue>) {
+        match usize::from(label).checked_sub(self.names.len()) {
+            Some(index) => (
+                &self.names[usize::from(self.values[index].0)],
+                Some(&self.values[index].1),
+            ),
+            None => (&self.names[usize::from(label)], None),
+        }
+    }
+
     pub fn empty(name: &str) -> Self {
         Self {
             name: Name::new(name),
@@ -56,7 +96,12 @@ impl State {
             markers: Vec::new(),
             root_motion: None,
             has_inner_loops: false,
-            is_additive: false,
+            content: Content::Poses,
+            time_parameter: None,
+            choice: None,
+            variant: 0,
+            values: Vec::new(),
+            curves: Vec::new(),
             fingerprint: 0,
         }
     }
@@ -152,11 +197,22 @@ impl<'a> Weights<'a> {
     }
 
     /// The same, with each clip's index in the state.
+    #[inline(always)]
     pub fn for_each_index(&self, mut visit: impl FnMut(usize, f32)) {
         self.for_each(|node, weight| {
             let index = self.state.clips.element_offset(node);
             visit(index.expect("the clip is the state's"), weight);
         });
+    }
+
+    /// The phase that a parameter asks for, if the state's time comes from one.
+    #[inline]
+    pub fn given_phase(&self) -> Option<f64> {
+        Some(
+            self.parameters[self.state.time_parameter?]
+                .number()
+                .clamp(0.0, 1.0),
+        )
     }
 
     /// How many times its clips go round in a cycle, by weight. Exit times count those, so that they

@@ -1,10 +1,13 @@
 //! The ways out of a state.
 
+use std::num::NonZeroU8;
+
 use std::ops::Range;
 
+use super::easing::Easing;
 use super::name::Name;
 use super::parameter::{Kind, NUMBERS, Value};
-use crate::json::Origin;
+use crate::error::Origin;
 
 /// A transition. It is stored once, with the state or the machine that it leaves.
 #[derive(Debug)]
@@ -18,6 +21,8 @@ pub(in crate::animator) struct Exit {
     pub conditions: Vec<Condition>,
     /// In lengths of the state; 0 without an exit time.
     pub after: f32,
+    /// Of playback since the state was entered; 0 without such an exit time.
+    pub after_seconds: f32,
     pub cue: Option<Cue>,
     /// A window that must be open.
     pub during: Option<Name>,
@@ -73,6 +78,9 @@ pub(in crate::animator) struct Blend {
     pub seconds: f32,
     pub inertial: bool,
     pub interruptible: bool,
+    pub easing: Easing,
+    /// Among the layer's [profiles](super::compiled::CompiledLayer::profiles), if some joints are quicker.
+    pub profile: Option<NonZeroU8>,
 }
 
 impl Blend {
@@ -80,6 +88,8 @@ impl Blend {
         seconds: 0.0,
         inertial: false,
         interruptible: true,
+        easing: Easing::InOut,
+        profile: None,
     };
 
     /// Seconds that are negative or not finite count as 0.
@@ -92,12 +102,16 @@ impl Blend {
         Self {
             seconds,
             inertial,
-            interruptible: true,
+            ..Self::CUT
         }
     }
 }
 
 impl Exit {
+    pub fn is_timed(&self) -> bool {
+        self.after > 0.0 || self.after_seconds > 0.0 || self.cue.is_some()
+    }
+
     #[inline]
     pub fn leaves(&self, state: u32) -> bool {
         let next = self.excluded.partition_point(|states| states.end <= state);

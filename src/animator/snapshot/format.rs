@@ -1,7 +1,7 @@
 use crate::animator::state::fade_stack::CAPACITY;
 use crate::snapshot::RecordFormat;
 
-/// Version 2 added each playhead's `IN_STEP` and `leader`, and the windows that were passed over.
+/// `docs/netcode.md` lists what version 2 added.
 pub(super) const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNa",
     version: 2,

@@ -1,7 +1,10 @@
 //! An inertia as bytes. Its two poses are most of it, and most of their numbers are a flag each.
 
+use std::num::NonZeroU8;
+
 use glam::DVec3;
 
+use crate::animator::graph::CurveId;
 use crate::animator::state::inertia::{Inertia, InertiaStage};
 use crate::clip::root_path::Displacement;
 use crate::error::Error;
@@ -11,6 +14,8 @@ use crate::pose::with_scratch;
 use crate::simd::Quad;
 use crate::skeleton::Skeleton;
 use crate::snapshot::{Reader, Writer};
+
+const PROFILES: usize = u8::MAX as usize;
 
 pub(super) fn write_displacement(writer: &mut Writer<'_>, displacement: Displacement) {
     writer.vector(displacement.translation, DVec3::ZERO);
@@ -24,6 +29,18 @@ pub(super) fn read_displacement(reader: &mut Reader<'_>) -> Result<Displacement,
     })
 }
 
+pub(super) fn write_profile(writer: &mut Writer<'_>, profile: Option<NonZeroU8>) {
+    writer.optional(profile, |writer, profile| {
+        writer.index((profile.get() - 1).into(), PROFILES)
+    });
+}
+
+pub(super) fn read_profile(reader: &mut Reader<'_>) -> Result<Option<NonZeroU8>, Error> {
+    reader.optional(|reader| {
+        Ok(NonZeroU8::MIN.saturating_add(reader.index(PROFILES, "a fade's profile")? as u8))
+    })
+}
+
 pub(super) fn write_inertia(writer: &mut Writer<'_>, skeleton: &Skeleton, inertia: &Inertia) {
     let is_captured = writer.flag(inertia.stage == InertiaStage::Captured);
     writer.f32(inertia.seconds, 0.0);
@@ -32,7 +49,14 @@ pub(super) fn write_inertia(writer: &mut Writer<'_>, skeleton: &Skeleton, inerti
         writer.f32(inertia.layer_weight, 1.0);
     }
     write_displacement(writer, inertia.root_velocity);
-    let [now, next] = &inertia.poses;
+    write_profile(writer, inertia.profile);
+    for &(id, value) in &inertia.curves {
+        writer.flag(true);
+        writer.whole(id.0);
+        writer.f32(value, 0.0);
+    }
+    writer.flag(false);
+    let [now, next] = &inertia.offsets.poses;
     with_scratch(skeleton, |[unchanged, ..]| {
         become_no_change(unchanged, skeleton);
         write_pose(writer, skeleton, now, unchanged);
@@ -40,7 +64,10 @@ pub(super) fn write_inertia(writer: &mut Writer<'_>, skeleton: &Skeleton, inerti
     write_pose(writer, skeleton, next, now);
     if is_captured {
         for node in 0..skeleton.node_count() {
-            writer.numbers(&inertia.plain_rotations[node], &now.parts()[ROTATION][node]);
+            writer.numbers(
+                &inertia.offsets.plain_rotations[node],
+                &now.parts()[ROTATION][node],
+            );
             writer.flag(now.visibility.is_hidden(node));
         }
     }
@@ -50,7 +77,7 @@ pub(super) fn write_inertia(writer: &mut Writer<'_>, skeleton: &Skeleton, inerti
 pub(super) fn read_inertia(
     reader: &mut Reader<'_>,
     skeleton: &Skeleton,
-    place: Option<&mut Inertia>,
+    mut place: Option<&mut Inertia>,
 ) -> Result<(), Error> {
     let is_captured = reader.flag()?;
     let seconds = reader.f32(0.0)?;
@@ -65,6 +92,18 @@ pub(super) fn read_inertia(
     )?;
     reader.check((0.0..=1.0).contains(&layer_weight), "an inertia's weight")?;
     let root_velocity = read_displacement(reader)?;
+    let profile = if reader.version >= 2 {
+        read_profile(reader)?
+    } else {
+        None
+    };
+    place.iter_mut().for_each(|inertia| inertia.curves.clear());
+    while reader.version >= 2 && reader.flag()? {
+        let curve = (CurveId(reader.whole()?), reader.f32(0.0)?);
+        place
+            .iter_mut()
+            .for_each(|inertia| inertia.curves.push(curve));
+    }
     with_scratch(skeleton, |[now, next, plain, ..]| {
         become_no_change(now, skeleton);
         read_pose(reader, skeleton, now)?;
@@ -84,11 +123,12 @@ pub(super) fn read_inertia(
             } else {
                 InertiaStage::Fading
             };
-            inertia.poses[0].copy_from(now);
-            inertia.poses[1].copy_from(next);
-            plain.parts()[ROTATION].clone_into(&mut inertia.plain_rotations);
+            inertia.offsets.poses[0].copy_from(now);
+            inertia.offsets.poses[1].copy_from(next);
+            plain.parts()[ROTATION].clone_into(&mut inertia.offsets.plain_rotations);
             inertia.root_velocity = root_velocity;
             inertia.elapsed = elapsed;
+            inertia.profile = profile;
             inertia.seconds = seconds;
             inertia.layer_weight = layer_weight;
         }

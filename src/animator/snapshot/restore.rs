@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::format::{FORMAT, MOST_ACTIONS, MOST_WINDOWS};
-use super::inertia::{read_displacement, read_inertia};
-use crate::animator::graph::Repeat;
+use super::inertia::{read_displacement, read_inertia, read_profile};
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::name::{EventId, Name};
 use crate::animator::graph::parameter::{Parameter, Trigger, Value};
 use crate::animator::graph::transition::Blend;
+use crate::animator::graph::{Easing, Repeat};
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::history::History;
 use crate::animator::state::playback::{LayerExtras, OpenWindows, Playback, Warp};
@@ -75,7 +75,13 @@ pub(in crate::animator) fn restore<'a>(
                 }
             }
         }
+        let seed = if reader.version >= 2 {
+            reader.optional(Reader::whole)?
+        } else {
+            None
+        };
         if keeps {
+            playback.set_seed(seed.unwrap_or(0));
             playback.speed = speed;
             playback.events.clear();
             playback.histories_mut().fill(History::default());
@@ -132,15 +138,21 @@ struct LayerReader<'a> {
 }
 
 impl LayerReader<'_> {
-    fn read_states(&self, reader: &mut Reader<'_>) -> Result<FadeStack, Error> {
+    fn read_states(&mut self, reader: &mut Reader<'_>) -> Result<FadeStack, Error> {
         let weight = reader.f32(self.graph.layers[self.layer].weight)?;
         reader.check((0.0..=1.0).contains(&weight), "a layer's weight")?;
         let played = reader.f64(0.0)?;
-        reader.check(played >= 0.0, "the time in a state")?;
+        let seconds = if self.graph.counts_seconds {
+            reader.f64(0.0)?
+        } else {
+            0.0
+        };
+        reader.check(played >= 0.0 && seconds >= 0.0, "the time in a state")?;
         let announced = reader.flag()?;
         let mut stack = read_stack(reader, |reader| self.read_state(reader))?;
         stack.weight = weight;
         stack.played = played;
+        self.extras.seconds = seconds;
         stack.announced = announced;
         Ok(stack)
     }
@@ -156,7 +168,10 @@ impl LayerReader<'_> {
         let slot = reader.optional(|reader| self.read_slot(reader, find_action))?;
         let windows = reader.optional(|reader| self.read_windows(reader))?;
         self.extras.windows = windows.unwrap_or_default();
-        Ok(self.extras.speed != usual_speed || slot.is_some() || windows.is_some())
+        Ok(self.extras.speed != usual_speed
+            || self.extras.seconds != 0.0
+            || slot.is_some()
+            || windows.is_some())
     }
 
     /// Version 1 has at most one.
@@ -229,10 +244,7 @@ impl LayerReader<'_> {
                 layer.name
             ))
         })?;
-        reader.check(
-            action.state.is_additive == layer.is_additive(),
-            "an action's layer",
-        )?;
+        reader.check(action.state.content == layer.content, "an action's layer")?;
         let speed = read_speed(reader, 1.0)?;
         let blend_out = reader.f32(0.0)?;
         reader.check(blend_out >= 0.0, "an action's blend out")?;
@@ -312,12 +324,12 @@ fn read_stack(
 fn read_playhead(reader: &mut Reader<'_>, state: u32) -> Result<Playhead, Error> {
     let mut playhead = Playhead::new(state, Repeat::Loop, Blend::CUT);
     if state != NOTHING {
-        let last_phase;
-        (playhead.repeat, last_phase) = match reader.optional(Reader::flag)? {
+        let (repeat, last_phase) = match reader.optional(Reader::flag)? {
             None => (Repeat::Loop, 1.0),
             Some(false) => (Repeat::Once, 1.0),
             Some(true) => (Repeat::PingPong, 2.0),
         };
+        playhead.set_repeat(repeat);
         playhead.phase = reader.f64(0.0)?;
         reader.check((0.0..=last_phase).contains(&playhead.phase), "a phase")?;
         playhead.flags.set(Flags::FRESH, reader.flag()?);
@@ -336,6 +348,12 @@ fn read_playhead(reader: &mut Reader<'_>, state: u32) -> Result<Playhead, Error>
     if playhead.fade_left > 0.0 {
         playhead.fade_seconds = reader.f32(playhead.fade_left)?;
         playhead.flags.set(Flags::INTERRUPTIBLE, reader.flag()?);
+        if reader.version >= 2 {
+            let easing =
+                reader.optional(|reader| reader.index(Easing::ALL.len(), "a fade's easing"))?;
+            playhead.set_easing(Easing::ALL[easing.unwrap_or(0)]);
+            playhead.profile = read_profile(reader)?;
+        }
         reader.check(playhead.fade_seconds.is_normal(), "a fade's length")?;
     }
     reader.check(

@@ -1,9 +1,9 @@
 //! Writing a playback.
 
 use super::format::{FORMAT, MOST_ACTIONS, MOST_WINDOWS};
-use super::inertia::{write_displacement, write_inertia};
-use crate::animator::graph::Repeat;
+use super::inertia::{write_displacement, write_inertia, write_profile};
 use crate::animator::graph::parameter::{Parameter, Trigger, Value};
+use crate::animator::graph::{Easing, Repeat};
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::playback::LayerExtras;
 use crate::animator::state::playhead::{Flags, NOTHING, Playhead};
@@ -34,6 +34,10 @@ pub(in crate::animator) fn save(view: View<'_>, bytes: &mut Vec<u8>) {
             }
             writer.flag(false);
         }
+        writer.optional(
+            Some(playback.seed()).filter(|&seed| seed != 0),
+            Writer::whole,
+        );
     });
 }
 
@@ -103,6 +107,9 @@ impl<'a> LayerWriter<'a> {
         let states = &self.view.playback.layers[self.layer];
         writer.f32(states.weight, layer.weight);
         writer.f64(states.played, 0.0);
+        if self.view.graph.counts_seconds {
+            writer.f64(self.view.playback.seconds_in_state(self.layer), 0.0);
+        }
         writer.flag(states.announced);
         self.write_stack(writer, states, |writer, state| {
             self.write_state(writer, state)
@@ -200,8 +207,8 @@ fn write_cell(writer: &mut Writer<'_>, cell: &Cell) {
 
 fn write_playhead(writer: &mut Writer<'_>, playhead: &Playhead) {
     if playhead.state != NOTHING {
-        if writer.flag(playhead.repeat != Repeat::Loop) {
-            writer.flag(playhead.repeat == Repeat::PingPong);
+        if writer.flag(playhead.repeat() != Repeat::Loop) {
+            writer.flag(playhead.repeat() == Repeat::PingPong);
         }
         writer.f64(playhead.phase, 0.0);
         writer.flag(playhead.is(Flags::FRESH));
@@ -215,5 +222,10 @@ fn write_playhead(writer: &mut Writer<'_>, playhead: &Playhead) {
     if playhead.fade_left > 0.0 {
         writer.f32(playhead.fade_seconds, playhead.fade_left);
         writer.flag(playhead.is(Flags::INTERRUPTIBLE));
+        writer.optional(
+            Some(playhead.easing()).filter(|&easing| easing != Easing::InOut),
+            |writer, easing| writer.index(easing as usize, Easing::ALL.len()),
+        );
+        write_profile(writer, playhead.profile);
     }
 }

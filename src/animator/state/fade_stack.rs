@@ -84,10 +84,21 @@ impl FadeStack {
     /// Each playhead's weight as it will be after `seconds` more. They sum to 1.
     #[inline]
     pub fn weights(&self, seconds: f32) -> [f32; CAPACITY] {
+        self.weights_of_joints(seconds, |_| 1.0)
+    }
+
+    /// The same for joints that take a share of each playhead's fade.
+    #[inline(always)]
+    pub fn weights_of_joints(
+        &self,
+        seconds: f32,
+        share_of: impl Fn(&Playhead) -> f32,
+    ) -> [f32; CAPACITY] {
         let mut weights = [0.0; CAPACITY];
         let mut uncovered = 1.0;
         for index in (1..self.showing()).rev() {
-            weights[index] = uncovered * self.stack[index].opacity(seconds);
+            let playhead = &self.stack[index];
+            weights[index] = uncovered * playhead.opacity(seconds, share_of(playhead));
             uncovered -= weights[index];
         }
         weights[0] = uncovered;

@@ -17,6 +17,8 @@ pub(in crate::animator) struct Change {
 #[derive(Clone, Copy)]
 pub(in crate::animator) enum Cause {
     Call,
+    /// The state went on with another of its motions.
+    Choice,
     /// A new graph lacks the old state, so `from` means nothing.
     NewGraph,
     /// A transition by its number, and what its first conditions' parameters were.

@@ -1,13 +1,14 @@
 //! What is left of the old pose and its velocity after an inertial transition. The idea is David Bollo's
 //! inertialization (GDC 2018); the curves are plain Hermite ones.
 
-use crate::clip::root_path::Displacement;
-use crate::pose::locals::{Locals, ROTATION};
-use crate::simd::Quad;
-use crate::skeleton::{Skeleton, weights_by_name};
+use std::num::NonZeroU8;
 
-/// The seconds over which a velocity is measured.
-pub(in crate::animator) const INSTANT: f32 = 1.0 / 1024.0;
+use crate::animator::graph::CurveId;
+use crate::clip::root_path::Displacement;
+use crate::pose::locals::ROTATION;
+use crate::skeleton::{Skeleton, weights_by_name};
+use crate::tasks::Offsets;
+
 /// The most seconds for which the old pose's velocity is carried on. A joint coasts a fifth of the
 /// way that it would have gone in that time, so any longer would take a landing foot through the floor.
 const LONGEST_COAST: f32 = 0.1;
@@ -17,14 +18,15 @@ const LONGEST_COAST: f32 = 0.1;
 #[derive(Clone)]
 pub(in crate::animator) struct Inertia {
     pub stage: InertiaStage,
-    /// At the transition, and an [`INSTANT`] later.
-    pub poses: [Locals; 2],
-    /// While captured: the old pose's without any inertia, which tell how far round it had gone.
-    pub plain_rotations: Vec<Quad>,
+    pub offsets: Offsets,
+    /// The old values, or like the poses their differences. A curve that is missing has none.
+    pub curves: Vec<(CurveId, f32)>,
     /// A second's worth.
     pub root_velocity: Displacement,
     pub elapsed: f32,
     pub seconds: f32,
+    /// Of its transition.
+    pub profile: Option<NonZeroU8>,
     /// The layer's, when the fading began.
     pub layer_weight: f32,
 }
@@ -43,8 +45,12 @@ impl Inertia {
     pub fn new(skeleton: &Skeleton) -> Self {
         Self {
             stage: InertiaStage::Idle,
-            poses: [(); 2].map(|()| skeleton.rest_locals().clone()),
-            plain_rotations: skeleton.rest_locals().parts()[ROTATION].into(),
+            offsets: Offsets {
+                poses: [(); 2].map(|()| skeleton.rest_locals().clone()),
+                plain_rotations: skeleton.rest_locals().parts()[ROTATION].into(),
+            },
+            curves: Vec::new(),
+            profile: None,
             root_velocity: Displacement::default(),
             elapsed: 0.0,
             seconds: 0.0,
@@ -55,11 +61,16 @@ impl Inertia {
     pub fn copy_from(&mut self, other: &Self) {
         self.stage = other.stage;
         if other.stage != InertiaStage::Idle {
-            self.poses
+            self.curves.clone_from(&other.curves);
+            self.profile = other.profile;
+            self.offsets
+                .poses
                 .iter_mut()
-                .zip(&other.poses)
+                .zip(&other.offsets.poses)
                 .for_each(|(own, other)| own.copy_from(other));
-            self.plain_rotations.clone_from(&other.plain_rotations);
+            self.offsets
+                .plain_rotations
+                .clone_from(&other.offsets.plain_rotations);
             self.root_velocity = other.root_velocity;
             self.elapsed = other.elapsed;
             self.seconds = other.seconds;
@@ -75,7 +86,7 @@ impl Inertia {
             return carried;
         }
         let old_weights = weights_by_name(old, new, namesakes);
-        for (pose, own) in carried.poses.iter_mut().zip(&self.poses) {
+        for (pose, own) in carried.offsets.poses.iter_mut().zip(&self.offsets.poses) {
             if self.stage == InertiaStage::Fading {
                 pose.subtract(new.rest_locals());
             }
@@ -84,7 +95,7 @@ impl Inertia {
                     pose.set(node, own.get(namesake));
                     pose.visibility
                         .set_hiddenness(node, own.visibility.hiddenness(namesake));
-                    carried.plain_rotations[node] = self.plain_rotations[namesake];
+                    carried.offsets.plain_rotations[node] = self.offsets.plain_rotations[namesake];
                 }
             }
             for (weight, old_weight) in pose.weights.iter_mut().zip(&old_weights) {
@@ -92,8 +103,8 @@ impl Inertia {
             }
         }
         Self {
-            poses: carried.poses,
-            plain_rotations: carried.plain_rotations,
+            offsets: carried.offsets,
+            curves: self.curves.clone(),
             ..*self
         }
     }
@@ -109,14 +120,28 @@ impl Inertia {
 
     /// How much of the offset is left `ahead` seconds from now, and for how many seconds its velocity
     /// has carried it. These are two of the quintic Hermite basis curves: one starts at 1 and the
-    /// other with slope 1, neither with any acceleration, and both end at rest.
-    pub fn remains(&self, ahead: f32) -> (f32, f32) {
-        let coast = self.seconds.min(LONGEST_COAST);
-        let [t, u] = [self.seconds, coast].map(|span| ((self.elapsed + ahead) / span).min(1.0));
+    /// other with slope 1, neither with any acceleration, and both end at rest. It is for joints that take
+    /// this `share` of the length.
+    pub fn remains(&self, ahead: f32, share: f32) -> (f32, f32) {
+        let seconds = self.seconds * share;
+        if seconds == 0.0 {
+            return (0.0, 0.0);
+        }
+        let coast = seconds.min(LONGEST_COAST);
+        let [t, u] = [seconds, coast].map(|span| ((self.elapsed + ahead) / span).min(1.0));
         let cube = |x: f32| x * x * x;
         let of_value = cube(1.0 - t) * (1.0 + 3.0 * t + 6.0 * t * t);
         let of_slope = cube(1.0 - u) * u * (1.0 + 3.0 * u);
         (of_value, of_slope * coast)
+    }
+
+    /// A layer that is being turned down takes its inertia with it.
+    pub fn share_at(&self, layer_weight: f32) -> f32 {
+        if layer_weight < self.layer_weight {
+            layer_weight / self.layer_weight
+        } else {
+            1.0
+        }
     }
 
     /// For how many seconds' worth the old root velocity carries the character in the next `seconds`.

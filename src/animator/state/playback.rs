@@ -37,10 +37,16 @@ pub(in crate::animator) struct Extras {
     /// What is left of the pose that a former graph gave.
     pub whole_pose_inertia: Option<Box<Inertia>>,
     pub histories: Box<[History]>,
+    /// What the next random choice is drawn from.
+    pub seed: u64,
+    /// Takes the changes to a layer that the graph lacks.
+    pub discard: Option<Box<Playback>>,
 }
 
 pub(in crate::animator) struct LayerExtras {
     pub speed: f32,
+    /// Since its state was entered, if the graph counts them.
+    pub seconds: f64,
     pub slot: Slot,
     pub windows: OpenWindows,
     /// The windows that opened and closed again within the last step.
@@ -99,13 +105,40 @@ impl Playback {
         if graph.layers.iter().any(|layer| layer.has_exits) {
             self.keep_history(graph);
         }
-        if graph.has_windows {
+        if graph.has_windows || graph.counts_seconds {
             self.extras_mut(graph, 0);
+        }
+        if graph.has_choices {
+            self.extras.get_or_insert_default();
+        }
+        if !graph.counts_seconds {
+            let layers = self.extras.iter_mut().flat_map(|extras| &mut extras.layers);
+            layers.for_each(|own| own.seconds = 0.0);
         }
         for layer in (0..graph.layers.len()).filter(|&layer| graph.layers[layer].has_inertial_exits)
         {
             self.inertia_mut(graph, layer);
         }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.extras.as_ref().map_or(0, |extras| extras.seed)
+    }
+
+    pub fn set_seed(&mut self, seed: u64) {
+        if seed != self.seed() {
+            self.extras.get_or_insert_default().seed = seed;
+        }
+    }
+
+    pub fn seconds_in_state(&self, layer: usize) -> f64 {
+        self.extras(layer).map_or(0.0, |extras| extras.seconds)
+    }
+
+    pub fn set_seconds_in_state(&mut self, layer: usize, seconds: f64) {
+        self.existing_extras(layer)
+            .into_iter()
+            .for_each(|extras| extras.seconds = seconds);
     }
 
     pub fn keep_history(&mut self, graph: &CompiledGraph) {
@@ -176,7 +209,17 @@ impl Playback {
     pub fn inertia_mut(&mut self, graph: &CompiledGraph, layer: usize) -> &mut Inertia {
         self.extras_mut(graph, 0);
         let room = self.extras.get_or_insert_default().room_for_inertia(layer);
-        room.get_or_insert_with(|| Box::new(Inertia::new(&graph.skeleton)))
+        room.get_or_insert_with(|| {
+            let mut inertia = Box::new(Inertia::new(&graph.skeleton));
+            inertia.curves.reserve(
+                graph
+                    .signals
+                    .iter()
+                    .filter(|signal| signal.is_keyed)
+                    .count(),
+            );
+            inertia
+        })
     }
 
     pub fn stop_inertia(&mut self, layer: usize) {
@@ -216,6 +259,7 @@ impl Playback {
         self.layers.clone_from(&source.layers);
         self.parameters.clone_from(&source.parameters);
         self.speed = source.speed;
+        self.set_seed(source.seed());
         for layer in 0..graph.layers.len() {
             self.set_extras(graph, layer, source.extras(layer));
         }
@@ -244,6 +288,7 @@ impl LayerExtras {
     pub fn new(layer: &CompiledLayer) -> Self {
         Self {
             speed: layer.speed,
+            seconds: 0.0,
             slot: Slot::new(),
             windows: OpenWindows::default(),
             passed: Vec::new(),
@@ -254,6 +299,7 @@ impl LayerExtras {
 
     fn copy_from(&mut self, source: &Self) {
         self.speed = source.speed;
+        self.seconds = source.seconds;
         self.slot.clone_from(&source.slot);
         self.windows = source.windows;
         self.passed.clone_from(&source.passed);

@@ -1,5 +1,7 @@
-use crate::animator::graph::Repeat;
+use std::num::NonZeroU8;
+
 use crate::animator::graph::transition::Blend;
+use crate::animator::graph::{Easing, Repeat};
 
 /// The state of a slot's playhead that stands for no action.
 pub(in crate::animator) const NOTHING: u32 = u32::MAX;
@@ -15,12 +17,18 @@ pub(in crate::animator) struct Playhead {
     pub fade_seconds: f32,
     /// The graph's states come first in this count, and then the cells of each layer's slot.
     pub state: u32,
-    pub repeat: Repeat,
     pub flags: Flags,
     /// The clip that times the state's [shared events](crate::animator::graph::event_groups) while that must not change,
     /// or else [`NO_LEADER`].
     pub leader: u16,
+    /// Of its transition.
+    pub profile: Option<NonZeroU8>,
 }
+
+const _: () = assert!(
+    size_of::<Playhead>() == 24,
+    "an animator has five of them for each layer"
+);
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug)]
@@ -33,6 +41,11 @@ bitflags::bitflags! {
         const HELD = 1 << 2;
         /// It started in step with the one below it, and fires the events that both have.
         const IN_STEP = 1 << 3;
+        /// With neither of these, it loops.
+        const ONCE = 1 << 4;
+        const PING_PONG = 1 << 5;
+        /// Its transition's, as a number.
+        const EASING = 3 << 6;
     }
 }
 
@@ -40,15 +53,41 @@ impl Playhead {
     pub fn new(state: u32, repeat: Repeat, blend: Blend) -> Self {
         let mut flags = Flags::FRESH;
         flags.set(Flags::INTERRUPTIBLE, blend.interruptible);
-        Self {
+        let mut playhead = Self {
             phase: 0.0,
             fade_left: blend.seconds,
             fade_seconds: blend.seconds,
             state,
-            repeat,
             flags,
             leader: NO_LEADER,
+            profile: blend.profile,
+        };
+        playhead.set_repeat(repeat);
+        playhead.set_easing(blend.easing);
+        playhead
+    }
+
+    #[inline]
+    pub fn repeat(&self) -> Repeat {
+        match (self.is(Flags::ONCE), self.is(Flags::PING_PONG)) {
+            (true, _) => Repeat::Once,
+            (_, true) => Repeat::PingPong,
+            _ => Repeat::Loop,
         }
+    }
+
+    pub fn set_repeat(&mut self, repeat: Repeat) {
+        self.flags.set(Flags::ONCE, repeat == Repeat::Once);
+        self.flags.set(Flags::PING_PONG, repeat == Repeat::PingPong);
+    }
+
+    #[inline]
+    pub fn easing(&self) -> Easing {
+        Easing::ALL[usize::from(self.flags.bits() >> 6)]
+    }
+
+    pub fn set_easing(&mut self, easing: Easing) {
+        self.flags = (self.flags - Flags::EASING) | Flags::from_bits_retain((easing as u8) << 6);
     }
 
     #[inline]
@@ -74,7 +113,7 @@ impl Playhead {
     #[cold]
     #[inline(never)]
     fn wrapped_from_outside(&self, phase: f64) -> f64 {
-        match self.repeat {
+        match self.repeat() {
             Repeat::Once => phase.clamp(0.0, 1.0),
             Repeat::Loop => phase - phase.floor(),
             Repeat::PingPong => phase - 2.0 * (phase / 2.0).floor(),
@@ -93,7 +132,7 @@ impl Playhead {
     pub fn move_by(&mut self, lengths: f64, reached: f64) {
         self.phase = self.wrapped(reached);
         self.flags.remove(Flags::FRESH);
-        if self.repeat == Repeat::Once && lengths != 0.0 {
+        if self.repeat() == Repeat::Once && lengths != 0.0 {
             self.flags.set(Flags::HELD, self.phase != reached);
         }
     }
@@ -105,10 +144,14 @@ impl Playhead {
         }
     }
 
-    /// How far it will have faded in after `seconds` more, eased at both ends.
+    /// How far it will have faded in after `seconds` more, for joints that take this share of the fade's length.
     #[inline]
-    pub fn opacity(&self, seconds: f32) -> f32 {
-        let faded = (1.0 - (self.fade_left - seconds) / self.fade_seconds).clamp(0.0, 1.0);
-        faded * faded * (3.0 - 2.0 * faded)
+    pub fn opacity(&self, seconds: f32, share: f32) -> f32 {
+        let faded = 1.0 - (self.fade_left - seconds) / self.fade_seconds;
+        self.easing().at(if faded >= share {
+            1.0
+        } else {
+            (faded / share).max(0.0)
+        })
     }
 }

@@ -47,7 +47,7 @@ impl<'a> Playing<'a> {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.playhead.repeat == Repeat::Once && self.playhead.phase == self.end()
+        self.playhead.repeat() == Repeat::Once && self.playhead.phase == self.end()
     }
 
     /// How many of the state's seconds it is into the state.
@@ -68,10 +68,19 @@ impl<'a> Playing<'a> {
         self.clock.weights.loops() * played.max(0.0)
     }
 
-    /// `seconds` may be negative. A state of no length passes in any time.
+    /// `seconds` may be negative. A state of no length passes in any time. One whose time comes from a parameter
+    /// goes there in a step of no time.
     #[inline(always)]
     pub fn step(&self, seconds: f64) -> Step {
-        let Playhead { phase, repeat, .. } = *self.playhead;
+        let (phase, repeat) = (self.playhead.phase, self.playhead.repeat());
+        if seconds == 0.0
+            && let Some(reached) = self.clock.weights.given_phase()
+        {
+            return Step {
+                lengths: reached - phase,
+                reached,
+            };
+        }
         let own_seconds = seconds * self.rate;
         let lengths = if self.clock.length > 0.0 {
             (own_seconds / self.clock.length).clamp(-MOST_LENGTHS, MOST_LENGTHS)
@@ -91,7 +100,7 @@ impl<'a> Playing<'a> {
 
     /// The root motion between two phases that are not wrapped.
     pub fn travel(&self, mut from: f64, mut to: f64) -> Displacement {
-        if self.playhead.repeat != Repeat::Loop {
+        if self.playhead.repeat() != Repeat::Loop {
             from = self.playhead.shown(from);
             to = self.playhead.shown(to);
         }
@@ -125,7 +134,7 @@ impl<'a> Playing<'a> {
     pub fn distance_to(&self, mark: f64, least: f64) -> f64 {
         let ahead = |mark: f64| (mark - self.playhead.phase) * self.rate.signum();
         let next_time = |mark: f64, period: f64| (ahead(mark) - least).rem_euclid(period) + least;
-        match self.playhead.repeat {
+        match self.playhead.repeat() {
             Repeat::Loop => next_time(mark, 1.0),
             Repeat::PingPong => next_time(mark, 2.0).min(next_time(2.0 - mark, 2.0)),
             Repeat::Once if ahead(mark) >= least => ahead(mark),
@@ -149,7 +158,7 @@ impl<'a> Playing<'a> {
                     .fold(f64::INFINITY, f64::min)
             }
         };
-        if self.playhead.repeat == Repeat::Once {
+        if self.playhead.repeat() == Repeat::Once {
             distance = distance.min(distance_to(self.end()));
         }
         self.seconds_over(distance)
@@ -158,7 +167,7 @@ impl<'a> Playing<'a> {
     /// The set of windows that any clip with weight has open just past a distance.
     pub fn open_windows(&self, distance: f64) -> u32 {
         let phase = self.phase_after(distance + 2.0 * ROUNDING);
-        if self.playhead.repeat == Repeat::Once && !(0.0..=1.0).contains(&phase) {
+        if self.playhead.repeat() == Repeat::Once && !(0.0..=1.0).contains(&phase) {
             return 0;
         }
         let shown = self.playhead.shown(phase);

@@ -25,8 +25,8 @@ pub enum EventKind {
 #[derive(Clone, Copy, Debug)]
 pub(in crate::animator) struct Record {
     pub kind: EventKind,
-    /// For an event or a window, its index among the state's names.
-    pub name: u16,
+    /// For an event or a window, its [label](crate::animator::graph::state::State::label).
+    pub label: u16,
     /// As in a [`Playhead`](super::playhead::Playhead).
     pub state: u32,
     pub weight: f32,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::fade_stack::{CAPACITY, FadeStack};
 use super::playhead::{NOTHING, Playhead};
-use crate::animator::describe::Motion;
+use crate::animator::describe::{ActionOptions, Motion};
 use crate::animator::graph::Repeat;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::name::Name;
@@ -37,15 +37,30 @@ pub(in crate::animator) struct Cell {
 pub(in crate::animator) struct CompiledAction {
     pub state: State,
     pub provenance: Provenance,
+    pub layer: Option<usize>,
+    pub options: ActionOptions,
+    /// If it is the first variant of a choice, the others.
+    pub later_variants: Vec<Arc<Self>>,
+}
+
+impl CompiledAction {
+    pub fn variants(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> + Clone {
+        [self].into_iter().chain(&self.later_variants)
+    }
+
+    /// The first stands in for one that it lacks.
+    pub fn variant(self: &Arc<Self>, variant: u16) -> &Arc<Self> {
+        self.variants().nth(variant.into()).unwrap_or(self)
+    }
 }
 
 /// Says how an action is found again in another graph.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::animator) enum Provenance {
     /// Among the graph's own, by name. This is its index there.
     Declared(usize),
     /// By building this again.
-    Made(Box<Motion>),
+    Made(Arc<Motion>),
     /// It is only the names of something that a former graph had, for the events that report its end.
     Departed,
 }
@@ -67,6 +82,9 @@ impl Cell {
             action: Arc::new(CompiledAction {
                 state,
                 provenance: Provenance::Departed,
+                layer: None,
+                options: ActionOptions::default(),
+                later_variants: Vec::new(),
             }),
             speed: 1.0,
             blend_out: 0.0,

@@ -9,6 +9,9 @@ use crate::animator::graph::EventId;
 use crate::animator::graph::clock::Clock;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::state::State;
+use crate::clip::Clip;
+use crate::pose::locals::Locals;
+use crate::tasks::{Offsets, Region, RegionId, Tables};
 
 #[derive(Clone, Copy)]
 pub(in crate::animator) struct View<'a> {
@@ -144,5 +147,29 @@ impl<'a> View<'a> {
             return 0;
         }
         self.playing(layer, playhead).open_windows(0.0)
+    }
+}
+
+impl<'a> Tables<'a> for View<'a> {
+    #[inline]
+    fn rest(self) -> &'a Locals {
+        self.graph.skeleton.rest_locals()
+    }
+
+    #[inline]
+    fn clip(self, state: u32, clip: u16) -> &'a Clip {
+        &self.state(state).clips[usize::from(clip)].clip
+    }
+
+    #[inline]
+    fn region(self, region: RegionId) -> &'a Region {
+        self.graph.region(region)
+    }
+
+    fn offsets(self, inertia: u16) -> &'a Offsets {
+        let inertia = self.playback.inertia(inertia.into());
+        &inertia
+            .expect("a task names only an inertia that there is")
+            .offsets
     }
 }

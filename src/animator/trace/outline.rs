@@ -3,6 +3,7 @@
 use super::playing::Reading;
 use super::wording::{manner, requirements};
 use crate::animator::compile::Built;
+use crate::animator::graph::choice::Choice;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::name::Name;
 use crate::animator::graph::state::State;
@@ -79,7 +80,6 @@ pub struct TransitionOutline {
 impl Outline {
     pub(in crate::animator) fn of(built: &Built) -> Self {
         let graph = &built.compiled;
-        let actions = || built.actions.iter().map(|action| &action.state);
         let mut parameters: Vec<_> = graph
             .parameters
             .iter()
@@ -94,12 +94,16 @@ impl Outline {
             *least = least.min(value);
             *most = most.max(value);
         };
-        for space in graph
-            .states
-            .iter()
-            .chain(actions())
-            .flat_map(|state| &state.spaces)
-        {
+        for state in built.states() {
+            state
+                .time_parameter
+                .into_iter()
+                .for_each(|parameter| [0.0, 1.0].into_iter().for_each(|end| widen(parameter, end)));
+            if let Some(&Choice::Parameter { index, .. }) = state.choice.as_deref() {
+                widen(index, state.variant.into());
+            }
+        }
+        for space in built.states().flat_map(|state| &state.spaces) {
             for (axis, &parameter) in space.parameters.iter().enumerate() {
                 space
                     .points
@@ -124,7 +128,7 @@ impl Outline {
             layers: (0..graph.layers.len())
                 .map(|layer| LayerOutline::of(graph, layer))
                 .collect(),
-            actions: actions().map(StateOutline::of).collect(),
+            actions: StateOutline::of_each(built.states().skip(graph.states.len())),
         }
     }
 }
@@ -143,17 +147,39 @@ impl LayerOutline {
         let states = layer
             .states
             .clone()
-            .map(|state| StateOutline::of(&graph.states[state as usize]));
+            .map(|state| &graph.states[state as usize]);
         Self {
             name: layer.name.clone(),
             is_additive: layer.is_additive(),
-            states: states.collect(),
+            states: StateOutline::of_each(states),
             transitions: transitions.collect(),
         }
     }
 }
 
 impl StateOutline {
+    /// The variants of a choice make one.
+    fn of_each<'a>(states: impl Iterator<Item = &'a State>) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for state in states {
+            let own = Self::of(state);
+            let Some(first) = all.last_mut().filter(|_| state.variant > 0) else {
+                all.push(own);
+                continue;
+            };
+            first.clips.extend(own.clips);
+            for (names, more) in [
+                (&mut first.events, own.events),
+                (&mut first.windows, own.windows),
+            ] {
+                names.extend(more);
+                names.sort();
+                names.dedup();
+            }
+        }
+        all
+    }
+
     fn of(state: &State) -> Self {
         let texts = |names: &[Name]| names.iter().map(|name| name.text.clone()).collect();
         let (windows, events) = state.names.split_at(state.window_count);
@@ -166,7 +192,7 @@ impl StateOutline {
                 .collect(),
             events: texts(events),
             windows: texts(windows),
-            is_additive: state.is_additive,
+            is_additive: state.content.is_additive(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::wording::requirements;
+use crate::animator::evaluate::curves::weight_of_layer;
 use crate::animator::graph::blend_space::{BlendSpace, Child};
 use crate::animator::graph::parameter::{Trigger, Value};
 use crate::animator::graph::state::State;
@@ -197,7 +198,7 @@ impl LayerTrace {
         let history = view.playback.histories().get(layer);
         Self {
             name: view.graph.layers[layer].name.clone(),
-            weight: view.playback.layers[layer].weight,
+            weight: weight_of_layer(view, layer),
             states: motions(&view.playback.layers[layer], uncovered),
             actions: slot.map_or_else(Vec::new, |slot| motions(&slot.stack, 1.0)),
             open_windows: windows
@@ -297,6 +298,7 @@ impl ChangeTrace {
         };
         match change.cause {
             Cause::Call => {}
+            Cause::Choice => trace.reason = "it chose another of its motions".to_owned(),
             Cause::NewGraph => {
                 trace.from = None;
                 trace.reason = "the new graph lacks the state that was playing".to_owned();

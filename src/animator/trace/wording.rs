@@ -1,5 +1,6 @@
 //! A transition in words.
 
+use crate::animator::graph::Easing;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::graph::transition::{Cue, Exit, Start, Test};
 
@@ -30,6 +31,9 @@ pub(super) fn requirements(graph: &CompiledGraph, exit: &Exit, values: &[f32]) -
     } else if exit.after > 0.0 {
         parts.push(format!("after {} lengths", exit.after));
     }
+    if exit.after_seconds > 0.0 {
+        parts.push(format!("after {} s", exit.after_seconds));
+    }
     parts.extend(exit.cue.iter().map(|cue| match cue {
         Cue::Marker(name) => format!("at marker {}", name.text.escape_debug()),
         Cue::Phase(share) => format!("at phase {share}"),
@@ -48,6 +52,15 @@ pub(super) fn manner(exit: &Exit) -> String {
         true => format!("inertial over {seconds} s"),
         false => format!("a cross-fade of {seconds} s"),
     };
+    text += match exit.blend.easing {
+        Easing::InOut => "",
+        Easing::Linear => ", linear",
+        Easing::In => ", easing in",
+        Easing::Out => ", easing out",
+    };
+    if exit.blend.profile.is_some() {
+        text += ", some joints sooner";
+    }
     match exit.start {
         Start::Beginning => {}
         Start::Seconds(start) => text += &format!(", starting at {start} s"),

@@ -1,5 +1,7 @@
 //! Closing a loop.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat, Vec3};
 
 use super::timing::sampled_channels;
@@ -72,7 +74,11 @@ impl Clip {
         {
             close(channel, seconds);
         }
-        Ok(self.rebuilt([kept, channels].concat())?.with_looping(true))
+        let mut closed = self.rebuilt([kept, channels].concat())?.with_looping(true);
+        for (_, curve) in &mut Arc::make_mut(&mut closed.cues).curves {
+            *curve = curve.closed(seconds, self.duration);
+        }
+        Ok(closed)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::pose::Pose;
 const MOST_NUMBERS: f32 = 268_435_456.0;
 
 impl Clip {
-    /// The same clip with other channels. It keeps its name, events and windows, and its length
+    /// The same clip with other channels. It keeps its name, events, windows and curves, and its length
     /// unless a key is later.
     ///
     /// # Errors
@@ -138,7 +138,7 @@ impl Clip {
     }
 
     /// Comes before `channels` are sampled at so many times.
-    pub(super) fn require_room(
+    pub(in crate::clip) fn require_room(
         &self,
         place: &str,
         keys: f32,

@@ -3,42 +3,26 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec4};
 
 use super::options::CrowdOptions;
-use super::simplifying::simplified;
-use super::stand_in::stand_in;
+use crate::detail::Extent;
+use crate::gpu::levels::{LEVELS, SHADOW_LEVELS, Thresholds, coarser_geometries};
 use crate::gpu::skinner::call::{DrawCall, DrawKey, Instances};
 use crate::gpu::skinner::frame::{mirrors, present};
 use crate::gpu::skinner::geometry::Geometry;
-use crate::gpu::skinner::model::UploadedPart;
 use crate::gpu::skinner::records::PartRecord;
 use crate::gpu::{GpuModel, Skinner, buffer};
-use crate::math::{Bounds, Matrix3x4};
-use crate::mesh::{AlphaMode, Mesh};
-use crate::model::Model;
+use crate::math::Matrix3x4;
+use crate::mesh::AlphaMode;
 use crate::pose::{ModelPose, Pose};
 use crate::skin::Skin;
-
-pub(super) const LEVELS: usize = 6;
-/// How far each level may stray from the full mesh, as a share of the model's size at rest.
-const ERRORS: [f32; LEVELS] = [0.0, 0.002, 0.008, 0.03, 0.11, 0.16];
-/// From this level on, parts are drawn by their stand-ins.
-const FIRST_STAND_IN: usize = 4;
-/// The levels that cast shadows.
-pub(super) const SHADOW_LEVELS: usize = 3;
-/// How many poses of each clip the bounds are found from, and the room left for those between.
-const POSES_PER_CLIP: u8 = 24;
-const BOUNDS_MARGIN: f32 = 1.1;
 
 #[derive(Debug)]
 pub(super) struct Levels {
     pub model: GpuModel,
     /// The joints that have a place in the palette.
     pub skin: Skin,
-    /// The diagonal of the box around the model at rest.
-    pub size: f32,
     /// The middle and radius of the sphere that holds a character.
     pub sphere: Vec4,
     pub thresholds: Thresholds,
@@ -47,22 +31,6 @@ pub(super) struct Levels {
     /// A crowd keeps every morph weight of the nodes that it draws.
     pub weights: Vec<KeptWeight>,
     pub parts: Vec<CrowdPart>,
-}
-
-/// The [spans](crate::gpu::view::View::span_at) from which a character is drawn at each level after the
-/// first, and from which it is far. `Frame` in `shaders/crowd/frame.wgsl` has the same.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Thresholds {
-    levels: [f32; LEVELS - 1],
-    pub far: f32,
-}
-
-impl Thresholds {
-    #[inline]
-    pub fn level(&self, span: f32) -> usize {
-        self.levels.iter().filter(|&&least| span >= least).count()
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -90,8 +58,11 @@ impl Levels {
         let rest = Pose::new(handle.model().skeleton());
         let skin = skinner.uploaded(handle).joints.skin.clone();
         let palette = skin.palette(&ModelPose::new(&rest));
-        let size = pose_bounds(model, &rest).size().length();
-        let simplifies = cfg!(feature = "meshopt") && options.detail_error > 0.0;
+        let mut extent = Extent::of(
+            model,
+            model.clips().iter().filter(|_| options.bounds.is_none()),
+        );
+        extent.bounds = options.bounds.unwrap_or(extent.bounds);
         let mut weights = Vec::new();
         let mut parts = Vec::new();
         let mut first_weight_of_node = HashMap::new();
@@ -112,32 +83,23 @@ impl Levels {
                 first
             });
             let leading = Affine3A::from(palette[uploaded.leading_place]);
-            let mesh_unit = libm::cbrtf(leading.matrix3.determinant().abs());
-            let mut finer = uploaded.geometry.clone();
-            let geometries = std::array::from_fn(|level| {
-                let error = ERRORS[level] * size / mesh_unit;
-                let reduced = simplifies.then(|| {
-                    reduced(
-                        &skinner.device,
-                        &model.parts()[index].mesh,
-                        uploaded,
-                        level,
-                        error,
-                    )
-                });
-                if let Some(coarser) = reduced
-                    .flatten()
-                    .filter(|own| own.index_count < finer.index_count)
-                {
-                    finer = coarser;
-                }
-                finer.clone()
-            });
+            let geometries = if options.detail_error > 0.0 {
+                coarser_geometries(
+                    &skinner.device,
+                    &model.parts()[index].mesh,
+                    uploaded,
+                    leading,
+                    extent.size,
+                )
+            } else {
+                std::array::from_fn(|_| uploaded.geometry().clone())
+            };
             parts.push(CrowdPart {
                 node,
                 blended: mesh.material.alpha_mode == AlphaMode::Blend,
                 key: DrawKey {
                     change: None,
+                    level: 0,
                     slot: handle.slot(),
                     part: index,
                     mirrored: mirrors(leading),
@@ -147,36 +109,11 @@ impl Levels {
                 geometries,
             });
         }
-        let bounds = options.bounds.unwrap_or_else(|| motion_bounds(model));
-        let span_for = |length: f32, share: f32| {
-            if share > 0.0 {
-                length / share
-            } else {
-                f32::MAX
-            }
-        };
-        let detail_error = if simplifies {
-            options.detail_error
-        } else {
-            0.0
-        };
-        let thresholds = Thresholds {
-            levels: std::array::from_fn(|level| span_for(ERRORS[level + 1] * size, detail_error)),
-            far: span_for(size, options.far_size),
-        };
-        let sphere = if bounds.is_empty() {
-            Vec4::ZERO
-        } else {
-            bounds
-                .center()
-                .extend(0.5 * BOUNDS_MARGIN * bounds.size().length())
-        };
         Self {
             model: handle.clone(),
             skin,
-            size,
-            sphere,
-            thresholds,
+            sphere: extent.sphere(),
+            thresholds: Thresholds::new(extent.size, options.detail_error, options.far_size),
             far_interval: options.far_interval.max(1).into(),
             has_motion_vectors: options.motion_vectors,
             weights,
@@ -234,6 +171,7 @@ impl Levels {
             words,
             indices,
             index_count,
+            vertex_count,
         } = part.geometries[level].clone();
         let resources = [&uniform, &words, palettes, records].map(wgpu::Buffer::as_entire_binding);
         DrawCall {
@@ -241,59 +179,9 @@ impl Levels {
             bind_group: buffer::bind(&skinner.device, skinner.layout(), resources),
             indices,
             index_count,
+            vertex_count,
             instances: Instances::Counted(0..0),
             casts_shadow: level < SHADOW_LEVELS,
         }
     }
-}
-
-/// None if a finer level must serve.
-fn reduced(
-    device: &wgpu::Device,
-    mesh: &Mesh,
-    full: &UploadedPart,
-    level: usize,
-    error: f32,
-) -> Option<Geometry> {
-    if level < FIRST_STAND_IN {
-        return Some(
-            full.geometry
-                .with_indices(device, &simplified(mesh.data(), error)?),
-        );
-    }
-    let own = stand_in(mesh.data(), error)?;
-    if own.indices.is_empty() {
-        return Some(full.geometry.with_indices(device, &[]));
-    }
-    let places = Vec::from_iter(full.places.iter().map(|place| place - full.first_place));
-    Geometry::of_edited(device, mesh, &own, &places, 0).ok()
-}
-
-fn pose_bounds(model: &Model, pose: &Pose) -> Bounds {
-    let palette = model.whole_skin().palette(&ModelPose::new(pose));
-    let parts = model.parts().iter().enumerate();
-    let each = parts.map(|(index, part)| {
-        part.mesh.linear_bounds(
-            &palette[model.palette_range(index)],
-            pose.morph_weights(part.node),
-        )
-    });
-    each.fold(Bounds::EMPTY, Bounds::union)
-}
-
-fn motion_bounds(model: &Model) -> Bounds {
-    let mut pose = Pose::new(model.skeleton());
-    let mut bounds = pose_bounds(model, &pose);
-    for (clip, step) in model
-        .clips()
-        .iter()
-        .flat_map(|clip| (0..=POSES_PER_CLIP).map(move |step| (clip, step)))
-    {
-        clip.sample(
-            clip.duration() * f32::from(step) / f32::from(POSES_PER_CLIP),
-            &mut pose,
-        );
-        bounds = bounds.union(pose_bounds(model, &pose));
-    }
-    bounds
 }

@@ -1,3 +1,4 @@
+use crate::gpu::levels::DETAIL_ERROR;
 use crate::math::Bounds;
 
 /// How a crowd is culled and simplified.
@@ -13,7 +14,8 @@ pub struct CrowdOptions {
     /// The nodes whose meshes are never drawn. Each character's pose may hide others.
     pub hidden: Vec<usize>,
     /// A [`Crowd`](crate::gpu::Crowd) poses a character further from the camera than this only every
-    /// [`far_interval`](Self::far_interval) frames, a share of them in each frame.
+    /// [`far_interval`](Self::far_interval) frames, a share of them in each frame. That needs their
+    /// [ids](crate::gpu::Crowd::identify), as its motion vectors do.
     pub far_distance: f32,
     /// Both kinds of crowd do the same for a character whose diagonal at rest covers less than this
     /// share of the picture's height. At 0.02, which is about 20 pixels, nobody sees it.
@@ -30,7 +32,7 @@ impl Default for CrowdOptions {
     fn default() -> Self {
         Self {
             bounds: None,
-            detail_error: 0.002,
+            detail_error: DETAIL_ERROR,
             hidden: Vec::new(),
             far_distance: f32::INFINITY,
             far_size: 0.0,

@@ -1,7 +1,6 @@
 //! The built-in renderer.
 
 mod attachments;
-mod definitions;
 mod materials;
 mod mipmaps;
 mod pipelines;
@@ -12,7 +11,6 @@ mod variant;
 
 pub use attachments::{Attachments, PassFormat};
 use bytemuck::Zeroable;
-use definitions::Definitions;
 use glam::{Affine3A, Vec3};
 use materials::{Materials, TEXTURES, TOON_TEXTURES};
 use pipelines::{
@@ -27,14 +25,14 @@ use super::view::View;
 use super::{
     Camera, Crowd, Draw, GpuCrowd, GpuError, GpuModel, Instance, Skinner, buffer, support,
 };
-use crate::character::Characters;
+use crate::character::{CharacterDef, Characters};
 use crate::mesh::Material;
 use crate::model::Model;
 use crate::pose::Pose;
 
 /// Draws characters with glTF's metallic-roughness materials or with MToon, in studio lighting.
 ///
-/// A frame is [`begin`](Self::begin), [`add`](Self::add) for each character,
+/// A frame is [`begin`](Self::begin), [`add_characters`](Self::add_characters) for a set or [`add`](Self::add) for each character,
 /// [`prepare`](Self::prepare), and then [`render`](Self::render) in the caller's pass. Submit one
 /// frame before preparing the next: they share their buffers.
 #[derive(Debug)]
@@ -44,7 +42,6 @@ pub struct Renderer {
     skinner: Skinner,
     pipelines: Pipelines,
     textures: TextureCache,
-    definitions: Definitions,
     /// For each of the skinner's slots.
     materials: Vec<Materials>,
     /// For each of the frame's appearances.
@@ -144,7 +141,6 @@ impl Renderer {
             camera: Camera::looking_at(Vec3::Z, Vec3::ZERO, 1.0),
             shadowed: false,
             compute_skinning: false,
-            definitions: Definitions::default(),
         }
     }
 
@@ -221,7 +217,6 @@ impl Renderer {
     /// Starts a frame without characters. Those that neither show nor cast a shadow into view are culled.
     pub fn begin(&mut self, camera: &Camera) {
         self.camera = *camera;
-        self.definitions.drop_unused();
         let shadow =
             -self.studio.light_direction.normalize_or_zero() * f32::from(self.studio.shadows);
         self.skinner.begin_view(View::of(camera, shadow));
@@ -240,23 +235,23 @@ impl Renderer {
         self.skinner.add(model, instance);
     }
 
-    /// Adds every character of a set, as it was last evaluated. A definition's model is uploaded when it is first
-    /// drawn, and kept for as long as the definition lives.
-    ///
-    /// # Errors
-    /// As for [`upload`](Self::upload).
+    /// As [`Skinner::add_characters`].
     pub fn add_characters(&mut self, characters: &Characters) -> Result<(), GpuError> {
-        for member @ (_, character) in characters.iter() {
-            let definition = character.definition();
-            if self.definitions.get(definition).is_none() {
-                let model = self.upload(definition.model())?;
-                self.definitions.insert(definition, model);
-            }
-            if let Some(model) = self.definitions.get(definition) {
-                self.skinner.add(model, member);
+        for (_, character) in characters.iter() {
+            if !self.skinner.knows(character.definition()) {
+                self.upload_definition(character.definition())?;
             }
         }
-        Ok(())
+        self.skinner.add_characters(characters)
+    }
+
+    /// As [`Skinner::upload_definition`], with the model's materials.
+    pub fn upload_definition(&mut self, definition: &CharacterDef) -> Result<GpuModel, GpuError> {
+        if !self.skinner.knows(definition) {
+            let model = self.upload(definition.model())?;
+            self.skinner.adopt(definition, &model);
+        }
+        self.skinner.upload_definition(definition)
     }
 
     /// As [`Skinner::add_crowd`].

@@ -9,6 +9,8 @@ use crate::mesh::Appearance;
 pub(in crate::gpu) struct DrawKey {
     pub slot: usize,
     pub part: usize,
+    /// Of a set's character. A crowd has calls of its own.
+    pub level: usize,
     pub mirrored: bool,
     /// Which of the frame's changes its material has, if any.
     pub change: Option<u32>,
@@ -29,8 +31,9 @@ pub(in crate::gpu) struct DrawCall {
     pub bind_group: wgpu::BindGroup,
     pub indices: wgpu::Buffer,
     pub index_count: u32,
+    pub vertex_count: usize,
     pub instances: Instances,
-    /// False for the coarsest levels of a crowd, whose shadows are too small to see.
+    /// False for the coarsest levels, whose shadows are too small to see.
     pub casts_shadow: bool,
 }
 

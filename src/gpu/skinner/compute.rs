@@ -134,11 +134,10 @@ impl Compute {
         calls: &[DrawCall],
         mesh_of: impl Fn(&DrawCall) -> &'a MeshData,
     ) -> Result<(), GpuError> {
-        let vertex_count = |call: &DrawCall| mesh_of(call).positions.len();
         for call in calls {
             buffer::check_size(
                 "a skinned mesh",
-                vertex_count(call) as u64 * STRIDE,
+                call.vertex_count as u64 * STRIDE,
                 self.page_vertices * STRIDE,
             )?;
         }
@@ -149,7 +148,7 @@ impl Compute {
         for (index, call) in calls.iter().enumerate() {
             let first_run = self.runs.len();
             if let Instances::Counted(instances) = &call.instances {
-                self.place(index, instances.clone(), vertex_count(call) as u64);
+                self.place(index, instances.clone(), call.vertex_count as u64);
             }
             self.runs_of_call.push(first_run..self.runs.len());
         }

@@ -87,7 +87,7 @@ impl<'a> Draw<'a> {
     /// Each character's vertices, as [`Skinner::compute_vertices`](super::Skinner::compute_vertices) has written them in
     /// [`Skinner::VERTEX_LAYOUT`](super::Skinner::VERTEX_LAYOUT). There are none before that call, and none for a crowd.
     pub fn skinned_vertices(&self) -> impl Iterator<Item = wgpu::BufferSlice<'a>> + use<'a> {
-        let bytes = self.part.mesh.data().positions.len() as u64 * STRIDE;
+        let bytes = self.call.vertex_count as u64 * STRIDE;
         self.skinned.into_iter().flat_map(move |(compute, runs)| {
             runs.iter().flat_map(move |run| compute.slices(run, bytes))
         })

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::call::{Change, DrawKey};
 use super::instance::Instance;
-use super::model::Uploaded;
+use super::model::{Uploaded, UploadedPart};
 use super::records::{CharacterRecord, InstanceRecord, MorphRecord, Records};
 use crate::gpu::view::View;
 use crate::math::{Bounds, Matrix3x4};
 use crate::mesh::AlphaMode;
+use crate::model::Model;
 
 #[derive(Debug, Default)]
 pub(super) struct Frame {
@@ -33,11 +34,32 @@ pub(super) struct Frame {
 /// How the characters that have an id were posed in one frame.
 #[derive(Debug, Default)]
 struct History {
-    /// By the model's serial number and the character's id: its placement, and where its palette
-    /// and its morph weights start.
-    characters: HashMap<(u64, u64), (Affine3A, usize, usize)>,
+    /// A character's placement, and where its palette and its morph weights start.
+    characters: HashMap<Identity, (Affine3A, usize, usize)>,
     palettes: Vec<Matrix3x4>,
     weights: Vec<f32>,
+}
+
+/// Which character of which upload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Identity {
+    pub model: u64,
+    /// Counts the frame's sets from 1; 0 for a character that is added alone.
+    pub set: u32,
+    pub character: u64,
+}
+
+/// A character whose palette is in the frame's list.
+pub(super) struct Posed<'a, V> {
+    pub instance: Instance<'a>,
+    pub identity: Option<Identity>,
+    pub palette: Range<usize>,
+    pub weights: &'a [f32],
+    /// Whether the pose shows a node.
+    pub is_visible: V,
+    pub level: usize,
+    /// Whether it is known to be in view, and too small to be worth culling or bounding part by part.
+    pub is_small: bool,
 }
 
 impl Frame {
@@ -73,108 +95,148 @@ impl Frame {
         } = uploaded;
         let pose = instance.pose.unwrap_or(rest_pose);
         let start = self.palettes.len();
-        let length = joints.palette_length();
-        self.palettes.resize(start + length, Matrix3x4::IDENTITY);
+        self.palettes
+            .resize(start + joints.palette_length(), Matrix3x4::IDENTITY);
         model_pose.update(pose);
         joints
             .skin
             .write_palette(model_pose, &mut self.palettes[start..]);
+        let posed = Posed {
+            instance,
+            identity: instance.id.map(|character| Identity {
+                model: id.0,
+                set: 0,
+                character,
+            }),
+            palette: start..self.palettes.len(),
+            weights: &pose.locals.weights,
+            is_visible: |node| model_pose.is_visible(node),
+            level: 0,
+            is_small: false,
+        };
+        if !self.add_posed(slot, model, parts, posed) {
+            self.palettes.truncate(start);
+        }
+    }
 
-        let weights = &pose.locals.weights[..];
+    /// Lists its parts, and says whether any is drawn.
+    pub fn add_posed(
+        &mut self,
+        slot: usize,
+        model: &Model,
+        parts: &mut [Option<UploadedPart>],
+        posed: Posed<'_, impl Fn(usize) -> bool>,
+    ) -> bool {
+        let Posed {
+            instance,
+            weights,
+            level,
+            ..
+        } = posed;
         let mut last_placement = instance.placement;
-        let mut last_start = start;
+        let mut last_start = posed.palette.start;
         let mut last_weights = weights;
-        if let Some(key) = instance.id.map(|character| (id.0, character)) {
+        if let Some(key) = posed.identity {
             let [now, last] = &mut self.histories;
             now.characters.insert(
                 key,
                 (instance.placement, now.palettes.len(), now.weights.len()),
             );
-            now.palettes.extend(&self.palettes[start..]);
+            now.palettes.extend(&self.palettes[posed.palette.clone()]);
             now.weights.extend(weights);
             if let Some(&(placement, palette, first_weight)) =
                 last.characters.get(&key).filter(|_| !instance.teleported)
             {
                 last_placement = placement;
-                last_start = start + length;
+                last_start = self.palettes.len();
                 last_weights = &last.weights[first_weight..];
-                self.palettes.extend(&last.palettes[palette..][..length]);
+                self.palettes
+                    .extend(&last.palettes[palette..][..posed.palette.len()]);
             }
         }
         let placement = View::relative(instance.placement, self.view.origin);
-        let character = self.records.characters.len() as u32;
-        let mut is_drawn = false;
+        let character = CharacterRecord {
+            palette: posed.palette.start as u32,
+            previous_palette: last_start as u32,
+            user_data: instance.user_data,
+            ..CharacterRecord::placed(
+                placement,
+                View::relative(last_placement, self.view.previous_origin),
+            )
+        };
+        let palette = &self.palettes[posed.palette];
+        // A character has a record for each run of parts with one tint.
+        let mut recorded_tint: Option<Vec3> = None;
 
         for (index, (part, uploaded)) in model.parts().iter().zip(parts).enumerate() {
-            let Some(uploaded) = uploaded.as_mut().filter(|_| {
-                model_pose.is_visible(part.node)
-                    && !instance.hidden.contains(&part.node)
-                    && !instance.hidden_parts.contains(&index)
-            }) else {
+            let tint = instance.tint_of(index, part.node, (posed.is_visible)(part.node));
+            let Some((uploaded, tint)) = uploaded.as_mut().zip(tint) else {
                 continue;
             };
             let mesh = part.mesh.data();
-            let palette = &self.palettes[start..];
+            let is_blended = mesh.material.alpha_mode == AlphaMode::Blend;
             let targets = model.skeleton().morph_range(part.node).start..;
-            let [weights, last_weights] = [weights, last_weights]
+            let [own_weights, last_weights] = [weights, last_weights]
                 .map(|all| &all[targets.clone()][..mesh.morph_targets.len()]);
-            let matrices = uploaded.places.iter().map(|&place| palette[place as usize]);
-            let blended_bounds = part.mesh.linear_bounds_of(matrices, weights);
-            let bounds = part.mesh.widened(blended_bounds).transformed(placement);
-            if !self
-                .view
-                .sees(bounds.center(), 0.5 * bounds.size().length())
-            {
-                continue;
+            let mut distance = 0.0;
+            if is_blended || !posed.is_small {
+                let matrices = uploaded.places.iter().map(|&place| palette[place as usize]);
+                let blended_bounds = part.mesh.linear_bounds_of(matrices, own_weights);
+                let bounds = part.mesh.widened(blended_bounds).transformed(placement);
+                if !self
+                    .view
+                    .sees(bounds.center(), 0.5 * bounds.size().length())
+                {
+                    continue;
+                }
+                if !posed.is_small {
+                    self.bounds = self.bounds.union(blended_bounds.transformed(placement));
+                }
+                distance = bounds.center().length();
             }
-            self.bounds = self.bounds.union(blended_bounds.transformed(placement));
-            is_drawn = true;
+            if recorded_tint.replace(tint) != Some(tint) {
+                self.records.characters.push(character.tinted(tint));
+            }
 
             let morphs = &mut self.records.morphs;
             let record = InstanceRecord {
-                character,
+                character: self.records.characters.len() as u32 - 1,
                 first_morph: morphs.len() as u32,
-                morph_count: list_morphs(morphs, weights),
-                previous_morph_count: if last_weights == weights {
+                morph_count: list_morphs(morphs, own_weights),
+                previous_morph_count: if last_weights == own_weights {
                     InstanceRecord::SAME_MORPHS
                 } else {
                     list_morphs(morphs, last_weights)
                 },
             };
             let mirrored = mirrors(placement) != mirrors(palette[uploaded.leading_place].into());
-            let change = mesh.material.changed_by(pose).map(|appearance| {
-                self.changes.push(Change {
-                    slot,
-                    part: index,
-                    appearance,
+            let change = mesh
+                .material
+                .changed_by(model.skeleton(), weights)
+                .map(|appearance| {
+                    self.changes.push(Change {
+                        slot,
+                        part: index,
+                        appearance,
+                    });
+                    self.changes.len() as u32 - 1
                 });
-                self.changes.len() as u32 - 1
-            });
             let key = DrawKey {
                 slot,
                 part: index,
+                level,
                 mirrored,
                 change,
             };
-            if mesh.material.alpha_mode == AlphaMode::Blend {
-                self.blended.push((bounds.center().length(), key, record));
+            if is_blended {
+                self.blended.push((distance, key, record));
             } else if change.is_some() {
                 self.changed.push((key, record));
             } else {
-                uploaded.instances[usize::from(mirrored)].push(record);
+                uploaded.levels[level].instances[usize::from(mirrored)].push(record);
             }
         }
-        if is_drawn {
-            let last_placement = View::relative(last_placement, self.view.previous_origin);
-            self.records.characters.push(CharacterRecord {
-                palette: start as u32,
-                previous_palette: last_start as u32,
-                user_data: instance.user_data,
-                ..CharacterRecord::placed(placement, last_placement)
-            });
-        } else {
-            self.palettes.truncate(start);
-        }
+        recorded_tint.is_some()
     }
 
     /// Lists the opaque instances part by part, and then the blended ones from far to near.
@@ -199,16 +261,19 @@ impl Frame {
         };
         for (slot, uploaded) in present(models) {
             for (part, uploaded) in present(&uploaded.parts) {
-                for (mirrored, records) in [false, true].into_iter().zip(&uploaded.instances) {
-                    list(
-                        DrawKey {
-                            slot,
-                            part,
-                            mirrored,
-                            change: None,
-                        },
-                        records,
-                    );
+                for (level, own) in uploaded.levels.iter().enumerate() {
+                    for (mirrored, records) in [false, true].into_iter().zip(&own.instances) {
+                        list(
+                            DrawKey {
+                                slot,
+                                part,
+                                level,
+                                mirrored,
+                                change: None,
+                            },
+                            records,
+                        );
+                    }
                 }
             }
         }

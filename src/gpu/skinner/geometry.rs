@@ -25,7 +25,8 @@ struct Header {
     delta_stride: u32,
     joint_table: u32,
     joint_count: u32,
-    padding: u32,
+    /// MToon shows no vertex colours.
+    hides_colors: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +34,7 @@ pub(in crate::gpu) struct Geometry {
     pub words: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub index_count: u32,
+    pub vertex_count: usize,
 }
 
 impl Geometry {
@@ -57,6 +59,7 @@ impl Geometry {
                 indices,
             ),
             index_count: indices.len() as u32,
+            vertex_count: self.vertex_count,
         }
     }
 
@@ -101,6 +104,7 @@ impl Geometry {
                 bytemuck::cast_slice(&mesh.indices),
             )?,
             index_count: mesh.indices.len() as u32,
+            vertex_count: mesh.positions.len(),
         })
     }
 }
@@ -145,6 +149,7 @@ fn pack(mesh: &MeshData, mut joints: Vec<JointPlace>) -> Vec<Word> {
         .flat_map(|four| [four.joints.map(place_of), word(four.weights)]);
     let mut header = Header {
         vertex_count: mesh.positions.len() as u32,
+        hides_colors: mesh.material.mtoon.is_some().into(),
         influence_sets: mesh.influences.len() as u32,
         influences: append(&mut words, influences),
         tangents: append(&mut words, mesh.tangents.iter().copied().map(word)),

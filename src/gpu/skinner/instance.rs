@@ -1,6 +1,6 @@
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
-use crate::character::{Character, CharacterId};
+use crate::character::{Character, PartLook};
 use crate::pose::Pose;
 
 /// One character in one frame. A bare `&Pose` converts into one that stands at the origin.
@@ -11,6 +11,8 @@ pub struct Instance<'a> {
     pub(super) placement: Affine3A,
     pub(super) hidden: &'a [usize],
     pub(super) hidden_parts: &'a [usize],
+    /// By part, or empty.
+    pub(super) looks: &'a [PartLook],
     pub(super) id: Option<u64>,
     pub(super) teleported: bool,
     pub(super) user_data: u32,
@@ -33,9 +35,28 @@ impl<'a> Instance<'a> {
             placement: Affine3A::IDENTITY,
             hidden: &[],
             hidden_parts: &[],
+            looks: &[],
             id: None,
             teleported: false,
         }
+    }
+
+    pub(super) fn unposed(character: &'a Character) -> Self {
+        let own = Self {
+            looks: character.part_looks(),
+            ..Self::at_rest()
+        };
+        own.at(character.placement())
+            .teleported(character.shows_cut())
+    }
+
+    /// Whether a part shows, given whether the pose shows its node, and with which tint.
+    pub(super) fn tint_of(&self, part: usize, node: usize, is_visible: bool) -> Option<Vec3> {
+        let look = self.looks.get(part).unwrap_or(&PartLook::PLAIN);
+        let is_hidden = look.is_hidden.unwrap_or(!is_visible)
+            || self.hidden.contains(&node)
+            || self.hidden_parts.contains(&part);
+        (!is_hidden).then_some(look.tint)
     }
 
     /// Places the character in the world.
@@ -96,18 +117,12 @@ impl<'a> From<&'a Pose> for Instance<'a> {
     }
 }
 
-/// In its pose and at its placement. Give it an [`id`](Instance::id) for motion vectors.
+/// In its pose and at its placement, with the parts that it hides and tints. Give it an [`id`](Instance::id) for motion vectors.
 impl<'a> From<&'a Character> for Instance<'a> {
     fn from(character: &'a Character) -> Self {
-        Self::new(character.pose())
-            .at(character.placement())
-            .teleported(character.shows_cut())
-    }
-}
-
-/// A member of a set, with its id for motion vectors.
-impl<'a> From<(CharacterId, &'a Character)> for Instance<'a> {
-    fn from((id, character): (CharacterId, &'a Character)) -> Self {
-        Self::from(character).id(id.into())
+        Self {
+            pose: Some(character.pose()),
+            ..Self::unposed(character)
+        }
     }
 }

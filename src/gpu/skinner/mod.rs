@@ -9,6 +9,7 @@ mod instance;
 pub(super) mod model;
 mod palette;
 pub(super) mod records;
+mod sets;
 pub(super) mod wgsl;
 
 use std::sync::Arc;
@@ -22,12 +23,15 @@ use glam::Vec3;
 pub use instance::Instance;
 pub use model::{GpuModel, GpuModelId};
 use model::{Handle, Uploaded};
+use sets::Sets;
 use wgsl::Deformation;
 
 use super::buffer::{self, FrameBuffer, STORAGE, UNIFORM};
 use super::extent::CrowdExtent;
+use super::levels::SHADOW_LEVELS;
 use super::view::View;
 use super::{Camera, GpuError, support};
+use crate::character::{CharacterDef, Characters};
 use crate::math::Bounds;
 use crate::mesh::SkinningMethod;
 use crate::model::{Model, Part};
@@ -38,7 +42,7 @@ const STORAGE_BUFFERS: usize = 3;
 /// Uploads meshes once and palettes every frame, for shaders that include [`wgsl`](Self::wgsl) or
 /// that draw what [`compute_vertices`](Self::compute_vertices) writes.
 ///
-/// A frame is [`begin`](Self::begin), [`add`](Self::add) for each character,
+/// A frame is [`begin`](Self::begin), [`add_characters`](Self::add_characters) for a set or [`add`](Self::add) for each character,
 /// [`prepare`](Self::prepare), and then [`draws`](Self::draws) in any number of passes. Submit one
 /// frame before preparing the next: they share their buffers.
 #[derive(Debug)]
@@ -52,6 +56,9 @@ pub struct Skinner {
     /// A bit for each layer that an uploaded material has been in.
     layers: u64,
     frame: Frame,
+    sets: Sets,
+    /// Around the sets' characters that the frame's own bounds leave out.
+    set_bounds: Bounds,
     /// Tells this frame from every other, of any skinner.
     pub(super) frame_id: u64,
     palettes: FrameBuffer,
@@ -112,6 +119,8 @@ impl Skinner {
             models: Vec::new(),
             layers: 0,
             frame: Frame::default(),
+            sets: Sets::default(),
+            set_bounds: Bounds::EMPTY,
             frame_id: new_frame_id(),
             palettes: FrameBuffer::new(device, "the frame's list of palettes"),
             records: FrameBuffer::new(device, "the frame's list of placements and morph weights"),
@@ -190,6 +199,8 @@ impl Skinner {
 
     pub(super) fn begin_view(&mut self, view: View) {
         self.frame.clear(view);
+        self.sets.begin();
+        self.set_bounds = Bounds::EMPTY;
         self.frame_id = new_frame_id();
         self.calls.clear();
         self.crowd_calls.clear();
@@ -197,13 +208,53 @@ impl Skinner {
         self.bytes_uploaded = 0;
         for slot in &mut self.models {
             slot.take_if(|uploaded| uploaded.handle.strong_count() == 0);
-            for part in slot
-                .iter_mut()
-                .flat_map(|uploaded| &mut uploaded.parts)
-                .flatten()
-            {
-                part.instances.iter_mut().for_each(Vec::clear);
+            for level in slot.iter_mut().flat_map(Uploaded::levels_mut) {
+                level.instances.iter_mut().for_each(Vec::clear);
             }
+        }
+    }
+
+    /// Adds a set of characters, of any definitions. Those out of view cost no palette, and the others' are written on all threads
+    /// with the `parallel` feature. With `meshopt`, small ones are drawn with simpler meshes. Each has motion vectors, if the frame's sets come in
+    /// the same order each time.
+    ///
+    /// # Errors
+    /// As for [`upload_definition`](Self::upload_definition), which this calls for each that is new.
+    pub fn add_characters(&mut self, characters: &Characters) -> Result<(), GpuError> {
+        for (_, character) in characters.iter() {
+            if !self.knows(character.definition()) {
+                self.upload_definition(character.definition())?;
+            }
+        }
+        let [small, shadowing] = self.sets.add(characters, &mut self.frame, &mut self.models);
+        self.set_bounds = self.set_bounds.union(small.whole());
+        self.crowd_extents.push(shadowing);
+        Ok(())
+    }
+
+    /// The model that a definition's characters are drawn with in a set. The first call uploads it and simplifies its meshes, so
+    /// make that while the game loads. It is kept for as long as any definition with these meshes lives.
+    ///
+    /// # Errors
+    /// As for [`upload`](Self::upload).
+    pub fn upload_definition(&mut self, definition: &CharacterDef) -> Result<GpuModel, GpuError> {
+        if let Some(model) = self.sets.model_of(definition) {
+            return Ok(model.clone());
+        }
+        let model = self.upload(definition.model())?;
+        self.adopt(definition, &model);
+        Ok(model)
+    }
+
+    pub(super) fn knows(&mut self, definition: &CharacterDef) -> bool {
+        self.sets.model_of(definition).is_some()
+    }
+
+    /// `model` has just been uploaded for the definition.
+    pub(super) fn adopt(&mut self, definition: &CharacterDef, model: &GpuModel) {
+        if let Some(uploaded) = &mut self.models[model.slot()] {
+            self.sets
+                .insert(&self.device, definition, model.clone(), uploaded);
         }
     }
 
@@ -245,12 +296,12 @@ impl Skinner {
                 palettes.len() as u64 + records.upload(&self.queue, &self.records.buffer);
         }
         if std::mem::take(&mut self.buffers_replaced) {
-            let parts = self
+            let levels = self
                 .models
                 .iter_mut()
                 .flatten()
-                .flat_map(|uploaded| &mut uploaded.parts);
-            parts.flatten().for_each(|part| part.bind_group = None);
+                .flat_map(Uploaded::levels_mut);
+            levels.for_each(|level| level.bind_group = None);
         }
         for (key, instances) in draws {
             let Some(part) = self.models[key.slot]
@@ -259,9 +310,10 @@ impl Skinner {
             else {
                 continue;
             };
+            let level = &mut part.levels[key.level];
             let buffers = [
                 &part.uniform,
-                &part.geometry.words,
+                &level.geometry.words,
                 &self.palettes.buffer,
                 &self.records.buffer,
             ];
@@ -274,11 +326,12 @@ impl Skinner {
             };
             self.calls.push(DrawCall {
                 key: *key,
-                bind_group: part.bind_group.get_or_insert_with(bind).clone(),
-                indices: part.geometry.indices.clone(),
-                index_count: part.geometry.index_count,
+                bind_group: level.bind_group.get_or_insert_with(bind).clone(),
+                indices: level.geometry.indices.clone(),
+                index_count: level.geometry.index_count,
+                vertex_count: level.geometry.vertex_count,
                 instances: Instances::Counted(instances.clone()),
-                casts_shadow: true,
+                casts_shadow: key.level < SHADOW_LEVELS,
             });
         }
         Ok(())
@@ -311,7 +364,7 @@ impl Skinner {
 
     /// The prepared frame's draw calls: one for each opaque part, however many characters have it,
     /// and another where some are mirrored; and then the blended parts, by
-    /// their [render queue](crate::mesh::MToon::render_queue_offset) and from far to near. A crowd has one for each level of detail.
+    /// their [render queue](crate::mesh::MToon::render_queue_offset) and from far to near. A set or a crowd has one for each level of detail.
     /// Before [`prepare`](Self::prepare), the characters that were added have none.
     pub fn draws<'a>(&'a self) -> impl Iterator<Item = Draw<'a>> {
         let draw = |(index, call): (usize, &'a DrawCall)| {
@@ -343,7 +396,7 @@ impl Skinner {
 
     /// A box around the frame's characters, relative to its origin. Crowds do not count.
     pub fn bounds(&self) -> Bounds {
-        self.frame.bounds
+        self.frame.bounds.union(self.set_bounds)
     }
 
     /// How many bytes the frame has sent to the GPU so far.
@@ -351,10 +404,10 @@ impl Skinner {
         self.bytes_uploaded
     }
 
-    /// The [bounds](Self::bounds), and each crowd's nearest characters.
+    /// The large characters, and the nearest of each set and crowd.
     pub(super) fn shadow_casters(&self, camera: &Camera) -> Bounds {
         let crowds = self.crowd_extents.iter();
-        crowds.fold(self.bounds(), |all, crowd| {
+        crowds.fold(self.frame.bounds, |all, crowd| {
             all.union(crowd.near_part(camera, self.view()))
         })
     }

@@ -68,19 +68,49 @@ pub(in crate::gpu) struct Uploaded {
 
 #[derive(Debug)]
 pub(in crate::gpu) struct UploadedPart {
-    pub geometry: Geometry,
+    /// The full mesh, and if a set of characters has needed them, the coarser ones.
+    pub levels: Vec<PartLevel>,
     pub uniform: wgpu::Buffer,
-    pub bind_group: Option<wgpu::BindGroup>,
     /// The place in the palette of each joint that the mesh uses, and the first of those places.
     pub places: Vec<u32>,
     pub first_place: u32,
     /// The place of the joint that decides whether the part is mirrored.
     pub leading_place: usize,
+}
+
+#[derive(Debug)]
+pub(in crate::gpu) struct PartLevel {
+    pub geometry: Geometry,
+    pub bind_group: Option<wgpu::BindGroup>,
     /// This frame's opaque instances: upright, then mirrored.
     pub instances: [Vec<InstanceRecord>; 2],
 }
 
+impl From<Geometry> for PartLevel {
+    fn from(geometry: Geometry) -> Self {
+        Self {
+            geometry,
+            bind_group: None,
+            instances: Default::default(),
+        }
+    }
+}
+
+impl UploadedPart {
+    /// Of the full mesh.
+    pub fn geometry(&self) -> &Geometry {
+        &self.levels[0].geometry
+    }
+}
+
 impl Uploaded {
+    pub fn levels_mut(&mut self) -> impl Iterator<Item = &mut PartLevel> {
+        self.parts
+            .iter_mut()
+            .flatten()
+            .flat_map(|part| &mut part.levels)
+    }
+
     pub fn new(device: &wgpu::Device, handle: &GpuModel) -> Result<Self, GpuError> {
         let model = handle.model();
         let joints = UsedJoints::new(model);
@@ -111,18 +141,16 @@ impl Uploaded {
                 ..PartRecord::default()
             };
             parts.push(Some(UploadedPart {
-                geometry,
+                levels: vec![geometry.into()],
                 uniform: buffer::filled(
                     device,
                     "sinew part",
                     wgpu::BufferUsages::UNIFORM,
                     &[record],
                 ),
-                bind_group: None,
                 leading_place: places[leading] as usize,
                 places,
                 first_place,
-                instances: Default::default(),
             }));
         }
         Ok(Self {

@@ -10,7 +10,7 @@
 //! A word is 16 bytes, and places count words from the end of the header.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use crate::math::Matrix3x4;
 
@@ -59,8 +59,9 @@ pub(in crate::gpu) struct CharacterRecord {
     pub palette: u32,
     pub previous_palette: u32,
     pub user_data: u32,
-    /// From the camera, in a crowd: what its blended parts are sorted by.
-    pub distance: f32,
+    /// A crowd's blended parts are sorted by the distance from the camera, an `f32`. With the sign's bit set, it is a
+    /// [tint](Self::tinted) instead.
+    pub distance_or_tint: u32,
 }
 
 impl CharacterRecord {
@@ -70,6 +71,21 @@ impl CharacterRecord {
             placement: placement.into(),
             previous_placement: previous_placement.into(),
             ..Self::zeroed()
+        }
+    }
+
+    /// Each of red, green and blue is the square of its ten bits over 512.
+    ///
+    /// ```text
+    /// | 1 | 0 | blue | green | red |
+    /// ```
+    pub fn tinted(self, tint: Vec3) -> Self {
+        let [red, green, blue] = tint
+            .to_array()
+            .map(|factor| ((factor.sqrt() * 512.0).round() as u32).min(1023));
+        Self {
+            distance_or_tint: 1 << 31 | blue << 20 | green << 10 | red,
+            ..self
         }
     }
 }

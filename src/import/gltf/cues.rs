@@ -1,11 +1,11 @@
-//! A clip's events, windows and frame rate, and whether it loops, from its `extras.sinew`.
+//! A clip's events, windows, curves and frame rate, and whether it loops, from its `extras.sinew`.
 
 use super::document::Document;
 use super::json::Json;
 use crate::clip::Clip;
 use crate::import::error::{ErrorKind, Result};
 
-/// Version 2 added `fps`.
+/// Version 2 added `fps` and `curves`.
 const VERSION: usize = 2;
 
 /// A fault costs them all, and gives a warning.
@@ -39,6 +39,15 @@ fn read(cues: Json, mut clip: Clip) -> Result<Clip> {
         clip = clip
             .with_window(seconds, window.name())
             .map_err(|error| window.invalid(error))?;
+    }
+    for curve in cues.get("curves").items()? {
+        let keys = curve
+            .get("keys")
+            .items()?
+            .map(|key| Ok((key.get("time").float()?, key.get("value").float()?)));
+        clip = clip
+            .with_curve(curve.name(), keys.collect::<Result<Vec<_>>>()?)
+            .map_err(|error| curve.invalid(error))?;
     }
     Ok(clip)
 }

@@ -85,7 +85,7 @@ pub(in crate::import) fn read(
     vrm.iter().try_for_each(|vrm| vrm.check(&nodes.skeleton))?;
     let bones = read_bones(root)
         .into_iter()
-        .filter(|(name, _)| Humanoid::knows(name));
+        .filter(|(name, _)| Humanoid::bone_names().any(|known| known == name));
     let [extensions, required_extensions] = ["extensionsUsed", "extensionsRequired"].map(|key| {
         let names = document.tolerate(root.get(key).items());
         Vec::from_iter(
@@ -112,6 +112,7 @@ pub(in crate::import) fn read(
             .unwrap_or_default()
             .to_owned(),
         properties: Vec::new(),
+        graph: None,
         original: None,
         unread: unread(root, &extensions),
     };

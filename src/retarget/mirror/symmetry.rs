@@ -191,7 +191,7 @@ impl Mirror {
     }
 
     /// The mirror image of a clip, with the same name and length. Root motion to the
-    /// left becomes root motion to the right, and an event or a window such as `foot.L` becomes `foot.R`.
+    /// left becomes root motion to the right, and an event, a window or a curve such as `foot.L` becomes `foot.R`.
     ///
     /// # Errors
     /// If `clip` is for another skeleton, or is additive.
@@ -234,6 +234,12 @@ impl Mirror {
         }
         for (seconds, name) in clip.windows() {
             image = image.with_window(seconds, &opposite_name(name))?;
+        }
+        for (name, _) in clip.curves() {
+            image = image.with_curve(name, [])?;
+        }
+        for (name, curve) in clip.curves() {
+            image = image.with_curve(&opposite_name(name), curve.keys().iter().copied())?;
         }
         Ok(image)
     }

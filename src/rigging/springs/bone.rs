@@ -9,7 +9,9 @@ use crate::error::Error;
 use crate::math::Transform;
 use crate::pose::Pose;
 use crate::rigging::PlaneRotation;
-use crate::rigging::space::{self, arc, inverse};
+use crate::rigging::kernels::geometry;
+use crate::rigging::kernels::geometry::{arc, inverse};
+use crate::rigging::space::{self};
 use crate::snapshot::{Reader, Writer};
 
 /// VRM's constants are per frame, and are read as meant for 60 frames a second.
@@ -228,7 +230,7 @@ impl Bone {
             PlaneRotation::AboutNormal => {
                 let normal = (parent.matrix3.transpose() * strand.plane_normal.now).normalize();
                 let [from, to] = [from, to].map(|bone| into_parent * bone);
-                let turn = space::turn_about(normal, from, to);
+                let turn = geometry::turn_about(normal, from, to);
                 // A bone that is posed out of the plane must also tip into it.
                 space::turn(pose, edited, arc(turn * from, to) * turn);
             }

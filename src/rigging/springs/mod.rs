@@ -19,6 +19,7 @@ pub(crate) use collider::Shape;
 use saving::{FORMAT, read_frame, write_frame};
 use strand::Strand;
 
+use super::kernels::geometry;
 use super::space;
 use crate::error::Error;
 use crate::math::Bounds;
@@ -224,7 +225,7 @@ impl Springs {
     pub(crate) fn update_precisely(&mut self, pose: &mut Pose, placement: DAffine3, dt: f32) {
         self.skeleton.check_fits(pose.skeleton());
         self.bones.iter_mut().rev().for_each(|bone| bone.undo(pose));
-        if space::inverse(placement).is_none() {
+        if geometry::inverse(placement).is_none() {
             return self.reset();
         }
         let dt = if dt.is_finite() {

@@ -6,7 +6,8 @@ use super::chain::CheckedChain;
 use super::collider::{CheckedCollider, Shape};
 use super::saving::{read_frame, read_point, write_frame};
 use crate::error::Error;
-use crate::rigging::{PlaneConstraint, space};
+use crate::rigging::PlaneConstraint;
+use crate::rigging::kernels::geometry;
 use crate::snapshot::{Reader, Writer};
 
 /// Pushing a tail out of one collider can push it into another.
@@ -198,7 +199,7 @@ impl Strand {
 
 /// The transform that takes what was at `before` to `now`.
 pub(super) fn movement(before: DAffine3, now: DAffine3) -> DAffine3 {
-    space::inverse(before).map_or(DAffine3::IDENTITY, |back| now * back)
+    geometry::inverse(before).map_or(DAffine3::IDENTITY, |back| now * back)
 }
 
 fn nearest_on_segment([start, end]: [DVec3; 2], point: DVec3) -> DVec3 {

@@ -5,6 +5,7 @@ mod changes;
 mod converted;
 mod log;
 mod released;
+mod rigs;
 
 use std::path::Path;
 

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 use serde::Serialize;
+use sinew::documents::GraphFile;
 use sinew::import::{Problem, Severity, printable};
-use sinew::{Graph, inspect};
+use sinew::inspect;
 
 use crate::host::output;
 use crate::inputs::added_clips::Borrowing;
@@ -38,7 +39,7 @@ pub struct Arguments {
     /// List every finding, and not only the worst of each kind
     #[arg(long)]
     all: bool,
-    /// Also build this graph file for each of them
+    /// Also build this graph file for each of them, in place of any that it holds
     #[arg(long, value_name = "JSON")]
     graph: Option<PathBuf>,
     #[command(flatten)]
@@ -83,7 +84,7 @@ struct Report {
     /// What is doubtful about its bone map, or about the files of `--animations` and their clips on it. Left out if nothing is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     retargeting: Vec<String>,
-    /// Left out without `--graph`, or if the file does not load.
+    /// Left out without a graph, or if the file does not load.
     #[serde(skip_serializing_if = "Option::is_none")]
     graph: Option<GraphReport>,
     #[serde(skip)]
@@ -189,10 +190,16 @@ impl Report {
                 message: format!("{error:#}"),
             })?;
             retargeting = character.warnings[character.import.warnings().len()..].to_vec();
-            graph = arguments
-                .graph
-                .as_ref()
-                .map(|graph| GraphReport::new(graph, &character));
+            graph = match &arguments.graph {
+                Some(graph) => Some(GraphReport::new(
+                    graph.display().to_string(),
+                    GraphFile::load(graph),
+                    &character,
+                )),
+                None => character
+                    .held_graph()
+                    .map(|file| GraphReport::new("its graph".to_owned(), file, &character)),
+            };
             Ok(())
         });
         let error = examined.err();
@@ -222,16 +229,16 @@ impl Report {
 }
 
 impl GraphReport {
-    fn new(path: &Path, character: &Subject) -> Self {
-        let graph = Graph::load(&character.model, path);
+    fn new(name: String, file: Result<GraphFile, sinew::Error>, character: &Subject) -> Self {
+        let definition = file.and_then(|file| character.definition(&file));
         Self {
-            file: path.display().to_string(),
-            warnings: graph
+            file: name,
+            warnings: definition
                 .iter()
-                .flat_map(Graph::warnings)
+                .flat_map(|definition| definition.graph().warnings())
                 .map(|warning| warning.to_string())
                 .collect(),
-            error: graph.err().map(|error| error.to_string()),
+            error: definition.err().map(|error| error.to_string()),
         }
     }
 }

@@ -46,6 +46,8 @@ struct Info<'a> {
     gaze: bool,
     constraints: usize,
     spring_joints: usize,
+    /// Whether it holds a graph file.
+    graph: bool,
     /// A VRM avatar's name, authors and licence.
     meta: Vec<MetaInfo>,
 }
@@ -87,6 +89,14 @@ struct ClipInfo<'a> {
     loops: Option<bool>,
     events: Vec<EventInfo<'a>>,
     windows: Vec<WindowInfo<'a>>,
+    curves: Vec<CurveInfo<'a>>,
+}
+
+#[derive(Serialize)]
+struct CurveInfo<'a> {
+    name: &'a str,
+    /// Times and values.
+    keys: &'a [(f32, f32)],
 }
 
 #[derive(Serialize)]
@@ -166,6 +176,13 @@ impl<'a> Info<'a> {
                     .events()
                     .map(|(time, name)| EventInfo { name, time })
                     .collect(),
+                curves: clip
+                    .curves()
+                    .map(|(name, curve)| CurveInfo {
+                        name,
+                        keys: curve.keys(),
+                    })
+                    .collect(),
                 windows: (clip.windows())
                     .map(|(seconds, name)| WindowInfo {
                         name,
@@ -203,6 +220,7 @@ impl<'a> Info<'a> {
             gaze: avatar.has_gaze(),
             constraints: avatar.constraints().nodes().len(),
             spring_joints: avatar.springs().joints().len(),
+            graph: character.held_graph().is_some(),
             meta: avatar
                 .meta()
                 .map(|(key, value)| MetaInfo {
@@ -254,6 +272,10 @@ impl fmt::Display for Info<'_> {
             ("materials", self.materials.to_string()),
             ("face", self.expressions.join(", ")),
             ("solved", follows.join(", ")),
+            (
+                "graph",
+                if self.graph { "held in the file" } else { "" }.to_owned(),
+            ),
         ];
         for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
             writeln!(f, "{label:<11}{}", printable(value))?;
@@ -330,6 +352,15 @@ impl fmt::Display for ClipInfo<'_> {
                 "{:48}window {} from {start:.3} to {end:.3}",
                 "",
                 printable(name)
+            )?;
+        }
+        for CurveInfo { name, keys } in &self.curves {
+            writeln!(
+                f,
+                "{:48}curve {} of {} keys",
+                "",
+                printable(name),
+                keys.len()
             )?;
         }
         Ok(())

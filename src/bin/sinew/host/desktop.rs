@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, Once};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
+use sinew::documents::GraphFile;
 use sinew::import::{Import, ImportError, Loader};
-use sinew::{Graph, Model};
 
 /// The status of a program that Ctrl+C has ended.
 const INTERRUPTED: i32 = 130;
@@ -19,8 +19,8 @@ pub fn load(loader: &Loader, path: &Path) -> Result<Import, ImportError> {
     loader.load(path)
 }
 
-pub fn load_graph(model: &Model, path: &Path) -> Result<Graph, sinew::Error> {
-    Graph::load(model, path)
+pub fn load_graph(path: &Path) -> Result<GraphFile, sinew::Error> {
+    GraphFile::load(path)
 }
 
 pub fn with_bone_map(import: Import, path: &Path) -> Result<Import, sinew::Error> {

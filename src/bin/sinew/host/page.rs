@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use sinew::documents::GraphFile;
 use sinew::import::{Import, ImportError, Loader};
-use sinew::{Graph, Model};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "./host.js")]
@@ -32,16 +32,20 @@ pub fn other_files(bytes: &[u8]) -> Vec<String> {
 pub fn load(loader: &Loader, path: &Path) -> Result<Import, ImportError> {
     let path = path.to_string_lossy();
     loader.load_with(&read(&path, None).unwrap_or_default(), |relative| {
-        let reason = "drop or choose it too";
-        read(&path, Some(relative)).ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, reason))
+        read_beside(&path, relative)
     })
 }
 
-pub fn load_graph(model: &Model, path: &Path) -> Result<Graph, sinew::Error> {
-    Graph::from_json(
-        model,
-        read(&path.to_string_lossy(), None).unwrap_or_default(),
-    )
+pub fn load_graph(path: &Path) -> Result<GraphFile, sinew::Error> {
+    let path = path.to_string_lossy();
+    GraphFile::load_with(read(&path, None).unwrap_or_default(), |relative| {
+        read_beside(&path, relative)
+    })
+}
+
+fn read_beside(path: &str, relative: &str) -> io::Result<Vec<u8>> {
+    read(path, Some(relative))
+        .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "drop or choose it too"))
 }
 
 pub fn with_bone_map(import: Import, path: &Path) -> Result<Import, sinew::Error> {

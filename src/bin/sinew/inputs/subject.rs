@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
+use sinew::documents::GraphFile;
 use sinew::import::{Format, Import, Problem, printable};
 use sinew::retarget::{Doubt, Retargeter};
-use sinew::{Clip, Model};
+use sinew::{CharacterDef, Clip, Model};
 
 /// How many unmatched nodes a warning names.
 const NAMES_SHOWN: usize = 6;
@@ -89,6 +90,17 @@ impl Subject {
             ));
         }
         Ok(())
+    }
+
+    /// The graph file that the character's own file holds.
+    pub fn held_graph(&self) -> Option<Result<GraphFile, sinew::Error>> {
+        self.import.asset().graph_file()
+    }
+
+    /// Its characters as a graph file sets them up, with the nodes of `model`.
+    pub fn definition(&self, file: &GraphFile) -> Result<CharacterDef, sinew::Error> {
+        let asset = self.import.asset().clone().with_model(self.model.clone())?;
+        CharacterDef::builder_as_stored(asset).file(file).build()
     }
 
     /// The file that a clip was added from, and its index there.

@@ -13,7 +13,7 @@ use super::work::Retargeting;
 use crate::host;
 use crate::host::progress::Progress;
 use crate::inputs::input::Input;
-use crate::inputs::subject::file_name;
+use crate::inputs::subject::{Subject, file_name};
 
 /// No graph file or bone map is larger.
 const MOST_JSON_BYTES: usize = 1 << 20;
@@ -24,7 +24,7 @@ pub struct Open {
     pub retargeting: Retargeting,
     pub graph: Option<PathBuf>,
     /// With its clips edited, as a graph plays it.
-    pub model: Model,
+    pub character: Subject,
 }
 
 pub struct Arrival {
@@ -88,15 +88,17 @@ pub fn take(
             .filter(|old| !is_another && host::may_be_later_version(old, &graph));
         old.map_or(graph.clone(), |old| replacements.add(old, &graph))
     });
-    let model = match &change {
+    let character = match &change {
         // On a disk, a graph that does not build stays open if that costs nothing, so that saving it again mends it.
         Change::Nothing if open.graph.is_none() && !host::IS_PAGE => None,
         Change::Nothing | Change::Reloaded(..) if graph == open.graph && !host::IS_PAGE => None,
-        Change::Nothing => Some(&open.model),
-        Change::Opened(document) | Change::Reloaded(document, _) => Some(&document.character.model),
+        Change::Nothing => Some(&open.character),
+        Change::Opened(document) | Change::Reloaded(document, _) => Some(&document.character),
     };
-    if let Some((path, model)) = graph.as_ref().zip(model) {
-        host::load_graph(model, path).with_context(|| file_name(path))?;
+    if let Some((path, character)) = graph.as_ref().zip(character) {
+        host::load_graph(path)
+            .and_then(|file| character.definition(&file))
+            .with_context(|| file_name(path))?;
     }
     replacements.keep();
     Ok(Arrival {
@@ -117,7 +119,7 @@ impl Sorted {
         {
             paths.retain(|path| is_json(path) || Purpose::Open.suits(path));
         }
-        let mut strays = Vec::new();
+        let (mut strays, mut graphs) = (Vec::new(), Vec::new());
         for path in paths {
             if !is_json(&path) {
                 let import = host::load(&Loader::new().with_textures(false), &path);
@@ -134,13 +136,31 @@ impl Sorted {
                 sorted.bone_maps.push(path);
             } else if !text.contains("sinew_graph") && purpose != Purpose::OpenGraph {
                 strays.push(path);
-            } else if let Some(other) = sorted.graph.replace(path.clone()) {
-                bail!(
-                    "{} and {} are both graph files; give one at a time",
-                    file_name(&other),
-                    file_name(&path)
-                );
+            } else {
+                graphs.push((path, text.into_owned()));
             }
+        }
+        // Those that another includes come with it.
+        let is_included = |path: &PathBuf| {
+            let ending = format!("{}\"", path.file_name().unwrap_or_default().display());
+            graphs
+                .iter()
+                .any(|(other, text)| other != path && text.contains(&ending))
+        };
+        let mut outermost = graphs
+            .iter()
+            .map(|(path, _)| path)
+            .filter(|path| !is_included(path));
+        sorted.graph = outermost
+            .next()
+            .or(graphs.first().map(|(path, _)| path))
+            .cloned();
+        if let Some((first, second)) = sorted.graph.as_ref().zip(outermost.next()) {
+            bail!(
+                "{} and {} are both graph files; give one at a time",
+                file_name(first),
+                file_name(second)
+            );
         }
         if let Some(stray) = strays.first()
             && sorted.models.is_empty()

@@ -146,8 +146,10 @@ impl Arguments {
             state.play_clip(clip);
         }
         state.show_crowd(crowd);
-        if let Some(path) = &self.graph {
-            state.open_graph(path.clone())?;
+        if self.graph.is_some() {
+            state.open_graph(self.graph.clone())?;
+        } else if clip.is_none() && state.crowd.is_none() {
+            state.take_graph(None);
         }
         for warning in state
             .player()

@@ -70,7 +70,7 @@ fn tell_of_files_in_use(state: &State) {
                     .flat_map(|own| &own.bone_map),
             )
             .chain(&input.borrowing.bone_map)
-            .chain(state.graph.as_ref().map(|graph| &graph.path));
+            .chain(state.graph.iter().flat_map(|graph| &graph.path));
         keep_only(
             paths
                 .map(|path| path.to_string_lossy().into_owned())

@@ -10,17 +10,15 @@ use super::tracking::{Shown, Tracker};
 use super::upload::UploadMemory;
 use crate::gpu::buffer::FrameBuffer;
 use crate::gpu::crowd::counts::CrowdCounts;
-use crate::gpu::crowd::levels::{LEVELS, Levels, SHADOW_LEVELS};
+use crate::gpu::crowd::levels::Levels;
 use crate::gpu::extent::CrowdExtent;
+use crate::gpu::levels::{LEVELS, SHADOW_LEVELS};
 use crate::gpu::skinner::call::{DrawCall, Instances};
 use crate::gpu::skinner::records::{CharacterRecord, InstanceRecord, Records};
 use crate::gpu::view::View;
 use crate::gpu::{GpuError, Skinner};
 use crate::pose::Pose;
 use crate::skin::Batch;
-
-/// A character is recognised within this share of its size from where it was expected.
-const RECOGNITION_REACH: f32 = 0.1;
 
 /// What the game has said of each character of a list. Either may be empty.
 #[derive(Debug, Default)]
@@ -84,7 +82,7 @@ impl Addition {
         levels: &Levels,
         far_distance: f32,
         labels: &Labels,
-        placements: impl ExactSizeIterator<Item = Affine3A>,
+        placements: impl Iterator<Item = Affine3A>,
     ) {
         self.seen.clear();
         self.extent = CrowdExtent::EMPTY;
@@ -96,17 +94,14 @@ impl Addition {
         {
             self.tracker.tracks.clear();
         }
-        self.tracker.begin(placements.len());
+        self.tracker.begin();
         let has_turns = far_distance.is_finite() || levels.thresholds.far < f32::MAX;
         for (index, world) in placements.enumerate() {
-            let shown = if !(has_turns || levels.has_motion_vectors) {
-                None
-            } else if let Some(&id) = labels.ids.get(index) {
-                self.tracker.follow_id(id)
-            } else {
-                let reach = RECOGNITION_REACH * levels.size * world.x_axis.length();
-                self.tracker.follow(world.translation.into(), reach)
-            };
+            let id = labels
+                .ids
+                .get(index)
+                .filter(|_| has_turns || levels.has_motion_vectors);
+            let shown = id.and_then(|&id| self.tracker.follow(id));
             let placement = View::relative(world, view.origin);
             let Some(span) = view.span_at(placement, levels.sphere) else {
                 continue;
@@ -119,7 +114,7 @@ impl Addition {
             self.by_level[level].push(self.seen.len() as u32);
             self.seen.push(Seen {
                 index,
-                is_far: has_turns && (distance > far_distance || span >= levels.thresholds.far),
+                is_far: id.is_some() && (distance > far_distance || span >= levels.thresholds.far),
                 previous: shown.map(|shown| shown.place),
                 may_keep: shown.is_some_and(|shown| shown.was_far),
                 place: Place::default(),
@@ -129,7 +124,7 @@ impl Addition {
             if let Some(shown) = shown.filter(|_| levels.has_motion_vectors) {
                 record.previous_placement = shown.placement;
             }
-            record.distance = distance;
+            record.distance_or_tint = distance.to_bits();
             record.user_data = labels.user_data.get(index).copied().unwrap_or(0);
             self.records.characters.push(record);
         }
@@ -198,6 +193,7 @@ impl Addition {
             batch.run_shared(jobs, UploadMemory(memory.slice(..)), |job, pose| {
                 animate(job.index, pose);
                 self.kept.keep(job.place.index, pose);
+                None
             });
         }
     }
@@ -222,7 +218,9 @@ impl Addition {
         for (level, part) in levels.draws() {
             let part = &levels.parts[part];
             if part.blended && !is_sorted {
-                let distance = |character: u32| records.characters[character as usize].distance;
+                let distance = |character: u32| {
+                    f32::from_bits(records.characters[character as usize].distance_or_tint)
+                };
                 for order in &mut *by_level {
                     order.sort_unstable_by(|&a, &b| {
                         distance(b).total_cmp(&distance(a)).then(a.cmp(&b))

@@ -48,7 +48,7 @@ impl Crowd {
     }
 
     /// Gives an id to each character of the next [`add_crowd`](Skinner::add_crowd), in its order.
-    /// Characters are then recognised for certain, however they move and the list changes.
+    /// Only those with one keep their poses when far, and have motion vectors.
     pub fn identify(&mut self, ids: impl IntoIterator<Item = u64>) {
         self.labels.ids.clear();
         self.labels.ids.extend(ids);
@@ -75,10 +75,8 @@ impl Skinner {
     /// Adds `characters` to the frame as a crowd. `animate` overwrites a pose as for a [`Batch`],
     /// and is called only for those that need one, so advance them all beforehand.
     ///
-    /// A far character keeps its pose until its next turn, while others are added or removed. Unless
-    /// it has an [id](Crowd::identify), it is recognised by its index and by where it stands, and is
-    /// posed anew if neither fits. One crowd may be added several times to a frame; give it the lists
-    /// in the same order each frame.
+    /// A far character that has an [id](Crowd::identify) keeps its pose until its next turn, while others are added or removed.
+    /// One crowd may be added several times to a frame; give it the lists in the same order each frame.
     ///
     /// # Errors
     /// If the palettes of the characters in view are past the device's limits.

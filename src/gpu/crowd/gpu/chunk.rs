@@ -9,7 +9,7 @@ use super::playback::{Clock, CrowdCharacter};
 use crate::gpu::Skinner;
 use crate::gpu::buffer::{self, UNIFORM_STRIDE};
 use crate::gpu::crowd::counts::CrowdCounts;
-use crate::gpu::crowd::levels::{LEVELS, Thresholds};
+use crate::gpu::levels::{LEVELS, Thresholds};
 use crate::gpu::skinner::call::{DrawCall, Instances};
 use crate::gpu::skinner::records::Header;
 use crate::gpu::support::WORKGROUP;
@@ -168,7 +168,7 @@ impl Chunk {
             .wrapping_add(1 + u32::from(forgets))
             .max(2);
         let uniform = FrameUniform {
-            planes: view.planes,
+            planes: view.frustum.0,
             sphere: levels.sphere,
             origin: view.origin,
             count: characters as u32,

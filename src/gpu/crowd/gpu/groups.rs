@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::clip::{Clip, Property};
-use crate::gpu::crowd::levels::{LEVELS, Levels};
+use crate::gpu::crowd::levels::Levels;
+use crate::gpu::levels::LEVELS;
 use crate::pose::Pose;
 
 /// A node that is hidden at rest, or that a clip hides or shows.

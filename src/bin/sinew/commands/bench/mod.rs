@@ -49,6 +49,9 @@ pub struct Arguments {
     /// Time a game's frame: that graph, both feet placed on a hillside, and a look-at
     #[arg(long, conflicts_with_all = ["seek", "graph", "gpu", "skin", "sample"])]
     game: bool,
+    /// As --game with a set of whole characters, whose feet are also locked and whose heads ease round
+    #[arg(long, conflicts_with = "game", conflicts_with_all = OTHER_THAN_GAME)]
+    whole: bool,
     /// With --game, pose far characters less often, and without IK or small joints; the first 70 are near
     #[arg(long, requires = "game", conflicts_with_all = OTHER_THAN_GAME)]
     tiers: bool,
@@ -267,6 +270,7 @@ fn measure_frames(arguments: &Arguments, casts: &[Cast<'_>]) -> Result<Timing> {
     let named = [
         (arguments.tiers, Work::PacedGame { budget }),
         (arguments.game, Work::Game),
+        (arguments.whole, Work::Character),
         (arguments.graph, Work::Graph),
         (arguments.animator, Work::Animator),
         (arguments.write, Work::Writing),

@@ -10,7 +10,7 @@ use sinew::{Model, Pose, Ray, Transform};
 
 /// The ground is the plane through the origin with this normal.
 const HILLSIDE: Vec3 = Vec3::new(-0.2, 1.0, -0.1);
-const LOOKED_AT: Vec3 = Vec3::new(16.0, 8.0, 50.0);
+pub const LOOKED_AT: Vec3 = Vec3::new(16.0, 8.0, 50.0);
 
 #[derive(Clone)]
 pub struct Player {
@@ -43,15 +43,13 @@ impl Player {
 
     /// A copy at its own place on the hill.
     pub fn at(&self, index: u32) -> Self {
-        let place = Vec3::new((index % 32) as f32, 0.0, (index / 32 % 32) as f32);
         Self {
-            placement: Transform::from_translation(on_the_ground(place)),
+            placement: placement(index),
             ..self.clone()
         }
     }
 
     pub fn solve(&mut self, pose: &mut Pose, dt: f32) {
-        let cast = |ray: Ray| Some(GroundHit::new(on_the_ground(ray.origin), HILLSIDE));
         self.feet
             .solve(pose, self.placement, dt, Default::default(), cast);
         self.gaze.solve(
@@ -60,6 +58,18 @@ impl Player {
             Default::default(),
         );
     }
+}
+
+pub fn placement(index: u32) -> Transform {
+    Transform::from_translation(on_the_ground(Vec3::new(
+        (index % 32) as f32,
+        0.0,
+        (index / 32 % 32) as f32,
+    )))
+}
+
+pub fn cast(ray: Ray) -> Option<GroundHit> {
+    Some(GroundHit::new(on_the_ground(ray.origin), HILLSIDE))
 }
 
 fn on_the_ground(point: Vec3) -> Vec3 {

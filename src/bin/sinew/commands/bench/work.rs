@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
+use sinew::character::CharacterBuilder;
 use sinew::detail::{Pacer, Tier};
-use sinew::{Animator, Batch, Clip, Mask, Matrix3x4, Model, Pose};
+use sinew::glam::Vec3;
+use sinew::{Animator, Batch, CharacterDef, Characters, Clip, Mask, Matrix3x4, Model, Pose};
 
-use super::player::Player;
+use super::player::{self, Player};
 
 pub const FRAME_SECONDS: f32 = 1.0 / 60.0;
 const SECOND_CLIP_WEIGHT: f32 = 0.4;
@@ -26,6 +28,8 @@ pub enum Work {
     Game,
     /// The same in tiers of distance, and perhaps within a time.
     PacedGame { budget: Option<Duration> },
+    /// That graph with all that a character's feet and look-at do, which adds a foot lock and an eased turn.
+    Character,
     /// Nothing but filling the palettes' memory.
     Writing,
 }
@@ -42,22 +46,16 @@ pub struct Cast<'a> {
 
 impl<'a> Cast<'a> {
     pub fn frame(&'a self, work: Work) -> Result<Frame<'a>> {
-        let play = |animator: &mut Animator, pose: &mut Pose| {
-            animator.advance(FRAME_SECONDS);
-            animator.evaluate(pose);
-        };
         match work {
             Work::Clips { seeks } => self.batched(phase, self.clip_player(seeks)),
             Work::Animator => {
                 let graph = Graph::builder(self.model)
                     .layer(Layer::new("body", self.clips[0]))
                     .build()?;
-                self.batched(|index| animator(&graph, index), play)
+                self.set(self.definition(graph))
             }
-            Work::Graph => {
-                let graph = self.graph()?;
-                self.batched(|index| animator(&graph, index), play)
-            }
+            Work::Graph => self.set(self.definition(self.graph()?)),
+            Work::Character => self.set(self.definition(self.graph()?).feet().look_at(1.2)),
             Work::Game => self.game(),
             Work::PacedGame { budget } => self.paced_game(budget),
             Work::Writing => {
@@ -86,6 +84,25 @@ impl<'a> Cast<'a> {
                 second.blend_into(*phase * second.duration(), SECOND_CLIP_WEIGHT, pose);
             }
         }
+    }
+
+    fn definition(&self, graph: Graph) -> CharacterBuilder {
+        CharacterDef::builder(self.model.clone()).graph(|_| Ok(graph))
+    }
+
+    /// A frame of a set of characters on the hillside, and their palettes.
+    fn set(&self, builder: CharacterBuilder) -> Result<Frame<'a>> {
+        self.check_count()?;
+        let (definition, mut set) = (builder.build()?, Characters::new());
+        for index in 0..self.characters {
+            let id = set.spawn(&definition, player::placement(index));
+            set[id].look_at(player::LOOKED_AT);
+            *set[id].animator_mut() = animator(definition.graph(), index);
+        }
+        Ok(Box::new(move || {
+            set.update(FRAME_SECONDS, Vec3::ZERO, player::cast);
+            black_box(set.palettes(&definition));
+        }))
     }
 
     fn game(&self) -> Result<Frame<'a>> {
@@ -197,6 +214,11 @@ impl<'a> Cast<'a> {
     }
 
     fn palettes(&self) -> Result<Vec<Matrix3x4>> {
+        Ok(vec![Matrix3x4::IDENTITY; self.check_count()?])
+    }
+
+    /// Gives how many matrices the palettes have.
+    fn check_count(&self) -> Result<usize> {
         let count = self.characters as usize;
         let matrices = self.model.whole_skin().joints().len();
         let most = MOST_PALETTE_BYTES / (matrices.max(1) * size_of::<Matrix3x4>());
@@ -204,7 +226,7 @@ impl<'a> Cast<'a> {
             count <= most,
             "the palettes of {count} characters need over 2 GB; this model allows {most}"
         );
-        Ok(vec![Matrix3x4::IDENTITY; count * matrices])
+        Ok(count * matrices)
     }
 }
 

@@ -172,11 +172,20 @@ impl<'a> Editor<'a> {
         }
         for (time, name) in flags.of(&flags.event, original) {
             let time = within(&clip, *time);
-            clip = clip.with_event(time, name).context("--event")?;
+            if clip.events().all(|own| own != (time, name)) {
+                clip = clip.with_event(time, name).context("--event")?;
+            }
         }
         for (seconds, name) in flags.of(&flags.window, original) {
             let seconds = up_to_the_end(seconds, &clip);
             clip = clip.with_window(seconds, name).context("--window")?;
+        }
+        for (keys, name) in flags.of(&flags.curve, original) {
+            let keys = Vec::from_iter(
+                keys.iter()
+                    .map(|&(time, value)| (within(&clip, time), value)),
+            );
+            clip = clip.with_curve(name, keys).context("--curve")?;
         }
         Ok(clip)
     }

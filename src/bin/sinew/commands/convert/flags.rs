@@ -7,6 +7,9 @@ use anyhow::Result;
 use super::choosing::{Numbered, require_matches};
 use crate::inputs::input::{finite, span};
 
+/// Times and values.
+type Keys = Vec<(f32, f32)>;
+
 #[derive(clap::Args)]
 pub struct Editing {
     /// Make the edits that name no clip to these only; may be repeated [default: every clip]
@@ -57,6 +60,9 @@ pub struct Editing {
     /// Add a window, as in Slash=0.2..0.4:hit
     #[arg(long, value_name = "[CLIP=]START..END:NAME", value_parser = |text: &str| ForClip::parse(text, |text| named(text, span)))]
     pub window: Vec<ForClip<(Range<f32>, String)>>,
+    /// Set a curve, as in Jump=1@0,0@0.3:feet; without keys, remove it
+    #[arg(long, value_name = "[CLIP=]VALUE@TIME,...:NAME", value_parser = |text: &str| ForClip::parse(text, |text| named(text, keys)))]
+    pub curve: Vec<ForClip<(Keys, String)>>,
 }
 
 impl Editing {
@@ -80,6 +86,7 @@ impl Editing {
             ("--clear-cues", patterns(&self.clear_cues)),
             ("--event", patterns(&self.event)),
             ("--window", patterns(&self.window)),
+            ("--curve", patterns(&self.curve)),
         ];
         named
             .into_iter()
@@ -137,6 +144,16 @@ fn switch(text: &str) -> Result<ForClip<()>, String> {
         pattern: (!text.is_empty()).then(|| text.to_owned()),
         value: (),
     })
+}
+
+fn keys(text: &str) -> Result<Keys, String> {
+    let key = |text: &str| {
+        let (value, time) = text
+            .split_once('@')
+            .ok_or("expected keys such as 1@0,0@0.3")?;
+        Ok((finite(time)?, finite(value)?))
+    };
+    text.split_terminator(',').map(key).collect()
 }
 
 fn named<T>(text: &str, parse: fn(&str) -> Result<T, String>) -> Result<(T, String), String> {

@@ -1,15 +1,16 @@
 //! All that is done to a character on its way into a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Parser;
 use sinew::import::{Format, Problem, Severity, printable};
-use sinew::{Clip, Model};
+use sinew::{Asset, CharacterDef, Clip, Model};
 
 use super::choosing::{Choosing, Numbered, numbered};
 use super::editing::Editor;
 use super::flags::Editing;
+use crate::host;
 use crate::host::output::counted;
 use crate::host::progress::Progress;
 use crate::inputs::input::finite;
@@ -41,6 +42,12 @@ pub struct Recipe {
     /// Turn a VRM 0.x avatar, which faces -z, to face +z
     #[arg(long)]
     face_forward: bool,
+    /// Put this graph file, and all that it includes, into a .sinew file, so that a game loads only that
+    #[arg(long, value_name = "JSON")]
+    graph: Option<PathBuf>,
+    /// Leave out the graph that the file holds
+    #[arg(long, conflicts_with = "graph")]
+    no_graph: bool,
     #[command(flatten)]
     choosing: Choosing,
     #[command(flatten)]
@@ -115,6 +122,10 @@ impl Recipe {
         container: Container,
         progress: &Progress,
     ) -> Result<Encoded> {
+        ensure!(
+            self.graph.is_none() || container == Container::Cooked,
+            "--graph: only a .sinew file can hold a graph"
+        );
         let mut warnings = Vec::new();
         let rooted = self.with_root(character, stem, &mut warnings)?;
         let character = rooted.as_ref().unwrap_or(character);
@@ -129,7 +140,11 @@ impl Recipe {
         if self.rebuild {
             asset = asset.without_original();
         }
+        if self.no_graph {
+            asset = asset.with_graph_file(None);
+        }
         let bytes = if container == Container::Cooked {
+            asset = self.with_graph(asset, &mut warnings)?;
             if !asset.unread().is_empty() {
                 warnings.push(format!(
                     "left out, since Sinew does not read them: {}",
@@ -155,6 +170,30 @@ impl Recipe {
             clips: asset.model().clips().len(),
             warnings,
         })
+    }
+
+    /// A graph is built here, so that a game never finds out that it does not fit the clips.
+    fn with_graph(&self, mut asset: Asset, warnings: &mut Vec<String>) -> Result<Asset> {
+        let name = match &self.graph {
+            Some(path) => {
+                let name = path.display().to_string();
+                asset = asset.with_graph_file(Some(&host::load_graph(path).context(name.clone())?));
+                name
+            }
+            None if asset.graph_file().is_some() => {
+                "the file's own graph, which --graph replaces and --no-graph leaves out".to_owned()
+            }
+            None => return Ok(asset),
+        };
+        let definition = CharacterDef::builder(asset.clone()).build().context(name)?;
+        warnings.extend(
+            definition
+                .graph()
+                .warnings()
+                .iter()
+                .map(|warning| format!("the graph: {warning}")),
+        );
+        Ok(asset)
     }
 
     /// The character with a root bone, if `--travel-to-root` needs one.

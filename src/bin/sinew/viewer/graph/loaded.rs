@@ -1,15 +1,13 @@
-use std::path::Path;
 use std::rc::Rc;
 
+use sinew::CharacterDef;
 use sinew::animator::trace::Outline;
-use sinew::{Graph, Model};
 
 use super::layout::Diagram;
-use crate::host;
 
-/// A graph, and what is worked out about it once.
+/// A graph with its rig set-up, and what is worked out about it once.
 pub struct LoadedGraph {
-    pub graph: Graph,
+    pub definition: CharacterDef,
     pub outline: Outline,
     /// For each layer.
     pub diagrams: Vec<Diagram>,
@@ -17,14 +15,13 @@ pub struct LoadedGraph {
 }
 
 impl LoadedGraph {
-    pub fn read(model: &Model, path: &Path) -> Result<Rc<Self>, sinew::Error> {
-        let graph = host::load_graph(model, path)?;
-        let outline = graph.outline();
-        Ok(Rc::new(Self {
+    pub fn new(definition: CharacterDef) -> Rc<Self> {
+        let outline = definition.graph().outline();
+        Rc::new(Self {
             diagrams: outline.layers.iter().map(Diagram::new).collect(),
-            warnings: graph.warnings(),
+            warnings: definition.graph().warnings(),
             outline,
-            graph,
-        }))
+            definition,
+        })
     }
 }

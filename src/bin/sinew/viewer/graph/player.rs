@@ -1,11 +1,13 @@
-//! An animator, and a recording of it that can be scrubbed.
+//! A character, and a recording of it that can be scrubbed.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use sinew::animator::EventKind;
 use sinew::animator::trace::ChangeTrace;
-use sinew::{Animator, Error, Pose, Transform};
+use sinew::animator::{EventKind, EventValue};
+use sinew::glam::Vec3;
+use sinew::rigging::GroundHit;
+use sinew::{Animator, Character, Error, Pose, Ray, Transform};
 
 use super::loaded::LoadedGraph;
 
@@ -19,7 +21,6 @@ struct Frame {
     time: f64,
     graph: Rc<LoadedGraph>,
     saved: Vec<u8>,
-    placement: Transform,
     /// The base layer's.
     state: String,
 }
@@ -38,6 +39,7 @@ pub enum LogEntry {
     Event {
         kind: EventKind,
         name: String,
+        value: Option<EventValue>,
         weight: f32,
     },
     Reload,
@@ -46,8 +48,7 @@ pub enum LogEntry {
 pub struct GraphPlayer {
     /// The graph of the moment that is shown. In the past it may be an earlier one than `latest`.
     pub shown: Rc<LoadedGraph>,
-    pub animator: Animator,
-    pub placement: Transform,
+    pub character: Character,
     /// In seconds of playback since it began.
     pub time: f64,
     latest: Rc<LoadedGraph>,
@@ -59,8 +60,7 @@ pub struct GraphPlayer {
 impl GraphPlayer {
     pub fn new(graph: Rc<LoadedGraph>) -> Self {
         let mut player = Self {
-            animator: Animator::new(&graph.graph),
-            placement: Transform::IDENTITY,
+            character: Character::new(&graph.definition, Transform::IDENTITY),
             time: 0.0,
             shown: graph.clone(),
             latest: graph,
@@ -69,6 +69,10 @@ impl GraphPlayer {
         };
         player.step(0.0);
         player
+    }
+
+    pub fn animator(&self) -> &Animator {
+        self.character.animator()
     }
 
     pub fn restart(&mut self) {
@@ -121,24 +125,23 @@ impl GraphPlayer {
         let [first, last] = self.recorded();
         self.time = time.clamp(first, last);
         let frame = &self.frames[self.frames.partition_point(|frame| frame.time <= self.time) - 1];
-        let mut animator = Animator::new(&frame.graph.graph);
-        if animator.restore(&frame.saved).is_ok() {
-            self.animator = animator;
+        let mut character = Character::new(&frame.graph.definition, Transform::IDENTITY);
+        if character.restore(&frame.saved).is_ok() {
+            self.character = character;
             self.shown = frame.graph.clone();
-            self.placement = frame.placement;
         }
     }
 
     /// Calls the animator, as a game would. What was recorded after the moment that is shown is dropped.
     pub fn steer(
         &mut self,
-        call: impl FnOnce(&mut Animator, &LoadedGraph) -> Result<(), Error>,
+        call: impl FnOnce(&mut Animator) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.frames.retain(|frame| frame.time <= self.time);
         self.log.retain(|entry| entry.time <= self.time);
         if !Rc::ptr_eq(&self.shown, &self.latest) {
-            self.animator
-                .switch_graph(&self.latest.graph, RELOAD_SECONDS)?;
+            self.character
+                .redefine(&self.latest.definition, RELOAD_SECONDS)?;
             self.shown = self.latest.clone();
             self.log.push_back(Entry {
                 time: self.time,
@@ -147,8 +150,8 @@ impl GraphPlayer {
                 what: LogEntry::Reload,
             });
         }
-        self.animator.reserve_trace();
-        let outcome = call(&mut self.animator, &self.shown);
+        self.character.animator_mut().reserve_trace();
+        let outcome = call(self.character.animator_mut());
         self.step(0.0);
         outcome
     }
@@ -158,35 +161,41 @@ impl GraphPlayer {
         let shown = self.time;
         self.scrub(f64::INFINITY);
         self.latest = graph.clone();
-        self.steer(|_, _| Ok(()))?;
+        self.steer(|_| Ok(()))?;
         self.scrub(shown);
         Ok(())
     }
 
-    /// The character where it has got to.
-    pub fn evaluate(&self, pose: &mut Pose) {
-        self.animator.evaluate(pose);
+    /// The character where it has got to. Unless it `is_solved`, it has no IK and no springs.
+    pub fn evaluate(&self, pose: &mut Pose, is_solved: bool) {
+        if is_solved {
+            pose.copy_from(self.character.pose());
+        } else {
+            self.animator().evaluate(pose);
+        }
         for node in 0..pose.skeleton().node_count() {
             if pose.skeleton().parent(node).is_none() {
-                pose.set_local(node, self.placement * pose.local(node));
+                pose.set_local(node, self.character.placement() * pose.local(node));
             }
         }
     }
 
     fn step(&mut self, seconds: f32) {
-        self.animator.advance(seconds).apply(&mut self.placement);
+        let floor = self.character.placement().translation.y;
+        self.character.update(seconds, |ray: Ray| {
+            Some(GroundHit::new(ray.origin.with_y(floor), Vec3::Y))
+        });
         let start = self.time;
         self.time += f64::from(seconds);
         self.log_events(start);
         let mut saved = Vec::new();
-        self.animator.save(&mut saved);
+        self.character.save(&mut saved);
         self.frames.pop_back_if(|frame| frame.time == self.time);
         self.frames.push_back(Frame {
             time: self.time,
             graph: self.shown.clone(),
             saved,
-            placement: self.placement,
-            state: self.animator.state().to_owned(),
+            state: self.animator().state().to_owned(),
         });
         let oldest = self.time - RECORDED_SECONDS;
         self.frames
@@ -197,13 +206,19 @@ impl GraphPlayer {
     }
 
     fn log_events(&mut self, step_start: f64) {
-        if self.animator.events().len() == 0 {
+        if self.animator().events().len() == 0 {
             return;
         }
-        let mut trace = self.animator.trace();
+        let mut trace = self.animator().trace();
         let mut entries = Vec::new();
         // From the end, where each change of state finds its reason.
-        for event in self.animator.events().collect::<Vec<_>>().into_iter().rev() {
+        for event in self
+            .animator()
+            .events()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+        {
             let layer = trace
                 .layers
                 .iter_mut()
@@ -215,6 +230,7 @@ impl GraphPlayer {
                 || LogEntry::Event {
                     kind: event.kind,
                     name: event.name.to_owned(),
+                    value: event.value.cloned(),
                     weight: event.weight,
                 },
                 LogEntry::Change,

@@ -6,15 +6,15 @@ use anyhow::Result;
 use sinew::Animator;
 
 use super::{Base, State};
-use crate::viewer::graph::{GraphFile, GraphPlayer, LoadedGraph};
+use crate::viewer::graph::{GraphPlayer, OpenGraph};
 
 impl State {
     /// A file that does not build stays open, so that saving it again is all that mending it takes. One that is open
-    /// already carries on.
-    pub fn open_graph(&mut self, path: PathBuf) -> Result<()> {
+    /// already carries on. `None` stands for the graph that the character's file holds.
+    pub fn open_graph(&mut self, path: Option<PathBuf>) -> Result<()> {
         let is_open = self.graph.as_ref().is_some_and(|graph| graph.path == path);
         if !is_open {
-            self.graph = Some(GraphFile::new(path, self.files.context().clone()));
+            self.graph = Some(OpenGraph::new(path, self.files.context().clone()));
         }
         self.wants_graph_tab = true;
         self.reload_graph()?;
@@ -27,6 +27,16 @@ impl State {
         Ok(())
     }
 
+    /// Opens this file, or else any graph that a character without one holds.
+    pub fn take_graph(&mut self, path: Option<PathBuf>) {
+        let has_own = self.graph.is_none() && self.document.character.held_graph().is_some();
+        if (path.is_some() || has_own)
+            && let Err(error) = self.open_graph(path)
+        {
+            self.report(&error);
+        }
+    }
+
     pub fn show_graph(&mut self) {
         if self.graph.is_some() {
             self.crowd = None;
@@ -35,10 +45,10 @@ impl State {
     }
 
     pub(super) fn reload_graph(&mut self) -> Result<()> {
-        let model = &self.document.character.model;
+        let character = &self.document.character;
         self.graph
             .as_mut()
-            .map_or(Ok(()), |file| file.reload(model))
+            .map_or(Ok(()), |file| file.reload(character))
     }
 
     /// For a new model, which the graph that has been playing may not fit.
@@ -83,10 +93,7 @@ impl State {
     }
 
     /// Calls the graph's animator, as a game would.
-    pub fn steer(
-        &mut self,
-        call: impl FnOnce(&mut Animator, &LoadedGraph) -> Result<(), sinew::Error>,
-    ) {
+    pub fn steer(&mut self, call: impl FnOnce(&mut Animator) -> Result<(), sinew::Error>) {
         self.base = Base::Animated;
         if let Some(Err(error)) = self.player_mut().map(|player| player.steer(call)) {
             self.report(&error.into());
@@ -96,7 +103,6 @@ impl State {
     /// Pauses at a moment of the graph's recording.
     pub fn scrub_graph(&mut self, time: f64) {
         self.playhead.playing = false;
-        self.avatar.springs_mut().reset();
         if let Some(player) = self.player_mut() {
             player.scrub(time);
         }

@@ -23,7 +23,7 @@ pub use self::selection::Vertex;
 use super::comparison::Comparison;
 use super::document::Document;
 use super::files::Files;
-use super::graph::GraphFile;
+use super::graph::OpenGraph;
 use super::mixing::Mix;
 use super::motion::Motion;
 use super::orbit::Orbit;
@@ -117,7 +117,7 @@ pub struct State {
 
     /// Without one, the graph plays if there is any.
     pub clip: Option<usize>,
-    pub graph: Option<GraphFile>,
+    pub graph: Option<OpenGraph>,
     pub motion: Motion,
     pub playhead: Playhead,
     pub mix: Mix,
@@ -223,7 +223,7 @@ impl State {
     }
 
     pub fn title(&self) -> String {
-        let state = self.player().map(|player| player.animator.state());
+        let state = self.player().map(|player| player.animator().state());
         let clip = state
             .or(self.current_clip().map(Clip::name))
             .unwrap_or("rest pose");

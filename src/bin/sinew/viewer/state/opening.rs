@@ -55,8 +55,8 @@ impl State {
         let open = || Open {
             reading: self.document.reading.clone(),
             retargeting: self.work.retargeting.clone(),
-            graph: self.graph.as_ref().map(|graph| graph.path.clone()),
-            model: self.document.character.model.clone(),
+            graph: self.graph.as_ref().and_then(|graph| graph.path.clone()),
+            character: self.document.character.clone(),
         };
         match self.files.poll(open) {
             Some(Ok(outcome)) => self.take_outcome(outcome),
@@ -141,12 +141,6 @@ impl State {
                 &format!("Not used, for want of clips: {}", names.join(", ")),
                 false,
             );
-        }
-    }
-
-    fn take_graph(&mut self, graph: Option<PathBuf>) {
-        if let Some(Err(error)) = graph.map(|path| self.open_graph(path)) {
-            self.report(&error);
         }
     }
 

@@ -34,7 +34,9 @@ impl State {
         let seconds = seconds.min(0.5);
         self.playhead.advance(seconds, self.duration());
         let played = seconds * self.playhead.speed;
+        let looked_at = self.meets_gaze.then(|| self.camera().position);
         if let Some(player) = self.player_mut() {
+            player.character.look_at(looked_at);
             player.advance(played);
         }
         self.pending_spring_seconds += played;
@@ -48,7 +50,8 @@ impl State {
         let mut pose = Pose::new(self.model.skeleton());
         self.pose_at(self.playhead.time, &mut pose);
         let seconds = std::mem::take(&mut self.pending_spring_seconds);
-        if self.springs_on && self.base == Base::Animated {
+        // A graph's character has springs of its own.
+        if self.springs_on && self.base == Base::Animated && self.player().is_none() {
             self.avatar
                 .springs_mut()
                 .update(&mut pose, Transform::IDENTITY, seconds);
@@ -67,7 +70,9 @@ impl State {
             (Base::Animated, Some(clip)) => {
                 self.mix.sample(&self.model, clip, self.joint, time, pose)
             }
-            (Base::Animated, None) if let Some(player) = self.player() => player.evaluate(pose),
+            (Base::Animated, None) if let Some(player) = self.player() => {
+                player.evaluate(pose, self.springs_on)
+            }
             (Base::Bind, _) => *pose = posing::bind_pose(&self.model),
             _ => pose.reset(),
         }
@@ -110,7 +115,7 @@ impl State {
     /// How far the character is from where the clip starts it.
     pub fn travelled(&self) -> Vec3 {
         if let Some(player) = self.player().filter(|_| self.base == Base::Animated) {
-            return player.placement.translation.with_y(0.0);
+            return player.character.placement().translation.with_y(0.0);
         }
         let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
         travel.map_or(Vec3::ZERO, |travel| travel.reached(&self.pose))

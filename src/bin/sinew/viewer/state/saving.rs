@@ -266,7 +266,7 @@ impl State {
             .as_ref()
             .map_or_else(|| rig.humanoid(), Err)
             .map_err(|why| anyhow!("{why}"))?;
-        let graph = Vec::from_iter(self.graph.iter().map(|graph| graph.path.clone()));
+        let graph = Vec::from_iter(self.graph.iter().flat_map(|graph| graph.files.clone()));
         host::write_whole(&path, &graph, (humanoid.to_json() + "\n").as_bytes())?;
         let corrections = self
             .document

@@ -59,7 +59,7 @@ fn controls_drive_the_graph_and_the_tab_says_why() {
     viewer.play(0.5);
     assert!(viewer.shows("window hit opened"));
     viewer.play(2.0);
-    assert!((viewer.player().animator.float("speed").unwrap() - 2.375).abs() < 0.02);
+    assert!((viewer.player().animator().float("speed").unwrap() - 2.375).abs() < 0.02);
 
     viewer.click(&["jump"]);
     assert!(viewer.shows("move to jump: on jump"));
@@ -69,7 +69,7 @@ fn controls_drive_the_graph_and_the_tab_says_why() {
     viewer.click(&["Clips", "Wave"]);
     assert!(viewer.state().player().is_none());
     viewer.click(&["Graph"]);
-    assert_eq!(viewer.player().animator.state(), "turn left");
+    assert_eq!(viewer.player().animator().state(), "turn left");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn the_last_thirty_seconds_are_scrubbed_replayed_and_branched() {
     let track = viewer.0.get_by_label("Recording").rect();
     viewer.drag(track.center(), track.left_center());
     assert_eq!(
-        (viewer.player().time, viewer.player().animator.state()),
+        (viewer.player().time, viewer.player().animator().state()),
         (first, "idle")
     );
     viewer.0.state_mut().scrub_graph(time);
@@ -101,7 +101,7 @@ fn the_last_thirty_seconds_are_scrubbed_replayed_and_branched() {
     assert_eq!(
         (
             viewer.player().recorded()[1],
-            viewer.player().animator.state()
+            viewer.player().animator().state()
         ),
         (last, "move")
     );
@@ -109,7 +109,7 @@ fn the_last_thirty_seconds_are_scrubbed_replayed_and_branched() {
     viewer.tick_moving();
     viewer.play(2.0);
     assert!(viewer.player().is_live() && viewer.player().time < last);
-    assert_eq!(viewer.player().animator.state(), "idle");
+    assert_eq!(viewer.player().animator().state(), "idle");
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn a_saved_graph_or_character_is_reloaded_and_a_broken_one_changes_nothing() {
     save(&GRAPH.replace("circle", "orbit"));
     viewer.wait_until(|state| !shows_an_error(state));
     assert!(viewer.shows("State orbit"));
-    assert_eq!(viewer.player().animator.state(), "move");
+    assert_eq!(viewer.player().animator().state(), "move");
     viewer.press(Key::ArrowLeft);
     assert!(viewer.shows("State circle"));
 
@@ -214,7 +214,57 @@ fn a_graph_plays_on_when_it_is_dropped_again_or_a_bad_one_is() {
     viewer.play(1.0);
     for path in [good, bad] {
         viewer.drop_files(&[&path]);
-        assert_eq!(viewer.player().animator.state(), "move");
+        assert_eq!(viewer.player().animator().state(), "move");
     }
     assert!(viewer.notice().contains("Wlak"));
+}
+
+#[test]
+fn an_included_file_is_watched_and_its_rig_is_solved() {
+    let folder = tempfile::tempdir().unwrap();
+    let base = file(folder.path(), "base.json", GRAPH.as_bytes());
+    let own = br#"{"sinew_graph": 2, "include": "base.json", "rig": {"look_at": 1.5}}"#;
+    let mut viewer = Viewer::with_graph(Input::default(), file(folder.path(), "hero.json", own));
+    let head = viewer.state().model.skeleton().find("head").unwrap();
+    viewer.click(&["Look at the camera"]);
+    let state = viewer.0.state_mut();
+    state.playhead.playing = true;
+    (0..60).for_each(|_| _ = state.advance(0.02));
+    state.settle();
+    let to_camera = (state.camera().position - state.position(head)).normalize();
+    let rest = sinew::Pose::new(state.model.skeleton()).model_transform(head);
+    let sight =
+        (state.pose.model_transform(head) * rest.inverse()).transform_vector3(sinew::glam::Vec3::Z);
+    assert!(
+        sight.angle_between(to_camera) < 0.15 && to_camera.z < 0.95,
+        "{sight} {to_camera}"
+    );
+
+    std::fs::write(base, GRAPH.replace("haste", "hurry")).unwrap();
+    viewer.wait_until(|state| state.player().unwrap().animator().float("hurry").is_ok());
+}
+
+#[test]
+fn a_cooked_files_own_graph_plays_when_it_is_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    let graph = sinew::documents::GraphFile::from_json(GRAPH).unwrap();
+    let asset = sinew::import::mannequin()
+        .asset()
+        .clone()
+        .with_graph_file(Some(&graph));
+    let hero = file(
+        folder.path(),
+        "hero.sinew",
+        &sinew::cooked::to_bytes(&asset).unwrap(),
+    );
+    let mut viewer = Viewer::with_graph(
+        Input::default(),
+        file(folder.path(), "g.json", br#"{"sinew_graph": 2}"#),
+    );
+    viewer.0.state_mut().take_file(hero, Purpose::Open);
+    viewer.wait_until(|state| {
+        state
+            .player()
+            .is_some_and(|player| player.animator().state() == "idle")
+    });
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use egui::{Button, DragValue, Grid, ScrollArea, Slider, SliderClamping, Ui};
-use sinew::animator::ActionOptions;
 use sinew::animator::trace::{LayerOutline, Outline, ParameterOutline, Reading, StateOutline};
 use sinew::import::printable;
 
@@ -41,13 +40,18 @@ impl Controls {
         }
         let Some(player) = state.player() else { return };
         let graph = player.shown.clone();
-        let trace = player.animator.trace();
+        let trace = player.animator().trace();
         for warning in graph.warnings.iter().take(MOST_WARNINGS) {
             ui.colored_label(theme::KEY, printable(warning.to_string()));
         }
         if graph.warnings.len() > MOST_WARNINGS {
             ui.weak("`sinew check` lists the other warnings.");
         }
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut state.springs_on, "IK and springs");
+            ui.checkbox(&mut state.meets_gaze, "Look at the camera")
+                .on_hover_text("The head turns if the file's \"rig\" has \"look_at\".");
+        });
         let parameters = || graph.outline.parameters.iter().zip(&trace.parameters);
         ui.spacing_mut().slider_width = 170.0;
         Grid::new("parameters")
@@ -66,7 +70,7 @@ impl Controls {
                         .on_hover_text("A trigger")
                         .clicked()
                 {
-                    state.steer(|animator, _| {
+                    state.steer(|animator| {
                         if is_set {
                             animator.reset_trigger(&outline.name)
                         } else {
@@ -109,7 +113,12 @@ impl Controls {
         let is_for_actions =
             |layer: &&LayerOutline| layer.states.iter().all(|state| state.clips.is_empty());
         let chosen = fitting().find(|layer| self.layers.get(&action.name) == Some(&layer.name));
+        let declared = state
+            .player()
+            .and_then(|player| player.animator().graph().action(&action.name).ok());
+        let Some(declared) = declared else { return };
         let layer = chosen
+            .or(declared.layer().map(|index| &outline.layers[index]))
             .or(fitting().find(is_for_actions))
             .or(fitting().next());
         let button = ui
@@ -133,11 +142,12 @@ impl Controls {
             layer.name
         );
         if button.on_hover_text(hint).clicked() {
-            state.steer(|animator, graph| {
-                let action = graph.graph.action(&action.name)?;
+            state.steer(|animator| {
+                // The graph may have been reloaded since the moment that is shown.
+                let action = animator.graph().action(&action.name)?;
                 animator
                     .layer_mut(&layer.name)?
-                    .play_action(&action, ActionOptions::default())
+                    .play_action(&action, action.options())
             });
         }
     }
@@ -159,7 +169,7 @@ fn value(ui: &mut Ui, state: &mut State, outline: &ParameterOutline, reading: Re
                 .labelled_by(label.id)
                 .changed()
             {
-                state.steer(|animator, _| animator.set_float(name, target));
+                state.steer(|animator| animator.set_float(name, target));
             }
         }
         Reading::Int(before) => {
@@ -174,13 +184,13 @@ fn value(ui: &mut Ui, state: &mut State, outline: &ParameterOutline, reading: Re
                 }
             });
             if number != before {
-                state.steer(|animator, _| animator.set_int(name, number));
+                state.steer(|animator| animator.set_int(name, number));
             }
         }
         Reading::Bool(mut flag) => {
             let checkbox = ui.add(egui::Checkbox::without_text(&mut flag));
             if checkbox.labelled_by(label.id).changed() {
-                state.steer(|animator, _| animator.set_bool(name, flag));
+                state.steer(|animator| animator.set_bool(name, flag));
             }
         }
         _ => {}

@@ -24,7 +24,7 @@ const FADE_SECONDS: f32 = 0.2;
 pub fn diagrams(ui: &mut Ui, state: &mut State) {
     let Some(player) = state.player() else { return };
     let graph = player.shown.clone();
-    let trace = player.animator.trace();
+    let trace = player.animator().trace();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for ((outline, diagram), layer) in graph
             .outline
@@ -49,7 +49,7 @@ pub fn diagrams(ui: &mut Ui, state: &mut State) {
             }
             view.summary(ui);
             if let Some(name) = clicked {
-                state.steer(|animator, _| {
+                state.steer(|animator| {
                     animator
                         .layer_mut(&layer.name)?
                         .cross_fade(name, FADE_SECONDS)
@@ -68,7 +68,7 @@ fn heading(ui: &mut Ui, state: &mut State, layer: &LayerTrace) {
             .range(0.0..=1.0)
             .speed(0.01);
         if ui.add(field.fixed_decimals(2).prefix("weight ")).changed() {
-            state.steer(|animator, _| {
+            state.steer(|animator| {
                 animator
                     .layer_mut(&layer.name)
                     .map(|mut layer| layer.set_weight(weight))

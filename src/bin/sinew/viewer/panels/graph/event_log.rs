@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use egui::{Color32, RichText, Ui};
-use sinew::animator::EventKind;
 use sinew::animator::trace::{Outline, Trace};
+use sinew::animator::{EventKind, EventValue};
 use sinew::import::printable;
 
 use crate::viewer::graph::LogEntry;
@@ -72,7 +72,12 @@ pub fn words(happening: &LogEntry) -> String {
             Some(from) => format!("{from} to {}: {}", change.to, change.reason),
             None => format!("to {}: {}", change.to, change.reason),
         },
-        LogEntry::Event { kind, name, weight } => match kind {
+        LogEntry::Event {
+            kind,
+            name,
+            value,
+            weight,
+        } => match kind {
             EventKind::Finished => format!("{name} finished"),
             EventKind::StateChanged => format!("to {name}"),
             EventKind::WindowOpened => format!("window {name} opened"),
@@ -80,7 +85,11 @@ pub fn words(happening: &LogEntry) -> String {
             EventKind::ActionStarted => format!("{name} started"),
             EventKind::ActionCompleted => format!("{name} completed"),
             EventKind::ActionInterrupted => format!("{name} was interrupted"),
-            _ => format!("{name}, weight {weight:.2}"),
+            _ => match value {
+                Some(EventValue::Number(number)) => format!("{name} {number}, weight {weight:.2}"),
+                Some(EventValue::Text(text)) => format!("{name} {text:?}, weight {weight:.2}"),
+                _ => format!("{name}, weight {weight:.2}"),
+            },
         },
     }
 }

@@ -85,7 +85,7 @@ pub fn show(ui: &mut Ui, state: &mut State, owner: &str, space: &SpaceTrace) {
 
     if let Some(pointer) = response.interact_pointer_pos() {
         let point = to_screen.inverse() * rect.clamp(pointer);
-        state.steer(|animator, _| {
+        state.steer(|animator| {
             for (name, value) in space.parameters.iter().zip([point.x, -point.y]) {
                 animator
                     .set_float(name, value)

@@ -4,11 +4,12 @@
 //! from its goal. Inertia can carry a joint that far when no clip does. So while a lower layer has
 //! any, the layers are also worked out without it, and that pose chooses the side of every blend.
 
+use super::region::Region;
 use crate::clip::Clip;
 use crate::pose::Mask;
 use crate::pose::locals::{Locals, ROTATION};
 
-pub(super) struct Operand<'a> {
+pub(crate) struct Operand<'a> {
     pub pose: &'a mut Locals,
     /// The same without inertia. The signs of the two poses' quaternions belong together.
     pub plain: Option<&'a mut Locals>,
@@ -55,8 +56,7 @@ impl Operand<'_> {
         &mut self,
         goal: &mut Operand<'_>,
         weight: f32,
-        mask: &Mask,
-        nodes: &[usize],
+        Region { mask, nodes, .. }: &Region,
         scratch: &mut Locals,
     ) {
         // Each joint goes its own short way round. The sum of those can pass half a turn, where the
@@ -71,6 +71,21 @@ impl Operand<'_> {
         }
         self.pose
             .blend_in_model_space(goal.pose, weight, mask, nodes, scratch);
+    }
+
+    pub fn add_in_model_space(
+        &mut self,
+        difference: &Locals,
+        weight: f32,
+        region: &Region,
+        scratch: &mut Locals,
+    ) {
+        for pose in [&mut *self.pose]
+            .into_iter()
+            .chain(self.plain.as_deref_mut())
+        {
+            pose.add_in_model_space(difference, weight, &region.mask, &region.nodes, scratch);
+        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use crate::error::Error;
+use super::kinds::Error;
 
 /// What every JSON path starts with, and no other place in an error does.
 const ROOT: &str = "$";
@@ -61,6 +61,11 @@ impl Origin {
             }
         }
         error
+    }
+
+    #[cfg(feature = "json")]
+    pub fn fault(&self, reason: impl ToString) -> Error {
+        self.locate(Error::invalid("", reason))
     }
 
     /// [`locate`](Self::locate) at one of its keys, for `map_err`.

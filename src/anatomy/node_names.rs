@@ -1,0 +1,122 @@
+//! Finding a node by its own name, or by that of a humanoid's bone.
+
+use std::sync::{Arc, OnceLock};
+
+use super::bones;
+use super::humanoid::Humanoid;
+use crate::error::{Error, find_name};
+use crate::model::Model;
+use crate::pose::Pose;
+use crate::skeleton::NodeRef;
+
+/// VRM's names for joints of the trunk that a humanoid knows only as lists.
+const TRUNK: [&str; 3] = ["spine", "chest", "neck"];
+
+/// A node's own name goes before a bone's. The model is taken for a humanoid only once that is needed.
+#[derive(Clone, Debug)]
+pub(crate) struct NodeNames(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    body: Model,
+    declared: Vec<(String, Option<usize>)>,
+    stance: Option<Pose>,
+    humanoid: OnceLock<Result<Humanoid, Error>>,
+}
+
+impl NodeNames {
+    /// As for [`Humanoid::declared`].
+    pub fn new(body: Model, declared: Vec<(String, Option<usize>)>, stance: Option<Pose>) -> Self {
+        Self(Arc::new(Inner {
+            body,
+            declared,
+            stance,
+            humanoid: OnceLock::new(),
+        }))
+    }
+
+    pub fn of(humanoid: &Humanoid) -> Self {
+        let names = Self::new(humanoid.rig.model.clone(), Vec::new(), None);
+        names.0.humanoid.get_or_init(|| Ok(humanoid.clone()));
+        names
+    }
+
+    pub fn body(&self) -> &Model {
+        &self.0.body
+    }
+
+    /// `place` says in an error what needed it.
+    pub fn humanoid(&self, place: &str) -> Result<&Humanoid, Error> {
+        let Inner {
+            body,
+            declared,
+            stance,
+            humanoid,
+        } = &*self.0;
+        let found = humanoid.get_or_init(|| Humanoid::declared(body, declared, stance.as_ref()));
+        found
+            .as_ref()
+            .map_err(|error| Error::invalid(place, format_args!("the model is {error}")))
+    }
+
+    pub fn node(&self, node: &NodeRef, place: &str) -> Result<usize, Error> {
+        let skeleton = self.0.body.skeleton();
+        let Some(name) = node.name().filter(|&name| !self.has_node(name)) else {
+            return node.resolve(skeleton, place);
+        };
+        let mut all_bones = bones::names().chain(TRUNK);
+        if !all_bones.any(|bone| bone == name) {
+            let is_alike = |bone: &&str| bone.len() > 5 && strsim::osa_distance(bone, name) <= 2;
+            let alike: Vec<&str> = bones::names().filter(is_alike).collect();
+            let nodes = (0..skeleton.node_count()).map(|node| skeleton.name(node));
+            return find_name("node", name, nodes.chain(alike.iter().copied()));
+        }
+        let humanoid = self
+            .humanoid(place)
+            .map_err(|error| match skeleton.find(name) {
+                // Any creature may have a head or a spine, so that is likelier to be a slip.
+                Err(unknown) if !name.starts_with("left") && !name.starts_with("right") => unknown,
+                _ => error,
+            })?;
+        let figure = &humanoid.rig.figure;
+        let found = match name {
+            "spine" => figure.spine.first().copied(),
+            "chest" => figure.spine.get(figure.spine.len() / 2).copied(),
+            "neck" => figure.neck.first().copied(),
+            _ => humanoid.node(name),
+        };
+        found.ok_or_else(|| Error::invalid(place, format_args!("the humanoid has no {name}")))
+    }
+
+    /// A node and all below it. Below a bone is all that it carries in the body, wherever the rig hangs that.
+    pub fn subtree(&self, top: &NodeRef, place: &str) -> Result<Vec<usize>, Error> {
+        let skeleton = self.0.body.skeleton();
+        let node = self.node(top, place)?;
+        if top.name().is_none_or(|name| self.has_node(name)) {
+            return Ok(skeleton.subtree(node).collect());
+        }
+        let mut carried = vec![Vec::new(); skeleton.node_count()];
+        for (own, carrier) in self
+            .humanoid(place)?
+            .anatomy()
+            .carriers
+            .into_iter()
+            .enumerate()
+        {
+            carrier
+                .into_iter()
+                .for_each(|carrier| carried[carrier].push(own));
+        }
+        let (mut all, mut pending) = (Vec::new(), vec![node]);
+        while let Some(node) = pending.pop() {
+            all.push(node);
+            pending.append(&mut carried[node]);
+        }
+        Ok(all)
+    }
+
+    fn has_node(&self, name: &str) -> bool {
+        let skeleton = self.0.body.skeleton();
+        (0..skeleton.node_count()).any(|node| skeleton.name(node) == name)
+    }
+}

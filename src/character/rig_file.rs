@@ -1,0 +1,222 @@
+//! A graph file as a character's graph and set-up.
+
+use glam::{Quat, Vec3};
+
+use super::set_up::{Entry, Legs, SetUp};
+use crate::anatomy::NodeNames;
+use crate::animator::GraphBuilder;
+use crate::detail::Tier;
+use crate::documents::{
+    CapsuleEnd, ColliderEntry, FeetEntry, GraphFile, LimbEntry, LookEntry, NodeEntry, OneOrMore,
+    RigEntry, Scope, ShortOr, SocketEntry, SpringEntry, TierEntry,
+};
+use crate::error::{Error, Origin};
+use crate::math::Transform;
+use crate::pose::Pose;
+use crate::rigging::{Collider, FootLockOptions, FootOptions, SpringChain, SpringOptions};
+
+/// A file without layers has a state for each clip.
+pub(super) fn read_graph(file: &GraphFile, builder: GraphBuilder) -> Result<GraphBuilder, Error> {
+    let has_layers = !Scope::of(file).merged()?.layers.is_empty();
+    let builder = builder.file(file)?;
+    Ok(if has_layers {
+        builder
+    } else {
+        builder.state_for_each_clip()
+    })
+}
+
+pub(super) fn read_set_up(file: &GraphFile, names: &NodeNames) -> Result<SetUp, Error> {
+    let rigs = Scope::of(file).merged()?.rigs;
+    rigs.iter().try_fold(SetUp::default(), |below, rig| {
+        Ok(read_rig(rig.entry, &rig.origin, names)?.over(below))
+    })
+}
+
+fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp, Error> {
+    let mut own = SetUp::default();
+    let mut weights = Vec::new();
+    let mut weigh = |solver: &str, signal: &Option<String>, origin: &Origin| {
+        let entry = |value: String| {
+            (
+                solver.to_owned(),
+                Entry {
+                    value,
+                    origin: origin.key("weight_from"),
+                },
+            )
+        };
+        weights.extend(signal.clone().map(entry));
+    };
+    if let Some(entry) = &rig.feet {
+        let origin = origin.key("feet");
+        let value = match entry {
+            ShortOr::Short(false) => Legs::None,
+            ShortOr::Short(true) => Legs::Humanoid,
+            ShortOr::Full(feet) => {
+                weigh("feet", &feet.weight_from, &origin);
+                own.foot_options = Some(foot_options(feet));
+                feet.ankles.as_ref().map_or(Legs::Humanoid, |ankles| {
+                    Legs::EndingAt(ankles.iter().map(Into::into).collect())
+                })
+            }
+        };
+        own.legs = Some(Entry { value, origin });
+    }
+    if let Some(entry) = &rig.look_at {
+        let (look, origin) = (
+            entry.full(|&limit| LookEntry::new(limit)),
+            origin.key("look_at"),
+        );
+        weigh("look_at", &look.weight_from, &origin);
+        own.look_limit = Some(Entry {
+            value: look.limit,
+            origin,
+        });
+    }
+    for (name, entry, origin) in rig.limbs.sorted(&origin.key("limbs")) {
+        let limb = entry.full(|end| LimbEntry::new(end.clone()));
+        weigh(name, &limb.weight_from, &origin);
+        own.limbs.push((
+            name.to_owned(),
+            Entry {
+                value: (&limb.end).into(),
+                origin,
+            },
+        ));
+    }
+    for (name, entry, origin) in rig.sockets.sorted(&origin.key("sockets")) {
+        let socket = entry.full(|node| SocketEntry::new(node.clone()));
+        let offset = Transform::new(
+            socket.translation.map_or(Vec3::ZERO, Vec3::from),
+            socket
+                .rotation
+                .map_or(Quat::IDENTITY, Quat::from_array)
+                .normalize(),
+            socket.scale.map_or(Vec3::ONE, Vec3::from),
+        );
+        own.sockets.push((
+            name.to_owned(),
+            Entry {
+                value: ((&socket.node).into(), offset),
+                origin,
+            },
+        ));
+    }
+    for (index, entry) in rig.springs.iter().enumerate() {
+        let origin = origin.key("springs").index(index);
+        own.springs.push(Entry {
+            value: spring_chain(entry, &origin, names)?,
+            origin,
+        });
+    }
+    own.tiers = rig.detail.as_ref().map(|tiers| Entry {
+        value: tiers.iter().map(tier).collect(),
+        origin: origin.key("detail"),
+    });
+    Ok(SetUp { weights, ..own })
+}
+
+fn foot_options(entry: &FeetEntry) -> (FootOptions, FootLockOptions) {
+    let (mut placement, mut lock) = (FootOptions::default(), FootLockOptions::default());
+    let options = [
+        (&mut placement.reach, entry.reach),
+        (&mut placement.tilt_limit, entry.tilt_limit),
+        (&mut placement.smoothing, entry.smoothing),
+        (&mut lock.contact_height, entry.contact_height),
+        (&mut lock.drift, entry.drift),
+        (&mut lock.twist, entry.twist),
+    ];
+    for (option, given) in options {
+        *option = given.unwrap_or(*option);
+    }
+    (placement, lock)
+}
+
+fn tier(entry: &TierEntry) -> Tier {
+    let tier = Tier::new(entry.from, entry.interval)
+        .without_joints_under(entry.without_joints_under.unwrap_or(0.0));
+    if entry.without_ik {
+        tier.without_ik()
+    } else {
+        tier
+    }
+}
+
+fn node(entry: &NodeEntry, origin: &Origin, names: &NodeNames) -> Result<usize, Error> {
+    names
+        .node(&entry.into(), "")
+        .map_err(|error| origin.locate(error))
+}
+
+fn spring_chain(
+    entry: &SpringEntry,
+    origin: &Origin,
+    names: &NodeNames,
+) -> Result<SpringChain, Error> {
+    let joints = entry
+        .joints
+        .located(origin.key("joints"))
+        .map(|(joint, origin)| node(joint, &origin, names));
+    let mut joints: Vec<usize> = joints.collect::<Result<_, _>>()?;
+    let skeleton = names.body().skeleton();
+    if let OneOrMore::One(_) = entry.joints {
+        joints = skeleton.subtree(joints[0]).collect();
+        if let Some(&fork) = joints
+            .iter()
+            .find(|&&joint| skeleton.children(joint).count() > 1)
+        {
+            return Err(origin.key("joints").fault(format_args!(
+                "it forks at {:?}; list the joints of one line",
+                skeleton.name(fork)
+            )));
+        }
+    }
+    let usual = SpringOptions::default();
+    let options = SpringOptions {
+        stiffness: entry.stiffness.unwrap_or(usual.stiffness),
+        damping: entry.damping.unwrap_or(usual.damping),
+        gravity: entry.gravity.map_or(usual.gravity, Vec3::from),
+        radius: entry.radius.unwrap_or(usual.radius),
+    };
+    let mut chain = SpringChain::new(joints, options);
+    if let Some(tip) = entry.tip {
+        chain = chain.with_tip(tip.into());
+    }
+    if let Some(center) = &entry.center {
+        chain = chain.with_center(node(center, &origin.key("center"), names)?);
+    }
+    let colliders = entry.colliders.iter().enumerate();
+    let colliders =
+        colliders.map(|(index, own)| collider(own, &origin.key("colliders").index(index), names));
+    Ok(chain.with_colliders(colliders.collect::<Result<Vec<_>, _>>()?))
+}
+
+fn collider(entry: &ColliderEntry, origin: &Origin, names: &NodeNames) -> Result<Collider, Error> {
+    let carrier = node(&entry.node, &origin.key("node"), names)?;
+    let start = entry.at.map_or(Vec3::ZERO, Vec3::from);
+    let end = match &entry.to {
+        None => start,
+        Some(CapsuleEnd::Point(point)) => Vec3::from(*point),
+        Some(CapsuleEnd::Node(other)) => {
+            let rest = Pose::new(names.body().skeleton());
+            let place = rest.model_position(node(other, &origin.key("to"), names)?);
+            rest.model_transform(carrier)
+                .inverse()
+                .transform_point3(place)
+        }
+    };
+    let collider = match (entry.radius, entry.normal, &entry.to) {
+        (Some(radius), None, _) => Collider::capsule(carrier, [start, end], radius),
+        (None, Some(normal), None) => Collider::plane(carrier, start, normal.into()),
+        _ => {
+            return Err(origin
+                .fault(r#"it needs "radius", or for a plane "normal" without "radius" and "to""#));
+        }
+    };
+    Ok(if entry.inside {
+        collider.inside_out()
+    } else {
+        collider
+    })
+}

@@ -1,0 +1,169 @@
+//! A rig's set-up in a graph file.
+
+use super::forms::{Named, NodeEntry, OneOrMore, ShortOr, object, union};
+
+object! {
+    /// What a character does to its pose after sampling. Lengths are in metres, and angles in radians.
+    RigEntry {
+        optional {
+            /// With `true`, a humanoid's feet follow the ground and are held while planted.
+            feet: Option<ShortOr<bool, FeetEntry>>,
+            /// The most that a humanoid's chest, neck and head turn to what it looks at.
+            look_at: Option<ShortOr<f32, LookEntry>>,
+            /// For each name, the hand or foot that the game can put on a target.
+            limbs: Named<ShortOr<NodeEntry, LimbEntry>>,
+            /// For each name, the node that a prop follows.
+            sockets: Named<ShortOr<NodeEntry, SocketEntry>>,
+            /// Chains that swing, beside those that the model's file has.
+            springs: Vec<SpringEntry>,
+            /// How far characters are posed, by rising distance.
+            detail: Option<Vec<TierEntry>>,
+        }
+    }
+}
+
+object! {
+    /// Feet on the ground. Lengths here are shares of the leg's.
+    FeetEntry {
+        optional {
+            /// The joints that the legs end at, for a creature that is no humanoid.
+            ankles: Option<Vec<NodeEntry>>,
+            /// A curve or a parameter that scales what is done.
+            weight_from: Option<String>,
+            /// How far above and below the floor the ground is sought. The default is 0.6.
+            reach: Option<f32>,
+            /// The most that a foot tilts. The default is 0.7.
+            tilt_limit: Option<f32>,
+            /// The time in which a foot closes 63% of a change in the ground. The default is 0.04.
+            smoothing: Option<f32>,
+            /// How near to the floor a sole is planted. The default is 0.03.
+            contact_height: Option<f32>,
+            /// How far a foot is held from where the pose has it. The default is 0.25.
+            drift: Option<f32>,
+            /// How far a held foot turns from the pose. The default is 0.7.
+            twist: Option<f32>,
+        }
+    }
+}
+
+object! {
+    /// Turning the head.
+    LookEntry {
+        required {
+            /// The most that the line of sight turns.
+            limit: f32,
+        }
+        optional {
+            /// A curve or a parameter that scales the turn.
+            weight_from: Option<String>,
+        }
+    }
+}
+
+object! {
+    /// An arm or a leg that reaches for a target.
+    LimbEntry {
+        required {
+            /// Its hand or foot.
+            end: NodeEntry,
+        }
+        optional {
+            /// A curve or a parameter that scales the reach.
+            weight_from: Option<String>,
+        }
+    }
+}
+
+object! {
+    /// A place on a node, along that node's axes.
+    SocketEntry {
+        required {
+            /// The node.
+            node: NodeEntry,
+        }
+        optional {
+            /// Whatever the armature's scale.
+            translation: Option<[f32; 3]>,
+            /// A quaternion's x, y, z and w.
+            rotation: Option<[f32; 4]>,
+            /// The default is 1.
+            scale: Option<[f32; 3]>,
+        }
+    }
+}
+
+object! {
+    /// A strand of hair, a tail, or a strip of a cape.
+    SpringEntry {
+        required {
+            /// From the top down. One alone stands for itself and the line of joints below it.
+            joints: OneOrMore<NodeEntry>,
+        }
+        optional {
+            /// Makes the last joint turn too, with this point of its own space as its tail.
+            tip: Option<[f32; 3]>,
+            /// The chain feels only movement relative to this node.
+            center: Option<NodeEntry>,
+            /// How hard a tail is pulled back to the pose. The default is 30.
+            stiffness: Option<f32>,
+            /// How fast a tail loses speed. The default is 10.
+            damping: Option<f32>,
+            /// The default is 9.8 down y.
+            gravity: Option<[f32; 3]>,
+            /// How far a tail stays from colliders. The default is 0.02.
+            radius: Option<f32>,
+            /// The shapes that it stays out of.
+            colliders: Vec<ColliderEntry>,
+        }
+    }
+}
+
+object! {
+    /// A sphere, a capsule or a plane that a node carries. It has `radius` or `normal`.
+    ColliderEntry {
+        required {
+            /// The node. Points are in its space.
+            node: NodeEntry,
+        }
+        optional {
+            /// The middle of a sphere, the start of a capsule, or a point of a plane. The default is the node itself.
+            at: Option<[f32; 3]>,
+            /// Of a sphere or a capsule.
+            radius: Option<f32>,
+            /// The end of a capsule.
+            to: Option<CapsuleEnd>,
+            /// Of a plane.
+            normal: Option<[f32; 3]>,
+            /// Whether it keeps the chain in, and not out.
+            inside: bool,
+        }
+    }
+}
+
+union! {
+    /// Where a capsule ends.
+    CapsuleEnd, "a node or [x, y, z]" {
+        /// Where another node is at rest.
+        text | number => Node(NodeEntry),
+        /// A point.
+        list => Point([f32; 3]),
+    }
+}
+
+object! {
+    /// How characters are posed from some distance on.
+    TierEntry {
+        required {
+            /// That distance.
+            from: f32,
+            /// They are posed once in so many frames.
+            interval: u8,
+        }
+        optional {
+            /// Whether feet, look-at, limbs and springs rest.
+            without_ik: bool,
+            /// A joint rests if all the skin that it moves lies within this of it.
+            without_joints_under: Option<f32>,
+        }
+    }
+}

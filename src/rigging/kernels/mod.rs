@@ -1,0 +1,11 @@
+//! The solvers' mathematics, as functions of plain values.
+//!
+//! A kernel never sees a pose or a skeleton. Its solver reads the few transforms that it needs, and applies the corrections that
+//! it gives back. So the same steps can run for characters side by side in the lanes of a register, or in a shader.
+//! Each name says its space, where that is not model space.
+
+pub(super) mod footing;
+pub(super) mod geometry;
+pub(super) mod hold;
+pub(super) mod sight;
+pub(super) mod two_bone;

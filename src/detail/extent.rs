@@ -15,6 +15,10 @@ const MARGIN: f32 = 1.1;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Extent {
     /// The diagonal of the box around the model at rest.
+    #[cfg_attr(
+        not(feature = "gpu"),
+        expect(dead_code, reason = "it chooses meshes' levels")
+    )]
     pub size: f32,
     /// Around all the poses.
     pub bounds: Bounds,

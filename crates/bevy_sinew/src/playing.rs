@@ -2,7 +2,7 @@
 
 use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
-use sinew::animator::{EventId, EventKind, EventValue, LayerId, StateId};
+use sinew::animator::{EventId, EventKind, EventValue, LayerId, ParameterId, ParameterValue, StateId};
 
 use crate::binding::Nodes;
 use crate::rig::Rig;
@@ -13,6 +13,13 @@ use crate::rig::Rig;
 #[reflect(opaque, Component, Clone, Debug)]
 #[require(Transform, RootMotion, Due)]
 pub struct Animator(pub sinew::Animator);
+
+impl Animator {
+    /// As [`sinew::Animator::set`], which `Reflect::set` would otherwise hide.
+    pub fn set<T: ParameterValue>(&mut self, parameter: ParameterId<T>, value: T) {
+        self.0.set(parameter, value);
+    }
+}
 
 /// Whether it has advanced since it was last posed.
 #[derive(Component, Default)]

@@ -1,69 +1,78 @@
-//! Feet on rolling ground, with the head following a lamp that the pointer moves.
-//! Hold Space to see the clip alone.
+//! A walk over rolling ground, with the head following a lamp that the pointer moves.
+//! It goes in a circle until W, A, S or D steers it. Shift runs.
 
 mod window;
 
-use sinew::animator::{Layer, RootMotionSource};
-use sinew::glam::{Quat, Vec3};
+use sinew::glam::Vec3;
 use sinew::gpu::Instance;
 use sinew::{Character, CharacterDef, Transform};
-use window::KeyCode::Space;
+use window::KeyCode::*;
 use window::hills;
 use window::shapes::boxes;
 use window::stage::Stage;
 
-/// The character walks in a circle of this radius.
+/// Of the circle, and from the middle to the edge of the ground.
 const RADIUS: f32 = 3.0;
+const EDGE: u16 = 15;
 
 fn main() -> window::Result {
-    window::run("The pointer moves the lamp; Space turns IK off", |gpu| {
-        let definition = CharacterDef::builder(sinew::import::mannequin())
-            .graph(|graph| {
-                graph
-                    .layer(Layer::new("walk", "WalkTravel"))
-                    .root_motion(RootMotionSource::new("root"))
-                    .build()
-            })
-            .feet()
-            .look_at(1.3)
-            .build()?;
-        let mut walker = Character::new(
-            &definition,
-            Transform::from_translation(Vec3::NEG_X * RADIUS),
-        );
+    window::run(
+        "WASD steer, Shift runs, and the pointer moves the lamp",
+        |gpu| {
+            let definition = CharacterDef::builder(sinew::import::mannequin())
+                .gaits(["Idle", "Walk", "Run"])
+                .look_at(1.3)
+                .build()?;
+            let start = hills::ground(Vec3::NEG_X * RADIUS);
+            let mut walker = Character::new(&definition, Transform::from_translation(start));
+            let mut is_steered = false;
 
-        let mut stage = Stage::new(gpu);
-        let model = stage.renderer.upload(definition.model())?;
-        let terrain = stage.scenery([hills::terrain(20)])?;
-        let lamp = stage.scenery([boxes([1.0, 0.9, 0.4], [(Vec3::ZERO, Vec3::splat(0.09))])])?;
+            let mut stage = Stage::new(gpu);
+            let model = stage.renderer.upload(definition.model())?;
+            let terrain = stage.scenery([hills::terrain(2 * EDGE)])?;
+            let lamp =
+                stage.scenery([boxes([1.0, 0.9, 0.4], [(Vec3::ZERO, Vec3::splat(0.09))])])?;
 
-        Ok(move |frame: window::Frame<'_>| {
-            let motion = walker.advance(frame.dt);
-            let mut placement = walker.placement();
-            placement.rotation *= Quat::from_rotation_y(motion.translation.z / RADIUS);
-            placement.translation = hills::ground(placement.translation);
-            walker.set_placement(placement);
+            Ok(move |frame: window::Frame<'_>| {
+                let (input, placement) = (frame.input, walker.placement());
+                let stick = Vec3::new(
+                    input.axis([KeyA, ArrowLeft], [KeyD, ArrowRight]),
+                    0.0,
+                    input.axis([KeyW, ArrowUp], [KeyS, ArrowDown]),
+                );
+                is_steered |= stick != Vec3::ZERO;
+                let out = placement.translation.with_y(0.0);
+                let way = if out.length() > f32::from(EDGE - 2) {
+                    -out
+                } else if is_steered {
+                    stick
+                } else {
+                    Vec3::Y.cross(out) + out * (RADIUS - out.length())
+                };
+                let speed = if input.held.contains(&ShiftLeft) {
+                    3.2
+                } else {
+                    1.2
+                };
+                let lamp_placement = placement
+                    * Transform::from_translation(Vec3::new(
+                        1.5 * input.pointer.x,
+                        1.3 + input.pointer.y,
+                        0.9,
+                    ));
 
-            let has_ik = !frame.input.held.contains(&Space);
-            let pointer = frame.input.pointer;
-            let lamp_placement = placement
-                * Transform::from_translation(Vec3::new(1.5 * pointer.x, 1.3 + pointer.y, 0.9));
-            walker.set_foot_weight(has_ik.into());
-            walker.look_at(has_ik.then_some(lamp_placement.translation));
-            walker.evaluate(hills::cast);
+                walker.steer(way.normalize_or_zero() * speed, None);
+                walker.look_at(lamp_placement.translation);
+                walker.update(frame.dt, hills::cast);
 
-            let view = placement.rotation * Vec3::new(-2.6, 0.7, 3.8);
-            stage.draw(
-                frame,
-                placement.translation + Vec3::Y * 0.9,
-                view,
-                |renderer| {
+                let focus = walker.placement().translation + Vec3::Y * 0.9;
+                stage.draw(frame, focus, Vec3::new(0.0, 1.2, 4.6), |renderer| {
                     renderer.add(&terrain, Instance::at_rest());
                     renderer.add(&lamp, Instance::at_rest().at(lamp_placement));
                     renderer.add(&model, &walker);
                     Ok(())
-                },
-            )
-        })
-    })
+                })
+            })
+        },
+    )
 }

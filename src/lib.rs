@@ -76,6 +76,7 @@ pub mod gpu;
 #[cfg(feature = "gltf")]
 pub mod import;
 pub mod inspect;
+pub mod locomotion;
 mod math;
 pub mod mesh;
 mod model;

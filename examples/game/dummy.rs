@@ -2,7 +2,6 @@
 
 use std::f32::consts::PI;
 
-use sinew::animator::ActionOptions;
 use sinew::glam::{Quat, Vec3};
 use sinew::{Character, CharacterDef, MorphId, Transform};
 
@@ -30,12 +29,7 @@ impl Dummy {
 
     pub fn take_hit(&mut self, direction: Vec3) -> Result {
         self.velocity = direction * 1.5;
-        let animator = self.character.animator_mut();
-        let flinch = animator.graph().action("flinch")?;
-        let options = ActionOptions::default().with_blends(0.05, 0.1);
-        Ok(animator
-            .layer_mut("flinch")?
-            .play_action(&flinch, options)?)
+        Ok(self.character.animator_mut().perform("flinch")?)
     }
 
     pub fn advance(&mut self, dt: f32) {

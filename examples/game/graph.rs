@@ -9,11 +9,10 @@ use sinew::{CharacterDef, Model};
 
 use crate::window::Result;
 
-const DEFAULT_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/mannequin.graph.json");
-const FEET: [&str; 2] = ["foot.L", "foot.R"];
-/// Values of the "stance" parameter.
-pub const ROAMING: i32 = 0;
-pub const LOCKED_ON: i32 = 1;
+const DEFAULT_FILE: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/examples/game/player.graph.json"
+);
 
 pub struct WatchedFile {
     path: PathBuf,
@@ -21,7 +20,7 @@ pub struct WatchedFile {
 }
 
 impl WatchedFile {
-    /// The one that the command line names, or else the mannequin's.
+    /// The one that the command line names, or else the example's own.
     pub fn new() -> Self {
         let path = std::env::args_os().nth(1).unwrap_or(DEFAULT_FILE.into());
         Self {
@@ -48,17 +47,13 @@ impl WatchedFile {
 pub struct Moves {
     /// As in the file, and with a high guard and slashes in place of all thrusts.
     pub definitions: [CharacterDef; 2],
-    pub speed: ParameterId<f32>,
-    pub forward: ParameterId<f32>,
-    pub left: ParameterId<f32>,
+    pub is_locked_on: ParameterId<bool>,
     pub haste: ParameterId<f32>,
-    pub moving: ParameterId<bool>,
-    pub stance: ParameterId<i32>,
     pub actions: LayerId,
     pub hit: EventId,
     pub combo: EventId,
-    /// The event of each foot's steps, and its node.
-    pub feet: Vec<(EventId, usize)>,
+    /// Of the left foot, and of the right.
+    pub footfalls: [EventId; 2],
 }
 
 impl Moves {
@@ -72,18 +67,13 @@ impl Moves {
             .warnings()
             .iter()
             .for_each(|warning| eprintln!("warning: {warning}"));
-        let foot = |&name: &&str| Ok((graph.event_id(name)?, model.skeleton().find(name)?));
         Ok(Self {
-            speed: graph.parameter_id("speed")?,
-            forward: graph.parameter_id("forward")?,
-            left: graph.parameter_id("left")?,
+            is_locked_on: graph.parameter_id("locked on")?,
             haste: graph.parameter_id("haste")?,
-            moving: graph.parameter_id("moving")?,
-            stance: graph.parameter_id("stance")?,
             actions: graph.layer_id("actions")?,
             hit: graph.event_id("hit")?,
             combo: graph.event_id("combo")?,
-            feet: FEET.iter().map(foot).collect::<Result<_>>()?,
+            footfalls: [graph.event_id("leftFoot")?, graph.event_id("rightFoot")?],
             definitions: [low_guard.clone(), high_guard.build()?],
         })
     }

@@ -1,13 +1,11 @@
 //! A small fight against a training dummy.
 //!
-//! W walks, Shift runs, A and D steer, Z and C turn on the spot, Space jumps and E waves. L locks on,
-//! after which W, A, S and D circle the dummy and G changes the guard. J attacks, and again for a
-//! combo. S cancels an attack, and K dodges.
+//! W, A, S and D walk, Shift runs, Space jumps and E waves. L locks on, so that the player keeps facing the dummy, and G changes
+//! the guard. J attacks, and again for a combo. C cancels an attack, and K dodges.
 //!
-//! Root motion moves the player, footstep events leave prints, and attacks are warped to land.
+//! The player is steered, its footfalls leave prints, and its attacks are warped to land.
 //!
-//! The player's graph is `assets/mannequin.graph.json`, or the file that the first argument names.
-//! Save a change to it, and the game goes on with that.
+//! Its graph is `player.graph.json`, or the file that the first argument names. Save a change to it, and the game goes on with that.
 
 mod dummy;
 mod graph;
@@ -50,55 +48,52 @@ fn sword(character: &Model) -> Result<Model> {
 }
 
 fn main() -> Result {
-    window::run(
-        "WASD move, L lock on, J attack, K dodge, G guard, Z and C turn",
-        |gpu| {
-            let model = sinew::import::mannequin().into_model();
-            let mut file = WatchedFile::new();
-            let moves = file.read(&model)?;
-            let mut dummy = Dummy::new(&moves.definitions[0])?;
-            let mut player = Player::new(moves);
-            let mut stage = Stage::new(gpu);
-            let worn = [
-                stage.renderer.upload(&model)?,
-                stage.renderer.upload(&sword(&model)?)?,
-            ];
-            let floor = stage.scenery(shapes::floor(FLOOR_REACH))?;
-            let print = stage.scenery([boxes(
-                [0.08, 0.09, 0.11],
-                [(Vec3::Z * 0.05, Vec3::new(0.09, 0.004, 0.24))],
-            )])?;
+    window::run("WASD move, L lock on, J attack, K dodge, G guard", |gpu| {
+        let model = sinew::import::mannequin().into_model();
+        let mut file = WatchedFile::new();
+        let moves = file.read(&model)?;
+        let mut dummy = Dummy::new(&moves.definitions[0])?;
+        let mut player = Player::new(moves);
+        let mut stage = Stage::new(gpu);
+        let worn = [
+            stage.renderer.upload(&model)?,
+            stage.renderer.upload(&sword(&model)?)?,
+        ];
+        let floor = stage.scenery(shapes::floor(FLOOR_REACH))?;
+        let print = stage.scenery([boxes(
+            [0.08, 0.09, 0.11],
+            [(Vec3::Z * 0.12, Vec3::new(0.09, 0.004, 0.24))],
+        )])?;
 
-            Ok(move |frame: window::Frame<'_>| {
-                if file.has_changed() {
-                    match file.read(&model).and_then(|moves| player.learn(moves)) {
-                        Ok(()) => println!("reloaded the graph"),
-                        Err(error) => eprintln!("not reloaded: {error}"),
-                    }
+        Ok(move |frame: window::Frame<'_>| {
+            if file.has_changed() {
+                match file.read(&model).and_then(|moves| player.learn(moves)) {
+                    Ok(()) => println!("reloaded the graph"),
+                    Err(error) => eprintln!("not reloaded: {error}"),
                 }
-                player.steer(frame.input, frame.dt, &dummy)?;
-                player.fight(frame.input, &dummy)?;
-                player.advance(frame.dt, &mut dummy)?;
-                dummy.advance(frame.dt);
-                let place = player.character.placement().translation;
-                let way = dummy.position() - place;
-                stage.draw(
-                    frame,
-                    place + (way / 2.0).clamp_length_max(1.0) + Vec3::Y,
-                    Vec3::new(-5.0, 1.8, -0.8),
-                    |renderer| {
-                        renderer.add(&floor, Instance::at_rest());
-                        for &footprint in &player.footprints {
-                            renderer.add(&print, Instance::at_rest().at(footprint));
-                        }
-                        renderer.add(&worn[0], &dummy.character);
-                        let hero = &player.character;
-                        renderer.add(&worn[0], hero);
-                        renderer.add(&worn[1], Instance::new(hero.pose()).at(hero.placement()));
-                        Ok(())
-                    },
-                )
-            })
-        },
-    )
+            }
+            player.steer(frame.input, &dummy)?;
+            player.fight(frame.input, &dummy)?;
+            player.advance(frame.dt, &mut dummy)?;
+            dummy.advance(frame.dt);
+            let place = player.character.placement().translation;
+            let way = dummy.position() - place;
+            stage.draw(
+                frame,
+                place + (way / 2.0).clamp_length_max(1.0) + Vec3::Y,
+                Vec3::new(-5.0, 1.8, -0.8),
+                |renderer| {
+                    renderer.add(&floor, Instance::at_rest());
+                    for &footprint in &player.footprints {
+                        renderer.add(&print, Instance::at_rest().at(footprint));
+                    }
+                    renderer.add(&worn[0], &dummy.character);
+                    let hero = &player.character;
+                    renderer.add(&worn[0], hero);
+                    renderer.add(&worn[1], Instance::new(hero.pose()).at(hero.placement()));
+                    Ok(())
+                },
+            )
+        })
+    })
 }

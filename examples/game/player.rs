@@ -1,20 +1,19 @@
-//! The player: keys become parameters and actions, and events become footprints and hits.
+//! The player: keys become steering and actions, and events become footprints and hits.
 
 use std::collections::VecDeque;
 
-use sinew::animator::{ActionOptions, EventKind};
-use sinew::glam::{Quat, Vec3};
+use sinew::animator::EventKind;
+use sinew::glam::{DVec3, Quat, Vec3};
 use sinew::{Character, Transform};
 
 use crate::FLOOR_REACH;
 use crate::dummy::Dummy;
-use crate::graph::{LOCKED_ON, Moves, ROAMING};
+use crate::graph::Moves;
 use crate::window::KeyCode::*;
 use crate::window::{Input, Result};
 
 const WALK_SPEED: f32 = 1.25;
 const RUN_SPEED: f32 = 3.5;
-const TURN_RATE: f32 = 2.5;
 const MOST_FOOTPRINTS: usize = 40;
 /// From how far an attack homes in on the dummy, and from how far it hits.
 const LUNGE_REACH: f32 = 3.2;
@@ -53,27 +52,14 @@ impl Player {
         Ok(())
     }
 
-    pub fn steer(&mut self, input: &Input, dt: f32, dummy: &Dummy) -> Result {
+    pub fn steer(&mut self, input: &Input, dummy: &Dummy) -> Result {
         let animator = self.character.animator_mut();
-        let moves = &self.moves;
-        let was_locked_on = animator.get(moves.stance) == LOCKED_ON;
-        let is_locked_on = was_locked_on != input.pressed.contains(&KeyL);
-        let forward = input.axis([KeyS, ArrowDown], [KeyW, ArrowUp]);
-        let left = input.axis([KeyD, ArrowRight], [KeyA, ArrowLeft]);
-        let is_running = input.held.contains(&ShiftLeft) && forward > 0.0;
-        animator.set(moves.stance, if is_locked_on { LOCKED_ON } else { ROAMING });
-        animator.set(moves.speed, if is_running { RUN_SPEED } else { WALK_SPEED });
-        animator.set(moves.moving, forward > 0.0 && !is_locked_on);
-        animator.set(moves.forward, forward);
-        animator.set(moves.left, left);
+        let is_locked_on = animator.get(self.moves.is_locked_on) != input.pressed.contains(&KeyL);
+        let is_running = input.held.contains(&ShiftLeft);
+        animator.set(self.moves.is_locked_on, is_locked_on);
         // Running attacks are quicker.
-        animator.set(moves.haste, if is_running { 1.3 } else { 1.0 });
-        for (key, trigger) in [
-            (Space, "jump"),
-            (KeyE, "wave"),
-            (KeyZ, "turn left"),
-            (KeyC, "turn right"),
-        ] {
+        animator.set(self.moves.haste, if is_running { 1.3 } else { 1.0 });
+        for (key, trigger) in [(Space, "jump"), (KeyE, "wave")] {
             if input.pressed.contains(&key) {
                 animator.trigger(trigger)?;
             }
@@ -81,42 +67,40 @@ impl Player {
         if input.pressed.contains(&KeyG) {
             self.guard = 1 - self.guard;
             self.character
-                .redefine(&moves.definitions[self.guard], 0.3)?;
+                .redefine(&self.moves.definitions[self.guard], 0.3)?;
         }
-        let mut placement = self.character.placement();
-        placement.rotation = if is_locked_on {
-            placement
-                .rotation
-                .rotate_towards(self.facing(dummy), 2.0 * TURN_RATE * dt)
-        } else {
-            placement.rotation * Quat::from_rotation_y(TURN_RATE * dt * left)
-        };
-        let edge = Vec3::splat(FLOOR_REACH.into());
-        placement.translation = placement.translation.clamp(-edge, edge);
-        self.character.set_placement(placement);
+        // The camera looks along +x.
+        let stick = Vec3::new(
+            input.axis([KeyS, ArrowDown], [KeyW, ArrowUp]),
+            0.0,
+            input.axis([KeyA, ArrowLeft], [KeyD, ArrowRight]),
+        );
+        let velocity = stick.normalize_or_zero() * if is_running { RUN_SPEED } else { WALK_SPEED };
+        self.character
+            .steer(velocity, is_locked_on.then(|| self.way_to(dummy)));
+        let edge = DVec3::splat(FLOOR_REACH.into());
+        self.character
+            .set_position(self.character.position().clamp(-edge, edge));
         Ok(())
     }
 
     pub fn fight(&mut self, input: &Input, dummy: &Dummy) -> Result {
         let facing = self.facing(dummy);
         let distance = self.way_to(dummy).length();
-        let graph = self.moves.definitions[self.guard].graph();
         let animator = self.character.animator_mut();
         let actions = animator.layer_by_id(self.moves.actions);
         let is_free = actions.action().is_none();
         let can_chain = actions.is_open(self.moves.combo);
-        let mut actions = animator.layer_mut_by_id(self.moves.actions);
         // A press during an attack waits for its combo window.
         self.wants_attack |= input.pressed.contains(&KeyJ);
         if input.pressed.contains(&KeyK) {
             self.wants_attack = false;
-            actions.play_action(
-                &graph.action("dodge")?,
-                ActionOptions::default().with_inertia(),
-            )?;
-        } else if input.pressed.contains(&KeyS) {
+            animator.perform("dodge")?;
+        } else if input.pressed.contains(&KeyC) {
             self.wants_attack = false;
-            actions.cancel_action(0.25);
+            animator
+                .layer_mut_by_id(self.moves.actions)
+                .cancel_action(0.25);
         } else if self.wants_attack && (is_free || can_chain) {
             self.wants_attack = false;
             self.attack = if is_free {
@@ -124,8 +108,7 @@ impl Player {
             } else {
                 (self.attack + 1) % ATTACKS.len()
             };
-            let options = ActionOptions::default().with_blends(0.15, 0.2);
-            actions.play_action(&graph.action(ATTACKS[self.attack].0)?, options)?;
+            animator.perform(ATTACKS[self.attack].0)?;
         }
         let range = facing * Vec3::Z * ATTACKS[self.attack].1;
         let goal = Transform::new(dummy.position() - range, facing, Vec3::ONE);
@@ -136,18 +119,22 @@ impl Player {
 
     pub fn advance(&mut self, dt: f32, dummy: &mut Dummy) -> Result {
         self.character.update(dt, |_| None);
-        let (animator, placement) = (self.character.animator(), self.character.placement());
-        let is_acting = animator.layer_by_id(self.moves.actions).action().is_some();
-        for event in animator.events() {
-            let foot = self.moves.feet.iter().find(|(id, _)| *id == event.id);
-            match (event.kind, foot) {
-                // Both gaits of a blend fire each step, so only the heavier counts.
-                (EventKind::Custom, Some(&(_, foot))) if event.weight > 0.5 && !is_acting => {
-                    let under_foot = self.character.pose().model_position(foot).with_y(0.0);
+        for event in self.character.animator().events() {
+            let side = self.moves.footfalls.iter().position(|&id| id == event.id);
+            match (
+                event.kind,
+                side.and_then(|side| self.character.feet().nth(side)),
+            ) {
+                (EventKind::Custom, Some(foot)) => {
+                    let way = (foot.tip - foot.heel).with_y(0.0);
+                    let heading = Quat::from_rotation_y(way.x.atan2(way.z));
                     self.footprints.truncate(MOST_FOOTPRINTS - 1);
-                    self.footprints
-                        .push_front(placement * Transform::from_translation(under_foot));
-                    println!("step {} at {:.2}", event.name, placement.translation);
+                    self.footprints.push_front(Transform::new(
+                        foot.heel.with_y(0.0),
+                        heading,
+                        Vec3::ONE,
+                    ));
+                    println!("step {} at {:.2}", event.name, foot.heel);
                 }
                 (EventKind::WindowOpened, _) if event.id == self.moves.hit => {
                     let way = self.way_to(dummy);

@@ -161,7 +161,8 @@ impl Humanoid {
         self.rig.skeleton()
     }
 
-    pub(crate) fn leg_length(&self) -> f32 {
+    /// From the hip joint to the ankle, along the leg. Steps and reaches are measured in it.
+    pub fn leg_length(&self) -> f32 {
         self.rig.leg_length
     }
 

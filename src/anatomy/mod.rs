@@ -17,6 +17,7 @@ pub(crate) mod poses;
 pub(crate) mod posture;
 mod review;
 pub(crate) mod rig;
+pub(crate) mod sole;
 pub(crate) mod stance;
 pub(crate) mod surface;
 pub(crate) mod survey;

@@ -498,8 +498,12 @@ impl Animator {
         self.layer_at(0).is_open(window)
     }
 
+    pub(super) fn playback_mut(&mut self) -> &mut Playback {
+        &mut self.playback
+    }
+
     #[inline]
-    fn view(&self) -> View<'_> {
+    pub(super) fn view(&self) -> View<'_> {
         View::new(self.graph.compiled(), &self.playback)
     }
 

@@ -12,6 +12,7 @@ mod animator;
 mod builder;
 mod compile;
 mod describe;
+mod driving;
 mod evaluate;
 mod event;
 #[cfg(feature = "json")]

@@ -9,12 +9,13 @@ use super::look::Neck;
 use super::set_up::{Entry, Legs, SetUp};
 use super::socket::Socket;
 use crate::anatomy::NodeNames;
-use crate::animator::{CurveId, Graph, GraphBuilder};
+use crate::animator::{CurveId, Graph, GraphBuilder, Layer, Motion};
 use crate::asset::Asset;
 use crate::detail::{Pacer, Tier};
 #[cfg(feature = "json")]
 use crate::documents::GraphFile;
 use crate::error::{Error, find_name, require};
+use crate::locomotion::SteeringOptions;
 use crate::math::Transform;
 use crate::pose::Pose;
 use crate::rigging::springs::CheckedChain;
@@ -87,6 +88,22 @@ impl CharacterBuilder {
         let body = self.body.as_ref().ok();
         self.graph =
             body.map(|(asset, names)| build(GraphBuilder::new(asset.model(), names.clone())));
+        self
+    }
+
+    /// Plays only these [gaits](Motion::gaits), for the character to be [steered](super::Character::steer). A graph that has gaits
+    /// brings [`feet`](Self::feet) with it.
+    pub fn gaits(self, clips: impl IntoIterator<Item = impl Into<Motion>>) -> Self {
+        self.graph(|graph| {
+            graph
+                .layer(Layer::new("gaits", Motion::gaits(clips)))
+                .build()
+        })
+    }
+
+    /// How it follows what it is steered to do.
+    pub fn steering(mut self, options: SteeringOptions) -> Self {
+        self.set_up.steering = Some(options.into());
         self
     }
 
@@ -195,12 +212,17 @@ fn define(
     let options = set_up.foot_options.unwrap_or_default();
     let feet = set_up
         .legs
+        .or(graph.gaits().map(|_| Legs::Humanoid.into()))
         .map(|legs| legs.check(|legs| feet_of(names, legs, options)))
         .transpose()?
         .flatten();
     let neck = set_up
         .look_limit
         .map(|limit| limit.check(|limit| Neck::new(names.humanoid(LOOK_AT)?, limit)))
+        .transpose()?;
+    let steering = set_up
+        .steering
+        .map(|entry| entry.check(SteeringOptions::check))
         .transpose()?;
     let tiers = set_up.tiers.unwrap_or_else(|| Vec::new().into());
     let mut pacer = tiers.check(|tiers| Pacer::new(asset.model(), tiers))?;
@@ -267,6 +289,7 @@ fn define(
         neck,
         look_weight,
         limbs,
+        steering: steering.unwrap_or_default(),
         graph,
         sockets,
         pacer,
@@ -343,16 +366,5 @@ fn feet_of(
             .map(|ankle| limb_of(names, ankle, "feet_at"))
             .collect(),
     };
-    // Some rigs hang the rest of the body beside the legs' pelvis.
-    let bones = ["hips", "head", "leftUpperArm", "rightUpperArm"];
-    let trunk = names
-        .humanoid(FEET)
-        .map(|humanoid| Vec::from_iter(bones.into_iter().filter_map(|bone| humanoid.node(bone))));
-    Feet::new(
-        names.body().skeleton(),
-        legs?,
-        &trunk.unwrap_or_default(),
-        options,
-    )
-    .map(Some)
+    Feet::new(names, legs?, options).map(Some)
 }

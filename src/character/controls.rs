@@ -5,9 +5,10 @@ use glam::{Vec3, Vec4};
 use super::definition::Definition;
 use super::parts::PartLooks;
 use super::placement::Placement;
+use super::travel::Travel;
 use super::warp_targets::WarpTargets;
 use crate::error::Error;
-use crate::snapshot::{Reader, Writer};
+use crate::snapshot::{Plain, Reader, Writer};
 
 #[derive(Clone, Debug)]
 pub(super) struct Controls {
@@ -25,6 +26,8 @@ pub(super) struct Controls {
     /// For each of the definition's limbs, a point in the world and a weight.
     pub reaches: Vec<(Vec3, f32)>,
     pub parts: PartLooks,
+    /// If its graph has gaits.
+    pub travel: Option<Box<Travel>>,
 }
 
 impl Controls {
@@ -39,6 +42,7 @@ impl Controls {
             reaches: vec![(Vec3::ZERO, 0.0); definition.limbs.len()],
             parts: PartLooks::default(),
             shows_cut: true,
+            travel: definition.graph.gaits().map(|_| Box::default()),
         }
     }
 
@@ -56,6 +60,10 @@ impl Controls {
             .iter()
             .map(|own| limb(&own.name).map_or((Vec3::ZERO, 0.0), |index| self.reaches[index]));
         self.reaches = reaches.collect();
+        self.travel = new
+            .graph
+            .gaits()
+            .map(|_| self.travel.take().unwrap_or_default());
         self.parts = self
             .parts
             .carried_over(old.asset.model(), new.asset.model());
@@ -70,6 +78,7 @@ impl Controls {
         });
         self.warp_targets.write(writer);
         self.parts.write(writer);
+        self.travel.iter().for_each(|travel| travel.write(writer));
         for (target, weight) in &self.reaches {
             writer.numbers(target.extend(*weight).as_ref(), &[0.0; 4]);
         }
@@ -93,6 +102,12 @@ impl Controls {
         })?;
         self.warp_targets.read(reader, keeps)?;
         self.parts.read(reader, definition.asset.model(), keeps)?;
+        if let Some(place) = &mut self.travel {
+            let travel = Travel::read(reader, "its locomotion")?;
+            if keeps {
+                **place = travel;
+            }
+        }
         for place in &mut self.reaches {
             let mut reach = Vec4::ZERO;
             reader.numbers(reach.as_mut())?;

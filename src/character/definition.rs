@@ -16,6 +16,7 @@ use crate::asset::Asset;
 use crate::avatar::{Avatar, Expression};
 use crate::detail::{Extent, Pacer};
 use crate::error::{Error, find_name};
+use crate::locomotion::SteeringOptions;
 use crate::model::Model;
 use crate::pose::Pose;
 use crate::snapshot::Fingerprint;
@@ -37,6 +38,7 @@ pub(crate) struct Definition {
     pub(super) neck: Option<Neck>,
     pub(super) look_weight: Option<CurveId>,
     pub(super) limbs: Vec<Limb>,
+    pub(super) steering: SteeringOptions,
     /// Whether a pose depends on more than the animator and the face, so that a character must keep it.
     pub(super) has_state: bool,
     /// Found when it is first culled.
@@ -56,6 +58,11 @@ impl CharacterDef {
     /// The graph that its characters play, which has the handles and the actions for them.
     pub fn graph(&self) -> &Graph {
         &self.0.graph
+    }
+
+    /// Whether its graph has [gaits](crate::animator::Motion::gaits), so that its characters can be steered.
+    pub fn has_gaits(&self) -> bool {
+        self.0.graph.gaits().is_some()
     }
 
     /// The names of its [sockets](super::Character::socket).
@@ -108,6 +115,13 @@ impl CharacterDef {
             for weight in [own.foot_weight, own.look_weight] {
                 hash.whole(weight.map_or(0, |curve| curve.0));
             }
+            let SteeringOptions {
+                response,
+                turn_response,
+                lean,
+                leash,
+            } = own.steering;
+            hash.numbers(&[response, turn_response, lean, leash]);
             own.pacer.add_to(&mut hash);
             hash.finish()
         })
@@ -120,15 +134,18 @@ impl Definition {
         self.rest.skeleton().controls().is_some() || !self.avatar.constraints().all().is_empty()
     }
 
-    /// Of what decides the fields of a saved character. Its animator, feet and springs check their own.
+    /// Of what decides the fields of a saved character. Its animator and its springs check their own.
     pub(super) fn shape(&self) -> u64 {
-        let mut shape = self.rest.skeleton().fingerprint();
-        shape
+        Fingerprint::new()
+            .whole(self.shape_of_solvers())
             .index(self.expressions.len())
             .index(self.limbs.len())
-            .flag(self.feet.is_some())
-            .flag(self.neck.is_some())
             .finish()
+    }
+
+    pub(super) fn shape_of_solvers(&self) -> u64 {
+        let feet = self.feet.as_ref().map_or(0, |feet| feet.solver.fingerprint);
+        self.rest.skeleton().fingerprint().whole(feet).finish()
     }
 }
 

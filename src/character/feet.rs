@@ -1,33 +1,69 @@
-//! A character's foot lock and foot placement, in that order.
+//! A character's feet, with their options.
+
+use glam::Vec3;
 
 use super::placement::Placement;
+use crate::anatomy::sole::Sole;
+use crate::anatomy::{Humanoid, NodeNames};
 use crate::error::{Error, require};
 use crate::math::Ray;
 use crate::pose::Pose;
-use crate::rigging::{FootLock, FootLockOptions, FootOptions, FootPlacement, GroundHit, TwoBone};
-use crate::skeleton::Skeleton;
-use crate::snapshot::{Fingerprint, Reader, Writer};
+use crate::rigging::feet::{FootSolver, Frame, Plan};
+use crate::rigging::{FootLockOptions, FootOptions, GroundHit, TwoBone};
+use crate::snapshot::Fingerprint;
+
+/// The underside of one of a character's [feet](super::Character::feet), in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Foot {
+    /// The back of the sole.
+    pub heel: Vec3,
+    /// Under the joint of the toes.
+    pub ball: Vec3,
+    /// The front of the sole.
+    pub tip: Vec3,
+    /// Whether it is held on the ground.
+    pub is_planted: bool,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Feet {
-    lock: FootLock,
-    placement: FootPlacement,
+    pub solver: FootSolver,
     options: (FootOptions, FootLockOptions),
-    /// Of the pelvis and the legs.
-    joints: u64,
+    /// Whether they are a humanoid's left and right, which gaits can plan for.
+    is_humanoid: bool,
 }
 
 impl Feet {
-    /// The pelvis is the lowest node that is above every leg, and carries all of `trunk`.
     pub fn new(
-        skeleton: &Skeleton,
+        names: &NodeNames,
         legs: Vec<TwoBone>,
-        trunk: &[usize],
         options: (FootOptions, FootLockOptions),
     ) -> Result<Self, Error> {
+        let (model, humanoid) = (names.body(), names.humanoid("feet").ok());
+        let (skeleton, ankles) = (
+            model.skeleton(),
+            Vec::from_iter(legs.iter().map(|leg| leg.joints()[2])),
+        );
         require!(!legs.is_empty(), "feet_at", "there is no foot");
+        require!(
+            (1..ankles.len()).all(|index| !ankles[..index].contains(&ankles[index])),
+            "feet_at",
+            "an ankle is given twice"
+        );
+        require!(
+            (0.0..=std::f32::consts::PI).contains(&options.0.tilt_limit.max(options.1.twist)),
+            "feet",
+            "an angle must be at most pi, in radians"
+        );
+        // The pelvis is above every leg, and carries the trunk, which some rigs hang beside the legs.
+        let bones = ["hips", "head", "leftUpperArm", "rightUpperArm"];
+        let trunk = humanoid
+            .iter()
+            .flat_map(|humanoid| bones.map(|bone| humanoid.node(bone)))
+            .flatten();
         let sockets = legs.iter().map(|leg| skeleton.parent(leg.joints()[0]));
-        let carried: Option<Vec<usize>> = sockets.chain(trunk.iter().copied().map(Some)).collect();
+        let carried: Option<Vec<usize>> = sockets.chain(trunk.map(Some)).collect();
         let pelvis = carried.and_then(|carried| skeleton.common_ancestor(&carried));
         let pelvis = pelvis.ok_or_else(|| {
             Error::invalid(
@@ -35,16 +71,21 @@ impl Feet {
                 "no joint carries the legs and the body; add a root above them",
             )
         })?;
-        let mut joints = Fingerprint::new();
-        legs.iter()
-            .flat_map(TwoBone::joints)
-            .chain([pelvis])
-            .for_each(|joint| _ = joints.index(joint));
+        let is_biped = |humanoid: &&Humanoid| {
+            ankles
+                .iter()
+                .copied()
+                .map(Some)
+                .eq(["leftFoot", "rightFoot"].map(|foot| humanoid.node(foot)))
+        };
+        let biped = humanoid.filter(is_biped);
+        let solver = FootSolver::new(skeleton, Some(model), pelvis, legs, |side| {
+            biped.map(|humanoid| Sole::of_humanoid(humanoid, side))
+        })?;
         Ok(Self {
-            lock: FootLock::new(skeleton, pelvis, legs.clone())?,
-            placement: FootPlacement::new(skeleton, pelvis, legs)?,
+            solver,
             options,
-            joints: joints.finish(),
+            is_humanoid: biped.is_some(),
         })
     }
 
@@ -54,29 +95,43 @@ impl Feet {
         at: &Placement,
         dt: f32,
         weight: f32,
-        ground: impl FnMut(Ray) -> Option<GroundHit>,
+        plan: Option<Plan>,
+        mut ground: impl FnMut(Ray) -> Option<GroundHit>,
     ) {
-        let (mut placing, mut locking) = self.options;
-        placing.weight *= weight;
-        locking.weight *= weight;
-        self.lock.solve_precisely(pose, at.to_world(), dt, locking);
-        self.placement
-            .solve(pose, at.transform(), dt, placing, ground);
+        let (mut placement, mut lock) = self.options;
+        placement.weight *= weight;
+        lock.weight *= weight;
+        let plan = plan.filter(|_| self.is_humanoid);
+        self.solver.solve(
+            pose,
+            Frame {
+                to_world: at.to_world(),
+                dt,
+                lock: Some(lock),
+                placement,
+                cast: Some(&mut ground),
+                plan,
+            },
+        );
     }
 
-    pub fn reset(&mut self) {
-        self.lock.reset();
-        self.placement.reset();
-    }
-
-    pub fn write(&self, writer: &mut Writer<'_>) {
-        writer.record(|bytes| self.lock.save(bytes));
-        writer.record(|bytes| self.placement.save(bytes));
-    }
-
-    pub fn read(&mut self, reader: &mut Reader<'_>, keeps: bool) -> Result<(), Error> {
-        self.lock.read(reader.record()?, &[keeps])?;
-        self.placement.read(reader.record()?, &[keeps])
+    pub fn read<'a>(
+        &'a self,
+        pose: &'a Pose,
+        at: &Placement,
+    ) -> impl Iterator<Item = Foot> + use<'a> {
+        let to_world = at.to_world();
+        (0..self.solver.leg_count()).map(move |leg| {
+            let points = self.solver.sole(leg).read(pose).points;
+            let [heel, ball, tip] =
+                points.map(|point| to_world.transform_point3(point.as_dvec3()).as_vec3());
+            Foot {
+                heel,
+                ball,
+                tip,
+                is_planted: self.solver.is_planted(leg),
+            }
+        })
     }
 
     pub fn add_to(&self, hash: &mut Fingerprint) {
@@ -89,8 +144,8 @@ impl Feet {
             },
             lock,
         ) = self.options;
-        hash.whole(self.joints)
-            .numbers(&[reach, tilt_limit, smoothing, weight]);
+        self.solver.add_to(hash);
+        hash.numbers(&[reach, tilt_limit, smoothing, weight]);
         hash.numbers(&[lock.contact_height, lock.drift, lock.twist, lock.weight]);
     }
 }

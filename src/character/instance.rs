@@ -27,13 +27,13 @@ const FORMAT: RecordFormat = RecordFormat {
 /// A clone is a complete copy. Numbers that are not finite are ignored.
 #[derive(Clone, Debug)]
 pub struct Character {
-    definition: CharacterDef,
-    animator: Animator,
-    controls: Controls,
+    pub(super) definition: CharacterDef,
+    pub(super) animator: Animator,
+    pub(super) controls: Controls,
     /// All that it has advanced by.
     seconds: f64,
     /// None until it is first posed, so that a server has no pose.
-    solvers: Option<Box<Solvers>>,
+    pub(super) solvers: Option<Box<Solvers>>,
     live_pose: LivePose,
 }
 
@@ -52,22 +52,37 @@ impl Character {
         }
     }
 
-    /// A whole frame: [`advance`](Self::advance), and then [`evaluate`](Self::evaluate).
-    pub fn update(&mut self, dt: f32, ground: impl FnMut(Ray) -> Option<GroundHit>) {
+    /// A whole frame: [`advance`](Self::advance), [`stand`](Self::stand), and then [`evaluate`](Self::evaluate).
+    pub fn update(&mut self, dt: f32, mut ground: impl FnMut(Ray) -> Option<GroundHit>) {
         self.advance(dt);
+        self.stand(&mut ground);
         self.evaluate(ground);
     }
 
-    /// Plays on for `dt` seconds, and moves by the root motion, which it gives. This needs no pose, and is all that
-    /// a server calls.
+    /// Plays on for `dt` seconds, moves by its root motion and its [steering](Self::steer), and gives how far that was. This needs
+    /// no pose, so a server calls it.
     #[inline]
     pub fn advance(&mut self, dt: f32) -> RootMotion {
         self.live_pose.outdate();
         self.controls
             .warp_targets
             .aim(&mut self.animator, &self.controls.placement);
-        let motion = self.animator.advance(dt);
-        self.controls.placement.travel(motion);
+        let Controls {
+            travel, placement, ..
+        } = &mut self.controls;
+        let motion = match travel {
+            Some(travel) => travel.advance(
+                &mut self.animator,
+                placement,
+                &self.definition.0.steering,
+                dt,
+            ),
+            None => {
+                let motion = self.animator.advance(dt);
+                placement.travel(motion);
+                motion
+            }
+        };
         if dt > 0.0 && dt.is_finite() {
             self.seconds += f64::from(dt);
         }
@@ -75,7 +90,7 @@ impl Character {
     }
 
     /// Makes the [pose](Self::pose): the animator's, and then feet, look-at, limbs, face, constraints and springs. `ground`
-    /// casts a ray in the world for each foot; where it finds nothing, the foot stays as the clip has it. Only the
+    /// casts the feet's rays in the world; where it finds nothing, the foot stays as the clip has it. Only the
     /// first call allocates.
     ///
     /// # Panics
@@ -234,7 +249,13 @@ impl Character {
 
     /// Puts it elsewhere. Its next pose starts afresh there: feet let go, springs hang at rest, and it shows no motion.
     pub fn teleport(&mut self, placement: Transform) {
-        self.controls.has_teleported |= self.controls.placement.set(placement);
+        if self.controls.placement.set(placement) {
+            self.controls.has_teleported = true;
+            self.controls
+                .travel
+                .iter_mut()
+                .for_each(|travel| travel.walker.teleport());
+        }
     }
 
     /// Looks at a point in the world from now on, or with `None` as its clips do. An avatar's eyes follow at once, and
@@ -393,13 +414,13 @@ impl Character {
             return Ok(());
         };
         let mut bytes = Vec::new();
-        snapshot::write(&FORMAT, old.0.shape(), &mut bytes, |writer| {
+        snapshot::write(&FORMAT, old.0.shape_of_solvers(), &mut bytes, |writer| {
             before.write(writer)
         });
         let mut solvers = Solvers::new(&definition.0, 0);
         let carried = snapshot::read(
             &FORMAT,
-            definition.0.shape(),
+            definition.0.shape_of_solvers(),
             &bytes,
             snapshot::BOTH_PASSES,
             |reader, keeps| solvers.read(reader, &definition.0, keeps),
@@ -443,6 +464,12 @@ impl Character {
             let is_posed = reader.flag()?;
             if keeps {
                 self.seconds = seconds;
+                self.animator.set_drive(
+                    self.controls
+                        .travel
+                        .as_ref()
+                        .map(|travel| travel.walker.drive),
+                );
                 self.solvers.take_if(|_| !is_posed);
             }
             match &mut self.solvers {

@@ -19,12 +19,15 @@ mod set;
 mod set_up;
 mod socket;
 mod solvers;
+mod steering;
+mod travel;
 mod warp_targets;
 
 pub use builder::CharacterBuilder;
 pub use definition::CharacterDef;
 #[cfg(feature = "gpu")]
 pub(crate) use definition::Definition;
+pub use feet::Foot;
 pub use instance::Character;
 #[cfg(feature = "gpu")]
 pub(crate) use parts::PartLook;

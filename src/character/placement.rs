@@ -37,8 +37,11 @@ impl Placement {
 
     /// From the world to model space.
     pub fn local_point(&self, point: Vec3) -> Vec3 {
-        let offset = (point.as_dvec3() - self.position).as_vec3();
-        self.transform.rotation.conjugate() * offset / self.transform.scale
+        self.local_vector((point.as_dvec3() - self.position).as_vec3())
+    }
+
+    pub fn local_vector(&self, vector: Vec3) -> Vec3 {
+        self.transform.rotation.conjugate() * vector / self.transform.scale
     }
 
     /// A place and a heading in the world, as a warp takes them. A mirror image turns the other way.

@@ -11,6 +11,7 @@ use crate::documents::{
     RigEntry, Scope, ShortOr, SocketEntry, SpringEntry, TierEntry,
 };
 use crate::error::{Error, Origin};
+use crate::locomotion::SteeringOptions;
 use crate::math::Transform;
 use crate::pose::Pose;
 use crate::rigging::{Collider, FootLockOptions, FootOptions, SpringChain, SpringOptions};
@@ -63,6 +64,19 @@ fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp,
         };
         own.legs = Some(Entry { value, origin });
     }
+    own.steering = rig.steering.as_ref().map(|entry| {
+        let usual = SteeringOptions::default();
+        let value = SteeringOptions {
+            response: entry.response.unwrap_or(usual.response),
+            turn_response: entry.turn_response.unwrap_or(usual.turn_response),
+            lean: entry.lean.unwrap_or(usual.lean),
+            leash: entry.leash.unwrap_or(usual.leash),
+        };
+        Entry {
+            value,
+            origin: origin.key("steering"),
+        }
+    });
     if let Some(entry) = &rig.look_at {
         let (look, origin) = (
             entry.full(|&limit| LookEntry::new(limit)),
@@ -87,12 +101,15 @@ fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp,
     }
     for (name, entry, origin) in rig.sockets.sorted(&origin.key("sockets")) {
         let socket = entry.full(|node| SocketEntry::new(node.clone()));
+        let rotation = socket.rotation.map_or(Quat::IDENTITY, Quat::from_array);
+        if (rotation.length() - 1.0).abs() > 0.05 {
+            return Err(origin
+                .key("rotation")
+                .fault("it must be a quaternion of length 1, as x, y, z and w"));
+        }
         let offset = Transform::new(
             socket.translation.map_or(Vec3::ZERO, Vec3::from),
-            socket
-                .rotation
-                .map_or(Quat::IDENTITY, Quat::from_array)
-                .normalize(),
+            rotation.normalize(),
             socket.scale.map_or(Vec3::ONE, Vec3::from),
         );
         own.sockets.push((
@@ -109,6 +126,18 @@ fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp,
             value: spring_chain(entry, &origin, names)?,
             origin,
         });
+    }
+    if let Some(index) = rig
+        .detail
+        .iter()
+        .flatten()
+        .position(|tier| tier.interval == 0)
+    {
+        return Err(origin
+            .key("detail")
+            .index(index)
+            .key("interval")
+            .fault("it must be at least 1 frame"));
     }
     own.tiers = rig.detail.as_ref().map(|tiers| Entry {
         value: tiers.iter().map(tier).collect(),

@@ -188,21 +188,36 @@ impl Characters {
         slots.filter_map(|(index, slot)| Some((slot.id(index), slot.character.as_mut()?)))
     }
 
-    /// A whole frame: [`advance`](Self::advance), and then [`evaluate`](Self::evaluate).
+    /// A whole frame: [`advance`](Self::advance), [`stand`](Self::stand), and then [`evaluate`](Self::evaluate).
     pub fn update(
         &mut self,
         dt: f32,
         viewer: impl Into<Viewer>,
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
     ) {
-        self.advance(dt);
-        self.evaluate(viewer, ground);
+        let viewer = viewer.into();
+        self.for_each(self.evaluated_share(), |id, character| {
+            character.advance(dt);
+            character.stand(&ground);
+            evaluate(
+                id,
+                character,
+                &viewer,
+                &ground,
+                None::<fn(EditPoint, &mut Pose)>,
+            );
+        });
     }
 
     /// [Advances](Character::advance) each character, wherever it is. With the feature `parallel`, this and the calls below
     /// run on the threads of the current rayon pool, with the same results.
     pub fn advance(&mut self, dt: f32) {
         self.for_each(ADVANCED_SHARE, |_, character| _ = character.advance(dt));
+    }
+
+    /// [Stands](Character::stand) each character that has gaits on the ground.
+    pub fn stand(&mut self, ground: impl Fn(Ray) -> Option<GroundHit> + Sync) {
+        self.for_each(ADVANCED_SHARE, |_, character| character.stand(&ground));
     }
 
     /// [Evaluates](Character::evaluate) each character, in the [detail](super::CharacterBuilder::detail) that its distance from
@@ -216,14 +231,15 @@ impl Characters {
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
     ) {
         let viewer = viewer.into();
-        if self
-            .iter()
-            .any(|(_, character)| character.definition().0.has_state)
-        {
-            self.evaluate_some(viewer, ground, false, |_, _, _| ());
-        } else {
-            self.iter_mut().for_each(|(_, character)| character.rest());
-        }
+        self.for_each(self.evaluated_share(), |id, character| {
+            evaluate(
+                id,
+                character,
+                &viewer,
+                &ground,
+                None::<fn(EditPoint, &mut Pose)>,
+            );
+        });
     }
 
     /// As [`evaluate`](Self::evaluate), and calls `edit` at each [`EditPoint`] of each character that is in view.
@@ -233,44 +249,29 @@ impl Characters {
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
         edit: impl Fn(CharacterId, EditPoint, &mut Pose) + Sync,
     ) {
-        self.evaluate_some(viewer.into(), ground, true, edit);
+        let viewer = viewer.into();
+        self.for_each(EVALUATED_SHARE, |id, character| {
+            evaluate(
+                id,
+                character,
+                &viewer,
+                &ground,
+                Some(|point, pose: &mut Pose| edit(id, point, pose)),
+            );
+        });
     }
 
-    fn evaluate_some(
-        &mut self,
-        viewer: Viewer,
-        ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
-        is_edited: bool,
-        edit: impl Fn(CharacterId, EditPoint, &mut Pose) + Sync,
-    ) {
-        self.for_each(EVALUATED_SHARE, |id, character| {
-            let from_viewer = (character.position() - viewer.position.as_dvec3()).as_vec3();
-            let placement = Transform {
-                translation: from_viewer,
-                ..character.placement()
-            };
-            let margin = CULLING_MARGIN * placement.scale.abs().max_element();
-            let is_in_view = || {
-                viewer.frustum.is_none_or(|frustum| {
-                    character.spheres().any(|sphere| {
-                        frustum.sees(
-                            placement.transform_point(sphere.truncate()),
-                            margin * sphere.w,
-                        )
-                    })
-                })
-            };
-            if (is_edited || character.definition().0.has_state) && is_in_view() {
-                character.solve(
-                    id.slot as usize,
-                    from_viewer.length(),
-                    &ground,
-                    |point, pose| edit(id, point, pose),
-                );
-            } else {
-                character.rest();
-            }
-        });
+    /// A character without state takes next to no time to evaluate.
+    fn evaluated_share(&self) -> usize {
+        if self
+            .definitions
+            .iter()
+            .any(|definition| definition.0.has_state)
+        {
+            EVALUATED_SHARE
+        } else {
+            ADVANCED_SHARE
+        }
     }
 
     /// The palettes of the [whole skin](crate::Model::whole_skin) of each character of a definition, one after another in the order of
@@ -402,6 +403,39 @@ impl Characters {
             }
         }
         Ok(())
+    }
+}
+
+#[inline]
+fn evaluate(
+    id: CharacterId,
+    character: &mut Character,
+    viewer: &Viewer,
+    ground: impl FnMut(Ray) -> Option<GroundHit>,
+    mut edit: Option<impl FnMut(EditPoint, &mut Pose)>,
+) {
+    if edit.is_none() && !character.definition().0.has_state {
+        return character.rest();
+    }
+    let from_viewer = (character.position() - viewer.position.as_dvec3()).as_vec3();
+    let placement = Transform {
+        translation: from_viewer,
+        ..character.placement()
+    };
+    let margin = CULLING_MARGIN * placement.scale.abs().max_element();
+    let is_in_view = viewer.frustum.is_none_or(|frustum| {
+        character.spheres().any(|sphere| {
+            frustum.sees(
+                placement.transform_point(sphere.truncate()),
+                margin * sphere.w,
+            )
+        })
+    });
+    if is_in_view {
+        let edit = |point, pose: &mut Pose| edit.iter_mut().for_each(|edit| edit(point, pose));
+        character.solve(id.slot as usize, from_viewer.length(), ground, edit);
+    } else {
+        character.rest();
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::detail::Tier;
 use crate::error::Origin;
+use crate::locomotion::SteeringOptions;
 use crate::math::Transform;
 use crate::rigging::{FootLockOptions, FootOptions, SpringChain};
 use crate::skeleton::NodeRef;
@@ -10,6 +11,7 @@ use crate::skeleton::NodeRef;
 pub(super) struct SetUp {
     pub legs: Option<Entry<Legs>>,
     pub foot_options: Option<(FootOptions, FootLockOptions)>,
+    pub steering: Option<Entry<SteeringOptions>>,
     pub look_limit: Option<Entry<f32>>,
     /// Each with its end.
     pub limbs: Vec<(String, Entry<NodeRef>)>,
@@ -66,6 +68,7 @@ impl SetUp {
         Self {
             legs: self.legs.or(below.legs),
             foot_options: self.foot_options.or(below.foot_options),
+            steering: self.steering.or(below.steering),
             look_limit: self.look_limit.or(below.look_limit),
             limbs: by_name(self.limbs, below.limbs),
             sockets: by_name(self.sockets, below.sockets),

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use glam::Vec3;
+use glam::{DAffine3, Quat, Vec3};
 
 use super::controls::Controls;
 use super::definition::Definition;
@@ -33,7 +33,7 @@ pub(super) struct Solvers {
     /// When the pose was made.
     clock: Clock,
     paced: PacedPose,
-    feet: Option<Feet>,
+    pub feet: Option<Feet>,
     look: Look,
     springs: Springs,
 }
@@ -155,7 +155,7 @@ impl Solvers {
             .schedule(self.clock, &mut self.paced, distance);
         let solves_ik = definition.pacer.solves_ik(&self.paced);
         if is_afresh || !solves_ik {
-            self.feet.iter_mut().for_each(Feet::reset);
+            self.feet.iter_mut().for_each(|feet| feet.solver.reset());
             self.look = Look::default();
             self.springs.reset();
         }
@@ -199,11 +199,22 @@ impl Solvers {
                 Task::Edit(point) => edit(point, pose),
                 Task::Feet { weight } => {
                     if let Some(feet) = &mut self.feet {
+                        let plan = controls.travel.as_ref().zip(animator.gaits()).map(
+                            |(travel, gaits)| {
+                                let mut plan =
+                                    travel.plan(animator, gaits, &definition.steering, placement);
+                                plan.hip_turn *= weight;
+                                plan.lean = Quat::IDENTITY.lerp(plan.lean, weight);
+                                gaits.body.untwist(pose, plan.hip_turn);
+                                plan
+                            },
+                        );
                         feet.solve(
                             pose,
                             placement,
                             elapsed.ik.unwrap_or(0.0),
                             weight,
+                            plan,
                             &mut ground,
                         );
                     }
@@ -233,13 +244,20 @@ impl Solvers {
         }
     }
 
+    /// The ground has moved so in the world.
+    pub fn carry(&mut self, motion: DAffine3) {
+        self.feet
+            .iter_mut()
+            .for_each(|feet| feet.solver.carry(motion));
+    }
+
     /// The pose is written too, so that sockets are right as soon as a character is restored.
     pub fn write(&self, writer: &mut Writer<'_>) {
         let skeleton = self.pose.skeleton();
         writer.flag(self.is_resting);
         self.clock.write(writer);
         self.paced.write(writer);
-        self.feet.iter().for_each(|feet| feet.write(writer));
+        self.feet.iter().for_each(|feet| feet.solver.write(writer));
         self.look.write(writer);
         writer.record(|bytes| self.springs.save(bytes));
         write_pose(writer, skeleton, &self.pose.locals, skeleton.rest_locals());
@@ -257,7 +275,7 @@ impl Solvers {
         self.paced.read(reader, &definition.pacer, keeps)?;
         self.feet
             .iter_mut()
-            .try_for_each(|feet| feet.read(reader, keeps))?;
+            .try_for_each(|feet| feet.solver.read(reader, keeps))?;
         let look = Look::read(reader)?;
         self.springs.read(reader.record()?, &[keeps])?;
         with_scratch(skeleton, |[locals, ..]| {

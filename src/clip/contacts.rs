@@ -102,12 +102,16 @@ fn samples_down(positions: &[Vec3], least_lift: f32) -> Vec<bool> {
     }
     // The ground moves as the foot typically does while it is lowest.
     let ground = Vec2::from([0, 1].map(|axis| {
-        let mut low: Vec<f32> = steps[..steps.len() / 6]
-            .iter()
-            .map(|(_, step)| step[axis])
-            .collect();
-        low.sort_by(f32::total_cmp);
-        low[low.len() / 2]
+        // A weighted median, in which lower moments count for more: the foot may still be slowing in the higher ones.
+        let count = steps.len() / 6;
+        let mut low = Vec::from_iter((0..count).map(|rank| (steps[rank].1[axis], count - rank)));
+        low.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut passed = 0;
+        let middle = low.iter().find(|&&(_, weight)| {
+            passed += weight;
+            4 * passed >= count * (count + 1)
+        });
+        middle.map_or(0.0, |&(step, _)| step)
     }));
     // A foot that steps on the spot hardly slips at all, so its rise sets a floor for the scale.
     let fastest = steps

@@ -6,6 +6,8 @@ use glam::{Quat, Vec3};
 
 /// The cosine of the most tilt at which a rotation's twist about y still says where it faces.
 const UPRIGHT: f32 = 0.5;
+/// In radians, the most that hips swing to either side of where their body is heading.
+const SWAY: f64 = 0.35;
 
 /// The turn about y of each of a series of close rotations, the first of which is the identity. It
 /// is not wrapped.
@@ -35,6 +37,46 @@ pub(super) fn headings(rotations: impl Iterator<Item = Quat>) -> Vec<f64> {
         }
     }
     headings
+}
+
+/// Takes a pelvis's sway out of its headings at these times. What is left is the shortest curve between the same ends that stays
+/// within the sway of them: a taut string in a tube.
+pub(super) fn steadied(times: &[f32], headings: &[f64]) -> Vec<f64> {
+    let (mut steady, last) = (headings.to_vec(), headings.len().saturating_sub(1));
+    let mut anchor = 0;
+    while anchor < last {
+        let (start, from) = (times[anchor], steady[anchor]);
+        let seconds = |index: usize| f64::from(times[index] - start).max(1e-9);
+        // The slopes that keep within the tube so far, each with where it touches the wall.
+        let (mut low, mut high) = ((f64::NEG_INFINITY, anchor), (f64::INFINITY, anchor));
+        let mut bend = None;
+        for (index, heading) in headings.iter().enumerate().skip(anchor + 1) {
+            let slack = if index == last { 0.0 } else { SWAY };
+            let [under, over] =
+                [-slack, slack].map(|wall| (heading + wall - from) / seconds(index));
+            if under > high.0 || over < low.0 {
+                bend = Some(if under > high.0 { high } else { low });
+                break;
+            }
+            if under >= low.0 {
+                low = (under, index);
+            }
+            if over <= high.0 {
+                high = (over, index);
+            }
+        }
+        let (slope, next) = bend.unwrap_or((low.0, last));
+        for (index, heading) in steady
+            .iter_mut()
+            .enumerate()
+            .take(next + 1)
+            .skip(anchor + 1)
+        {
+            *heading = from + slope * seconds(index);
+        }
+        anchor = next;
+    }
+    steady
 }
 
 fn twist(rotation: Quat) -> f64 {

@@ -274,6 +274,10 @@ impl Keys {
             .collect()
     }
 
+    pub fn moves(&self, node: usize) -> bool {
+        self.moving.has(node)
+    }
+
     pub fn is_packed(&self) -> bool {
         self.tracks
             .iter()

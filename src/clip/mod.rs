@@ -362,6 +362,11 @@ impl Clip {
         self.keys.stored()
     }
 
+    /// Whether it takes a node from its rest transform.
+    pub(crate) fn moves(&self, node: usize) -> bool {
+        self.keys.moves(node)
+    }
+
     /// Checks everything that the kernels rely on.
     pub(crate) fn from_stored(
         name: &str,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, BVec3, DVec3, Quat, Vec3};
 
-use super::heading::headings;
+use super::heading::{headings, steadied};
 use super::{Channel, Clip, Property, resampling_times};
 use crate::error::Error;
 use crate::math::Transform;
@@ -13,6 +13,8 @@ use crate::skeleton::Skeleton;
 
 /// How finely a curved path is cut into straight pieces.
 const PIECES_PER_SECOND: f32 = 60.0;
+/// The cosine of half a degree.
+const LEVEL: f32 = 0.999_96;
 
 /// A turn about y and a translation. The turn is not wrapped, so that it can be blended.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,6 +95,18 @@ impl RootPath {
             .any(|(_, reached)| reached.translation.length() > 1e-5 || reached.turn.abs() > 1e-5)
     }
 
+    /// Whether it ends away from its start, and does not only sway about that.
+    pub fn leads_away(&self) -> bool {
+        let furthest = self
+            .0
+            .iter()
+            .map(|(_, reached)| reached.translation.length())
+            .fold(0.0, f64::max);
+        self.0.last().is_some_and(|(_, end)| {
+            end.translation.length() > (0.5 * furthest).max(1e-5) || end.turn.abs() > 0.1
+        })
+    }
+
     pub fn at(&self, time: f64) -> Displacement {
         let passed = self.0.partition_point(|&(key, _)| key <= time);
         match (self.0.get(passed.wrapping_sub(1)), self.0.get(passed)) {
@@ -138,14 +152,18 @@ impl RootExtractor {
         let mut translations = Vec::new();
         let mut rotations = Vec::new();
         let frames: Vec<_> = times.iter().map(|&time| frames(time)).collect();
-        let turns = if self.turning {
-            headings(
-                frames
-                    .iter()
-                    .map(|(.., model)| model.rotation * home.rotation.conjugate()),
-            )
-        } else {
-            vec![0.0; frames.len()]
+        let rotations_from_home = || {
+            frames
+                .iter()
+                .map(|(.., model)| model.rotation * home.rotation.conjugate())
+        };
+        // A node that only turns about the vertical was keyed to be the heading. One that tilts is a part of the body.
+        let turns = match self.turning {
+            false => vec![0.0; frames.len()],
+            true if rotations_from_home().all(|rotation| (rotation * Vec3::Y).y > LEVEL) => {
+                headings(rotations_from_home())
+            }
+            true => steadied(&times, &headings(rotations_from_home())),
         };
         for ((&time, (parent, local, model)), turn) in times.iter().zip(frames).zip(turns) {
             let travelled =

@@ -202,9 +202,10 @@ impl<'a> Scope<'a> {
         Rc::new(scope)
     }
 
-    /// The name of the model's clip that a name stands for here. An outer file's word goes before an inner one's.
-    pub fn clip(&self, mut name: &'a str) -> &'a str {
-        let mut around = &self.aliases[..];
+    /// The name of the model's clip that a name stands for here, and the alias that says so. An outer file's word goes before
+    /// an inner one's.
+    pub fn clip(&self, mut name: &'a str) -> (&'a str, Option<Origin>) {
+        let (mut around, mut alias) = (&self.aliases[..], None);
         loop {
             around
                 .iter()
@@ -214,10 +215,16 @@ impl<'a> Scope<'a> {
                 .enumerate()
                 .find_map(|(index, own)| Some((index, own.clips.get(name)?)));
             let Some((index, meant)) = found else {
-                return name;
+                return (name, alias);
             };
+            alias = Some(around[index].origin.key(name));
             (name, around) = (meant, &around[..index]);
         }
+    }
+
+    /// Whether another file includes it, and so may name its clips.
+    pub fn is_included(&self) -> bool {
+        self.depth > 0
     }
 
     /// Once all is read. An alias that nothing uses is a slip, which would leave another clip playing.
@@ -257,11 +264,26 @@ impl<'a> Scope<'a> {
                 .position(|name| name.take_if(|name| **name == layer.name).is_some())
             {
                 Some(place) => all.layers[place] = located,
-                None => all.layers.push(located),
+                None => {
+                    let twin = inherited
+                        .iter()
+                        .flatten()
+                        .find(|name| name.to_lowercase() == layer.name.to_lowercase());
+                    if let Some(twin) = twin {
+                        return Err(located.origin.key("name").fault(format_args!(
+                            "only its letter case tells it from the included layer {twin:?}; spell it so to replace that, or give it another name"
+                        )));
+                    }
+                    all.layers.push(located);
+                }
             }
         }
         for (name, entry, origin) in file.actions.sorted(&origin.key("actions")) {
-            if all.actions.remove(name).is_none() || *entry != MotionEntry::Nothing {
+            if *entry == MotionEntry::Nothing && file.include.is_some() {
+                find_name("included action", name, all.actions.keys().copied())
+                    .map_err(|error| origin.locate(error))?;
+                all.actions.remove(name);
+            } else {
                 all.actions.insert(name, self.locate(entry, origin));
             }
         }

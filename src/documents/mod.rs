@@ -40,6 +40,6 @@ pub use motion::{
 };
 pub use rig::{
     CapsuleEnd, ColliderEntry, FeetEntry, LimbEntry, LookEntry, RigEntry, SocketEntry, SpringEntry,
-    TierEntry,
+    SteeringEntry, TierEntry,
 };
 pub use transition::{Alternative, Comparison, Condition, EasingName, JointTime, TransitionEntry};

@@ -21,7 +21,7 @@ union! {
 }
 
 object! {
-    /// It has one of `clip`, `blend_1d`, `blend_2d`, `blend_by_speed`, `random`, `select`, `states` and `include`.
+    /// It has one of `clip`, `blend_1d`, `blend_2d`, `blend_by_speed`, `gaits`, `random`, `select`, `states` and `include`.
     MotionSettings {
         optional {
             /// Its place in the `blend_1d` or `blend_2d` around it.
@@ -36,6 +36,8 @@ object! {
             blend_2d: Option<[String; 2]>,
             /// A parameter that `motions` are blended along, each at its ground speed.
             blend_by_speed: Option<String>,
+            /// An idle, any gaits, and any clips that start, stop or turn, which the character is steered with.
+            gaits: Option<Vec<MotionEntry>>,
             /// Motions of which one is drawn at each start, and in a loop for each cycle.
             random: Option<Vec<MotionEntry>>,
             /// An int or bool parameter whose value is the number, from 0, of the one of `motions` that plays.
@@ -247,7 +249,11 @@ impl MotionEntry {
         found: &mut Vec<(&'a MotionSettings, Origin)>,
     ) {
         let Self::Full(own) = self else { return };
-        for (key, list) in [("random", &own.random), ("motions", &own.motions)] {
+        for (key, list) in [
+            ("gaits", &own.gaits),
+            ("random", &own.random),
+            ("motions", &own.motions),
+        ] {
             for (index, inner) in list.iter().flatten().enumerate() {
                 inner.list_includes(origin.key(key).index(index), found);
             }

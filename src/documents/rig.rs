@@ -8,6 +8,8 @@ object! {
         optional {
             /// With `true`, a humanoid's feet follow the ground and are held while planted.
             feet: Option<ShortOr<bool, FeetEntry>>,
+            /// How a character with gaits follows what it is steered to do.
+            steering: Option<SteeringEntry>,
             /// The most that a humanoid's chest, neck and head turn to what it looks at.
             look_at: Option<ShortOr<f32, LookEntry>>,
             /// For each name, the hand or foot that the game can put on a target.
@@ -42,6 +44,22 @@ object! {
             drift: Option<f32>,
             /// How far a held foot turns from the pose. The default is 0.7.
             twist: Option<f32>,
+        }
+    }
+}
+
+object! {
+    /// Following a wanted velocity and facing.
+    SteeringEntry {
+        optional {
+            /// The time in which 70% of a change of velocity is made. The default is 0.4.
+            response: Option<f32>,
+            /// The same for a change of facing. The default is 0.4.
+            turn_response: Option<f32>,
+            /// Scales how far it leans. The default is 1.
+            lean: Option<f32>,
+            /// How far it may be from a capsule that it follows. The default is 0.3.
+            leash: Option<f32>,
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Transforms and bounds, over [`glam`].
 
 mod bounds;
+pub(crate) mod easing;
 mod frustum;
+pub(crate) mod level;
 mod matrix;
 mod ray;
 mod transform;

@@ -57,6 +57,13 @@ impl SparseParts {
         &self.0
     }
 
+    /// Whether it has any part of a node.
+    pub fn has(&self, node: usize) -> bool {
+        self.0.iter().any(|&(word, bits)| {
+            word == node / 64 && (bits[0] | bits[1] | bits[2]) >> (node % 64) & 1 == 1
+        })
+    }
+
     /// The pairs of node and part.
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
         self.0.iter().flat_map(|&(word, bits)| {

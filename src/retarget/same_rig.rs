@@ -86,7 +86,11 @@ impl Namesakes {
             // What hangs beside the hips is placed by its keys, and may rest anywhere.
             let is_loose = parent.is_none_or(|parent| self.target.is_above(parent, hips));
             sources[node].is_some_and(|own| {
-                is_loose
+                (is_loose
+                    && self
+                        .source
+                        .parent(own)
+                        .is_none_or(|parent| self.source.is_above(parent, source_hips)))
                     || (self.sits_alike(own)
                         && self.source.parent(own) == parent.and_then(|parent| sources[parent]))
             })

@@ -12,7 +12,7 @@ use crate::skeleton::Skeleton;
 /// The root, middle and end joints of the limb that ends at `end`.
 pub(super) fn ending_at(skeleton: &Skeleton, end: usize) -> Result<[usize; 3], Error> {
     if let Some([root, mid]) = limb_ending_at(skeleton, end) {
-        return connected(skeleton, [root, mid, end]);
+        return Ok([root, mid, end]);
     }
     let [root, mid] = joints_above(skeleton, end)
         .ok_or_else(|| Error::invalid("end", "a limb needs two joints above its end"))?;
@@ -36,18 +36,19 @@ pub(super) fn ending_at(skeleton: &Skeleton, end: usize) -> Result<[usize; 3], E
     Ok([root, mid, end])
 }
 
-/// A humanoid's limb, unless a joint of it hangs elsewhere, as a foot does that is its leg's IK target.
-pub(super) fn connected(skeleton: &Skeleton, joints: [usize; 3]) -> Result<[usize; 3], Error> {
-    for pair in joints.windows(2) {
-        require!(
-            skeleton.is_above(pair[0], pair[1]),
-            "end",
-            "{:?} does not hang from {:?}, so bending the limb cannot move it; make it a child of that bone in the rig",
-            skeleton.name(pair[1]),
-            skeleton.name(pair[0])
-        );
-    }
-    Ok(joints)
+/// Bending a limb cannot move a lower bone that hangs elsewhere.
+pub(super) fn require_connected(
+    skeleton: &Skeleton,
+    [root, mid, _]: [usize; 3],
+) -> Result<(), Error> {
+    require!(
+        skeleton.is_above(root, mid),
+        "end",
+        "{:?} does not hang from {:?}, so bending the limb cannot move it; make it a child of that bone in the rig",
+        skeleton.name(mid),
+        skeleton.name(root)
+    );
+    Ok(())
 }
 
 fn joints_above(skeleton: &Skeleton, end: usize) -> Option<[usize; 2]> {

@@ -10,23 +10,21 @@
 mod aim;
 mod chain;
 pub(crate) mod constraints;
-mod feet;
-mod foot_lock;
-mod kernels;
+pub(crate) mod feet;
+pub(crate) mod kernels;
 mod limb;
 mod limit;
 mod limited_chain;
-mod options;
+pub(crate) mod options;
 mod plane;
-mod space;
+pub(crate) mod space;
 pub(crate) mod springs;
 mod two_bone;
 
 pub use aim::{Aim, AimOptions};
 pub use chain::{Chain, ChainOptions};
 pub use constraints::{Constraint, Constraints};
-pub use feet::{FootOptions, FootPlacement, GroundHit};
-pub use foot_lock::{FootLock, FootLockOptions};
+pub use feet::{FootLock, FootLockOptions, FootOptions, FootPlacement, GroundHit};
 pub use limit::JointLimit;
 pub use plane::{PlaneConstraint, PlaneRotation};
 pub use springs::{Collider, SpringChain, SpringOptions, Springs};

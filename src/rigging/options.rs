@@ -18,6 +18,7 @@ macro_rules! setters {
         )+}
     };
 }
+pub(crate) use setters;
 
 setters!(AimOptions {
     with_limit => limit: f32,

@@ -181,6 +181,29 @@ pub(super) fn turn(pose: &mut Pose, node: usize, rotation: DQuat) {
     set_rotation(pose, node, (turned * scale).as_quat());
 }
 
+/// Gives a joint this [orientation] in model space.
+#[inline]
+pub(super) fn orient(pose: &mut Pose, node: usize, wanted: Quat) {
+    let above = orientation(pose, pose.skeleton().parent(node), None);
+    let own = orientation(pose, Some(node), pose.skeleton().parent(node));
+    set_rotation(
+        pose,
+        node,
+        (above.conjugate() * wanted * own.conjugate() * pose.local(node).rotation).normalize(),
+    );
+}
+
+/// Turns a joint by a rotation given in model space.
+#[inline]
+pub(crate) fn turn_in_model_space(pose: &mut Pose, node: usize, rotation: Quat) {
+    let above = orientation(pose, pose.skeleton().parent(node), None);
+    turn(
+        pose,
+        node,
+        (above.conjugate() * rotation * above).as_dquat(),
+    );
+}
+
 /// Moves a node by a vector. `parent` leads from its parent's space to the vector's.
 pub(super) fn slide(pose: &mut Pose, node: usize, parent: DAffine3, by: DVec3) {
     let Some(into_parent) = inverse(parent) else {

@@ -1,4 +1,4 @@
-use glam::{DAffine3, DVec3, Quat, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use super::kernels::geometry::inverse;
 use super::kernels::two_bone::Limb;
@@ -16,6 +16,8 @@ pub struct TwoBone {
     joints: [usize; 3],
     /// Where the middle joint of a straight limb goes, in the space of that joint's parent.
     bend: DVec3,
+    /// Where the end is in the middle joint's space, if it hangs elsewhere, as a foot does that is its leg's IK target.
+    loose_end: Option<DVec3>,
 }
 
 /// How a [`TwoBone`] meets its target.
@@ -68,20 +70,30 @@ impl TwoBone {
     /// name and `.001`.
     ///
     /// # Errors
-    /// If the node does not exist or ends no limb, as a foot does not that hangs from the root.
+    /// If the node does not exist or ends no limb.
     pub fn ending_at(skeleton: &Skeleton, end: impl Into<NodeRef>) -> Result<Self, Error> {
         let end = end.into().resolve(skeleton, "end")?;
-        Self::new(skeleton, limb::ending_at(skeleton, end)?)
+        Self::of_limb(skeleton, limb::ending_at(skeleton, end)?)
     }
 
     /// A humanoid's arm or leg, by the bone that ends it: `leftHand`, `rightHand`, `leftFoot` or `rightFoot`. It follows
     /// the humanoid's bone map, if it has one.
     ///
     /// # Errors
-    /// If `end` is none of those, or the hand or foot does not hang from its limb.
+    /// If `end` is none of those, or the limb's lower bone does not hang from its upper one.
     pub fn of_humanoid(humanoid: &Humanoid, end: &str) -> Result<Self, Error> {
-        let skeleton = humanoid.skeleton();
-        Self::new(skeleton, limb::connected(skeleton, humanoid.limb(end)?)?)
+        Self::of_limb(humanoid.skeleton(), humanoid.limb(end)?)
+    }
+
+    /// Its end may hang anywhere, and is then moved along with it.
+    fn of_limb(skeleton: &Skeleton, joints: [usize; 3]) -> Result<Self, Error> {
+        limb::require_connected(skeleton, joints)?;
+        let rest = Pose::new(skeleton);
+        Ok(Self::bending(
+            &rest,
+            joints,
+            limb::bend_direction(&rest, joints),
+        ))
     }
 
     /// Sets where the middle joint goes when the limb starts straight, as a model-space direction
@@ -105,6 +117,23 @@ impl TwoBone {
             skeleton: rest.skeleton().clone(),
             joints,
             bend: (into_parent.matrix3 * direction).normalize_or_zero(),
+            loose_end: (!rest.skeleton().is_above(joints[1], joints[2])).then(|| {
+                let into_mid = inverse(space::frame(rest, joints[1])).unwrap_or_default();
+                into_mid.transform_point3(space::frame(rest, joints[2]).translation)
+            }),
+        }
+    }
+
+    pub(super) fn has_loose_end(&self) -> bool {
+        self.loose_end.is_some()
+    }
+
+    /// Where the limb ends in the space of `top`, which is above its middle joint.
+    #[inline(always)]
+    fn end_in(&self, pose: &Pose, top: Option<usize>) -> DVec3 {
+        match self.loose_end {
+            Some(point) => relative(pose, Some(self.joints[1]), top).transform_point3(point),
+            None => position_in(pose, self.joints[2], top),
         }
     }
 
@@ -145,7 +174,7 @@ impl TwoBone {
     pub fn solve(&self, pose: &mut Pose, target: Vec3, options: TwoBoneOptions) -> f32 {
         self.skeleton.check_fits(pose.skeleton());
         let mount = self.mount(pose);
-        self.solve_on(mount, pose, target.as_dvec3(), options, Quat::IDENTITY);
+        self.solve_on(mount, pose, target.as_dvec3(), options);
         self.end_on(mount, pose).distance(target.as_dvec3()) as f32
     }
 
@@ -163,17 +192,16 @@ impl TwoBone {
     /// Where the end is in model space, given the [`mount`](Self::mount).
     #[inline(always)]
     pub(super) fn end_on(&self, mount: DAffine3, pose: &Pose) -> DVec3 {
-        mount.transform_point3(position_in(pose, self.joints[2], self.above()))
+        mount.transform_point3(self.end_in(pose, self.above()))
     }
 
-    /// Solves, given the [`mount`](Self::mount). A held end is also turned by `tilt`, in model space.
+    /// Solves, given the [`mount`](Self::mount).
     pub(super) fn solve_on(
         &self,
         mount: DAffine3,
         pose: &mut Pose,
         target: DVec3,
         options: TwoBoneOptions,
-        tilt: Quat,
     ) {
         let [root, mid, end] = self.joints;
         let weight = unit_weight(options.weight);
@@ -187,9 +215,14 @@ impl TwoBone {
         let Some(way) = way_to(target) else {
             return;
         };
-        let lower_bone = self.skeleton.parent(end);
+        let lower_bone = if self.has_loose_end() {
+            Some(mid)
+        } else {
+            self.skeleton.parent(end)
+        };
         let above = self.above();
-        let mut held = orientation(pose, lower_bone, above);
+        let held = (options.holds_end || self.has_loose_end())
+            .then(|| orientation(pose, lower_bone, above));
         let before = [
             (root, pose.local(root).rotation),
             (mid, pose.local(mid).rotation),
@@ -202,7 +235,7 @@ impl TwoBone {
             has_nodes_between: mid_parent != Some(root),
             root: origin,
             inner_mid: pivot,
-            inner_lower: position_in(pose, end, mid_parent) - pivot,
+            inner_lower: self.end_in(pose, mid_parent) - pivot,
             inner_bend: self.bend,
         };
         let pole = options.pole.and_then(|pole| way_to(pole.as_dvec3()));
@@ -215,14 +248,21 @@ impl TwoBone {
         for (joint, before) in before {
             space::weaken(pose, joint, before, weight);
         }
-        if options.holds_end {
-            if tilt != Quat::IDENTITY {
+        let Some(held) = held else { return };
+        let lower = orientation(pose, lower_bone, above);
+        if self.has_loose_end() {
+            let way = self.end_on(mount, pose) - space::frame(pose, end).translation;
+            space::slide(pose, end, parent_frame(pose, end), way);
+            if !options.holds_end {
                 let mount = orientation(pose, above, None);
-                held = (mount.conjugate() * tilt) * (mount * held);
+                space::turn_in_model_space(pose, end, mount * lower * (mount * held).conjugate());
             }
-            let rotation = orientation(pose, lower_bone, above).conjugate()
-                * (held * pose.local(end).rotation);
-            space::set_rotation(pose, end, rotation.normalize());
+        } else {
+            space::set_rotation(
+                pose,
+                end,
+                (lower.conjugate() * (held * pose.local(end).rotation)).normalize(),
+            );
         }
     }
 }

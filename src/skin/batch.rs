@@ -59,6 +59,7 @@ impl PaletteSink for &mut [Matrix3x4] {
 /// One thread's buffers.
 #[derive(Debug)]
 struct Worker {
+    rest: Pose,
     poses: [Pose; MOST_LANES],
     workspace: Workspace,
     spare: Vec<Matrix3x4>,
@@ -171,6 +172,7 @@ impl Worker {
             poses: std::array::from_fn(|_| rest.clone()),
             workspace: plan.workspace(),
             spare: vec![Matrix3x4::IDENTITY; MOST_LANES * skin.nodes.len()],
+            rest,
         }
     }
 
@@ -183,6 +185,7 @@ impl Worker {
         mut animate: impl FnMut(&mut C, &mut Pose) -> Option<&'p Pose>,
     ) {
         let Self {
+            rest,
             poses,
             workspace,
             spare,
@@ -190,13 +193,11 @@ impl Worker {
         let set = InstructionSet::active();
         let lanes = set.lanes();
         for group in characters.chunks_mut(lanes) {
-            let mut own = [None; MOST_LANES];
-            for ((character, pose), own) in group.iter_mut().zip(&mut *poses).zip(&mut own) {
-                *own = animate(character, pose);
+            let mut shown = [&*rest; MOST_LANES];
+            for ((character, pose), shown) in group.iter_mut().zip(&mut *poses).zip(&mut shown) {
+                *shown = animate(character, pose).unwrap_or(pose);
             }
-            let poses: [&Pose; MOST_LANES] =
-                std::array::from_fn(|lane| own[lane].unwrap_or(&poses[lane]));
-            let poses = &poses[..group.len()];
+            let poses = &shown[..group.len()];
             let length = skin.nodes.len();
             let palettes = palettes.take(poses.len() * length);
             if poses.len() > lanes / 4 + 1 {

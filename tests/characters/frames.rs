@@ -53,8 +53,12 @@ fn a_frame_is_that_of_the_parts_in_their_order() {
     let definition = character.definition().clone();
     let skeleton = definition.model().skeleton();
     let legs = ["foot.L", "foot.R"].map(|foot| TwoBone::ending_at(skeleton, foot).unwrap());
-    let mut lock = FootLock::new(skeleton, "hips", legs.clone()).unwrap();
-    let mut feet = FootPlacement::new(skeleton, "hips", legs).unwrap();
+    let mut lock = FootLock::new(skeleton, "hips", legs.clone())
+        .unwrap()
+        .with_soles_of(definition.model());
+    let mut feet = FootPlacement::new(skeleton, "hips", legs)
+        .unwrap()
+        .with_soles_of(definition.model());
     let piece = braid(MANNEQUIN.skeleton()).unwrap();
     let mut avatar = Asset::new(MANNEQUIN.clone())
         .wearing([&piece])
@@ -70,11 +74,12 @@ fn a_frame_is_that_of_the_parts_in_their_order() {
         feet.solve(&mut pose, placement, DT, Default::default(), hills::cast);
         avatar.update(&mut pose, placement, DT);
         assert_near!(character.placement().translation, placement.translation);
+        // A character bends each leg once, and the two solvers do so in turn.
         for node in 0..skeleton.node_count() {
             assert_near!(
                 character.pose().model_position(node),
                 pose.model_position(node),
-                1e-3
+                0.03
             );
         }
     }

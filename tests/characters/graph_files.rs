@@ -124,6 +124,17 @@ fn a_mistake_in_a_rig_or_an_included_file_is_told_with_its_path() {
             r#""stand": "Idle", "Jmup": "Run""#,
             r#""Jump""#,
         ),
+        (r#""stand": "Idle""#, r#""stand": "Idel""#, "$.clips.stand"),
+        (
+            r#""stand": "Idle""#,
+            r#""stnad": "Idle""#,
+            r#""clips" can say"#,
+        ),
+        (
+            r#""interval": 4"#,
+            r#""interval": 0"#,
+            "$.rig.detail[0].interval",
+        ),
         (r#""include": "base""#, r#""include": "bass""#, "$.include"),
         (r#""easing": "out""#, r#""easing": "otu""#, r#""out""#),
         (r#""seconds": 0.1"#, r#""seconds": 1"#, "a joint's time"),

@@ -21,6 +21,7 @@ mod window {
 }
 
 mod animation;
+mod course;
 mod definitions;
 mod doll;
 mod expressions;
@@ -28,8 +29,10 @@ mod faults;
 mod files;
 mod foot_lock;
 mod frames;
+mod gait_blends;
 mod gaze;
 mod graph_files;
+mod locomotion;
 mod outfits;
 mod ragdolls;
 mod sets;

@@ -174,13 +174,15 @@ fn version_1_is_read_whole() {
         fighter.restore(part, bytes).unwrap();
     }
     let saved = fighter.saved();
-    assert_eq!(saved[1..], stored[1..]);
-    let version_2 = "tests/netcode/stored/v2.animator";
-    // Only until it is released.
-    if std::env::var_os("SINEW_RECORD").is_some() {
-        std::fs::write(version_2, &saved[0]).unwrap();
+    assert_eq!(saved[1], stored[1]);
+    for (part, name) in [(0, "animator"), (2, "feet")] {
+        let version_2 = format!("tests/netcode/stored/v2.{name}");
+        // Only until it is released.
+        if std::env::var_os("SINEW_RECORD").is_some() {
+            std::fs::write(&version_2, &saved[part]).unwrap();
+        }
+        assert_eq!(saved[part], std::fs::read(version_2).unwrap());
     }
-    assert_eq!(saved[0], std::fs::read(version_2).unwrap());
     let expected = include_str!("stored/v1.animator.txt");
     assert_eq!(
         fighter

@@ -4,7 +4,9 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::desktop::Desktop;
-use crate::run::{Folder, GRAPH};
+use crate::run::Folder;
+
+const GRAPH: &str = include_str!("../../examples/game/player.graph.json");
 
 fn command(example: &str) -> Command {
     Command::new(
@@ -53,9 +55,8 @@ fn the_game_obeys_its_keys() {
         ("key l", "guard: up"),
         ("key g key j", "slash hits"),
         ("key k", "actions: dodge"),
-        ("key l", "body: idle"),
-        ("key z", "body: turn left"),
-        ("keydown w", "step foot.R"),
+        ("key l", "guard: down"),
+        ("keydown w", "step rightFoot"),
         ("key e", "arms: wave"),
         ("keyup w key space", "body: jump"),
     ];
@@ -96,9 +97,9 @@ fn the_game_reloads_its_graph() {
             .stdout(std::fs::File::create(&log).unwrap()),
     );
     let has_logged = |text: &str| std::fs::read_to_string(&log).unwrap().contains(text);
-    std::fs::write(&graph, GRAPH.replace("circle", "orbit")).unwrap();
+    std::fs::write(&graph, GRAPH.replace("\"up\"", "\"high\"")).unwrap();
     desktop.wait_until("it has reloaded", |_| has_logged("reloaded"));
     desktop.input("key l");
-    desktop.wait_until("it orbits", |_| has_logged("body: orbit"));
+    desktop.wait_until("its guard is up", |_| has_logged("guard: high"));
     desktop.close();
 }

@@ -19,16 +19,16 @@ fn a_humanoid_gives_the_limb_that_its_end_does_on_every_convention() {
             ["rightUpperArm", "rightLowerArm", "rightHand"],
         ] {
             let joints = bones.map(|bone| humanoid.node(bone).unwrap());
-            let hangs = model
+            let is_linked = model
                 .skeleton()
-                .ancestors(joints[2])
-                .any(|node| node == joints[1]);
+                .ancestors(joints[1])
+                .any(|node| node == joints[0]);
             for limb in [
                 TwoBone::of_humanoid(&humanoid, bones[2]),
                 TwoBone::ending_at(model.skeleton(), joints[2]),
             ] {
                 let found = limb.ok().map(|limb| limb.joints());
-                assert_eq!(found, hangs.then_some(joints), "{}", convention.joints);
+                assert_eq!(found, is_linked.then_some(joints), "{}", convention.joints);
             }
         }
         let error = TwoBone::of_humanoid(&humanoid, "leftFot").unwrap_err();
@@ -37,7 +37,7 @@ fn a_humanoid_gives_the_limb_that_its_end_does_on_every_convention() {
 }
 
 #[test]
-fn a_foot_that_hangs_from_the_root_ends_no_limb() {
+fn a_foot_that_hangs_from_the_root_goes_with_its_leg() {
     let model = import::mannequin().into_model();
     let (skeleton, rest) = (model.skeleton(), Pose::new(model.skeleton()));
     let root = skeleton.find("root").unwrap();
@@ -55,8 +55,14 @@ fn a_foot_that_hangs_from_the_root_ends_no_limb() {
     });
     let armature = Node::new("Armature", None, Transform::IDENTITY);
     let skeleton = Skeleton::new([armature].into_iter().chain(under_an_armature)).unwrap();
-    let error = TwoBone::ending_at(&skeleton, "foot.L")
-        .unwrap_err()
-        .to_string();
-    assert!(error.contains("\"foot.L\" does not"), "{error}");
+    let (mut pose, target) = (Pose::new(&skeleton), glam::Vec3::new(0.2, 0.4, 0.3));
+    let at = |pose: &Pose, name: &str| pose.model_position(skeleton.find(name).unwrap());
+    let shin = at(&pose, "shin.L").distance(at(&pose, "foot.L"));
+    TwoBone::ending_at(&skeleton, "foot.L")
+        .unwrap()
+        .solve(&mut pose, target, Default::default());
+    assert!(
+        at(&pose, "foot.L").distance(target) < 1e-5
+            && (at(&pose, "shin.L").distance(target) - shin).abs() < 1e-5
+    );
 }

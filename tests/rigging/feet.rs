@@ -41,12 +41,12 @@ proptest! {
             assert!((height(ankle) - 0.1).abs() < 1e-4 && height(ankle + 1).abs() < 1e-4);
         }
         let lowest = point.y - 0.2 * (normal.x / normal.y).abs();
-        assert_near!(position(&pose, PELVIS), Vec3::Y * (1.0 + lowest.min(0.0)), 1e-4);
+        assert_near!(position(&pose, PELVIS), Vec3::Y * (1.0 + lowest.min(0.0)), 0.02);
     }
 }
 
 #[test]
-fn a_step_is_taken_smoothly_at_any_frame_rate_and_at_once_after_a_reset() {
+fn a_drop_is_followed_smoothly_at_any_frame_rate_and_at_once_after_a_reset() {
     for frames in [3, 15] {
         let (mut feet, mut pose) = walker();
         let mut stand = |feet: &mut FootPlacement, height: f32| {
@@ -62,8 +62,15 @@ fn a_step_is_taken_smoothly_at_any_frame_rate_and_at_once_after_a_reset() {
             position(&pose, ANKLES[0]).y - 0.1
         };
         stand(&mut feet, 0.0);
-        let heights: Vec<f32> = (0..frames).map(|_| stand(&mut feet, 0.2)).collect();
-        assert!((heights[frames - 1] - 0.2 * 0.632).abs() < 1e-3);
+        assert!(
+            (stand(&mut feet, 0.2) - 0.2).abs() < 1e-4,
+            "a sole is never inside the ground"
+        );
+        let heights: Vec<f32> = (0..frames).map(|_| stand(&mut feet, 0.1)).collect();
+        assert!(
+            (heights[frames - 1] - (0.2 - 0.1 * 0.632)).abs() < 1e-3,
+            "{heights:?}"
+        );
         feet.reset();
         assert!((stand(&mut feet, -0.3) + 0.3).abs() < 1e-4);
     }

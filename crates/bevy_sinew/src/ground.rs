@@ -4,7 +4,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sinew::rigging::GroundHit;
 
-use crate::playing::{Animator, Due, Pose};
+use crate::binding::Nodes;
+use crate::playing::{Animator, Due, ManualRootMotion, Pose};
 use crate::rig::Rig;
 
 /// For a system in [`SinewSystems::Ground`](crate::SinewSystems::Ground), which casts the feet's rays in the game's physics.
@@ -19,19 +20,20 @@ pub struct Ground<'w, 's> {
             &'static mut Animator,
             &'static mut Pose,
             Option<&'static mut Rig>,
+            Has<ManualRootMotion>,
         ),
     >,
     cameras: Query<'w, 's, (&'static Camera, &'static GlobalTransform), With<Camera3d>>,
 }
 
 impl Ground<'_, '_> {
-    /// Poses every character. `cast` gets its entity, a ray in the world and that ray's length, and gives the point that is hit
+    /// Poses every character, and stands those with gaits on the ground. `cast` gets its entity, a ray in the world and that ray's length, and gives the point that is hit
     /// and the normal there.
     pub fn cast(&mut self, cast: impl Fn(Entity, Ray3d, f32) -> Option<(Vec3, Vec3)> + Sync) {
         let cameras = &self.cameras;
         self.characters.par_iter_mut().for_each(
-            |(entity, mut due, mut animator, mut pose, rig)| {
-                if !std::mem::take(&mut due.0) {
+            |(entity, mut due, mut animator, mut pose, rig, is_manual)| {
+                if !std::mem::take(&mut due.needs_pose) {
                     return;
                 }
                 let Some(mut rig) = rig.filter(|rig| rig.fits(&pose)) else {
@@ -55,6 +57,13 @@ impl Ground<'_, '_> {
                 };
                 let number = entity.index_u32() as usize;
                 rig.with(&mut animator, |character| {
+                    let before = character.placement();
+                    character.stand(ground);
+                    if is_manual {
+                        character.set_placement(before);
+                    } else if character.placement() != before {
+                        due.rise = before.inverse_transform_point(character.placement().translation).y;
+                    }
                     character.evaluate_into(&mut pose, number, distance.unwrap_or(0.0), ground)
                 });
             },
@@ -65,4 +74,14 @@ impl Ground<'_, '_> {
 /// Without a system of the game's, feet stay at the heights that the clips give them.
 pub(crate) fn pose_without_ground(mut ground: Ground) {
     ground.cast(|_, _, _| None);
+}
+
+/// It is apart from [`Ground`], so that the game's system may read transforms.
+pub(crate) fn rise(characters: Query<(&mut Due, &Nodes, &mut Transform)>) {
+    for (mut due, nodes, mut transform) in characters {
+        if due.rise != 0.0 {
+            let rise = nodes.mount().transform_vector3(Vec3::Y * std::mem::take(&mut due.rise));
+            transform.translation = transform.transform_point(rise);
+        }
+    }
 }

@@ -21,9 +21,14 @@ impl Animator {
     }
 }
 
-/// Whether it has advanced since it was last posed.
+/// What is left to do in this frame.
 #[derive(Component, Default)]
-pub struct Due(pub bool);
+pub struct Due {
+    /// Whether it has advanced since it was last posed.
+    pub needs_pose: bool,
+    /// How far it must rise to stand on the ground, in model space.
+    pub rise: f32,
+}
 
 /// Drives the entities below this one that have its nodes' names. They are sought when it is inserted, and when
 /// a scene is spawned there.
@@ -107,7 +112,7 @@ pub(crate) fn advance<F: QueryFilter>(
                 Some(mut rig) => rig.with(&mut animator, |character| character.advance(seconds)),
                 None => animator.advance(seconds),
             };
-            due.0 = true;
+            due.needs_pose = true;
             let mount = nodes.mount();
             motion.set_if_neq(RootMotion {
                 translation: mount.transform_vector3(step.translation.to_array().into()),

@@ -77,6 +77,7 @@ fn rearranged(old: View<'_>, new: &Built, carry: impl Fn(&Inertia) -> Inertia) -
     let mut playback = begin(graph);
     playback.speed = old.playback.speed;
     playback.set_seed(old.playback.seed());
+    playback.set_drive(old.playback.drive().copied());
     if playback.speed < 0.0 {
         playback
             .layers

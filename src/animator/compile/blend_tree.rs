@@ -1,10 +1,12 @@
 //! Checking one state's or one action's motion, down through its blend spaces.
 
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 
 use super::clip::{Draft, Inherited, draft};
 use super::event_groups::group_events;
 use super::fingerprint::fingerprint_of_state;
+use super::locomotion::draft_gaits;
+use super::settings::check_settings;
 use super::sync::in_each_loop;
 use super::{gaits, sync};
 use crate::animator::describe::description::Description;
@@ -13,7 +15,7 @@ use crate::animator::graph::blend_space::{BlendSpace, Child};
 use crate::animator::graph::clip_node::{ClipNode, EventMark, Window};
 use crate::animator::graph::name::Name;
 use crate::animator::graph::parameter::{Kind, NUMBERS, find_parameter};
-use crate::animator::graph::state::{Content, RootSettings, State};
+use crate::animator::graph::state::{Content, FOOTFALLS, RootSettings, State};
 use crate::animator::graph::{EventValue, Repeat};
 use crate::clip::root_path::RootExtractor;
 use crate::error::{Error, require};
@@ -88,7 +90,7 @@ fn checked_state(
     let place = &role.place(name);
     require!(motion.speed.is_finite(), place, "its speed is not finite");
     match &motion.source {
-        Source::Nothing | Source::Machine(_) if role.is_action() => {
+        Source::Nothing | Source::Machine(_) | Source::Gaits(_) if role.is_action() => {
             return Err(Error::invalid(
                 place,
                 "an action is a clip or a blend space, or a choice of those",
@@ -98,6 +100,7 @@ fn checked_state(
             check_settings(place, motion, "an empty state", &[])?;
             return Ok(State::empty(name));
         }
+        Source::Gaits(_) => check_settings(place, motion, "gaits", &[])?,
         Source::Space { .. } => check_settings(
             place,
             motion,
@@ -109,7 +112,8 @@ fn checked_state(
     let source = motion
         .root_motion
         .as_ref()
-        .or(description.root_motion.as_ref());
+        .or(description.root_motion.as_ref())
+        .filter(|_| !matches!(motion.source, Source::Gaits(_)));
     let extractor = match source {
         Some(source) => Some(RootExtractor {
             node: description.names.node(&source.node, "the root motion")?,
@@ -124,18 +128,24 @@ fn checked_state(
         drafts: Vec::new(),
         spaces: Vec::new(),
     };
-    let root = tree.add(
-        motion,
-        Inherited {
-            speed: 1.0,
-            feet: Vec::new(),
-            adds_in_model_space: role.content() == Some(Content::ModelSpaceDifferences),
-            extractor,
-        },
-        0,
-    )?;
+    let inherited = Inherited {
+        speed: 1.0,
+        feet: Vec::new(),
+        adds_in_model_space: role.content() == Some(Content::ModelSpaceDifferences),
+        extractor,
+    };
+    let (root, gaits) = match &motion.source {
+        Source::Gaits(motions) => {
+            let gaits;
+            (gaits, tree.drafts) = draft_gaits(description, place, motions)?;
+            (Child::Clip(motions.len() as u32), Some(Box::new(gaits)))
+        }
+        _ => (tree.add(motion, inherited, 0)?, None),
+    };
     let Tree {
-        mut drafts, spaces, ..
+        mut drafts,
+        mut spaces,
+        ..
     } = tree;
     require!(
         drafts.len() < u16::MAX.into(),
@@ -151,7 +161,7 @@ fn checked_state(
         "`root_motion` does not apply to an additive clip"
     );
 
-    let is_one_shot = drafts.iter().all(|draft| draft.loops == Some(false));
+    let is_one_shot = gaits.is_none() && drafts.iter().all(|draft| draft.loops == Some(false));
     let repeat = motion.repeat.unwrap_or(
         if role.is_action() || is_one_shot || time_parameter.is_some() {
             Repeat::Once
@@ -159,12 +169,13 @@ fn checked_state(
             Repeat::Loop
         },
     );
-    if drafts.len() > 1 && repeat == Repeat::Loop {
+    if drafts.len() > 1 && repeat == Repeat::Loop && gaits.is_none() {
         sync::even_out_cycles(place, &mut drafts)?;
         if drafts.iter().any(|draft| draft.has_feet) {
             gaits::fit_to_standing(place, &mut drafts)?;
             gaits::time_by_speed(&mut drafts);
         }
+        gaits::time_by_direction(&mut spaces, &mut drafts);
         sync::align(place, &mut drafts)?;
     }
     let windows = distinct(
@@ -173,11 +184,13 @@ fn checked_state(
             .flat_map(|draft| &draft.windows)
             .map(|window| &window.name),
     );
+    let footfalls = Vec::from_iter(gaits.iter().flat_map(|_| FOOTFALLS.map(str::to_owned)));
     let events = distinct(
         drafts
             .iter()
             .flat_map(|draft| &draft.events)
-            .map(|event| &event.name),
+            .map(|event| &event.name)
+            .chain(&footfalls),
     );
     require!(
         windows.len() <= u32::BITS as usize,
@@ -229,6 +242,7 @@ fn checked_state(
         },
         time_parameter,
         choice: None,
+        gaits,
         variant: 0,
         values,
         curves,
@@ -276,22 +290,6 @@ fn find_time_parameter(
     );
     let found = find_parameter(&description.parameters, name, &[Kind::Float]);
     found.map(Some).map_err(motion.origin.at("time_from"))
-}
-
-pub(super) fn check_settings(
-    place: &str,
-    motion: &Motion,
-    kind: &str,
-    allowed: &[&[&str]],
-) -> Result<(), Error> {
-    for setting in motion.settings() {
-        require!(
-            allowed.iter().any(|list| list.contains(&setting)),
-            place,
-            "`{setting}` does not apply to {kind}"
-        );
-    }
-    Ok(())
 }
 
 struct Tree<'a> {
@@ -367,8 +365,13 @@ impl Tree<'_> {
             );
             return Err(Error::invalid(place, reason));
         }
-        let space = BlendSpace::new(parameters, places, children)
+        let top_speed = places
+            .iter()
+            .map(|place| f64::from(place.x))
+            .fold(0.0, f64::max);
+        let mut space = BlendSpace::new(parameters, places, children)
             .map_err(|reason| Error::invalid(place, reason))?;
+        space.top_speed = Some(top_speed).filter(|&speed| by_speed && speed > 0.0);
         self.spaces.push(space);
         Ok(Child::Space(self.spaces.len() as u32 - 1))
     }
@@ -412,7 +415,9 @@ impl Tree<'_> {
                 "`blend_by_speed` holds only clips",
             ));
         };
-        let speed = self.drafts[clip as usize].ground_speed;
+        let speed = self.drafts[clip as usize]
+            .ground_velocity
+            .map(DVec3::length);
         let unknown = || {
             Error::invalid(
                 self.place,

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::blend_tree::{Role, SPACE_SETTINGS, STATE_SETTINGS, check_settings, compile_state};
+use super::blend_tree::{Role, SPACE_SETTINGS, STATE_SETTINGS, compile_state};
+use super::settings::check_settings;
 use crate::animator::describe::description::Description;
 use crate::animator::describe::motion::{Chooser, Motion, Source};
 use crate::animator::graph::Repeat;

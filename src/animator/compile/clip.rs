@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::DVec3;
+
 use crate::animator::describe::description::Description;
 use crate::animator::describe::motion::{Moment, Motion, Reference, Source};
 use crate::animator::graph::clip_node::ClipNode;
@@ -29,7 +31,7 @@ pub(super) struct Draft {
     pub curve_names: Vec<String>,
     pub windows: Vec<Named<Range<f64>>>,
     /// In model units a second; none if it has neither root motion nor feet to tell.
-    pub ground_speed: Option<f64>,
+    pub ground_velocity: Option<DVec3>,
     pub has_feet: bool,
     /// What the clip itself says.
     pub loops: Option<bool>,
@@ -101,9 +103,11 @@ pub(super) fn draft(
         loops: 1,
         seconds: (length / f64::from(inherited.speed)).abs(),
         timing_weight: 1.0,
+        stride: 0.0,
         sync_points: vec![0.0, 1.0],
         events: Vec::new(),
         windows: Vec::new(),
+        travels: path.leads_away(),
         path,
     };
 
@@ -140,7 +144,7 @@ pub(super) fn draft(
         events,
         windows,
         loops: clip.is_looping(),
-        ground_speed: ground_speed(clip, &node, inherited),
+        ground_velocity: ground_velocity(clip, &node, inherited),
         has_feet: !inherited.feet.is_empty(),
         node,
     })
@@ -349,23 +353,22 @@ fn footfalls(clip: &Clip, node: &ClipNode, feet: &[(usize, String)]) -> Vec<Name
 }
 
 /// Root motion is exact, but the hips of a clip that is in place also travel a little.
-fn ground_speed(clip: &Clip, node: &ClipNode, inherited: &Inherited) -> Option<f64> {
-    let by_root = inherited.extractor.map(|_| {
-        let distance = node.travel(0.0, 1.0).translation.with_y(0.0).length();
-        if distance > 0.0 {
-            distance / node.seconds
-        } else {
-            0.0
-        }
-    });
+fn ground_velocity(clip: &Clip, node: &ClipNode, inherited: &Inherited) -> Option<DVec3> {
+    let by_root =
+        inherited
+            .extractor
+            .map(|_| match node.travel(0.0, 1.0).translation.with_y(0.0) {
+                DVec3::ZERO => DVec3::ZERO,
+                way => way / node.seconds,
+            });
     if inherited.feet.is_empty() {
         return by_root;
     }
     let feet = Vec::from_iter(inherited.feet.iter().map(|&(foot, _)| foot));
-    let by_feet = f64::from(clip.ground_velocity(&feet).length() * inherited.speed.abs());
+    let by_feet = (clip.ground_velocity(&feet) * inherited.speed).as_dvec3();
     Some(
         by_root
-            .filter(|&speed| speed > 0.5 * by_feet)
+            .filter(|velocity| velocity.length() > 0.5 * by_feet.length())
             .unwrap_or(by_feet),
     )
 }

@@ -303,6 +303,12 @@ fn add_motion(
     }
     let written = match &motion.source {
         Source::Nothing | Source::Choice { .. } | Source::Machine(_) => return Ok(()),
+        Source::Gaits(motions) => {
+            fingerprint.text("gaits").index(motions.len());
+            return motions
+                .iter()
+                .try_for_each(|inner| add_motion(fingerprint, description, inner));
+        }
         Source::Named(name) => description.model.clip(name)?,
         Source::Clip(clip) => clip,
         Source::Space {

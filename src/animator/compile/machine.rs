@@ -5,8 +5,9 @@ use std::num::NonZeroU8;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::blend_tree::{MOST_NESTING, Role, check_settings};
+use super::blend_tree::{MOST_NESTING, Role};
 use super::choice::compile_variants;
+use super::settings::check_settings;
 use super::zones::Profiles;
 use crate::animator::describe::Layer;
 use crate::animator::describe::description::Description;

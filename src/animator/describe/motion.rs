@@ -84,6 +84,7 @@ pub(in crate::animator) enum Source {
         chooser: Chooser,
     },
     Machine(Machine),
+    Gaits(Vec<Motion>),
 }
 
 #[derive(Clone, Debug)]
@@ -162,6 +163,13 @@ impl Motion {
             .into_iter()
             .map(|(place, clip)| (place.into(), clip.into()));
         Self::space(&parameters, placed)
+    }
+
+    /// An idle, any gaits, and any clips that start, stop or turn on the spot, in any order, for a humanoid
+    /// [character](crate::Character::steer) to be steered with. Each is [measured](crate::locomotion) to tell what it is. An animator
+    /// without a character shows the idle.
+    pub fn gaits(clips: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+        Self::new(Source::Gaits(clips.into_iter().map(Into::into).collect()))
     }
 
     /// Plays one of these clips or blend spaces, each as often as its number says. It is drawn from the animator's
@@ -244,9 +252,9 @@ impl Motion {
         match &mut self.source {
             Source::Nothing => {}
             Source::Named(_) | Source::Clip(_) => self.is_mirrored ^= true,
-            Source::Space { motions, .. } | Source::Choice { motions, .. } => {
-                motions.iter_mut().for_each(Self::mirror)
-            }
+            Source::Space { motions, .. }
+            | Source::Choice { motions, .. }
+            | Source::Gaits(motions) => motions.iter_mut().for_each(Self::mirror),
             Source::Machine(machine) => {
                 machine
                     .states
@@ -380,9 +388,9 @@ impl Motion {
             Source::Nothing => {}
             Source::Named(name) => names.push(name),
             Source::Clip(clip) => names.push(clip.name()),
-            Source::Space { motions, .. } | Source::Choice { motions, .. } => {
-                motions.iter().for_each(|motion| motion.list_clips(names))
-            }
+            Source::Space { motions, .. }
+            | Source::Choice { motions, .. }
+            | Source::Gaits(motions) => motions.iter().for_each(|motion| motion.list_clips(names)),
             Source::Machine(machine) => machine
                 .states
                 .iter()

@@ -4,5 +4,5 @@ pub(super) mod curves;
 pub(super) mod inertia;
 pub(super) mod plan;
 pub(super) mod run;
-mod samples;
+pub(super) mod samples;
 pub(super) mod travel;

@@ -4,7 +4,7 @@ use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::playhead::Flags;
 use crate::animator::state::view::View;
 
-pub(super) struct Sample {
+pub(in crate::animator) struct Sample {
     pub state: u32,
     /// Among the state's.
     pub clip: u16,
@@ -15,7 +15,7 @@ pub(super) struct Sample {
 /// Lists the samples of a layer, or of one of its zones, as it will be `ahead` seconds from now, which is a few instants at
 /// most. Their weights sum to less than 1 where an empty state has the rest.
 #[inline(always)]
-pub(super) fn for_each_sample(
+pub(in crate::animator) fn for_each_sample(
     view: View<'_>,
     layer: usize,
     zone: Option<usize>,
@@ -51,13 +51,28 @@ fn of_stack(
         if share * fade <= 0.0 {
             continue;
         }
+        let state = view.state(playhead.state);
+        if let Some((gaits, drive)) = state
+            .gaits
+            .as_ref()
+            .and_then(|gaits| Some((gaits, view.playback.drive()?)))
+        {
+            gaits.for_each_sample(drive, &mut |clip, time, weight| {
+                visit(Sample {
+                    state: playhead.state,
+                    clip: clip as u16,
+                    time,
+                    weight: share * fade * weight,
+                });
+            });
+            continue;
+        }
         let phase = if ahead == 0.0 || playhead.is(Flags::HELD) {
             playhead.phase
         } else {
             view.playing(layer, playhead).step(ahead.into()).reached
         };
         let shown = playhead.shown(phase);
-        let state = view.state(playhead.state);
         state
             .weights(&view.playback.parameters)
             .for_each_index(|clip, weight| {

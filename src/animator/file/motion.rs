@@ -86,6 +86,9 @@ impl<'a> MotionReader<'_, 'a> {
             self.read_machine(states, own, origin).map(Motion::from)
         } else if let Some(name) = &own.include {
             self.read_included(name, own, origin)
+        } else if let Some(entries) = &own.gaits {
+            self.read_each(entries, origin.key("gaits"), None)
+                .map(Motion::gaits)
         } else if let Some(entries) = &own.random {
             let chances = entries
                 .iter()
@@ -255,6 +258,7 @@ fn check_kind(own: &MotionSettings, origin: &Origin) -> Result<(), Error> {
         ("blend_1d", own.blend_1d.is_some()),
         ("blend_2d", own.blend_2d.is_some()),
         ("blend_by_speed", own.blend_by_speed.is_some()),
+        ("gaits", own.gaits.is_some()),
         ("random", own.random.is_some()),
         ("select", own.select.is_some()),
         ("states", own.states.is_some()),

@@ -51,10 +51,16 @@ impl Count {
 
 impl<'a> Reading<'a> {
     pub fn clip(&self, scope: &Scope<'a>, name: &'a str, origin: &Origin) -> Result<&Clip, Error> {
+        let (meant, alias) = scope.clip(name);
         self.description
             .model
-            .clip(scope.clip(name))
-            .map_err(|error| origin.locate(error))
+            .clip(meant)
+            .map_err(|error| match alias {
+                None if scope.is_included() => origin.fault(format_args!(
+                    r#"{error}. The including file's "clips" can say which is meant"#
+                )),
+                alias => alias.as_ref().unwrap_or(origin).locate(error),
+            })
     }
 
     /// It is looked up here for the error's sake, and again when the graph is built.

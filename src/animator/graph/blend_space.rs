@@ -4,6 +4,9 @@ use glam::{DVec2, Vec2};
 
 use super::parameter::Value;
 
+/// The most times that clips are sped up to reach a speed.
+const MOST_HASTE: f64 = 100.0;
+
 /// A place in a state's blend tree: an index into its clips, or into its spaces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::animator) enum Child {
@@ -22,6 +25,10 @@ pub(in crate::animator) struct BlendSpace {
     pub points: Vec<DVec2>,
     pub triangles: Vec<[u32; 3]>,
     outline: Vec<[u32; 2]>,
+    /// If its places are ground speeds, the highest. Beyond that its clips play faster.
+    pub top_speed: Option<f64>,
+    /// Whether its places are the ways in which its motions travel.
+    pub is_directional: bool,
 }
 
 impl BlendSpace {
@@ -65,6 +72,8 @@ impl BlendSpace {
             children,
             parameters,
             points,
+            top_speed: None,
+            is_directional: false,
             triangles: triangles
                 .as_chunks::<3>()
                 .0
@@ -78,6 +87,41 @@ impl BlendSpace {
         })
     }
 
+    /// How many times its top speed is asked for, or 1.
+    #[inline]
+    pub fn haste(&self, parameters: &[Value]) -> f64 {
+        let haste =
+            |top: f64| (parameters[self.parameters[0]].number() / top).clamp(1.0, MOST_HASTE);
+        self.top_speed.map_or(1.0, haste)
+    }
+
+    /// A cycle covers Σ w·stride, so a long stride would pull the travel its own way. This divides that out of the weights of
+    /// the motions that travel.
+    pub fn even_out_strides(&self, corners: Corners, stride: impl Fn(Child) -> f64) -> Corners {
+        let pulls = corners.map(|(child, weight)| {
+            let place = self
+                .children
+                .iter()
+                .position(|&own| own == child)
+                .map_or(DVec2::ZERO, |index| self.points[index]);
+            Some(f64::from(weight) * place.length() / stride(child))
+                .filter(|&pull| pull > 0.0 && pull.is_finite())
+        });
+        let moving: f32 = corners
+            .iter()
+            .zip(pulls)
+            .filter_map(|(corner, pull)| pull.and(Some(corner.1)))
+            .sum();
+        let total: f64 = pulls.iter().flatten().sum();
+        [0, 1, 2].map(|corner| {
+            (
+                corners[corner].0,
+                pulls[corner].map_or(corners[corner].1, |pull| moving * (pull / total) as f32),
+            )
+        })
+    }
+
+    /// By their places alone.
     #[inline(always)]
     pub fn corners(&self, parameters: &[Value]) -> Corners {
         let coordinate = |axis: usize| parameters[self.parameters[axis]].number();

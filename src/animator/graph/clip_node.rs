@@ -17,6 +17,8 @@ pub(in crate::animator) struct ClipNode {
     pub seconds: f64,
     /// Times its weight, this is the say that the clip has in how long a cycle takes.
     pub timing_weight: f64,
+    /// How far it goes over the ground in a cycle, where a directional space needs that.
+    pub stride: f64,
     /// The share of those loops that is reached at evenly spaced phases, from 0 to 1. The last is 1
     /// more than the first; without sync markers they are just 0 and 1.
     pub sync_points: Vec<f64>,
@@ -26,6 +28,8 @@ pub(in crate::animator) struct ClipNode {
     /// By rising id, in the seconds of `clip`.
     pub curves: Vec<(CurveId, Curve)>,
     pub path: RootPath,
+    /// Whether its root motion takes it anywhere, beyond a sway.
+    pub travels: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

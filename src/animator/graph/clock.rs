@@ -33,7 +33,11 @@ impl<'a> Clock<'a> {
                 weights,
                 weighted: only.seconds,
                 segments: 1,
-                length: only.seconds,
+                length: if weights.state.spaces.is_empty() {
+                    only.seconds
+                } else {
+                    only.seconds / weights.haste()
+                },
             };
         }
         let mut weighted = 0.0;
@@ -54,7 +58,7 @@ impl<'a> Clock<'a> {
             weights,
             weighted,
             segments: weights.state.clips[0].sync_points.len() - 1,
-            length: weighted / total,
+            length: weighted / (total * weights.haste()),
         }
     }
 

@@ -12,6 +12,10 @@ use super::event_value::EventValue;
 use super::name::{EventId, Name};
 use super::parameter::Value;
 use super::repeat::Repeat;
+use crate::locomotion::Gaits;
+
+/// The events of a state of gaits, as its left and its right foot land.
+pub(in crate::animator) const FOOTFALLS: [&str; 2] = ["leftFoot", "rightFoot"];
 
 #[derive(Debug)]
 pub(in crate::animator) struct State {
@@ -26,6 +30,8 @@ pub(in crate::animator) struct State {
     /// The phase is this parameter's value, and the speed is 0.
     pub time_parameter: Option<usize>,
     pub choice: Option<Arc<Choice>>,
+    /// A character chooses among all its clips but the last, which is the idle as it shows without one.
+    pub gaits: Option<Box<Gaits>>,
     /// Its number among the choice's variants, which follow one another; 0 without a choice.
     pub variant: u16,
     /// Those of its windows, and then those of its events.
@@ -99,6 +105,7 @@ impl State {
             content: Content::Poses,
             time_parameter: None,
             choice: None,
+            gaits: None,
             variant: 0,
             values: Vec::new(),
             curves: Vec::new(),
@@ -141,7 +148,7 @@ impl State {
     pub fn weights<'a>(&'a self, parameters: &'a [Value]) -> Weights<'a> {
         const NONE: (Child, f32) = (Child::Clip(0), 0.0);
         let top = match self.root {
-            Some(Child::Space(space)) => self.spaces[space as usize].corners(parameters),
+            Some(Child::Space(space)) => self.corners(&self.spaces[space as usize], parameters),
             Some(clip) => [(clip, 1.0), NONE, NONE],
             None => [NONE; 3],
         };
@@ -150,6 +157,62 @@ impl State {
             parameters,
             top,
         }
+    }
+
+    /// The weights of one of its spaces.
+    #[inline(always)]
+    pub fn corners(&self, space: &BlendSpace, parameters: &[Value]) -> Corners {
+        if space.is_directional {
+            self.directional_corners(space, parameters)
+        } else {
+            space.corners(parameters)
+        }
+    }
+
+    #[inline(never)]
+    fn directional_corners(&self, space: &BlendSpace, parameters: &[Value]) -> Corners {
+        space.even_out_strides(space.corners(parameters), |child| match child {
+            Child::Clip(clip) => self.clips[clip as usize].stride,
+            Child::Space(inner) => {
+                let mut stride = 0.0;
+                self.descend(parameters, inner, 1.0, &mut |node, weight| {
+                    stride += node.stride * f64::from(weight)
+                });
+                stride
+            }
+        })
+    }
+
+    /// How many times their own pace its clips play at, to go beyond the fastest of a blend by speed.
+    #[inline]
+    pub fn haste(&self, parameters: &[Value]) -> f64 {
+        match self.root {
+            Some(root)
+                if self
+                    .spaces
+                    .iter()
+                    .any(|space| space.haste(parameters) > 1.0) =>
+            {
+                self.haste_of(root, parameters)
+            }
+            _ => 1.0,
+        }
+    }
+
+    #[cold]
+    fn haste_of(&self, child: Child, parameters: &[Value]) -> f64 {
+        let Child::Space(space) = child else {
+            return 1.0;
+        };
+        let space = &self.spaces[space as usize];
+        let inner = self
+            .corners(space, parameters)
+            .into_iter()
+            .filter(|&(_, weight)| weight > 0.0);
+        let inner: f64 = inner
+            .map(|(child, weight)| f64::from(weight) * (self.haste_of(child, parameters) - 1.0))
+            .sum();
+        space.haste(parameters) * (1.0 + inner)
     }
 
     /// Not a method of [`Weights`], which would then have to be in memory for every step.
@@ -161,7 +224,7 @@ impl State {
         outer: f32,
         visit: &mut dyn FnMut(&'a ClipNode, f32),
     ) {
-        for (child, inner) in self.spaces[space as usize].corners(parameters) {
+        for (child, inner) in self.corners(&self.spaces[space as usize], parameters) {
             match child {
                 _ if outer * inner <= 0.0 => {}
                 Child::Clip(clip) => visit(&self.clips[clip as usize], outer * inner),
@@ -203,6 +266,12 @@ impl<'a> Weights<'a> {
             let index = self.state.clips.element_offset(node);
             visit(index.expect("the clip is the state's"), weight);
         });
+    }
+
+    /// As [`State::haste`].
+    #[inline]
+    pub fn haste(&self) -> f64 {
+        self.state.haste(self.parameters)
     }
 
     /// The phase that a parameter asks for, if the state's time comes from one.

@@ -11,6 +11,7 @@ use crate::animator::graph::compiled::{CompiledGraph, CompiledLayer};
 use crate::animator::graph::parameter::Value;
 use crate::animator::graph::transition::Blend;
 use crate::clip::root_path::Displacement;
+use crate::locomotion::Drive;
 
 /// Room for the events of a layer's actions.
 const ACTION_EVENTS: usize = 16;
@@ -39,6 +40,8 @@ pub(in crate::animator) struct Extras {
     pub histories: Box<[History]>,
     /// What the next random choice is drawn from.
     pub seed: u64,
+    /// What its character has the states of gaits show.
+    pub drive: Option<Drive>,
     /// Takes the changes to a layer that the graph lacks.
     pub discard: Option<Box<Playback>>,
 }
@@ -128,6 +131,17 @@ impl Playback {
     pub fn set_seed(&mut self, seed: u64) {
         if seed != self.seed() {
             self.extras.get_or_insert_default().seed = seed;
+        }
+    }
+
+    #[inline]
+    pub fn drive(&self) -> Option<&Drive> {
+        self.extras.as_ref()?.drive.as_ref()
+    }
+
+    pub fn set_drive(&mut self, drive: Option<Drive>) {
+        if drive.is_some() || self.extras.is_some() {
+            self.extras.get_or_insert_default().drive = drive;
         }
     }
 
@@ -260,6 +274,7 @@ impl Playback {
         self.parameters.clone_from(&source.parameters);
         self.speed = source.speed;
         self.set_seed(source.seed());
+        self.set_drive(source.drive().copied());
         for layer in 0..graph.layers.len() {
             self.set_extras(graph, layer, source.extras(layer));
         }

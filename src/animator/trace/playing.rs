@@ -232,6 +232,16 @@ impl MotionTrace {
                 time: node.time_at(playhead.shown(playhead.phase)),
             });
         });
+        if let Some((gaits, drive)) = state.gaits.as_ref().zip(view.playback.drive()) {
+            clips.clear();
+            gaits.for_each_sample(drive, &mut |clip, time, weight| {
+                clips.push(ClipTrace {
+                    name: state.clips[clip].clip.name().to_owned(),
+                    weight,
+                    time,
+                });
+            });
+        }
         Self {
             name: state.name.text.clone(),
             weight,
@@ -251,7 +261,7 @@ impl MotionTrace {
 impl SpaceTrace {
     fn of(view: View<'_>, state: &State, space: &BlendSpace) -> Self {
         let values = &view.playback.parameters;
-        let corners = space.corners(values);
+        let corners = state.corners(space, values);
         let places = space
             .children
             .iter()

@@ -18,7 +18,7 @@ mod viewer;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{bench, check, convert, info, pose, render};
+use commands::{bench, check, convert, drive, info, pose, render};
 use host::output;
 
 /// Shows, renders, inspects and converts animated characters.
@@ -43,6 +43,8 @@ enum Command {
     Check(check::Arguments),
     /// Write a character and its clips as .glb, .vrm or .sinew, with edits to the clips
     Convert(Box<convert::Arguments>),
+    /// Steer a character over a course with its gaits, and write what happened as a .glb
+    Drive(drive::Arguments),
     /// Print posed nodes and vertices as JSON
     Pose(pose::Arguments),
     /// Time the posing of many characters
@@ -71,6 +73,7 @@ fn main() -> ExitCode {
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
+        Some(Command::Drive(arguments)) => drive::run(&arguments),
         Some(Command::Pose(arguments)) => pose::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
     };

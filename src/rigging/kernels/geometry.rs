@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 /// The inverse, unless a scale of zero has flattened the space.
 #[inline(always)]
-pub(in crate::rigging) fn inverse(frame: DAffine3) -> Option<DAffine3> {
+pub(crate) fn inverse(frame: DAffine3) -> Option<DAffine3> {
     let DMat3 {
         x_axis,
         y_axis,

@@ -4,8 +4,6 @@
 //! it gives back. So the same steps can run for characters side by side in the lanes of a register, or in a shader.
 //! Each name says its space, where that is not model space.
 
-pub(super) mod footing;
-pub(super) mod geometry;
-pub(super) mod hold;
+pub(crate) mod geometry;
 pub(super) mod sight;
 pub(super) mod two_bone;

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod check;
 pub mod convert;
+pub mod drive;
 pub mod info;
 pub mod pose;
 pub mod render;

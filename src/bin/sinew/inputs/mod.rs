@@ -2,6 +2,7 @@
 
 pub mod added_clips;
 pub mod compression;
+pub mod course;
 pub mod face;
 pub mod input;
 pub mod subject;

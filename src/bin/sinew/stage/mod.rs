@@ -8,4 +8,5 @@ pub mod overlay;
 pub mod painter;
 pub mod readback;
 pub mod scene;
+pub mod terrain;
 pub mod travel;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use image::RgbaImage;
 use sinew::glam::Vec2;
 use sinew::gpu::{Attachments, Camera, GpuCrowd, GpuModel, Instance, PassFormat, Renderer, Studio};
-use sinew::{Model, wgpu};
+use sinew::{Model, Transform, wgpu};
 
 use super::crowd::Formation;
 use super::device::Gpu;
@@ -39,6 +39,8 @@ pub struct Scene {
     pub model: GpuModel,
     /// Drawn in place of the one character.
     pub crowd: Option<GpuCrowd>,
+    /// The ground that the character is on, and where that is.
+    pub scenery: Option<(GpuModel, Transform)>,
     /// Drawn over the one character.
     pub overlay: Option<Overlay>,
     overlay_renderer: OverlayRenderer,
@@ -60,6 +62,7 @@ impl Scene {
             model: renderer.upload(model)?,
             attachments: Attachments::new(&gpu.device, pass_format),
             crowd: None,
+            scenery: None,
             overlay: None,
             ghosts: None,
             overlay_renderer: OverlayRenderer::new(&gpu.device, renderer.skinner(), pass_format),
@@ -106,6 +109,9 @@ impl Scene {
         match &mut self.crowd {
             Some(crowd) => self.renderer.add_gpu_crowd(crowd, &mut encoder),
             None => self.renderer.add(&self.model, character),
+        }
+        if let Some((model, placement)) = &self.scenery {
+            self.renderer.add(model, Instance::at_rest().at(*placement));
         }
         self.renderer.prepare(&mut encoder)?;
         self.prepare_ghosts(camera)?;

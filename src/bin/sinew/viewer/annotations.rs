@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use sinew::glam::{Vec3, Vec4};
 use sinew::{ModelPose, Pose};
 
+use super::driving::{Driver, Footfall, Ground};
 use super::state::{Base, BoneSlot, State};
 use crate::stage::framing;
 use crate::stage::overlay::sketch::HIGHLIGHT;
@@ -18,6 +19,12 @@ const AXES: [(Vec3, Vec4); 3] = [
 const SOURCE_BONE: Vec4 = Vec4::new(0.2, 0.8, 0.5, 1.0);
 const TRAIL_STEPS: u8 = 96;
 const FAULT: Vec4 = Vec4::new(1.0, 0.05, 0.08, 1.0);
+const PRINTS: [Vec4; 2] = [
+    Vec4::new(0.1, 0.75, 0.45, 1.0),
+    Vec4::new(0.15, 0.5, 1.0, 1.0),
+];
+/// In metres, a slide that any player would see.
+const PLAIN_SLIDE: f32 = 0.03;
 /// The most vertices that are marked for one finding.
 const MOST_MARKS: usize = 300;
 
@@ -25,7 +32,9 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     let show = &state.show;
     let pose = ModelPose::new(&state.pose);
     let mut sketch = Sketch::default();
-    if show.floor {
+    if let Some(driver) = state.driver() {
+        footfalls(&mut sketch, state, driver);
+    } else if show.floor {
         let floor = state.document.floor;
         let center = state.stand();
         floor.grid(&mut sketch, center);
@@ -95,6 +104,47 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
         ghosts,
         sketch,
         pixels_per_point,
+    }
+}
+
+/// The prints that the driven character has left, and its path for the next second.
+fn footfalls(sketch: &mut Sketch, state: &State, driver: &Driver) {
+    let (terrain, unit) = (&driver.track.terrain, driver.unit);
+    // A platform is seen to move only against something that does not.
+    if driver.track.ground == Ground::Platform {
+        let mut floor = state.document.floor;
+        floor.rest.max = floor.rest.min + 2.0 * floor.rest.size();
+        floor.grid(sketch, Vec3::ZERO);
+    }
+    let lift = terrain.offset + Vec3::Y * 0.01 * unit;
+    for &Footfall {
+        foot, ends, slide, ..
+    } in &driver.footfalls.0
+    {
+        let [heel, tip] = ends.map(|end| end + lift);
+        let color = PRINTS[foot % 2].lerp(FAULT, (slide.length() / (PLAIN_SLIDE * unit)).min(1.0));
+        let aside = Vec3::Y.cross(tip - heel) * 0.17;
+        let ball = heel.lerp(tip, 0.72);
+        let outline = [
+            heel + 0.6 * aside,
+            ball + aside,
+            tip,
+            ball - aside,
+            heel - 0.6 * aside,
+            heel + 0.6 * aside,
+        ];
+        outline
+            .array_windows()
+            .for_each(|&ends| sketch.solid_line(ends, 2.0, color));
+        sketch.solid_line([ball, ball + slide], 3.0, color);
+    }
+    for fifth in 1..=5_u8 {
+        let place = driver.character.predict(0.2 * f32::from(fifth)).translation;
+        sketch.solid_line(
+            [terrain.under(place).0 + Vec3::Y * 0.02 * unit; 2],
+            5.0,
+            HIGHLIGHT,
+        );
     }
 }
 

@@ -10,6 +10,7 @@ mod chooser;
 mod comparison;
 mod display;
 mod document;
+mod driving;
 mod files;
 mod graph;
 mod job;

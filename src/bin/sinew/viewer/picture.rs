@@ -1,8 +1,10 @@
 //! The viewport's picture, drawn on the GPU from the viewer's state.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use sinew::gpu::Instance;
-use sinew::{Model, wgpu};
+use sinew::{Bounds, Model, Transform, wgpu};
 
 use super::annotations;
 use super::state::State;
@@ -21,6 +23,7 @@ pub struct Picture {
     /// False if that revision did not fit on the device.
     has_model: bool,
     formation: Option<Formation>,
+    scenery: Option<Arc<Model>>,
     /// A picture to save, with its size.
     screenshot: Option<(Readback, [u32; 2])>,
 }
@@ -44,6 +47,7 @@ impl Picture {
             model_revision: state.model_revision,
             has_model: true,
             formation: None,
+            scenery: None,
             screenshot: None,
         })
     }
@@ -87,6 +91,15 @@ impl Picture {
         let camera = state.camera();
         let mut studio = framing::studio(&camera);
         studio.time = state.clock;
+        if let Some((driver, (_, placement))) = state.driver().zip(self.scene.scenery.as_mut()) {
+            let place = driver.character.placement().translation;
+            *placement = driver.track.placement(place);
+            studio.ground = None;
+            studio.shadow_bounds = Some(Bounds {
+                min: place - 1.2 * state.size,
+                max: place + 1.2 * state.size,
+            });
+        }
         let character = Instance::new(&state.pose).hiding(&state.hidden);
         self.scene.draw(&self.canvas, character, &camera, studio)?;
 
@@ -118,6 +131,15 @@ impl Picture {
             self.formation = None;
             self.scene.show_model(&drawn_model(state)?)?;
             self.has_model = true;
+        }
+        let scenery = state.driver().map(|driver| &driver.track.scenery);
+        if self.scenery.as_ref().map(Arc::as_ptr) != scenery.map(Arc::as_ptr) {
+            self.scenery = scenery.cloned();
+            self.scene.scenery = None;
+            let model = scenery
+                .map(|model| self.scene.renderer.upload(model))
+                .transpose()?;
+            self.scene.scenery = model.map(|model| (model, Transform::IDENTITY));
         }
         if self.has_model && self.formation != state.crowd {
             self.formation = state.crowd.clone();

@@ -1,6 +1,7 @@
 //! The panels, driven as a user drives them, without a window or a graphics adapter.
 
 mod avatars;
+mod driving;
 mod drops;
 mod editing;
 mod graphs;

@@ -108,11 +108,16 @@ impl OverlayRenderer {
     ) {
         let uniform = Uniform::new(skinner, camera);
         let limits = self.device.limits();
-        let surfaces = || {
-            skinner
-                .draws()
-                .filter(|draw| draw.part().mesh.data().topology == Topology::Triangles)
+        // The skinner may hold scenery too.
+        let is_own = |draw: &Draw<'_>| {
+            model
+                .parts()
+                .get(draw.part_index())
+                .is_some_and(|part| std::ptr::eq(part, draw.part()))
         };
+        let draws = || skinner.draws().filter(is_own);
+        let surfaces =
+            || draws().filter(|draw| draw.part().mesh.data().topology == Topology::Triangles);
         if let Some(node) = overlay.weights {
             for draw in surfaces() {
                 self.set_pipeline(pass, Kind::Weights, &draw);
@@ -152,7 +157,7 @@ impl OverlayRenderer {
         }
         if overlay.normals {
             self.bind(pass, &uniform, &self.no_edges);
-            for draw in skinner.draws() {
+            for draw in draws() {
                 self.set_pipeline(pass, Kind::Normals, &draw);
                 draw.record_unindexed(pass, 0, 0..2 * draw.part().mesh.data().normals.len() as u32);
             }

@@ -7,7 +7,7 @@ use sinew::animator::trace::ChangeTrace;
 use sinew::animator::{EventKind, EventValue};
 use sinew::glam::Vec3;
 use sinew::rigging::GroundHit;
-use sinew::{Animator, Character, Error, Pose, Ray, Transform};
+use sinew::{Animator, Character, Error, Ray, Transform};
 
 use super::loaded::LoadedGraph;
 
@@ -164,20 +164,6 @@ impl GraphPlayer {
         self.steer(|_| Ok(()))?;
         self.scrub(shown);
         Ok(())
-    }
-
-    /// The character where it has got to. Unless it `is_solved`, it has no IK and no springs.
-    pub fn evaluate(&self, pose: &mut Pose, is_solved: bool) {
-        if is_solved {
-            pose.copy_from(self.character.pose());
-        } else {
-            self.animator().evaluate(pose);
-        }
-        for node in 0..pose.skeleton().node_count() {
-            if pose.skeleton().parent(node).is_none() {
-                pose.set_local(node, self.character.placement() * pose.local(node));
-            }
-        }
     }
 
     fn step(&mut self, seconds: f32) {

@@ -1,13 +1,14 @@
 //! The keyboard's shortcuts, and the overlay that lists them.
 
 use egui::{Event, Key, Ui};
+use sinew::glam::Vec2;
 
 use crate::host;
 use crate::stage::framing::Side;
 use crate::viewer::purpose::Purpose;
 use crate::viewer::state::{ExportOptions, Leaving, Saving, State};
 
-const HELP: [(&str, &str); 19] = [
+const HELP: [(&str, &str); 20] = [
     ("Drag", "Orbit"),
     ("Right-drag", "Pan"),
     ("Wheel", "Zoom"),
@@ -20,6 +21,7 @@ const HELP: [(&str, &str); 19] = [
     ("F", "Frame the character"),
     ("1, 2, 3, 0", "Front, side, top and perspective views"),
     ("B, W", "Bones, wireframe"),
+    ("W, A, S, D", "On the Drive tab, steer; with Shift, run"),
     ("Ctrl+Z, Ctrl+Y", "Undo and redo an edit"),
     ("Delete", "Remove the selected event or window"),
     ("Ctrl+E", "Export"),
@@ -32,6 +34,10 @@ const HELP: [(&str, &str); 19] = [
 pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
     // A widget that was reached with Tab keeps the keys that work it.
     let has_focus = ui.memory(|memory| memory.focused().is_some());
+    let is_driving = state.driver().is_some();
+    if is_driving {
+        steer(ui, state, has_focus);
+    }
     for event in ui.input(|input| input.events.clone()) {
         let Event::Key {
             key,
@@ -53,6 +59,7 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
             Key::Z if modifiers.command && !modifiers.shift => state.undo(),
             Key::Z | Key::Y if modifiers.command => state.redo(),
             _ if modifiers.command => {}
+            Key::W | Key::ArrowLeft | Key::ArrowRight | Key::N | Key::P if is_driving => {}
             Key::Escape | Key::Space if repeat => {}
             Key::Escape if *help => *help = false,
             Key::Escape if state.mapping.choosing.is_some() => state.mapping.choosing = None,
@@ -77,6 +84,21 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
             _ => {}
         }
     }
+}
+
+fn steer(ui: &Ui, state: &mut State, has_focus: bool) {
+    let (way, runs) = ui.input(|input| {
+        let held = |letter: Key, arrow: Key| {
+            f32::from(
+                !input.modifiers.command
+                    && (input.key_down(letter) || (input.key_down(arrow) && !has_focus)),
+            )
+        };
+        let right = held(Key::D, Key::ArrowRight) - held(Key::A, Key::ArrowLeft);
+        let up = held(Key::W, Key::ArrowUp) - held(Key::S, Key::ArrowDown);
+        (Vec2::new(right, up), input.modifiers.shift)
+    });
+    state.push_stick(way, runs);
 }
 
 pub fn help(ui: &Ui, open: &mut bool) {

@@ -8,7 +8,7 @@ use crate::viewer::rig::node_label;
 use crate::viewer::state::State;
 
 pub fn show(painter: &Painter, viewport: Rect, state: &State, pointer: Option<Vec2>) {
-    if state.show.floor {
+    if state.show.floor && state.driver().is_none() {
         measures(painter, viewport, state);
     }
     names(painter, viewport, state, pointer);

@@ -6,6 +6,7 @@ mod compare;
 mod cues;
 mod curves;
 mod dialogs;
+mod drive;
 mod edit;
 mod face;
 mod graph;
@@ -39,15 +40,17 @@ enum Tab {
     Graph,
     Mix,
     Motion,
+    Drive,
     Compare,
     Retarget,
 }
 
 /// The tabs that wait in a menu.
-const MORE: [(Tab, &str); 5] = [
+const MORE: [(Tab, &str); 6] = [
     (Tab::Face, "Face"),
     (Tab::Mix, "Mix"),
     (Tab::Motion, "Motion"),
+    (Tab::Drive, "Drive"),
     (Tab::Compare, "Compare"),
     (Tab::Retarget, "Retarget"),
 ];
@@ -201,6 +204,7 @@ impl Panels {
             state.wants_cue_name = false;
         }
         state.show_mapping(self.tab == Tab::Retarget);
+        state.show_driving(self.tab == Tab::Drive);
     }
 
     fn inspector(&mut self, ui: &mut Ui, state: &mut State) {
@@ -217,6 +221,7 @@ impl Panels {
                 Tab::Edit => &mut edit::show,
                 Tab::Mix => &mut mix::show,
                 Tab::Motion => &mut motion::show,
+                Tab::Drive => &mut drive::show,
                 Tab::Compare => &mut compare::show,
                 Tab::Problems => &mut problems::show,
             };

@@ -15,7 +15,7 @@ impl State {
 
     /// How far the camera has gone with the character.
     fn followed(&self) -> Vec3 {
-        if self.follow && self.crowd.is_none() {
+        if (self.follow || self.driver().is_some()) && self.crowd.is_none() {
             self.travelled()
         } else {
             Vec3::ZERO
@@ -44,6 +44,10 @@ impl State {
             {
                 framing::followed_bounds(&self.model, self.current_clip(), self.motion.travel)
             }
+            None if self.driver().is_some() => Bounds {
+                min: self.bounds.min - Vec3::new(0.4, 0.1, 0.6) * self.size,
+                max: self.bounds.max + Vec3::new(0.4, 0.1, 0.6) * self.size,
+            },
             // A graph may turn the character, and make it jump.
             None if self.player().is_some() => Bounds {
                 min: self.bounds.min - Vec3::new(0.0, 0.0, 0.1) * self.size,

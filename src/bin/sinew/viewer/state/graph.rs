@@ -81,15 +81,16 @@ impl State {
             .as_ref()?
             .player
             .as_ref()
-            .filter(|_| self.clip.is_none())
+            .filter(|_| self.shows_graph())
+    }
+
+    fn shows_graph(&self) -> bool {
+        self.clip.is_none() && self.driver().is_none()
     }
 
     pub fn player_mut(&mut self) -> Option<&mut GraphPlayer> {
-        self.graph
-            .as_mut()?
-            .player
-            .as_mut()
-            .filter(|_| self.clip.is_none())
+        let is_shown = self.shows_graph();
+        self.graph.as_mut()?.player.as_mut().filter(|_| is_shown)
     }
 
     /// Calls the graph's animator, as a game would.

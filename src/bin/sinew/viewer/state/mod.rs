@@ -1,6 +1,7 @@
 //! Everything that the viewer shows, apart from the GPU and the widgets.
 
 mod camera;
+mod driving;
 mod editing;
 mod graph;
 mod opening;
@@ -118,6 +119,7 @@ pub struct State {
     /// Without one, the graph plays if there is any.
     pub clip: Option<usize>,
     pub graph: Option<OpenGraph>,
+    pub driving: Option<driving::Driving>,
     pub motion: Motion,
     pub playhead: Playhead,
     pub mix: Mix,
@@ -184,6 +186,7 @@ impl State {
             },
             clip: None,
             graph: None,
+            driving: None,
             motion: Motion::default(),
             playhead: Playhead::default(),
             mix: Mix::default(),
@@ -225,6 +228,7 @@ impl State {
     pub fn title(&self) -> String {
         let state = self.player().map(|player| player.animator().state());
         let clip = state
+            .or(self.driver().map(|_| "driving"))
             .or(self.current_clip().map(Clip::name))
             .unwrap_or("rest pose");
         let paused = if self.playhead.playing {

@@ -263,6 +263,7 @@ impl State {
         self.joint = None;
         self.vertex = None;
         self.crowd = None;
+        self.driving = None;
         self.mapping
             .source
             .take_if(|rig| *rig >= self.document.rigs.len());

@@ -1,7 +1,7 @@
 //! Moving through time, and the pose and the place that come of it.
 
 use sinew::glam::{Vec2, Vec3};
-use sinew::{Pose, Transform};
+use sinew::{Character, Pose, Transform};
 
 use super::{Base, RootMotion, State};
 use crate::viewer::posing;
@@ -10,9 +10,15 @@ impl State {
     /// Whether the picture changes with time.
     pub fn is_moving(&self) -> bool {
         let has_motion =
-            self.duration() > 0.0 || self.player().is_some() || self.has_moving_textures();
+            self.duration() > 0.0 || self.character().is_some() || self.has_moving_textures();
         self.playhead.playing
             && (self.crowd.is_some() || (self.base == Base::Animated && has_motion))
+    }
+
+    /// The one that is driven, or that plays the graph.
+    pub fn character(&self) -> Option<&Character> {
+        let driven = self.driver().map(|driver| &driver.character);
+        driven.or(self.player().map(|player| &player.character))
     }
 
     fn has_moving_textures(&self) -> bool {
@@ -39,6 +45,10 @@ impl State {
             player.character.look_at(looked_at);
             player.advance(played);
         }
+        if let Some(driver) = self.driver_mut() {
+            driver.character.look_at(looked_at);
+            driver.advance(played);
+        }
         self.pending_spring_seconds += played;
         self.clock += played;
         played
@@ -51,7 +61,7 @@ impl State {
         self.pose_at(self.playhead.time, &mut pose);
         let seconds = std::mem::take(&mut self.pending_spring_seconds);
         // A graph's character has springs of its own.
-        if self.springs_on && self.base == Base::Animated && self.player().is_none() {
+        if self.springs_on && self.base == Base::Animated && self.character().is_none() {
             self.avatar
                 .springs_mut()
                 .update(&mut pose, Transform::IDENTITY, seconds);
@@ -70,17 +80,20 @@ impl State {
             (Base::Animated, Some(clip)) => {
                 self.mix.sample(&self.model, clip, self.joint, time, pose)
             }
-            (Base::Animated, None) if let Some(player) = self.player() => {
-                player.evaluate(pose, self.springs_on)
+            (Base::Animated, None) if let Some(character) = self.character() => {
+                if self.springs_on || self.driver().is_some() {
+                    pose.copy_from(character.pose());
+                } else {
+                    character.animator().evaluate(pose);
+                }
+                self.move_roots(pose, character.placement());
             }
             (Base::Bind, _) => *pose = posing::bind_pose(&self.model),
             _ => pose.reset(),
         }
         let shift = self.root_shift(time);
         if shift != Vec3::ZERO {
-            for &(root, _) in self.document.tree.iter().filter(|(_, depth)| *depth == 0) {
-                pose.set_local(root, Transform::from_translation(shift) * pose.local(root));
-            }
+            self.move_roots(pose, Transform::from_translation(shift));
         }
         self.work.pose.move_joints(pose);
         if self.base != Base::Bind {
@@ -95,6 +108,12 @@ impl State {
             self.avatar.apply(pose);
         }
         self.work.pose.set_morphs(pose);
+    }
+
+    fn move_roots(&self, pose: &mut Pose, motion: Transform) {
+        for &(root, _) in self.document.tree.iter().filter(|(_, depth)| *depth == 0) {
+            pose.set_local(root, motion * pose.local(root));
+        }
     }
 
     /// How far the way that root motion is shown moves the character at `time`.
@@ -114,8 +133,13 @@ impl State {
 
     /// How far the character is from where the clip starts it.
     pub fn travelled(&self) -> Vec3 {
-        if let Some(player) = self.player().filter(|_| self.base == Base::Animated) {
-            return player.character.placement().translation.with_y(0.0);
+        if let Some(character) = self.character().filter(|_| self.base == Base::Animated) {
+            let place = character.placement().translation;
+            return if self.driver().is_some() {
+                place
+            } else {
+                place.with_y(0.0)
+            };
         }
         let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
         travel.map_or(Vec3::ZERO, |travel| travel.reached(&self.pose))

@@ -1,0 +1,177 @@
+//! `sinew drive`: steers a character over a course, and writes what happened as one clip.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use sinew::glam::Vec3;
+use sinew::import::printable;
+use sinew::{Channel, Character, CharacterDef, Clip, Model, Pose, Property, Transform};
+
+use crate::host::{self, output};
+use crate::inputs::course::Course;
+use crate::inputs::input::Input;
+
+const KEYS_PER_SECOND: f32 = 60.0;
+
+#[derive(clap::Args)]
+#[command(mut_arg("animations", |option| option.num_args(1..)))]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// An idle, any gaits, and any clips that start, stop or turn, in any order
+    #[arg(
+        long,
+        value_name = "CLIP,CLIP,...",
+        value_delimiter = ',',
+        required = true
+    )]
+    gaits: Vec<String>,
+    /// What the stick does, and on which ground
+    #[arg(long, value_name = "JSON")]
+    course: PathBuf,
+    /// The .glb file to write: the character, with one clip in which it moves through the world
+    #[arg(short, long)]
+    output: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let path = &arguments.output;
+    ensure!(
+        path.extension()
+            .is_some_and(|own| own.eq_ignore_ascii_case("glb")),
+        "cannot write {}: the name must end in .glb",
+        path.display()
+    );
+    let course = Course::load(&arguments.course)?;
+    let subject = arguments.input.load()?;
+    host::check_destination(path, &subject.files)?;
+    let clips = arguments
+        .gaits
+        .iter()
+        .map(|name| subject.clip(name.trim()).cloned())
+        .collect::<Result<Vec<_>>>()
+        .context("--gaits")?;
+    let asset = subject
+        .import
+        .asset()
+        .clone()
+        .with_model(subject.model.clone().without_clips().with_clips(clips)?)?;
+    let asset = asset
+        .with_graph_file(None)
+        .without_original()
+        .facing_forward()?;
+    let definition = CharacterDef::builder(asset.clone())
+        .gaits(asset.model().clips())
+        .build()
+        .context("--gaits")?;
+
+    let take = record(definition.model(), &drive(&definition, &course))?;
+    let glb = sinew::export::to_glb(
+        &asset.with_model(
+            definition
+                .model()
+                .clone()
+                .without_clips()
+                .with_clips([take])?,
+        )?,
+    )?;
+    glb.warnings
+        .iter()
+        .for_each(|warning| output::report("warning", printable(warning)));
+    host::write_whole(path, &subject.files, &glb.bytes)?;
+    output::print(format_args!(
+        "wrote {}: {} s, {} bytes",
+        printable(path.display()),
+        course.seconds,
+        glb.bytes.len()
+    ))
+}
+
+/// Each frame's pose, in the world.
+fn drive(definition: &CharacterDef, course: &Course) -> Vec<Pose> {
+    let mut terrain = course.terrain();
+    let mut character = Character::new(
+        definition,
+        Transform::from_translation(terrain.under(Vec3::ZERO).0),
+    );
+    let skeleton = definition.model().skeleton();
+    // A skinned mesh goes by its joints, wherever its own node is.
+    let is_mesh_alone = |node: usize| {
+        skeleton.children(node).next().is_none()
+            && definition
+                .model()
+                .whole_skin()
+                .joints()
+                .iter()
+                .all(|&joint| joint != node)
+    };
+    let roots = Vec::from_iter(
+        skeleton
+            .depth_first()
+            .filter(|&node| skeleton.parent(node).is_none() && !is_mesh_alone(node)),
+    );
+    let frame = |key: usize| {
+        let (velocity, facing) = course.stick_at((key as f32 - 0.5) / KEYS_PER_SECOND);
+        character.steer(velocity, facing);
+        terrain.advance(
+            &mut character,
+            if key == 0 {
+                0.0
+            } else {
+                KEYS_PER_SECOND.recip()
+            },
+        );
+        let mut pose = character.pose().clone();
+        roots
+            .iter()
+            .for_each(|&root| pose.set_local(root, character.placement() * pose.local(root)));
+        pose
+    };
+    (0..=(course.seconds * KEYS_PER_SECOND).round().max(1.0) as usize)
+        .map(frame)
+        .collect()
+}
+
+/// With a channel for all that leaves the rest pose.
+fn record(model: &Model, poses: &[Pose]) -> Result<Clip> {
+    let (skeleton, rest) = (model.skeleton(), Pose::new(model.skeleton()));
+    let times: Arc<[f32]> = (0..poses.len())
+        .map(|key| key as f32 / KEYS_PER_SECOND)
+        .collect();
+    let mut channels = Vec::new();
+    for node in 0..skeleton.node_count() {
+        let has_mesh = model.parts().iter().any(|part| part.node == node);
+        let morphs = (0..if has_mesh {
+            rest.morph_weights(node).len()
+        } else {
+            0
+        })
+            .map(Property::MorphWeight);
+        for property in [Property::Translation, Property::Rotation, Property::Scale]
+            .into_iter()
+            .chain(morphs)
+        {
+            let numbers = |pose: &Pose| match property {
+                Property::Translation => pose.local(node).translation.extend(0.0).to_array(),
+                Property::Rotation => pose.local(node).rotation.to_array(),
+                Property::MorphWeight(target) => [pose.morph_weights(node)[target]; 4],
+                _ => pose.local(node).scale.extend(0.0).to_array(),
+            };
+            if poses.iter().any(|pose| numbers(pose) != numbers(&rest)) {
+                let values = poses
+                    .iter()
+                    .flat_map(|pose| numbers(pose).into_iter().take(property.width()));
+                channels.push(Channel::new(
+                    node,
+                    property,
+                    times.clone(),
+                    values.collect::<Vec<_>>(),
+                ));
+            }
+        }
+    }
+    Ok(Clip::new("take", skeleton, channels)?
+        .with_duration(times[times.len() - 1])?
+        .with_looping(false))
+}

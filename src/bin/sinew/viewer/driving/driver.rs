@@ -1,0 +1,129 @@
+//! A character with gaits, on its track.
+
+use anyhow::{Result, anyhow, ensure};
+use sinew::glam::Vec3;
+use sinew::import::printable;
+use sinew::locomotion::propose_gaits;
+use sinew::retarget::{Humanoid, Retargeter};
+use sinew::{Character, CharacterDef, Clip, Transform};
+
+use super::footfalls::Footfalls;
+use super::track::{Ground, Track};
+use crate::viewer::document::Document;
+
+/// In metres, that of the person whom the tracks and the speeds are made for.
+const LEG_LENGTH: f32 = 0.86;
+const LONGEST_STEP: f32 = 1.0 / 60.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Stick {
+    /// Level, and of length 1 or 0.
+    pub direction: Vec3,
+    pub runs: bool,
+}
+
+pub struct Driver {
+    pub character: Character,
+    pub track: Track,
+    pub footfalls: Footfalls,
+    /// Where its gaits come from.
+    pub source: String,
+    /// What a metre is to it.
+    pub unit: f32,
+    /// Of a walk and of a run.
+    pub speeds: [f32; 2],
+    /// It faces this way wherever it goes.
+    pub facing: Option<Vec3>,
+    /// It is let go after each frame.
+    pub stick: Stick,
+    forward: Vec3,
+}
+
+impl Driver {
+    /// It plays the `graph`'s definition, or else the character's own gaits, or else the mannequin's.
+    pub fn new(document: &Document, graph: Option<&CharacterDef>) -> Result<Self> {
+        let humanoid = document.rigs[0]
+            .humanoid()
+            .map_err(|why| anyhow!("Only a humanoid can be driven: {why}"))?;
+        let (definition, source) = match graph {
+            Some(definition) => (definition.clone(), "It plays the open graph.".to_owned()),
+            None => proposed(document, humanoid)?,
+        };
+        let unit = humanoid.leg_length() / LEG_LENGTH;
+        let mut driver = Self {
+            character: Character::new(&definition, Transform::IDENTITY),
+            track: Track::new(Ground::default(), unit)?,
+            footfalls: Footfalls::default(),
+            speeds: [1.3 * unit, 3.5 * unit],
+            facing: None,
+            stick: Stick::default(),
+            forward: humanoid.forward(),
+            source,
+            unit,
+        };
+        driver.step(0.0);
+        Ok(driver)
+    }
+
+    /// Starts again, in the middle.
+    pub fn set_ground(&mut self, ground: Ground) -> Result<()> {
+        self.track = Track::new(ground, self.unit)?;
+        self.character = Character::new(self.character.definition(), Transform::IDENTITY);
+        self.footfalls = Footfalls::default();
+        self.step(0.0);
+        Ok(())
+    }
+
+    pub fn heading(&self) -> Vec3 {
+        self.character.placement().rotation * self.forward
+    }
+
+    /// A slow frame is played in short steps, so that no footfall is missed.
+    pub fn advance(&mut self, seconds: f32) {
+        let Stick { direction, runs } = std::mem::take(&mut self.stick);
+        self.character
+            .steer(direction * self.speeds[usize::from(runs)], self.facing);
+        let steps = (seconds / LONGEST_STEP).ceil();
+        (0..steps as usize).for_each(|_| self.step(seconds / steps));
+    }
+
+    fn step(&mut self, dt: f32) {
+        self.track.advance(&mut self.character, dt);
+        self.footfalls.record(&self.character, &self.track.terrain);
+    }
+}
+
+fn proposed(document: &Document, humanoid: &Humanoid) -> Result<(CharacterDef, String)> {
+    let model = &document.character.model;
+    let mut clips = Vec::from_iter(propose_gaits(humanoid, model.clips()).into_iter().cloned());
+    let names = Vec::from_iter(clips.iter().map(Clip::name)).join(", ");
+    let mut source = printable(format!("Its gaits are {names}."));
+    if clips.is_empty() {
+        let mannequin = sinew::import::mannequin();
+        let lender = mannequin.humanoid()?;
+        let retargeter = Retargeter::between(&lender, humanoid);
+        let lent = propose_gaits(&lender, mannequin.model().clips()).into_iter();
+        let lent = lent
+            .map(|clip| retargeter.retarget(clip))
+            .collect::<Result<Vec<_>, _>>()?;
+        clips.extend(propose_gaits(humanoid, &lent).into_iter().cloned());
+        ensure!(
+            !clips.is_empty(),
+            "It has no idle and walk, and its legs cannot play the mannequin's"
+        );
+        source = "It has no idle and walk of its own, so it plays the mannequin's.".to_owned();
+    }
+    let asset = document
+        .character
+        .import
+        .asset()
+        .clone()
+        .with_graph_file(None)
+        .with_model(model.clone())?;
+    Ok((
+        CharacterDef::builder_as_stored(asset)
+            .gaits(&clips)
+            .build()?,
+        source,
+    ))
+}

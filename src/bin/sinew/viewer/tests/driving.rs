@@ -1,0 +1,74 @@
+use sinew::glam::Vec3;
+
+use super::*;
+
+impl Viewer {
+    fn hold(&mut self, key: Key, seconds: f32) {
+        self.0.key_down(key);
+        for _ in 0..(seconds * 10.0) as usize {
+            self.0.step();
+            self.0.state_mut().advance(0.1);
+        }
+        self.0.key_up(key);
+        self.0.step();
+    }
+
+    fn driven_place(&self) -> Vec3 {
+        self.state()
+            .driver()
+            .unwrap()
+            .character
+            .placement()
+            .translation
+    }
+}
+
+#[test]
+fn keys_drive_it_over_every_ground_without_a_slide_and_the_clip_comes_back() {
+    let mut viewer = Viewer::playing("Wave");
+    viewer.click(&["More", "Drive"]);
+    assert!(viewer.shows("Its gaits are Idle, Walk, Run, StrafeLeft, StrafeRight, WalkBack."));
+    // From the front, down the screen is +z.
+    viewer.press(Key::Num1);
+    for (ground, least_height) in [("Flat", 0.0), ("Hills", 1.0), ("Stairs", 0.9)] {
+        viewer.click(&[ground]);
+        viewer.hold(Key::S, 4.0);
+        let place = viewer.driven_place();
+        assert!(
+            (4.4..5.2).contains(&place.z) && place.x.abs() < 0.01 && place.y >= least_height,
+            "{ground}: {place}"
+        );
+        let footfalls = &viewer.state().driver().unwrap().footfalls.0;
+        assert!(
+            footfalls.len() > 7 && footfalls.iter().all(|own| own.slide.length() < 0.01),
+            "{ground}"
+        );
+        assert!(viewer.state().position(0).distance(place) < 1e-4);
+    }
+    viewer.click(&["Platform", "Keep facing this way"]);
+    viewer.hold(Key::W, 1.5);
+    let driver = viewer.state().driver().unwrap();
+    let place = viewer.driven_place() - driver.track.terrain.offset;
+    assert!(
+        driver.track.terrain.offset.length() > 1.0
+            && place.z < -1.0
+            && place.with_z(0.0).length() < 0.01,
+        "{place}"
+    );
+    assert!(driver.heading().z > 0.99 && !viewer.state().show.wireframe);
+
+    viewer.click(&["Clips"]);
+    assert!(viewer.state().title().contains("Wave"));
+}
+
+#[test]
+fn a_rig_that_is_no_humanoid_says_why_it_cannot_be_driven() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::open(Input::of_file(file(
+        folder.path(),
+        "rig.gltf",
+        BARE_RIG.as_bytes(),
+    )));
+    viewer.click(&["More", "Drive"]);
+    assert!(viewer.shows("Only a humanoid can be driven") && viewer.state().clip.is_some());
+}

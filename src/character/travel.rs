@@ -1,0 +1,187 @@
+//! A character that is steered: what the game asks of it in the world, and the step that follows from that.
+
+use glam::{DVec3, Vec3};
+
+use super::placement::Placement;
+use crate::animator::{Animator, RootMotion};
+use crate::locomotion::{Gaits, SteeringOptions, Walker, Wish};
+use crate::math::Ray;
+use crate::math::easing::wrapped;
+use crate::math::level::heading_of;
+use crate::rigging::GroundHit;
+use crate::rigging::feet::{Ground, Plan};
+use crate::rigging::kernels::geometry::inverse;
+use crate::snapshot::{Fields, Plain};
+
+/// In leg lengths a second: the fastest that a character is steered.
+const FASTEST: f32 = 100.0;
+/// A body makes for its capsule at this many times their distance a second.
+const CATCHING_UP: f32 = 4.0;
+/// In seconds.
+const QUICKEST_RESPONSE: f32 = 0.12;
+/// In leg lengths, how far above and below it a character finds the ground.
+const STANDING_REACH: f32 = 0.7;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Travel {
+    pub walker: Walker,
+    /// These three are in the world.
+    pub velocity: Vec3,
+    pub facing: Option<Vec3>,
+    /// What it follows, if it does not lead.
+    pub capsule: Option<DVec3>,
+}
+
+impl Travel {
+    /// Plays the animator too.
+    pub fn advance(
+        &mut self,
+        animator: &mut Animator,
+        placement: &mut Placement,
+        options: &SteeringOptions,
+        dt: f32,
+    ) -> RootMotion {
+        let Some(gaits) = animator.gaits() else {
+            return RootMotion::default();
+        };
+        let options = &self.quickened(options, placement);
+        let (before, shares) = (self.walker.drive, animator.gait_shares(gaits));
+        if shares.legs == 0.0 {
+            self.walker.wait();
+        }
+        let mut wish = self.wish(gaits, options, placement);
+        wish.velocity *= shares.travel;
+        let seconds = if dt > 0.0 && dt.is_finite() {
+            (dt * animator.speed().abs()).min(1e4)
+        } else {
+            0.0
+        };
+        let ((way, turn), landings) =
+            self.walker
+                .advance(gaits, options, placement.to_world(), &wish, seconds);
+        animator.set_drive(Some(self.walker.drive));
+
+        let mut motion = animator.advance(dt);
+        animator.report_gaits(
+            &before,
+            landings.map(|time| time.map(|time| time * dt / seconds)),
+            shares.legs,
+            dt,
+        );
+        motion.translation += way * shares.travel;
+        motion.turn += turn * shares.travel;
+        let start = *placement;
+        placement.travel(motion);
+        if let Some(capsule) = self.capsule.filter(|_| shares.travel > 0.5) {
+            let free = placement.position();
+            let slack = (free - capsule).with_y(0.0);
+            placement.set_position(capsule + slack.clamp_length_max(options.leash.into()));
+            let pull = start.local_vector((placement.position() - free).as_vec3());
+            if pull.is_finite() {
+                motion.translation += pull;
+            }
+        }
+        motion
+    }
+
+    /// A body that follows a capsule responds quickly enough to stay within its leash, which would jerk it.
+    pub fn quickened(&self, options: &SteeringOptions, placement: &Placement) -> SteeringOptions {
+        if self.capsule.is_none() {
+            return *options;
+        }
+        let own = placement
+            .transform()
+            .transform_vector(self.walker.velocity());
+        let speed = own.length().max(self.velocity.length());
+        // It lags by about its speed times its response.
+        options.with_response(
+            options
+                .response
+                .min((options.leash / speed.max(f32::MIN_POSITIVE)).max(QUICKEST_RESPONSE)),
+        )
+    }
+
+    pub fn wish(&self, gaits: &Gaits, options: &SteeringOptions, placement: &Placement) -> Wish {
+        let heading = |direction: Vec3| {
+            Some(placement.local_vector(direction).with_y(0.0))
+                .and_then(Vec3::try_normalize)
+                .map(heading_of)
+        };
+        // It trails the capsule by the way that it needs to stop, so that it does not run into a wall that has stopped that.
+        let gap = self.capsule.map_or(Vec3::ZERO, |capsule| {
+            let way = placement.local_vector((capsule - placement.position()).as_vec3());
+            way.with_y(0.0) - self.walker.stopping_place(options)
+        });
+        // It does not shuffle for the last centimetres.
+        let is_idle = self.velocity == Vec3::ZERO && gap.length() < 0.05 * gaits.body.leg_length;
+        let velocity = placement.local_vector(self.velocity).with_y(0.0)
+            + gap * if is_idle { 0.0 } else { CATCHING_UP };
+        let velocity = if velocity.is_finite() {
+            velocity.clamp_length_max(FASTEST * gaits.body.leg_length)
+        } else {
+            Vec3::ZERO
+        };
+        let (going, facing) = (heading(self.velocity), self.facing.and_then(heading));
+        Wish {
+            velocity,
+            turn: facing
+                .or(going)
+                .map(|heading| wrapped(heading - gaits.body.front)),
+            bearing: going
+                .zip(facing)
+                .map_or(0.0, |(going, facing)| wrapped(going - facing)),
+        }
+    }
+
+    /// It moves the placement only if it `is_moved`.
+    pub fn stand(
+        &mut self,
+        gaits: &Gaits,
+        placement: &mut Placement,
+        is_moved: bool,
+        cast: &mut dyn FnMut(Ray) -> Option<GroundHit>,
+    ) {
+        let (to_world, leg) = (placement.to_world(), gaits.body.leg_length);
+        let Some(to_model) = inverse(to_world) else {
+            return;
+        };
+        let mut ground = Ground {
+            cast,
+            to_world,
+            to_model,
+            reach: STANDING_REACH * leg,
+            slope: Vec3::ZERO,
+        };
+        let rise = self.walker.stand(&mut ground, leg, gaits.body.front);
+        if let Some(rise) = rise.filter(|_| is_moved && self.capsule.is_none()) {
+            placement.set_position(to_world.transform_point3(DVec3::Y * f64::from(rise)));
+        }
+    }
+
+    /// For the character where it is now.
+    pub fn plan(
+        &self,
+        animator: &Animator,
+        gaits: &Gaits,
+        options: &SteeringOptions,
+        placement: &Placement,
+    ) -> Plan {
+        let mut walker = self.walker;
+        walker.catch_up(gaits, options, placement.to_world());
+        walker.plan(gaits, animator.gait_shares(gaits).legs)
+    }
+}
+
+impl Plain for Travel {
+    fn list(&mut self, fields: &mut impl Fields) {
+        self.walker.list(fields);
+        fields.vectors([&mut self.velocity]);
+        fields.optional(&mut self.facing, |fields, facing| fields.vectors([facing]));
+        fields.optional(&mut self.capsule, |fields, capsule| {
+            capsule
+                .as_mut()
+                .iter_mut()
+                .for_each(|number| fields.precise(number))
+        });
+    }
+}

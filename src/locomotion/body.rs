@@ -1,0 +1,83 @@
+//! What locomotion needs to know of a humanoid.
+
+use glam::Vec3;
+
+use crate::anatomy::Humanoid;
+use crate::anatomy::bones::{ARMS, HEAD, LEGS};
+use crate::anatomy::sole::Sole;
+use crate::math::level::{heading_of, yaw};
+use crate::pose::Pose;
+use crate::rigging::space::turn_in_model_space;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    pub soles: [Sole; 2],
+    pub leg_length: f32,
+    /// The heading that it faces in model space.
+    pub front: f32,
+    pub hips: usize,
+    /// The hip joints, and the shoulder joints: each the left, and the right.
+    pub thighs: [usize; 2],
+    arms: [usize; 2],
+    /// Empty if turning it would tear the body, whose upper parts hang elsewhere.
+    spine: Vec<usize>,
+}
+
+impl Body {
+    pub fn new(humanoid: &Humanoid) -> Self {
+        let (figure, skeleton) = (&humanoid.rig.figure, humanoid.skeleton());
+        let [thighs, arms] = [LEGS, ARMS].map(|limbs| limbs.map(|limb| figure.required(limb[0])));
+        let upper = Vec::from_iter(
+            arms.into_iter()
+                .chain(figure.nodes[HEAD])
+                .chain(figure.spine.last().copied()),
+        );
+        let carries_upper = |&joint: &usize| {
+            let loose = upper.iter().flat_map(|&bone| humanoid.loose_on(bone));
+            upper
+                .iter()
+                .copied()
+                .chain(loose)
+                .all(|node| skeleton.is_within(node, joint))
+                && !skeleton.is_above(joint, thighs[0])
+        };
+        Self {
+            soles: [0, 1].map(|side| Sole::of_humanoid(humanoid, side)),
+            leg_length: humanoid.leg_length(),
+            front: heading_of(humanoid.forward()),
+            hips: figure.hips(),
+            spine: figure.spine.iter().copied().filter(carries_upper).collect(),
+            thighs,
+            arms,
+        }
+    }
+
+    /// Between the hip joints.
+    pub fn middle(&self, pose: &Pose) -> Vec3 {
+        pose.model_position(self.thighs[0])
+            .midpoint(pose.model_position(self.thighs[1]))
+    }
+
+    /// Of the hips and the shoulders together, whose sways cancel.
+    pub fn heading(&self, pose: &Pose) -> f32 {
+        let across = |[left, right]: [usize; 2]| {
+            (pose.model_position(left) - pose.model_position(right)).normalize_or_zero()
+        };
+        heading_of((across(self.thighs) + across(self.arms)).cross(Vec3::Y))
+    }
+
+    /// Turns the chest back to the facing, for hips that are about to be turned.
+    pub fn untwist(&self, pose: &mut Pose, hip_turn: f32) {
+        if hip_turn.abs() > 1e-4 {
+            // The lowest joint takes twice the share of each other, so that the ribs face forwards too.
+            let share = -hip_turn / (self.spine.len() + 1) as f32;
+            for (index, &joint) in self.spine.iter().enumerate() {
+                turn_in_model_space(
+                    pose,
+                    joint,
+                    yaw(if index == 0 { 2.0 * share } else { share }),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! A character's idle, gaits and maneuvers, and their blend for a speed and a direction.
+
+use std::f32::consts::PI;
+
+use glam::{FloatExt, Vec3};
+
+use super::analysis::{Role, analyse, reversed};
+use super::body::Body;
+use super::drive::Drive;
+use super::gait::{Gait, through};
+use super::maneuver::Maneuver;
+use crate::anatomy::Humanoid;
+use crate::clip::Clip;
+use crate::error::{Error, require};
+use crate::math::easing::{smoothstep, wrapped};
+
+pub(super) const MOST_CLIPS: usize = 64;
+/// Gaits whose bearings are within this many radians go the same way.
+pub(super) const ALIKE: f32 = 0.3;
+/// The longest that a stride is stretched.
+const LONGEST_STRIDE: f32 = 1.2;
+
+#[derive(Debug)]
+pub(crate) struct Gaits {
+    pub body: Body,
+    /// Tells it from the graph's other sets.
+    pub key: usize,
+    pub idle: usize,
+    pub idle_duration: f32,
+    /// Each foot's base and heading in the idle.
+    pub stance: [(Vec3, f32); 2],
+    pub(super) families: Vec<Family>,
+    pub(super) maneuvers: Vec<Maneuver>,
+}
+
+/// The gaits that go one way, by rising speed.
+#[derive(Debug)]
+pub(super) struct Family {
+    pub bearing: f32,
+    pub gaits: Vec<Gait>,
+}
+
+/// Up to two gaits of each of two families, with weights that sum to 1.
+#[derive(Clone, Copy)]
+pub(super) struct Blend<'a>([(&'a Gait, f32); 4]);
+
+impl Gaits {
+    /// Gives the clips too, as they are played.
+    pub fn new(
+        humanoid: &Humanoid,
+        clips: &[Clip],
+        key: usize,
+    ) -> Result<(Self, Vec<Clip>), Error> {
+        require!(
+            clips.len() <= MOST_CLIPS,
+            "the gaits",
+            "there are over {MOST_CLIPS}"
+        );
+        let body = Body::new(humanoid);
+        let (mut played, mut idle, mut families, mut maneuvers) =
+            (Vec::new(), None, Vec::new(), Vec::new());
+        for (index, clip) in clips.iter().enumerate() {
+            let (own, role) = analyse(&body, clip, index)?;
+            played.push(own);
+            match role {
+                Role::Idle(stance) => {
+                    if let Some((other, _)) = idle.replace((index, stance)) {
+                        let names = [other, index].map(|index| clips[index].name());
+                        return Err(Error::invalid(
+                            "the gaits",
+                            format_args!(
+                                "{:?} and {:?} both stand still, and only one can be the idle",
+                                names[0], names[1]
+                            ),
+                        ));
+                    }
+                }
+                Role::Gait(gait) => Family::add(&mut families, *gait, clips)?,
+                Role::Maneuver(maneuver) => maneuvers.push(maneuver),
+            }
+        }
+        let (idle, stance) = idle.ok_or_else(|| {
+            Error::invalid("the gaits", "none of the clips stands still; add an idle")
+        })?;
+        require!(
+            !families.is_empty(),
+            "the gaits",
+            "none of the clips is a loop that walks or runs"
+        );
+        // A walk that is played backwards passes for a walk backwards.
+        let forward = families
+            .iter()
+            .find(|family| family.bearing.abs() < 0.25 * PI)
+            .map(|family| family.gaits[0].clip);
+        let goes_back = families
+            .iter()
+            .any(|family| family.bearing.abs() > 0.7 * PI);
+        if let Some(gait) = forward
+            .filter(|_| !goes_back)
+            .and_then(|clip| reversed(&body, &played[clip], clip))
+        {
+            Family::add(&mut families, gait, clips)?;
+        }
+        families.sort_by(|a, b| a.bearing.abs().total_cmp(&b.bearing.abs()));
+        Ok((
+            Self {
+                body,
+                key,
+                idle,
+                idle_duration: clips[idle].duration(),
+                stance,
+                families,
+                maneuvers,
+            },
+            played,
+        ))
+    }
+
+    /// The family that goes most nearly forwards has it.
+    pub(super) fn slowest(&self) -> &Gait {
+        &self.families[0].gaits[0]
+    }
+
+    /// The bearing of the family that suits a way of going best. The `present` one is kept unless another is clearly better.
+    pub(super) fn best_bearing(&self, bearing: f32, speed: f32, present: f32) -> f32 {
+        let cost = |family: &Family| {
+            let haste = speed / family.gaits[family.gaits.len() - 1].speed;
+            let bias = if family.bearing == present {
+                -0.15
+            } else {
+                0.0
+            } + 0.02 * family.bearing.abs()
+                + if family.gaits[0].is_reversed {
+                    0.4
+                } else {
+                    0.0
+                };
+            wrapped(bearing - family.bearing).abs() + 1.5 * (haste - 1.5).clamp(0.0, 1.1) + bias
+        };
+        self.families
+            .iter()
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+            .map_or(0.0, |family| family.bearing)
+    }
+
+    pub(super) fn blend(&self, drive: &Drive) -> Blend<'_> {
+        let share = smoothstep(0.0, 1.0, drive.changed);
+        let [[a, b], [c, d]] = [(drive.bearings[0], 1.0 - share), (drive.bearings[1], share)].map(
+            |(bearing, weight)| {
+                let distance = |family: &Family| wrapped(bearing - family.bearing).abs();
+                let nearest = self
+                    .families
+                    .iter()
+                    .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                nearest
+                    .unwrap_or(&self.families[0])
+                    .around(drive.pace)
+                    .map(|(gait, own)| (gait, own * weight))
+            },
+        );
+        Blend([a, b, c, d])
+    }
+
+    /// Lists each clip that shows, with its time and its weight.
+    pub fn for_each_sample(&self, drive: &Drive, visit: &mut dyn FnMut(usize, f32, f32)) {
+        let mut rest = 1.0;
+        if let Some((own, playing)) = self.maneuver(drive) {
+            rest -= smoothstep(0.0, 1.0, playing.weight);
+            visit(own.clip, playing.time.clamp(0.0, own.duration), 1.0 - rest);
+        }
+        let vigour = drive.vigour.clamp(0.0, 1.0);
+        let idle_time = if self.idle_duration > 0.0 {
+            drive.idle_time.rem_euclid(self.idle_duration)
+        } else {
+            0.0
+        };
+        let idle = (self.idle, idle_time, 1.0 - vigour);
+        let gaits = self.blend(drive).0.map(|(gait, weight)| {
+            (
+                gait.clip,
+                gait.time(drive.cycle, drive.phase),
+                vigour * weight,
+            )
+        });
+        for (clip, time, weight) in [idle]
+            .into_iter()
+            .chain(gaits)
+            .filter(|own| rest * own.2 > 0.0)
+        {
+            visit(clip, time, rest * weight);
+        }
+    }
+
+    /// The clip that has most weight now, with its time before and now.
+    pub fn heaviest_span(&self, before: &Drive, now: &Drive) -> Option<(usize, f32, f32)> {
+        let (mut heaviest, mut from) = ((0, 0.0, 0.0), None);
+        self.for_each_sample(now, &mut |clip, time, weight| {
+            heaviest = if weight > heaviest.2 {
+                (clip, time, weight)
+            } else {
+                heaviest
+            }
+        });
+        self.for_each_sample(before, &mut |clip, time, _| {
+            from = from.or((clip == heaviest.0).then_some(time))
+        });
+        Some((heaviest.0, from?, heaviest.1))
+    }
+
+    pub(super) fn maneuver(&self, drive: &Drive) -> Option<(&Maneuver, super::drive::Playing)> {
+        let playing = drive
+            .maneuver
+            .filter(|playing| playing.set == self.key && playing.weight > 0.0)?;
+        Some((self.maneuvers.get(playing.index)?, playing))
+    }
+}
+
+impl Family {
+    fn add(families: &mut Vec<Self>, gait: Gait, clips: &[Clip]) -> Result<(), Error> {
+        let Some(family) = families
+            .iter_mut()
+            .find(|family| wrapped(family.bearing - gait.bearing).abs() < ALIKE)
+        else {
+            families.push(Self {
+                bearing: gait.bearing,
+                gaits: vec![gait],
+            });
+            return Ok(());
+        };
+        if let Some(twin) = family
+            .gaits
+            .iter()
+            .find(|other| (other.speed - gait.speed).abs() < 0.02 * gait.speed)
+        {
+            let names = [twin, &gait].map(|gait| clips[gait.clip].name());
+            let reason = format!(
+                "{:?} and {:?} go the same way at the same speed, {:.2}; keep one",
+                names[0], names[1], gait.speed
+            );
+            return Err(Error::invalid("the gaits", reason));
+        }
+        family.gaits.insert(
+            family
+                .gaits
+                .partition_point(|other| other.speed < gait.speed),
+            gait,
+        );
+        family.bearing = family.gaits[0].bearing;
+        Ok(())
+    }
+
+    /// The gaits on either side of a speed. Each stays pure near its own.
+    fn around(&self, speed: f32) -> [(&Gait, f32); 2] {
+        let next = self.gaits.partition_point(|gait| gait.speed < speed);
+        let [slower, faster] = [next.saturating_sub(1), next.min(self.gaits.len() - 1)]
+            .map(|index| &self.gaits[index]);
+        let linear = if faster.speed > slower.speed {
+            (speed - slower.speed) / (faster.speed - slower.speed)
+        } else {
+            0.0
+        };
+        let share = linear.lerp(smoothstep(0.0, 1.0, linear), 0.5);
+        [(slower, 1.0 - share), (faster, share)]
+    }
+}
+
+impl Blend<'_> {
+    #[inline]
+    pub fn mean(&self, of: impl Fn(&Gait) -> f32) -> f32 {
+        self.0
+            .iter()
+            .filter(|(_, weight)| *weight > 0.0)
+            .map(|(gait, weight)| weight * of(gait))
+            .sum()
+    }
+
+    /// Cycles a second at a speed. A faster or slower gait changes its stride by a little more than its pace.
+    pub fn frequency(&self, speed: f32) -> f32 {
+        let haste = speed / self.mean(|gait| gait.speed);
+        let stride = if haste < 1.0 {
+            libm::powf(haste.max(1e-3), 0.6)
+        } else {
+            haste.sqrt().min(LONGEST_STRIDE)
+        };
+        self.mean(|gait| gait.frequency) * haste / stride
+    }
+
+    /// A foot's base and heading in the middle of its stance.
+    pub fn stance(&self, foot: usize) -> (Vec3, f32) {
+        let base = Vec3::new(
+            self.mean(|gait| gait.feet[foot].stance.x),
+            0.0,
+            self.mean(|gait| gait.feet[foot].stance.z),
+        );
+        (base, self.mean(|gait| gait.feet[foot].heading))
+    }
+
+    /// The share of its way that a foot has come after this share of its swing, and its height.
+    pub fn swing(&self, foot: usize, time: f32) -> (f32, f32) {
+        (
+            self.mean(|gait| through(&gait.feet[foot].ways, time)),
+            self.mean(|gait| through(&gait.feet[foot].lifts, time)),
+        )
+    }
+}

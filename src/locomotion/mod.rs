@@ -1,0 +1,23 @@
+//! Following a wanted velocity and facing, over any ground, with whatever gaits there are.
+//!
+#![cfg_attr(feature = "gltf", doc = include_str!("../../docs/locomotion.md"))]
+
+mod analysis;
+mod body;
+mod contacts;
+mod drive;
+mod gait;
+mod gaits;
+mod maneuver;
+mod obstacle;
+mod proposal;
+mod steering;
+mod stepper;
+mod walker;
+
+pub(crate) use drive::Drive;
+pub(crate) use gaits::Gaits;
+pub use proposal::propose_gaits;
+pub use steering::SteeringOptions;
+pub(crate) use steering::Wish;
+pub(crate) use walker::{Landings, Walker};

@@ -1,0 +1,185 @@
+//! One leg: reading it from a pose, and bending it to put its foot in place.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use crate::anatomy::sole::{PosedSole, Sole};
+use crate::math::easing::smoothstep;
+use crate::math::level::yaw;
+use crate::pose::Pose;
+use crate::rigging::space::{self, orientation, relative_as_drawn};
+use crate::rigging::{TwoBone, TwoBoneOptions};
+
+/// The share of its length that a leg is stretched to, unless the pose has it straighter. Beyond that a knee snaps.
+const STRAIGHT: f32 = 0.945;
+/// The share of its length that a swinging leg folds to, unless the pose has it folded further.
+const FOLDED: f32 = 0.35;
+/// In radians: the most that a heel rises for a leg to reach, and how much of that the pelvis counts on.
+const HEEL_RAISE: [f32; 2] = [0.7, 0.4];
+/// The share of a foot's turn that the knee follows.
+const KNEE_TURN: f32 = 0.7;
+
+#[derive(Clone, Debug)]
+pub(super) struct Leg {
+    pub limb: TwoBone,
+    pub sole: Sole,
+}
+
+/// A leg as the pose has it, and where its foot is to be. It is in model space.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reach {
+    /// From the space of the hip's parent.
+    pub mount: Affine3A,
+    pub hip: Vec3,
+    pub ankle: Vec3,
+    pub sole: PosedSole,
+    /// The ankle's.
+    pub orientation: Quat,
+    /// How far the ankle may be from the hip with ease, and at all.
+    pub lengths: [f32; 2],
+    /// Moves the posed foot to its place.
+    pub motion: Motion,
+    /// How far the foot turns about y, beside the hips.
+    pub twist: f32,
+    /// From 0 to 1: how much the foot must be at its place.
+    pub bearing: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Motion {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub turn: Quat,
+}
+
+impl Motion {
+    #[inline]
+    pub fn apply(&self, point: Vec3) -> Vec3 {
+        self.to + self.turn * (point - self.from)
+    }
+}
+
+impl Reach {
+    /// How far the hip may rise, or must sink, for the leg to reach. `hip` is where it is then.
+    pub fn headroom(&self, hip: Vec3, ankle: Vec3) -> f32 {
+        // A foot that only stands on a rise stays flat.
+        let trailing = (hip - ankle)
+            .normalize_or_zero()
+            .dot((self.motion.turn * self.sole.forward).with_y(0.0));
+        let (lever, _) = self.heel_lever(hip, ankle);
+        let length = self.lengths[0] + HEEL_RAISE[1] * lever * smoothstep(0.05, 0.35, trailing);
+        let level = (hip - ankle).with_y(0.0).length_squared();
+        ankle.y + (length * length - level).max(0.25 * length * length).sqrt() - hip.y
+    }
+
+    /// How much nearer the ankle comes to the hip for each radian that the heel rises, and the sine of the angle by which the foot
+    /// trails. Only a foot that trails raises its heel.
+    fn heel_lever(&self, hip: Vec3, ankle: Vec3) -> (f32, f32) {
+        let (forward, up_leg) = (
+            self.motion.turn * self.sole.forward,
+            (hip - ankle).normalize_or_zero(),
+        );
+        let from_ball = self.motion.turn * (self.ankle - self.sole.points[1]);
+        (
+            Vec3::Y.cross(forward).cross(from_ball).dot(up_leg).max(0.0),
+            up_leg.dot(forward),
+        )
+    }
+}
+
+impl Leg {
+    /// It is given the pelvis, with its model transform.
+    #[inline]
+    pub fn read(&self, pose: &Pose, (pelvis, of_pelvis): (usize, Affine3A)) -> Reach {
+        let [hip, knee, ankle] = self.limb.joints();
+        let above = self.limb.above();
+        let mount = if above == Some(pelvis) {
+            of_pelvis
+        } else {
+            of_pelvis * relative_as_drawn(pose, above, Some(pelvis))
+        };
+        let thigh = mount * pose.locals.affine(hip);
+        let shin = thigh * relative_as_drawn(pose, Some(knee), Some(hip));
+        let foot = if self.limb.has_loose_end() {
+            pose.model_transform(ankle)
+        } else {
+            shin * relative_as_drawn(pose, Some(ankle), Some(knee))
+        };
+        let [hip_at, knee_at, ankle_at] =
+            [thigh, shin, foot].map(|frame| Vec3::from(frame.translation));
+        let length = hip_at.distance(knee_at) + knee_at.distance(ankle_at);
+        Reach {
+            mount,
+            hip: hip_at,
+            ankle: ankle_at,
+            sole: self.sole.read_at(pose, foot),
+            orientation: orientation(pose, Some(ankle), None),
+            lengths: [hip_at.distance(ankle_at).max(STRAIGHT * length), length],
+            ..Reach::default()
+        }
+    }
+
+    /// The reach's mount and hip are those of the pose as it is now.
+    pub fn bend(&self, pose: &mut Pose, reach: &Reach) {
+        let Reach {
+            hip,
+            lengths: [easy, full],
+            motion,
+            ..
+        } = *reach;
+        let (mut ankle, mut turn) = (motion.apply(reach.ankle), motion.turn);
+        // A foot in the air keeps clear of its hip, past which the knee would whip round.
+        let least = (FOLDED * full).min(0.7 * reach.hip.distance(reach.ankle));
+        let ceiling = hip.y - least
+            + (hip - ankle).with_y(0.0).length_squared() / (3.0 * least).max(f32::MIN_POSITIVE);
+        let over = ankle.y - ceiling + 0.1 * full;
+        if over > 0.0 {
+            ankle.y -= (1.0 - reach.bearing) * over * over / (over + 0.1 * full);
+        }
+        let excess = ankle.distance(hip) - easy;
+        let mut toes = None;
+        if excess > 0.0 && reach.bearing > 0.0 {
+            // It sets in gently, and dies away with the lever.
+            let (lever, trailing) = reach.heel_lever(hip, ankle);
+            let angle = excess * excess / (excess + 0.02 * full) * lever
+                / (lever * lever + 0.002 * full * full);
+            let (sin, cos) = libm::sincosf(
+                0.5 * angle.min(HEEL_RAISE[0]) * smoothstep(-0.2, 0.2, trailing) * reach.bearing,
+            );
+            let raise = Quat::from_vec4(
+                (Vec3::Y.cross(turn * reach.sole.forward).normalize_or_zero() * sin).extend(cos),
+            );
+            let pivot =
+                motion.apply(reach.sole.points[if self.sole.toes.is_some() { 1 } else { 2 }]);
+            toes = self.sole.toes.map(|toes| {
+                (
+                    toes,
+                    turn * reach.orientation * orientation(pose, Some(toes), Some(self.sole.ankle)),
+                )
+            });
+            (ankle, turn) = (pivot + raise * (ankle - pivot), raise * turn);
+        }
+        let (distance, zone) = (ankle.distance(hip), 0.8 * (full - easy));
+        if distance > easy && zone > 0.0 {
+            // A foot that is out of reach leaves the ground, and is not dragged over it.
+            let length = easy + zone * (1.0 - libm::expf((easy - distance) / zone));
+            let level = (ankle - hip).with_y(0.0).length_squared();
+            ankle.y = ankle
+                .y
+                .max(hip.y - (length * length - level).max(0.4 * length * length).sqrt());
+            ankle = hip + (ankle - hip).clamp_length_max(length);
+        }
+        let [thigh, _, foot] = self.limb.joints();
+        if reach.twist != 0.0 {
+            space::turn_in_model_space(pose, thigh, yaw(KNEE_TURN * reach.twist));
+        }
+        self.limb.solve_on(
+            reach.mount.as_daffine3(),
+            pose,
+            ankle.as_dvec3(),
+            TwoBoneOptions::default(),
+        );
+        space::orient(pose, foot, turn * reach.orientation);
+        toes.into_iter()
+            .for_each(|(toes, flat)| space::orient(pose, toes, flat));
+    }
+}

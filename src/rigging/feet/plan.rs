@@ -1,0 +1,39 @@
+//! What a gait tells the feet, which they would otherwise guess from the pose. It is in model space.
+
+use glam::{Quat, Vec3};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    /// How much of the legs' pose the gait gives. The feet follow the plan from a half on.
+    pub weight: f32,
+    /// The left, and the right.
+    pub feet: [FootPlan; 2],
+    /// How far the hips are turned from the character's facing.
+    pub hip_turn: f32,
+    /// Of the whole body, about the hips.
+    pub lean: Quat,
+    pub velocity: Vec3,
+    /// Of the ground around the character, with stairs taken as a ramp.
+    pub slope: Vec3,
+    /// How far the body moves in half of the time that a foot is down.
+    pub half_stance: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FootPlan {
+    /// Where its base stands, or is to land.
+    pub place: Vec3,
+    pub heading: f32,
+    pub swing: Option<Swing>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Swing {
+    /// The share of its time that has passed.
+    pub time: f32,
+    pub seconds_left: f32,
+    /// The share of the way that the foot has come.
+    pub way: f32,
+    /// How far its base is above the straight way.
+    pub lift: f32,
+}

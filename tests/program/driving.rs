@@ -1,0 +1,61 @@
+//! `sinew drive`.
+
+use sinew::Pose;
+use sinew::glam::Vec3;
+
+use crate::run::Folder;
+
+const COURSE: &str = r#"{"sinew_course": 1, "seconds": 3,
+    "stick": [{"at": 0, "velocity": [0, 1]}],
+    "ground": [[0, 0], [5, 1]], "ground_velocity": [2, 0, 0]}"#;
+const DRIVE: &str = "drive --gaits Idle,Walk,Run --course course.json -o take.glb";
+
+#[test]
+fn a_take_goes_over_its_course_however_the_course_was_saved() {
+    let folder = Folder::new();
+    let windows = format!("\u{feff}{}\r\n\r\n", COURSE.replace('\n', "\r\n"));
+    let wide = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
+    let takes = [COURSE.as_bytes(), windows.as_bytes(), &wide].map(|course| {
+        std::fs::write(folder.path("course.json"), course).unwrap();
+        folder.succeed(DRIVE);
+        std::fs::read(folder.path("take.glb")).unwrap()
+    });
+    assert!(takes[0] == takes[1] && takes[0] == takes[2]);
+    let model = sinew::import::load(folder.path("take.glb"))
+        .unwrap()
+        .into_model();
+    let ([take], mut pose) = (
+        model.clips().as_array().unwrap(),
+        Pose::new(model.skeleton()),
+    );
+    take.sample(take.duration(), &mut pose);
+    let root = pose.model_position(model.skeleton().find("root").unwrap());
+    assert!(
+        take.duration() == 3.0 && root.distance(Vec3::new(6.0, 0.534, 2.67)) < 0.02,
+        "{root}"
+    );
+}
+
+#[test]
+fn a_bad_course_or_clip_is_named_and_nothing_is_written() {
+    let folder = Folder::new();
+    for (old, new, cause) in [
+        (r#"course": 1"#, r#"course": 2"#, "the version is 2"),
+        (r#""seconds": 3"#, r#""seconds": 1e9"#, "seconds"),
+        (r#""at": 0"#, r#""at": 4"#, "stick[0].at"),
+        ("[0, 1]", "[0, 1, 0]", "stick[0].velocity"),
+        ("[5, 1]", "[-5, 1]", "ground[1]"),
+        (r#""ground":"#, r#""gruond":"#, "gruond"),
+        (COURSE, "[]", "course.json"),
+    ] {
+        std::fs::write(folder.path("course.json"), COURSE.replace(old, new)).unwrap();
+        let error = folder.fail(DRIVE);
+        assert!(error.contains(cause), "{error}");
+    }
+    std::fs::write(folder.path("course.json"), COURSE).unwrap();
+    for (clip, cause) in [("Jump", "\"Jump\""), ("Rnu", "\"Run\"")] {
+        let error = folder.fail(&DRIVE.replace("Run", clip));
+        assert!(error.contains(cause), "{error}");
+    }
+    assert_eq!(folder.names(), ["course.json"]);
+}

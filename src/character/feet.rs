@@ -98,6 +98,9 @@ impl Feet {
         plan: Option<Plan>,
         mut ground: impl FnMut(Ray) -> Option<GroundHit>,
     ) {
+        if weight == 0.0 {
+            return self.solver.reset();
+        }
         let (mut placement, mut lock) = self.options;
         placement.weight *= weight;
         lock.weight *= weight;

@@ -11,9 +11,9 @@ use crate::rigging::GroundHit;
 use crate::rigging::kernels::geometry::inverse;
 
 impl Character {
-    /// Keeps a character that has gaits on the ground, rising evenly up stairs, and tells its steps the slope. It casts up to four rays,
-    /// and needs no pose. Its height is left to the game while it [follows](Self::follow) a capsule, or its
-    /// [foot weight](Self::set_foot_weight) is under a half.
+    /// Keeps a character that has gaits on the ground, rising evenly up stairs, and tells its steps the slope. It casts a few rays,
+    /// and needs no pose. Its height is left to the game while its [foot weight](Self::set_foot_weight) is under a half. One that
+    /// [follows](Self::follow) a capsule has that one's height, unless the ground is higher.
     #[inline]
     pub fn stand(&mut self, mut ground: impl FnMut(Ray) -> Option<GroundHit>) {
         let Controls {

@@ -6,7 +6,7 @@ use super::placement::Placement;
 use crate::animator::{Animator, RootMotion};
 use crate::locomotion::{Gaits, SteeringOptions, Walker, Wish};
 use crate::math::Ray;
-use crate::math::easing::wrapped;
+use crate::math::easing::{closed_share, wrapped};
 use crate::math::level::heading_of;
 use crate::rigging::GroundHit;
 use crate::rigging::feet::{Ground, Plan};
@@ -17,6 +17,8 @@ use crate::snapshot::{Fields, Plain};
 const FASTEST: f32 = 100.0;
 /// A body makes for its capsule at this many times their distance a second.
 const CATCHING_UP: f32 = 4.0;
+/// The seconds in which a body makes 63% of the way down to its capsule.
+const REJOINING: f32 = 0.12;
 /// In seconds.
 const QUICKEST_RESPONSE: f32 = 0.12;
 /// In leg lengths, how far above and below it a character finds the ground.
@@ -30,6 +32,7 @@ pub(super) struct Travel {
     pub facing: Option<Vec3>,
     /// What it follows, if it does not lead.
     pub capsule: Option<DVec3>,
+    above_capsule: f32,
 }
 
 impl Travel {
@@ -72,7 +75,9 @@ impl Travel {
         motion.turn += turn * shares.travel;
         let start = *placement;
         placement.travel(motion);
+        self.above_capsule *= 1.0 - closed_share(seconds, REJOINING);
         if let Some(capsule) = self.capsule.filter(|_| shares.travel > 0.5) {
+            let capsule = capsule + DVec3::Y * f64::from(self.above_capsule);
             let free = placement.position();
             let slack = (free - capsule).with_y(0.0);
             placement.set_position(capsule + slack.clamp_length_max(options.leash.into()));
@@ -133,7 +138,7 @@ impl Travel {
         }
     }
 
-    /// It moves the placement only if it `is_moved`.
+    /// A character that leads is moved only if it `is_moved`.
     pub fn stand(
         &mut self,
         gaits: &Gaits,
@@ -145,17 +150,20 @@ impl Travel {
         let Some(to_model) = inverse(to_world) else {
             return;
         };
-        let mut ground = Ground {
-            cast,
-            to_world,
-            to_model,
-            reach: STANDING_REACH * leg,
-            slope: Vec3::ZERO,
+        let mut ground = Ground::new(cast, to_world, to_model, STANDING_REACH * leg);
+        let Some(rise) = self.walker.stand(&mut ground, leg, gaits.body.front) else {
+            return;
         };
-        let rise = self.walker.stand(&mut ground, leg, gaits.body.front);
-        if let Some(rise) = rise.filter(|_| is_moved && self.capsule.is_none()) {
-            placement.set_position(to_world.transform_point3(DVec3::Y * f64::from(rise)));
-        }
+        let rise = match self.capsule {
+            None if is_moved => rise.smooth,
+            // It trails the capsule, so it may still be on a ledge that that has left.
+            Some(_) => rise.exact.max(0.0),
+            None => return,
+        };
+        let before = placement.position().y;
+        placement.set_position(to_world.transform_point3(DVec3::Y * f64::from(rise)));
+        self.above_capsule +=
+            (placement.position().y - before) as f32 * f32::from(self.capsule.is_some());
     }
 
     /// For the character where it is now.
@@ -176,6 +184,7 @@ impl Plain for Travel {
     fn list(&mut self, fields: &mut impl Fields) {
         self.walker.list(fields);
         fields.vectors([&mut self.velocity]);
+        fields.number(&mut self.above_capsule);
         fields.optional(&mut self.facing, |fields, facing| fields.vectors([facing]));
         fields.optional(&mut self.capsule, |fields, capsule| {
             capsule

@@ -24,8 +24,10 @@ const FOOT_LENGTH: f32 = 0.33;
 /// In radians: from how far a clip counts as turning, and how far from the front it may face.
 const TURNING: f32 = 0.5;
 const ASKEW: f32 = 1.1;
+/// In seconds.
+const LONGEST_MANEUVER: f32 = 8.0;
 
-pub(super) enum Role {
+pub(super) enum Analysis {
     /// With each foot's base and heading.
     Idle([(Vec3, f32); 2]),
     Gait(Box<Gait>),
@@ -33,7 +35,7 @@ pub(super) enum Role {
 }
 
 /// Gives the clip as it is played, in place and on the floor, and what it is. `index` is its place in the set.
-pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, Role), Error> {
+pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, Analysis), Error> {
     clip.require_not_additive()?;
     let samples = Samples::new(body, clip, false);
     let (place, leg) = (&format!("clip {:?}", clip.name()), body.leg_length);
@@ -56,13 +58,17 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, R
             .dot(travel.normalize_or_zero())
     };
     let [at_start, at_end] = [0, last - last / 10].map(speed_from);
-    let kind = match (turn.abs() > TURNING, travel.length() > TRAVELLING * leg) {
+    // A start or a stop may stand askew at its still end.
+    let changes_speed = travel.length() > leg && at_start.min(at_end) < 0.35 * at_start.max(at_end);
+    let straightest = if changes_speed { ASKEW } else { TURNING };
+    let kind = match (turn.abs() > straightest, travel.length() > TRAVELLING * leg) {
         (true, _) => {
             require!(
                 travel.length() < leg,
                 place,
-                "it turns by {:.0}° as it travels, and a gait must go straight",
-                turn.to_degrees().abs()
+                "it turns by {:.0}° as it travels, and may by {:.0}°; trim it to a straight part",
+                turn.to_degrees().abs(),
+                straightest.to_degrees()
             );
             Some(Kind::Turn)
         }
@@ -76,6 +82,11 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, R
         (false, true) if at_end < 0.35 * at_start => Some(Kind::Stop),
         _ => None,
     };
+    require!(
+        kind.is_none() || duration <= LONGEST_MANEUVER,
+        place,
+        "it is no loop, and lasts {duration:.0} s, where a start, a stop or a turn may last {LONGEST_MANEUVER}; trim it"
+    );
     let facing = if kind == Some(Kind::Turn) {
         samples.headings[0]
     } else {
@@ -119,7 +130,7 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, R
                 start + travel * done,
             )
         })?;
-        return Ok((played, Role::Maneuver(maneuver)));
+        return Ok((played, Analysis::Maneuver(maneuver)));
     }
     let offset = centred(samples.middles.iter().sum::<Vec3>() / (last + 1) as f32 - 0.5 * travel);
     let is_as_made = travel.length().max(floor.length()) < 1e-3 * leg && offset == Vec3::ZERO;
@@ -136,7 +147,7 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, R
     };
     let role = if samples.feet.iter().all(stands) {
         let pose = played.pose_at(0.0);
-        Role::Idle([0, 1].map(|foot| {
+        Analysis::Idle([0, 1].map(|foot| {
             (
                 samples.feet[foot].bases[0].with_y(0.0),
                 body.soles[foot].read(&pose).heading,
@@ -144,7 +155,7 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, R
         }))
     } else {
         let known = Some(travel / duration).filter(|_| travel.length() > TRAVELLING * leg);
-        Role::Gait(
+        Analysis::Gait(
             samples
                 .gait(index, known)
                 .map(Box::new)
@@ -296,16 +307,20 @@ impl<'a> Samples<'a> {
                 .map(|span| span.start as f32 * seconds),
         );
         let mean = duration / steps.len() as f32;
-        if left.len() != right.len()
-            || landings
-                .windows(2)
-                .any(|pair| pair[1] - pair[0] < 0.3 * mean)
-        {
+        if left.len() != right.len() {
+            let (left, right) = (left.len(), right.len());
             return Err(format!(
-                "its feet do not land in turn, the left {} times and the right {}; a gait is a loop of whole strides",
-                left.len(),
-                right.len()
+                "its left foot lands {left} times and its right {right}; a gait is a loop of whole strides"
             ));
+        }
+        if landings
+            .windows(2)
+            .any(|pair| pair[1] - pair[0] < 0.3 * mean)
+        {
+            return Err(
+                "its feet land together, and not in turn as a person's do in a walk or a run"
+                    .to_owned(),
+            );
         }
         if left.len() > MOST_CYCLES {
             return Err(format!(

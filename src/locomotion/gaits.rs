@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{FloatExt, Vec3};
 
-use super::analysis::{Role, analyse, reversed};
+use super::analysis::{Analysis, analyse, reversed};
 use super::body::Body;
 use super::drive::Drive;
 use super::gait::{Gait, through};
@@ -63,7 +63,7 @@ impl Gaits {
             let (own, role) = analyse(&body, clip, index)?;
             played.push(own);
             match role {
-                Role::Idle(stance) => {
+                Analysis::Idle(stance) => {
                     if let Some((other, _)) = idle.replace((index, stance)) {
                         let names = [other, index].map(|index| clips[index].name());
                         return Err(Error::invalid(
@@ -75,8 +75,8 @@ impl Gaits {
                         ));
                     }
                 }
-                Role::Gait(gait) => Family::add(&mut families, *gait, clips)?,
-                Role::Maneuver(maneuver) => maneuvers.push(maneuver),
+                Analysis::Gait(gait) => Family::add(&mut families, *gait, clips)?,
+                Analysis::Maneuver(maneuver) => maneuvers.push(maneuver),
             }
         }
         let (idle, stance) = idle.ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Choosing a character's gaits from all of its clips.
 
-use super::analysis::{Role, analyse};
+use super::analysis::{Analysis, analyse};
 use super::body::Body;
 use super::gait::Gait;
 use super::gaits::ALIKE;
@@ -65,14 +65,14 @@ pub fn propose_gaits<'a>(humanoid: &Humanoid, clips: &'a [Clip]) -> Vec<&'a Clip
     let role = |clip: &Clip| analyse(&body, clip, 0).ok().map(|(_, role)| role);
     let idle = ranked(&IDLE_WORDS)
         .into_iter()
-        .find(|(_, clip)| matches!(role(clip), Some(Role::Idle(_))));
+        .find(|(_, clip)| matches!(role(clip), Some(Analysis::Idle(_))));
 
     let (mut gaits, mut style) = (Vec::<(&Clip, Gait)>::new(), None);
     for (strangeness, clip) in ranked(&GAIT_WORDS) {
         if style.is_some_and(|first| strangeness > first) || gaits.len() == MOST_GAITS {
             break;
         }
-        if let Some(Role::Gait(gait)) = role(clip)
+        if let Some(Analysis::Gait(gait)) = role(clip)
             && !gaits.iter().any(|(_, other)| are_alike(&gait, other))
         {
             style = Some(strangeness);

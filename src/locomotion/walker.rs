@@ -44,6 +44,13 @@ const LOOK_AHEAD: [f32; 2] = [0.55, 1.1];
 /// For each foot, how many seconds into a step it landed.
 pub(crate) type Landings = [Option<f32>; 2];
 
+/// From a character to the ground.
+pub(crate) struct Rise {
+    pub exact: f32,
+    /// As much of that as takes it evenly up stairs.
+    pub smooth: f32,
+}
+
 /// It is in model space.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Walker {
@@ -551,8 +558,8 @@ impl Walker {
         best.map(|(_, playing)| playing)
     }
 
-    /// Learns the slope around it, and gives how far it must rise to be on the ground, with stairs smoothed.
-    pub fn stand(&mut self, ground: &mut Ground<'_>, leg: f32, front: f32) -> Option<f32> {
+    /// Learns the slope around it, and gives how far the ground is above it.
+    pub fn stand(&mut self, ground: &mut Ground<'_>, leg: f32, front: f32) -> Option<Rise> {
         let along = self
             .steering
             .velocity
@@ -574,7 +581,10 @@ impl Walker {
             let speed = self.velocity().length();
             let far = (LOOK_AHEAD[0] * speed).max(LOOK_AHEAD[1] * leg);
             let beyond = if speed > 0.5 * leg {
-                ground.at(along * far)
+                ground.at(along * far).or_else(|| {
+                    ground.expect(along * far);
+                    ground.at(along * far)
+                })
             } else {
                 None
             };
@@ -585,7 +595,10 @@ impl Walker {
         }
         let Some((seconds, gone)) = since else {
             self.slope = slope.clamp_length_max(1.2);
-            return here.map(|here| here.height);
+            return here.map(|here| Rise {
+                exact: here.height,
+                smooth: here.height,
+            });
         };
         self.steepness_ahead = self
             .steepness_ahead
@@ -593,10 +606,12 @@ impl Walker {
         self.slope = self
             .slope
             .lerp(slope.clamp_length_max(1.2), closed_share(seconds, 0.15));
-        here.map(|here| {
-            self.slope
+        here.map(|here| Rise {
+            exact: here.height,
+            smooth: self
+                .slope
                 .dot(gone)
-                .lerp(here.height, closed_share(seconds, 0.1))
+                .lerp(here.height, closed_share(seconds, 0.1)),
         })
     }
 

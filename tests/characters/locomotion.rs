@@ -771,3 +771,83 @@ fn held_back_by_a_wall_it_stands_or_slides_along_and_then_goes_on() {
         assert_near!(character.velocity(), wanted, 0.01);
     }
 }
+
+#[test]
+fn a_jump_and_a_fall_off_a_ledge_leave_the_hips_with_the_body() {
+    const LEDGE: Ground = |at| if at.z < 5.0 { 0.0 } else { -2.0 };
+    for fade in [DT, 0.1] {
+        let mut character = spawned(walker(&FORWARD));
+        let hips = MANNEQUIN.skeleton().find("hips").unwrap();
+        let (mut capsule, mut velocity, mut weight, mut heights) =
+            (Vec3::ZERO, Vec3::Z * 1.4, 1.0_f32, Vec::new());
+        for frame in 0..330 {
+            velocity.y = if frame == 90 {
+                4.5
+            } else {
+                velocity.y - 9.8 * DT
+            };
+            capsule += velocity * DT;
+            let is_grounded = capsule.y <= LEDGE(capsule);
+            if is_grounded {
+                (capsule.y, velocity.y) = (LEDGE(capsule), 0.0);
+            }
+            weight = (weight + if is_grounded { DT } else { -DT } / fade).clamp(0.0, 1.0);
+            character.set_foot_weight(weight);
+            character.follow(capsule.as_dvec3(), velocity, None);
+            character.update(DT, cast(LEDGE));
+            let place = character.placement().translation;
+            assert!(place.y > LEDGE(place) - 1e-4, "frame {frame}");
+            assert!(weight > 0.0 || character.feet().all(|foot| !foot.is_planted));
+            heights.push(character.pose().model_position(hips).y);
+        }
+        let fastest = heights
+            .array_windows()
+            .map(|[a, b]| (b - a).abs())
+            .fold(0.0, f32::max);
+        println!("{fade}: {fastest}");
+        assert!(fastest < 0.08, "{fade}: {fastest}");
+    }
+}
+
+#[test]
+fn a_run_up_stairs_keeps_its_toes_out_of_the_risers() {
+    for speed in [2.6, 3.0, 3.5] {
+        let figures = drive(
+            &mut spawned(walker(&FORWARD)),
+            STAIRS,
+            &[(5.2 / speed + 0.3, [0.0, speed], None)],
+            |_| (),
+        );
+        println!("{speed}: {figures:.2?}");
+        assert!(figures.sunk < 0.02, "{speed}");
+    }
+}
+
+#[test]
+fn each_clip_is_told_for_what_it_is() {
+    let humanoid = Humanoid::detect(&MANNEQUIN).unwrap();
+    let role = |name: &str| {
+        sinew::locomotion::Role::of(&humanoid, MANNEQUIN.clip(name).unwrap())
+            .unwrap()
+            .to_string()
+    };
+    assert_eq!(
+        ["Idle", "TurnRight"].map(role),
+        ["the idle", "a turn of 90° to the right"]
+    );
+    assert!(
+        role("StrafeLeft").ends_with("m/s, 90° to the left")
+            && role("WalkBack").ends_with("backwards")
+    );
+    let long = performed(
+        "Long",
+        &[(0.5, [0.0, 0.0], None), (12.0, [0.0, 0.0], Some(Vec3::X))],
+        0..700,
+    );
+    assert!(
+        sinew::locomotion::Role::of(&humanoid, &long)
+            .unwrap_err()
+            .to_string()
+            .contains("trim it")
+    );
+}

@@ -17,7 +17,7 @@ fn a_take_goes_over_its_course_however_the_course_was_saved() {
     let wide = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
     let takes = [COURSE.as_bytes(), windows.as_bytes(), &wide].map(|course| {
         std::fs::write(folder.path("course.json"), course).unwrap();
-        folder.succeed(DRIVE);
+        assert!(folder.succeed(DRIVE).contains("Walk is a gait at 1.2"));
         std::fs::read(folder.path("take.glb")).unwrap()
     });
     assert!(takes[0] == takes[1] && takes[0] == takes[2]);
@@ -43,7 +43,11 @@ fn a_bad_course_or_clip_is_named_and_nothing_is_written() {
         (r#"course": 1"#, r#"course": 2"#, "the version is 2"),
         (r#""seconds": 3"#, r#""seconds": 1e9"#, "seconds"),
         (r#""at": 0"#, r#""at": 4"#, "stick[0].at"),
-        ("[0, 1]", "[0, 1, 0]", "stick[0].velocity"),
+        (
+            "[0, 1]",
+            "[0, 1, 0]",
+            "stick[0].velocity: expected 2 numbers",
+        ),
         ("[5, 1]", "[-5, 1]", "ground[1]"),
         (r#""ground":"#, r#""gruond":"#, "gruond"),
         (COURSE, "[]", "course.json"),

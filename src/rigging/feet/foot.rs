@@ -52,6 +52,8 @@ pub(super) struct Step {
     /// It eases to `next_end`, and that to what was surveyed, so that a change of foothold sets in gently.
     pub end: End,
     pub next_end: End,
+    /// Where it was last told to land.
+    pub goal: Vec3,
     pub survey: Option<Survey>,
     /// The ground's height under the foot once it had landed. While that stays, the survey holds.
     pub witness: Option<f32>,
@@ -135,6 +137,7 @@ impl Foot {
             step.from.shift(shift);
             step.end.shift(shift, rise);
             step.next_end.shift(shift, rise);
+            step.goal = shift.matrix.transform_point3(step.goal).with_y(0.0);
             if let Some(survey) = &mut step.survey {
                 survey.target = shift.matrix.transform_point3(survey.target).with_y(0.0);
                 survey.foothold.shift(shift);
@@ -165,6 +168,7 @@ impl Plain for Foot {
             fields.numbers([&mut step.time, &mut step.first_way]);
             step.end.list(fields);
             step.next_end.list(fields);
+            fields.vectors([&mut step.goal]);
             fields.optional(&mut step.survey, |fields, survey| {
                 fields.vectors([&mut survey.target]);
                 survey.foothold.list(fields);

@@ -35,12 +35,19 @@ impl Foot {
         } else {
             1.0
         };
+        // A chosen tread stays where it is, however the goal moves.
+        let moved = goal.place - std::mem::replace(&mut step.goal, goal.place);
+        if step.survey.is_some_and(|last| !last.is_even) {
+            step.end.nudge -= moved;
+            step.next_end.nudge -= moved;
+        }
         let is_stale = |target: Vec3| {
             swing.time < COMMITTED && target.distance(goal.place) > RESURVEY * sole.leg_length
         };
         if let Some(ground) =
             ground.filter(|_| step.survey.is_none_or(|last| is_stale(last.target)))
         {
+            ground.expect(goal.place);
             step.survey = survey(
                 ground,
                 sole,
@@ -49,6 +56,7 @@ impl Foot {
                 goal.heading,
                 step.survey,
             );
+            ground.rise = 0.0;
         }
         let found = step.survey.unwrap_or_default();
         let landing = if found.is_even || step.survey.is_none() {

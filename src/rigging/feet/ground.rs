@@ -1,6 +1,6 @@
 //! Asking the game for the ground.
 
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, DVec3, Mat3A, Vec3};
 
 use crate::math::Ray;
 
@@ -32,31 +32,59 @@ pub(crate) struct Spot {
 
 /// The game's ground, as one character sees it.
 pub(crate) struct Ground<'a> {
-    pub cast: &'a mut dyn FnMut(Ray) -> Option<GroundHit>,
-    pub to_world: DAffine3,
-    pub to_model: DAffine3,
-    /// How far above and below the character's floor it is sought.
-    pub reach: f32,
+    cast: &'a mut dyn FnMut(Ray) -> Option<GroundHit>,
+    /// From model space to the world: the axes, and the origin.
+    axes: Mat3A,
+    origin: DVec3,
+    /// A point's way from the origin, dotted with this, is its height in model space.
+    height_axis: DVec3,
+    /// From the origin, down by twice the reach.
+    ray: Ray,
+    reach: f32,
     /// That of the floor, which a far step follows.
     pub slope: Vec3,
+    /// How far above that it is expected.
+    pub rise: f32,
 }
 
-impl Ground<'_> {
+impl<'a> Ground<'a> {
+    /// It is sought within `reach` above and below the character's floor.
+    #[inline]
+    pub fn new(
+        cast: &'a mut dyn FnMut(Ray) -> Option<GroundHit>,
+        to_world: DAffine3,
+        to_model: DAffine3,
+        reach: f32,
+    ) -> Self {
+        let (direction, length) = (-to_world.matrix3.y_axis).normalize_and_length();
+        Self {
+            axes: to_world.matrix3.as_mat3().into(),
+            origin: to_world.translation,
+            height_axis: to_model.matrix3.row(1),
+            ray: Ray {
+                origin: Vec3::ZERO,
+                direction: direction.as_vec3(),
+                length: 2.0 * reach * length as f32,
+            },
+            slope: Vec3::ZERO,
+            rise: 0.0,
+            cast,
+            reach,
+        }
+    }
+
     /// Above or below a point, if it is within reach.
+    #[inline]
     pub fn at(&mut self, point: Vec3) -> Option<Spot> {
-        let (floor, down) = (self.slope.dot(point), -self.to_world.matrix3.y_axis);
-        let length = down.length();
+        let floor = self.slope.dot(point) + self.rise;
+        let start = self.axes * point.with_y(floor + self.reach);
         let hit = (self.cast)(Ray {
-            origin: self
-                .to_world
-                .transform_point3(point.with_y(floor + self.reach).as_dvec3())
-                .as_vec3(),
-            direction: (down / length).as_vec3(),
-            length: 2.0 * self.reach * length as f32,
+            origin: (self.origin + start.as_dvec3()).as_vec3(),
+            ..self.ray
         })?;
-        let height = self.to_model.transform_point3(hit.point.as_dvec3()).y as f32;
-        let normal = (self.to_world.matrix3.transpose() * hit.normal.as_dvec3()).as_vec3();
-        let slope = (normal / -normal.y).with_y(0.0);
+        let height = self.height_axis.dot(hit.point.as_dvec3() - self.origin) as f32;
+        let normal = self.axes.transpose() * hit.normal;
+        let slope = (normal * -normal.y.recip()).with_y(0.0);
         let is_slope = normal.y * normal.y
             > LEAST_UPRIGHT * LEAST_UPRIGHT * normal.length_squared()
             && slope.is_finite();
@@ -64,6 +92,15 @@ impl Ground<'_> {
             height,
             slope: if is_slope { slope } else { Vec3::ZERO },
         })
+    }
+
+    /// Expects the ground as it is at a far point, or on the way there. A long step up a flight would otherwise be out of reach.
+    pub fn expect(&mut self, point: Vec3) {
+        self.rise = 0.0;
+        let found = [1.0, 0.6]
+            .into_iter()
+            .find_map(|share| Some(self.at(point * share)?.height - self.slope.dot(point * share)));
+        self.rise = 0.75 * found.unwrap_or(0.0);
     }
 
     /// Lays a flat sole, with its base at `base`, on the ground at `points`, so that none of them is inside it. Gives the plane that

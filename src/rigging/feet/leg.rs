@@ -42,6 +42,8 @@ pub(super) struct Reach {
     pub twist: f32,
     /// From 0 to 1: how much the foot must be at its place.
     pub bearing: f32,
+    /// How far it is above its way from one foothold to the next.
+    pub clearance: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -133,7 +135,8 @@ impl Leg {
             + (hip - ankle).with_y(0.0).length_squared() / (3.0 * least).max(f32::MIN_POSITIVE);
         let over = ankle.y - ceiling + 0.1 * full;
         if over > 0.0 {
-            ankle.y -= (1.0 - reach.bearing) * over * over / (over + 0.1 * full);
+            ankle.y -= ((1.0 - reach.bearing) * over * over / (over + 0.1 * full))
+                .min(0.7 * reach.clearance);
         }
         let excess = ankle.distance(hip) - easy;
         let mut toes = None;

@@ -1,5 +1,7 @@
 //! The order of the feet's frame, and the pelvis.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, DAffine3, FloatExt, Quat, Vec3};
 
 use super::foot::{Contact, Foot};
@@ -12,7 +14,7 @@ use super::plan::{FootPlan, Plan};
 use crate::anatomy::sole::Sole;
 use crate::error::Error;
 use crate::math::Ray;
-use crate::math::easing::{Damped, closed_share, hump, smoothstep, wrapped};
+use crate::math::easing::{Damped, closed_share, smoothstep, wrapped};
 use crate::math::level::{Shift, yaw};
 use crate::model::Model;
 use crate::pose::{Pose, unit_weight};
@@ -36,6 +38,8 @@ const EARLY: f32 = 0.06;
 const REST: f32 = 0.25;
 /// A foot that is lifted by this share of a leg no longer tilts.
 const LIFTED: f32 = 0.2;
+/// In leg lengths, of a stepping sole above the ground.
+const LEAST_CLEARANCE: f32 = 0.018;
 /// In radians.
 const STEEPEST_TILT: f32 = 1.4;
 
@@ -43,10 +47,10 @@ const STEEPEST_TILT: f32 = 1.4;
 pub(crate) struct FootSolver {
     skeleton: Skeleton,
     pelvis: usize,
-    legs: Vec<Leg>,
+    legs: Arc<[Leg]>,
     pub(super) feet: Vec<Foot>,
     pub(super) body: Body,
-    /// Of this frame.
+    /// Room for a frame's, if there are more than two.
     reaches: Vec<Reach>,
     /// Of the pelvis and the legs.
     pub fingerprint: u64,
@@ -99,7 +103,7 @@ impl FootSolver {
         Ok(Self {
             skeleton: skeleton.clone(),
             feet: vec![Foot::default(); limbs.len()],
-            reaches: vec![Reach::default(); limbs.len()],
+            reaches: vec![Reach::default(); if limbs.len() > 2 { limbs.len() } else { 0 }],
             legs: limbs.into_iter().enumerate().map(leg).collect(),
             body: Body::default(),
             pelvis,
@@ -110,7 +114,7 @@ impl FootSolver {
     /// Takes each sole from the skin.
     pub fn fit_soles(&mut self, model: &Model) {
         self.skeleton.check_fits(model.skeleton());
-        for Leg { sole, .. } in &mut self.legs {
+        for Leg { sole, .. } in Arc::make_mut(&mut self.legs) {
             *sole = Sole::at_rest(&self.skeleton, Some(model), sole.ankle, sole.leg_length);
         }
     }
@@ -142,6 +146,14 @@ impl FootSolver {
     }
 
     pub fn solve(&mut self, pose: &mut Pose, frame: Frame<'_>) {
+        // A crowd of bipeds then works in the same memory.
+        let (mut two, mut many) = ([Reach::default(); 2], std::mem::take(&mut self.reaches));
+        let reaches = two.get_mut(..self.legs.len()).unwrap_or(&mut many);
+        self.solve_in(reaches, pose, frame);
+        self.reaches = many;
+    }
+
+    fn solve_in(&mut self, reaches: &mut [Reach], pose: &mut Pose, frame: Frame<'_>) {
         self.skeleton.check_fits(pose.skeleton());
         let (Some(to_model), Some(first)) = (inverse(frame.to_world), self.legs.first()) else {
             return self.reset();
@@ -152,7 +164,7 @@ impl FootSolver {
         } else {
             0.0
         };
-        let plan = frame.plan.filter(|_| self.legs.len() == 2);
+        let plan = frame.plan.as_ref().filter(|_| self.legs.len() == 2);
         let gone = self.follow_placement(
             frame.to_world,
             to_model,
@@ -161,12 +173,15 @@ impl FootSolver {
             dt,
         );
         let is_fresh = gone.is_none();
-        let mut ground = frame.cast.map(|cast| Ground {
-            cast,
-            to_world: frame.to_world,
-            to_model,
-            reach: leg_length * unit_weight(frame.placement.reach),
-            slope: plan.map_or(Vec3::ZERO, |plan| plan.slope),
+        let mut ground = frame.cast.map(|cast| {
+            let mut ground = Ground::new(
+                cast,
+                frame.to_world,
+                to_model,
+                leg_length * unit_weight(frame.placement.reach),
+            );
+            ground.slope = plan.map_or(Vec3::ZERO, |plan| plan.slope);
+            ground
         });
         let above_pelvis = relative_as_drawn(pose, self.skeleton.parent(self.pelvis), None);
         let pelvis = above_pelvis * pose.locals.affine(self.pelvis);
@@ -191,18 +206,14 @@ impl FootSolver {
         let followed = plan.filter(|plan| plan.weight > 0.5);
 
         let (mut steps, mut lifted, mut is_grounded) = ([None; 2], None::<f32>, false);
-        for index in 0..self.legs.len() {
+        for (index, reach) in reaches.iter_mut().enumerate() {
             let may_step = self
                 .feet
                 .iter()
                 .all(|foot| foot.contact == Contact::Planted);
-            let (leg, foot, reach) = (
-                &self.legs[index],
-                &mut self.feet[index],
-                &mut self.reaches[index],
-            );
+            let (leg, foot) = (&self.legs[index], &mut self.feet[index]);
             *reach = leg.read(pose, (self.pelvis, pelvis));
-            let own_plan = followed.as_ref().map(|plan| &plan.feet[index]);
+            let own_plan = followed.map(|plan| &plan.feet[index]);
             let softness = followed
                 .zip(own_plan.and_then(|own| own.swing))
                 .map_or(0.0, |(_, swing)| swing.time);
@@ -256,9 +267,12 @@ impl FootSolver {
                 let fall = (foot.step.end.height - foot.step.from.base.y).abs() / leg_length;
                 foot.lift /= 1.0 + fall * foot.lift / (0.08 * leg_length);
                 // The pose may tip the foot further than the gait's own clips did.
-                foot.lift = foot
-                    .lift
-                    .max(posed.base.y - reach.sole.lowest + 0.015 * leg_length * hump(swing.time));
+                let (dip, aloft) = (
+                    posed.base.y - reach.sole.lowest,
+                    smoothstep(0.0, 0.22, swing.time.min(1.0 - swing.time)),
+                );
+                foot.lift = foot.lift.max(dip + LEAST_CLEARANCE * leg_length * aloft);
+                reach.clearance = foot.lift + arc - dip;
                 if !foot.step.is_own {
                     reach.bearing = 1.0 - smoothstep(0.0, 0.2, swing.time);
                 }
@@ -311,24 +325,23 @@ impl FootSolver {
         self.body.is_grounded = is_grounded;
 
         let body_turn = plan.map(|plan| plan.lean * yaw(plan.hip_turn));
-        let hips =
-            self.reaches.iter().map(|reach| reach.hip).sum::<Vec3>() / self.legs.len() as f32;
+        let hips = reaches.iter().map(|reach| reach.hip).sum::<Vec3>() / self.legs.len() as f32;
         let turned = body_turn.map(|turn| {
             Affine3A::from_translation(hips)
                 * Affine3A::from_quat(turn)
                 * Affine3A::from_translation(-hips)
         });
-        for reach in self.reaches.iter_mut() {
+        for reach in reaches.iter_mut() {
             if let Some(turned) = turned {
                 (reach.mount, reach.hip) =
                     (turned * reach.mount, turned.transform_point3(reach.hip));
             }
         }
         let rise = self.raise_pelvis(
-            followed,
-            steps,
+            reaches,
+            followed.map(|plan| (plan, steps)),
             lifted.unwrap_or(0.0),
-            weights[1],
+            weights,
             leg_length,
             dt,
         );
@@ -353,7 +366,7 @@ impl FootSolver {
                 slide.as_dvec3(),
             );
         }
-        for (leg, reach) in self.legs.iter().zip(&mut self.reaches) {
+        for (leg, reach) in self.legs.iter().zip(reaches) {
             reach.mount.translation.y += rise;
             reach.hip.y += rise;
             leg.bend(pose, reach);
@@ -410,13 +423,14 @@ impl FootSolver {
     /// Gives how far the pelvis is raised. `lifted` is how far the whole ground has risen.
     fn raise_pelvis(
         &mut self,
-        plan: Option<Plan>,
-        steps: [Option<FootPlan>; 2],
+        reaches: &[Reach],
+        gait: Option<(&Plan, [Option<FootPlan>; 2])>,
         lifted: f32,
-        weight: f32,
+        [lock_weight, weight]: [f32; 2],
         leg_length: f32,
         dt: f32,
     ) -> f32 {
+        let plan = gait.map(|(plan, _)| plan);
         let bases = self.feet.iter().map(|foot| foot.print.base);
         let level = weight
             * match plan {
@@ -430,9 +444,13 @@ impl FootSolver {
                 None => bases.map(|base| base.y).fold(0.0, f32::min),
             };
         let mut drop = 0.0_f32;
-        for (index, reach) in self.reaches.iter().enumerate() {
+        for (index, reach) in reaches.iter().enumerate() {
             let ankle = reach.motion.apply(reach.ankle);
-            drop = drop.max((level - reach.headroom(reach.hip, ankle)) * reach.bearing);
+            if ankle.distance_squared(reach.hip + Vec3::Y * level)
+                > reach.lengths[0] * reach.lengths[0]
+            {
+                drop = drop.max((level - reach.headroom(reach.hip, ankle)) * reach.bearing);
+            }
             // It makes ready for a foot that is about to land.
             if let Some((
                 plan,
@@ -441,7 +459,7 @@ impl FootSolver {
                     swing: Some(swing),
                     ..
                 },
-            )) = plan.zip(steps.get(index).copied().flatten())
+            )) = gait.and_then(|(plan, steps)| Some((plan, steps[index]?)))
             {
                 let (step, travel) = (
                     &self.feet[index].step,
@@ -466,6 +484,11 @@ impl FootSolver {
             }
             none => none.insert(Damped::at(goal)),
         };
+        // As the feet fade out, as for a jump, so does its lag.
+        let kept = weight.max(lock_weight);
+        if kept < 1.0 {
+            rise.value = goal.lerp(rise.value, libm::powf(kept, 120.0 * dt));
+        }
         rise.value
     }
 

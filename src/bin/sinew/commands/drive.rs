@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use sinew::glam::Vec3;
 use sinew::import::printable;
+use sinew::locomotion::Role;
 use sinew::{Channel, Character, CharacterDef, Clip, Model, Pose, Property, Transform};
 
 use crate::host::{self, output};
@@ -66,7 +67,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .build()
         .context("--gaits")?;
 
-    let take = record(definition.model(), &drive(&definition, &course))?;
+    let humanoid = asset.humanoid()?;
+    for clip in asset.model().clips() {
+        output::print(format_args!(
+            "{} is {}",
+            printable(clip.name()),
+            Role::of(&humanoid, clip)?
+        ))?;
+    }
+
+    let take = record(
+        definition.model(),
+        &drive(&definition, &course, humanoid.leg_length()),
+    )?;
     let glb = sinew::export::to_glb(
         &asset.with_model(
             definition
@@ -89,7 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// Each frame's pose, in the world.
-fn drive(definition: &CharacterDef, course: &Course) -> Vec<Pose> {
+fn drive(definition: &CharacterDef, course: &Course, leg_length: f32) -> Vec<Pose> {
     let mut terrain = course.terrain();
     let mut character = Character::new(
         definition,
@@ -111,6 +124,7 @@ fn drive(definition: &CharacterDef, course: &Course) -> Vec<Pose> {
             .depth_first()
             .filter(|&node| skeleton.parent(node).is_none() && !is_mesh_alone(node)),
     );
+    let mut has_left_ground = false;
     let frame = |key: usize| {
         let (velocity, facing) = course.stick_at((key as f32 - 0.5) / KEYS_PER_SECOND);
         character.steer(velocity, facing);
@@ -122,6 +136,18 @@ fn drive(definition: &CharacterDef, course: &Course) -> Vec<Pose> {
                 KEYS_PER_SECOND.recip()
             },
         );
+        let place = character.placement().translation;
+        if terrain.under(place).0.distance(place) > leg_length
+            && !std::mem::replace(&mut has_left_ground, true)
+        {
+            let time = key as f32 / KEYS_PER_SECOND;
+            output::report(
+                "warning",
+                format!(
+                    "at {time:.1} s the ground rises or falls by more than a leg, so the character goes on at its height"
+                ),
+            );
+        }
         let mut pose = character.pose().clone();
         roots
             .iter()

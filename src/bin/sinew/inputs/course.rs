@@ -26,23 +26,37 @@ pub struct Course {
     pub seconds: f32,
     stick: Vec<Setting>,
     #[serde(default)]
-    ground: Vec<[f32; 2]>,
-    #[serde(default)]
-    ground_velocity: [f32; 3],
+    ground: Vec<Numbers<2>>,
+    ground_velocity: Option<Numbers<3>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object")]
 struct Setting {
     at: f32,
-    velocity: [f32; 2],
-    facing: Option<[f32; 2]>,
+    velocity: Numbers<2>,
+    facing: Option<Numbers<2>>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object")]
 struct Tag {
     sinew_course: f32,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+struct Numbers<const N: usize>([f32; N]);
+
+impl<const N: usize> TryFrom<Vec<f32>> for Numbers<N> {
+    type Error = String;
+
+    fn try_from(list: Vec<f32>) -> Result<Self, String> {
+        let count = list.len();
+        list.try_into()
+            .map(Self)
+            .map_err(|_| format!("expected {N} numbers, and found {count}"))
+    }
 }
 
 impl Course {
@@ -77,28 +91,28 @@ impl Course {
                 "{place}.at: the times must rise, from 0 to the course's seconds"
             );
             ensure!(
-                Vec2::from(setting.velocity).length() <= FASTEST,
+                Vec2::from(setting.velocity.0).length() <= FASTEST,
                 "{place}.velocity: it is over {FASTEST} m/s"
             );
             ensure!(
                 setting
                     .facing
-                    .is_none_or(|facing| Vec2::from(facing).length().is_normal()),
+                    .is_none_or(|facing| Vec2::from(facing.0).length().is_normal()),
                 "{place}.facing: it is no direction"
             );
         }
         for (index, point) in self.ground.iter().enumerate() {
             ensure!(
-                Vec2::from(*point).length() <= FURTHEST,
+                Vec2::from(point.0).length() <= FURTHEST,
                 "ground[{index}]: it is over {FURTHEST} m away"
             );
             ensure!(
-                index == 0 || self.ground[index - 1][0] <= point[0],
+                index == 0 || self.ground[index - 1].0[0] <= point.0[0],
                 "ground[{index}]: its z is below that of the point before"
             );
         }
         ensure!(
-            Vec3::from(self.ground_velocity).length() <= FASTEST,
+            self.terrain().velocity.length() <= FASTEST,
             "ground_velocity: it is over {FASTEST} m/s"
         );
         Ok(self)
@@ -106,14 +120,14 @@ impl Course {
 
     pub fn terrain(&self) -> Terrain {
         Terrain::new(
-            self.ground.iter().copied().map(Vec2::from).collect(),
-            self.ground_velocity.into(),
+            self.ground.iter().map(|point| point.0.into()).collect(),
+            self.ground_velocity.map_or(Vec3::ZERO, |own| own.0.into()),
         )
     }
 
     /// The wanted velocity and facing.
     pub fn stick_at(&self, time: f32) -> (Vec3, Option<Vec3>) {
-        let level = |[x, z]: [f32; 2]| Vec3::new(x, 0.0, z);
+        let level = |Numbers([x, z]): Numbers<2>| Vec3::new(x, 0.0, z);
         let passed = &self.stick[..self.stick.partition_point(|setting| setting.at <= time)];
         passed.last().map_or((Vec3::ZERO, None), |setting| {
             (level(setting.velocity), setting.facing.map(level))

@@ -184,17 +184,17 @@ impl Sole {
     /// count, so that the base does not jerk as the foot tips.
     ///
     /// This is the footbase of Rune Skovbo Johansen's "Automated Semi-Procedural Animation for Character Locomotion".
-    #[inline]
+    #[inline(always)]
     pub fn base(&self, posed: &PosedSole, swing: f32) -> Vec3 {
         let within = |softness: f32| {
-            let (mut sum, mut total) = (Vec3::ZERO, 0.0);
+            let (mut sum, mut total, per_height) =
+                (Vec3::ZERO, 0.0, (softness * self.leg_length).recip());
             for (&point, reach) in posed.points.iter().zip(self.reaches) {
-                let share =
-                    (1.0 - (point.y - posed.lowest) / (softness * self.leg_length)).max(0.0);
+                let share = (1.0 - (point.y - posed.lowest) * per_height).max(0.0);
                 sum += (point - posed.forward * reach) * (share * share);
                 total += share * share;
             }
-            sum / total
+            sum * total.recip()
         };
         match smoothstep(0.0, 0.4, swing.min(1.0 - swing)) {
             0.0 => within(BEARING[0]),

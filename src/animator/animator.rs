@@ -498,6 +498,12 @@ impl Animator {
         self.layer_at(0).is_open(window)
     }
 
+    /// The heap memory that evaluating reads first.
+    #[inline]
+    pub(crate) fn hot_memory(&self) -> *const u8 {
+        self.playback.layers.as_ptr().cast()
+    }
+
     pub(super) fn playback_mut(&mut self) -> &mut Playback {
         &mut self.playback
     }

@@ -204,6 +204,13 @@ impl Character {
     }
 
     #[inline]
+    pub(super) fn prefetch(&self) {
+        crate::simd::prefetch(std::ptr::from_ref(&self.solvers).cast());
+        crate::simd::prefetch(std::ptr::from_ref(&self.live_pose).cast());
+        crate::simd::prefetch(self.animator.hot_memory());
+    }
+
+    #[inline]
     fn kept_pose(&self) -> Option<&Pose> {
         let solvers = self.solvers.as_ref().filter(|solvers| !solvers.is_resting);
         solvers

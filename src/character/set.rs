@@ -22,6 +22,8 @@ const FORMAT: RecordFormat = RecordFormat {
 /// The fewest characters that a thread takes at once, to evaluate or to advance.
 const EVALUATED_SHARE: usize = 16;
 const ADVANCED_SHARE: usize = 256;
+/// While one character is sampled, that so many slots further on is fetched.
+const FETCHED_AHEAD: usize = 8;
 /// A character is posed while a sphere this many times as wide as it is in view. So its springs have settled when it comes in,
 /// and a shadow that it casts from outside is right.
 const CULLING_MARGIN: f32 = 2.0;
@@ -303,6 +305,14 @@ impl Characters {
             Matrix3x4::IDENTITY,
         );
         batch.run_shared(slots, &mut matrices[..], |&mut slot, lent| {
+            // The last palettes have pushed the characters out of the cache.
+            if let Some(Slot {
+                character: Some(next),
+                ..
+            }) = self.slots.get(slot as usize + FETCHED_AHEAD)
+            {
+                next.prefetch();
+            }
             character_in(slot)?.pose_or_sample(lent)
         });
         matrices

@@ -122,14 +122,19 @@ pub(super) fn orientation(pose: &Pose, node: Option<usize>, top: Option<usize>) 
             let Transform {
                 rotation, scale, ..
             } = pose.locals.get(node);
-            match Vec3A::from(scale).is_negative_bitmask() {
-                0b000 | 0b111 => rotation,
-                0b001 | 0b110 => rotation * Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),
-                0b010 | 0b101 => rotation * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
-                _ => rotation * Quat::from_xyzw(0.0, 0.0, 1.0, 0.0),
-            }
+            mirrored(rotation, scale)
         },
     )
+}
+
+#[inline(always)]
+fn mirrored(rotation: Quat, scale: Vec3) -> Quat {
+    match Vec3A::from(scale).is_negative_bitmask() {
+        0b000 | 0b111 => rotation,
+        0b001 | 0b110 => rotation * Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),
+        0b010 | 0b101 => rotation * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
+        _ => rotation * Quat::from_xyzw(0.0, 0.0, 1.0, 0.0),
+    }
 }
 
 /// From a node's space to model space.
@@ -182,14 +187,14 @@ pub(super) fn turn(pose: &mut Pose, node: usize, rotation: DQuat) {
 }
 
 /// Gives a joint this [orientation] in model space.
-#[inline]
+#[inline(always)]
 pub(super) fn orient(pose: &mut Pose, node: usize, wanted: Quat) {
     let above = orientation(pose, pose.skeleton().parent(node), None);
-    let own = orientation(pose, Some(node), pose.skeleton().parent(node));
+    let mirror = mirrored(Quat::IDENTITY, pose.locals.get(node).scale);
     set_rotation(
         pose,
         node,
-        (above.conjugate() * wanted * own.conjugate() * pose.local(node).rotation).normalize(),
+        (above.conjugate() * (wanted * mirror.conjugate())).normalize(),
     );
 }
 

@@ -1,6 +1,7 @@
 //! The kernel that turns local poses into palettes, one character to a lane.
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use glam::Affine3A;
 
@@ -199,6 +200,7 @@ impl Plan {
         let Workspace {
             stack, moved, idle, ..
         } = workspace;
+        keep_spills_in_one_page();
         let input = Input::new(poses);
         moved.become_union(&self.at_rest, poses.iter().map(|pose| pose.locals.moved()));
         let mut output = Output::new::<S>(palettes, idle, poses.len(), self.joints.len());
@@ -235,6 +237,16 @@ impl Plan {
             }
         }
     }
+}
+
+/// Registers are spilled to slots that are aligned to only 16 bytes. Where the stack happens to put one across two pages, a whole
+/// frame takes 1.7 times as long. A local of this alignment puts the caller's slots at fixed places in a page.
+#[inline(always)]
+fn keep_spills_in_one_page() {
+    #[repr(align(2048))]
+    struct Anchor(MaybeUninit<u8>);
+
+    std::hint::black_box(&mut Anchor(MaybeUninit::uninit()).0);
 }
 
 /// A palette for each lane.

@@ -62,7 +62,9 @@ impl Ground<'_, '_> {
                     if is_manual {
                         character.set_placement(before);
                     } else if character.placement() != before {
-                        due.rise = before.inverse_transform_point(character.placement().translation).y;
+                        due.rise = before
+                            .inverse_transform_point(character.placement().translation)
+                            .y;
                     }
                     character.evaluate_into(&mut pose, number, distance.unwrap_or(0.0), ground)
                 });
@@ -80,7 +82,9 @@ pub(crate) fn pose_without_ground(mut ground: Ground) {
 pub(crate) fn rise(characters: Query<(&mut Due, &Nodes, &mut Transform)>) {
     for (mut due, nodes, mut transform) in characters {
         if due.rise != 0.0 {
-            let rise = nodes.mount().transform_vector3(Vec3::Y * std::mem::take(&mut due.rise));
+            let rise = nodes
+                .mount()
+                .transform_vector3(Vec3::Y * std::mem::take(&mut due.rise));
             transform.translation = transform.transform_point(rise);
         }
     }

@@ -130,7 +130,12 @@ fn play<F: QueryFilter + 'static>() -> ScheduleConfigs<ScheduleSystem> {
         (rig::place::<F>, playing::advance::<F>, rig::place::<F>)
             .chain()
             .before(SinewSystems::Ground),
-        (ground::pose_without_ground, ground::rise, playing::send_events::<F>).after(SinewSystems::Ground),
+        (
+            ground::pose_without_ground,
+            ground::rise,
+            playing::send_events::<F>,
+        )
+            .after(SinewSystems::Ground),
     )
         .chain()
 }

@@ -2,7 +2,9 @@
 
 use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
-use sinew::animator::{EventId, EventKind, EventValue, LayerId, ParameterId, ParameterValue, StateId};
+use sinew::animator::{
+    EventId, EventKind, EventValue, LayerId, ParameterId, ParameterValue, StateId,
+};
 
 use crate::binding::Nodes;
 use crate::rig::Rig;

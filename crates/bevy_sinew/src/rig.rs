@@ -49,13 +49,20 @@ impl Rig {
 
     /// As [`sinew::Character::steer`]. It moves the entity as root motion does.
     pub fn steer(&mut self, velocity: Vec3, facing: impl Into<Option<Vec3>>) {
-        self.0.steer(velocity.to_array().into(), facing.into().map(|way| way.to_array().into()));
+        self.0.steer(
+            velocity.to_array().into(),
+            facing.into().map(|way| way.to_array().into()),
+        );
     }
 
     /// As [`sinew::Character::follow`]. The entity must not be a child of the capsule.
     pub fn follow(&mut self, position: Vec3, velocity: Vec3, facing: impl Into<Option<Vec3>>) {
         let facing = facing.into().map(|way| way.to_array().into());
-        self.0.follow(position.as_dvec3().to_array(), velocity.to_array().into(), facing);
+        self.0.follow(
+            position.as_dvec3().to_array(),
+            velocity.to_array().into(),
+            facing,
+        );
     }
 
     /// Tells its feet that the ground has moved in the world, as [`sinew::Character::carry`] does. The game moves the entity, as by

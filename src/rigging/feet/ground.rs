@@ -74,7 +74,7 @@ impl<'a> Ground<'a> {
     }
 
     /// Above or below a point, if it is within reach.
-    #[inline]
+    #[inline(always)]
     pub fn at(&mut self, point: Vec3) -> Option<Spot> {
         let floor = self.slope.dot(point) + self.rise;
         let start = self.axes * point.with_y(floor + self.reach);

@@ -36,9 +36,14 @@ pub(crate) struct PosedSole {
     /// The heel, the ball and the tip.
     pub points: [Vec3; 3],
     pub forward: Vec3,
-    pub heading: f32,
     /// The height of the lowest point.
     pub lowest: f32,
+}
+
+impl PosedSole {
+    pub fn heading(&self) -> f32 {
+        heading_of(self.forward)
+    }
 }
 
 impl Sole {
@@ -153,7 +158,7 @@ impl Sole {
     }
 
     /// As [`read`](Self::read), given the ankle's model transform.
-    #[inline]
+    #[inline(always)]
     pub fn read_at(&self, pose: &Pose, ankle: Affine3A) -> PosedSole {
         let toes = match self.toes {
             Some(toes) if pose.skeleton().parent(toes) == Some(self.ankle) => {
@@ -174,7 +179,6 @@ impl Sole {
         PosedSole {
             points,
             forward,
-            heading: heading_of(forward),
             lowest: points[0].y.min(points[1].y).min(points[2].y),
         }
     }

@@ -150,7 +150,7 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, A
         Analysis::Idle([0, 1].map(|foot| {
             (
                 samples.feet[foot].bases[0].with_y(0.0),
-                body.soles[foot].read(&pose).heading,
+                body.soles[foot].read(&pose).heading(),
             )
         }))
     } else {
@@ -364,7 +364,7 @@ impl<'a> Samples<'a> {
                 |phase: f32| sole.read(&self.pose_at(time_at(phase).rem_euclid(gait.duration)));
             let standing = read(0.5 * duty);
             mean.stance += share * sole.base(&standing, 0.0).with_y(0.0);
-            mean.heading += share * wrapped(standing.heading - self.body.front);
+            mean.heading += share * wrapped(standing.heading() - self.body.front);
 
             let over_ground = |time: f32| {
                 sole.base(&read(duty.lerp(1.0, time)), time)

@@ -5,6 +5,7 @@
 mod analysis;
 mod body;
 mod contacts;
+mod distance_matching;
 mod drive;
 mod gait;
 mod gaits;
@@ -14,6 +15,7 @@ mod proposal;
 mod role;
 mod steering;
 mod stepper;
+mod terrain;
 mod walker;
 
 pub(crate) use drive::Drive;

@@ -2,15 +2,15 @@
 
 use glam::{Affine3A, DAffine3, FloatExt, Quat, Vec3};
 
-use super::drive::{Drive, Playing};
+use super::drive::Drive;
 use super::gait::CYCLES;
 use super::gaits::{Blend, Gaits};
-use super::maneuver::{Kind, Maneuver};
 use super::obstacle::Obstacle;
 use super::steering::{Steering, SteeringOptions, Wish};
 use super::stepper::{Stepper, Stride};
+use super::terrain::{Rise, Terrain};
 use crate::math::easing::{Damped, closed_share, smoothstep, wrapped};
-use crate::math::level::{Shift, heading_of, yaw};
+use crate::math::level::{Shift, yaw};
 use crate::rigging::feet::{Ground, Plan};
 use crate::rigging::kernels::geometry::inverse;
 use crate::snapshot::{Fields, Plain};
@@ -18,9 +18,8 @@ use crate::snapshot::{Fields, Plain};
 /// A step is cut into pieces of at most so many seconds, and at most so many.
 const LONGEST_PIECE: f32 = 1.0 / 119.0;
 const MOST_PIECES: f32 = 240.0;
-/// The seconds of a change from one family of gaits to another, and of a maneuver's fade.
+/// The seconds of a change from one family of gaits to another.
 const FAMILY_CHANGE: f32 = 0.3;
-const MANEUVER_FADE: f32 = 0.18;
 /// In radians, the furthest that the hips turn from the facing, and that the body leans.
 const WIDEST_HIP_TURN: f32 = 1.1;
 const STEEPEST_LEAN: f32 = 0.25;
@@ -38,28 +37,19 @@ const HIGHEST_STEP: f32 = 0.3;
 const QUICKEST: [f32; 2] = [1.5, 2.0];
 /// On a slope of 1, feet land further uphill by this share of half a stance, so that the lower leg need not reach far.
 const UPHILL: f32 = 1.0;
-/// It shortens its steps for the ground that is so many seconds ahead, or at least so many leg lengths.
-const LOOK_AHEAD: [f32; 2] = [0.55, 1.1];
 
 /// For each foot, how many seconds into a step it landed.
 pub(crate) type Landings = [Option<f32>; 2];
-
-/// From a character to the ground.
-pub(crate) struct Rise {
-    pub exact: f32,
-    /// As much of that as takes it evenly up stairs.
-    pub smooth: f32,
-}
 
 /// It is in model space.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Walker {
     /// Where it was left. None starts afresh.
     to_world: Option<DAffine3>,
-    steering: Steering,
+    pub(super) steering: Steering,
     obstacle: Obstacle,
     pub drive: Drive,
-    feet: [Stepper; 2],
+    pub(super) feet: [Stepper; 2],
     pace: Damped<f32>,
     vigour: Damped<f32>,
     hip_turn: Damped<f32>,
@@ -68,23 +58,13 @@ pub(crate) struct Walker {
     frequency: f32,
     /// From 0 to 1: how briskly it must step to start, stop or turn.
     urgency: f32,
-    /// Of the ground around it, with stairs taken as a ramp.
-    slope: Vec3,
-    /// Of the ground that the next steps will cover.
-    steepness_ahead: f32,
-    /// The seconds and the way since it was last stood on the ground, if it ever was.
-    unstood: Option<(f32, Vec3)>,
+    terrain: Terrain,
 }
 
 impl Walker {
     /// Keeps its velocity, and starts its steps afresh.
     pub fn teleport(&mut self) {
-        (
-            self.to_world,
-            self.unstood,
-            self.slope,
-            self.steepness_ahead,
-        ) = (None, None, Vec3::ZERO, 0.0);
+        (self.to_world, self.terrain) = (None, Terrain::default());
     }
 
     /// For while another motion has the legs. The gait then comes back in at a footfall, from wherever the body is.
@@ -150,14 +130,8 @@ impl Walker {
         self.steering.settle(1e-3 * leg);
         self.obstacle.way = way;
         self.shift(&back, leg);
-        self.unstood = self.unstood.map(|(seconds, gone)| {
-            (
-                (seconds + dt).min(1.0),
-                back.matrix
-                    .transform_vector3(gone + way)
-                    .clamp_length_max(leg),
-            )
-        });
+        self.terrain
+            .pass(dt, back.matrix.transform_vector3(way), &back, leg);
         self.to_world = Some(to_world * moved.as_daffine3());
         if !self.is_sound() {
             *self = Self::default();
@@ -197,7 +171,7 @@ impl Walker {
             .for_each(|foot| foot.shift(shift, 6.0 * leg));
         let Obstacle { normal, way } = &mut self.obstacle;
         for vector in [
-            &mut self.slope,
+            &mut self.terrain.slope,
             &mut self.lean.value,
             &mut self.lean.rate,
             normal,
@@ -208,7 +182,7 @@ impl Walker {
     }
 
     /// Puts the feet where a steady gait has them at this phase.
-    fn resume(&mut self, gaits: &Gaits, options: &SteeringOptions, phase: f32) {
+    pub(super) fn resume(&mut self, gaits: &Gaits, options: &SteeringOptions, phase: f32) {
         self.frequency = self.frequency.max(0.5 * gaits.slowest().frequency);
         let stride = self.stride(gaits, options, &self.steering);
         self.feet = [0, 1].map(|foot| Stepper::in_stride(&stride, foot, own_phase(phase, foot)));
@@ -226,7 +200,7 @@ impl Walker {
         let half_stance = steering.velocity.value * (0.5 * duty / self.frequency.max(0.3));
         let along = half_stance.normalize_or_zero();
         Stride {
-            uphill: half_stance * (self.slope.dot(along) * UPHILL).clamp(-0.5, 0.5),
+            uphill: half_stance * (self.terrain.slope.dot(along) * UPHILL).clamp(-0.5, 0.5),
             gaits,
             blend,
             steering,
@@ -372,7 +346,7 @@ impl Walker {
         self.hip_turn.approach(seconds, hip_turn, 9.0);
 
         let leg = gaits.body.leg_length;
-        let climb = self.slope.dot(velocity.value).max(0.0)
+        let climb = self.terrain.slope.dot(velocity.value).max(0.0)
             / velocity.value.length_squared().max(leg * leg);
         let lean = velocity.rate * (LEAN[0] / leg) + velocity.value * climb * LEAN[1];
         self.lean.approach(
@@ -399,10 +373,11 @@ impl Walker {
         let blend = gaits.blend(&self.drive);
         let level = blend.frequency(self.drive.pace);
         let steepness = self
+            .terrain
             .slope
             .dot(steering.velocity.value.normalize_or_zero())
             .abs()
-            .max(self.steepness_ahead);
+            .max(self.terrain.steepness_ahead);
         let on_stairs = smoothstep(0.3, 0.5, steepness) * steepness * self.drive.pace
             / (2.0 * HIGHEST_STEP * leg);
         let on_slope = (level * (1.0 + SLOPE_HASTE * steepness))
@@ -433,186 +408,10 @@ impl Walker {
         };
     }
 
-    /// Starts, times and ends the clips that start, stop and turn. It has `gone` so far in these `seconds`.
-    fn perform(&mut self, gaits: &Gaits, options: &SteeringOptions, seconds: f32, gone: f32) {
-        let Some((own, mut playing)) = gaits.maneuver(&self.drive) else {
-            self.drive.maneuver = self.choose_maneuver(gaits, options);
-            return;
-        };
-        let steering = &self.steering;
-        playing.gone += gone;
-        let (left, is_wanted) = match own.kind {
-            Kind::Start => (
-                own.total() - playing.gone,
-                goes_along(own, steering.wanted_velocity, steering.heading.value),
-            ),
-            Kind::Stop => (
-                steering.way_to_stop(options).length(),
-                steering.wanted_velocity == Vec3::ZERO,
-            ),
-            Kind::Turn => {
-                let left = steering.turn_left() * own.turn.signum() * playing.scale;
-                (
-                    left,
-                    steering.wanted_velocity == Vec3::ZERO
-                        && (left + own.progress_at(playing.time) - own.total()).abs() < 0.6,
-                )
-            }
-        };
-        let matched = own.time_at(own.total() - left);
-        playing.time = matched
-            .clamp(playing.time + 0.7 * seconds, playing.time + 2.0 * seconds)
-            .min(own.duration);
-        let is_over = playing.time > own.duration - MANEUVER_FADE
-            || (own.kind == Kind::Start
-                && own.speed_at(playing.time) > 0.9 * own.speed_at(own.duration)
-                && own
-                    .landings
-                    .first()
-                    .is_some_and(|first| first.0 < playing.time));
-        if !playing.is_ending && (is_over || !is_wanted) {
-            playing.is_ending = true;
-            if playing.weight > 0.5 {
-                self.resume(
-                    gaits,
-                    options,
-                    own.phase_at(playing.time).unwrap_or(self.drive.phase),
-                );
-            }
-        }
-        playing.weight = (playing.weight
-            + seconds
-                / if playing.is_ending {
-                    -MANEUVER_FADE
-                } else {
-                    MANEUVER_FADE
-                })
-        .min(1.0);
-        self.drive.maneuver = Some(playing).filter(|playing| playing.weight > 0.0);
-    }
-
-    fn choose_maneuver(&self, gaits: &Gaits, options: &SteeringOptions) -> Option<Playing> {
-        let steering = &self.steering;
-        let (wanted, velocity, is_standing) = (
-            steering.wanted_velocity,
-            steering.velocity.value,
-            self.drive.vigour < 0.1 && self.feet.iter().all(|foot| foot.flight.is_none()),
-        );
-        let ratio = |a: f32, b: f32| (a / b).max(b / a) - 1.0;
-        let candidate = |(index, own): (usize, &Maneuver)| {
-            let (misfit, time, scale) = match own.kind {
-                Kind::Start if is_standing && goes_along(own, wanted, steering.heading.value) => {
-                    // It skips what the clip does before it moves, since the character does not wait.
-                    (
-                        ratio(wanted.length(), own.speed_at(own.duration)),
-                        (own.time_at(0.03 * gaits.body.leg_length) - 0.15).max(0.0),
-                        1.0,
-                    )
-                }
-                Kind::Stop
-                    if wanted == Vec3::ZERO
-                        && goes_along(own, velocity, steering.heading.value)
-                        && velocity.length() > 0.5 * gaits.slowest().speed =>
-                {
-                    let time = own.time_at(own.total() - steering.way_to_stop(options).length());
-                    let out_of_step = own.phase_at(time).map_or(0.0, |phase| {
-                        ((phase - self.drive.phase + 1.5).fract() - 0.5).abs()
-                    });
-                    (
-                        ratio(velocity.length(), own.speed_at(time)) + 2.0 * out_of_step,
-                        time,
-                        1.0,
-                    )
-                }
-                Kind::Turn
-                    if is_standing
-                        && wanted == Vec3::ZERO
-                        && steering.turn_left() * own.turn > 0.0 =>
-                {
-                    (
-                        ratio(steering.turn_left(), own.turn),
-                        0.0,
-                        own.turn / steering.turn_left(),
-                    )
-                }
-                _ => return None,
-            };
-            (misfit < 0.6).then_some((
-                misfit,
-                Playing {
-                    set: gaits.key,
-                    index,
-                    time,
-                    scale,
-                    weight: 1e-3,
-                    ..Playing::default()
-                },
-            ))
-        };
-        let best = gaits
-            .maneuvers
-            .iter()
-            .enumerate()
-            .filter_map(candidate)
-            .min_by(|a, b| a.0.total_cmp(&b.0));
-        best.map(|(_, playing)| playing)
-    }
-
     /// Learns the slope around it, and gives how far the ground is above it.
     pub fn stand(&mut self, ground: &mut Ground<'_>, leg: f32, front: f32) -> Option<Rise> {
-        let along = self
-            .steering
-            .velocity
-            .value
-            .try_normalize()
-            .unwrap_or(yaw(front) * Vec3::Z);
-        let since = self.unstood.replace((0.0, Vec3::ZERO));
-        ground.slope = Vec3::ZERO;
-        let here = ground.at(Vec3::ZERO);
-        let mut slope = here.map_or(Vec3::ZERO, |here| here.slope);
-        let mut steepness = 0.0;
-        ground.slope = self.slope;
-        if let Some(here) = here {
-            let [behind, ahead] = [-0.55, 0.55].map(|share| {
-                ground
-                    .at(along * share * leg)
-                    .map_or(here.height, |spot| spot.height)
-            });
-            let speed = self.velocity().length();
-            let far = (LOOK_AHEAD[0] * speed).max(LOOK_AHEAD[1] * leg);
-            let beyond = if speed > 0.5 * leg {
-                ground.at(along * far).or_else(|| {
-                    ground.expect(along * far);
-                    ground.at(along * far)
-                })
-            } else {
-                None
-            };
-            steepness = beyond.map_or(0.0, |spot| {
-                ((spot.height - ahead).abs() / (far - 0.55 * leg)).min(0.6)
-            });
-            slope += along * ((ahead - behind) / (1.1 * leg) - slope.dot(along));
-        }
-        let Some((seconds, gone)) = since else {
-            self.slope = slope.clamp_length_max(1.2);
-            return here.map(|here| Rise {
-                exact: here.height,
-                smooth: here.height,
-            });
-        };
-        self.steepness_ahead = self
-            .steepness_ahead
-            .lerp(steepness, closed_share(seconds, 0.15));
-        self.slope = self
-            .slope
-            .lerp(slope.clamp_length_max(1.2), closed_share(seconds, 0.15));
-        here.map(|here| Rise {
-            exact: here.height,
-            smooth: self
-                .slope
-                .dot(gone)
-                .lerp(here.height, closed_share(seconds, 0.1)),
-        })
+        self.terrain
+            .survey(ground, self.steering.velocity.value, leg, front)
     }
 
     /// For the feet of a pose in which the gaits' state has this weight.
@@ -638,7 +437,7 @@ impl Walker {
             hip_turn: self.hip_turn.value * weight * (1.0 - covered),
             lean: Quat::from_vec4((0.5 * Vec3::Y.cross(lean)).extend(1.0)).normalize(),
             velocity: self.steering.velocity.value,
-            slope: self.slope,
+            slope: self.terrain.slope,
             half_stance: self.steering.velocity.value
                 * (0.5 * self.duty(&blend, leg).0 / self.frequency.max(0.3)),
         }
@@ -659,12 +458,6 @@ fn stride_of(blend: &Blend<'_>) -> f32 {
     blend.mean(|gait| gait.speed) / blend.mean(|gait| gait.frequency)
 }
 
-/// Whether a character with this heading that goes at `velocity` goes the maneuver's way.
-fn goes_along(maneuver: &Maneuver, velocity: Vec3, heading: f32) -> bool {
-    velocity != Vec3::ZERO
-        && wrapped(heading_of(velocity) - heading - heading_of(maneuver.travel)).abs() < 0.5
-}
-
 impl Plain for Walker {
     fn list(&mut self, fields: &mut impl Fields) {
         fields.optional(&mut self.to_world, Fields::placement);
@@ -673,15 +466,8 @@ impl Plain for Walker {
         self.drive.list(fields);
         self.feet.iter_mut().for_each(|foot| foot.list(fields));
         fields.damped([&mut self.pace, &mut self.vigour, &mut self.hip_turn]);
-        fields.vectors([&mut self.lean.value, &mut self.lean.rate, &mut self.slope]);
-        fields.numbers([
-            &mut self.frequency,
-            &mut self.urgency,
-            &mut self.steepness_ahead,
-        ]);
-        fields.optional(&mut self.unstood, |fields, (seconds, gone)| {
-            fields.number(seconds);
-            fields.vectors([gone]);
-        });
+        fields.vectors([&mut self.lean.value, &mut self.lean.rate]);
+        fields.numbers([&mut self.frequency, &mut self.urgency]);
+        self.terrain.list(fields);
     }
 }

@@ -1,6 +1,6 @@
 //! Plain state that lists its fields once, to be written, read and checked by that list.
 
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, Vec3, Vec3A};
 
 use super::reader::Reader;
 use super::writer::Writer;
@@ -134,6 +134,16 @@ impl Fields for Checking {
     #[inline]
     fn number(&mut self, number: &mut f32) {
         self.0 &= number.abs() <= LARGEST;
+    }
+
+    #[inline(always)]
+    fn vectors<const N: usize>(&mut self, vectors: [&mut Vec3; N]) {
+        for vector in vectors {
+            self.0 &= Vec3A::from(*vector)
+                .abs()
+                .cmple(Vec3A::splat(LARGEST))
+                .all();
+        }
     }
 
     #[inline]

@@ -713,7 +713,7 @@ fn a_clip_whose_toes_dip_into_the_floor_is_still_a_walk() {
         [5, 21]
             .into_iter()
             .for_each(|key| values[3 * key + 1] -= 0.09);
-        channel.values = values.into();
+        channel.values = values;
     }
     let sloppy = Clip::new("Sloppy", MANNEQUIN.skeleton(), channels).unwrap();
     let definition = CharacterDef::builder(MANNEQUIN.clone().with_clips([sloppy]).unwrap())

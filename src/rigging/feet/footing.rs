@@ -8,7 +8,6 @@ use super::ground::Ground;
 use super::plan::{FootPlan, Swing};
 use crate::anatomy::sole::Sole;
 use crate::math::easing::closed_share;
-use crate::math::level::direction_of;
 
 /// A moving foot rises to the ground that it will be over in so many seconds.
 const LOOK_AHEAD: f32 = 0.1;
@@ -75,17 +74,18 @@ impl Foot {
         step.survey.is_some()
     }
 
-    /// For a foot that is not stepping, and has moved by `moved`. `share` is how much of a change that can wait is made. Gives how
+    /// For a foot that is not stepping, points `forward` and has moved by `moved`. `share` is how much of a change that can wait is made. Gives how
     /// far the ground is above where it was expected, if there is any.
     pub fn find_ground(
         &mut self,
         ground: &mut Ground<'_>,
         sole: &Sole,
+        forward: Vec3,
         moved: Vec3,
         dt: f32,
         share: f32,
     ) -> Option<f32> {
-        let (base, forward) = (self.print.base, direction_of(self.print.heading));
+        let base = self.print.base;
         // A surveyed foothold needs only to be still there.
         if let Some(height) = self
             .step

@@ -105,12 +105,16 @@ impl<'a> Ground<'a> {
 
     /// Lays a flat sole, with its base at `base`, on the ground at `points`, so that none of them is inside it. Gives the plane that
     /// it rests in, and how far each point is above the ground then.
+    #[inline(always)]
     pub fn rest_on<const N: usize>(
         &mut self,
         base: Vec3,
         points: [Vec3; N],
     ) -> Option<(Spot, [f32; N])> {
-        let spots = points.map(|point| self.at(point));
+        let mut spots = [None; N];
+        for (spot, point) in spots.iter_mut().zip(points) {
+            *spot = self.at(point);
+        }
         let found = spots.iter().flatten();
         let slope = found.clone().map(|spot| spot.slope).sum::<Vec3>() / found.count() as f32;
         let at_base = |index: usize| {

@@ -1,12 +1,13 @@
 //! One leg: reading it from a pose, and bending it to put its foot in place.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use crate::anatomy::sole::{PosedSole, Sole};
 use crate::math::easing::smoothstep;
 use crate::math::level::yaw;
 use crate::pose::Pose;
-use crate::rigging::space::{self, orientation, relative_as_drawn};
+use crate::rigging::kernels::rigid_limb;
+use crate::rigging::space::{self, is_rigid, orientation, relative_as_drawn};
 use crate::rigging::{TwoBone, TwoBoneOptions};
 
 /// The share of its length that a leg is stretched to, unless the pose has it straighter. Beyond that a knee snaps.
@@ -24,6 +25,24 @@ pub(super) struct Leg {
     pub sole: Sole,
 }
 
+/// What the legs hang from, in model space.
+#[derive(Clone, Copy)]
+pub(super) struct Pelvis {
+    pub node: usize,
+    pub transform: Affine3A,
+    pub orientation: Quat,
+    pub is_rigid: bool,
+}
+
+/// Of a leg that no uneven scale distorts, as the pose has it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bones {
+    thigh: Vec3A,
+    shin: Vec3A,
+    /// The orientations of the parents of the hip, the knee and the ankle.
+    parents: [Quat; 3],
+}
+
 /// A leg as the pose has it, and where its foot is to be. It is in model space.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Reach {
@@ -32,6 +51,7 @@ pub(super) struct Reach {
     pub hip: Vec3,
     pub ankle: Vec3,
     pub sole: PosedSole,
+    pub bones: Option<Bones>,
     /// The ankle's.
     pub orientation: Quat,
     /// How far the ankle may be from the hip with ease, and at all.
@@ -89,39 +109,60 @@ impl Reach {
 }
 
 impl Leg {
-    /// It is given the pelvis, with its model transform.
-    #[inline]
-    pub fn read(&self, pose: &Pose, (pelvis, of_pelvis): (usize, Affine3A)) -> Reach {
+    #[inline(always)]
+    pub fn read(&self, pose: &Pose, pelvis: &Pelvis) -> Reach {
         let [hip, knee, ankle] = self.limb.joints();
-        let above = self.limb.above();
-        let mount = if above == Some(pelvis) {
-            of_pelvis
+        let [above, over_knee, over_ankle] =
+            [hip, knee, ankle].map(|joint| pose.skeleton().parent(joint));
+        let (mount, of_mount) = if above == Some(pelvis.node) {
+            (pelvis.transform, pelvis.orientation)
         } else {
-            of_pelvis * relative_as_drawn(pose, above, Some(pelvis))
+            (
+                pelvis.transform * relative_as_drawn(pose, above, Some(pelvis.node)),
+                pelvis.orientation * orientation(pose, above, Some(pelvis.node)),
+            )
         };
         let thigh = mount * pose.locals.affine(hip);
         let shin = thigh * relative_as_drawn(pose, Some(knee), Some(hip));
-        let foot = if self.limb.has_loose_end() {
-            pose.model_transform(ankle)
+        let of_thigh = of_mount * orientation(pose, over_knee, above);
+        let (foot, of_shin) = if self.limb.has_loose_end() {
+            (
+                pose.model_transform(ankle),
+                orientation(pose, over_ankle, None),
+            )
         } else {
-            shin * relative_as_drawn(pose, Some(ankle), Some(knee))
+            (
+                shin * relative_as_drawn(pose, Some(ankle), Some(knee)),
+                of_thigh * orientation(pose, over_ankle, over_knee),
+            )
         };
-        let [hip_at, knee_at, ankle_at] =
-            [thigh, shin, foot].map(|frame| Vec3::from(frame.translation));
-        let length = hip_at.distance(knee_at) + knee_at.distance(ankle_at);
+        let bones = Bones {
+            thigh: shin.translation - thigh.translation,
+            shin: foot.translation - shin.translation,
+            parents: [of_mount, of_thigh, of_shin],
+        };
+        let length = bones.thigh.length() + bones.shin.length();
+        let is_rigid = pelvis.is_rigid
+            && !self.limb.has_loose_end()
+            && is_rigid(pose, over_ankle, Some(pelvis.node));
         Reach {
             mount,
-            hip: hip_at,
-            ankle: ankle_at,
+            hip: thigh.translation.into(),
+            ankle: foot.translation.into(),
             sole: self.sole.read_at(pose, foot),
-            orientation: orientation(pose, Some(ankle), None),
-            lengths: [hip_at.distance(ankle_at).max(STRAIGHT * length), length],
+            bones: is_rigid.then_some(bones),
+            orientation: of_shin * orientation(pose, Some(ankle), over_ankle),
+            lengths: [
+                (bones.thigh + bones.shin).length().max(STRAIGHT * length),
+                length,
+            ],
             ..Reach::default()
         }
     }
 
-    /// The reach's mount and hip are those of the pose as it is now.
-    pub fn bend(&self, pose: &mut Pose, reach: &Reach) {
+    /// The reach's mount and hip are those of the pose as it is now, in which the pelvis has been turned by `body_turn`.
+    #[inline(always)]
+    pub fn bend(&self, pose: &mut Pose, reach: &Reach, body_turn: Quat) {
         let Reach {
             hip,
             lengths: [easy, full],
@@ -171,17 +212,45 @@ impl Leg {
                 .max(hip.y - (length * length - level).max(0.4 * length * length).sqrt());
             ankle = hip + (ankle - hip).clamp_length_max(length);
         }
-        let [thigh, _, foot] = self.limb.joints();
-        if reach.twist != 0.0 {
-            space::turn_in_model_space(pose, thigh, yaw(KNEE_TURN * reach.twist));
+        let twist = if reach.twist == 0.0 {
+            Quat::IDENTITY
+        } else {
+            yaw(KNEE_TURN * reach.twist)
+        };
+        let ([thigh, knee, foot], of_foot) = (self.limb.joints(), turn * reach.orientation);
+        let so_far = twist * body_turn;
+        let to_target = so_far.conjugate() * Vec3A::from(ankle - hip);
+        if let Some(Bones {
+            thigh: upper,
+            shin: lower,
+            parents,
+        }) = reach.bones
+            && let Some([bend, swing]) = rigid_limb::turns(upper, lower, to_target)
+        {
+            let whole = so_far * swing;
+            for (joint, parent, turn) in [
+                (thigh, parents[0], body_turn.conjugate() * whole),
+                (knee, parents[1], bend),
+            ] {
+                let inner =
+                    Quat::from_vec4((parent.conjugate() * Vec3A::from(turn.xyz())).extend(turn.w));
+                space::set_rotation(
+                    pose,
+                    joint,
+                    (inner * pose.local(joint).rotation).normalize(),
+                );
+            }
+            space::orient_under(pose, foot, whole * bend * parents[2], of_foot);
+        } else {
+            space::turn_in_model_space(pose, thigh, twist);
+            self.limb.solve_on(
+                reach.mount.as_daffine3(),
+                pose,
+                ankle.as_dvec3(),
+                TwoBoneOptions::default(),
+            );
+            space::orient(pose, foot, of_foot);
         }
-        self.limb.solve_on(
-            reach.mount.as_daffine3(),
-            pose,
-            ankle.as_dvec3(),
-            TwoBoneOptions::default(),
-        );
-        space::orient(pose, foot, turn * reach.orientation);
         toes.into_iter()
             .for_each(|(toes, flat)| space::orient(pose, toes, flat));
     }

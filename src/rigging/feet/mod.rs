@@ -12,6 +12,7 @@ mod hold;
 mod leg;
 mod lock;
 mod options;
+mod pelvis;
 mod placement;
 mod plan;
 mod solver;

@@ -1,4 +1,4 @@
-//! The order of the feet's frame, and the pelvis.
+//! The order of the feet's frame.
 
 use std::sync::Arc;
 
@@ -8,14 +8,14 @@ use super::foot::{Contact, Foot};
 use super::foothold::early_arc;
 use super::ground::{Ground, GroundHit};
 use super::hold::{Moment, Posed, SWINGING};
-use super::leg::{Leg, Motion, Reach};
+use super::leg::{Leg, Motion, Pelvis, Reach};
 use super::options::{FootLockOptions, FootOptions};
 use super::plan::{FootPlan, Plan};
 use crate::anatomy::sole::Sole;
 use crate::error::Error;
 use crate::math::Ray;
 use crate::math::easing::{Damped, closed_share, smoothstep, wrapped};
-use crate::math::level::{Shift, yaw};
+use crate::math::level::{Shift, direction_of, yaw};
 use crate::model::Model;
 use crate::pose::{Pose, unit_weight};
 use crate::rigging::TwoBone;
@@ -24,16 +24,8 @@ use crate::rigging::space::{self, relative_as_drawn};
 use crate::skeleton::Skeleton;
 use crate::snapshot::{Fields, Fingerprint, Plain, Reader, Writer};
 
-/// Of the spring that the pelvis follows its legs by.
-const PELVIS: f32 = 20.0;
-/// In leg lengths: the furthest that the pelvis sinks for a leg to reach, without and with a gait's plan.
-const DEEPEST: [f32; 2] = [0.1, 0.3];
-/// Likewise, how far it would have to before a held foot steps instead.
+/// In leg lengths, how far the pelvis would have to sink before a held foot steps instead.
 const OVERSTRETCHED: f32 = 0.05;
-/// On a slope the pelvis is lowered by this share of what the ground changes in half a stance, so that no leg needs to be straight.
-const CROUCH: f32 = 0.3;
-/// A swinging foot is nearly at its foothold so many seconds before it lands, and the pelvis must be ready by then.
-const EARLY: f32 = 0.06;
 /// After so many seconds without moving, a character's feet settle.
 const REST: f32 = 0.25;
 /// A foot that is lifted by this share of a leg no longer tilts.
@@ -184,7 +176,15 @@ impl FootSolver {
             ground
         });
         let above_pelvis = relative_as_drawn(pose, self.skeleton.parent(self.pelvis), None);
-        let pelvis = above_pelvis * pose.locals.affine(self.pelvis);
+        let pelvis = Pelvis {
+            node: self.pelvis,
+            transform: above_pelvis * pose.locals.affine(self.pelvis),
+            orientation: space::orientation(pose, Some(self.pelvis), None),
+            is_rigid: space::is_rigid(pose, Some(self.pelvis), None),
+        };
+        for (leg, reach) in self.legs.iter().zip(&mut *reaches) {
+            *reach = leg.read(pose, &pelvis);
+        }
         let weights = [
             frame.lock.map_or(0.0, |lock| unit_weight(lock.weight)),
             unit_weight(frame.placement.weight),
@@ -212,14 +212,14 @@ impl FootSolver {
                 .iter()
                 .all(|foot| foot.contact == Contact::Planted);
             let (leg, foot) = (&self.legs[index], &mut self.feet[index]);
-            *reach = leg.read(pose, (self.pelvis, pelvis));
             let own_plan = followed.map(|plan| &plan.feet[index]);
             let softness = followed
                 .zip(own_plan.and_then(|own| own.swing))
                 .map_or(0.0, |(_, swing)| swing.time);
             let posed = Posed {
                 base: leg.sole.base(&reach.sole, softness),
-                heading: reach.sole.heading,
+                // Without a lock, nothing depends on it.
+                heading: moment.as_ref().map_or(0.0, |_| reach.sole.heading()),
             };
             if is_fresh {
                 foot.follow(
@@ -277,9 +277,13 @@ impl FootSolver {
                     reach.bearing = 1.0 - smoothstep(0.0, 0.2, swing.time);
                 }
             } else if let Some(ground) = &mut ground {
+                let forward = moment
+                    .as_ref()
+                    .map_or(reach.sole.forward, |_| direction_of(foot.print.heading));
                 let surprise = foot.find_ground(
                     ground,
                     &leg.sole,
+                    forward,
                     (foot.print.base - before).with_y(0.0),
                     dt,
                     share,
@@ -355,8 +359,8 @@ impl FootSolver {
         let mut slide = Vec3::Y * rise;
         if let Some((turn, turned)) = body_turn.zip(turned) {
             space::turn_in_model_space(pose, self.pelvis, turn);
-            slide +=
-                turned.transform_point3(pelvis.translation.into()) - Vec3::from(pelvis.translation);
+            let joint = Vec3::from(pelvis.transform.translation);
+            slide += turned.transform_point3(joint) - joint;
         }
         if slide != Vec3::ZERO {
             space::slide(
@@ -369,7 +373,7 @@ impl FootSolver {
         for (leg, reach) in self.legs.iter().zip(reaches) {
             reach.mount.translation.y += rise;
             reach.hip.y += rise;
-            leg.bend(pose, reach);
+            leg.bend(pose, reach, body_turn.unwrap_or_default());
         }
     }
 
@@ -418,78 +422,6 @@ impl FootSolver {
             .iter_mut()
             .for_each(|rise| rise.value += matrix.translation.y + slope.dot(way));
         Some(way.length())
-    }
-
-    /// Gives how far the pelvis is raised. `lifted` is how far the whole ground has risen.
-    fn raise_pelvis(
-        &mut self,
-        reaches: &[Reach],
-        gait: Option<(&Plan, [Option<FootPlan>; 2])>,
-        lifted: f32,
-        [lock_weight, weight]: [f32; 2],
-        leg_length: f32,
-        dt: f32,
-    ) -> f32 {
-        let plan = gait.map(|(plan, _)| plan);
-        let bases = self.feet.iter().map(|foot| foot.print.base);
-        let level = weight
-            * match plan {
-                // A gait's feet move evenly from one height to the next, and the slope leads from between them to the body.
-                Some(plan) => {
-                    let middle = 0.5 * bases.sum::<Vec3>();
-                    middle.y
-                        - plan.slope.dot(middle)
-                        - CROUCH * plan.slope.dot(plan.half_stance).abs()
-                }
-                None => bases.map(|base| base.y).fold(0.0, f32::min),
-            };
-        let mut drop = 0.0_f32;
-        for (index, reach) in reaches.iter().enumerate() {
-            let ankle = reach.motion.apply(reach.ankle);
-            if ankle.distance_squared(reach.hip + Vec3::Y * level)
-                > reach.lengths[0] * reach.lengths[0]
-            {
-                drop = drop.max((level - reach.headroom(reach.hip, ankle)) * reach.bearing);
-            }
-            // It makes ready for a foot that is about to land.
-            if let Some((
-                plan,
-                FootPlan {
-                    place,
-                    swing: Some(swing),
-                    ..
-                },
-            )) = gait.and_then(|(plan, steps)| Some((plan, steps[index]?)))
-            {
-                let (step, travel) = (
-                    &self.feet[index].step,
-                    plan.velocity * (swing.seconds_left - EARLY),
-                );
-                let landed = (place + step.end.nudge).with_y(weight * step.end.height)
-                    + (ankle - reach.motion.to);
-                let lack =
-                    level + plan.slope.dot(travel) - reach.headroom(reach.hip + travel, landed);
-                drop = drop.max(lack * smoothstep(0.35, 0.8, swing.time));
-            }
-        }
-        let goal = level - drop.min(DEEPEST[usize::from(plan.is_some())] * leg_length);
-        let rise = match &mut self.body.rise {
-            Some(rise) => {
-                rise.value += lifted;
-                rise.approach(dt, goal, PELVIS);
-                rise.value = rise
-                    .value
-                    .clamp(goal - 0.5 * leg_length, goal + 0.5 * leg_length);
-                rise
-            }
-            none => none.insert(Damped::at(goal)),
-        };
-        // As the feet fade out, as for a jump, so does its lag.
-        let kept = weight.max(lock_weight);
-        if kept < 1.0 {
-            rise.value = goal.lerp(rise.value, libm::powf(kept, 120.0 * dt));
-        }
-        rise.value
     }
 
     pub fn write(&self, writer: &mut Writer<'_>) {

@@ -5,5 +5,6 @@
 //! Each name says its space, where that is not model space.
 
 pub(crate) mod geometry;
+pub(super) mod rigid_limb;
 pub(super) mod sight;
 pub(super) mod two_bone;

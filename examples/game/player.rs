@@ -14,6 +14,7 @@ use crate::window::{Input, Result};
 
 const WALK_SPEED: f32 = 1.25;
 const RUN_SPEED: f32 = 3.5;
+const ELBOW_ROOM: f32 = 0.8;
 const MOST_FOOTPRINTS: usize = 40;
 /// From how far an attack homes in on the dummy, and from how far it hits.
 const LUNGE_REACH: f32 = 3.2;
@@ -78,9 +79,6 @@ impl Player {
         let velocity = stick.normalize_or_zero() * if is_running { RUN_SPEED } else { WALK_SPEED };
         self.character
             .steer(velocity, is_locked_on.then(|| self.way_to(dummy)));
-        let edge = DVec3::splat(FLOOR_REACH.into());
-        self.character
-            .set_position(self.character.position().clamp(-edge, edge));
         Ok(())
     }
 
@@ -118,7 +116,9 @@ impl Player {
     }
 
     pub fn advance(&mut self, dt: f32, dummy: &mut Dummy) -> Result {
-        self.character.update(dt, |_| None);
+        self.character.advance(dt);
+        self.collide(dummy);
+        self.character.evaluate(|_| None);
         for event in self.character.animator().events() {
             let side = self.moves.footfalls.iter().position(|&id| id == event.id);
             match (
@@ -150,6 +150,14 @@ impl Player {
             }
         }
         Ok(())
+    }
+
+    /// The dummy and the floor's edge are walls, which the player stops at or slides along.
+    fn collide(&mut self, dummy: &Dummy) {
+        let (way, edge) = (self.way_to(dummy), DVec3::splat(FLOOR_REACH.into()));
+        let push = -way.normalize_or_zero() * (ELBOW_ROOM - way.length()).max(0.0);
+        self.character
+            .set_position((self.character.position() + push.as_dvec3()).clamp(-edge, edge));
     }
 
     fn way_to(&self, dummy: &Dummy) -> Vec3 {

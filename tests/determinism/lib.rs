@@ -327,12 +327,23 @@ fn set_of_characters(hashes: &mut Hashes, rng: &mut Rng) {
 /// Over stairs, in all directions.
 fn steered_character(hashes: &mut Hashes, rng: &mut Rng) {
     let gaits = ["Idle", "Walk", "RunTravel", "StrafeLeft", "TurnLeft"];
-    let definition = CharacterDef::builder(MODEL.clone()).gaits(gaits).build().unwrap();
-    let stairs = |ray: Ray| Some(rigging::GroundHit::new(ray.origin.with_y(0.15 * (3.0 * ray.origin.z).floor()), Vec3::Y));
+    let definition = CharacterDef::builder(MODEL.clone())
+        .gaits(gaits)
+        .build()
+        .unwrap();
+    let stairs = |ray: Ray| {
+        Some(rigging::GroundHit::new(
+            ray.origin.with_y(0.15 * (3.0 * ray.origin.z).floor()),
+            Vec3::Y,
+        ))
+    };
     let (mut character, mut bytes) = (Character::new(&definition, Transform::IDENTITY), Vec::new());
     for _ in 0..30 {
         let [velocity, facing] = [(); 2].map(|()| Vec3::new(rng.f32() - 0.5, 0.0, rng.f32() - 0.5));
-        character.steer(velocity * 2.0 * f32::from(rng.u8(..3)), rng.bool().then_some(facing));
+        character.steer(
+            velocity * 2.0 * f32::from(rng.u8(..3)),
+            rng.bool().then_some(facing),
+        );
         for _ in 0..80 {
             character.update(1.0 / 60.0, stairs);
             bytes.clear();

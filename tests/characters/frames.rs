@@ -49,6 +49,15 @@ fn saved(character: &Character) -> Vec<u8> {
 
 #[test]
 fn a_frame_is_that_of_the_parts_in_their_order() {
+    assert_frame_is_that_of_parts(
+        |ray| Some(GroundHit::new(ray.origin.with_y(0.0), Vec3::Y)),
+        1e-3,
+    );
+    // On a slope a character bends each leg once, and the two solvers do so in turn.
+    assert_frame_is_that_of_parts(hills::cast, 0.03);
+}
+
+fn assert_frame_is_that_of_parts(ground: fn(Ray) -> Option<GroundHit>, tolerance: f32) {
     let mut character = spawned(playing("WalkTravel").feet());
     let definition = character.definition().clone();
     let skeleton = definition.model().skeleton();
@@ -67,19 +76,18 @@ fn a_frame_is_that_of_the_parts_in_their_order() {
     let mut animator = Animator::new(definition.graph());
     let (mut pose, mut placement) = (Pose::new(skeleton), Transform::IDENTITY);
     for _ in 0..90 {
-        character.update(DT, hills::cast);
+        character.update(DT, ground);
         animator.advance(DT).apply(&mut placement);
         animator.evaluate(&mut pose);
         lock.solve(&mut pose, placement, DT, Default::default());
-        feet.solve(&mut pose, placement, DT, Default::default(), hills::cast);
+        feet.solve(&mut pose, placement, DT, Default::default(), ground);
         avatar.update(&mut pose, placement, DT);
         assert_near!(character.placement().translation, placement.translation);
-        // A character bends each leg once, and the two solvers do so in turn.
         for node in 0..skeleton.node_count() {
             assert_near!(
                 character.pose().model_position(node),
                 pose.model_position(node),
-                0.03
+                tolerance
             );
         }
     }

@@ -41,7 +41,14 @@ proptest! {
             assert!((height(ankle) - 0.1).abs() < 1e-4 && height(ankle + 1).abs() < 1e-4);
         }
         let lowest = point.y - 0.2 * (normal.x / normal.y).abs();
-        assert_near!(position(&pose, PELVIS), Vec3::Y * (1.0 + lowest.min(0.0)), 0.02);
+        // The pelvis follows the lowest foot, and sinks further only as far as a straight leg needs.
+        let span = |pose: &Pose, ankle| {
+            let hip = TwoBone::ending_at(pose.skeleton(), ankle).unwrap().joints()[0];
+            position(pose, hip).distance(position(pose, ankle))
+        };
+        let is_stretched = ANKLES.iter().any(|&ankle| span(&pose, ankle) > span(&rest, ankle) - 1e-4);
+        let (pelvis, level) = (position(&pose, PELVIS), 1.0 + lowest.min(0.0));
+        assert_near!(pelvis, Vec3::Y * if is_stretched { pelvis.y.clamp(level - 0.02, level) } else { level }, 1e-4);
     }
 }
 

@@ -69,15 +69,19 @@ struct sinew_private_Instance {
     character: u32,
     morphs: sinew_private_Run,
     previous_morphs: sinew_private_Run,
+    tint: vec3f,
 }
 
 fn sinew_private_instance(instance_index: u32) -> sinew_private_Instance {
     let word = sinew_private_records.words[sinew_private_part.first_instance + instance_index];
-    let previous = select(vec2u(word.y + word.z, word.w), word.yz, word.w == 0xffffffffu);
+    let counts = vec2u(word.z & 0xffffu, word.z >> 16u);
+    let previous = select(vec2u(word.y + counts.x, counts.y), vec2u(word.y, counts.x), counts.y == 0xffffu);
+    let roots = vec3f((vec3u(word.w, word.w >> 10u, word.w >> 20u) & vec3u(1023u)) ^ vec3u(512u)) / 512.0;
     return sinew_private_Instance(
         sinew_private_records.characters + 7u * word.x,
-        sinew_private_Run(word.y, word.z),
+        sinew_private_Run(word.y, counts.x),
         sinew_private_Run(previous.x, previous.y),
+        roots * roots,
     );
 }
 
@@ -93,13 +97,11 @@ struct sinew_private_Character {
     palette: u32,
     previous_palette: u32,
     user_data: u32,
-    tint: vec3f,
 }
 
 fn sinew_private_character(instance: sinew_private_Instance) -> sinew_private_Character {
     let word = sinew_private_records.words[instance.character + 6u];
-    let roots = vec3f(vec3u(word.w, word.w >> 10u, word.w >> 20u) & vec3u(1023u)) / 512.0;
-    return sinew_private_Character(word.x, word.y, word.z, select(vec3f(1.0), roots * roots, word.w >= 0x80000000u));
+    return sinew_private_Character(word.x, word.y, word.z);
 }
 
 struct sinew_private_Morph {
@@ -314,7 +316,7 @@ fn sinew_skinned(vertex: u32, instance_index: u32) -> SinewVertex {
     let character = sinew_private_character(instance);
     let palette = character.palette + sinew_private_part.palette;
     var morphed = sinew_private_morphed(vertex, instance.morphs);
-    morphed.color = select(morphed.color, vec4f(1.0), sinew_private_mesh.hides_colors != 0u) * vec4f(character.tint, 1.0);
+    morphed.color = select(morphed.color, vec4f(1.0), sinew_private_mesh.hides_colors != 0u) * vec4f(instance.tint, 1.0);
     return sinew_transform(morphed, sinew_private_blend(vertex, morphed.position, palette));
 }
 

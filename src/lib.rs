@@ -89,6 +89,8 @@ mod skeleton;
 mod skin;
 mod snapshot;
 mod tasks;
+#[cfg(feature = "parallel")]
+mod threads;
 
 pub use animator::{Animator, Graph};
 pub use asset::{Asset, UserProperty, UserValue};

@@ -8,18 +8,18 @@
 override SWITCHES = true;
 override MOTION_VECTORS = true;
 
+// A look has a tint in its low 30 bits. The next hides its part and the top one shows it, whatever the pose says.
+const IS_HIDDEN = 0x40000000u;
+
 // A switch is a node that may be hidden. A group names the nearest above its parts, and each switch
 // the next above itself.
-fn is_visible(member: CrowdCharacter, group: u32) -> bool {
-    if !SWITCHES {
-        return true;
+fn is_visible(group: u32, look: u32) -> bool {
+    if !SWITCHES || look >= IS_HIDDEN {
+        return (look & IS_HIDDEN) == 0u;
     }
-    // The heavier clip alone decides.
-    var shown = shown_by(member);
-    shown.weight = step(0.5, shown.weight);
     let first_channel = 3u * rig.step_count + rig.weight_count;
     for (var above = rig.words[rig.groups + group].x; above != NONE; above = rig.words[rig.switches + above].x) {
-        if value(shown, first_channel + above, false).x < 0.5 {
+        if value(first_channel + above, SWITCH, vec2u()).x > 0.5 {
             return false;
         }
     }
@@ -42,16 +42,17 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
     if index >= frame.count {
         return;
     }
-    let member = members[index];
+    let member = member_at(index);
     let placement = relative(member.placement, frame.origin);
     let span = span_at(placement);
-    let state = records.words[state_of(index)];
-    if span < 0.0 {
+    let previous = select(member.previous, index, member.previous == NONE);
+    let state = records.words[state_of(previous)];
+    if span < 0.0 || !member.is_present {
         records.words[state_of(index)].x = NONE;
         return;
     }
     let level = level_at(span);
-    let was_shown = state.y == frame.number - 1u && state.z == member.serial;
+    let was_shown = member.previous != NONE && state.y == frame.number - 1u && state.z == member.serial;
     // A workgroup takes its turn together, so that the others cost nothing.
     let is_due = !was_shown || span < frame.far_span || (index / 64u + frame.number) % frame.far_interval == 0u;
 
@@ -59,10 +60,11 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
     var palettes = vec2u(index * frame.palette_length);
     var previous_placement = relative(member.placement, frame.previous_origin);
     if MOTION_VECTORS && was_shown {
-        let last = records.words[character + 6u].x;
+        let last_record = records.characters + CHARACTER_WORDS * previous;
+        let last = records.words[last_record + 6u].x;
         let other = palettes.x + select(0u, frame.capacity * frame.palette_length, last == palettes.x);
         palettes = vec2u(select(last, other, is_due), last);
-        previous_placement = matrix_at(character);
+        previous_placement = matrix_at(last_record);
     }
     let distance = length(vec4f(0.0, 0.0, 0.0, 1.0) * placement);
     put_matrix(character, placement);
@@ -74,11 +76,13 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
         atomicAdd(&list_lengths[frame.list_count + 1u], 1u);
     }
 
+    open_tasks(index);
     for (var group = 0u; group < rig.group_count; group++) {
-        if is_visible(member, group) {
+        let look = look_of(index, group);
+        if is_visible(group, look) {
             let list = group * LEVELS + level;
             let place = list * frame.capacity + atomicAdd(&list_lengths[list], 1u);
-            records.words[place] = vec4u(index, index * rig.weight_count, 0u, NONE);
+            records.words[place] = vec4u(index, index * rig.weight_count, 0xffff0000u, look);
         }
     }
 }

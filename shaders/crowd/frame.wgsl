@@ -1,4 +1,4 @@
-// What all of a GPU crowd's passes share. Together they fill the buffers that `skinning.wgsl` reads.
+// What all of the passes that pose characters share. Together they fill the buffers that `skinning.wgsl` reads.
 // Nothing in them branches on a uniform alone; `docs/architecture.md` says why.
 
 const LEVELS = 6u;
@@ -42,6 +42,16 @@ struct Records {
     characters: u32,
     morphs: u32,
     words: array<vec4u>,
+}
+
+// By rows, as all matrices here.
+fn matrix_of(t: vec3f, q: vec4f, s: vec3f) -> mat3x4f {
+    let d = q.xyz * 2.0;
+    return mat3x4f(
+        vec4f(vec3f(1.0 - q.y * d.y - q.z * d.z, q.x * d.y - q.w * d.z, q.x * d.z + q.w * d.y) * s, t.x),
+        vec4f(vec3f(q.x * d.y + q.w * d.z, 1.0 - q.x * d.x - q.z * d.z, q.y * d.z - q.w * d.x) * s, t.y),
+        vec4f(vec3f(q.x * d.z - q.w * d.y, q.y * d.z + q.w * d.x, 1.0 - q.x * d.x - q.y * d.y) * s, t.z),
+    );
 }
 
 fn relative(placement: mat3x4f, origin: vec3f) -> mat3x4f {

@@ -1,5 +1,4 @@
-// Samples, cross-fades and composes the characters whose turn it is, one to an invocation. Whoever includes
-// this defines `STACK`.
+// Runs the tasks of the characters whose turn it is, one to an invocation, and composes their palettes.
 
 @group(0) @binding(3) var<storage, read_write> palettes: array<mat3x4f>;
 // The records in half words, header and all, since a morph's index and weight are one.
@@ -8,25 +7,17 @@
 // Whether the crowd draws any morph target.
 override MORPHS = true;
 
-// By rows, as all matrices here.
-fn local_matrix(shown: Mix, node: u32) -> mat3x4f {
-    // After three rounds, these are the translation, the rotation and the scale.
-    var t = vec4f();
+fn local_matrix(node: u32, places: vec2u) -> mat3x4f {
+    // After three rounds, these are as their names say.
+    var translation = vec4f();
     var rotation = vec4f();
     var scale = vec4f();
     for (var part = 0u; part < 3u; part++) {
-        t = rotation;
+        translation = rotation;
         rotation = scale;
-        scale = value(shown, 3u * node + part, part == 1u);
+        scale = value(3u * node + part, select(NUMBERS, ROTATION, part == 1u), places);
     }
-    let q = normalize(rotation);
-    let s = scale.xyz;
-    let d = q.xyz * 2.0;
-    return mat3x4f(
-        vec4f(vec3f(1.0 - q.y * d.y - q.z * d.z, q.x * d.y - q.w * d.z, q.x * d.z + q.w * d.y) * s, t.x),
-        vec4f(vec3f(q.x * d.y + q.w * d.z, 1.0 - q.x * d.x - q.z * d.z, q.y * d.z - q.w * d.x) * s, t.y),
-        vec4f(vec3f(q.x * d.z - q.w * d.y, q.y * d.z + q.w * d.x, 1.0 - q.x * d.x - q.y * d.y) * s, t.z),
-    );
+    return matrix_of(translation.xyz, rotation, scale.xyz);
 }
 
 fn times(left: mat3x4f, right: mat3x4f) -> mat3x4f {
@@ -43,11 +34,11 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
     if palette == NONE {
         return;
     }
-    let shown = shown_by(members[index]);
+    open_tasks(index);
     if MORPHS {
         let first_morph = frame.first_morph + index * rig.weight_count;
         for (var weight = 0u; weight < rig.weight_count; weight++) {
-            let sampled = value(shown, 3u * rig.step_count + weight, false);
+            let sampled = value(3u * rig.step_count + weight, NUMBERS, vec2u());
             halves[first_morph + weight] = vec2u(rig.words[rig.targets + weight].x, bitcast<u32>(sampled.x));
         }
     }
@@ -59,7 +50,7 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
     for (var node = 0u; node < rig.step_count; node++) {
         let step = rig.words[at];
         at++;
-        var model = local_matrix(shown, node);
+        var model = local_matrix(node, step.xy);
         if step.x != NONE {
             model = times(stack[step.x], model);
         }

@@ -14,7 +14,7 @@ use crate::skeleton::Skeleton;
 /// The skin within this share of a leg of a foot's lowest is its sole.
 const THICKNESS: f32 = 0.02;
 /// In leg lengths, how near to the lowest a point must be to bear weight, on the ground and in the middle of a swing.
-const BEARING: [f32; 2] = [0.004, 0.25];
+pub(crate) const BEARING: [f32; 2] = [0.004, 0.25];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sole {
@@ -22,12 +22,12 @@ pub(crate) struct Sole {
     pub toes: Option<usize>,
     pub leg_length: f32,
     /// The heel in the ankle's space, and the ball and the tip in that of the toes, or without any of the ankle.
-    points: [Vec3; 3],
+    pub points: [Vec3; 3],
     /// How far each is ahead of the ankle while the foot is flat.
     pub reaches: [f32; 3],
     pub half_width: f32,
     /// In the ankle's space. It tells the heading however far the foot is pitched.
-    left: Vec3,
+    pub left: Vec3,
 }
 
 /// A foot in one pose, in model space.
@@ -154,19 +154,8 @@ impl Sole {
     }
 
     pub fn read(&self, pose: &Pose) -> PosedSole {
-        self.read_at(pose, pose.model_transform(self.ankle))
-    }
-
-    /// As [`read`](Self::read), given the ankle's model transform.
-    #[inline(always)]
-    pub fn read_at(&self, pose: &Pose, ankle: Affine3A) -> PosedSole {
-        let toes = match self.toes {
-            Some(toes) if pose.skeleton().parent(toes) == Some(self.ankle) => {
-                ankle * pose.locals.affine(toes)
-            }
-            Some(toes) => pose.model_transform(toes),
-            None => ankle,
-        };
+        let [ankle, toes] =
+            [self.ankle, self.toes.unwrap_or(self.ankle)].map(|node| pose.model_transform(node));
         let points = [
             ankle.transform_point3(self.points[0]),
             toes.transform_point3(self.points[1]),
@@ -188,7 +177,6 @@ impl Sole {
     /// count, so that the base does not jerk as the foot tips.
     ///
     /// This is the footbase of Rune Skovbo Johansen's "Automated Semi-Procedural Animation for Character Locomotion".
-    #[inline(always)]
     pub fn base(&self, posed: &PosedSole, swing: f32) -> Vec3 {
         let within = |softness: f32| {
             let (mut sum, mut total, per_height) =

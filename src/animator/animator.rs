@@ -2,14 +2,15 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use arrayvec::ArrayVec;
+
 use super::action::Action;
 use super::advance::{advance, choices, starting, switching};
 use super::builder::Graph;
 use super::describe::{ActionOptions, Layer, Motion};
 use super::evaluate::curves::curve_of_layers;
 use super::evaluate::inertia::capture_pose;
-use super::evaluate::plan::plan;
-use super::evaluate::run::{evaluate, run};
+use super::evaluate::run::evaluate;
 use super::event::Event;
 use super::graph::parameter::{Kind, Value, find_parameter};
 use super::graph::transition::Blend;
@@ -28,8 +29,9 @@ use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::pose::Pose;
+use crate::pose::locals::Locals;
+use crate::simd::{MOST_LANES, prefetch};
 use crate::skeleton::{Node, Skeleton, match_nodes};
-use crate::tasks::PoseTask;
 
 /// One character's playback of a [`Graph`].
 ///
@@ -87,7 +89,7 @@ impl Animator {
     /// The step is cut wherever something changes, so that the outcome does not depend on the frame
     /// rate. Transitions that are ready one after another are all taken at one instant, up to the
     /// first that would enter a state for the second time.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, dt: f32) -> RootMotion {
         advance(self.graph.compiled(), &mut self.playback, dt)
             .map_or_else(RootMotion::default, RootMotion::of)
@@ -98,26 +100,33 @@ impl Animator {
     ///
     /// # Panics
     /// If `pose` is for a skeleton of another shape.
-    #[inline]
     pub fn evaluate(&self, pose: &mut Pose) {
         self.graph.compiled().skeleton.check_fits(pose.skeleton());
-        evaluate(self.view(), &mut pose.locals);
+        evaluate(std::iter::once(self.view()), &mut [&mut pose.locals]);
     }
 
-    /// Lists the tasks that [`evaluate`](Self::evaluate) would run.
-    pub(crate) fn plan(&self, emit: impl FnMut(PoseTask)) {
-        plan(
-            self.view(),
-            self.graph.compiled().whole_pose() + 1,
-            0.0,
-            emit,
+    /// As [`evaluate`](Self::evaluate), for at most a register of animators.
+    #[inline(always)]
+    pub(crate) fn evaluate_together<'a, 'p>(all: impl Iterator<Item = (&'a Self, &'p mut Pose)>) {
+        let (mut animators, mut poses) = (
+            ArrayVec::<_, MOST_LANES>::new(),
+            ArrayVec::<_, MOST_LANES>::new(),
         );
+        for (animator, pose) in all {
+            animator
+                .graph
+                .compiled()
+                .skeleton
+                .check_fits(pose.skeleton());
+            animators.push(animator);
+            poses.push(&mut pose.locals);
+        }
+        Self::evaluate_lists(&animators, &mut poses);
     }
 
-    /// Runs the tasks that it has [planned](Self::plan), and has not changed since.
-    pub(crate) fn run(&self, tasks: impl Iterator<Item = PoseTask>, pose: &mut Pose) {
-        self.graph.compiled().skeleton.check_fits(pose.skeleton());
-        run(self.view(), tasks, &mut pose.locals);
+    #[inline(never)]
+    fn evaluate_lists(animators: &[&Self], poses: &mut [&mut Locals]) {
+        evaluate(animators.iter().map(|animator| animator.view()), poses);
     }
 
     /// The value of the clips' [curves](crate::Clip::with_curve) of this name, blended as the pose is. Where a clip lacks the
@@ -134,7 +143,7 @@ impl Animator {
     /// Sets what [random motions](super::Motion::random) are drawn from, which starts at 0 and is saved. Give each character its
     /// own before it first advances, as a [set](crate::Characters) does.
     pub fn set_seed(&mut self, seed: u64) {
-        choices::reseed(self.graph.compiled(), &mut self.playback, seed);
+        choices::reseed(self.graph.compiled(), self.playback.touch(), seed);
     }
 
     /// What happened during the last [`advance`](Self::advance), in order.
@@ -186,7 +195,7 @@ impl Animator {
         let old = self.graph.compiled();
         let skeleton = &graph.compiled().skeleton;
         if old.skeleton.fits(skeleton) {
-            switching::switch_graph(old, graph.built(), &mut self.playback, seconds);
+            switching::switch_graph(old, graph.built(), self.playback.touch(), seconds);
         } else {
             let namesakes = match_nodes(skeleton, &old.skeleton);
             let fewer = skeleton.node_count().min(old.skeleton.node_count());
@@ -195,7 +204,13 @@ impl Animator {
                 "the graph",
                 "it is for another skeleton"
             );
-            switching::switch_skeleton(old, graph.built(), &namesakes, &mut self.playback, seconds);
+            switching::switch_skeleton(
+                old,
+                graph.built(),
+                &namesakes,
+                self.playback.touch(),
+                seconds,
+            );
         }
         self.graph = graph.clone();
         Ok(())
@@ -218,7 +233,7 @@ impl Animator {
             .chain(&pose.locals.weights);
         let seconds = Blend::new(seconds, true).seconds;
         if seconds > 0.0 && numbers.all(|number| number.is_finite()) {
-            capture_pose(graph, &mut self.playback, &pose.locals, seconds);
+            capture_pose(graph, self.playback.touch(), &pose.locals, seconds);
         }
     }
 
@@ -254,7 +269,7 @@ impl Animator {
         let declared = self.graph.built().actions.iter();
         let actions = declared.chain(given.map(|action| &action.compiled));
         let actions = actions.flat_map(CompiledAction::variants);
-        snapshot::restore(graph, actions, &mut self.playback, bytes, passes)
+        snapshot::restore(graph, actions, self.playback.touch(), bytes, passes)
     }
 
     /// Sets a parameter. `true` sets a trigger, and `false` clears it.
@@ -319,7 +334,9 @@ impl Animator {
 
     /// Scales all playback, fades included. Below 0, states play backwards and start at their end.
     pub fn set_speed(&mut self, speed: f32) {
-        if !speed.is_finite() {
+        // Adding 0 turns a negative zero, which would count as backwards, into a plain one.
+        let speed = speed + 0.0;
+        if !speed.is_finite() || speed == self.playback.speed {
             return;
         }
         let Playback {
@@ -327,7 +344,7 @@ impl Animator {
             extras,
             speed: own,
             ..
-        } = &mut self.playback;
+        } = self.playback.touch();
         if (speed < 0.0) != (*own < 0.0) {
             let slots = extras
                 .iter_mut()
@@ -339,8 +356,7 @@ impl Animator {
                 .flat_map(|stack| stack.all_mut())
                 .for_each(Playhead::turn_round);
         }
-        // Adding 0 turns a negative zero, which would count as backwards, into a plain one.
-        *own = speed + 0.0;
+        *own = speed;
     }
 
     /// As [`LayerMut::play`], on the state's own layer.
@@ -348,7 +364,7 @@ impl Animator {
         if let Some((layer, states)) = self.states_of(state) {
             starting::cut_to(
                 self.graph.compiled(),
-                &mut self.playback,
+                self.playback.touch(),
                 layer,
                 states.start,
             );
@@ -498,12 +514,25 @@ impl Animator {
         self.layer_at(0).is_open(window)
     }
 
-    /// The heap memory that evaluating reads first.
-    #[inline]
-    pub(crate) fn hot_memory(&self) -> *const u8 {
-        self.playback.layers.as_ptr().cast()
+    /// Asks for the memory that most steps read. The first stage finds the second's addresses.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, stage: usize) {
+        if stage == 0 {
+            self.playback
+                .layers
+                .iter()
+                .take(2)
+                .for_each(|stack| stack.prefetch());
+            self.playback
+                .extras
+                .iter()
+                .for_each(|extras| prefetch(std::ptr::from_ref(&**extras).cast()));
+        } else if let Some(steady) = self.playback.steady().filter(|_| stage == 1) {
+            steady.prefetch(self.graph.compiled().root_node.is_some());
+        }
     }
 
+    /// Only for its drive and its events, which no steady step depends on.
     pub(super) fn playback_mut(&mut self) -> &mut Playback {
         &mut self.playback
     }
@@ -524,7 +553,7 @@ impl Animator {
         LayerMut {
             graph: self.graph.compiled(),
             actions: &self.graph.built().actions,
-            playback: &mut self.playback,
+            playback: self.playback.touch(),
             index,
         }
     }
@@ -543,7 +572,7 @@ impl Animator {
         if let Some((layer, states)) = self.states_of(state) {
             starting::change_to(
                 self.graph.compiled(),
-                &mut self.playback,
+                self.playback.touch(),
                 layer,
                 states.start,
                 blend,
@@ -554,11 +583,12 @@ impl Animator {
     #[inline]
     fn set_at(&mut self, index: usize, value: impl ParameterValue) {
         if let Some(value) = value.into_value() {
-            parameters::set(
-                &self.graph.compiled().parameters[index],
-                &mut self.playback.parameters[index],
-                value,
-            );
+            let own = &mut self.playback.parameters[index];
+            let before = *own;
+            parameters::set(&self.graph.compiled().parameters[index], own, value);
+            if *own != before {
+                self.playback.touch();
+            }
         }
     }
 
@@ -591,6 +621,7 @@ impl Clone for Animator {
     fn clone_from(&mut self, source: &Self) {
         self.graph.clone_from(&source.graph);
         self.playback
+            .touch()
             .copy_from(&source.playback, source.graph.compiled());
     }
 }

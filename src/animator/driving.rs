@@ -104,16 +104,17 @@ impl Animator {
                 events.insert(events.partition_point(|other| other.time <= time), record);
             };
             for (name, time) in FOOTFALLS.into_iter().zip(landings) {
-                if let Some((label, time)) = state
-                    .names
-                    .iter()
-                    .position(|own| own.text == name)
-                    .zip(time)
+                if let Some(time) = time
+                    && let Some(label) = state.names.iter().position(|own| own.text == name)
                 {
                     report(label as u16, time);
                 }
             }
-            if let Some((clip, from, to)) = gaits.heaviest_span(before, drive) {
+            let has_marks = state.clips.iter().any(|node| !node.events.is_empty());
+            if let Some((clip, from, to)) = has_marks
+                .then(|| gaits.heaviest_span(before, drive))
+                .flatten()
+            {
                 let node = &state.clips[clip];
                 let [from, to] = [from, to].map(|time| f64::from(time) / node.length);
                 // It goes the short way round, which for a reversed gait is backwards.

@@ -20,6 +20,8 @@ mod file;
 mod graph;
 mod handles;
 mod layer;
+#[cfg(feature = "gpu")]
+mod listing;
 mod root_motion;
 mod snapshot;
 mod state;

@@ -19,6 +19,9 @@ impl RootMotion {
     /// 10 km out; there, use [`apply_precisely`](Self::apply_precisely).
     pub fn apply(self, placement: &mut Transform) {
         placement.translation = placement.transform_point(self.translation);
+        if self.turn == 0.0 {
+            return;
+        }
         // A mirror image turns the other way.
         let turn = self.turn * (placement.scale.x * placement.scale.z).signum();
         placement.rotation = (placement.rotation * Quat::from_rotation_y(turn)).normalize();

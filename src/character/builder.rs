@@ -273,16 +273,20 @@ fn define(
     follow_curves(&graph, set_up.weights, weights)?;
 
     let avatar = asset.avatar();
+    let has_face = skeleton.controls().is_some() || !avatar.constraints().all().is_empty();
     Ok(CharacterDef(Arc::new(Definition {
         expressions: avatar.expressions().collect(),
         has_state: feet.is_some()
             || neck.is_some()
             || !limbs.is_empty()
             || !avatar.springs().is_empty()
-            || pacer.has_tiers(),
+            || pacer.has_tiers()
+            || (pacer.uses_gpu() && has_face),
         rest: Pose::new(skeleton),
         extent: OnceLock::new(),
+        used_joints: OnceLock::new(),
         hash: OnceLock::new(),
+        has_face,
         avatar,
         feet,
         foot_weight,

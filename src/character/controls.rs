@@ -10,24 +10,29 @@ use super::warp_targets::WarpTargets;
 use crate::error::Error;
 use crate::snapshot::{Plain, Reader, Writer};
 
+/// What each frame reads comes first.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Controls {
-    pub placement: Placement,
+    /// If its graph has gaits.
+    pub travel: Option<Box<Travel>>,
     /// Whether the next pose is a cut from the last.
     pub has_teleported: bool,
     /// Whether the present one was.
     pub shows_cut: bool,
+    /// Whether it is in a tier for the GPU, and whether that has taken it over.
+    pub is_far: bool,
+    pub is_on_gpu: bool,
+    pub foot_weight: f32,
+    pub warp_targets: WarpTargets,
+    pub parts: PartLooks,
+    pub placement: Placement,
     /// In the world.
     pub look_target: Option<Vec3>,
-    pub warp_targets: WarpTargets,
-    pub foot_weight: f32,
     /// For each of the definition's.
     pub expressions: Vec<f32>,
     /// For each of the definition's limbs, a point in the world and a weight.
     pub reaches: Vec<(Vec3, f32)>,
-    pub parts: PartLooks,
-    /// If its graph has gaits.
-    pub travel: Option<Box<Travel>>,
 }
 
 impl Controls {
@@ -35,6 +40,8 @@ impl Controls {
         Self {
             placement: Placement::default(),
             has_teleported: true,
+            is_far: false,
+            is_on_gpu: false,
             look_target: None,
             warp_targets: WarpTargets::default(),
             foot_weight: 1.0,
@@ -60,6 +67,8 @@ impl Controls {
             .iter()
             .map(|own| limb(&own.name).map_or((Vec3::ZERO, 0.0), |index| self.reaches[index]));
         self.reaches = reaches.collect();
+        self.is_far &= new.pacer.uses_gpu();
+        self.is_on_gpu &= new.pacer.uses_gpu();
         self.travel = new
             .graph
             .gaits()
@@ -73,6 +82,8 @@ impl Controls {
         self.placement.write(writer);
         writer.flag(self.has_teleported);
         writer.flag(self.shows_cut);
+        writer.flag(self.is_far);
+        writer.flag(self.is_on_gpu);
         writer.optional(self.look_target, |writer, target| {
             writer.numbers(target.as_ref(), &[0.0; 3])
         });
@@ -96,6 +107,7 @@ impl Controls {
     ) -> Result<(), Error> {
         let placement = Placement::read(reader)?;
         let (has_teleported, shows_cut) = (reader.flag()?, reader.flag()?);
+        let (is_far, is_on_gpu) = (reader.flag()?, reader.flag()?);
         let look_target = reader.optional(|reader| {
             let mut target = Vec3::ZERO;
             reader.numbers(target.as_mut()).map(|()| target)
@@ -128,7 +140,7 @@ impl Controls {
             .iter_mut()
             .try_for_each(|place| weight(place, 0.0))?;
         if keeps {
-            self.shows_cut = shows_cut;
+            (self.shows_cut, self.is_far, self.is_on_gpu) = (shows_cut, is_far, is_on_gpu);
             (self.placement, self.has_teleported, self.look_target) =
                 (placement, has_teleported, look_target);
         }

@@ -17,8 +17,9 @@ use crate::avatar::{Avatar, Expression};
 use crate::detail::{Extent, Pacer};
 use crate::error::{Error, find_name};
 use crate::locomotion::SteeringOptions;
-use crate::model::Model;
+use crate::model::{Model, UsedJoints};
 use crate::pose::Pose;
+use crate::skin::Skin;
 use crate::snapshot::Fingerprint;
 
 /// A model, a graph and a rig set-up, checked once and shared by any number of [characters](super::Character).
@@ -32,6 +33,8 @@ pub(crate) struct Definition {
     pub(super) graph: Graph,
     pub(super) avatar: Avatar,
     pub(super) expressions: Vec<Expression>,
+    /// Or any constraints.
+    pub(super) has_face: bool,
     pub(super) feet: Option<Feet>,
     /// What the solver's weight follows.
     pub(super) foot_weight: Option<CurveId>,
@@ -43,6 +46,8 @@ pub(crate) struct Definition {
     pub(super) has_state: bool,
     /// Found when it is first culled.
     pub(super) extent: OnceLock<Extent>,
+    /// Found when it is first asked for.
+    pub(super) used_joints: OnceLock<UsedJoints>,
     pub(super) sockets: Vec<Socket>,
     pub(super) pacer: Pacer,
     pub(super) rest: Pose,
@@ -76,6 +81,31 @@ impl CharacterDef {
     /// If it has none of this name.
     pub fn socket(&self, name: &str, pose: &Pose) -> Result<Affine3A, Error> {
         Ok(self.0.sockets[find_name("socket", name, self.sockets())?].in_model_space(pose))
+    }
+
+    /// The joints of a set's [palettes](super::Characters::palettes): those of its model that move a vertex.
+    pub fn skin(&self) -> &Skin {
+        &self.used_joints().skin
+    }
+
+    /// For each joint index that a part's vertices have, the index in [`skin`](Self::skin), if any vertex has weight on it. A
+    /// rigid part has one.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    pub fn palette_places(&self, part: usize) -> &[Option<u32>] {
+        self.used_joints().places(self.model(), part)
+    }
+
+    fn used_joints(&self) -> &UsedJoints {
+        self.0
+            .used_joints
+            .get_or_init(|| UsedJoints::new(self.model()))
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn uses_gpu(&self) -> bool {
+        self.0.pacer.uses_gpu()
     }
 
     pub(crate) fn extent(&self) -> &Extent {
@@ -129,11 +159,6 @@ impl CharacterDef {
 }
 
 impl Definition {
-    /// With its constraints.
-    pub(super) fn has_face(&self) -> bool {
-        self.rest.skeleton().controls().is_some() || !self.avatar.constraints().all().is_empty()
-    }
-
     /// Of what decides the fields of a saved character. Its animator and its springs check their own.
     pub(super) fn shape(&self) -> u64 {
         Fingerprint::new()
@@ -144,7 +169,10 @@ impl Definition {
     }
 
     pub(super) fn shape_of_solvers(&self) -> u64 {
-        let feet = self.feet.as_ref().map_or(0, |feet| feet.solver.fingerprint);
+        let feet = self
+            .feet
+            .as_ref()
+            .map_or(0, |feet| feet.solver.fingerprint());
         self.rest.skeleton().fingerprint().whole(feet).finish()
     }
 }

@@ -6,10 +6,9 @@ use super::placement::Placement;
 use crate::anatomy::sole::Sole;
 use crate::anatomy::{Humanoid, NodeNames};
 use crate::error::{Error, require};
-use crate::math::Ray;
 use crate::pose::Pose;
 use crate::rigging::feet::{FootSolver, Frame, Plan};
-use crate::rigging::{FootLockOptions, FootOptions, GroundHit, TwoBone};
+use crate::rigging::{FootLockOptions, FootOptions, TwoBone};
 use crate::snapshot::Fingerprint;
 
 /// The underside of one of a character's [feet](super::Character::feet), in the world.
@@ -26,7 +25,6 @@ pub struct Foot {
     pub is_planted: bool,
 }
 
-#[derive(Clone, Debug)]
 pub(super) struct Feet {
     pub solver: FootSolver,
     options: (FootOptions, FootLockOptions),
@@ -89,50 +87,38 @@ impl Feet {
         })
     }
 
-    pub fn solve(
-        &mut self,
-        pose: &mut Pose,
-        at: &Placement,
-        dt: f32,
-        weight: f32,
-        plan: Option<Plan>,
-        mut ground: impl FnMut(Ray) -> Option<GroundHit>,
-    ) {
-        if weight == 0.0 {
-            return self.solver.reset();
-        }
+    /// What the solver is to do, at a weight above 0.
+    #[inline]
+    pub fn frame(&self, at: &Placement, dt: f32, weight: f32, plan: Option<Plan>) -> Frame {
         let (mut placement, mut lock) = self.options;
         placement.weight *= weight;
         lock.weight *= weight;
         let plan = plan.filter(|_| self.is_humanoid);
-        self.solver.solve(
-            pose,
-            Frame {
-                to_world: at.to_world(),
-                dt,
-                lock: Some(lock),
-                placement,
-                cast: Some(&mut ground),
-                plan,
-            },
-        );
+        Frame {
+            to_world: at.to_world(),
+            lock: (lock.weight > 0.0 || plan.is_some()).then_some(lock),
+            dt,
+            placement,
+            plan,
+        }
     }
 
+    /// As a copy of its solver holds them.
     pub fn read<'a>(
-        &'a self,
+        solver: &'a FootSolver,
         pose: &'a Pose,
         at: &Placement,
     ) -> impl Iterator<Item = Foot> + use<'a> {
         let to_world = at.to_world();
-        (0..self.solver.leg_count()).map(move |leg| {
-            let points = self.solver.sole(leg).read(pose).points;
+        (0..solver.leg_count()).map(move |leg| {
+            let points = solver.sole(leg).read(pose).points;
             let [heel, ball, tip] =
                 points.map(|point| to_world.transform_point3(point.as_dvec3()).as_vec3());
             Foot {
                 heel,
                 ball,
                 tip,
-                is_planted: self.solver.is_planted(leg),
+                is_planted: solver.is_planted(leg),
             }
         })
     }

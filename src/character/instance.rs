@@ -1,19 +1,22 @@
 //! One character in the world.
 
+use arrayvec::ArrayVec;
 use glam::{Affine3A, DVec3, Vec3, Vec4};
 
 use super::controls::Controls;
 use super::definition::CharacterDef;
+use super::edit_point::EditPoint;
+use super::frame::{self, Game, Member};
 use super::live_pose::LivePose;
 use super::parts::PartLooks;
-use super::solvers::{Inputs, Solvers};
+use super::solvers::{Arrival, Inputs, Solvers};
 use crate::animator::{Animator, RootMotion};
 use crate::error::{Error, find_name};
 use crate::math::{Ray, Transform};
 use crate::pose::{Pose, unit_weight};
 use crate::rigging::GroundHit;
+use crate::simd::{InstructionSet, MOST_LANES, prefetch_all};
 use crate::snapshot::{self, RecordFormat};
-use crate::tasks::EditPoint;
 
 const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNc",
@@ -26,15 +29,17 @@ const FORMAT: RecordFormat = RecordFormat {
 ///
 /// A clone is a complete copy. Numbers that are not finite are ignored.
 #[derive(Clone, Debug)]
+// What each frame reads comes first, in few cache lines.
+#[repr(C)]
 pub struct Character {
     pub(super) definition: CharacterDef,
-    pub(super) animator: Animator,
-    pub(super) controls: Controls,
-    /// All that it has advanced by.
-    seconds: f64,
     /// None until it is first posed, so that a server has no pose.
     pub(super) solvers: Option<Box<Solvers>>,
+    /// All that it has advanced by.
+    seconds: f64,
+    pub(super) animator: Animator,
     live_pose: LivePose,
+    pub(super) controls: Controls,
 }
 
 impl Character {
@@ -61,7 +66,7 @@ impl Character {
 
     /// Plays on for `dt` seconds, moves by its root motion and its [steering](Self::steer), and gives how far that was. This needs
     /// no pose, so a server calls it.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, dt: f32) -> RootMotion {
         self.live_pose.outdate();
         self.controls
@@ -95,17 +100,31 @@ impl Character {
     ///
     /// # Panics
     /// If its animator has been given a graph for another skeleton. [`redefine`](Self::redefine) does that safely.
-    pub fn evaluate(&mut self, ground: impl FnMut(Ray) -> Option<GroundHit>) {
-        self.evaluate_with(ground, |_, _| ());
+    pub fn evaluate(&mut self, mut ground: impl FnMut(Ray) -> Option<GroundHit>) {
+        self.solve(
+            0,
+            0.0,
+            Game {
+                ground: &mut ground,
+                edit: None,
+            },
+        );
     }
 
     /// As [`evaluate`](Self::evaluate), and calls `edit` at each [`EditPoint`].
     pub fn evaluate_with(
         &mut self,
-        ground: impl FnMut(Ray) -> Option<GroundHit>,
-        edit: impl FnMut(EditPoint, &mut Pose),
+        mut ground: impl FnMut(Ray) -> Option<GroundHit>,
+        mut edit: impl FnMut(EditPoint, &mut Pose),
     ) {
-        self.solve(0, 0.0, ground, edit);
+        self.solve(
+            0,
+            0.0,
+            Game {
+                ground: &mut ground,
+                edit: Some(&mut |_, point, pose| edit(point, pose)),
+            },
+        );
     }
 
     /// As a [set](super::Characters::evaluate) evaluates one that is in view, for an engine that keeps its own characters and
@@ -118,45 +137,90 @@ impl Character {
         pose: &mut Pose,
         number: usize,
         distance: f32,
-        ground: impl FnMut(Ray) -> Option<GroundHit>,
+        mut ground: impl FnMut(Ray) -> Option<GroundHit>,
     ) {
         if self.definition.0.has_state {
-            self.solve(number, distance, ground, |_, _| ());
+            self.solve(
+                number,
+                distance,
+                Game {
+                    ground: &mut ground,
+                    edit: None,
+                },
+            );
         } else {
+            self.controls.is_far = false;
             self.rest();
         }
-        if let Some(kept) = self.pose_or_sample(pose) {
-            pose.copy_from(kept);
+        match self.kept_pose() {
+            Some(kept) => pose.copy_from(kept),
+            None => self.inputs().sample(pose),
         }
     }
 
-    pub(super) fn solve(
-        &mut self,
-        number: usize,
-        distance: f32,
-        ground: impl FnMut(Ray) -> Option<GroundHit>,
-        edit: impl FnMut(EditPoint, &mut Pose),
-    ) {
+    fn solve(&mut self, number: usize, distance: f32, mut game: Game<'_>) {
+        self.controls.is_far = false;
+        frame::pose(
+            InstructionSet::active(),
+            &mut [self.plan(number as u64, distance)],
+            &mut game,
+        );
+    }
+
+    /// Decides what it does in this frame, at this distance from the viewer. Far characters take turns by the low half of their `id`.
+    #[inline]
+    pub(super) fn plan(&mut self, id: u64, distance: f32) -> Member<'_> {
+        let controls = &mut self.controls;
+        let arrival = Arrival {
+            has_teleported: std::mem::take(&mut controls.has_teleported),
+            was_on_gpu: std::mem::take(&mut controls.is_on_gpu),
+        };
+        controls.shows_cut = arrival.has_teleported;
         let definition = &*self.definition.0;
         let inputs = Inputs {
             definition,
             animator: &self.animator,
-            controls: &self.controls,
+            controls,
         };
         let solvers = self
             .solvers
-            .get_or_insert_with(|| Box::new(Solvers::new(definition, number)));
-        solvers.evaluate(inputs, self.seconds, distance, ground, edit);
-        self.controls.shows_cut = std::mem::take(&mut self.controls.has_teleported);
+            .get_or_insert_with(|| Box::new(Solvers::new(definition, id as u32 as usize)));
+        Member {
+            steps: solvers.plan(inputs, arrival, self.seconds, distance),
+            id,
+            solvers,
+            inputs,
+        }
     }
 
     /// In place of evaluating: its pose is sampled if it is asked for, and its solvers start afresh when it is next evaluated.
     #[inline]
     pub(super) fn rest(&mut self) {
-        self.solvers
-            .iter_mut()
-            .for_each(|solvers| solvers.is_resting = true);
-        self.controls.shows_cut = std::mem::take(&mut self.controls.has_teleported);
+        let controls = &mut self.controls;
+        if let Some(solvers) = self.solvers.as_mut().filter(|_| !controls.is_on_gpu) {
+            solvers.is_resting = true;
+        }
+        if controls.is_on_gpu != controls.is_far {
+            self.live_pose.outdate();
+            controls.is_on_gpu = controls.is_far;
+        }
+        controls.shows_cut = std::mem::take(&mut controls.has_teleported);
+    }
+
+    /// Whether it is far enough, and shows nothing that the GPU would not.
+    #[inline]
+    pub(super) fn is_ready_for_gpu(&self) -> bool {
+        let controls = &self.controls;
+        let is_plain = |solvers: &Solvers| solvers.is_resting || solvers.plainness == 1.0;
+        controls.is_far
+            && (controls.is_on_gpu
+                || controls.has_teleported
+                || self.solvers.as_deref().is_none_or(is_plain))
+    }
+
+    /// Whether its set has left it to the GPU, in a [tier](crate::detail::Tier::on_gpu) for that.
+    pub fn is_on_gpu(&self) -> bool {
+        self.controls.is_on_gpu
     }
 
     /// Spheres in model space, as middle and radius, of which one holds it: that of its clips, and that of its last pose.
@@ -194,20 +258,65 @@ impl Character {
         })
     }
 
-    /// Gives its [pose](Self::pose) if it has that at hand, and otherwise samples it into `lent`.
-    #[inline]
-    pub(crate) fn pose_or_sample(&self, lent: &mut Pose) -> Option<&Pose> {
-        self.kept_pose().or_else(|| {
-            self.inputs().sample(lent);
-            None
-        })
+    /// For each of a register of characters: notes its [pose](Self::pose) in `kept` if it has that at hand, and otherwise samples it into `lent`.
+    #[inline(always)]
+    pub(crate) fn pose_or_sample<'a>(
+        characters: impl Iterator<Item = &'a Self>,
+        lent: &mut [Pose],
+        kept: &mut [Option<&'a Pose>],
+    ) {
+        let mut with_faces = ArrayVec::<_, MOST_LANES>::new();
+        let each = characters.zip(&mut *lent).zip(kept).enumerate();
+        Animator::evaluate_together(each.filter_map(|(lane, ((character, lent), kept))| {
+            *kept = character.kept_pose();
+            if kept.is_none() && character.inputs().shows_face() {
+                with_faces.push((lane, character));
+            }
+            kept.is_none().then_some((&character.animator, lent))
+        }));
+        for &(lane, character) in &with_faces {
+            character.inputs().apply_face(&mut lent[lane]);
+        }
     }
 
-    #[inline]
-    pub(super) fn prefetch(&self) {
-        crate::simd::prefetch(std::ptr::from_ref(&self.solvers).cast());
-        crate::simd::prefetch(std::ptr::from_ref(&self.live_pose).cast());
-        crate::simd::prefetch(self.animator.hot_memory());
+    /// These ask for memory in the stages that a set gives them.
+    #[inline(always)]
+    pub(crate) fn prefetch_animator(&self, stage: usize) {
+        self.animator.prefetch(stage);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_pose(&self, stage: usize) {
+        match (
+            self.solvers.as_deref().filter(|_| !self.controls.is_on_gpu),
+            stage,
+        ) {
+            (None, _) => self.prefetch_animator(stage),
+            (Some(solvers), 0) => solvers.prefetch(true),
+            (Some(solvers), 1) => solvers.pose.locals.prefetch_moved(),
+            (Some(solvers), _) => solvers.pose.locals.prefetch(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_all(&self, stage: usize) {
+        self.prefetch_animator(stage);
+        match (
+            self.solvers.as_deref().filter(|_| !self.controls.is_on_gpu),
+            stage,
+        ) {
+            (None, _) => {}
+            (Some(solvers), 0) => solvers.prefetch(false),
+            (Some(solvers), 1) => {
+                solvers.pose.locals.prefetch_moved();
+                solvers.feet.iter().for_each(|feet| feet.prefetch());
+                self.controls
+                    .travel
+                    .iter()
+                    .for_each(|travel| prefetch_all(&**travel));
+            }
+            (Some(solvers), _) => solvers.pose.locals.prefetch(),
+        }
     }
 
     #[inline]
@@ -395,7 +504,13 @@ impl Character {
 
     #[cfg(feature = "gpu")]
     pub(crate) fn part_looks(&self) -> &[super::parts::PartLook] {
-        &self.controls.parts.0
+        &self.controls.parts.all
+    }
+
+    /// It changes whenever its parts' looks do.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn looks_stamp(&self) -> u64 {
+        self.controls.parts.stamp
     }
 
     /// Where a [socket](super::CharacterBuilder::socket) is in the world, in its [pose](Self::pose).

@@ -30,10 +30,10 @@ impl LivePose {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn outdate(&mut self) {
-        if let Some(pose) = self.fresh.take() {
-            self.spare = Mutex::new(Some(pose));
+        if self.fresh.get_mut().is_some() {
+            self.spare = Mutex::new(self.fresh.take());
         }
     }
 }

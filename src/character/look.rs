@@ -1,11 +1,14 @@
 //! Turning a humanoid's head to a target, and away again, at a person's pace.
 
-use glam::{Vec3, Vec4};
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use glam::{Affine3A, Vec3, Vec4};
 
 use crate::anatomy::Humanoid;
 use crate::error::{Error, require};
-use crate::pose::{Pose, with_scratch};
-use crate::rigging::{Aim, AimOptions};
+use crate::pose::Pose;
+use crate::rigging::{Aim, Gaze};
+use crate::simd::*;
 use crate::snapshot::{Fingerprint, Reader, Writer};
 
 /// Of the turn, for the chest, for all joints of the neck, and for the head.
@@ -41,10 +44,19 @@ pub(super) struct Look {
     velocity: Vec4,
 }
 
+/// What one [`Look`] is to do in a frame.
+#[derive(Clone, Copy)]
+pub(super) struct Glance {
+    /// The target is infinite if there is none.
+    target_and_share: Vec4,
+    /// Negative for a turn that is made at once.
+    seconds: f32,
+}
+
 impl Neck {
     pub fn new(humanoid: &Humanoid, limit: f32) -> Result<Self, Error> {
         require!(
-            limit > 0.0 && limit <= std::f32::consts::PI,
+            limit > 0.0 && limit <= PI,
             "look_at",
             "the limit must be above 0 and at most pi, in radians"
         );
@@ -104,26 +116,112 @@ impl Neck {
         })
     }
 
-    fn turn(&self, pose: &mut Pose, target: Vec3, options: AimOptions) {
-        if self.loose.is_empty() {
-            return self.aim.solve(pose, target, options);
+    /// Turns the heads of at most as many characters as `set` has lanes.
+    pub fn solve(
+        &self,
+        set: InstructionSet,
+        looks: &mut [(&mut Look, Glance)],
+        poses: &mut [&mut Pose],
+    ) {
+        if looks.is_empty() {
+            return;
         }
-        let skeleton = pose.skeleton().clone();
-        with_scratch(&skeleton, |[before, ..]| {
-            before.copy_from(&pose.locals);
-            self.aim.solve(pose, target, options);
-            let as_it_was = |node: usize| {
-                skeleton
-                    .ancestors(node)
-                    .fold(before.affine(node), |below, above| {
-                        before.affine(above) * below
-                    })
-            };
-            let motion = pose.model_transform(self.head) * as_it_was(self.head).inverse();
-            for &node in self.loose.iter().filter(|_| motion.is_finite()) {
-                pose.set_local(node, pose.local_for(node, motion * as_it_was(node)));
+        with_arena(|arena| {
+            // Each loose node, as it is seen from the head.
+            let mut loose =
+                ArenaVec::<Affine3A>::with_capacity_in(poses.len() * self.loose.len(), arena);
+            for pose in poses.iter().filter(|_| !self.loose.is_empty()) {
+                let into_head = pose.model_transform(self.head).inverse();
+                loose.extend(
+                    self.loose
+                        .iter()
+                        .map(|&node| into_head * pose.model_transform(node)),
+                );
+            }
+            vectorized!(set, simd => self.aim.solve_lanes(simd, arena, poses, self.limit, #[inline(always)] |head| self.gaze(simd, looks, head)));
+            for (pose, offsets) in poses.iter_mut().zip(loose.chunks(self.loose.len().max(1))) {
+                let head = pose.model_transform(self.head);
+                for (&node, &offset) in self
+                    .loose
+                    .iter()
+                    .zip(offsets)
+                    .filter(|(_, offset)| offset.is_finite())
+                {
+                    pose.set_local(node, pose.local_for(node, head * offset));
+                }
             }
         });
+    }
+
+    /// Eases each look towards its target.
+    #[inline(always)]
+    fn gaze<S: Simd>(
+        &self,
+        simd: S,
+        looks: &mut [(&mut Look, Glance)],
+        head: WideVec3<S>,
+    ) -> Gaze<S> {
+        let own = |lane: usize| &looks[lane.min(looks.len() - 1)];
+        let mut value = gather(simd, |lane| own(lane).0.value.as_ref());
+        let mut velocity = gather(simd, |lane| own(lane).0.velocity.as_ref());
+        let [x, y, z, share] = gather(simd, |lane| own(lane).1.target_and_share.as_ref());
+        let seconds = Floats::<S>::from_fn(simd, |lane| own(lane).1.seconds);
+
+        let (forward, left) = (
+            WideVec3::splat(simd, self.forward),
+            WideVec3::splat(simd, Vec3::Y.cross(self.forward)),
+        );
+        let line = WideVec3::new(x, y, z) - head;
+        let wanted = [
+            line.dot(left).arctangent(line.dot(forward)),
+            line.y.arctangent(line.level_length_squared().sqrt()),
+            line.length().at_least(DISTANCES[0]).at_most(DISTANCES[1]),
+            splat(simd, 1.0),
+        ];
+        let is_wanted =
+            line.length_squared().simd_lt(f32::INFINITY) & wanted[0].abs().simd_lt(WIDEST_YAW);
+        let (is_new, is_sudden) = (value[3].simd_lt(LEAST_WEIGHT), seconds.simd_lt(0.0));
+        // The spring's exact solution, so that the frame rate does not matter.
+        let decay = (seconds * FREQUENCY).abs().decay();
+        for index in 0..4 {
+            let goal = is_wanted.select(
+                wanted[index],
+                if index < 3 {
+                    value[index]
+                } else {
+                    splat(simd, 0.0)
+                },
+            );
+            let offset = if index < 3 {
+                (value[index] - goal).only(!is_new)
+            } else {
+                value[index] - goal
+            };
+            let slope = offset.madd(FREQUENCY, velocity[index]);
+            value[index] = is_sudden.select(goal, slope.madd(seconds, offset).madd(decay, goal));
+            velocity[index] =
+                (slope.madd(seconds * -FREQUENCY, velocity[index]) * decay).only(!is_sudden);
+            // What has died away would otherwise become subnormal, and slow.
+            velocity[index] = velocity[index].only(velocity[index].abs().simd_gt(1e-12));
+        }
+        let (values, velocities) = (scatter(simd, value), scatter(simd, velocity));
+        for (lane, (look, _)) in looks.iter_mut().enumerate().take(lanes::<S>()) {
+            values[lane / 4][lane % 4].store_array(look.value.as_mut());
+            velocities[lane / 4][lane % 4].store_array(look.velocity.as_mut());
+        }
+
+        let [yaw, pitch, distance, weight] = value;
+        let (sin_pitch, cos_pitch) = pitch
+            .at_least(-FRAC_PI_2)
+            .at_most(FRAC_PI_2)
+            .sine_and_cosine();
+        let level = WideQuat::from_yaw(yaw.at_least(-PI).at_most(PI)).rotate(forward) * cos_pitch;
+        Gaze {
+            target: level
+                .with_y(level.y + sin_pitch)
+                .scaled_sum(distance.at_least(DISTANCES[0]), head),
+            weight: (weight * share).at_least(0.0).at_most(1.0),
+        }
     }
 
     pub fn add_to(&self, hash: &mut Fingerprint) {
@@ -132,62 +230,18 @@ impl Neck {
 }
 
 impl Look {
-    /// `target` is in model space. Without `dt`, the turn is made at once. Only `share` of it shows.
-    pub fn solve(
-        &mut self,
-        neck: &Neck,
-        pose: &mut Pose,
-        target: Option<Vec3>,
-        dt: Option<f32>,
-        share: f32,
-    ) {
+    /// What it needs to look at a `target` in model space, unless it has nothing to do. Without `dt`, the turn is made at once.
+    /// Only `share` of it shows.
+    #[inline]
+    pub fn glance(&mut self, target: Option<Vec3>, dt: Option<f32>, share: f32) -> Option<Glance> {
         if target.is_none() && self.value.w < LEAST_WEIGHT {
             *self = Self::default();
-            return;
+            return None;
         }
-        let (head, left) = (pose.model_position(neck.head), Vec3::Y.cross(neck.forward));
-        let wanted = target.map(|target| {
-            let line = target - head;
-            let yaw = libm::atan2f(line.dot(left), line.dot(neck.forward));
-            let pitch = libm::atan2f(line.y, line.with_y(0.0).length());
-            Vec4::new(
-                yaw,
-                pitch,
-                line.length().clamp(DISTANCES[0], DISTANCES[1]),
-                1.0,
-            )
-        });
-        let wanted = wanted.filter(|goal| goal.is_finite() && goal.x.abs() < WIDEST_YAW);
-        let goal = wanted.unwrap_or(self.value.with_w(0.0));
-        if self.value.w < LEAST_WEIGHT {
-            self.value = goal.with_w(self.value.w);
-        }
-        match dt {
-            Some(dt) => self.ease(goal, dt),
-            None => {
-                *self = Self {
-                    value: goal,
-                    velocity: Vec4::ZERO,
-                }
-            }
-        }
-        let [yaw, pitch, distance, weight] = self.value.to_array();
-        let [(sin_yaw, cos_yaw), (sin_pitch, cos_pitch)] = [yaw, pitch].map(libm::sincosf);
-        let direction = (neck.forward * cos_yaw + left * sin_yaw) * cos_pitch + Vec3::Y * sin_pitch;
-        let options = AimOptions::default()
-            .with_limit(neck.limit)
-            .with_weight(weight * share);
-        neck.turn(pose, head + direction * distance.max(DISTANCES[0]), options);
-    }
-
-    /// The spring's exact solution, so that the frame rate does not matter.
-    fn ease(&mut self, goal: Vec4, dt: f32) {
-        let dt = dt.clamp(0.0, 10.0);
-        let offset = self.value - goal;
-        let slope = self.velocity + offset * FREQUENCY;
-        let decay = libm::expf(-FREQUENCY * dt);
-        self.value = goal + (offset + slope * dt) * decay;
-        self.velocity = (self.velocity - slope * FREQUENCY * dt) * decay;
+        Some(Glance {
+            target_and_share: target.unwrap_or(Vec3::INFINITY).extend(share),
+            seconds: dt.map_or(-1.0, |dt| dt.clamp(0.0, 10.0)),
+        })
     }
 
     pub fn write(&self, writer: &mut Writer<'_>) {

@@ -5,18 +5,23 @@
 mod builder;
 mod controls;
 mod definition;
+mod edit_point;
 mod feet;
+mod frame;
 mod hash;
 mod instance;
 mod limb;
 mod live_pose;
 mod look;
+mod palettes;
 mod parts;
 mod placement;
 #[cfg(feature = "json")]
 mod rig_file;
+mod roster;
 mod set;
 mod set_up;
+mod slot;
 mod socket;
 mod solvers;
 mod steering;
@@ -27,10 +32,10 @@ pub use builder::CharacterBuilder;
 pub use definition::CharacterDef;
 #[cfg(feature = "gpu")]
 pub(crate) use definition::Definition;
+pub use edit_point::EditPoint;
 pub use feet::Foot;
 pub use instance::Character;
 #[cfg(feature = "gpu")]
 pub(crate) use parts::PartLook;
-pub use set::{CharacterId, Characters};
-
-pub use crate::tasks::EditPoint;
+pub use set::Characters;
+pub use slot::CharacterId;

@@ -1,5 +1,7 @@
 //! Which of its parts one character hides or tints.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use glam::Vec3;
 
 use crate::error::Error;
@@ -23,13 +25,17 @@ impl PartLook {
     };
 }
 
-/// By part. Those past its end are plain.
 #[derive(Clone, Debug, Default)]
-pub(super) struct PartLooks(pub Vec<PartLook>);
+pub(super) struct PartLooks {
+    /// By part. Those past its end are plain.
+    pub all: Vec<PartLook>,
+    /// The same only for the same looks, so that a renderer can tell when to send them. It is 0 while there are none.
+    pub stamp: u64,
+}
 
 impl PartLooks {
     pub fn get(&self, part: usize) -> PartLook {
-        self.0.get(part).copied().unwrap_or(PartLook::PLAIN)
+        self.all.get(part).copied().unwrap_or(PartLook::PLAIN)
     }
 
     #[track_caller]
@@ -39,8 +45,10 @@ impl PartLooks {
             part < count,
             "there is no part {part} in a model of {count}"
         );
-        self.0.resize(count, PartLook::PLAIN);
-        &mut self.0[part]
+        static CHANGES: AtomicU64 = AtomicU64::new(1);
+        self.stamp = CHANGES.fetch_add(1, Ordering::Relaxed);
+        self.all.resize(count, PartLook::PLAIN);
+        &mut self.all[part]
     }
 
     pub fn tint_of(color: Vec3) -> Option<Vec3> {
@@ -57,7 +65,7 @@ impl PartLooks {
         };
         let mut carried = Self::default();
         for (index, look) in self
-            .0
+            .all
             .iter()
             .enumerate()
             .filter(|(_, look)| **look != PartLook::PLAIN)
@@ -75,7 +83,7 @@ impl PartLooks {
 
     pub fn write(&self, writer: &mut Writer<'_>) {
         for (part, look) in (0..)
-            .zip(&self.0)
+            .zip(&self.all)
             .filter(|(_, look)| **look != PartLook::PLAIN)
         {
             writer.flag(true);
@@ -96,7 +104,8 @@ impl PartLooks {
         keeps: bool,
     ) -> Result<(), Error> {
         if keeps {
-            self.0.clear();
+            self.all.clear();
+            self.stamp = 0;
         }
         while reader.flag()? {
             let part = reader.word()? as usize;

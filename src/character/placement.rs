@@ -82,6 +82,7 @@ impl Placement {
         }
     }
 
+    #[inline(always)]
     pub fn travel(&mut self, motion: RootMotion) {
         if motion != RootMotion::default() {
             motion.apply_precisely(&mut self.transform, &mut self.position);

@@ -131,13 +131,22 @@ fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp,
         .detail
         .iter()
         .flatten()
-        .position(|tier| tier.interval == 0)
+        .position(|tier| tier.interval == Some(0))
     {
         return Err(origin
             .key("detail")
             .index(index)
             .key("interval")
             .fault("it must be at least 1 frame"));
+    }
+    let is_muddled = |tier: &TierEntry| {
+        tier.on_gpu && (tier.interval.is_some() || tier.without_joints_under.is_some())
+    };
+    if let Some(index) = rig.detail.iter().flatten().position(is_muddled) {
+        return Err(origin
+            .key("detail")
+            .index(index)
+            .fault("a tier on the GPU has only `from`"));
     }
     own.tiers = rig.detail.as_ref().map(|tiers| Entry {
         value: tiers.iter().map(tier).collect(),
@@ -163,7 +172,10 @@ fn foot_options(entry: &FeetEntry) -> (FootOptions, FootLockOptions) {
 }
 
 fn tier(entry: &TierEntry) -> Tier {
-    let tier = Tier::new(entry.from, entry.interval)
+    if entry.on_gpu {
+        return Tier::on_gpu(entry.from);
+    }
+    let tier = Tier::new(entry.from, entry.interval.unwrap_or(1))
         .without_joints_under(entry.without_joints_under.unwrap_or(0.0));
     if entry.without_ik {
         tier.without_ik()

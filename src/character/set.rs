@@ -3,15 +3,18 @@
 use std::ops::{Index, IndexMut};
 
 use super::definition::CharacterDef;
+use super::edit_point::EditPoint;
+use super::frame::{Edit, Game};
 use super::instance::Character;
+use super::palettes::Palettes;
+use super::roster::Roster;
+use super::slot::{CharacterId, Slot, prefetch};
 use crate::detail::Viewer;
 use crate::error::Error;
 use crate::math::{Matrix3x4, Ray, Transform};
 use crate::pose::Pose;
 use crate::rigging::GroundHit;
-use crate::skin::Batch;
 use crate::snapshot::{self, Reader, RecordFormat};
-use crate::tasks::EditPoint;
 
 const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNw",
@@ -19,37 +22,12 @@ const FORMAT: RecordFormat = RecordFormat {
     name: "the saved characters",
     mismatch: "it is damaged",
 };
-/// The fewest characters that a thread takes at once, to evaluate or to advance.
-const EVALUATED_SHARE: usize = 16;
-const ADVANCED_SHARE: usize = 256;
-/// While one character is sampled, that so many slots further on is fetched.
-const FETCHED_AHEAD: usize = 8;
+/// The fewest and the most slots that a thread takes at once.
+#[cfg(feature = "parallel")]
+const SHARES: [usize; 2] = [16, 256];
 /// A character is posed while a sphere this many times as wide as it is in view. So its springs have settled when it comes in,
 /// and a shadow that it casts from outside is right.
 const CULLING_MARGIN: f32 = 2.0;
-
-/// Names one character of a [`Characters`] for as long as it lives, and no other after that. A restored set has the
-/// ids that it had when it was saved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CharacterId {
-    slot: u32,
-    generation: u32,
-}
-
-impl From<CharacterId> for u64 {
-    fn from(id: CharacterId) -> Self {
-        Self::from(id.generation) << 32 | Self::from(id.slot)
-    }
-}
-
-impl From<u64> for CharacterId {
-    fn from(bits: u64) -> Self {
-        Self {
-            slot: bits as u32,
-            generation: (bits >> 32) as u32,
-        }
-    }
-}
 
 /// Any number of [`Character`]s, which are updated, drawn, saved and restored together.
 ///
@@ -64,48 +42,6 @@ pub struct Characters {
     len: usize,
     /// Made when they are first asked for, in no order.
     palettes: Vec<Palettes>,
-}
-
-/// Of all the characters of one definition.
-#[derive(Debug)]
-struct Palettes {
-    definition: CharacterDef,
-    batch: Batch,
-    slots: Vec<u32>,
-    matrices: Vec<Matrix3x4>,
-}
-
-impl Palettes {
-    fn new(definition: &CharacterDef) -> Self {
-        Self {
-            definition: definition.clone(),
-            batch: Batch::new(definition.model().whole_skin()),
-            slots: Vec::new(),
-            matrices: Vec::new(),
-        }
-    }
-}
-
-impl Clone for Palettes {
-    fn clone(&self) -> Self {
-        Self::new(&self.definition)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-struct Slot {
-    /// How many characters it has had before.
-    generation: u32,
-    character: Option<Character>,
-}
-
-impl Slot {
-    fn id(&self, slot: usize) -> CharacterId {
-        CharacterId {
-            slot: slot as u32,
-            generation: self.generation,
-        }
-    }
 }
 
 impl Characters {
@@ -197,29 +133,24 @@ impl Characters {
         viewer: impl Into<Viewer>,
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
     ) {
-        let viewer = viewer.into();
-        self.for_each(self.evaluated_share(), |id, character| {
-            character.advance(dt);
-            character.stand(&ground);
-            evaluate(
-                id,
-                character,
-                &viewer,
-                &ground,
-                None::<fn(EditPoint, &mut Pose)>,
-            );
-        });
+        self.run(Some(dt), &viewer.into(), &ground, None);
     }
 
     /// [Advances](Character::advance) each character, wherever it is. With the feature `parallel`, this and the calls below
     /// run on the threads of the current rayon pool, with the same results.
     pub fn advance(&mut self, dt: f32) {
-        self.for_each(ADVANCED_SHARE, |_, character| _ = character.advance(dt));
+        self.share_out(false, &|_, slots| {
+            each(slots, Character::prefetch_animator, |_, character| {
+                _ = character.advance(dt)
+            });
+        });
     }
 
     /// [Stands](Character::stand) each character that has gaits on the ground.
     pub fn stand(&mut self, ground: impl Fn(Ray) -> Option<GroundHit> + Sync) {
-        self.for_each(ADVANCED_SHARE, |_, character| character.stand(&ground));
+        self.share_out(false, &|_, slots| {
+            each(slots, |_, _| (), |_, character| character.stand(&ground))
+        });
     }
 
     /// [Evaluates](Character::evaluate) each character, in the [detail](super::CharacterBuilder::detail) that its distance from
@@ -232,16 +163,7 @@ impl Characters {
         viewer: impl Into<Viewer>,
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
     ) {
-        let viewer = viewer.into();
-        self.for_each(self.evaluated_share(), |id, character| {
-            evaluate(
-                id,
-                character,
-                &viewer,
-                &ground,
-                None::<fn(EditPoint, &mut Pose)>,
-            );
-        });
+        self.run(None, &viewer.into(), &ground, None);
     }
 
     /// As [`evaluate`](Self::evaluate), and calls `edit` at each [`EditPoint`] of each character that is in view.
@@ -251,33 +173,11 @@ impl Characters {
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
         edit: impl Fn(CharacterId, EditPoint, &mut Pose) + Sync,
     ) {
-        let viewer = viewer.into();
-        self.for_each(EVALUATED_SHARE, |id, character| {
-            evaluate(
-                id,
-                character,
-                &viewer,
-                &ground,
-                Some(|point, pose: &mut Pose| edit(id, point, pose)),
-            );
-        });
+        self.run(None, &viewer.into(), &ground, Some(&edit));
     }
 
-    /// A character without state takes next to no time to evaluate.
-    fn evaluated_share(&self) -> usize {
-        if self
-            .definitions
-            .iter()
-            .any(|definition| definition.0.has_state)
-        {
-            EVALUATED_SHARE
-        } else {
-            ADVANCED_SHARE
-        }
-    }
-
-    /// The palettes of the [whole skin](crate::Model::whole_skin) of each character of a definition, one after another in the order of
-    /// [`iter`](Self::iter): for a renderer that does not use Sinew's skinner. They are worked out anew in each call.
+    /// The palettes of each character of a definition, one after another in the order of [`iter`](Self::iter): for a renderer that does not
+    /// use Sinew's skinner. Each has the joints of the definition's [`skin`](CharacterDef::skin). They are worked out anew in each call.
     pub fn palettes(&mut self, definition: &CharacterDef) -> &[Matrix3x4] {
         let index = self
             .palettes
@@ -287,58 +187,79 @@ impl Characters {
                 self.palettes.push(Palettes::new(definition));
                 self.palettes.len() - 1
             });
-        let Palettes {
-            batch,
-            slots,
-            matrices,
-            ..
-        } = &mut self.palettes[index];
-        let character_in = |slot: u32| self.slots[slot as usize].character.as_ref();
-        slots.clear();
-        slots.extend(
-            (0..self.slots.len() as u32).filter(|&slot| {
-                character_in(slot).is_some_and(|own| own.definition() == definition)
-            }),
-        );
-        matrices.resize(
-            slots.len() * definition.model().whole_skin().joints().len(),
-            Matrix3x4::IDENTITY,
-        );
-        batch.run_shared(slots, &mut matrices[..], |&mut slot, lent| {
-            // The last palettes have pushed the characters out of the cache.
-            if let Some(Slot {
-                character: Some(next),
-                ..
-            }) = self.slots.get(slot as usize + FETCHED_AHEAD)
-            {
-                next.prefetch();
-            }
-            character_in(slot)?.pose_or_sample(lent)
-        });
-        matrices
+        self.palettes[index].write(&self.slots)
     }
 
-    /// A thread takes at least `share` of them.
-    #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
-    fn for_each(&mut self, share: usize, work: impl Fn(CharacterId, &mut Character) + Sync) {
-        let visit = |(index, slot): (usize, &mut Slot)| {
-            let id = slot.id(index);
-            slot.character
-                .iter_mut()
-                .for_each(|character| work(id, character));
-        };
-        #[cfg(feature = "parallel")]
-        if self.len > share && rayon::current_num_threads() > 1 {
-            use rayon::prelude::*;
+    /// Evaluates each character, after it has advanced by `dt` and stood, if there is one.
+    fn run(
+        &mut self,
+        dt: Option<f32>,
+        viewer: &Viewer,
+        ground: &(impl Fn(Ray) -> Option<GroundHit> + Sync),
+        edit: Option<&SharedEdit<'_>>,
+    ) {
+        let is_slow = edit.is_some()
+            || self
+                .definitions
+                .iter()
+                .any(|definition| definition.0.has_state);
+        self.share_out(is_slow, &|first, slots| {
+            let mut edit = edit
+                .map(|edit| move |id: u64, point, pose: &mut Pose| edit(id.into(), point, pose));
+            let game = Game {
+                ground: &mut |ray| ground(ray),
+                edit: edit.as_mut().map(|edit| edit as &mut Edit<'_>),
+            };
+            run_share(first, slots, dt, viewer, game);
+        });
+    }
 
-            return self
-                .slots
-                .par_iter_mut()
-                .enumerate()
-                .with_min_len(share)
-                .for_each(visit);
+    /// Gives `work` runs of slots, each after the index of its first. Work that `is_slow` is worth a thread for fewer.
+    #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
+    fn share_out(&mut self, is_slow: bool, work: &(dyn Fn(usize, &mut [Slot]) + Sync)) {
+        #[cfg(feature = "parallel")]
+        if self.len > SHARES[usize::from(!is_slow)]
+            && let threads @ 2.. = rayon::current_num_threads()
+        {
+            let share = (self.slots.len() / (8 * threads))
+                .next_multiple_of(SHARES[0])
+                .clamp(SHARES[0], SHARES[1]);
+            let shares = self.slots.chunks_mut(share).enumerate();
+            return crate::threads::share(&mut vec![(); threads], shares, |(), (index, slots)| {
+                work(index * share, slots)
+            });
         }
-        self.slots.iter_mut().enumerate().for_each(visit);
+        work(0, &mut self.slots);
+    }
+
+    /// As [`iter`](Self::iter), for a caller that reads each one's placement.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn iter_fetching(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
+        self.iter()
+            .inspect(|(id, _)| prefetch(&self.slots[id.slot as usize..], |_, _| ()))
+    }
+
+    /// For a caller that reads the characters' poses in the order of their slots.
+    #[cfg(feature = "gpu")]
+    #[inline(always)]
+    pub(crate) fn fetching_poses(&self, id: CharacterId) -> &Character {
+        prefetch(&self.slots[id.slot as usize..], Character::prefetch_pose);
+        &self[id]
+    }
+
+    /// For a caller that reads their animators in any order. `later` gives the one that comes so many after this.
+    #[cfg(feature = "gpu")]
+    #[inline(always)]
+    pub(crate) fn prefetch_animators(&self, later: impl Fn(usize) -> Option<CharacterId>) {
+        later(16)
+            .iter()
+            .for_each(|id| self.slots[id.slot as usize].prefetch());
+        later(10)
+            .iter()
+            .for_each(|&id| self[id].prefetch_animator(0));
+        later(5)
+            .iter()
+            .for_each(|&id| self[id].prefetch_animator(1));
     }
 
     /// Appends every character and its id to `bytes`, for [`restore`](Self::restore). It first [defines](Self::define)
@@ -416,24 +337,64 @@ impl Characters {
     }
 }
 
-#[inline]
-fn evaluate(
-    id: CharacterId,
-    character: &mut Character,
-    viewer: &Viewer,
-    ground: impl FnMut(Ray) -> Option<GroundHit>,
-    mut edit: Option<impl FnMut(EditPoint, &mut Pose)>,
+type SharedEdit<'a> = dyn Fn(CharacterId, EditPoint, &mut Pose) + Sync + 'a;
+
+/// Visits each character with its id, were these the first slots. `fetch` asks for memory that will be needed.
+#[inline(always)]
+fn each<'a>(
+    mut slots: &'a mut [Slot],
+    fetch: impl Fn(&Character, usize),
+    mut visit: impl FnMut(CharacterId, &'a mut Character),
 ) {
-    if edit.is_none() && !character.definition().0.has_state {
-        return character.rest();
+    let mut index = 0;
+    while let Some(slot) = slots.split_off_first_mut() {
+        prefetch(slots, &fetch);
+        let id = slot.id(index);
+        if let Some(character) = &mut slot.character {
+            visit(id, character);
+        }
+        index += 1;
+    }
+}
+
+fn run_share(first: usize, slots: &mut [Slot], dt: Option<f32>, viewer: &Viewer, game: Game<'_>) {
+    let mut roster = Roster::new(game);
+    each(slots, Character::prefetch_all, |mut id, character| {
+        id.slot += first as u32;
+        if let Some(dt) = dt {
+            character.advance(dt);
+            character.stand(&mut *roster.game.ground);
+        }
+        match distance_to_pose_at(character, viewer, roster.game.edit.is_some()) {
+            Some(distance) => roster.add(character.plan(id.into(), distance)),
+            None => character.rest(),
+        }
+    });
+    roster.finish();
+}
+
+/// Its distance from the viewer, unless it need not be posed. This also notes whether it is far enough for the GPU.
+#[inline(always)]
+fn distance_to_pose_at(character: &mut Character, viewer: &Viewer, is_edited: bool) -> Option<f32> {
+    let definition = &*character.definition.0;
+    let keeps_pose = definition.has_state || is_edited;
+    if !keeps_pose && !definition.pacer.uses_gpu() {
+        return None;
     }
     let from_viewer = (character.position() - viewer.position.as_dvec3()).as_vec3();
-    let placement = Transform {
-        translation: from_viewer,
-        ..character.placement()
-    };
-    let margin = CULLING_MARGIN * placement.scale.abs().max_element();
-    let is_in_view = viewer.frustum.is_none_or(|frustum| {
+    let distance = from_viewer.length();
+    character.controls.is_far = definition
+        .pacer
+        .is_for_gpu(distance, character.controls.is_far);
+    if !keeps_pose || character.is_ready_for_gpu() {
+        return None;
+    }
+    let is_in_view = viewer.frustum.as_ref().is_none_or(|frustum| {
+        let placement = Transform {
+            translation: from_viewer,
+            ..character.placement()
+        };
+        let margin = CULLING_MARGIN * placement.scale.abs().max_element();
         character.spheres().any(|sphere| {
             frustum.sees(
                 placement.transform_point(sphere.truncate()),
@@ -441,12 +402,7 @@ fn evaluate(
             )
         })
     });
-    if is_in_view {
-        let edit = |point, pose: &mut Pose| edit.iter_mut().for_each(|edit| edit(point, pose));
-        character.solve(id.slot as usize, from_viewer.length(), ground, edit);
-    } else {
-        character.rest();
-    }
+    is_in_view.then_some(distance)
 }
 
 /// It is added if it is new.

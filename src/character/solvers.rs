@@ -1,41 +1,43 @@
-//! The order of a frame, and all that a character needs only once it is posed.
+//! All that a character needs only once it is posed, and what it decides to do with that in a frame.
 
-use std::cell::Cell;
+use std::mem::offset_of;
 
-use glam::{DAffine3, Quat, Vec3};
+use glam::{DAffine3, Vec3};
 
 use super::controls::Controls;
 use super::definition::Definition;
-use super::feet::Feet;
 use super::look::Look;
 use crate::animator::{Animator, CurveId};
-use crate::detail::{Clock, PacedPose};
+use crate::detail::{Beat, Clock, PacedPose, Turn};
 use crate::error::Error;
-use crate::math::Ray;
 use crate::pose::saving::{read_pose, read_visibility, write_pose, write_visibility};
 use crate::pose::{Pose, unit_weight, with_scratch};
-use crate::rigging::{GroundHit, Springs, TwoBoneOptions};
+use crate::rigging::Springs;
+use crate::rigging::feet::FootSolver;
+use crate::simd::prefetch;
 use crate::snapshot::{Reader, Writer};
-use crate::tasks::{EditPoint, Task};
 
-/// Room for a frame's tasks, so that a longer list than any before seldom allocates.
-const USUAL_TASKS: usize = 256;
+/// The seconds over which IK, face and springs fade out before the GPU takes a character over, and fade in afterwards.
+const HANDOVER: f32 = 0.4;
 
-thread_local! {
-    static TASKS: Cell<Vec<Task>> = const { Cell::new(Vec::new()) };
-}
-
+/// What drawing reads comes first.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(super) struct Solvers {
     pub pose: Pose,
     /// Whether it was left out of the last frame, so that all here is out of date.
     pub is_resting: bool,
     /// When the pose was made.
     clock: Clock,
-    paced: PacedPose,
-    pub feet: Option<Feet>,
-    look: Look,
-    springs: Springs,
+    pub look: Look,
+    pub feet: Option<FootSolver>,
+    /// From here on, most characters have no use for it.
+    pub paced: PacedPose,
+    pub springs: Springs,
+    /// From 0 to 1: how far the pose has gone over to the animator's own, which is what the GPU shows.
+    pub plainness: f32,
+    /// Room for that pose, if the definition has a tier on the GPU.
+    pub plain: Option<Box<Pose>>,
 }
 
 /// What one frame is made from.
@@ -46,20 +48,30 @@ pub(super) struct Inputs<'a> {
     pub controls: &'a Controls,
 }
 
-/// The seconds since the solvers of each kind last ran.
+/// What one character does in a frame.
 #[derive(Clone, Copy)]
-struct Elapsed {
-    /// None if they start afresh.
-    ik: Option<f32>,
-    springs: f32,
+pub(super) struct Steps {
+    pub beat: Beat,
+    /// Whether feet, look-at and limbs are solved, and the seconds since they last were, unless they start afresh.
+    pub solves_ik: bool,
+    pub ik_seconds: Option<f32>,
+    /// The seconds since the last frame, if the springs swing.
+    pub spring_seconds: Option<f32>,
+}
+
+/// Where a character comes from, if not from its last pose.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival {
+    pub has_teleported: bool,
+    pub was_on_gpu: bool,
 }
 
 impl Inputs<'_> {
-    fn weight(self, curve: Option<CurveId>) -> f32 {
+    pub fn weight(self, curve: Option<CurveId>) -> f32 {
         curve.map_or(1.0, |curve| unit_weight(self.animator.curve_by_id(curve)))
     }
 
-    fn look_target(self) -> Option<Vec3> {
+    pub fn look_target(self) -> Option<Vec3> {
         Some(
             self.controls
                 .placement
@@ -71,12 +83,17 @@ impl Inputs<'_> {
     #[inline]
     pub fn sample(self, pose: &mut Pose) {
         self.animator.evaluate(pose);
-        if self.definition.has_face() {
+        if self.shows_face() {
             self.apply_face(pose);
         }
     }
 
-    fn apply_face(self, pose: &mut Pose) {
+    #[inline(always)]
+    pub fn shows_face(self) -> bool {
+        self.definition.has_face && !self.controls.is_on_gpu
+    }
+
+    pub fn apply_face(self, pose: &mut Pose) {
         let Definition {
             expressions,
             avatar,
@@ -102,153 +119,94 @@ impl Solvers {
             is_resting: true,
             clock: Clock::default(),
             paced: definition.pacer.spawn(number),
-            feet: definition.feet.clone(),
+            feet: definition.feet.as_ref().map(|feet| feet.solver.clone()),
             look: Look::default(),
             springs: definition.avatar.springs().clone(),
+            plainness: 0.0,
+            plain: definition
+                .pacer
+                .uses_gpu()
+                .then(|| Box::new(definition.rest.clone())),
         }
     }
 
-    /// `seconds` is all that the character has advanced by, and `distance` is from the viewer.
-    pub fn evaluate(
+    /// Decides all that this frame does, and touches no pose. A solver that is left out starts afresh when it next runs. `seconds` is
+    /// all that the character has advanced by, and `distance` is from the viewer.
+    #[inline]
+    pub fn plan(
         &mut self,
         inputs: Inputs<'_>,
+        arrival: Arrival,
         seconds: f64,
         distance: f32,
-        ground: impl FnMut(Ray) -> Option<GroundHit>,
-        edit: impl FnMut(EditPoint, &mut Pose),
-    ) {
-        let mut tasks = TASKS.take();
-        tasks.clear();
-        tasks.reserve(USUAL_TASKS);
-        let elapsed = self.plan(inputs, seconds, distance, &mut tasks);
-        self.run(&tasks, inputs, elapsed, ground, edit);
-        TASKS.set(tasks);
-    }
-
-    /// Decides all that this frame does, and touches no pose. A solver that gets no task starts afresh when it next does.
-    fn plan(
-        &mut self,
-        inputs: Inputs<'_>,
-        seconds: f64,
-        distance: f32,
-        tasks: &mut Vec<Task>,
-    ) -> Elapsed {
-        let Inputs {
-            definition,
-            animator,
-            controls,
-        } = inputs;
-        let mut elapsed = Elapsed {
-            ik: None,
-            springs: (seconds - self.clock.seconds) as f32,
-        };
+    ) -> Steps {
+        let pacer = &inputs.definition.pacer;
+        let elapsed = (seconds - self.clock.seconds) as f32;
         self.clock = Clock {
             frame: self.clock.frame + 1,
             seconds,
         };
-        let is_afresh = std::mem::take(&mut self.is_resting) || controls.has_teleported;
+        let is_afresh = std::mem::take(&mut self.is_resting) || arrival.has_teleported;
         if is_afresh {
             self.paced.reset();
+            // Makes this thread's spare poses now, so that a later transition need not.
+            with_scratch(self.pose.skeleton(), |_| ());
+            self.plainness = f32::from(arrival.was_on_gpu && !arrival.has_teleported);
+        } else if pacer.uses_gpu() {
+            let change = if inputs.controls.is_far {
+                elapsed
+            } else {
+                -elapsed
+            };
+            self.plainness = unit_weight(self.plainness + change / HANDOVER);
         }
-        let beat = definition
-            .pacer
-            .schedule(self.clock, &mut self.paced, distance);
-        let solves_ik = definition.pacer.solves_ik(&self.paced);
+        let (beat, solves_ik) = if pacer.has_tiers() {
+            (
+                pacer.schedule(self.clock, &mut self.paced, distance),
+                pacer.solves_ik(&self.paced),
+            )
+        } else {
+            (
+                Beat {
+                    turn: Some(Turn {
+                        seconds: elapsed,
+                        solves_ik: true,
+                    }),
+                    ..Beat::default()
+                },
+                true,
+            )
+        };
         if is_afresh || !solves_ik {
-            self.feet.iter_mut().for_each(|feet| feet.solver.reset());
+            self.feet.iter_mut().for_each(FootSolver::reset);
             self.look = Look::default();
             self.springs.reset();
         }
-        if let Some(turn) = beat.turn {
-            elapsed.ik = (!is_afresh).then_some(turn.seconds);
-            animator.plan(|task| tasks.push(Task::Pose(task)));
-            tasks.push(Task::Edit(EditPoint::AfterSampling));
-            if solves_ik {
-                plan_ik(inputs, tasks);
-            }
+        Steps {
+            solves_ik: solves_ik && beat.turn.is_some(),
+            ik_seconds: beat.turn.filter(|_| !is_afresh).map(|turn| turn.seconds),
+            spring_seconds: (solves_ik && !inputs.definition.avatar.springs().is_empty())
+                .then_some(elapsed),
+            beat,
         }
-        tasks.extend(beat.aim.map(|aim| Task::AimTween { from: aim.from }));
-        tasks.extend(beat.progress.map(|progress| Task::ShowTween { progress }));
-        tasks.push(Task::Edit(EditPoint::AfterIk));
-        // These come in every frame, since a blink is briefer than a far character's turn.
-        tasks.extend(definition.has_face().then_some(Task::Face));
-        tasks.extend((solves_ik && !self.springs.is_empty()).then_some(Task::Springs));
-        elapsed
     }
 
-    fn run(
-        &mut self,
-        tasks: &[Task],
-        inputs: Inputs<'_>,
-        elapsed: Elapsed,
-        mut ground: impl FnMut(Ray) -> Option<GroundHit>,
-        mut edit: impl FnMut(EditPoint, &mut Pose),
-    ) {
-        let Inputs {
-            definition,
-            animator,
-            controls,
-        } = inputs;
-        let (pose, placement) = (&mut self.pose, &controls.placement);
-        if let [Task::Pose(_), ..] = tasks {
-            animator.run(tasks.iter().map_while(Task::of_pose), pose);
-        }
-        for &task in tasks {
-            match task {
-                Task::Pose(_) => {}
-                Task::Edit(point) => edit(point, pose),
-                Task::Feet { weight } => {
-                    if let Some(feet) = &mut self.feet {
-                        let plan = controls.travel.as_ref().zip(animator.gaits()).map(
-                            |(travel, gaits)| {
-                                let mut plan =
-                                    travel.plan(animator, gaits, &definition.steering, placement);
-                                plan.hip_turn *= weight;
-                                plan.lean = Quat::IDENTITY.lerp(plan.lean, weight);
-                                gaits.body.untwist(pose, plan.hip_turn);
-                                plan
-                            },
-                        );
-                        feet.solve(
-                            pose,
-                            placement,
-                            elapsed.ik.unwrap_or(0.0),
-                            weight,
-                            plan,
-                            &mut ground,
-                        );
-                    }
-                }
-                Task::Look { weight } => {
-                    if let Some(neck) = &definition.neck {
-                        self.look
-                            .solve(neck, pose, inputs.look_target(), elapsed.ik, weight);
-                    }
-                }
-                Task::Reach { limb, weight } => {
-                    let target = placement.local_point(controls.reaches[limb as usize].0);
-                    definition.limbs[limb as usize].solver.solve(
-                        pose,
-                        target,
-                        TwoBoneOptions::default().with_weight(weight),
-                    );
-                }
-                Task::AimTween { from } => definition.pacer.aim(&mut self.paced, from, pose),
-                Task::ShowTween { progress } => self.paced.show(progress, pose),
-                Task::Face => inputs.apply_face(pose),
-                Task::Springs => {
-                    self.springs
-                        .update_precisely(pose, placement.to_world(), elapsed.springs)
-                }
-            }
-        }
+    /// Asks for what every character reads of it: for drawing, or for a whole frame.
+    #[inline(always)]
+    pub fn prefetch(&self, is_for_drawing: bool) {
+        let end = if is_for_drawing {
+            offset_of!(Self, clock)
+        } else {
+            offset_of!(Self, paced)
+        };
+        (0..end).step_by(64).for_each(|offset| {
+            prefetch(std::ptr::from_ref(self).cast::<u8>().wrapping_add(offset))
+        });
     }
 
     /// The ground has moved so in the world.
     pub fn carry(&mut self, motion: DAffine3) {
-        self.feet
-            .iter_mut()
-            .for_each(|feet| feet.solver.carry(motion));
+        self.feet.iter_mut().for_each(|feet| feet.carry(motion));
     }
 
     /// The pose is written too, so that sockets are right as soon as a character is restored.
@@ -257,8 +215,9 @@ impl Solvers {
         writer.flag(self.is_resting);
         self.clock.write(writer);
         self.paced.write(writer);
-        self.feet.iter().for_each(|feet| feet.solver.write(writer));
+        self.feet.iter().for_each(|feet| feet.write(writer));
         self.look.write(writer);
+        writer.f32(self.plainness, 0.0);
         writer.record(|bytes| self.springs.save(bytes));
         write_pose(writer, skeleton, &self.pose.locals, skeleton.rest_locals());
         write_visibility(writer, skeleton, &self.pose.locals.visibility);
@@ -275,8 +234,9 @@ impl Solvers {
         self.paced.read(reader, &definition.pacer, keeps)?;
         self.feet
             .iter_mut()
-            .try_for_each(|feet| feet.solver.read(reader, keeps))?;
-        let look = Look::read(reader)?;
+            .try_for_each(|feet| feet.read(reader, keeps))?;
+        let (look, plainness) = (Look::read(reader)?, reader.f32(0.0)?);
+        reader.check((0.0..=1.0).contains(&plainness), "a weight")?;
         self.springs.read(reader.record()?, &[keeps])?;
         with_scratch(skeleton, |[locals, ..]| {
             locals.copy_from(skeleton.rest_locals());
@@ -284,36 +244,10 @@ impl Solvers {
             read_visibility(reader, skeleton, Some(&mut locals.visibility))?;
             if keeps {
                 self.pose.locals.copy_from(locals);
-                (self.is_resting, self.clock, self.look) = (is_resting, clock, look);
+                (self.is_resting, self.clock, self.look, self.plainness) =
+                    (is_resting, clock, look, plainness);
             }
             Ok(())
         })
-    }
-}
-
-/// Limbs come last, since the feet move the pelvis and the look turns the chest.
-fn plan_ik(inputs: Inputs<'_>, tasks: &mut Vec<Task>) {
-    let Inputs {
-        definition,
-        controls,
-        ..
-    } = inputs;
-    if definition.feet.is_some() {
-        tasks.push(Task::Feet {
-            weight: controls.foot_weight * inputs.weight(definition.foot_weight),
-        });
-    }
-    if definition.neck.is_some() {
-        tasks.push(Task::Look {
-            weight: inputs.weight(definition.look_weight),
-        });
-    }
-    for (limb, (own, &(_, weight))) in (0..).zip(definition.limbs.iter().zip(&controls.reaches)) {
-        if weight > 0.0 {
-            tasks.push(Task::Reach {
-                limb,
-                weight: weight * inputs.weight(own.weight),
-            });
-        }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::controls::Controls;
-use super::feet::Foot;
+use super::feet::{Feet, Foot};
 use super::instance::Character;
 use crate::animator::RootMotion;
 use crate::math::{Ray, Transform};
@@ -118,8 +118,10 @@ impl Character {
     /// in their order. There are none if its definition has no feet.
     pub fn feet(&self) -> impl Iterator<Item = Foot> {
         let solvers = self.solvers.as_ref().filter(|solvers| !solvers.is_resting);
-        let feet = solvers.map_or(&self.definition.0.feet, |solvers| &solvers.feet);
-        feet.iter()
-            .flat_map(|feet| feet.read(self.pose(), &self.controls.placement))
+        let unused = self.definition.0.feet.as_ref().map(|feet| &feet.solver);
+        let solver = solvers.map_or(unused, |solvers| solvers.feet.as_ref());
+        solver
+            .into_iter()
+            .flat_map(|solver| Feet::read(solver, self.pose(), &self.controls.placement))
     }
 }

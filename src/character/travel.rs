@@ -9,7 +9,7 @@ use crate::math::Ray;
 use crate::math::easing::{closed_share, wrapped};
 use crate::math::level::heading_of;
 use crate::rigging::GroundHit;
-use crate::rigging::feet::{Ground, Plan};
+use crate::rigging::feet::{Ground, Plan, Sounding};
 use crate::rigging::kernels::geometry::inverse;
 use crate::snapshot::{Fields, Plain};
 
@@ -150,7 +150,8 @@ impl Travel {
         let Some(to_model) = inverse(to_world) else {
             return;
         };
-        let mut ground = Ground::new(cast, to_world, to_model, STANDING_REACH * leg);
+        let sounding = Sounding::new(to_world, to_model, STANDING_REACH * leg);
+        let mut ground = Ground::new(cast, &sounding);
         let Some(rise) = self.walker.stand(&mut ground, leg, gaits.body.front) else {
             return;
         };

@@ -27,6 +27,7 @@ impl WarpTargets {
     }
 
     /// Before each step, since the game may have moved the character, and something else may be playing.
+    #[inline(always)]
     pub fn aim(&self, animator: &mut Animator, placement: &Placement) {
         for &(window, translation, rotation) in &self.0 {
             animator.warp_everywhere(window, Some(placement.local_goal(translation, rotation)));

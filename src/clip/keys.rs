@@ -2,15 +2,19 @@
 
 use std::collections::HashMap;
 
+use arrayvec::ArrayVec;
+
 use super::channel::{Channel, Interpolation, Property, within_rounding};
+use super::destination::{Blend, Destination, Overwrite, Receiver};
 use super::packing::MOST_COLUMNS;
 use super::sample::sample_track;
 use super::stored::{ChannelTarget, Fault, StoredKeys, are_finite, check, is_unit};
 use super::target::Target;
 use super::track::{Columns, Rows, Track, packable};
+use crate::pose::Mask;
 use crate::pose::locals::{Locals, ROTATION, SCALE, TRANSLATION};
-use crate::pose::moved::SparseParts;
-use crate::simd::{Quad, Simd};
+use crate::pose::moved::{SparseParts, either, take_word};
+use crate::simd::{MOST_LANES, Quad, Simd, lanes_in};
 use crate::skeleton::Skeleton;
 
 /// A sample is the rest pose, overwritten by the constants and then by the tracks.
@@ -25,7 +29,15 @@ pub(super) struct Keys {
     tracks: Box<[Track]>,
     /// What the constants and tracks overwrite.
     moving: SparseParts,
-    visibility: Box<[Channel]>,
+    pub visibility: Box<[Channel]>,
+}
+
+/// A pose, and the time that it is sampled at.
+pub(super) struct Moment<'a> {
+    pub locals: &'a mut Locals,
+    pub time: f32,
+    /// Only for a blend.
+    pub weight: f32,
 }
 
 impl Keys {
@@ -110,30 +122,118 @@ impl Keys {
         }
     }
 
+    /// Overwrites each pose with the clip at its time. What the clip does not animate returns to the rest pose, unless it is `keyed_only`.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, simd: S, time: f32, locals: &mut Locals) {
-        let (quads, weights) = locals.start_from(self.skeleton.rest_locals(), self.moving.words());
-        self.write_numbers(simd, time, quads, weights);
-        self.write_visibility(time, locals);
-    }
-
-    #[inline(always)]
-    pub fn sample_over<S: Simd>(&self, simd: S, time: f32, locals: &mut Locals) {
-        let (quads, weights) = locals.overwriting(&self.moving);
-        self.write_numbers(simd, time, quads, weights);
-        self.write_visibility(time, locals);
-    }
-
-    #[inline(always)]
-    fn write_numbers<S: Simd>(&self, simd: S, time: f32, quads: &mut [Quad], weights: &mut [f32]) {
-        for &(slot, quad) in &self.constant_quads {
-            quads[slot as usize] = quad;
-        }
-        for &(slot, weight) in &self.constant_weights {
-            weights[slot as usize] = weight;
+    pub fn sample<S: Simd>(&self, simd: S, moments: &mut [Moment<'_>], keyed_only: bool) {
+        let mut poses = ArrayVec::<_, MOST_LANES>::new();
+        for &mut Moment {
+            ref mut locals,
+            time,
+            weight,
+        } in moments
+        {
+            if !keyed_only {
+                locals.return_to(self.skeleton.rest_locals(), self.moving.words());
+            }
+            self.write_visibility(time, locals);
+            let (quads, morph_weights) = locals.overwriting(self.moving.words());
+            for &(slot, quad) in &self.constant_quads {
+                quads[slot as usize] = quad;
+            }
+            for &(slot, weight) in &self.constant_weights {
+                morph_weights[slot as usize] = weight;
+            }
+            poses.push(Receiver {
+                quads,
+                morph_weights,
+                time,
+                weight,
+            });
         }
         for track in &self.tracks {
-            sample_track(simd, track, time, quads, weights);
+            sample_track(simd, track, &mut poses, Overwrite);
+        }
+    }
+
+    /// Whether it hides or shows any node.
+    #[inline(always)]
+    pub fn has_visibility(&self) -> bool {
+        !self.visibility.is_empty() || self.skeleton.rest_locals().visibility.may_hide()
+    }
+
+    /// As [`sample`](Self::sample), straight into a blend. It has no visibility, and what rests in the poses rests as in the clip.
+    #[inline(always)]
+    pub fn blend_into<S: Simd>(
+        &self,
+        simd: S,
+        moments: &mut [Moment<'_>],
+        keyed_only: bool,
+        mask: Option<&Mask>,
+    ) {
+        let rest = self.skeleton.rest_locals();
+        let blend = Blend {
+            mask,
+            resting_weights: (!keyed_only).then_some(&rest.weights),
+        };
+        let (mut poses, mut all_moved) = (
+            ArrayVec::<_, MOST_LANES>::new(),
+            ArrayVec::<_, MOST_LANES>::new(),
+        );
+        for &mut Moment {
+            ref mut locals,
+            time,
+            weight,
+        } in moments
+        {
+            let (moved, quads, morph_weights) = locals.numbers_mut();
+            let mut pose = Receiver {
+                quads,
+                morph_weights,
+                time,
+                weight,
+            };
+            blend.rest_weights(&mut pose);
+            for &(slot, value) in &self.constant_weights {
+                blend.morph_weight(&mut pose, slot as usize, value);
+            }
+            poses.push(pose);
+            all_moved.push(moved);
+        }
+        let mut later = self.moving.words();
+        for word in 0..all_moved[0].len() {
+            let (moving, in_use) = (
+                take_word(&mut later, word),
+                mask.map_or(u64::MAX, |mask| mask.in_use[word]),
+            );
+            let mut any_moved = [0; 3];
+            for moved in &mut all_moved {
+                any_moved = either(any_moved, moved[word]);
+                moved[word] = either(moved[word], moving.map(|bits| bits & in_use));
+            }
+            for part in 0..if keyed_only { 0 } else { 3 } {
+                for bit in lanes_in(any_moved[part] & !moving[part] & in_use) {
+                    let slot = rest.slot(64 * word + bit, part);
+                    blend.constant(
+                        simd,
+                        &mut poses,
+                        slot,
+                        &rest.quads()[slot],
+                        part == ROTATION,
+                    );
+                }
+            }
+        }
+        for &(slot, ref quad) in &self.constant_quads {
+            blend.constant(
+                simd,
+                &mut poses,
+                slot as usize,
+                quad,
+                (rest.slot(0, ROTATION)..rest.slot(0, SCALE)).contains(&(slot as usize)),
+            );
+        }
+        for track in &self.tracks {
+            sample_track(simd, track, &mut poses, blend);
         }
     }
 

@@ -6,6 +6,7 @@ mod channel;
 mod contacts;
 mod cues;
 mod curve;
+mod destination;
 mod edit;
 mod fit;
 mod frames;
@@ -16,6 +17,7 @@ mod packing;
 mod resampling;
 pub(crate) mod root_path;
 mod sample;
+pub(crate) mod sampler;
 mod segments;
 mod shared_times;
 mod slerp;
@@ -43,13 +45,13 @@ use glam::Quat;
 pub(crate) use heading::within_half_a_turn;
 use keys::Keys;
 pub(crate) use resampling::resampling_times;
+use sampler::Sample;
 use stored::StoredKeys;
 pub(crate) use track::finest_tolerance;
 
 use crate::error::{Error, require};
 use crate::pose::locals::Locals;
-use crate::pose::{Pose, with_scratch};
-use crate::simd::vectorized;
+use crate::pose::{Pose, unit_weight, with_scratch};
 use crate::skeleton::Skeleton;
 
 const FRAME_RATES: RangeInclusive<f32> = 1e-3..=1e5;
@@ -268,10 +270,24 @@ impl Clip {
     /// If `pose` is for a skeleton of another shape.
     pub fn blend_into(&self, time: f32, weight: f32, pose: &mut Pose) {
         self.skeleton().check_fits(pose.skeleton());
-        with_scratch(self.skeleton(), |[sampled, ..]| {
-            self.sample_locals(time, sampled);
-            pose.locals.blend(sampled, weight, None);
-        });
+        let weight = unit_weight(weight);
+        if weight == 0.0 {
+            return;
+        }
+        if self.blends_directly_over(&pose.locals) {
+            sampler::blend(
+                &[Sample {
+                    weight,
+                    ..self.sample_at(time)
+                }],
+                &mut [&mut pose.locals],
+            );
+        } else {
+            with_scratch(self.skeleton(), |[sampled, ..]| {
+                self.sample_locals(time, sampled);
+                pose.locals.blend(sampled, weight, None);
+            });
+        }
     }
 
     /// The clip's channels, in order of node. One that never changes has a single key. Unless
@@ -362,6 +378,21 @@ impl Clip {
         self.keys.stored()
     }
 
+    /// Those that it may hide or show.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn switched_nodes(&self) -> impl Iterator<Item = usize> {
+        let rest = &self.skeleton().rest_locals().visibility;
+        let hidden = self
+            .skeleton()
+            .depth_first()
+            .filter(|&node| rest.hiddenness(node) != 0.0);
+        self.keys
+            .visibility
+            .iter()
+            .map(|channel| channel.node)
+            .chain(hidden)
+    }
+
     /// Whether it takes a node from its rest transform.
     pub(crate) fn moves(&self, node: usize) -> bool {
         self.keys.moves(node)
@@ -416,13 +447,42 @@ impl Clip {
         })
     }
 
+    /// For the first pose, in full.
+    #[inline(always)]
+    pub(crate) fn sample_at(&self, time: f32) -> Sample<'_> {
+        Sample {
+            keys: &self.keys,
+            time,
+            pose: 0,
+            keyed_only: false,
+            weight: 1.0,
+            mask: None,
+        }
+    }
+
+    #[inline]
     pub(crate) fn sample_locals(&self, time: f32, locals: &mut Locals) {
-        vectorized!(simd => self.keys.sample(simd, time, locals));
+        sampler::overwrite(&[self.sample_at(time)], &mut [locals]);
     }
 
     /// Writes only the channels that ever leave the rest pose, and keeps the rest of `locals`.
     pub(crate) fn sample_over(&self, time: f32, locals: &mut Locals) {
-        vectorized!(simd => self.keys.sample_over(simd, time, locals));
+        sampler::overwrite(
+            &[Sample {
+                keyed_only: true,
+                ..self.sample_at(time)
+            }],
+            &mut [locals],
+        );
+    }
+
+    /// Whether it can be sampled straight into a blend with a pose. Visibility and a pose that has moved everywhere
+    /// go by way of a whole sample.
+    #[inline(always)]
+    pub(crate) fn blends_directly_over(&self, locals: &Locals) -> bool {
+        !self.keys.has_visibility()
+            && locals.rests_as(self.skeleton().rest_locals())
+            && !locals.visibility.may_hide()
     }
 }
 

@@ -162,19 +162,19 @@ pub(super) fn encoded_size(columns: usize, bits: u32, rows: usize) -> usize {
 /// As [`encode`], for stored codes. The places are worked out anew from the bits, so that no load can leave a row.
 /// The first `projected` columns are of rotations.
 pub(super) fn check_and_lay_out(
-    StoredCodes { bits, grids, rows }: StoredCodes,
+    codes: StoredCodes,
     row_count: usize,
     projected: usize,
     bytes: &mut Vec<u8>,
 ) -> Result<u32, Fault> {
+    let StoredCodes { bits, grids, rows } = &codes;
     let fits = bits.len() <= MOST_COLUMNS && bits.iter().all(|&bits| u32::from(bits) <= MOST_BITS);
     check(
         fits && grids.len() == bits.len(),
         "a packed track has too many columns or bits",
     )?;
-    let mut next_bit = 0;
-    for (column, (&bits, &grid)) in bits.iter().zip(&grids).enumerate() {
-        let mask = ((1_u32 << bits) - 1) << (next_bit % 8);
+    for (column, (place, &grid)) in codes.places().zip(grids).enumerate() {
+        let mask = place & 0xff_ffff;
         let grid = Grid(grid);
         let reach = grid.origin().abs() + mask as f32 * grid.step().abs();
         let most = if column < projected {
@@ -186,10 +186,9 @@ pub(super) fn check_and_lay_out(
             reach < most,
             "a packed key is not finite, or is no rotation",
         )?;
-        bytes.extend(((next_bit / 8) << 24 | mask).to_le_bytes());
-        next_bit += u32::from(bits);
+        bytes.extend(place.to_le_bytes());
     }
-    let row_bytes = next_bit.div_ceil(8);
+    let row_bytes = codes.row_bytes();
     check(
         Some(rows.len()) == row_count.checked_mul(row_bytes as usize),
         "its keys do not match its times",

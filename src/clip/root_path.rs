@@ -107,8 +107,16 @@ impl RootPath {
         })
     }
 
+    #[inline]
     pub fn at(&self, time: f64) -> Displacement {
-        let passed = self.0.partition_point(|&(key, _)| key <= time);
+        // Evenly spaced keys need no search.
+        let guess = self.0.last().map_or(0, |&(end, _)| {
+            (time * ((self.0.len() - 1) as f64 / end)) as u32 as usize
+        });
+        let passed = match self.0.get(guess..guess.saturating_add(2)) {
+            Some(&[(start, _), (end, _)]) if (start..end).contains(&time) => guess + 1,
+            _ => self.0.partition_point(|&(key, _)| key <= time),
+        };
         match (self.0.get(passed.wrapping_sub(1)), self.0.get(passed)) {
             (Some(&(start, from)), Some(&(end, to))) => {
                 from.plus(to.plus(from, -1.0), (time - start) / (end - start))

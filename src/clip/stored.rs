@@ -44,6 +44,25 @@ pub(crate) struct StoredCodes {
     pub rows: Vec<u8>,
 }
 
+impl StoredCodes {
+    /// Each column's [place](super::packing::PackedRows::bytes) in a row. None may have over 15 bits.
+    pub fn places(&self) -> impl Iterator<Item = u32> {
+        self.bits.iter().scan(0, |next_bit, &bits| {
+            let first = std::mem::replace(next_bit, *next_bit + u32::from(bits));
+            Some((first / 8) << 24 | ((1 << bits) - 1) << (first % 8))
+        })
+    }
+
+    pub fn row_bytes(&self) -> u32 {
+        self.bits
+            .iter()
+            .copied()
+            .map(u32::from)
+            .sum::<u32>()
+            .div_ceil(8)
+    }
+}
+
 /// The first rule that stored keys break.
 pub(super) type Fault = &'static str;
 

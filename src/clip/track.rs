@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::channel::{Channel, Interpolation, Property};
+use super::destination::Slots;
 use super::packing::{project, unproject};
 use super::segments::{Column, Segments};
 use super::stored::{Fault, StoredRows, StoredTrack, are_finite, check, is_unit};
@@ -277,14 +278,16 @@ impl Track {
         [rotations, vectors, weights]
     }
 
-    /// Where the rotations and the vectors go in a pose's `quads`.
+    /// Where the rotations or the vectors go, from `first` on.
     #[inline(always)]
-    pub fn destination<'a>(&'a self, quads: &'a mut [Quad]) -> Destination<'a> {
-        assert_eq!(quads.len(), self.quad_count as usize);
-        let [rotations, vectors, _] = self.slots();
-        Destination {
-            quads,
-            slots: [rotations, vectors],
+    pub fn slots_from(&self, are_rotations: bool, first: usize) -> Slots<'_> {
+        // SAFETY: those slots are below `quad_count`.
+        #[allow(unsafe_code)]
+        unsafe {
+            Slots::new(
+                &self.slots()[usize::from(!are_rotations)][first..],
+                self.quad_count as usize,
+            )
         }
     }
 
@@ -362,50 +365,6 @@ impl Track {
             channel.tidy_rotations();
         }
         channel
-    }
-}
-
-/// A pose's quads, and slots that are known to lie within them.
-pub(super) struct Destination<'a> {
-    quads: &'a mut [Quad],
-    slots: [&'a [u32]; 2],
-}
-
-impl Destination<'_> {
-    /// Stores the rotations from `first` on, as many as there are lanes or as are left.
-    #[inline(always)]
-    pub fn rotations<S: Simd>(&mut self, simd: S, first: usize, values: Wide<S>) {
-        self.store(simd, 0, first, values);
-    }
-
-    /// The same for the vectors.
-    #[inline(always)]
-    pub fn vectors<S: Simd>(&mut self, simd: S, first: usize, values: Wide<S>) {
-        self.store(simd, 1, first, values);
-    }
-
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, simd: S, kind: usize, first: usize, values: Wide<S>) {
-        let slots = &self.slots[kind][first..];
-        let values = scatter(simd, values);
-        let mut put = |lane: usize| {
-            // SAFETY: the slot is below the track's `quad_count`, which is the slice's length.
-            #[allow(unsafe_code)]
-            let quad = unsafe { self.quads.get_unchecked_mut(slots[lane] as usize) };
-            values[lane / 4][lane % 4].store_array(quad);
-        };
-        // Both loops have a known bound, so that they unroll and the values stay in registers.
-        if slots.len() >= lanes::<S>() {
-            for lane in 0..lanes::<S>() {
-                put(lane);
-            }
-            return;
-        }
-        for lane in 0..lanes::<S>() - 1 {
-            if lane < slots.len() {
-                put(lane);
-            }
-        }
     }
 }
 

@@ -11,6 +11,7 @@ mod viewer;
 
 pub(crate) use clock::Clock;
 pub(crate) use extent::Extent;
+pub(crate) use pacer::Beat;
 pub use pacer::{PacedPose, Pacer, Turn};
 pub use tier::Tier;
 pub use viewer::Viewer;

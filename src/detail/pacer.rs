@@ -23,6 +23,8 @@ pub struct Pacer {
     skeleton: Skeleton,
     /// By rising distance, from 0.
     stages: Vec<ModelTier>,
+    /// Where a set leaves its characters to the GPU.
+    gpu_distance: Option<f32>,
     stretch: f32,
     clock: Clock,
 }
@@ -79,15 +81,23 @@ impl Pacer {
     /// Characters that are nearer than the first tier are posed in full in every frame.
     ///
     /// # Errors
-    /// If the tiers' distances are not finite, or do not rise from 0 or more, or one skips joints of a
+    /// If the tiers' distances are not finite, or do not rise from 0 or more, one on the GPU is not the last, or one skips joints of a
     /// model without meshes, where every joint would count as small.
     pub fn new(model: &Model, tiers: impl IntoIterator<Item = Tier>) -> Result<Self, Error> {
-        let tiers = Vec::from_iter([Tier::new(0.0, 1)].into_iter().chain(tiers));
+        let mut tiers = Vec::from_iter([Tier::new(0.0, 1)].into_iter().chain(tiers));
         require!(
             tiers.iter().all(|tier| tier.distance.is_finite())
                 && tiers.is_sorted_by_key(|tier| tier.distance),
             "tiers",
             "their distances must be finite, and rise from 0 or more"
+        );
+        let gpu_distance = tiers
+            .pop_if(|tier| tier.is_on_gpu)
+            .map(|tier| tier.distance);
+        require!(
+            tiers.iter().all(|tier| !tier.is_on_gpu),
+            "tiers",
+            "only the last can be on the GPU"
         );
         let reaches = reaches(model);
         let is_sound = |tier: &Tier| {
@@ -115,6 +125,7 @@ impl Pacer {
         Ok(Self {
             skeleton: model.skeleton().clone(),
             stages: tiers.into_iter().map(stage).collect(),
+            gpu_distance,
             stretch: 1.0,
             clock: Clock::default(),
         })
@@ -140,7 +151,11 @@ impl Pacer {
             skeleton: self.skeleton.clone(),
             stagger: number as u64 % (1 << 32),
             stage: 0,
-            tween: Tween::new(self.skeleton.rest_locals()),
+            tween: if self.has_tiers() {
+                Tween::new(self.skeleton.rest_locals())
+            } else {
+                Tween::default()
+            },
             progress: None,
             last_frame: None,
             last_turn: self.clock,
@@ -210,6 +225,7 @@ impl Pacer {
     }
 
     pub(crate) fn add_to(&self, fingerprint: &mut Fingerprint) {
+        fingerprint.number(self.gpu_distance.unwrap_or(-1.0));
         for ModelTier { tier, kept, .. } in &self.stages {
             fingerprint
                 .number(tier.distance)
@@ -219,6 +235,19 @@ impl Pacer {
         }
     }
 
+    #[inline]
+    pub(crate) fn uses_gpu(&self) -> bool {
+        self.gpu_distance.is_some()
+    }
+
+    /// Given whether it was so in the last frame.
+    #[inline]
+    pub(crate) fn is_for_gpu(&self, distance: f32, was: bool) -> bool {
+        self.gpu_distance
+            .is_some_and(|from| distance >= from * if was { RETURN } else { 1.0 })
+    }
+
+    /// Beside one on the GPU.
     pub(crate) fn has_tiers(&self) -> bool {
         self.stages.len() > 1
     }
@@ -241,7 +270,11 @@ impl Pacer {
         }
         paced.stage = self.stage_at(distance, paced.stage);
         let stage = &self.stages[paced.stage];
-        let phase = (now.frame + paced.stagger) % stage.interval;
+        let phase = if stage.interval == 1 {
+            0
+        } else {
+            (now.frame + paced.stagger) % stage.interval
+        };
         let mut progress = paced.progress.filter(|_| since == Some(1));
         // An interval that keeps changing could pass a character over for ever.
         let is_overdue = now.frame.wrapping_sub(paced.last_turn.frame) >= 2 * stage.interval;

@@ -5,6 +5,7 @@ pub struct Tier {
     pub(super) interval: u8,
     pub(super) smallest_joint: f32,
     pub(super) solves_ik: bool,
+    pub(super) is_on_gpu: bool,
 }
 
 impl Tier {
@@ -15,6 +16,16 @@ impl Tier {
             interval: interval.max(1),
             smallest_joint: 0.0,
             solves_ik: true,
+            is_on_gpu: false,
+        }
+    }
+
+    /// From this distance on, a [set](crate::Characters)'s character is [posed on the GPU](crate::character#on-the-gpu) as it is drawn, without
+    /// IK, face or springs. It must be the last tier. Anything but a set goes on in the tier before it.
+    pub fn on_gpu(distance: f32) -> Self {
+        Self {
+            is_on_gpu: true,
+            ..Self::new(distance, 1)
         }
     }
 

@@ -174,10 +174,12 @@ object! {
         required {
             /// That distance.
             from: f32,
-            /// They are posed once in so many frames.
-            interval: u8,
         }
         optional {
+            /// They are posed once in so many frames. The default is 1.
+            interval: Option<u8>,
+            /// Whether the GPU poses them, without IK, face or springs. Such a tier is the last, and has no other setting.
+            on_gpu: bool,
             /// Whether feet, look-at, limbs and springs rest.
             without_ik: bool,
             /// A joint rests if all the skin that it moves lies within this of it.

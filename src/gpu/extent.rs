@@ -17,6 +17,28 @@ pub(super) struct CrowdExtent {
     radius: f32,
 }
 
+/// Where those of a set's characters are that the frame's bounds leave out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SetExtent {
+    pub small: CrowdExtent,
+    /// Those of them that cast shadows.
+    pub shadowing: CrowdExtent,
+}
+
+impl SetExtent {
+    pub const EMPTY: Self = Self {
+        small: CrowdExtent::EMPTY,
+        shadowing: CrowdExtent::EMPTY,
+    };
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            small: self.small.union(other.small),
+            shadowing: self.shadowing.union(other.shadowing),
+        }
+    }
+}
+
 impl CrowdExtent {
     pub const EMPTY: Self = Self {
         middles: Bounds::EMPTY,
@@ -30,9 +52,21 @@ impl CrowdExtent {
         let axes = placement.matrix3;
         let scale = [axes.x_axis, axes.y_axis, axes.z_axis].map(Vec3A::length_squared);
         let radius = sphere.w * Vec3::from(scale).max_element().sqrt();
-        if middle.extend(radius).is_finite() {
-            self.middles = self.middles.including(middle);
-            self.radius = self.radius.max(radius);
+        self.include_sphere(middle.extend(radius));
+    }
+
+    #[inline]
+    pub fn include_sphere(&mut self, sphere: Vec4) {
+        if sphere.is_finite() {
+            self.middles = self.middles.including(sphere.truncate());
+            self.radius = self.radius.max(sphere.w);
+        }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            middles: self.middles.union(other.middles),
+            radius: self.radius.max(other.radius),
         }
     }
 

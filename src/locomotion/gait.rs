@@ -43,15 +43,26 @@ impl Gait {
     pub fn time(&self, cycle: usize, phase: f32) -> f32 {
         let steps = self.landings.len() - 1;
         let half = usize::from(phase >= 0.5);
-        let step = (2 * cycle + half) % steps;
-        let time = self.landings[step]
-            .lerp(self.landings[step + 1], 2.0 * phase - half as f32)
-            .rem_euclid(self.duration);
+        let step = ((2 * cycle + half) as u32 % steps as u32) as usize;
+        let time = within(
+            self.landings[step].lerp(self.landings[step + 1], 2.0 * phase - half as f32),
+            self.duration,
+        );
         if self.is_reversed {
             self.duration - time
         } else {
             time
         }
+    }
+}
+
+/// A time within a loop. Most are there already, and need no remainder, which is a call.
+#[inline]
+pub(super) fn within(time: f32, duration: f32) -> f32 {
+    if (0.0..duration).contains(&time) {
+        time
+    } else {
+        time.rem_euclid(duration)
     }
 }
 

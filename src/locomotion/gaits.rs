@@ -2,12 +2,13 @@
 
 use std::f32::consts::PI;
 
+use arrayvec::ArrayVec;
 use glam::{FloatExt, Vec3};
 
 use super::analysis::{Analysis, analyse, reversed};
 use super::body::Body;
 use super::drive::Drive;
-use super::gait::{Gait, through};
+use super::gait::{Gait, through, within};
 use super::maneuver::Maneuver;
 use crate::anatomy::Humanoid;
 use crate::clip::Clip;
@@ -41,8 +42,15 @@ pub(super) struct Family {
 }
 
 /// Up to two gaits of each of two families, with weights that sum to 1.
-#[derive(Clone, Copy)]
-pub(super) struct Blend<'a>([(&'a Gait, f32); 4]);
+pub(super) struct Blend<'a> {
+    gaits: ArrayVec<(&'a Gait, f32), 4>,
+    /// These are their means.
+    speed: f32,
+    own_frequency: f32,
+    pub duty: f32,
+    /// Each foot's base and heading in the middle of its stance.
+    pub stances: [(Vec3, f32); 2],
+}
 
 impl Gaits {
     /// Gives the clips too, as they are played.
@@ -143,22 +151,54 @@ impl Gaits {
             .map_or(0.0, |family| family.bearing)
     }
 
+    /// Those with weight.
+    #[inline]
+    fn weighted(&self, drive: &Drive) -> ArrayVec<(&Gait, f32), 4> {
+        let (share, mut gaits) = (smoothstep(0.0, 1.0, drive.changed), ArrayVec::new());
+        for (bearing, weight) in [(drive.bearings[0], 1.0 - share), (drive.bearings[1], share)] {
+            if weight > 0.0 {
+                let around = self.family_nearest(bearing).around(drive.pace);
+                gaits.extend(
+                    around
+                        .into_iter()
+                        .filter(|&(_, own)| own > 0.0)
+                        .map(|(gait, own)| (gait, own * weight)),
+                );
+            }
+        }
+        gaits
+    }
+
+    #[inline]
+    fn family_nearest(&self, bearing: f32) -> &Family {
+        let distance = |family: &Family| wrapped(bearing - family.bearing).abs();
+        let mut nearest = &self.families[0];
+        for family in &self.families[1..] {
+            if distance(family) < distance(nearest) {
+                nearest = family;
+            }
+        }
+        nearest
+    }
+
     pub(super) fn blend(&self, drive: &Drive) -> Blend<'_> {
-        let share = smoothstep(0.0, 1.0, drive.changed);
-        let [[a, b], [c, d]] = [(drive.bearings[0], 1.0 - share), (drive.bearings[1], share)].map(
-            |(bearing, weight)| {
-                let distance = |family: &Family| wrapped(bearing - family.bearing).abs();
-                let nearest = self
-                    .families
-                    .iter()
-                    .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-                nearest
-                    .unwrap_or(&self.families[0])
-                    .around(drive.pace)
-                    .map(|(gait, own)| (gait, own * weight))
-            },
-        );
-        Blend([a, b, c, d])
+        let mut blend = Blend {
+            gaits: self.weighted(drive),
+            speed: 0.0,
+            own_frequency: 0.0,
+            duty: 0.0,
+            stances: [(Vec3::ZERO, 0.0); 2],
+        };
+        for &(gait, weight) in &blend.gaits {
+            blend.speed += weight * gait.speed;
+            blend.own_frequency += weight * gait.frequency;
+            blend.duty += weight * gait.duty;
+            for ((base, heading), foot) in blend.stances.iter_mut().zip(&gait.feet) {
+                *base += weight * foot.stance.with_y(0.0);
+                *heading += weight * foot.heading;
+            }
+        }
+        blend
     }
 
     /// Lists each clip that shows, with its time and its weight.
@@ -169,25 +209,22 @@ impl Gaits {
             visit(own.clip, playing.time.clamp(0.0, own.duration), 1.0 - rest);
         }
         let vigour = drive.vigour.clamp(0.0, 1.0);
-        let idle_time = if self.idle_duration > 0.0 {
-            drive.idle_time.rem_euclid(self.idle_duration)
-        } else {
-            0.0
-        };
-        let idle = (self.idle, idle_time, 1.0 - vigour);
-        let gaits = self.blend(drive).0.map(|(gait, weight)| {
-            (
-                gait.clip,
-                gait.time(drive.cycle, drive.phase),
-                vigour * weight,
-            )
-        });
-        for (clip, time, weight) in [idle]
-            .into_iter()
-            .chain(gaits)
-            .filter(|own| rest * own.2 > 0.0)
-        {
-            visit(clip, time, rest * weight);
+        if rest * (1.0 - vigour) > 0.0 {
+            let time = if self.idle_duration > 0.0 {
+                within(drive.idle_time, self.idle_duration)
+            } else {
+                0.0
+            };
+            visit(self.idle, time, rest * (1.0 - vigour));
+        }
+        for (gait, weight) in self.weighted(drive) {
+            if rest * (vigour * weight) > 0.0 {
+                visit(
+                    gait.clip,
+                    gait.time(drive.cycle, drive.phase),
+                    rest * (vigour * weight),
+                );
+            }
         }
     }
 
@@ -265,41 +302,31 @@ impl Family {
 }
 
 impl Blend<'_> {
-    #[inline]
-    pub fn mean(&self, of: impl Fn(&Gait) -> f32) -> f32 {
-        self.0
-            .iter()
-            .filter(|(_, weight)| *weight > 0.0)
-            .map(|(gait, weight)| weight * of(gait))
-            .sum()
-    }
-
     /// Cycles a second at a speed. A faster or slower gait changes its stride by a little more than its pace.
     pub fn frequency(&self, speed: f32) -> f32 {
-        let haste = speed / self.mean(|gait| gait.speed);
+        let haste = speed / self.speed;
         let stride = if haste < 1.0 {
-            libm::powf(haste.max(1e-3), 0.6)
+            libm::expf(0.6 * libm::logf(haste.max(1e-3)))
         } else {
             haste.sqrt().min(LONGEST_STRIDE)
         };
-        self.mean(|gait| gait.frequency) * haste / stride
+        self.own_frequency * haste / stride
     }
 
-    /// A foot's base and heading in the middle of its stance.
-    pub fn stance(&self, foot: usize) -> (Vec3, f32) {
-        let base = Vec3::new(
-            self.mean(|gait| gait.feet[foot].stance.x),
-            0.0,
-            self.mean(|gait| gait.feet[foot].stance.z),
-        );
-        (base, self.mean(|gait| gait.feet[foot].heading))
+    /// The length of two steps in the clips.
+    pub fn stride(&self) -> f32 {
+        self.speed / self.own_frequency
     }
 
     /// The share of its way that a foot has come after this share of its swing, and its height.
     pub fn swing(&self, foot: usize, time: f32) -> (f32, f32) {
-        (
-            self.mean(|gait| through(&gait.feet[foot].ways, time)),
-            self.mean(|gait| through(&gait.feet[foot].lifts, time)),
-        )
+        self.gaits
+            .iter()
+            .fold((0.0, 0.0), |(way, lift), (gait, weight)| {
+                (
+                    way + weight * through(&gait.feet[foot].ways, time),
+                    lift + weight * through(&gait.feet[foot].lifts, time),
+                )
+            })
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::error::{Error, require};
-use crate::math::easing::{Damped, wrapped};
+use crate::math::easing::{Damped, decay, wrapped};
 use crate::math::level::Shift;
 use crate::rigging::options::setters;
 use crate::snapshot::{Fields, Plain};
@@ -96,21 +96,31 @@ impl Steering {
     }
 
     /// As it will be after `seconds`, if nothing else is asked of it.
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, seconds: f32, options: &SteeringOptions) -> Self {
-        let frequency = RESPONSE / options.response;
+        let (frequency, turn_frequency) = (
+            RESPONSE / options.response,
+            RESPONSE / options.turn_response,
+        );
+        let kept = decay(frequency * seconds);
+        let turn_kept = if turn_frequency == frequency {
+            kept
+        } else {
+            decay(turn_frequency * seconds)
+        };
         let velocity = self
             .velocity
-            .after(seconds, self.wanted_velocity, frequency);
+            .after_decay(seconds, self.wanted_velocity, frequency, kept);
         Self {
             position: self.position
                 + self
                     .velocity
                     .integral_to(velocity, seconds, self.wanted_velocity, frequency),
-            heading: self.heading.after(
+            heading: self.heading.after_decay(
                 seconds,
                 self.wanted_heading,
-                RESPONSE / options.turn_response,
+                turn_frequency,
+                turn_kept,
             ),
             velocity,
             ..*self

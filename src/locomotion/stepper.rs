@@ -5,7 +5,7 @@ use glam::{FloatExt, Vec3};
 use super::gaits::{Blend, Gaits};
 use super::steering::{Steering, SteeringOptions};
 use crate::math::easing::{Damped, hump, smoothstep, wrapped};
-use crate::math::level::{Shift, direction_of, yaw};
+use crate::math::level::{Shift, direction_of, turned};
 use crate::rigging::feet::{FootPlan, Swing};
 use crate::snapshot::{Fields, Plain};
 
@@ -44,7 +44,7 @@ pub(super) struct Flight {
 /// What both feet step by, at one moment.
 pub(super) struct Stride<'a> {
     pub gaits: &'a Gaits,
-    pub blend: Blend<'a>,
+    pub blend: &'a Blend<'a>,
     pub steering: &'a Steering,
     pub options: &'a SteeringOptions,
     pub frequency: f32,
@@ -65,11 +65,14 @@ impl Stride<'_> {
             0.3 * self.gaits.slowest().speed,
             then.velocity.value.length(),
         );
-        let [(standing, stood), (going, went)] = [self.gaits.stance[foot], self.blend.stance(foot)];
+        let [(standing, stood), (going, went)] =
+            [self.gaits.stance[foot], self.blend.stances[foot]];
         let heading = then.heading.value + self.hip_turn * moving;
         let brace = (then.velocity.rate * BRACE).clamp_length_max(0.2 * self.gaits.body.leg_length);
         (
-            then.position + yaw(heading) * standing.lerp(going, moving) + self.uphill * moving
+            then.position
+                + turned(standing.lerp(going, moving), direction_of(heading))
+                + self.uphill * moving
                 - brace,
             heading + stood + wrapped(went - stood) * moving,
         )
@@ -83,7 +86,11 @@ impl Stride<'_> {
             heading,
             ..
         } = *self.steering;
-        let under = position + yaw(heading.value + self.hip_turn) * self.blend.stance(foot).0;
+        let under = position
+            + turned(
+                self.blend.stances[foot].0,
+                direction_of(heading.value + self.hip_turn),
+            );
         (under + self.uphill - place).dot(velocity.value.normalize_or_zero())
             - 0.5 * self.longest_stance
     }
@@ -131,7 +138,8 @@ impl Stepper {
         seconds: f32,
     ) -> Option<f32> {
         let duty = stride.duty;
-        let is_late = from > 0.5 * duty
+        let is_late = self.flight.is_none()
+            && from > 0.5 * duty
             && stride.trailing(foot, self.place) > OVERSTRIDE * stride.gaits.body.leg_length;
         match self.flight {
             Some(flight) if to >= 1.0 => {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DAffine3, FloatExt, Quat, Vec3};
 
 use super::drive::Drive;
-use super::gait::CYCLES;
+use super::gait::{CYCLES, within};
 use super::gaits::{Blend, Gaits};
 use super::obstacle::Obstacle;
 use super::steering::{Steering, SteeringOptions, Wish};
@@ -16,7 +16,7 @@ use crate::rigging::kernels::geometry::inverse;
 use crate::snapshot::{Fields, Plain};
 
 /// A step is cut into pieces of at most so many seconds, and at most so many.
-const LONGEST_PIECE: f32 = 1.0 / 119.0;
+const LONGEST_PIECE: f32 = 1.0 / 59.0;
 const MOST_PIECES: f32 = 240.0;
 /// The seconds of a change from one family of gaits to another.
 const FAMILY_CHANGE: f32 = 0.3;
@@ -149,6 +149,9 @@ impl Walker {
     ) -> Vec3 {
         let leg = gaits.body.leg_length;
         let before = self.to_world.replace(to_world);
+        if before == Some(to_world) {
+            return Vec3::ZERO;
+        }
         let moved = before
             .zip(inverse(to_world))
             .map(|(before, to_model)| (to_model * before).as_affine3a());
@@ -184,7 +187,8 @@ impl Walker {
     /// Puts the feet where a steady gait has them at this phase.
     pub(super) fn resume(&mut self, gaits: &Gaits, options: &SteeringOptions, phase: f32) {
         self.frequency = self.frequency.max(0.5 * gaits.slowest().frequency);
-        let stride = self.stride(gaits, options, &self.steering);
+        let (blend, steering) = (gaits.blend(&self.drive), self.steering);
+        let stride = self.stride(gaits, &blend, options, &steering);
         self.feet = [0, 1].map(|foot| Stepper::in_stride(&stride, foot, own_phase(phase, foot)));
         self.drive.phase = phase;
     }
@@ -192,11 +196,11 @@ impl Walker {
     fn stride<'a>(
         &self,
         gaits: &'a Gaits,
+        blend: &'a Blend<'a>,
         options: &'a SteeringOptions,
         steering: &'a Steering,
     ) -> Stride<'a> {
-        let blend = gaits.blend(&self.drive);
-        let (duty, longest) = self.duty(&blend, gaits.body.leg_length);
+        let (duty, longest) = self.duty(blend, gaits.body.leg_length);
         let half_stance = steering.velocity.value * (0.5 * duty / self.frequency.max(0.3));
         let along = half_stance.normalize_or_zero();
         Stride {
@@ -214,8 +218,8 @@ impl Walker {
 
     /// The share of a cycle that a foot is down for, and how far the body may move over it meanwhile.
     fn duty(&self, blend: &Blend<'_>, leg: f32) -> (f32, f32) {
-        let own = blend.mean(|gait| gait.duty);
-        let longest = (own * stride_of(blend)).max(LONGEST_STANCE * leg);
+        let own = blend.duty;
+        let longest = (own * blend.stride()).max(LONGEST_STANCE * leg);
         // A run that is slowed to a walk's speed must keep a foot on the ground.
         let slowed = own.max(WALKING_DUTY).lerp(
             own,
@@ -239,9 +243,13 @@ impl Walker {
     ) -> Landings {
         let before = self.steering.position;
         self.steering = self.steering.after(seconds, options);
-        self.drive.idle_time = (self.drive.idle_time + seconds) % gaits.idle_duration.max(1e-3);
+        self.drive.idle_time = within(
+            self.drive.idle_time + seconds,
+            gaits.idle_duration.max(1e-3),
+        );
         self.choose_gaits(gaits, options, wish, seconds);
-        self.set_frequency(gaits, options, seconds);
+        let blend = gaits.blend(&self.drive);
+        self.set_frequency(gaits, &blend, options, seconds);
         self.perform(
             gaits,
             options,
@@ -250,7 +258,7 @@ impl Walker {
         );
 
         let steering = self.steering;
-        let stride = self.stride(gaits, options, &steering);
+        let stride = self.stride(gaits, &blend, options, &steering);
         let is_stepping = self.feet.iter().any(|foot| foot.flight.is_some());
         let wants = [0, 1].map(|foot| {
             !is_stepping && self.feet[foot].wants_to_step(&stride, foot, &self.feet[1 - foot])
@@ -259,8 +267,7 @@ impl Walker {
         if !is_stepping && is_going && self.vigour.value < 0.02 {
             self.drive.phase = self.starting_phase(&stride, wants);
         }
-        let length =
-            (self.drive.pace / stride.frequency / stride_of(&stride.blend)).clamp(0.0, 1.0);
+        let length = (self.drive.pace / stride.frequency / blend.stride()).clamp(0.0, 1.0);
         self.vigour.approach(
             seconds,
             if is_going {
@@ -289,7 +296,7 @@ impl Walker {
             [_, Some(_)] => (from + change).max(0.5),
             _ => from + change,
         };
-        self.drive.phase = reached.fract();
+        self.drive.phase = within(reached, 1.0);
         self.drive.cycle = (self.drive.cycle + reached as usize) % CYCLES;
         landed
     }
@@ -356,7 +363,13 @@ impl Walker {
         );
     }
 
-    fn set_frequency(&mut self, gaits: &Gaits, options: &SteeringOptions, seconds: f32) {
+    fn set_frequency(
+        &mut self,
+        gaits: &Gaits,
+        blend: &Blend<'_>,
+        options: &SteeringOptions,
+        seconds: f32,
+    ) {
         let (steering, leg, slowest) = (self.steering, gaits.body.leg_length, gaits.slowest());
         let change =
             steering.wanted_velocity.distance(steering.velocity.value) / (0.5 * slowest.speed);
@@ -370,7 +383,6 @@ impl Walker {
             self.urgency.lerp(urgency, closed_share(seconds, 0.1))
         };
 
-        let blend = gaits.blend(&self.drive);
         let level = blend.frequency(self.drive.pace);
         let steepness = self
             .terrain
@@ -392,7 +404,7 @@ impl Walker {
                 .lerp(brisk, self.urgency),
         );
         // A foot that is being left behind must lift soon.
-        let stride = self.stride(gaits, options, &steering);
+        let stride = self.stride(gaits, blend, options, &steering);
         for (index, foot) in self
             .feet
             .iter()
@@ -451,11 +463,6 @@ fn own_phase(phase: f32, foot: usize) -> f32 {
         _ if phase >= 0.5 => phase - 0.5,
         _ => (phase + 0.5).min(1.0_f32.next_down()),
     }
-}
-
-/// The length of two steps in the clips.
-fn stride_of(blend: &Blend<'_>) -> f32 {
-    blend.mean(|gait| gait.speed) / blend.mean(|gait| gait.frequency)
 }
 
 impl Plain for Walker {

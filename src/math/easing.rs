@@ -21,7 +21,13 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
     /// As it will be after `seconds`. From rest it goes 70% of the way in 2.44 / `frequency` seconds.
     #[inline]
     pub fn after(self, seconds: f32, goal: T, frequency: f32) -> Self {
-        let (offset, kept) = (self.value - goal, libm::expf(-frequency * seconds));
+        self.after_decay(seconds, goal, frequency, decay(frequency * seconds))
+    }
+
+    /// The same, given the [`decay`] of the frequency times the seconds.
+    #[inline]
+    pub fn after_decay(self, seconds: f32, goal: T, frequency: f32, kept: f32) -> Self {
+        let offset = self.value - goal;
         let slope = self.rate + offset * frequency;
         Self {
             value: goal + (offset + slope * seconds) * kept,
@@ -42,11 +48,22 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
     }
 }
 
+/// e to the power of minus `x`. Springs ask for this many times in each frame, mostly for a small `x`, where a series serves.
+#[inline(always)]
+pub(crate) fn decay(x: f32) -> f32 {
+    if !(0.0..0.45).contains(&x) {
+        return libm::expf(-x);
+    }
+    let square = x * x;
+    let high = (1.0 / 24.0 - x * (1.0 / 120.0)) + square * (1.0 / 720.0 - x * (1.0 / 5040.0));
+    1.0 - (x - square * ((0.5 - x * (1.0 / 6.0)) + square * high))
+}
+
 /// The share of a gap that closes in `seconds`, if 63% of it does in `time`.
 #[inline]
 pub(crate) fn closed_share(seconds: f32, time: f32) -> f32 {
     if time > 0.0 {
-        1.0 - libm::expf(-seconds / time)
+        1.0 - decay(seconds / time)
     } else {
         1.0
     }

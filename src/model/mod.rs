@@ -7,6 +7,7 @@ mod morphs;
 mod parts;
 mod raycast;
 mod rebinding;
+mod used_joints;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -17,6 +18,7 @@ pub(crate) use distinct::Distinct;
 use glam::Affine3A;
 pub use morphs::MorphId;
 pub use raycast::RayHit;
+pub(crate) use used_joints::UsedJoints;
 
 use crate::clip::Clip;
 use crate::error::{Error, find_name, require};

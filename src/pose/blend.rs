@@ -226,12 +226,8 @@ fn turn<S: Simd>(simd: S, rotations: &mut [Quad], goals: &[Quad], weight: Floats
         ],
     );
     let cosine = (x + y) + (z + w);
-    let kept = splat(simd, 1.0) - weight;
-    // The blend of two unit quaternions has the squared length 1 - 2w(1 - w)(1 - |cos|).
-    let overlap = (weight + weight) * kept;
-    let scale = reciprocal_root(simd, cosine.abs().madd(overlap, splat(simd, 1.0) - overlap));
-    let kept = spread(simd, kept * scale);
-    let taken = spread(simd, weight.copysign(cosine) * scale);
+    let [kept, taken] = shares_of_turn(simd, cosine, weight);
+    let [kept, taken] = [spread(simd, kept), spread(simd, taken)];
     for i in 0..4 {
         run[i] = goals[i].madd(taken[i], run[i] * kept[i]);
     }

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, BVec3A, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
-use super::moved::{Moved, PartSet, SparseParts, SparseWord, either};
+use super::moved::{Moved, PartSet, SparseWord, either, take_word};
 use super::visibility::Visibility;
 use crate::math::Transform;
-use crate::simd::{MOST_LANES, Quad};
+use crate::simd::{MOST_LANES, Quad, lanes_in, prefetch};
 
 /// The parts of a transform, in the order that a pose stores them.
 pub(crate) const TRANSLATION: usize = 0;
@@ -140,42 +140,88 @@ impl Locals {
         (&self.moved.parts, split(&mut self.lines, self.stride))
     }
 
-    /// Returns to `rest`, apart from what is in `moving`, which the caller must overwrite. Gives the
-    /// quads and weights. It allocates only to grow.
+    /// Whether all that it has not moved is as in `rest`.
     #[inline(always)]
-    pub fn start_from(&mut self, rest: &Self, moving: &[SparseWord]) -> (&mut [Quad], &mut [f32]) {
-        if self.moved.rest != rest.moved.rest {
-            self.copy_from(rest);
-        } else if !rest.weights.is_empty() {
+    pub fn rests_as(&self, rest: &Self) -> bool {
+        self.moved.rest == rest.moved.rest
+    }
+
+    /// The bits of what has moved, the quads and the morph weights. Whoever changes a quad sets its bit.
+    #[inline(always)]
+    pub fn numbers_mut(&mut self) -> (&mut [[u64; 3]], &mut [Quad], &mut [f32]) {
+        (
+            &mut self.moved.parts.0,
+            bytemuck::cast_slice_mut(&mut self.lines),
+            &mut self.weights,
+        )
+    }
+
+    /// Asks for the bits that [`prefetch`](Self::prefetch) reads.
+    #[inline]
+    pub fn prefetch_moved(&self) {
+        prefetch(self.moved.parts.0.as_ptr().cast());
+    }
+
+    /// Asks for the cache lines of what it has moved.
+    #[inline]
+    pub fn prefetch(&self) {
+        const FIRST_OF_FOUR: u64 = 0x1111_1111_1111_1111;
+        for (word, parts) in self.moved.parts.0.iter().enumerate() {
+            for (part, &bits) in parts.iter().enumerate() {
+                let first = self
+                    .quads()
+                    .as_ptr()
+                    .wrapping_add(self.slot(64 * word, part));
+                for node in lanes_in((bits | bits >> 1 | bits >> 2 | bits >> 3) & FIRST_OF_FOUR) {
+                    prefetch(first.wrapping_add(node).cast());
+                }
+            }
+        }
+    }
+
+    /// Returns to `rest`, apart from what is in `moving`, which the caller must be [overwriting](Self::overwriting) next. It allocates
+    /// only to grow.
+    #[inline(always)]
+    pub fn return_to(&mut self, rest: &Self, moving: &[SparseWord]) {
+        // Most often it last held the same clip.
+        let is_there = self.rests_as(rest)
+            && matches!((&*self.moved.parts.0, moving), ([own], [(_, bits)]) if (0..3).all(|part| own[part] & !bits[part] == 0));
+        if !is_there
+            || !rest.weights.is_empty()
+            || self.visibility.may_hide()
+            || rest.visibility.may_hide()
+        {
+            self.restore(rest, moving);
+        }
+    }
+
+    #[inline(never)]
+    fn restore(&mut self, rest: &Self, mut moving: &[SparseWord]) {
+        if !self.rests_as(rest) {
+            return self.copy_from(rest);
+        }
+        if !rest.weights.is_empty() {
             self.weights.copy_from_slice(&rest.weights);
         }
         self.visibility.copy_from(&rest.visibility);
         let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut self.lines);
-        let stride = rest.stride();
         let resting = &rest.quads()[..quads.len()];
-        let mut later = moving;
         for (word, moved) in self.moved.parts.0.iter_mut().enumerate() {
-            let moving;
-            (moving, later) = match later {
-                [(index, bits), others @ ..] if *index == word => (bits, others),
-                _ => (&[0; 3], later),
-            };
+            let moving = take_word(&mut moving, word);
             for part in 0..3 {
-                let mut stale = std::mem::replace(&mut moved[part], moving[part]) & !moving[part];
-                while stale != 0 {
-                    let slot = part * stride + 64 * word + stale.trailing_zeros() as usize;
+                for bit in lanes_in(moved[part] & !moving[part]) {
+                    let slot = rest.slot(64 * word + bit, part);
                     quads[slot] = resting[slot];
-                    stale &= stale - 1;
                 }
+                moved[part] &= moving[part];
             }
         }
-        (quads, &mut self.weights)
     }
 
     /// The quads and weights. Of the quads, only those in `moving` may be changed.
     #[inline(always)]
-    pub fn overwriting(&mut self, moving: &SparseParts) -> (&mut [Quad], &mut [f32]) {
-        for &(word, bits) in moving.words() {
+    pub fn overwriting(&mut self, moving: &[SparseWord]) -> (&mut [Quad], &mut [f32]) {
+        for &(word, bits) in moving {
             self.moved.parts.0[word] = either(self.moved.parts.0[word], bits);
         }
         (bytemuck::cast_slice_mut(&mut self.lines), &mut self.weights)
@@ -234,9 +280,10 @@ impl Locals {
     }
 
     /// Unlike [`set`](Self::set), it leaves the node's other parts at rest, for kernels to skip.
-    #[inline]
+    #[inline(always)]
     pub fn set_part(&mut self, node: usize, part: usize, quad: Quad) {
-        split(&mut self.lines, self.stride)[part][node] = quad;
+        let slot = self.slot(node, part);
+        self.lines[slot / 4].0[slot % 4] = quad;
         self.moved.parts.insert(node, part);
     }
 

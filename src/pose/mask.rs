@@ -21,9 +21,11 @@ pub struct Mask {
     pub(crate) skeleton: Skeleton,
     /// Laid out like a pose's translations, each weight four times, so kernels load it as it is.
     pub(super) nodes: Vec<Quad>,
+    /// For each of a pose's slots.
+    pub(crate) slots: Vec<f32>,
     /// A bit for each node, which is clear if it has no weight.
-    pub(super) in_use: Vec<u64>,
-    pub(super) morphs: Vec<f32>,
+    pub(crate) in_use: Vec<u64>,
+    pub(crate) morphs: Vec<f32>,
 }
 
 impl Mask {
@@ -42,6 +44,7 @@ impl Mask {
         Self {
             skeleton: skeleton.clone(),
             nodes: vec![[weight; 4]; rest.stride()],
+            slots: vec![weight; rest.quads().len()],
             in_use: vec![
                 if weight > 0.0 { u64::MAX } else { 0 };
                 skeleton.node_count().div_ceil(64)
@@ -73,6 +76,7 @@ impl Mask {
         let weight = unit_weight(weight);
         self.morphs[self.skeleton.morph_range(node)].fill(weight);
         self.nodes[node] = [weight; 4];
+        (0..3).for_each(|part| self.slots[part * self.nodes.len() + node] = weight);
         let word = &mut self.in_use[node / 64];
         let place = node % 64;
         *word = *word & !(1 << place) | u64::from(weight > 0.0) << place;

@@ -1,6 +1,7 @@
 //! Poses, relative to each node's parent and in model space.
 
 mod blend;
+pub(crate) mod lanes;
 pub(crate) mod locals;
 mod mask;
 mod model_pose;

@@ -9,16 +9,9 @@ impl PartSet {
         Self(vec![[0; 3]; nodes.div_ceil(64)])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, node: usize, part: usize) {
         self.0[node / 64][part] |= 1 << (node % 64);
-    }
-
-    /// Whether each part of a node is in the set.
-    #[inline(always)]
-    pub fn of_node(&self, node: usize) -> [bool; 3] {
-        let ([a, b, c], bit) = (self.0[node / 64], 1 << (node % 64));
-        [a & bit != 0, b & bit != 0, c & bit != 0]
     }
 
     /// For every 64 nodes, the bits of one part.
@@ -105,22 +98,21 @@ impl Moved {
             *own = either(*own, other);
         }
     }
-
-    /// Becomes what any of `poses` has moved from `rest`. All are of one size.
-    #[inline(always)]
-    pub fn become_union<'a>(&mut self, rest: &Self, poses: impl Iterator<Item = &'a Self> + Clone) {
-        if poses.clone().any(|pose| pose.rest != rest.rest) {
-            return self.forget();
-        }
-        self.rest = rest.rest;
-        for (index, word) in self.parts.0.iter_mut().enumerate() {
-            let words = poses.clone().map(|pose| pose.parts.0[index]);
-            *word = words.fold([0; 3], either);
-        }
-    }
 }
 
 #[inline(always)]
-pub(super) fn either(a: [u64; 3], b: [u64; 3]) -> [u64; 3] {
+pub(crate) fn either(a: [u64; 3], b: [u64; 3]) -> [u64; 3] {
     [a[0] | b[0], a[1] | b[1], a[2] | b[2]]
+}
+
+/// The bits of one word, for a caller that asks for each in turn.
+#[inline(always)]
+pub(crate) fn take_word(words: &mut &[SparseWord], word: usize) -> [u64; 3] {
+    match *words {
+        [(index, bits), later @ ..] if *index == word => {
+            *words = later;
+            *bits
+        }
+        _ => [0; 3],
+    }
 }

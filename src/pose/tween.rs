@@ -93,7 +93,8 @@ impl Tween {
     /// Overwrites `pose` with what lies this share of the way. Visibility is the goal's throughout.
     #[inline]
     pub fn show(&self, rest: &Locals, share: f32, pose: &mut Locals) {
-        let (quads, weights) = pose.start_from(rest, &self.moving);
+        pose.return_to(rest, &self.moving);
+        let (quads, weights) = pose.overwriting(&self.moving);
         let (rotations, vectors) = self.quads.split_at(self.rotation_count);
         let value = |quad: &MovingQuad| Vec4::from(quad.start) + Vec4::from(quad.change) * share;
         for rotation in rotations {

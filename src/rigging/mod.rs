@@ -8,6 +8,7 @@
 #![cfg_attr(feature = "gltf", doc = include_str!("../../docs/rigging.md"))]
 
 mod aim;
+mod ancestry;
 mod chain;
 pub(crate) mod constraints;
 pub(crate) mod feet;
@@ -21,6 +22,7 @@ pub(crate) mod space;
 pub(crate) mod springs;
 mod two_bone;
 
+pub(crate) use aim::Gaze;
 pub use aim::{Aim, AimOptions};
 pub use chain::{Chain, ChainOptions};
 pub use constraints::{Constraint, Constraints};

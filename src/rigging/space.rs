@@ -137,22 +137,6 @@ fn mirrored(rotation: Quat, scale: Vec3) -> Quat {
     }
 }
 
-/// Whether each node from `node` up to its ancestor `top` scales alike along all axes, so that angles are kept.
-#[inline(always)]
-pub(super) fn is_rigid(pose: &Pose, node: Option<usize>, top: Option<usize>) -> bool {
-    fold_up(
-        pose,
-        node,
-        top,
-        true,
-        #[inline(always)]
-        |own, rest| {
-            let scale = Vec3A::from(pose.locals.get(own).scale).abs();
-            rest & (scale - scale.yzx()).abs().cmple(scale * 2e-5).all()
-        },
-    )
-}
-
 /// From a node's space to model space.
 pub(super) fn frame(pose: &Pose, node: usize) -> DAffine3 {
     relative(pose, Some(node), None)
@@ -204,17 +188,7 @@ pub(super) fn turn(pose: &mut Pose, node: usize, rotation: DQuat) {
 
 /// Gives a joint this [orientation] in model space.
 pub(super) fn orient(pose: &mut Pose, node: usize, wanted: Quat) {
-    orient_under(
-        pose,
-        node,
-        orientation(pose, pose.skeleton().parent(node), None),
-        wanted,
-    );
-}
-
-/// As [`orient`], given the orientation of its parent.
-#[inline(always)]
-pub(super) fn orient_under(pose: &mut Pose, node: usize, above: Quat, wanted: Quat) {
+    let above = orientation(pose, pose.skeleton().parent(node), None);
     let mirror = mirrored(Quat::IDENTITY, pose.locals.get(node).scale);
     set_rotation(
         pose,

@@ -185,13 +185,13 @@ impl TwoBone {
 
     /// The root's parent.
     #[inline]
-    pub(super) fn above(&self) -> Option<usize> {
+    fn above(&self) -> Option<usize> {
         self.skeleton.parent(self.joints[0])
     }
 
     /// Where the end is in model space, given the [`mount`](Self::mount).
     #[inline(always)]
-    pub(super) fn end_on(&self, mount: DAffine3, pose: &Pose) -> DVec3 {
+    fn end_on(&self, mount: DAffine3, pose: &Pose) -> DVec3 {
         mount.transform_point3(self.end_in(pose, self.above()))
     }
 

@@ -50,6 +50,20 @@ pub(crate) fn reciprocal_root<S: Simd>(simd: S, square: Floats<S>) -> Floats<S> 
     square.sqrt() * (splat(simd, 1.0) / square)
 }
 
+/// The factors of two unit quaternions with this cosine, whose sum goes `weight` of the short way and is of unit length.
+#[inline(always)]
+pub(crate) fn shares_of_turn<S: Simd>(
+    simd: S,
+    cosine: Floats<S>,
+    weight: Floats<S>,
+) -> [Floats<S>; 2] {
+    let kept = splat(simd, 1.0) - weight;
+    // Their plain blend has the squared length 1 - 2w(1 - w)(1 - |cos|).
+    let overlap = (weight + weight) * kept;
+    let scale = reciprocal_root(simd, cosine.abs().madd(overlap, splat(simd, 1.0) - overlap));
+    [kept * scale, weight.copysign(cosine) * scale]
+}
+
 /// The rows of the matrices that scale, rotate and translate.
 #[inline(always)]
 pub(crate) fn affine_rows<S: Simd>(

@@ -213,6 +213,18 @@ fn recast<S: Simd, T: Simd>(
     ]
 }
 
+/// Asks for every cache line of a value.
+#[inline(always)]
+pub(crate) fn prefetch_all<T: ?Sized>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    let end = start.wrapping_add(size_of_val(value));
+    let mut line = start.map_addr(|address| address & !63);
+    while line < end {
+        prefetch(line);
+        line = line.wrapping_add(64);
+    }
+}
+
 /// Asks for the cache line that holds `place`, which need not be valid.
 #[inline(always)]
 pub(crate) fn prefetch(place: *const u8) {

@@ -59,7 +59,6 @@ impl PaletteSink for &mut [Matrix3x4] {
 /// One thread's buffers.
 #[derive(Debug)]
 struct Worker {
-    rest: Pose,
     poses: [Pose; MOST_LANES],
     workspace: Workspace,
     spare: Vec<Matrix3x4>,
@@ -95,9 +94,11 @@ impl Batch {
             &self.plan,
             characters,
             palettes,
-            |character, pose| {
-                animate(character, pose);
-                None
+            |group, poses, _| {
+                group
+                    .iter_mut()
+                    .zip(poses)
+                    .for_each(|(character, pose)| animate(character, pose))
             },
         );
     }
@@ -114,19 +115,21 @@ impl Batch {
         animate: impl Fn(&mut C, &mut Pose) + Sync,
     ) {
         self.check_lengths(characters.len(), palettes.len());
-        self.run_shared(characters, palettes, |character, pose| {
-            animate(character, pose);
-            None
+        self.run_shared(characters, palettes, |group, poses, _| {
+            group
+                .iter_mut()
+                .zip(poses)
+                .for_each(|(character, pose)| animate(character, pose));
         });
     }
 
-    /// Shares the characters among threads, if the `parallel` feature is on. `animate` may give a pose that the character has
-    /// already, in place of writing the one that it is lent.
+    /// Shares the characters among threads, if the `parallel` feature is on. `animate` gets a register of them, and a pose for each.
+    /// In place of writing that, it may note one that the character has already.
     pub(crate) fn run_shared<'p, C: Send>(
         &mut self,
         characters: &mut [C],
         palettes: impl PaletteSink,
-        animate: impl Fn(&mut C, &mut Pose) -> Option<&'p Pose> + Sync,
+        animate: impl Fn(&mut [C], &mut [Pose], &mut [Option<&'p Pose>]) + Sync,
     ) {
         let Self {
             skin,
@@ -138,20 +141,18 @@ impl Batch {
             && let threads @ 2.. =
                 rayon::current_num_threads().min(characters.len().div_ceil(SHARE))
         {
-            use rayon::prelude::*;
-
             workers.resize_with(threads.max(workers.len()), || Worker::new(skin, plan));
             let mut palettes = palettes;
             let shares = characters
                 .chunks_mut(SHARE)
                 .map(|share| (palettes.take(share.len() * skin.nodes.len()), share));
-            let shares = std::sync::Mutex::new(shares);
-            let next_share = || shares.lock().ok()?.next();
-            return workers[..threads].par_iter_mut().for_each(|worker| {
-                while let Some((palettes, characters)) = next_share() {
+            return crate::threads::share(
+                &mut workers[..threads],
+                shares,
+                |worker, (palettes, characters)| {
                     worker.run(skin, plan, characters, palettes, &animate);
-                }
-            });
+                },
+            );
         }
         workers[0].run(skin, plan, characters, palettes, animate);
     }
@@ -172,7 +173,6 @@ impl Worker {
             poses: std::array::from_fn(|_| rest.clone()),
             workspace: plan.workspace(),
             spare: vec![Matrix3x4::IDENTITY; MOST_LANES * skin.nodes.len()],
-            rest,
         }
     }
 
@@ -182,10 +182,9 @@ impl Worker {
         plan: &Plan,
         characters: &mut [C],
         mut palettes: impl PaletteSink,
-        mut animate: impl FnMut(&mut C, &mut Pose) -> Option<&'p Pose>,
+        mut animate: impl FnMut(&mut [C], &mut [Pose], &mut [Option<&'p Pose>]),
     ) {
         let Self {
-            rest,
             poses,
             workspace,
             spare,
@@ -193,10 +192,10 @@ impl Worker {
         let set = InstructionSet::active();
         let lanes = set.lanes();
         for group in characters.chunks_mut(lanes) {
-            let mut shown = [&*rest; MOST_LANES];
-            for ((character, pose), shown) in group.iter_mut().zip(&mut *poses).zip(&mut shown) {
-                *shown = animate(character, pose).unwrap_or(pose);
-            }
+            let mut kept = [None; MOST_LANES];
+            animate(group, &mut poses[..group.len()], &mut kept[..group.len()]);
+            let shown: [&Pose; MOST_LANES] =
+                std::array::from_fn(|lane| kept[lane].unwrap_or(&poses[lane]));
             let poses = &shown[..group.len()];
             let length = skin.nodes.len();
             let palettes = palettes.take(poses.len() * length);

@@ -7,10 +7,11 @@ use glam::Affine3A;
 
 use super::Skin;
 use crate::math::Matrix3x4;
+use crate::pose::lanes::PoseLanes;
 use crate::pose::locals::{ROTATION, SCALE, TRANSLATION};
-use crate::pose::moved::Moved;
 use crate::pose::{Pose, local_matrices};
 use crate::simd::*;
+use crate::skeleton::Skeleton;
 
 /// The model matrices of one node, for each lane: twelve registers.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +25,7 @@ pub(super) struct Plan {
     steps: Vec<Step>,
     /// Each step's joints in turn.
     joints: Vec<Joint>,
-    at_rest: Moved,
-    /// The number of nodes, padded as in a pose.
-    stride: usize,
+    skeleton: Skeleton,
 }
 
 /// What one thread needs to follow a [`Plan`].
@@ -34,10 +33,10 @@ pub(super) struct Plan {
 pub(super) struct Workspace {
     /// The identity, and then a matrix for each level of the tree.
     stack: Vec<WideMatrix>,
-    moved: Moved,
     /// Where the lanes without a character write.
     idle: Vec<Matrix3x4>,
-    /// For a character on its own: each node's local matrix, and a stack like the wide one.
+    /// For a character on its own: the nodes that it has moved, their local matrices, and a stack like the wide one.
+    moved_nodes: Vec<usize>,
     locals: Vec<Matrix3x4>,
     narrow_stack: Vec<Matrix3x4>,
 }
@@ -49,8 +48,8 @@ struct Step {
     depth: usize,
     is_leaf: bool,
     joint_count: usize,
-    /// The node's translation, rotation and scale at rest, and their matrix.
-    rest: [Quad; 3],
+    /// Whether it and all its ancestors rest at the identity.
+    rests_in_model_space: bool,
     rest_matrix: Matrix3x4,
 }
 
@@ -70,6 +69,7 @@ impl Plan {
         let mut steps = Vec::<Step>::new();
         let mut all_joints = Vec::new();
         let mut depths = vec![0; skeleton.node_count()];
+        let mut in_model_space = vec![false; skeleton.node_count()];
         let mut rest_matrices = vec![Matrix3x4::IDENTITY; rest.stride()];
         vectorized!(simd => local_matrices(simd, rest, &mut rest_matrices));
         for (node, joints) in skin.walk() {
@@ -78,12 +78,16 @@ impl Plan {
                 last.is_leaf = last.depth >= depths[node];
             }
             let rest_matrix = rest_matrices[node];
+            in_model_space[node] = rest_matrix == Matrix3x4::IDENTITY
+                && skeleton
+                    .parent(node)
+                    .is_none_or(|parent| in_model_space[parent]);
             steps.push(Step {
                 node,
                 depth: depths[node],
                 is_leaf: true,
                 joint_count: joints.len(),
-                rest: rest.parts().map(|quads| quads[node]),
+                rests_in_model_space: in_model_space[node],
                 rest_matrix,
             });
             all_joints.extend(joints.into_iter().map(|index| Joint {
@@ -96,8 +100,7 @@ impl Plan {
         Self {
             steps,
             joints: all_joints,
-            at_rest: rest.moved().clone(),
-            stride: rest.stride(),
+            skeleton: skeleton.clone(),
         }
     }
 
@@ -105,9 +108,9 @@ impl Plan {
         let depth = self.steps.iter().map(|step| step.depth).max().unwrap_or(0);
         Workspace {
             stack: vec![WideMatrix([[0.0; 4]; _]); depth + 1],
-            moved: self.at_rest.clone(),
             idle: vec![Matrix3x4::IDENTITY; self.joints.len() + MOST_LANES],
-            locals: vec![Matrix3x4::IDENTITY; self.stride],
+            moved_nodes: vec![0; self.steps.len() + MOST_LANES],
+            locals: vec![Matrix3x4::IDENTITY; self.steps.len() + MOST_LANES],
             narrow_stack: vec![Matrix3x4::IDENTITY; depth + 1],
         }
     }
@@ -143,20 +146,42 @@ impl Plan {
         palette: &mut [Matrix3x4],
     ) {
         let Workspace {
-            moved,
+            moved_nodes,
             locals,
             narrow_stack: stack,
             ..
         } = workspace;
-        moved.become_union(&self.at_rest, std::iter::once(pose.locals.moved()));
-        local_matrices(simd, &pose.locals, locals);
-        let moved = &moved.parts;
-        let locals = &locals[..];
+        let poses = [pose];
+        let input = PoseLanes::new(self.skeleton.rest_locals(), &poses);
+        let mut count = 0;
+        for step in &self.steps {
+            moved_nodes[count] = step.node;
+            count += usize::from(input.moved(step.node) != [false; 3]);
+        }
+        // Here the nodes are in the lanes.
+        let [translations, rotations, scales] = pose.locals.parts();
+        for first in (0..count).step_by(lanes::<S>()) {
+            let nodes = &moved_nodes[first..][..lanes::<S>()];
+            let rows = affine_rows(
+                simd,
+                gather(simd, |lane| &translations[nodes[lane]]),
+                gather(simd, |lane| &rotations[nodes[lane]]),
+                gather(simd, |lane| &scales[nodes[lane]]),
+            );
+            let matrices = locals[first..][..lanes::<S>()].as_mut_ptr();
+            // SAFETY: there is a matrix for each lane, and each is lent once.
+            #[allow(unsafe_code)]
+            scatter_matrix(simd, rows, |lane| unsafe {
+                &mut (*matrices.add(lane)).rows
+            });
+        }
+        let mut moved = moved_nodes[..count].iter().zip(&*locals).peekable();
         let stack = &mut stack[..];
         let mut joints = &self.joints[..];
         // A parent is most often the node before, whose matrix is quicker to keep than to load again.
         let mut depth = 0;
         let mut rows = load_rows(simd, &stack[0].rows);
+        let mut unmoved = Unmoved::default();
         for step in &self.steps {
             let own_joints;
             (own_joints, joints) = joints.split_at(step.joint_count);
@@ -164,8 +189,10 @@ impl Plan {
                 depth = step.depth - 1;
                 rows = load_rows(simd, &stack[depth].rows);
             }
-            let local = match moved.of_node(step.node) {
-                [false, false, false] if step.folds_into_offsets() => {
+            let own = moved.next_if(|(node, _)| **node == step.node);
+            let is_top = unmoved.pass(step, own.is_some());
+            let local = match own {
+                None if step.folds_into_offsets() => {
                     for joint in own_joints {
                         store_rows(
                             affine_product(simd, rows, &joint.offset_at_rest.rows),
@@ -174,11 +201,15 @@ impl Plan {
                     }
                     continue;
                 }
-                [false, false, false] => &step.rest_matrix,
-                _ => &locals[step.node],
+                None => &step.rest_matrix,
+                Some((_, local)) => local,
             };
             depth = step.depth;
-            rows = affine_product(simd, rows, &local.rows);
+            rows = if is_top {
+                load_rows(simd, &local.rows)
+            } else {
+                affine_product(simd, rows, &local.rows)
+            };
             store_rows(rows, &mut stack[depth].rows);
             for joint in own_joints {
                 store_rows(
@@ -197,45 +228,67 @@ impl Plan {
         workspace: &mut Workspace,
         palettes: &mut [Matrix3x4],
     ) {
-        let Workspace {
-            stack, moved, idle, ..
-        } = workspace;
+        let Workspace { stack, idle, .. } = workspace;
         keep_spills_in_one_page();
-        let input = Input::new(poses);
-        moved.become_union(&self.at_rest, poses.iter().map(|pose| pose.locals.moved()));
+        let input = PoseLanes::new(self.skeleton.rest_locals(), poses);
         let mut output = Output::new::<S>(palettes, idle, poses.len(), self.joints.len());
         for (row, identity) in Matrix3x4::IDENTITY.rows.iter().enumerate() {
             stack[0].set_row::<S>(row, splat_quad(simd, identity));
         }
         let mut joints = &self.joints[..];
+        let mut unmoved = Unmoved::default();
         for step in &self.steps {
             let own_joints;
             (own_joints, joints) = joints.split_at(step.joint_count);
             let [.., parent, own] = &mut stack[..=step.depth] else {
                 unreachable!("a step is below the identity");
             };
-            let local = match moved.parts.of_node(step.node) {
-                [false, false, false] if step.folds_into_offsets() => {
-                    for joint in own_joints {
-                        output.write(simd, joint.index, parent, &joint.offset_at_rest);
-                    }
-                    continue;
-                }
-                [false, false, false] => splat_matrix(simd, &step.rest_matrix.rows),
-                [translation, rotation, scale] => affine_rows(
+            let has_moved = input.moved(step.node) != [false; 3];
+            let is_top = unmoved.pass(step, has_moved);
+            let local = if has_moved {
+                affine_rows(
                     simd,
-                    step.part(simd, &input, TRANSLATION, translation),
-                    step.part(simd, &input, ROTATION, rotation),
-                    step.part(simd, &input, SCALE, scale),
-                ),
+                    input.part(simd, step.node, TRANSLATION),
+                    input.part(simd, step.node, ROTATION),
+                    input.part(simd, step.node, SCALE),
+                )
+            } else if step.folds_into_offsets() {
+                for joint in own_joints {
+                    output.write(simd, joint.index, parent, &joint.offset_at_rest);
+                }
+                continue;
+            } else {
+                splat_matrix(simd, &step.rest_matrix.rows)
             };
-            for row in 0..3 {
-                own.set_row::<S>(row, row_times::<S>(parent.row(simd, row), &local));
+            if is_top {
+                for (row, local) in local.into_iter().enumerate() {
+                    own.set_row::<S>(row, local);
+                }
+            } else {
+                for row in 0..3 {
+                    own.set_row::<S>(row, row_times::<S>(parent.row(simd, row), &local));
+                }
             }
             for joint in own_joints {
                 output.write(simd, joint.index, own, &joint.offset);
             }
         }
+    }
+}
+
+/// How many levels from the top of a walk are still the identity, as an armature's and a root's mostly are.
+#[derive(Default)]
+struct Unmoved(usize);
+
+impl Unmoved {
+    /// Gives whether the product with the step's parent can be left out. That would change only the signs of zeros.
+    #[inline(always)]
+    fn pass(&mut self, step: &Step, has_moved: bool) -> bool {
+        let is_top = self.0 >= step.depth - 1;
+        if is_top {
+            self.0 = step.depth - usize::from(has_moved || !step.rests_in_model_space);
+        }
+        is_top && !DETERMINISTIC
     }
 }
 
@@ -310,54 +363,12 @@ impl<'a> Output<'a> {
     }
 }
 
-/// The quads of a pose for each lane. Idle lanes repeat the first.
-struct Input<'a> {
-    /// Each has three times `stride` quads. One length for all takes one comparison to check.
-    poses: [&'a [Quad]; MOST_LANES],
-    stride: usize,
-}
-
-impl<'a> Input<'a> {
-    #[inline(always)]
-    fn new(poses: &[&'a Pose]) -> Self {
-        let stride = poses[0].locals.stride();
-        let mut quads = [&poses[0].locals.quads()[..3 * stride]; MOST_LANES];
-        for (quads, pose) in quads.iter_mut().zip(poses) {
-            *quads = &pose.locals.quads()[..3 * stride];
-        }
-        Self {
-            poses: quads,
-            stride,
-        }
-    }
-
-    #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, node: usize, part: usize) -> Wide<S> {
-        assert!(node < self.stride && part < 3);
-        // SAFETY: the index is below three times the stride.
-        #[allow(unsafe_code)]
-        gather(simd, |lane| unsafe {
-            self.poses[lane].get_unchecked(part * self.stride + node)
-        })
-    }
-}
-
 impl Step {
     /// Whether, while the node rests, its joints' offsets stand in for it. That rounds differently,
     /// and whether it rests depends on the other characters in the register.
     #[inline(always)]
     fn folds_into_offsets(&self) -> bool {
         self.is_leaf && !DETERMINISTIC
-    }
-
-    /// One part of the node's transform in each pose.
-    #[inline(always)]
-    fn part<S: Simd>(&self, simd: S, input: &Input, part: usize, moved: bool) -> Wide<S> {
-        if moved {
-            input.gather(simd, self.node, part)
-        } else {
-            splat_quad(simd, &self.rest[part])
-        }
     }
 }
 

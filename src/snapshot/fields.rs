@@ -1,6 +1,6 @@
 //! Plain state that lists its fields once, to be written, read and checked by that list.
 
-use glam::{DAffine3, Vec3, Vec3A};
+use glam::{DAffine3, Vec3};
 
 use super::reader::Reader;
 use super::writer::Writer;
@@ -20,22 +20,25 @@ pub(crate) trait Fields {
     /// Of a place in the world.
     fn precise(&mut self, number: &mut f64);
 
+    #[inline(always)]
     fn numbers<const N: usize>(&mut self, numbers: [&mut f32; N]) {
         numbers.into_iter().for_each(|number| self.number(number));
     }
 
+    #[inline(always)]
     fn vectors<const N: usize>(&mut self, vectors: [&mut Vec3; N]) {
-        vectors
-            .into_iter()
-            .flat_map(Vec3::as_mut)
-            .for_each(|number| self.number(number));
+        for Vec3 { x, y, z } in vectors {
+            self.numbers([x, y, z]);
+        }
     }
 
+    #[inline(always)]
     fn damped<const N: usize>(&mut self, all: [&mut Damped<f32>; N]) {
         all.into_iter()
             .for_each(|own| self.numbers([&mut own.value, &mut own.rate]));
     }
 
+    #[inline(always)]
     fn optional<T: Default>(
         &mut self,
         value: &mut Option<T>,
@@ -48,6 +51,7 @@ pub(crate) trait Fields {
         }
     }
 
+    #[inline(always)]
     fn placement(&mut self, to_world: &mut DAffine3) {
         let mut numbers = to_world.to_cols_array();
         numbers.iter_mut().for_each(|number| self.precise(number));
@@ -71,11 +75,11 @@ pub(crate) trait Plain: Copy + Default {
     }
 
     /// Whether all its numbers are finite, and of a sane size.
-    #[inline]
-    fn is_sound(mut self) -> bool {
-        let mut checking = Checking(true);
+    #[inline(always)]
+    fn is_sound(&mut self) -> bool {
+        let mut checking = Checking(0);
         self.list(&mut checking);
-        checking.0
+        checking.0 <= LARGEST.to_bits() << 1
     }
 }
 
@@ -128,34 +132,25 @@ impl Fields for Reading<'_, '_> {
     }
 }
 
-struct Checking(bool);
+/// The bits of the largest number, without its sign. They rise as it does, and those of NaN are highest.
+struct Checking(u32);
 
 impl Fields for Checking {
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, number: &mut f32) {
-        self.0 &= number.abs() <= LARGEST;
+        self.0 = self.0.max(number.to_bits() << 1);
     }
 
     #[inline(always)]
-    fn vectors<const N: usize>(&mut self, vectors: [&mut Vec3; N]) {
-        for vector in vectors {
-            self.0 &= Vec3A::from(*vector)
-                .abs()
-                .cmple(Vec3A::splat(LARGEST))
-                .all();
-        }
-    }
-
-    #[inline]
     fn flag(&mut self, _: &mut bool) {}
 
-    #[inline]
+    #[inline(always)]
     fn index(&mut self, index: &mut usize, count: usize) {
-        self.0 &= *index < count;
+        self.0 |= if *index < count { 0 } else { u32::MAX };
     }
 
-    #[inline]
+    #[inline(always)]
     fn precise(&mut self, number: &mut f64) {
-        self.0 &= number.is_finite();
+        self.0 |= if number.is_finite() { 0 } else { u32::MAX };
     }
 }

@@ -2,7 +2,7 @@
 
 use super::operand::Operand;
 use super::region::Region;
-use super::task::{PoseTask, RegionId, Register, Space};
+use super::task::{RegionId, Register, Space, Task};
 use crate::clip::Clip;
 use crate::pose::locals::{Locals, ROTATION};
 use crate::simd::Quad;
@@ -54,8 +54,8 @@ impl<'a, 'p, T: Tables<'a>> Runner<'p, T> {
         }
     }
 
-    #[inline(always)]
-    pub fn run(&mut self, task: PoseTask) {
+    #[inline(never)]
+    pub fn run(&mut self, task: Task) {
         let Self {
             tables,
             result,
@@ -64,8 +64,8 @@ impl<'a, 'p, T: Tables<'a>> Runner<'p, T> {
         } = self;
         let region_of = |region: Option<RegionId>| region.map(|region| tables.region(region));
         match task {
-            PoseTask::Rest => result.copy_from(tables.rest()),
-            PoseTask::Sample {
+            Task::Rest => result.copy_from(tables.rest()),
+            Task::Sample {
                 into,
                 state,
                 clip,
@@ -85,7 +85,7 @@ impl<'a, 'p, T: Tables<'a>> Runner<'p, T> {
                     pose.blend(scratch, share, None);
                 }
             }
-            PoseTask::Blend {
+            Task::Blend {
                 space,
                 region,
                 weight,
@@ -95,7 +95,7 @@ impl<'a, 'p, T: Tables<'a>> Runner<'p, T> {
                 }
                 (_, region) => result.blend(layer, weight, region.map(|region| &region.mask)),
             },
-            PoseTask::Add {
+            Task::Add {
                 space,
                 region,
                 weight,
@@ -105,7 +105,7 @@ impl<'a, 'p, T: Tables<'a>> Runner<'p, T> {
                 }
                 (_, region) => result.add(layer.pose, weight, region.map(|region| &region.mask)),
             },
-            PoseTask::Hold {
+            Task::Hold {
                 inertia,
                 region,
                 ahead,
@@ -118,7 +118,7 @@ impl<'a, 'p, T: Tables<'a>> Runner<'p, T> {
                     scratch.pose,
                 );
             }
-            PoseTask::Decay {
+            Task::Decay {
                 inertia,
                 region,
                 of_offset,

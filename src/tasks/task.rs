@@ -1,49 +1,8 @@
-//! The steps that a frame is made of.
+//! The steps that an animator's pose is made of.
 
-/// One step of a character's frame. A list has them in this order, and leaves out what would change nothing.
+/// It works on two poses: the *result*, and the *layer* that is being made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Task {
-    Pose(PoseTask),
-    /// The game has the pose.
-    Edit(EditPoint),
-    /// Holds the planted feet, and stands them on the ground. This is where rays are cast.
-    Feet {
-        weight: f32,
-    },
-    /// Turns the head to what it looks at, or back.
-    Look {
-        weight: f32,
-    },
-    /// Puts the end of the definition's limb with this index on its target.
-    Reach {
-        limb: u32,
-        weight: f32,
-    },
-    /// A far character sets out for the pose so far, from this far along its last tween.
-    AimTween {
-        from: Option<f32>,
-    },
-    /// Replaces the pose with what lies this share of the way there.
-    ShowTween {
-        progress: f32,
-    },
-    /// Expressions, eyes and constraints.
-    Face,
-    Springs,
-}
-
-impl Task {
-    pub fn of_pose(&self) -> Option<PoseTask> {
-        match *self {
-            Self::Pose(task) => Some(task),
-            _ => None,
-        }
-    }
-}
-
-/// A step of the animator's, which works on two poses: the *result*, and the *layer* that is being made.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum PoseTask {
     /// The result becomes the rest pose.
     Rest,
     /// Moves a pose `share` of the way to a state's clip. At 1, what it held does not matter.
@@ -81,9 +40,6 @@ pub(crate) enum PoseTask {
     },
 }
 
-// Eight of them are what a character may send to the GPU in a frame.
-const _: () = assert!(size_of::<Task>() <= 16);
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Register {
     Result,
@@ -102,13 +58,3 @@ pub(crate) enum Space {
 
 /// One more than an index among the graph's [regions](super::Region), so that an optional one is as small.
 pub(crate) type RegionId = std::num::NonZeroU32;
-
-/// Where in a frame a game may [edit the pose](crate::Character::evaluate_with).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EditPoint {
-    /// The pose is the animator's. Feet, look-at and reaching come next. A far character comes here only on its turns.
-    AfterSampling,
-    /// The face, the constraints and the springs come next, so IK of the game's own belongs here.
-    AfterIk,
-}

@@ -194,12 +194,9 @@ fn a_sets_palettes_are_those_of_its_characters_poses_with_or_without_solvers() {
     for definition in &definitions {
         let palettes = set.palettes(definition).to_vec();
         let own = set.iter().filter(|(_, own)| own.definition() == definition);
-        let expected = Vec::from_iter(own.flat_map(|(_, own)| {
-            definition
-                .model()
-                .whole_skin()
-                .palette(&ModelPose::new(own.pose()))
-        }));
+        let expected = Vec::from_iter(
+            own.flat_map(|(_, own)| definition.skin().palette(&ModelPose::new(own.pose()))),
+        );
         assert_eq!(palettes.len(), expected.len());
         for (&actual, expected) in palettes.iter().zip(expected) {
             crate::assert_near!(
@@ -209,4 +206,153 @@ fn a_sets_palettes_are_those_of_its_characters_poses_with_or_without_solvers() {
             );
         }
     }
+}
+
+#[test]
+fn a_sets_palette_skins_each_part_as_the_whole_one_does() {
+    let model = crate::support::rigs::model(&mut fastrand::Rng::with_seed(3));
+    let definition = CharacterDef::builder(model.clone()).build().unwrap();
+    let mut set = Characters::new();
+    let id = set.spawn(&definition, Transform::IDENTITY);
+    set.update(0.3, Vec3::ZERO, |_| None);
+    let whole = model.whole_skin().palette(&ModelPose::new(set[id].pose()));
+    let palette = set.palettes(&definition);
+    for (index, part) in model.parts().iter().enumerate() {
+        let four = part.mesh.data().influences.iter().flatten();
+        let weighted = four
+            .flat_map(|four| four.joints.into_iter().zip(four.weights))
+            .filter(|&(_, weight)| weight > 0.0);
+        for joint in weighted
+            .map(|(joint, _)| joint as usize)
+            .chain(part.skin.is_none().then_some(0))
+        {
+            let place = definition.palette_places(index)[joint].unwrap() as usize;
+            crate::assert_near!(
+                glam::Affine3A::from(palette[place]),
+                glam::Affine3A::from(whole[model.palette_range(index)][joint]),
+                1e-4
+            );
+        }
+    }
+}
+
+/// Each has other neighbours in its register than it would alone, and some lanes have nothing to do.
+#[test]
+fn each_of_a_set_gets_the_bits_that_it_would_alone() {
+    let town = town::town().unwrap();
+    let mut definitions = Vec::from_iter(
+        town.iter()
+            .take(6)
+            .map(|(_, character)| character.definition().clone()),
+    );
+    definitions.push(
+        CharacterDef::builder(crate::tailor::MANNEQUIN.clone())
+            .gaits(["Idle", "WalkTravel", "RunTravel"])
+            .look_at(1.0)
+            .build()
+            .unwrap(),
+    );
+    let rng = &mut fastrand::Rng::with_seed(5);
+    let mut set = Characters::new();
+    for number in 0..45 {
+        let place = hills::ground(Vec3::new(rng.f32(), 0.0, rng.f32()) * 4.0);
+        let id = set.spawn(
+            &definitions[(number % 9).min(6)],
+            Transform::new(
+                place,
+                glam::Quat::from_rotation_y(6.0 * rng.f32()),
+                Vec3::ONE,
+            ),
+        );
+        set[id].animator_mut().seek(rng.f32());
+        set[id].look_at(rng.bool().then(|| Vec3::new(3.0, 2.0, 5.0)));
+        set[id].set_foot_weight([1.0, 1.0, 0.5, 0.0][number % 4]);
+        if set[id].definition().has_gaits() {
+            set[id].steer(Vec3::new(rng.f32(), 0.0, 2.0 * rng.f32()), None);
+        }
+    }
+    let mut alone = Vec::from_iter(set.iter().map(|(_, character)| character.clone()));
+    for frame in 0..40 {
+        set.update(DT, Vec3::ZERO, hills::cast);
+        for ((id, character), alone) in set.iter().zip(&mut alone) {
+            alone.update(DT, hills::cast);
+            let mut nodes = 0..alone.pose().skeleton().node_count();
+            let distance = character.placement().translation.length();
+            assert!(
+                distance < 9.0
+                    && nodes.all(|node| character.pose().local(node) == alone.pose().local(node)),
+                "{id:?} in frame {frame}"
+            );
+        }
+    }
+}
+
+#[test]
+fn ik_fades_out_before_the_gpu_takes_a_character_and_fades_in_when_it_is_back() {
+    let definition = playing("Idle")
+        .feet()
+        .look_at(1.2)
+        .detail([Tier::on_gpu(20.0)])
+        .build()
+        .unwrap();
+    let mut set = Characters::new();
+    let id = set.spawn(&definition, Transform::IDENTITY);
+    set[id].look_at(Vec3::new(5.0, 1.5, 1.0));
+    let slope = |ray: Ray| {
+        Some(rigging::GroundHit::new(
+            ray.origin.with_y(0.4 * ray.origin.x),
+            Vec3::new(-0.4, 1.0, 0.0),
+        ))
+    };
+    let vertices = |pose: &Pose| {
+        Vec::from_iter(
+            definition
+                .model()
+                .skinned_vertices(pose)
+                .flat_map(|skinned| skinned.positions),
+        )
+    };
+    let furthest = |a: &[Vec3], b: &[Vec3]| {
+        a.iter()
+            .zip(b)
+            .map(|(a, b)| a.distance(*b))
+            .fold(0.0, f32::max)
+    };
+    (0..60).for_each(|_| set.update(DT, Vec3::ZERO, slope));
+    let (mut last, mut plain) = (
+        vertices(set[id].pose()),
+        Pose::new(definition.model().skeleton()),
+    );
+    set[id].animator().evaluate(&mut plain);
+    let pop = furthest(&last, &vertices(&plain));
+    // It wavers at the line for a while, as a camera does.
+    for (distance, frames, ends_on_gpu) in [
+        (21.0, 10, false),
+        (18.0, 3, false),
+        (21.0, 40, true),
+        (19.5, 5, true),
+        (18.0, 60, false),
+    ] {
+        for _ in 0..frames {
+            set.update(DT, Vec3::Z * distance, slope);
+            let now = vertices(set[id].pose());
+            assert!(
+                furthest(&now, &last) < 0.1 * pop,
+                "{} m in a frame at {distance} m",
+                furthest(&now, &last)
+            );
+            last = now;
+        }
+        set[id].animator().evaluate(&mut plain);
+        assert_eq!(set[id].is_on_gpu(), ends_on_gpu);
+        assert_eq!(furthest(&last, &vertices(&plain)) < 0.05, ends_on_gpu);
+    }
+    assert!(
+        playing("Idle")
+            .detail([Tier::on_gpu(5.0), Tier::new(9.0, 2)])
+            .build()
+            .unwrap_err()
+            .to_string()
+            .contains("last")
+    );
 }

@@ -9,6 +9,7 @@ mod builder;
 #[path = "../characters/doll.rs"]
 mod doll;
 
+mod animators;
 mod cameras;
 mod crowd_detail;
 mod crowd_motion;

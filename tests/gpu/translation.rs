@@ -7,13 +7,15 @@ use naga::back::{hlsl, msl, pipeline_constants};
 use sinew::gpu::Skinner;
 
 /// The files of each module, after `skinning.wgsl` if they are not a crowd's.
-const MODULES: [&str; 8] = [
+const MODULES: [&str; 10] = [
     "studio surface mtoon",
     "compute_skinning",
     "overlay",
     "readback",
-    "crowd/frame crowd/sampling crowd/cull",
-    "crowd/frame crowd/sampling crowd/pose",
+    "crowd/frame crowd/keys crowd/tasks crowd/playback crowd/cull",
+    "crowd/frame crowd/keys crowd/tasks crowd/playback crowd/pose",
+    "crowd/frame crowd/keys crowd/tasks crowd/animator crowd/cull",
+    "crowd/frame crowd/keys crowd/tasks crowd/animator crowd/pose",
     "crowd/frame crowd/count",
     "crowd/frame crowd/sort",
 ];
@@ -24,7 +26,7 @@ fn every_entry_point_translates_to_msl_and_hlsl_with_its_switches_on_and_off() {
     let mut seen = BTreeSet::from([folder.join("skinning.wgsl")]);
     for files in MODULES {
         let mut source = if files.starts_with("crowd") {
-            "const STACK = 4u;".to_owned()
+            "const STACK = 4u; const TURNS = 2u;".to_owned()
         } else {
             Skinner::wgsl(if files.starts_with("studio") { 3 } else { 0 })
         };

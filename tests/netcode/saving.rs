@@ -174,8 +174,7 @@ fn version_1_is_read_whole() {
         fighter.restore(part, bytes).unwrap();
     }
     let saved = fighter.saved();
-    assert_eq!(saved[1], stored[1]);
-    for (part, name) in [(0, "animator"), (2, "feet")] {
+    for (part, name) in [(0, "animator"), (1, "springs"), (2, "feet")] {
         let version_2 = format!("tests/netcode/stored/v2.{name}");
         // Only until it is released.
         if std::env::var_os("SINEW_RECORD").is_some() {
@@ -193,4 +192,50 @@ fn version_1_is_read_whole() {
             .collect::<Vec<_>>(),
         expected.lines().collect::<Vec<_>>()
     );
+}
+
+/// An animator that is left alone skips its state machines, and one that has just been restored cannot.
+#[test]
+fn one_that_is_left_alone_plays_bit_for_bit_as_one_that_is_restored_before_every_step() {
+    let mannequins =
+        Graph::from_json(&MODEL, include_str!("../../assets/mannequin.graph.json")).unwrap();
+    for (seed, graph) in (0..24).zip([&*GRAPH, &mannequins].into_iter().cycle()) {
+        let rng = &mut Rng::with_seed(seed);
+        let [mut alone, mut restored] = [(); 2].map(|()| Animator::new(graph));
+        let [mut own, mut other] = [(); 2].map(|()| Pose::new(MODEL.skeleton()));
+        let bytes_of = |animator: &Animator| {
+            let mut bytes = Vec::new();
+            animator.save(&mut bytes);
+            bytes
+        };
+        for step in 0..900 {
+            if step % 150 == 0 {
+                let _ = alone.set_bool("moving", rng.bool());
+                let _ = alone.set_int("stance", rng.i32(0..2));
+                (0..3).for_each(|_| random_call(&mut alone, graph, &SPIN, rng));
+            }
+            restored
+                .restore_with_actions(&bytes_of(&alone), std::slice::from_ref(&SPIN))
+                .unwrap();
+            let dt = 0.01 + 0.05 * rng.f32();
+            assert_eq!(
+                alone.advance(dt),
+                restored.advance(dt),
+                "seed {seed}, step {step}"
+            );
+            let [events, others] = [&alone, &restored]
+                .map(|animator| format!("{:?}", Vec::from_iter(animator.events())));
+            assert_eq!(events, others, "seed {seed}, step {step}");
+            assert!(
+                bytes_of(&alone) == bytes_of(&restored),
+                "seed {seed}, step {step}"
+            );
+            alone.evaluate(&mut own);
+            restored.evaluate(&mut other);
+            assert!(
+                (0..MODEL.skeleton().node_count()).all(|node| own.local(node) == other.local(node)),
+                "seed {seed}, step {step}"
+            );
+        }
+    }
 }

@@ -289,6 +289,8 @@ fn bench_times_each_stage_and_each_gpu_path() {
         "--game --tiers --budget 100 --characters 900",
         "--animator --characters 9",
         "--write",
+        "--locomotion --characters 9",
+        "--springs --characters 9",
         &format!("--with {MANNEQUIN}#Run --characters 3"),
         "--sample --compress 0.001",
         "--skin",
@@ -316,7 +318,7 @@ fn bench_times_each_stage_and_each_gpu_path() {
     let paths = report["paths"].as_array().unwrap();
     assert_eq!(
         paths.iter().map(|path| &path["path"]).collect::<Vec<_>>(),
-        ["vertex", "compute", "crowd", "gpu-crowd"]
+        ["vertex", "compute", "crowd", "gpu-crowd", "gpu-set"]
     );
     assert!(
         report["adapter"].is_string()

@@ -10,6 +10,7 @@ mod marks;
 mod pieces;
 mod playheads;
 pub(super) mod starting;
+mod steadiness;
 mod sweep;
 pub(super) mod switching;
 mod transitions;

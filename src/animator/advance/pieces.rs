@@ -2,6 +2,7 @@
 
 use super::events::{note_passed_windows, report_changes};
 use super::playheads::{play_on, play_on_quietly};
+use super::steadiness::{foresee, play_on_steadily};
 use super::transitions::{take_transitions, until_condition_flips, until_exit};
 use super::{actions, warp};
 use crate::animator::evaluate::inertia::release;
@@ -9,7 +10,8 @@ use crate::animator::evaluate::travel::travel_of_layers;
 use crate::animator::graph::compiled::CompiledGraph;
 use crate::animator::state::parameters;
 use crate::animator::state::playback::Playback;
-use crate::animator::state::record::Record;
+use crate::animator::state::record::{EventKind, Record};
+use crate::animator::state::steady::Calm;
 use crate::animator::state::view::View;
 use crate::clip::root_path::Displacement;
 use crate::pose::with_scratch;
@@ -26,37 +28,46 @@ const FADE_PIECE: f32 = 0.125;
 const SHORTEST_FADE_PIECE: f32 = 1e-3;
 
 /// Gives the root motion on the way, if there can be any.
-#[inline]
+#[inline(always)]
 pub(in crate::animator) fn advance(
     graph: &CompiledGraph,
     playback: &mut Playback,
     dt: f32,
 ) -> Option<Displacement> {
-    let seconds = if dt > 0.0 && dt.is_finite() {
+    let seconds = if dt > 0.0 && dt <= f32::MAX {
         (f64::from(dt) * f64::from(playback.speed.abs())).min(LONGEST_STEP)
     } else {
         0.0
     };
     playback.events.clear();
-    (!play_on_quietly(graph, playback, seconds))
-        .then(|| advance_in_pieces(graph, playback, seconds))
+    if playback
+        .steady()
+        .is_some_and(|steady| seconds < steady.seconds_left)
+    {
+        let travel = play_on_steadily(graph, playback, seconds);
+        if !playback.events.is_empty() {
+            order_events(&mut playback.events, |share| {
+                clock_time(playback.speed, seconds * f64::from(share))
+            });
+        }
+        return travel;
+    }
+    if play_on_quietly(graph, playback, seconds) {
+        return None;
+    }
+    Some(advance_in_pieces(graph, playback, seconds))
 }
 
 #[inline(never)]
 fn advance_in_pieces(graph: &CompiledGraph, playback: &mut Playback, total: f64) -> Displacement {
+    let was_touched = std::mem::replace(&mut playback.calm, Calm::Untouched) == Calm::Touched;
     if playback.has_layer_extras() {
         // Makes this thread's spare poses now, so that the first inertial transition need not.
         with_scratch(&graph.skeleton, |_| ());
     }
     let mut events = std::mem::take(&mut playback.events);
-    let pace = f64::from(playback.speed.abs());
-    let clock_time = |elapsed: f64| {
-        if pace > 0.0 {
-            (elapsed / pace) as f32
-        } else {
-            0.0
-        }
-    };
+    let speed = playback.speed;
+    let clock_time = |elapsed: f64| clock_time(speed, elapsed);
 
     let mut remaining = total;
     let mut travel = Displacement::default();
@@ -114,7 +125,24 @@ fn advance_in_pieces(graph: &CompiledGraph, playback: &mut Playback, total: f64)
         note_passed_windows(graph, playback, &events);
     }
     playback.events = events;
+    if !was_touched
+        && playback
+            .events
+            .iter()
+            .all(|event| event.kind == EventKind::Custom)
+    {
+        foresee(graph, playback, until_change);
+    }
     travel
+}
+
+/// The game's seconds for so many of playback.
+fn clock_time(speed: f32, elapsed: f64) -> f32 {
+    if speed == 0.0 {
+        0.0
+    } else {
+        (elapsed / f64::from(speed.abs())) as f32
+    }
 }
 
 /// This decides how a step is cut, so it must not depend on what room the playback happens to have.

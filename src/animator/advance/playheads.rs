@@ -56,7 +56,7 @@ pub(super) fn play_on(
 
 /// Takes a whole step at once, if it only moves the one playhead of a lone clip without reaching an end.
 /// That is most steps of most characters in a crowd.
-#[inline]
+#[inline(always)]
 pub(super) fn play_on_quietly(
     graph: &CompiledGraph,
     playback: &mut Playback,
@@ -74,15 +74,28 @@ pub(super) fn play_on_quietly(
             || graph.has_scrubbed_states
             || graph.layers[0].has_exits
             || state.has_events()
-            || state.has_inner_loops);
+            || state.has_inner_loops)
+        && state.spaces.is_empty()
+        && state
+            .speed_parameter
+            .or(graph.layers[0].speed_parameter)
+            .is_none();
     if !is_quiet {
         return false;
     }
-    let step = view.playing(0, playhead).step(seconds);
+    let rate = f64::from(1.0_f32.copysign(playback.speed))
+        * f64::from(graph.layers[0].speed)
+        * f64::from(state.speed);
+    let step = Step::new(
+        playhead,
+        seconds * rate,
+        state.clips[0].seconds,
+        |phase, lengths| phase + lengths,
+    );
     if playhead.repeat() == Repeat::Once && !(0.0 < step.reached && step.reached < 1.0) {
         return false;
     }
-    let stack = &mut playback.layers[0];
+    let stack = &mut playback.touch().layers[0];
     stack.played += step.lengths.abs();
     stack.all_mut()[0].move_by(step.lengths, step.reached);
     true
@@ -170,6 +183,27 @@ fn finishes(playhead: &Playhead, step: Step) -> bool {
         && step.lengths != 0.0
         && playhead.wrapped(step.reached) == end
         && playhead.phase != end
+}
+
+/// For a layer that plays only its state, which does not finish. Gives that playhead's next leader.
+pub(super) fn note_marks(
+    view: View<'_>,
+    layer: usize,
+    seconds: f64,
+    events: &mut Vec<Record>,
+) -> u16 {
+    note_events(
+        view,
+        Track {
+            layer,
+            is_slot: false,
+        },
+        0,
+        seconds,
+        false,
+        events,
+    )
+    .unwrap_or(NO_LEADER)
 }
 
 /// Gives the playhead's next leader. Kept apart, since most steps need none of what this prepares.

@@ -76,6 +76,15 @@ pub(super) fn take_transitions(
     any_taken
 }
 
+/// Whether a transition or a choice is ready now.
+pub(super) fn is_leaving(view: View<'_>, layer: usize) -> bool {
+    let mut is_ready = view.graph.has_choices && until_choice(view, layer) == 0.0;
+    for_each_open_exit(view.graph, view.playback, layer, |_, wait| {
+        is_ready |= wait == 0.0
+    });
+    is_ready
+}
+
 /// The seconds until the next exit time or cue of a transition whose conditions hold, or the state's next choice; above 0.
 #[inline]
 pub(super) fn until_exit(view: View<'_>, layer: usize) -> f64 {

@@ -4,7 +4,7 @@ use super::curves::weight_of_layer;
 use super::samples::{Sample, for_each_sample};
 use crate::animator::state::inertia::{Inertia, InertiaStage};
 use crate::animator::state::view::View;
-use crate::tasks::{PoseTask, RegionId, Register};
+use crate::tasks::{RegionId, Register, Task};
 
 /// Lists the tasks for the result of the first `count` layers, as it will be `ahead` seconds from now. The whole pose's
 /// inertia counts as one after the last. What has no weight, or is hidden, gets none.
@@ -13,12 +13,12 @@ pub(in crate::animator) fn plan(
     view: View<'_>,
     count: usize,
     ahead: f32,
-    mut emit: impl FnMut(PoseTask),
+    mut emit: impl FnMut(Task),
 ) {
     let layers = count.min(view.graph.layers.len());
     let base = (0..layers).rfind(|&layer| hides_what_is_below(view, layer));
     if base.is_none() {
-        emit(PoseTask::Rest);
+        emit(Task::Rest);
     }
     for index in base.unwrap_or(0)..layers {
         let layer = &view.graph.layers[index];
@@ -48,7 +48,7 @@ pub(in crate::animator) fn plan(
                      weight,
                  }| {
                     total += weight;
-                    emit(PoseTask::Sample {
+                    emit(Task::Sample {
                         into,
                         state,
                         clip,
@@ -64,13 +64,13 @@ pub(in crate::animator) fn plan(
             );
             if into != Register::Result && weight > 0.0 {
                 emit(if layer.is_additive() {
-                    PoseTask::Add {
+                    Task::Add {
                         space,
                         region,
                         weight,
                     }
                 } else {
-                    PoseTask::Blend {
+                    Task::Blend {
                         space,
                         region,
                         weight,
@@ -94,12 +94,12 @@ fn plan_inertia(
     own: &Inertia,
     weight: f32,
     ahead: f32,
-    emit: &mut dyn FnMut(PoseTask),
+    emit: &mut dyn FnMut(Task),
 ) {
     let layer = view.graph.layers.get(index);
     let (inertia, region) = (index as u16, layer.and_then(|layer| layer.region));
     if own.stage == InertiaStage::Captured {
-        return emit(PoseTask::Hold {
+        return emit(Task::Hold {
             inertia,
             region,
             ahead,
@@ -108,7 +108,7 @@ fn plan_inertia(
     let mut decay = |region: Option<RegionId>, share_of_length: f32| {
         let (of_offset, of_velocity) = own.remains(ahead, share_of_length);
         let share = own.share_at(weight);
-        emit(PoseTask::Decay {
+        emit(Task::Decay {
             inertia,
             region,
             of_offset: share * of_offset,

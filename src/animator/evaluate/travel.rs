@@ -5,6 +5,7 @@ use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::inertia::InertiaStage;
 use crate::animator::state::playhead::Flags;
 use crate::animator::state::playing::Playing;
+use crate::animator::state::steady::TravelShares;
 use crate::animator::state::view::View;
 use crate::clip::root_path::Displacement;
 
@@ -33,16 +34,48 @@ pub(in crate::animator) fn travel_of_layers(
             own.add(&slot.stack, weights, 1.0);
         }
         own.add(stack, root_weights(view, stack, seconds), uncovered);
-        let weight = f64::from(weight_of_layer(view, layer));
-        travel = travel
-            .plus(travel, -weight * own.covered.min(1.0))
-            .plus(own.travel, weight);
+        travel = laid_over(view, layer, own.travel, own.covered, travel);
         travel = with_inertia(view, layer, travel, seconds);
     }
     if count > layers {
         travel = with_inertia(view, layers, travel, seconds);
     }
     travel
+}
+
+/// A layer's `own` travel over that `below` it, of which it has `covered` a share.
+#[inline(always)]
+pub(in crate::animator) fn laid_over(
+    view: View<'_>,
+    layer: usize,
+    own: Displacement,
+    covered: f64,
+    below: Displacement,
+) -> Displacement {
+    let weight = f64::from(weight_of_layer(view, layer));
+    below
+        .plus(below, -weight * covered.min(1.0))
+        .plus(own, weight)
+}
+
+/// For a layer that has only this playhead.
+pub(in crate::animator) fn shares_of_travel(
+    view: View<'_>,
+    layer: usize,
+    playing: &Playing<'_>,
+) -> TravelShares {
+    let own = LayerTravel {
+        view,
+        layer,
+        seconds: 0.0,
+        travel: Displacement::default(),
+        covered: 0.0,
+    };
+    let reach = f64::from(own.reach(playing));
+    TravelShares {
+        reach,
+        covered: reach * f64::from(own.coverage(playing)),
+    }
 }
 
 #[inline]

@@ -110,27 +110,27 @@ impl ClipNode {
     pub fn travel(&self, from: f64, to: f64) -> Displacement {
         let at = |share: f64| self.path.at(self.start + self.length * share);
         let [from, to] = [from, to].map(|phase| self.share_at(phase));
-        let mut travel = at(from - from.floor()).inverse();
-        if to.floor() != from.floor() {
+        let mut travel = at(from - floor(from)).inverse();
+        if floor(to) != floor(from) {
             // Each loop sets the path's start down where its end was.
             travel = travel.then(
                 at(1.0)
                     .then(at(0.0).inverse())
-                    .repeated(to.floor() - from.floor()),
+                    .repeated(floor(to) - floor(from)),
             );
         }
-        travel.then(at(to - to.floor()))
+        travel.then(at(to - floor(to)))
     }
 }
 
 /// The line through `segments + 1` evenly spaced values, which repeats 1 higher at each whole `x`.
 #[inline]
 pub(super) fn interpolate(segments: usize, value: impl Fn(usize) -> f64, x: f64) -> f64 {
-    let along = (x - x.floor()) * segments as f64;
-    let segment = (along as usize).min(segments - 1);
+    let along = (x - floor(x)) * segments as f64;
+    let segment = (along as u32 as usize).min(segments - 1);
     let from = value(segment);
     let to = value(segment + 1);
-    x.floor() + from + (to - from) * (along - segment as f64)
+    floor(x) + from + (to - from) * (along - segment as f64)
 }
 
 /// Where, from 0 to 1, that line reaches `y`.
@@ -140,4 +140,14 @@ pub(super) fn invert(segments: usize, value: impl Fn(usize) -> f64, y: f64) -> f
     let from = value(segment);
     let to = value(segment + 1);
     (segment as f64 + (y - from) / (to - from)) / segments as f64
+}
+
+/// Without SSE4.1, `f64::floor` is a call. Most phases lie within their first cycle.
+#[inline(always)]
+pub(super) fn floor(x: f64) -> f64 {
+    if (0.0..1.0).contains(&x) {
+        0.0
+    } else {
+        x.floor()
+    }
 }

@@ -1,6 +1,6 @@
 //! Between a state's phase and its seconds.
 
-use super::clip_node::{ClipNode, Marker, interpolate, invert};
+use super::clip_node::{ClipNode, Marker, floor, interpolate, invert};
 use super::state::Weights;
 
 /// For one set of weights. Between two sync markers, the state takes the weighted mean of the times
@@ -62,6 +62,16 @@ impl<'a> Clock<'a> {
         }
     }
 
+    /// What has [elapsed](Self::elapsed) at each sync point; nothing if the phase is even in time.
+    pub fn sync_shares(&self) -> impl ExactSizeIterator<Item = f64> {
+        (0..if self.segments == 1 {
+            0
+        } else {
+            self.segments + 1
+        })
+            .map(|point| self.elapsed(point))
+    }
+
     /// The share of the length that has passed at a sync point.
     fn elapsed(&self, point: usize) -> f64 {
         let mut seconds = 0.0;
@@ -88,25 +98,13 @@ impl<'a> Clock<'a> {
         if self.segments == 1 || lengths == 0.0 {
             phase + lengths
         } else {
-            self.advance_over_markers(phase, lengths)
+            self.advance_unevenly(phase, lengths)
         }
     }
 
     #[cold]
-    fn advance_over_markers(self, phase: f64, lengths: f64) -> f64 {
-        let reached = self.lengths_at(phase) + lengths;
-        let advanced = reached.floor()
-            + invert(
-                self.segments,
-                |point| self.elapsed(point),
-                reached - reached.floor(),
-            );
-        // Rounding must not step back over an event.
-        if lengths > 0.0 {
-            advanced.max(phase)
-        } else {
-            advanced.min(phase)
-        }
+    fn advance_unevenly(self, phase: f64, lengths: f64) -> f64 {
+        advance_over_markers(self.segments, |point| self.elapsed(point), phase, lengths)
     }
 
     /// The phase of this state that is in step with `phase` of another: as far past a marker of the
@@ -130,6 +128,24 @@ impl<'a> Clock<'a> {
             let share = (other.lengths_at(phase) * other.weights.loops()).fract();
             self.advance(0.0, share / self.weights.loops())
         })
+    }
+}
+
+/// As [`Clock::advance`], by lengths that are not 0, given the share that has `elapsed` at each sync point.
+#[inline(always)]
+pub(in crate::animator) fn advance_over_markers(
+    segments: usize,
+    elapsed: impl Fn(usize) -> f64 + Copy,
+    phase: f64,
+    lengths: f64,
+) -> f64 {
+    let reached = interpolate(segments, elapsed, phase) + lengths;
+    let advanced = floor(reached) + invert(segments, elapsed, reached - floor(reached));
+    // Rounding must not step back over an event.
+    if lengths > 0.0 {
+        advanced.max(phase)
+    } else {
+        advanced.min(phase)
     }
 }
 

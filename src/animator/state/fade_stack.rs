@@ -12,15 +12,17 @@ pub(in crate::animator) const CAPACITY: usize = 5;
 /// interrupts. When the stack is full, the top playhead plays unseen, and can be replaced, until a
 /// fade below it ends; so the stack has a fixed size without ever dropping a playhead that shows.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(in crate::animator) struct FadeStack {
-    stack: [Playhead; CAPACITY],
-    count: u8,
-    /// Of the layer. A slot goes by that of its layer.
-    pub weight: f32,
     /// The lengths that the top playhead has played, for exit times.
     pub played: f64,
+    /// Of the layer. A slot goes by that of its layer.
+    pub weight: f32,
+    count: u8,
     /// Whether the top playhead's start has been reported.
     pub announced: bool,
+    /// Last, so that the first playhead lies beside the rest.
+    stack: [Playhead; CAPACITY],
 }
 
 impl FadeStack {
@@ -32,6 +34,12 @@ impl FadeStack {
             played: 0.0,
             announced: true,
         }
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        crate::simd::prefetch(std::ptr::from_ref(self).cast());
+        crate::simd::prefetch(std::ptr::from_ref(&self.stack[0].flags).cast());
     }
 
     /// Puts a playhead on top as it is. The stack must not be full.

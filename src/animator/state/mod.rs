@@ -9,6 +9,7 @@ pub(super) mod playhead;
 pub(super) mod playing;
 pub(super) mod record;
 pub(super) mod slot;
+pub(super) mod steady;
 pub(super) mod view;
 
 pub use record::EventKind;

@@ -34,6 +34,15 @@ pub(in crate::animator) fn shortest_half_life(parameters: &[Parameter], values: 
         .fold(f64::INFINITY, f64::min)
 }
 
+/// Whether time alone would change any.
+pub(in crate::animator) fn any_changes(values: &[Value]) -> bool {
+    values.iter().any(|value| match *value {
+        Value::Float { now, target } => now != f64::from(target),
+        Value::Trigger(Trigger::Set { seconds_left }) => seconds_left.is_finite(),
+        _ => false,
+    })
+}
+
 /// Moves the damped floats by `seconds`, which may be negative.
 pub(in crate::animator) fn damp(parameters: &[Parameter], values: &mut [Value], seconds: f64) {
     for (parameter, value) in parameters.iter().zip(values) {

@@ -6,9 +6,11 @@ use super::inertia::{Inertia, InertiaStage};
 use super::playhead::Playhead;
 use super::record::Record;
 use super::slot::Slot;
+use super::steady::{Calm, Steady};
 use crate::animator::graph::EventId;
 use crate::animator::graph::compiled::{CompiledGraph, CompiledLayer};
 use crate::animator::graph::parameter::Value;
+use crate::animator::graph::state::State;
 use crate::animator::graph::transition::Blend;
 use crate::clip::root_path::Displacement;
 use crate::locomotion::Drive;
@@ -26,6 +28,7 @@ pub(in crate::animator) struct Playback {
     pub events: Vec<Record>,
     /// Made when first needed, so that a character that only plays clips stays small.
     pub extras: Option<Box<Extras>>,
+    pub calm: Calm,
     pub speed: f32,
     /// Kept here, so that a step that needs none does not fetch the extras' memory to find that out.
     has_layer_extras: bool,
@@ -33,7 +36,10 @@ pub(in crate::animator) struct Playback {
 
 /// Each list has an entry for every layer, or is empty.
 #[derive(Default)]
+#[repr(C)]
 pub(in crate::animator) struct Extras {
+    /// None for a graph that is too plain to gain by it.
+    pub steady: Option<Box<Steady>>,
     pub layers: Box<[LayerExtras]>,
     /// What is left of the pose that a former graph gave.
     pub whole_pose_inertia: Option<Box<Inertia>>,
@@ -94,6 +100,7 @@ impl Playback {
                 .collect(),
             events: Vec::with_capacity(graph.event_capacity),
             extras: None,
+            calm: Calm::Touched,
             speed: 1.0,
             has_layer_extras: false,
         };
@@ -114,6 +121,24 @@ impl Playback {
         if graph.has_choices {
             self.extras.get_or_insert_default();
         }
+        let is_busy = |state: &State| state.clips.len() > 1 || state.has_events();
+        if self.extras.is_some()
+            || graph.layers.len() > 1
+            || graph.root_node.is_some()
+            || graph.has_timed_parameters
+            || graph.states.iter().any(is_busy)
+        {
+            let sync_points = graph
+                .states
+                .iter()
+                .flat_map(|state| state.clips.first())
+                .map(|node| node.sync_points.len());
+            self.extras
+                .get_or_insert_default()
+                .steady
+                .get_or_insert_default()
+                .make_room(sync_points.max().unwrap_or(0));
+        }
         if !graph.counts_seconds {
             let layers = self.extras.iter_mut().flat_map(|extras| &mut extras.layers);
             layers.for_each(|own| own.seconds = 0.0);
@@ -122,6 +147,31 @@ impl Playback {
         {
             self.inertia_mut(graph, layer);
         }
+    }
+
+    /// For any change but a step.
+    #[inline]
+    pub fn touch(&mut self) -> &mut Self {
+        self.calm = Calm::Touched;
+        self
+    }
+
+    #[inline(always)]
+    pub fn steady(&self) -> Option<&Steady> {
+        self.extras
+            .as_ref()
+            .filter(|_| self.calm == Calm::Steady)?
+            .steady
+            .as_deref()
+    }
+
+    /// Lends its [`Steady`], if it has room for one.
+    #[inline(always)]
+    pub fn with_steady<T>(&mut self, work: impl FnOnce(&mut Self, &mut Steady) -> T) -> Option<T> {
+        let mut steady = self.extras.as_mut()?.steady.take()?;
+        let result = work(self, &mut steady);
+        self.extras.as_mut()?.steady = Some(steady);
+        Some(result)
     }
 
     pub fn seed(&self) -> u64 {

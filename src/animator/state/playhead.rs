@@ -127,8 +127,18 @@ impl Playhead {
         if phase > 1.0 { 2.0 - phase } else { phase }
     }
 
-    /// Plays on by some lengths, to a phase that is not yet wrapped.
+    /// The same for root motion, which goes on from loop to loop.
     #[inline]
+    pub fn on_path(&self, phase: f64) -> f64 {
+        if self.repeat() == Repeat::Loop {
+            phase
+        } else {
+            self.shown(phase)
+        }
+    }
+
+    /// Plays on by some lengths, to a phase that is not yet wrapped.
+    #[inline(always)]
     pub fn move_by(&mut self, lengths: f64, reached: f64) {
         self.phase = self.wrapped(reached);
         self.flags.remove(Flags::FRESH);

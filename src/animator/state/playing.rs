@@ -30,6 +30,35 @@ pub(in crate::animator) struct Step {
     pub reached: f64,
 }
 
+impl Step {
+    /// Over so many of a state's own seconds. `advance` is as its [clock](Clock::advance)'s.
+    #[inline(always)]
+    pub fn new(
+        playhead: &Playhead,
+        own_seconds: f64,
+        length: f64,
+        advance: impl FnOnce(f64, f64) -> f64,
+    ) -> Self {
+        let lengths = if length > 0.0 {
+            (own_seconds / length).clamp(-MOST_LENGTHS, MOST_LENGTHS)
+        } else if playhead.repeat() == Repeat::Once && own_seconds != 0.0 {
+            own_seconds.signum()
+        } else {
+            0.0
+        };
+        let mut reached = advance(playhead.phase, lengths);
+        // A step that was cut at an exit time of 1 must find the state at its very end.
+        if !(ROUNDING..=1.0 - 2.0 * ROUNDING).contains(&reached) {
+            std::hint::cold_path();
+            let end = f64::from(lengths > 0.0);
+            if (reached - end).abs() < ROUNDING && playhead.phase != end && lengths != 0.0 {
+                reached = end;
+            }
+        }
+        Self { lengths, reached }
+    }
+}
+
 impl<'a> Playing<'a> {
     #[inline]
     pub fn state(&self) -> &'a State {
@@ -72,38 +101,25 @@ impl<'a> Playing<'a> {
     /// goes there in a step of no time.
     #[inline(always)]
     pub fn step(&self, seconds: f64) -> Step {
-        let (phase, repeat) = (self.playhead.phase, self.playhead.repeat());
         if seconds == 0.0
             && let Some(reached) = self.clock.weights.given_phase()
         {
             return Step {
-                lengths: reached - phase,
+                lengths: reached - self.playhead.phase,
                 reached,
             };
         }
-        let own_seconds = seconds * self.rate;
-        let lengths = if self.clock.length > 0.0 {
-            (own_seconds / self.clock.length).clamp(-MOST_LENGTHS, MOST_LENGTHS)
-        } else if repeat == Repeat::Once && own_seconds != 0.0 {
-            own_seconds.signum()
-        } else {
-            0.0
-        };
-        let mut reached = self.clock.advance(phase, lengths);
-        // A step that was cut at an exit time of 1 must find the state at its very end.
-        let end = f64::from(lengths > 0.0);
-        if (reached - end).abs() < ROUNDING && phase != end && lengths != 0.0 {
-            reached = end;
-        }
-        Step { lengths, reached }
+        Step::new(
+            self.playhead,
+            seconds * self.rate,
+            self.clock.length,
+            |phase, lengths| self.clock.advance(phase, lengths),
+        )
     }
 
     /// The root motion between two phases that are not wrapped.
-    pub fn travel(&self, mut from: f64, mut to: f64) -> Displacement {
-        if self.playhead.repeat() != Repeat::Loop {
-            from = self.playhead.shown(from);
-            to = self.playhead.shown(to);
-        }
+    pub fn travel(&self, from: f64, to: f64) -> Displacement {
+        let [from, to] = [from, to].map(|phase| self.playhead.on_path(phase));
         let mut travel = Displacement::default();
         self.clock.weights.for_each(|node, weight| {
             if !node.path.is_empty() {
@@ -133,7 +149,15 @@ impl<'a> Playing<'a> {
     /// The least distance, from `least` on, at which the playhead shows a phase; infinite if none.
     pub fn distance_to(&self, mark: f64, least: f64) -> f64 {
         let ahead = |mark: f64| (mark - self.playhead.phase) * self.rate.signum();
-        let next_time = |mark: f64, period: f64| (ahead(mark) - least).rem_euclid(period) + least;
+        let next_time = |mark: f64, period: f64| {
+            // The remainder is a call, which few marks need.
+            least
+                + match ahead(mark) - least {
+                    way if (0.0..period).contains(&way) => way,
+                    way if -period < way && way < 0.0 => way + period,
+                    way => way.rem_euclid(period),
+                }
+        };
         match self.playhead.repeat() {
             Repeat::Loop => next_time(mark, 1.0),
             Repeat::PingPong => next_time(mark, 2.0).min(next_time(2.0 - mark, 2.0)),

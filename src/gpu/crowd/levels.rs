@@ -1,4 +1,4 @@
-//! What both kinds of crowd share: a model's levels of detail, and binding them.
+//! What all kinds of crowd share: a model's levels of detail, and binding them.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,11 +8,12 @@ use glam::{Affine3A, Vec4};
 use super::options::CrowdOptions;
 use crate::detail::Extent;
 use crate::gpu::levels::{LEVELS, SHADOW_LEVELS, Thresholds, coarser_geometries};
-use crate::gpu::skinner::call::{DrawCall, DrawKey, Instances};
+use crate::gpu::skinner::call::{DrawCall, DrawKey, Handles, Instances};
 use crate::gpu::skinner::frame::{mirrors, present};
 use crate::gpu::skinner::geometry::Geometry;
+use crate::gpu::skinner::model::Uploaded;
 use crate::gpu::skinner::records::PartRecord;
-use crate::gpu::{GpuModel, Skinner, buffer};
+use crate::gpu::{GpuModel, buffer};
 use crate::math::Matrix3x4;
 use crate::mesh::AlphaMode;
 use crate::pose::{ModelPose, Pose};
@@ -45,7 +46,7 @@ pub(super) struct KeptWeight {
 pub(super) struct CrowdPart {
     pub node: usize,
     pub blended: bool,
-    key: DrawKey,
+    pub key: DrawKey,
     first_place: u32,
     /// Its run of [`Levels::weights`].
     weights: Range<usize>,
@@ -53,10 +54,15 @@ pub(super) struct CrowdPart {
 }
 
 impl Levels {
-    pub fn new(skinner: &Skinner, handle: &GpuModel, options: &CrowdOptions) -> Self {
+    pub fn new(
+        device: &wgpu::Device,
+        handle: &GpuModel,
+        uploaded: &Uploaded,
+        options: &CrowdOptions,
+    ) -> Self {
         let model = handle.model();
         let rest = Pose::new(handle.model().skeleton());
-        let skin = skinner.uploaded(handle).joints.skin.clone();
+        let skin = uploaded.joints.skin.clone();
         let palette = skin.palette(&ModelPose::new(&rest));
         let mut extent = Extent::of(
             model,
@@ -66,7 +72,7 @@ impl Levels {
         let mut weights = Vec::new();
         let mut parts = Vec::new();
         let mut first_weight_of_node = HashMap::new();
-        for (index, uploaded) in present(&skinner.uploaded(handle).parts) {
+        for (index, uploaded) in present(&uploaded.parts) {
             let node = model.parts()[index].node;
             let mesh = model.parts()[index].mesh.data();
             if options.hidden.contains(&node) {
@@ -83,16 +89,18 @@ impl Levels {
                 first
             });
             let leading = Affine3A::from(palette[uploaded.leading_place]);
-            let geometries = if options.detail_error > 0.0 {
-                coarser_geometries(
-                    &skinner.device,
+            let geometries = match &uploaded.levels[..] {
+                _ if options.detail_error <= 0.0 => {
+                    std::array::from_fn(|_| uploaded.geometry().clone())
+                }
+                [_] => coarser_geometries(
+                    device,
                     &model.parts()[index].mesh,
                     uploaded,
                     leading,
                     extent.size,
-                )
-            } else {
-                std::array::from_fn(|_| uploaded.geometry().clone())
+                ),
+                levels => std::array::from_fn(|level| levels[level].geometry.clone()),
             };
             parts.push(CrowdPart {
                 node,
@@ -148,7 +156,7 @@ impl Levels {
     /// The call of one of the [`draws`](Self::draws), with no instances yet.
     pub fn call(
         &self,
-        skinner: &Skinner,
+        Handles { device, layout, .. }: Handles<'_>,
         (level, part): (usize, usize),
         palettes: &wgpu::Buffer,
         records: &wgpu::Buffer,
@@ -162,7 +170,7 @@ impl Levels {
             morph_count: part.weights.len() as u32,
         };
         let uniform = buffer::filled(
-            &skinner.device,
+            device,
             "sinew crowd part",
             wgpu::BufferUsages::UNIFORM,
             &[record],
@@ -176,7 +184,7 @@ impl Levels {
         let resources = [&uniform, &words, palettes, records].map(wgpu::Buffer::as_entire_binding);
         DrawCall {
             key: part.key,
-            bind_group: buffer::bind(&skinner.device, skinner.layout(), resources),
+            bind_group: buffer::bind(device, layout, resources),
             indices,
             index_count,
             vertex_count,

@@ -237,21 +237,21 @@ impl Renderer {
 
     /// As [`Skinner::add_characters`].
     pub fn add_characters(&mut self, characters: &Characters) -> Result<(), GpuError> {
-        for (_, character) in characters.iter() {
-            if !self.skinner.knows(character.definition()) {
-                self.upload_definition(character.definition())?;
-            }
+        while let Err(unknown) = self.skinner.add_known_characters(characters) {
+            unknown
+                .into_iter()
+                .try_for_each(|definition| self.upload_definition(definition).map(drop))?;
         }
-        self.skinner.add_characters(characters)
+        Ok(())
     }
 
     /// As [`Skinner::upload_definition`], with the model's materials.
     pub fn upload_definition(&mut self, definition: &CharacterDef) -> Result<GpuModel, GpuError> {
-        if !self.skinner.knows(definition) {
-            let model = self.upload(definition.model())?;
-            self.skinner.adopt(definition, &model);
-        }
-        self.skinner.upload_definition(definition)
+        let model = match self.skinner.model_of(definition) {
+            Some(model) => model,
+            None => self.upload(definition.model())?,
+        };
+        Ok(self.skinner.adopt(definition, model))
     }
 
     /// As [`Skinner::add_crowd`].
@@ -271,12 +271,13 @@ impl Renderer {
         self.skinner.add_gpu_crowd(crowd, encoder);
     }
 
-    /// Uploads the frame, and records its skinning and shadow passes.
+    /// Uploads the frame, and records its posing, skinning and shadow passes.
     ///
     /// # Errors
     /// If the frame's palettes are past the device's limits. Only crowds are drawn then.
     pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), GpuError> {
         self.shadowed = false;
+        self.skinner.record_set_passes(encoder);
         let prepared = self.skinner.prepare();
         // Crowds are drawn even after an error, and need this frame's camera.
         let casters = self.skinner.shadow_casters(&self.camera);

@@ -43,3 +43,12 @@ pub(in crate::gpu) enum Instances {
     /// A buffer of indirect arguments, and the offset of this draw's.
     Indirect(wgpu::Buffer, u64),
 }
+
+/// What a skinner lends to whatever makes calls for it.
+#[derive(Clone, Copy)]
+pub(in crate::gpu) struct Handles<'a> {
+    pub device: &'a wgpu::Device,
+    pub queue: &'a wgpu::Queue,
+    /// Of a call's bind group.
+    pub layout: &'a wgpu::BindGroupLayout,
+}

@@ -70,7 +70,7 @@ impl<'a> Draw<'a> {
     }
 
     /// As [`record`](Self::record), but draws `vertices` without indices: for shaders that make
-    /// points or lines of their own from the mesh's vertices. Of a [`GpuCrowd`](crate::gpu::GpuCrowd)
+    /// points or lines of their own from the mesh's vertices. Of characters that are posed on the GPU
     /// it draws nothing, since only the GPU knows the number of instances.
     pub fn record_unindexed(
         &self,
@@ -85,7 +85,7 @@ impl<'a> Draw<'a> {
     }
 
     /// Each character's vertices, as [`Skinner::compute_vertices`](super::Skinner::compute_vertices) has written them in
-    /// [`Skinner::VERTEX_LAYOUT`](super::Skinner::VERTEX_LAYOUT). There are none before that call, and none for a crowd.
+    /// [`Skinner::VERTEX_LAYOUT`](super::Skinner::VERTEX_LAYOUT). There are none before that call, and none for a crowd or for a set's characters on the GPU.
     pub fn skinned_vertices(&self) -> impl Iterator<Item = wgpu::BufferSlice<'a>> + use<'a> {
         let bytes = self.call.vertex_count as u64 * STRIDE;
         self.skinned.into_iter().flat_map(move |(compute, runs)| {

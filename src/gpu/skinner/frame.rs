@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 
 use super::call::{Change, DrawKey};
 use super::instance::Instance;
 use super::model::{Uploaded, UploadedPart};
-use super::records::{CharacterRecord, InstanceRecord, MorphRecord, Records};
+use super::records::{CharacterRecord, InstanceRecord, MorphRecord, Records, tint_bits};
 use crate::gpu::view::View;
 use crate::math::{Bounds, Matrix3x4};
 use crate::mesh::AlphaMode;
@@ -96,7 +96,7 @@ impl Frame {
         let pose = instance.pose.unwrap_or(rest_pose);
         let start = self.palettes.len();
         self.palettes
-            .resize(start + joints.palette_length(), Matrix3x4::IDENTITY);
+            .resize(start + joints.skin.joints().len(), Matrix3x4::IDENTITY);
         model_pose.update(pose);
         joints
             .skin
@@ -165,8 +165,7 @@ impl Frame {
             )
         };
         let palette = &self.palettes[posed.palette];
-        // A character has a record for each run of parts with one tint.
-        let mut recorded_tint: Option<Vec3> = None;
+        let mut is_recorded = false;
 
         for (index, (part, uploaded)) in model.parts().iter().zip(parts).enumerate() {
             let tint = instance.tint_of(index, part.node, (posed.is_visible)(part.node));
@@ -194,8 +193,8 @@ impl Frame {
                 }
                 distance = bounds.center().length();
             }
-            if recorded_tint.replace(tint) != Some(tint) {
-                self.records.characters.push(character.tinted(tint));
+            if !std::mem::replace(&mut is_recorded, true) {
+                self.records.characters.push(character);
             }
 
             let morphs = &mut self.records.morphs;
@@ -208,6 +207,7 @@ impl Frame {
                 } else {
                     list_morphs(morphs, last_weights)
                 },
+                tint: tint_bits(tint),
             };
             let mirrored = mirrors(placement) != mirrors(palette[uploaded.leading_place].into());
             let change = mesh
@@ -236,7 +236,7 @@ impl Frame {
                 uploaded.levels[level].instances[usize::from(mirrored)].push(record);
             }
         }
-        recorded_tint.is_some()
+        is_recorded
     }
 
     /// Lists the opaque instances part by part, and then the blended ones from far to near.
@@ -293,11 +293,11 @@ impl Frame {
 }
 
 /// Appends the targets that have weight, and gives their count.
-fn list_morphs(morphs: &mut Vec<MorphRecord>, weights: &[f32]) -> u32 {
+fn list_morphs(morphs: &mut Vec<MorphRecord>, weights: &[f32]) -> u16 {
     let first = morphs.len();
     let active = (0..).zip(weights).filter(|&(_, &weight)| weight != 0.0);
     morphs.extend(active.map(|(index, &weight)| MorphRecord { index, weight }));
-    (morphs.len() - first) as u32
+    (morphs.len() - first) as u16
 }
 
 pub(in crate::gpu) fn present<T>(slots: &[Option<T>]) -> impl Iterator<Item = (usize, &T)> {

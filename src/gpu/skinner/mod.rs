@@ -1,13 +1,13 @@
 //! Meshes and palettes on the GPU, for any shader to skin.
 
 pub(super) mod call;
+mod cast;
 mod compute;
 mod draw;
 pub(super) mod frame;
 pub(super) mod geometry;
 mod instance;
 pub(super) mod model;
-mod palette;
 pub(super) mod records;
 mod sets;
 pub(super) mod wgsl;
@@ -15,7 +15,7 @@ pub(super) mod wgsl;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use call::{DrawCall, Instances};
+use call::{DrawCall, Handles, Instances};
 use compute::Compute;
 pub use draw::Draw;
 use frame::Frame;
@@ -30,7 +30,7 @@ use super::buffer::{self, FrameBuffer, STORAGE, UNIFORM};
 use super::extent::CrowdExtent;
 use super::levels::SHADOW_LEVELS;
 use super::view::View;
-use super::{Camera, GpuError, support};
+use super::{Camera, CrowdCounts, GpuError, support};
 use crate::character::{CharacterDef, Characters};
 use crate::math::Bounds;
 use crate::mesh::SkinningMethod;
@@ -216,46 +216,62 @@ impl Skinner {
 
     /// Adds a set of characters, of any definitions. Those out of view cost no palette, and the others' are written on all threads
     /// with the `parallel` feature. With `meshopt`, small ones are drawn with simpler meshes. Each has motion vectors, if the frame's sets come in
-    /// the same order each time.
+    /// the same order each time. Those in a [tier on the GPU](crate::character#on-the-gpu) are posed there, and drawn as a crowd is.
     ///
     /// # Errors
     /// As for [`upload_definition`](Self::upload_definition), which this calls for each that is new.
     pub fn add_characters(&mut self, characters: &Characters) -> Result<(), GpuError> {
-        for (_, character) in characters.iter() {
-            if !self.knows(character.definition()) {
-                self.upload_definition(character.definition())?;
-            }
+        while let Err(unknown) = self.add_known_characters(characters) {
+            unknown
+                .into_iter()
+                .try_for_each(|definition| self.upload_definition(definition).map(drop))?;
         }
-        let [small, shadowing] = self.sets.add(characters, &mut self.frame, &mut self.models);
-        self.set_bounds = self.set_bounds.union(small.whole());
-        self.crowd_extents.push(shadowing);
         Ok(())
     }
 
-    /// The model that a definition's characters are drawn with in a set. The first call uploads it and simplifies its meshes, so
+    /// Adds nothing if any definition has not been uploaded, and gives those.
+    pub(super) fn add_known_characters<'a>(
+        &mut self,
+        characters: &'a Characters,
+    ) -> Result<(), Vec<&'a CharacterDef>> {
+        let handles = Handles {
+            device: &self.device,
+            queue: &self.queue,
+            layout: &self.layout,
+        };
+        let written = self
+            .sets
+            .add(handles, characters, &mut self.frame, &mut self.models)?;
+        self.set_bounds = self.set_bounds.union(written.extent.small.whole());
+        self.crowd_extents.push(written.extent.shadowing);
+        self.bytes_uploaded += written.bytes as u64;
+        Ok(())
+    }
+
+    /// The model that a definition's characters are drawn with in a set. The first call uploads it, simplifies its meshes and prepares any tier on the GPU, so
     /// make that while the game loads. It is kept for as long as any definition with these meshes lives.
     ///
     /// # Errors
     /// As for [`upload`](Self::upload).
     pub fn upload_definition(&mut self, definition: &CharacterDef) -> Result<GpuModel, GpuError> {
-        if let Some(model) = self.sets.model_of(definition) {
-            return Ok(model.clone());
-        }
-        let model = self.upload(definition.model())?;
-        self.adopt(definition, &model);
-        Ok(model)
+        let model = match self.model_of(definition) {
+            Some(model) => model,
+            None => self.upload(definition.model())?,
+        };
+        Ok(self.adopt(definition, model))
     }
 
-    pub(super) fn knows(&mut self, definition: &CharacterDef) -> bool {
-        self.sets.model_of(definition).is_some()
+    /// The upload of its body, if any definition with that has had one.
+    pub(super) fn model_of(&self, definition: &CharacterDef) -> Option<GpuModel> {
+        self.sets.model_of(definition).cloned()
     }
 
-    /// `model` has just been uploaded for the definition.
-    pub(super) fn adopt(&mut self, definition: &CharacterDef, model: &GpuModel) {
+    /// `model` is the upload of the definition's body, and is given back.
+    pub(super) fn adopt(&mut self, definition: &CharacterDef, model: GpuModel) -> GpuModel {
         if let Some(uploaded) = &mut self.models[model.slot()] {
-            self.sets
-                .insert(&self.device, definition, model.clone(), uploaded);
+            self.sets.insert(&self.device, definition, &model, uploaded);
         }
+        model
     }
 
     /// Adds a character to the frame, and computes its palette.
@@ -269,12 +285,17 @@ impl Skinner {
         }
     }
 
-    /// Uploads the frame.
+    /// Uploads the frame. If any set has characters on the GPU, this submits the passes that pose them.
     ///
     /// # Errors
     /// If the frame's palettes are past the device's limits. Only crowds are drawn then.
     pub fn prepare(&mut self) -> Result<(), GpuError> {
         self.support.clone()?;
+        if self.sets.has_passes() {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            self.sets.record_passes(&mut encoder);
+            self.queue.submit([encoder.finish()]);
+        }
         self.calls.clear();
         self.compute
             .iter_mut()
@@ -337,7 +358,7 @@ impl Skinner {
         Ok(())
     }
 
-    /// Skins the prepared frame's characters, but not its crowds, in a compute pass. Any number of
+    /// Skins the prepared frame's characters, but not its crowds or those that are posed on the GPU, in a compute pass. Any number of
     /// passes can then draw them as static meshes, with [`Draw::record_skinned`]. The first call
     /// compiles pipelines, and after it so may [`upload`](Self::upload).
     ///
@@ -367,9 +388,11 @@ impl Skinner {
     /// their [render queue](crate::mesh::MToon::render_queue_offset) and from far to near. A set or a crowd has one for each level of detail.
     /// Before [`prepare`](Self::prepare), the characters that were added have none.
     pub fn draws<'a>(&'a self) -> impl Iterator<Item = Draw<'a>> {
-        let draw = |(index, call): (usize, &'a DrawCall)| {
-            let skinned = self.compute.as_ref().filter(|_| index < self.calls.len());
-            let skinned = skinned.and_then(|compute| Some((compute, compute.runs(index)?)));
+        let draw = |(index, call): (Option<usize>, &'a DrawCall)| {
+            let skinned = self
+                .compute
+                .as_ref()
+                .and_then(|compute| Some((compute, compute.runs(index?)?)));
             Some(Draw {
                 model: self.models[call.key.slot].as_ref()?.id,
                 call,
@@ -381,11 +404,11 @@ impl Skinner {
                 skinned,
             })
         };
-        let all = self
-            .calls
-            .iter()
-            .chain(&self.crowd_calls)
-            .enumerate()
+        let unskinned = |calls: &'a [DrawCall]| calls.iter().map(|call| (None, call));
+        // A set's characters on the GPU are its furthest, so their blended parts come first.
+        let all = unskinned(&self.sets.calls)
+            .chain((0..).map(Some).zip(&self.calls))
+            .chain(unskinned(&self.crowd_calls))
             .filter_map(draw);
         let layers = (0..u64::BITS).filter(|layer| self.layers >> layer & 1 == 1);
         layers.flat_map(move |layer| {
@@ -402,6 +425,25 @@ impl Skinner {
     /// How many bytes the frame has sent to the GPU so far.
     pub fn bytes_uploaded(&self) -> u64 {
         self.bytes_uploaded
+    }
+
+    /// What the sets' characters on the GPU cost in this frame, which must have been submitted. It waits for the GPU, so it is for
+    /// benchmarks and tools. None if the device cannot be waited for, as in a browser.
+    pub fn read_set_counts(&self) -> Option<CrowdCounts> {
+        self.sets.read_counts(self.handles())
+    }
+
+    /// In place of the submission that [`prepare`](Self::prepare) would make.
+    pub(super) fn record_set_passes(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.sets.record_passes(encoder);
+    }
+
+    pub(super) fn handles(&self) -> Handles<'_> {
+        Handles {
+            device: &self.device,
+            queue: &self.queue,
+            layout: &self.layout,
+        }
     }
 
     /// The large characters, and the nearest of each set and crowd.

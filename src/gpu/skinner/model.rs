@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use super::geometry::Geometry;
-use super::palette::UsedJoints;
 use super::records::{InstanceRecord, PartRecord};
 use crate::gpu::{GpuError, buffer};
 use crate::math::Matrix3x4;
 use crate::mesh::{Mesh, MeshData};
-use crate::model::Model;
+use crate::model::{Model, UsedJoints};
 use crate::pose::{ModelPose, Pose};
 
 /// A model that has been uploaded. Its GPU memory is freed at the start of the frame after the
@@ -114,7 +113,7 @@ impl Uploaded {
     pub fn new(device: &wgpu::Device, handle: &GpuModel) -> Result<Self, GpuError> {
         let model = handle.model();
         let joints = UsedJoints::new(model);
-        let palette_bytes = size_of::<Matrix3x4>() * joints.palette_length();
+        let palette_bytes = size_of::<Matrix3x4>() * joints.skin.joints().len();
         let limit = buffer::size_limit(device, wgpu::BufferUsages::STORAGE);
         buffer::check_size("the model's palette", palette_bytes as u64, limit)?;
 
@@ -126,7 +125,14 @@ impl Uploaded {
                 parts.push(None);
                 continue;
             }
-            let places = joints.places_of(model, index);
+            if part.mesh.data().morph_targets.len() >= InstanceRecord::SAME_MORPHS.into() {
+                return Err(GpuError::Unsupported {
+                    what: format!("part {index}"),
+                    reason: "it has over 65,534 morph targets".to_owned(),
+                });
+            }
+            let run = joints.places(model, index);
+            let places = Vec::from_iter(part.mesh.joints().filter_map(|joint| run[joint]));
             let first_place = places.iter().copied().min().unwrap_or(0);
             let relative = places.iter().map(|place| place - first_place).collect();
             let (geometry, leading) = match shared.entry((part.mesh.data(), relative)) {

@@ -59,9 +59,8 @@ pub(in crate::gpu) struct CharacterRecord {
     pub palette: u32,
     pub previous_palette: u32,
     pub user_data: u32,
-    /// A crowd's blended parts are sorted by the distance from the camera, an `f32`. With the sign's bit set, it is a
-    /// [tint](Self::tinted) instead.
-    pub distance_or_tint: u32,
+    /// From the camera. A crowd's blended parts are sorted by it.
+    pub distance: f32,
 }
 
 impl CharacterRecord {
@@ -73,21 +72,6 @@ impl CharacterRecord {
             ..Self::zeroed()
         }
     }
-
-    /// Each of red, green and blue is the square of its ten bits over 512.
-    ///
-    /// ```text
-    /// | 1 | 0 | blue | green | red |
-    /// ```
-    pub fn tinted(self, tint: Vec3) -> Self {
-        let [red, green, blue] = tint
-            .to_array()
-            .map(|factor| ((factor.sqrt() * 512.0).round() as u32).min(1023));
-        Self {
-            distance_or_tint: 1 << 31 | blue << 20 | green << 10 | red,
-            ..self
-        }
-    }
 }
 
 /// One part of one character.
@@ -96,13 +80,30 @@ impl CharacterRecord {
 pub(in crate::gpu) struct InstanceRecord {
     pub character: u32,
     pub first_morph: u32,
-    pub morph_count: u32,
+    pub morph_count: u16,
     /// Last frame's morph weights follow this frame's, unless this is [`Self::SAME_MORPHS`].
-    pub previous_morph_count: u32,
+    pub previous_morph_count: u16,
+    /// As [`tint_bits`] gives it.
+    pub tint: u32,
 }
 
 impl InstanceRecord {
-    pub const SAME_MORPHS: u32 = u32::MAX;
+    pub const SAME_MORPHS: u16 = u16::MAX;
+}
+
+/// Each of red, green and blue is the square of its ten bits over 512. The top one of those is flipped, so that 0 is white.
+///
+/// ```text
+/// | two unused | blue | green | red |
+/// ```
+pub(in crate::gpu) fn tint_bits(tint: Vec3) -> u32 {
+    if tint == Vec3::ONE {
+        return 0;
+    }
+    let [red, green, blue] = tint
+        .to_array()
+        .map(|factor| ((factor.sqrt() * 512.0).round() as u32).min(1023) ^ 512);
+    blue << 20 | green << 10 | red
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -1,214 +1,182 @@
-//! Drawing a set of characters: culling, choosing levels, and writing palettes in batches.
+//! Drawing sets of characters: sorting them by definition, between the CPU and the GPU.
 
 use std::sync::{Arc, Weak};
 
-use super::frame::{Frame, Identity, Posed};
-use super::instance::Instance;
+use super::call::{DrawCall, Handles};
+use super::cast::Cast;
+use super::frame::Frame;
 use super::model::{GpuModel, Uploaded};
-use crate::character::{CharacterDef, CharacterId, Characters, Definition};
-use crate::gpu::extent::CrowdExtent;
-use crate::gpu::levels::{DETAIL_ERROR, SHADOW_LEVELS, Thresholds, coarser_geometries};
-use crate::gpu::view::View;
-use crate::math::Matrix3x4;
-use crate::pose::{ModelPose, Pose};
-use crate::skin::Batch;
-
-/// From this level on, a character is under a quarter of the picture's height.
-const FIRST_SMALL_LEVEL: usize = 2;
+use crate::character::{CharacterDef, Characters, Definition};
+use crate::gpu::crowd::CrowdCounts;
+use crate::gpu::crowd::animators::{Animators, Written};
+use crate::gpu::extent::SetExtent;
 
 /// What a skinner keeps for the definitions that it has drawn.
 #[derive(Debug, Default)]
 pub(super) struct Sets {
-    casts: Vec<Cast>,
-    /// How many sets this frame has.
-    count: u32,
+    /// By their models' slots.
+    casts: Vec<Option<Cast>>,
+    roles: Vec<Role>,
+    /// How many sets this frame has, and how many of them have had their passes recorded.
+    count: usize,
+    recorded: usize,
+    /// Those of the characters on the GPU.
+    pub calls: Vec<DrawCall>,
 }
 
-/// The characters of all definitions that have one body.
 #[derive(Debug)]
-struct Cast {
-    definitions: Vec<Weak<Definition>>,
-    model: GpuModel,
-    thresholds: Thresholds,
-    batch: Batch,
-    /// The first `in_view` are this frame's. The others only keep their memory.
-    members: Vec<Member>,
-    in_view: usize,
+struct Role {
+    definition: Weak<Definition>,
+    /// Of its cast.
+    slot: usize,
+    /// If it has a tier on the GPU, and the device can serve that.
+    animators: Option<Animators>,
 }
 
-/// A character in view, and what is kept of its pose beside its palette.
-#[derive(Debug)]
-struct Member {
-    id: CharacterId,
-    level: usize,
-    weights: Vec<f32>,
-    /// By node; empty if all are visible.
-    invisible: Vec<bool>,
+impl Role {
+    #[inline]
+    fn is_for(&self, definition: &CharacterDef) -> bool {
+        self.definition.as_ptr() == Arc::as_ptr(&definition.0)
+    }
 }
 
 impl Sets {
     pub fn begin(&mut self) {
-        self.count = 0;
-        self.casts.retain_mut(|cast| {
-            cast.definitions
-                .retain(|definition| definition.strong_count() > 0);
-            !cast.definitions.is_empty()
-        });
+        (self.count, self.recorded) = (0, 0);
+        self.calls.clear();
+        let before = self.roles.len();
+        self.roles.retain(|role| role.definition.strong_count() > 0);
+        if self.roles.len() < before {
+            for (slot, cast) in self.casts.iter_mut().enumerate() {
+                cast.take_if(|_| self.roles.iter().all(|role| role.slot != slot));
+            }
+        }
     }
 
     /// The upload for a definition, or for another with the same body.
-    pub fn model_of(&mut self, definition: &CharacterDef) -> Option<&GpuModel> {
-        self.cast_of(definition).map(|cast| &cast.model)
-    }
-
-    fn cast_of(&mut self, definition: &CharacterDef) -> Option<&mut Cast> {
-        let cast = self
-            .casts
-            .iter_mut()
-            .find(|cast| cast.model.model().shares_body_with(definition.model()))?;
-        if cast
-            .definitions
+    pub fn model_of(&self, definition: &CharacterDef) -> Option<&GpuModel> {
+        self.casts
             .iter()
-            .all(|known| known.as_ptr() != Arc::as_ptr(&definition.0))
-        {
-            cast.definitions.push(Arc::downgrade(&definition.0));
-        }
-        Some(cast)
+            .flatten()
+            .map(|cast| &cast.model)
+            .find(|model| model.model().shares_body_with(definition.model()))
     }
 
-    /// Simplifies the meshes of a definition's upload.
+    /// Makes a definition known, if it is not yet. `model` is the upload of its body.
     pub fn insert(
         &mut self,
         device: &wgpu::Device,
         definition: &CharacterDef,
-        model: GpuModel,
+        model: &GpuModel,
         uploaded: &mut Uploaded,
     ) {
-        let size = definition.extent().size;
-        let palette = uploaded
-            .joints
-            .skin
-            .palette(&ModelPose::new(&uploaded.rest_pose));
-        for (part, own) in definition.model().parts().iter().zip(&mut uploaded.parts) {
-            if let Some(own) = own {
-                let geometries = coarser_geometries(
-                    device,
-                    &part.mesh,
-                    own,
-                    palette[own.leading_place].into(),
-                    size,
-                );
-                own.levels = geometries.map(Into::into).into();
-            }
+        let slot = model.slot();
+        self.casts
+            .resize_with(self.casts.len().max(slot + 1), || None);
+        self.casts[slot]
+            .get_or_insert_with(|| Cast::new(device, definition, model.clone(), uploaded));
+        if !self.roles.iter().any(|role| role.is_for(definition)) {
+            let animators = definition
+                .uses_gpu()
+                .then(|| Animators::new(device, definition, model, uploaded))
+                .flatten();
+            self.roles.push(Role {
+                definition: Arc::downgrade(&definition.0),
+                slot,
+                animators,
+            });
         }
-        self.casts.push(Cast {
-            definitions: vec![Arc::downgrade(&definition.0)],
-            model,
-            thresholds: Thresholds::new(size, DETAIL_ERROR, 0.0),
-            batch: Batch::new(&uploaded.joints.skin),
-            members: Vec::new(),
-            in_view: 0,
-        });
     }
 
-    /// Every character's definition has been inserted. Gives where those are that the frame's bounds leave out: all of them,
-    /// and those that cast shadows.
-    pub fn add(
+    /// Adds a set to the frame, or else gives its definitions that must first be inserted.
+    pub fn add<'a>(
         &mut self,
-        characters: &Characters,
+        handles: Handles<'_>,
+        characters: &'a Characters,
         frame: &mut Frame,
         models: &mut [Option<Uploaded>],
-    ) -> [CrowdExtent; 2] {
-        self.count += 1;
-        let extents = self.cull(characters, &frame.view);
-        for cast in self.casts.iter_mut().filter(|cast| cast.in_view > 0) {
-            if let Some(uploaded) = &mut models[cast.model.slot()] {
-                cast.add(characters, self.count, frame, uploaded);
+    ) -> Result<Written, Vec<&'a CharacterDef>> {
+        let (set, view) = (self.count, frame.view);
+        let mut all = Written {
+            extent: SetExtent::EMPTY,
+            bytes: 0,
+        };
+        self.casts.iter_mut().flatten().for_each(Cast::begin);
+        self.roles
+            .iter_mut()
+            .flat_map(|role| &mut role.animators)
+            .for_each(|animators| animators.begin(set));
+        let (mut unknown, mut last) = (Vec::new(), 0);
+        for (id, character) in characters.iter_fetching() {
+            let definition = character.definition();
+            if !self
+                .roles
+                .get(last)
+                .is_some_and(|role| role.is_for(definition))
+            {
+                last = self
+                    .roles
+                    .iter()
+                    .position(|role| role.is_for(definition))
+                    .unwrap_or(usize::MAX);
+            }
+            match self.roles.get_mut(last) {
+                None if unknown.contains(&definition) => {}
+                None => unknown.push(definition),
+                Some(Role {
+                    animators: Some(animators),
+                    ..
+                }) if character.is_on_gpu() => animators.list(set, id),
+                Some(role) => self.casts[role.slot]
+                    .iter_mut()
+                    .for_each(|cast| cast.list(id, character, &view, &mut all.extent)),
             }
         }
-        extents
-    }
-
-    fn cull(&mut self, characters: &Characters, view: &View) -> [CrowdExtent; 2] {
-        self.casts.iter_mut().for_each(|cast| cast.in_view = 0);
-        let [mut small, mut shadowing] = [CrowdExtent::EMPTY; 2];
-        for (id, character) in characters.iter() {
-            let placement = View::relative(character.placement().into(), view.origin);
-            let seen = character
-                .spheres()
-                .find_map(|sphere| Some((sphere, view.span_at(placement, sphere)?)));
-            let Some(((sphere, span), cast)) = seen.zip(self.cast_of(character.definition()))
+        if !unknown.is_empty() {
+            return Err(unknown);
+        }
+        self.count += 1;
+        for role in &mut self.roles {
+            let Some((animators, cast)) =
+                role.animators.as_mut().zip(self.casts[role.slot].as_mut())
             else {
                 continue;
             };
-            let level = cast.thresholds.level(span);
-            if level >= FIRST_SMALL_LEVEL {
-                small.include(placement, sphere);
-            }
-            if (FIRST_SMALL_LEVEL..SHADOW_LEVELS).contains(&level) {
-                shadowing.include(placement, sphere);
-            }
-            match cast.members.get_mut(cast.in_view) {
-                Some(member) => (member.id, member.level) = (id, level),
-                None => cast.members.push(Member {
-                    id,
-                    level,
-                    weights: Vec::new(),
-                    invisible: Vec::new(),
-                }),
-            }
-            cast.in_view += 1;
-        }
-        [small, shadowing]
-    }
-}
-
-impl Cast {
-    fn add(
-        &mut self,
-        characters: &Characters,
-        set: u32,
-        frame: &mut Frame,
-        uploaded: &mut Uploaded,
-    ) {
-        let members = &mut self.members[..self.in_view];
-        let (start, length) = (frame.palettes.len(), uploaded.joints.palette_length());
-        frame
-            .palettes
-            .resize(start + members.len() * length, Matrix3x4::IDENTITY);
-        self.batch
-            .run_shared(members, &mut frame.palettes[start..], |member, lent| {
-                let own = characters[member.id].pose_or_sample(lent);
-                member.keep(own.unwrap_or(lent));
-                own
+            let written = animators.write(handles, &view, set, characters, |id| {
+                cast.list(id, &characters[id], &view, &mut all.extent)
             });
-        for (index, member) in members.iter().enumerate() {
-            let posed = Posed {
-                instance: Instance::unposed(&characters[member.id]),
-                identity: Some(Identity {
-                    model: uploaded.id.0,
-                    set,
-                    character: member.id.into(),
-                }),
-                palette: start + index * length..start + (index + 1) * length,
-                weights: &member.weights,
-                is_visible: |node: usize| member.invisible.get(node) != Some(&true),
-                level: member.level,
-                is_small: member.level >= FIRST_SMALL_LEVEL,
+            all = Written {
+                extent: all.extent.union(written.extent),
+                bytes: all.bytes + written.bytes,
             };
-            frame.add_posed(
-                self.model.slot(),
-                &uploaded.model,
-                &mut uploaded.parts,
-                posed,
-            );
+            self.calls.extend(animators.calls(set));
         }
+        for (cast, uploaded) in self.casts.iter_mut().zip(models) {
+            if let Some((cast, uploaded)) = cast.as_mut().zip(uploaded.as_mut()) {
+                cast.add(characters, self.count as u32, frame, uploaded);
+            }
+        }
+        Ok(all)
     }
-}
 
-impl Member {
-    fn keep(&mut self, pose: &Pose) {
-        self.weights.clone_from(&pose.locals.weights);
-        pose.list_invisible(&mut self.invisible);
+    /// Whether any character on the GPU has yet to be posed.
+    pub fn has_passes(&self) -> bool {
+        self.recorded < self.count && !self.calls.is_empty()
+    }
+
+    pub fn record_passes(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let sets = std::mem::replace(&mut self.recorded, self.count)..self.count;
+        self.animators()
+            .for_each(|animators| animators.record(encoder, sets.clone()));
+    }
+
+    pub fn read_counts(&self, handles: Handles<'_>) -> Option<CrowdCounts> {
+        self.animators()
+            .map(|animators| animators.read_counts(handles, self.count))
+            .sum()
+    }
+
+    fn animators(&self) -> impl Iterator<Item = &Animators> {
+        self.roles.iter().flat_map(|role| &role.animators)
     }
 }

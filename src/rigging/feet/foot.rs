@@ -147,7 +147,7 @@ impl Foot {
 }
 
 impl Plain for Foot {
-    #[inline]
+    #[inline(always)]
     fn list(&mut self, fields: &mut impl Fields) {
         const CONTACTS: [Contact; 3] = [Contact::Free, Contact::Planted, Contact::Stepping];
         let mut contact = self.contact as usize;

@@ -1,6 +1,6 @@
-//! The height and the slope of the ground under one foot.
+//! The ground where one foot is to land, and where it has landed.
 
-use glam::{FloatExt, Vec3};
+use glam::Vec3;
 
 use super::foot::{Contact, End, Foot};
 use super::foothold::survey;
@@ -9,8 +9,6 @@ use super::plan::{FootPlan, Swing};
 use crate::anatomy::sole::Sole;
 use crate::math::easing::closed_share;
 
-/// A moving foot rises to the ground that it will be over in so many seconds.
-const LOOK_AHEAD: f32 = 0.1;
 /// In leg lengths, how far a step's target moves before the ground there is surveyed again.
 const RESURVEY: f32 = 0.04;
 /// After this share of a step, its foothold is chosen.
@@ -74,54 +72,23 @@ impl Foot {
         step.survey.is_some()
     }
 
-    /// For a foot that is not stepping, points `forward` and has moved by `moved`. `share` is how much of a change that can wait is made. Gives how
-    /// far the ground is above where it was expected, if there is any.
-    pub fn find_ground(
-        &mut self,
-        ground: &mut Ground<'_>,
-        sole: &Sole,
-        forward: Vec3,
-        moved: Vec3,
-        dt: f32,
-        share: f32,
-    ) -> Option<f32> {
-        let base = self.print.base;
-        // A surveyed foothold needs only to be still there.
-        if let Some(height) = self
+    /// Whether it stands on a surveyed foothold that is still there. Such a foot needs no [probe](super::probe).
+    pub fn is_borne(&mut self, ground: &mut Ground<'_>, sole: &Sole, forward: Vec3) -> bool {
+        let Some(height) = self
             .step
             .witness
             .filter(|_| self.contact == Contact::Planted)
-        {
-            let middle = base + forward * sole.reaches[0].midpoint(sole.reaches[2]);
-            let is_there = |found: f32| {
-                (found - self.print.slope.dot(middle - base) - height).abs()
-                    < 0.01 * sole.leg_length
-            };
-            if ground.at(middle).is_some_and(|spot| is_there(spot.height)) {
-                return Some(0.0);
-            }
-            self.step.witness = None;
-        }
-        let ends = [sole.reaches[0], sole.reaches[2]].map(|reach| base + forward * reach);
-        let Some((spot, _)) = ground.rest_on(base, ends) else {
-            self.print.base.y *= 1.0 - share;
-            self.print.slope *= 1.0 - share;
-            return None;
+        else {
+            return false;
         };
-        let mut wanted = spot.height;
-        if dt > 0.0 && moved.length() > 0.1 * sole.leg_length * dt {
-            let ahead = ends[usize::from(moved.dot(forward) > 0.0)]
-                + (moved * (LOOK_AHEAD / dt)).clamp_length_max(0.4 * sole.leg_length);
-            let over = ground
-                .at(ahead)
-                .map(|far| far.height - spot.slope.dot(ahead - base) - self.lift.max(0.0));
-            wanted = wanted.max(over.unwrap_or(wanted));
-        }
-        self.print.base.y = base
-            .y
-            .lerp(wanted, share)
-            .max(spot.height - self.lift.max(0.0));
-        self.print.slope = self.print.slope.lerp(spot.slope, share);
-        Some(spot.height - base.y)
+        let ahead = forward * sole.reaches[0].midpoint(sole.reaches[2]);
+        let is_there = |found: f32| {
+            (found - self.print.slope.dot(ahead) - height).abs() < 0.01 * sole.leg_length
+        };
+        let is_borne = ground
+            .at(self.print.base + ahead)
+            .is_some_and(|spot| is_there(spot.height));
+        self.step.witness = is_borne.then_some(height);
+        is_borne
     }
 }

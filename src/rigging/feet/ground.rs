@@ -1,26 +1,32 @@
 //! Asking the game for the ground.
 
-use glam::{DAffine3, DVec3, Mat3A, Vec3};
+use glam::{DAffine3, Mat3A, Vec3, Vec3A};
 
 use crate::math::Ray;
 
 /// Where a [`Ray`] met the ground, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GroundHit {
-    point: Vec3,
-    normal: Vec3,
+    pub(super) point: Vec3A,
+    pub(super) normal: Vec3A,
 }
 
 impl GroundHit {
     /// A point, and the ground's normal there, of any length.
     #[inline]
     pub fn new(point: Vec3, normal: Vec3) -> Self {
-        Self { point, normal }
+        Self {
+            point: point.into(),
+            normal: normal.into(),
+        }
     }
 }
 
+/// Casts a ray in the game's world.
+pub(crate) type Cast<'a> = dyn FnMut(Ray) -> Option<GroundHit> + 'a;
+
 /// A face whose normal points up less than this is the side of a step, and no slope to follow.
-const LEAST_UPRIGHT: f32 = 0.2;
+pub(super) const LEAST_UPRIGHT: f32 = 0.2;
 
 /// The ground at one place, in model space.
 #[derive(Clone, Copy, Debug)]
@@ -30,67 +36,92 @@ pub(crate) struct Spot {
     pub slope: Vec3,
 }
 
+/// The way from one character's model space to the game's ground, and back.
+#[derive(Clone, Copy)]
+pub(crate) struct Sounding {
+    pub(super) axes: Mat3A,
+    /// The nearest `f32` to the origin, and what that lacks.
+    pub(super) origin: [Vec3A; 2],
+    /// A point's way from the origin, dotted with this, is its height in model space.
+    pub(super) height_axis: Vec3A,
+    /// From the origin, down by twice the reach.
+    pub(super) ray: Ray,
+    pub(super) reach: f32,
+}
+
 /// The game's ground, as one character sees it.
 pub(crate) struct Ground<'a> {
     cast: &'a mut dyn FnMut(Ray) -> Option<GroundHit>,
-    /// From model space to the world: the axes, and the origin.
-    axes: Mat3A,
-    origin: DVec3,
-    /// A point's way from the origin, dotted with this, is its height in model space.
-    height_axis: DVec3,
-    /// From the origin, down by twice the reach.
-    ray: Ray,
-    reach: f32,
+    sounding: &'a Sounding,
     /// That of the floor, which a far step follows.
     pub slope: Vec3,
     /// How far above that it is expected.
     pub rise: f32,
 }
 
-impl<'a> Ground<'a> {
-    /// It is sought within `reach` above and below the character's floor.
-    #[inline]
-    pub fn new(
-        cast: &'a mut dyn FnMut(Ray) -> Option<GroundHit>,
-        to_world: DAffine3,
-        to_model: DAffine3,
-        reach: f32,
-    ) -> Self {
-        let (direction, length) = (-to_world.matrix3.y_axis).normalize_and_length();
+impl Sounding {
+    /// The ground is sought within `reach` above and below the character's floor.
+    #[inline(always)]
+    pub fn new(to_world: DAffine3, to_model: DAffine3, reach: f32) -> Self {
+        let (origin, down) = (to_world.translation.as_vec3a(), -to_world.matrix3.y_axis);
+        let length = down.length();
         Self {
             axes: to_world.matrix3.as_mat3().into(),
-            origin: to_world.translation,
-            height_axis: to_model.matrix3.row(1),
+            origin: [
+                origin,
+                (to_world.translation - origin.as_dvec3()).as_vec3a(),
+            ],
+            height_axis: to_model.matrix3.row(1).as_vec3a(),
             ray: Ray {
                 origin: Vec3::ZERO,
-                direction: direction.as_vec3(),
+                direction: (down * length.recip()).as_vec3(),
                 length: 2.0 * reach * length as f32,
             },
+            reach,
+        }
+    }
+}
+
+impl<'a> Ground<'a> {
+    #[inline]
+    pub fn new(cast: &'a mut dyn FnMut(Ray) -> Option<GroundHit>, sounding: &'a Sounding) -> Self {
+        Self {
+            cast,
+            sounding,
             slope: Vec3::ZERO,
             rise: 0.0,
-            cast,
-            reach,
         }
     }
 
     /// Above or below a point, if it is within reach.
-    #[inline(always)]
+    #[inline(never)]
     pub fn at(&mut self, point: Vec3) -> Option<Spot> {
-        let floor = self.slope.dot(point) + self.rise;
-        let start = self.axes * point.with_y(floor + self.reach);
+        let Sounding {
+            axes,
+            origin,
+            height_axis,
+            ray,
+            reach,
+        } = self.sounding;
+        let floor = self.slope.x * point.x + self.slope.z * point.z + self.rise;
+        let start = (axes.x_axis * point.x + axes.z_axis * point.z + origin[1])
+            + axes.y_axis * (floor + reach);
         let hit = (self.cast)(Ray {
-            origin: (self.origin + start.as_dvec3()).as_vec3(),
-            ..self.ray
+            origin: (origin[0] + start).into(),
+            ..*ray
         })?;
-        let height = self.height_axis.dot(hit.point.as_dvec3() - self.origin) as f32;
-        let normal = self.axes.transpose() * hit.normal;
-        let slope = (normal * -normal.y.recip()).with_y(0.0);
-        let is_slope = normal.y * normal.y
-            > LEAST_UPRIGHT * LEAST_UPRIGHT * normal.length_squared()
-            && slope.is_finite();
-        ((height - floor).abs() <= self.reach).then_some(Spot {
+        let height = height_axis.dot(hit.point - origin[0] - origin[1]);
+        let normal = axes.transpose() * hit.normal;
+        let slope = normal / -normal.y;
+        // Its y is -1, so its length is the secant of the normal's tilt.
+        let is_slope = slope.length_squared() < (LEAST_UPRIGHT * LEAST_UPRIGHT).recip();
+        ((height - floor).abs() <= *reach).then_some(Spot {
             height,
-            slope: if is_slope { slope } else { Vec3::ZERO },
+            slope: if is_slope {
+                Vec3::new(slope.x, 0.0, slope.z)
+            } else {
+                Vec3::ZERO
+            },
         })
     }
 
@@ -111,19 +142,17 @@ impl<'a> Ground<'a> {
         base: Vec3,
         points: [Vec3; N],
     ) -> Option<(Spot, [f32; N])> {
-        let mut spots = [None; N];
-        for (spot, point) in spots.iter_mut().zip(points) {
-            *spot = self.at(point);
+        let (mut heights, mut sum, mut count) = ([f32::NEG_INFINITY; N], Vec3::ZERO, 0.0_f32);
+        for (height, point) in heights.iter_mut().zip(points) {
+            if let Some(spot) = self.at(point) {
+                (*height, sum, count) = (spot.height, sum + spot.slope, count + 1.0);
+            }
         }
-        let found = spots.iter().flatten();
-        let slope = found.clone().map(|spot| spot.slope).sum::<Vec3>() / found.count() as f32;
-        let at_base = |index: usize| {
-            spots[index].map_or(f32::NEG_INFINITY, |spot| {
-                spot.height - slope.dot(points[index] - base)
-            })
-        };
-        let heights: [f32; N] = std::array::from_fn(at_base);
-        let height = heights.into_iter().fold(f32::NEG_INFINITY, f32::max);
+        let (slope, mut height) = (sum * count.max(1.0).recip(), f32::NEG_INFINITY);
+        for (own, point) in heights.iter_mut().zip(points) {
+            *own -= slope.x * (point.x - base.x) + slope.z * (point.z - base.z);
+            height = if *own > height { *own } else { height };
+        }
         height
             .is_finite()
             .then(|| (Spot { height, slope }, heights.map(|own| height - own)))

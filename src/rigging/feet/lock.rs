@@ -78,9 +78,9 @@ impl FootLock {
                 dt,
                 lock: Some(options),
                 placement,
-                cast: None,
                 plan: None,
             },
+            None,
         );
     }
 
@@ -97,7 +97,7 @@ impl FootLock {
 
     /// Appends what it remembers to `bytes`, for [`restore`](Self::restore).
     pub fn save(&self, bytes: &mut Vec<u8>) {
-        snapshot::write(&FORMAT, self.0.fingerprint, bytes, |writer| {
+        snapshot::write(&FORMAT, self.0.fingerprint(), bytes, |writer| {
             self.0.write(writer)
         });
     }
@@ -109,7 +109,7 @@ impl FootLock {
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
         snapshot::read(
             &FORMAT,
-            self.0.fingerprint,
+            self.0.fingerprint(),
             bytes,
             snapshot::BOTH_PASSES,
             |reader, keeps| match reader.version {

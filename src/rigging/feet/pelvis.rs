@@ -2,9 +2,9 @@
 
 use glam::{FloatExt, Vec3};
 
-use super::leg::Reach;
+use super::foot::{End, Foot};
 use super::plan::{FootPlan, Plan};
-use super::solver::FootSolver;
+use super::solver::{FootSolver, Frame};
 use crate::math::easing::{Damped, smoothstep};
 
 /// Of the spring that the pelvis follows its legs by.
@@ -16,67 +16,64 @@ const CROUCH: f32 = 0.3;
 /// A swinging foot is nearly at its foothold so many seconds before it lands, and the pelvis must be ready by then.
 const EARLY: f32 = 0.06;
 
+/// A foot that is about to land, which the pelvis makes ready for.
+#[derive(Clone, Copy)]
+pub(super) struct Landing {
+    pub base: Vec3,
+    /// How far the body moves until then, along the slope.
+    pub travel: Vec3,
+    /// How much that counts yet.
+    pub share: f32,
+}
+
+impl Landing {
+    #[inline]
+    pub fn of(plan: &Plan, step: &FootPlan, end: &End, weight: f32) -> Option<Self> {
+        let swing = step.swing?;
+        let travel = plan.velocity * (swing.seconds_left - EARLY);
+        Some(Self {
+            base: (step.place + end.nudge).with_y(weight * end.height),
+            travel: travel + Vec3::Y * plan.slope.dot(travel),
+            share: smoothstep(0.35, 0.8, swing.time),
+        })
+    }
+}
+
+/// How far the pelvis would be raised, if every leg reached.
+#[inline]
+pub(super) fn level_of(feet: &[Foot], gait: Option<&Plan>) -> f32 {
+    let bases = feet.iter().map(|foot| foot.print.base);
+    match gait {
+        // A gait's feet move evenly from one height to the next, and the slope leads from between them to the body.
+        Some(plan) => {
+            let middle = 0.5 * bases.sum::<Vec3>();
+            middle.y - plan.slope.dot(middle) - CROUCH * plan.slope.dot(plan.half_stance).abs()
+        }
+        None => bases.map(|base| base.y).fold(0.0, f32::min),
+    }
+}
+
 impl FootSolver {
-    /// Gives how far the pelvis is raised. `lifted` is how far the whole ground has risen.
+    /// Gives how far the pelvis is raised. The legs need it `drop` below `level`, and the whole ground has risen by `lifted`.
+    #[inline(never)]
     pub(super) fn raise_pelvis(
         &mut self,
-        reaches: &[Reach],
-        gait: Option<(&Plan, [Option<FootPlan>; 2])>,
+        frame: &Frame,
+        level: f32,
+        drop: f32,
         lifted: f32,
-        [lock_weight, weight]: [f32; 2],
-        leg_length: f32,
-        dt: f32,
     ) -> f32 {
-        let plan = gait.map(|(plan, _)| plan);
-        let bases = self.feet.iter().map(|foot| foot.print.base);
-        let level = weight
-            * match plan {
-                // A gait's feet move evenly from one height to the next, and the slope leads from between them to the body.
-                Some(plan) => {
-                    let middle = 0.5 * bases.sum::<Vec3>();
-                    middle.y
-                        - plan.slope.dot(middle)
-                        - CROUCH * plan.slope.dot(plan.half_stance).abs()
-                }
-                None => bases.map(|base| base.y).fold(0.0, f32::min),
-            };
-        let mut drop = 0.0_f32;
-        for (index, reach) in reaches.iter().enumerate() {
-            let ankle = reach.motion.apply(reach.ankle);
-            if ankle.distance_squared(reach.hip + Vec3::Y * level)
-                > reach.lengths[0] * reach.lengths[0]
-            {
-                drop = drop.max((level - reach.headroom(reach.hip, ankle)) * reach.bearing);
-            }
-            // It makes ready for a foot that is about to land.
-            if let Some((
-                plan,
-                FootPlan {
-                    place,
-                    swing: Some(swing),
-                    ..
-                },
-            )) = gait.and_then(|(plan, steps)| Some((plan, steps[index]?)))
-            {
-                let (step, travel) = (
-                    &self.feet[index].step,
-                    plan.velocity * (swing.seconds_left - EARLY),
-                );
-                let landed = (place + step.end.nudge).with_y(weight * step.end.height)
-                    + (ankle - reach.motion.to);
-                let lack =
-                    level + plan.slope.dot(travel) - reach.headroom(reach.hip + travel, landed);
-                drop = drop.max(lack * smoothstep(0.35, 0.8, swing.time));
-            }
-        }
-        let goal = level - drop.min(DEEPEST[usize::from(plan.is_some())] * leg_length);
+        let (leg_length, dt, [lock_weight, weight]) =
+            (self.rig.leg_length(), frame.seconds(), frame.weights());
+        let goal = level - drop.min(DEEPEST[usize::from(frame.gait().is_some())] * leg_length);
         let rise = match &mut self.body.rise {
             Some(rise) => {
                 rise.value += lifted;
                 rise.approach(dt, goal, PELVIS);
                 rise.value = rise
                     .value
-                    .clamp(goal - 0.5 * leg_length, goal + 0.5 * leg_length);
+                    .max(goal - 0.5 * leg_length)
+                    .min(goal + 0.5 * leg_length);
                 rise
             }
             none => none.insert(Damped::at(goal)),

@@ -70,9 +70,9 @@ impl FootPlacement {
                 dt,
                 lock: None,
                 placement: options,
-                cast: Some(&mut cast),
                 plan: None,
             },
+            Some(&mut cast),
         );
     }
 
@@ -89,7 +89,7 @@ impl FootPlacement {
 
     /// Appends what it remembers to `bytes`, for [`restore`](Self::restore).
     pub fn save(&self, bytes: &mut Vec<u8>) {
-        snapshot::write(&FORMAT, self.0.fingerprint, bytes, |writer| {
+        snapshot::write(&FORMAT, self.0.fingerprint(), bytes, |writer| {
             self.0.write(writer)
         });
     }
@@ -101,7 +101,7 @@ impl FootPlacement {
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
         snapshot::read(
             &FORMAT,
-            self.0.fingerprint,
+            self.0.fingerprint(),
             bytes,
             snapshot::BOTH_PASSES,
             |reader, keeps| match reader.version {

@@ -2,6 +2,8 @@
 
 use glam::{Quat, Vec3};
 
+use crate::math::level::yaw;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     /// How much of the legs' pose the gait gives. The feet follow the plan from a half on.
@@ -36,4 +38,11 @@ pub(crate) struct Swing {
     pub way: f32,
     /// How far its base is above the straight way.
     pub lift: f32,
+}
+
+impl Plan {
+    /// Of the pelvis, about the hips.
+    pub(super) fn body_turn(&self) -> Quat {
+        self.lean * yaw(self.hip_turn)
+    }
 }

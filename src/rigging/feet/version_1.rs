@@ -22,7 +22,7 @@ pub(super) fn read_placement(
             .zip(origin)
             .map_or(DVec3::Y * height, |(own, origin)| own - origin);
         let slope = (normal / -normal.y.max(0.2)).with_y(0.0);
-        let foot = Foot {
+        let mut foot = Foot {
             print: Print {
                 base: base.as_vec3(),
                 heading: 0.0,
@@ -50,7 +50,7 @@ pub(super) fn read_lock(
     keeps: bool,
 ) -> Result<(), Error> {
     let origin = reader.optional(|reader| reader.vector(DVec3::ZERO))?;
-    let body = body_at(origin, reader.vector(DVec3::ZERO)?.as_vec3(), false);
+    let mut body = body_at(origin, reader.vector(DVec3::ZERO)?.as_vec3(), false);
     reader.check(body.is_sound(), "the direction of travel")?;
     for index in 0..solver.feet.len() {
         let is_planted = reader.flag()?;

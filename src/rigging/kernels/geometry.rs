@@ -50,18 +50,6 @@ fn arc_between_opposites(from: DVec3, to: DVec3) -> DQuat {
     }
 }
 
-/// A turn about the same axis by `share` of the angle.
-#[inline(always)]
-pub(in crate::rigging) fn part_of(turn: DQuat, share: f64) -> DQuat {
-    let sine = turn.xyz().length();
-    if share == 1.0 || sine == 0.0 {
-        return turn;
-    }
-    let half_angle = libm::atan2f(sine as f32, turn.w.abs() as f32);
-    let (sin, cos) = libm::sincosf(half_angle * share as f32);
-    DQuat::from_vec4((turn.xyz() * (f64::from(sin) / sine.copysign(turn.w))).extend(cos.into()))
-}
-
 /// From 0 to pi; 0 if either vector is zero.
 pub(in crate::rigging) fn angle(from: DVec3, to: DVec3) -> f64 {
     libm::atan2(from.cross(to).length(), from.dot(to) + 0.0)

@@ -1,83 +1,98 @@
-//! Turning one joint so that a line of sight that it carries passes through a target.
+//! Turning one joint so that a line of sight that it carries passes through a target, one to a lane.
 //!
 //! What is *inner* is in the space of the joint's parent.
 
-use std::f64::consts::PI;
+use std::f32::consts::PI;
 
-use glam::{DAffine3, DQuat, DVec3};
+use crate::simd::*;
 
-use super::geometry::{angle, arc, inverse};
-use crate::pose::unit_weight;
-
-pub(in crate::rigging) struct Sight {
+pub(in crate::rigging) struct Sight<S: Simd> {
     /// From the inner space to model space.
-    pub parent: DAffine3,
-    pub inner_joint: DVec3,
-    pub inner_eye: DVec3,
-    pub inner_forward: DVec3,
+    pub parent: WideAffine<S>,
+    pub inner_joint: WideVec3<S>,
+    pub inner_eye: WideVec3<S>,
+    pub inner_forward: WideVec3<S>,
 }
 
 /// How far the line of sight may leave the direction that it had before any joint turned.
-#[derive(Clone, Copy)]
-pub(in crate::rigging) struct Restraint {
-    pub home: DVec3,
+pub(in crate::rigging) struct Restraint<S: Simd> {
+    /// Of unit length.
+    pub home: WideVec3<S>,
+    /// From 0 to pi.
     pub limit: f32,
-    pub weight: f32,
+    pub weight: Floats<S>,
 }
 
-impl Sight {
-    /// The inner turn; none if a scale of zero has flattened that space.
+impl<S: Simd> Sight<S> {
+    /// The inner turn. It is not finite if a scale of zero has flattened that space.
     #[inline(always)]
-    pub fn turn_to(&self, target: DVec3, restraint: Option<Restraint>) -> Option<DQuat> {
-        let Self {
-            parent,
-            inner_joint,
-            inner_eye,
-            inner_forward,
-        } = *self;
-        let inward = inverse(parent)?;
-        let turn = sight_through(
-            inner_eye - inner_joint,
-            inner_forward,
-            inward.transform_point3(target) - inner_joint,
+    pub fn turn_to(&self, target: WideVec3<S>, restraint: &Restraint<S>) -> WideQuat<S> {
+        let (inward, forward) = (
+            self.parent.matrix3.inverse(),
+            self.inner_forward.normalize_or_zero(),
         );
-        Some(restraint.map_or(turn, |restraint| {
-            let allowed = restrained(parent.matrix3 * (turn * inner_forward), restraint);
-            arc(turn * inner_forward, inward.matrix3 * allowed) * turn
-        }))
+        let inner_target = inward.transform(target - self.parent.translation);
+        let turn = sight_through(
+            self.inner_eye - self.inner_joint,
+            forward,
+            inner_target - self.inner_joint,
+        );
+        let inner_wanted = turn.rotate(forward);
+        let wanted = self.parent.matrix3.transform(inner_wanted);
+        let is_held = restraint.holds_back(wanted);
+        if !is_held.any_true() {
+            return turn;
+        }
+        let allowed = inward.transform(restraint.allow(wanted.normalize_or_zero()));
+        WideQuat::select(
+            is_held,
+            WideQuat::from_arc(inner_wanted, allowed.normalize_or_zero()) * turn,
+            turn,
+        )
     }
 }
 
-/// The turn about the origin that puts `target` on the line from `eye` along `forward`.
+/// The turn about the origin that puts `target` on the line from `eye` along the unit vector `forward`.
 #[inline(always)]
-fn sight_through(eye: DVec3, forward: DVec3, target: DVec3) -> DQuat {
-    let per_square = forward.length_squared().max(f64::MIN_POSITIVE).recip();
-    let aside = eye - forward * (eye.dot(forward) * per_square);
+fn sight_through<S: Simd>(
+    eye: WideVec3<S>,
+    forward: WideVec3<S>,
+    target: WideVec3<S>,
+) -> WideQuat<S> {
+    let aside = eye.reject_from_normalized(forward);
     // A target nearer than the eye counts as being as far as the eye.
-    let ahead = target.length_squared().max(eye.length_squared()) - aside.length_squared();
-    arc(
-        aside + forward * (ahead.max(0.0) * per_square).sqrt(),
-        target,
+    let square = target.length_squared().at_least(eye.length_squared());
+    let ahead = (square - aside.length_squared()).at_least(0.0).sqrt();
+    WideQuat::from_arc(
+        forward.scaled_sum(ahead, aside) * square.inverse_root(),
+        target.normalize_or_zero(),
     )
 }
 
-/// The direction that is as far from `home` towards `wanted` as is allowed.
-fn restrained(
-    wanted: DVec3,
-    Restraint {
-        home,
-        limit,
-        weight,
-    }: Restraint,
-) -> DVec3 {
-    let limit = f64::from(limit.max(0.0)).min(PI);
-    let (axis, _) = arc(home, wanted).to_axis_angle();
-    let full = angle(home, wanted);
-    let fade = if full > limit {
-        (2.0 * (PI - full) / (PI - limit)).min(1.0)
-    } else {
-        1.0
-    };
-    let turn = full.min(limit) * fade * f64::from(unit_weight(weight));
-    DQuat::from_axis_angle(axis, turn) * home
+impl<S: Simd> Restraint<S> {
+    #[inline(always)]
+    fn holds_back(&self, wanted: WideVec3<S>) -> Flags<S> {
+        let least_cosine = if self.limit < PI {
+            libm::cosf(self.limit) + 1e-6
+        } else {
+            -2.0
+        };
+        self.weight.simd_lt(1.0)
+            | self
+                .home
+                .dot(wanted)
+                .simd_lt(wanted.length() * least_cosine)
+    }
+
+    /// The direction that is as far from home towards `wanted` as is allowed.
+    #[inline(always)]
+    fn allow(&self, wanted: WideVec3<S>) -> WideVec3<S> {
+        let whole = WideQuat::from_arc(self.home, wanted);
+        let full = whole.angle();
+        let mut angle = full.at_most(self.limit) * self.weight;
+        if self.limit < PI {
+            angle *= ((-full + PI) * (2.0 / (PI - self.limit))).at_most(1.0);
+        }
+        whole.with_angle(angle).rotate(self.home)
+    }
 }

@@ -15,6 +15,10 @@ pub struct CompressibleInput {
 }
 
 impl CompressibleInput {
+    pub fn is_mannequin(&self) -> bool {
+        self.input.file.is_none()
+    }
+
     pub fn load(&self) -> Result<Subject> {
         let mut character = self.input.load()?;
         if let Some(max_error) = self.compress {

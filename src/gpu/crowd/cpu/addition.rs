@@ -7,10 +7,10 @@ use glam::Affine3A;
 use super::kept::KeptPoses;
 use super::schedule::{Place, Schedule, Seen};
 use super::tracking::{Shown, Tracker};
-use super::upload::UploadMemory;
 use crate::gpu::buffer::FrameBuffer;
 use crate::gpu::crowd::counts::CrowdCounts;
 use crate::gpu::crowd::levels::Levels;
+use crate::gpu::crowd::upload::UploadMemory;
 use crate::gpu::extent::CrowdExtent;
 use crate::gpu::levels::{LEVELS, SHADOW_LEVELS};
 use crate::gpu::skinner::call::{DrawCall, Instances};
@@ -124,7 +124,7 @@ impl Addition {
             if let Some(shown) = shown.filter(|_| levels.has_motion_vectors) {
                 record.previous_placement = shown.placement;
             }
-            record.distance_or_tint = distance.to_bits();
+            record.distance = distance;
             record.user_data = labels.user_data.get(index).copied().unwrap_or(0);
             self.records.characters.push(record);
         }
@@ -190,10 +190,11 @@ impl Addition {
             let Some(mut memory) = memory else { continue };
             self.counts.posed += jobs.len() as u64;
             self.counts.palette_bytes += memory.len() as u64;
-            batch.run_shared(jobs, UploadMemory(memory.slice(..)), |job, pose| {
-                animate(job.index, pose);
-                self.kept.keep(job.place.index, pose);
-                None
+            batch.run_shared(jobs, UploadMemory(memory.slice(..)), |jobs, poses, _| {
+                for (job, pose) in jobs.iter().zip(poses) {
+                    animate(job.index, pose);
+                    self.kept.keep(job.place.index, pose);
+                }
             });
         }
     }
@@ -218,9 +219,7 @@ impl Addition {
         for (level, part) in levels.draws() {
             let part = &levels.parts[part];
             if part.blended && !is_sorted {
-                let distance = |character: u32| {
-                    f32::from_bits(records.characters[character as usize].distance_or_tint)
-                };
+                let distance = |character: u32| records.characters[character as usize].distance;
                 for order in &mut *by_level {
                     order.sort_unstable_by(|&a, &b| {
                         distance(b).total_cmp(&distance(a)).then(a.cmp(&b))
@@ -242,6 +241,7 @@ impl Addition {
                         first_morph: character * levels.weights.len() as u32,
                         morph_count: 0,
                         previous_morph_count: InstanceRecord::SAME_MORPHS,
+                        tint: 0,
                     }));
                 start..records.instances.len() as u32
             };
@@ -261,7 +261,7 @@ impl Addition {
         let palettes = &self.palette_buffer.buffer;
         let records = &self.record_buffer.buffer;
         if replaced || self.calls.is_empty() {
-            let call = |draw| levels.call(skinner, draw, palettes, records, 0);
+            let call = |draw| levels.call(skinner.handles(), draw, palettes, records, 0);
             self.calls = levels.draws().map(call).collect();
         }
         let sent = self.counts.palette_bytes + self.records.upload(&skinner.queue, records);

@@ -4,7 +4,6 @@ mod addition;
 mod kept;
 mod schedule;
 mod tracking;
-mod upload;
 
 use addition::{Addition, Labels};
 use glam::Affine3A;
@@ -37,7 +36,7 @@ impl Crowd {
     /// # Panics
     /// If `model` was uploaded to another skinner.
     pub fn new(skinner: &Skinner, model: &GpuModel, options: &CrowdOptions) -> Self {
-        let levels = Levels::new(skinner, model, options);
+        let levels = Levels::new(&skinner.device, model, skinner.uploaded(model), options);
         Self {
             far_distance: options.far_distance,
             batch: Batch::new(&levels.skin),

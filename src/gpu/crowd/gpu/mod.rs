@@ -1,14 +1,9 @@
 //! Crowds that are posed on the GPU.
 
-mod chunk;
-mod groups;
-mod passes;
 mod playback;
 mod replica;
-mod skeleton;
 
 use glam::Affine3A;
-use passes::Passes;
 pub use playback::Playback;
 use playback::{Clock, CrowdCharacter, PlaybackRecord};
 use replica::Replica;
@@ -17,6 +12,7 @@ use super::counts::CrowdCounts;
 use super::levels::Levels;
 use super::options::CrowdOptions;
 use super::per_addition::PerAddition;
+use super::posing::{Passes, Source};
 use crate::clip::Clip;
 use crate::gpu::extent::CrowdExtent;
 use crate::gpu::{GpuError, GpuModel, Skinner};
@@ -62,7 +58,7 @@ impl GpuCrowd {
             now: Clock::default(),
             last_serial: 0,
             options: options.clone(),
-            passes: Passes::new(&skinner.device, Levels::new(skinner, model, options))?,
+            passes: passes_for(skinner, model, options)?,
             replicas: PerAddition::new(),
             extent: CrowdExtent::EMPTY,
             moves: 0,
@@ -74,7 +70,7 @@ impl GpuCrowd {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn upload_again(&mut self, skinner: &Skinner, model: &GpuModel) -> Result<(), GpuError> {
-        self.passes = Passes::new(&skinner.device, Levels::new(skinner, model, &self.options))?;
+        self.passes = passes_for(skinner, model, &self.options)?;
         self.replicas = PerAddition::new();
         Ok(())
     }
@@ -162,13 +158,9 @@ impl GpuCrowd {
     /// Of the last frame that it was added to, which must have been submitted. It waits for the GPU, so
     /// it is for benchmarks and tools. None if the device cannot be waited for, as in a browser.
     pub fn read_counts(&self, skinner: &Skinner) -> Option<CrowdCounts> {
-        let chunks = self
-            .replicas
-            .taken()
-            .iter()
-            .flat_map(|replica| &replica.chunks);
-        chunks
-            .map(|chunk| chunk.read_counts(skinner, &self.passes))
+        let replicas = self.replicas.taken().iter();
+        replicas
+            .map(|replica| replica.chunks.read_counts(skinner.handles(), &self.passes))
             .sum()
     }
 
@@ -183,7 +175,7 @@ impl GpuCrowd {
     pub fn palette(&self, character: usize) -> Option<wgpu::BufferSlice<'_>> {
         let limit = self.passes.chunk_limit;
         let bytes = self.passes.levels.palette_bytes();
-        let chunk = self.replicas.all.first()?.chunks.get(character / limit)?;
+        let chunk = self.replicas.all.first()?.chunks.0.get(character / limit)?;
         let start = (character % limit) as u64 * bytes;
         (character % limit < chunk.capacity && bytes > 0 && !self.options.motion_vectors)
             .then(|| chunk.palettes.slice(start..start + bytes))
@@ -222,6 +214,28 @@ impl GpuCrowd {
     }
 }
 
+fn passes_for(
+    skinner: &Skinner,
+    model: &GpuModel,
+    options: &CrowdOptions,
+) -> Result<Passes, GpuError> {
+    let source = Source {
+        shader: include_str!("../../../../shaders/crowd/playback.wgsl"),
+        record_bytes: size_of::<CrowdCharacter>(),
+        has_looks: false,
+        clips: model.model().clips().iter().collect(),
+        skeleton: model.model().skeleton(),
+        masks: Vec::new(),
+        has_layers: false,
+        tasks_in_model_space: 0,
+    };
+    Passes::new(
+        &skinner.device,
+        Levels::new(&skinner.device, model, skinner.uploaded(model), options),
+        &source,
+    )
+}
+
 impl Skinner {
     /// Adds a crowd to the frame as it is now, and records the passes that pose it. One that is
     /// changed and added again is drawn again, from a second set of buffers.
@@ -233,23 +247,14 @@ impl Skinner {
         let passes = &crowd.passes;
         self.uploaded(&passes.levels.model);
         let replica = crowd.replicas.take(self.frame_id, Replica::default);
-        let mut sent = replica.update(self, passes, &crowd.members);
-        for (chunk, members) in replica
-            .chunks
-            .iter_mut()
-            .zip(crowd.members.chunks(passes.chunk_limit))
-        {
-            sent += chunk.write_frame(self, passes, members.len(), crowd.now);
-            chunk.record(encoder, passes, members.len());
-        }
-        // Each draw goes through all chunks before the next, which keeps the levels in their order.
-        let draws = 0..passes.levels.draws().count();
-        let calls = draws.flat_map(|draw| {
-            replica
-                .chunks
-                .iter()
-                .map(move |chunk| chunk.calls[draw].clone())
-        });
-        self.add_crowd_calls(calls, extent, sent as u64);
+        let mut sent = replica.update(self.handles(), passes, &crowd.members);
+        sent += replica.chunks.write_frame(
+            &self.queue,
+            self.view(),
+            passes,
+            (crowd.now.halves(), crowd.now.fraction as f32),
+        );
+        replica.chunks.record(encoder, passes);
+        self.add_crowd_calls(replica.chunks.calls(), extent, sent as u64);
     }
 }

@@ -61,7 +61,7 @@ impl Clock {
     }
 }
 
-/// `Playback` in `shaders/crowd/sampling.wgsl`.
+/// `Playback` in `shaders/crowd/playback.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct PlaybackRecord {
@@ -103,7 +103,7 @@ impl PlaybackRecord {
         (self.clip_and_repeat >> 2) as usize
     }
 
-    /// The share of the clip that shows; `moment` in the shader does the same.
+    /// The share of the clip that shows; `sample_of` in the shader does the same.
     pub fn share(&self, now: Clock) -> f64 {
         let rate = f64::from(self.phase_per_tick) / TURN;
         let turned = self

@@ -1,16 +1,15 @@
 //! A copy of a crowd's characters on the device, kept up to date by sending what has changed.
 
-use super::chunk::Chunk;
-use super::passes::Passes;
 use super::playback::CrowdCharacter;
-use crate::gpu::Skinner;
+use crate::gpu::crowd::posing::{Chunks, Passes};
+use crate::gpu::skinner::call::Handles;
 
 /// Changed characters this close together are uploaded in one write.
 const UPLOAD_GAP: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Replica {
-    pub chunks: Vec<Chunk>,
+    pub chunks: Chunks,
     /// The characters to upload, with repeats.
     changed: Vec<usize>,
 }
@@ -27,28 +26,13 @@ impl Replica {
     /// Makes room for all characters, uploads those that have changed, and gives the bytes sent.
     pub fn update(
         &mut self,
-        skinner: &Skinner,
+        handles: Handles<'_>,
         passes: &Passes,
         members: &[CrowdCharacter],
     ) -> usize {
         let limit = passes.chunk_limit;
-        self.chunks.truncate(members.len().div_ceil(limit));
-        for (index, count) in members
-            .chunks(limit)
-            .map(<[CrowdCharacter]>::len)
-            .enumerate()
-        {
-            if self
-                .chunks
-                .get(index)
-                .is_none_or(|chunk| chunk.capacity < count)
-            {
-                self.chunks.truncate(index);
-                self.chunks
-                    .push(Chunk::new(skinner, passes, (count + count / 4).min(limit)));
-                self.changed.extend((index * limit..).take(count));
-            }
-        }
+        self.changed
+            .extend(self.chunks.resize(handles, passes, members.len()));
         self.tidy_changes(members.len());
         let mut sent = 0;
         for run in self
@@ -58,8 +42,8 @@ impl Replica {
             let first = run[0];
             let changed = &members[first..=run[run.len() - 1]];
             let offset = (first % limit * size_of::<CrowdCharacter>()) as u64;
-            skinner.queue.write_buffer(
-                &self.chunks[first / limit].members,
+            handles.queue.write_buffer(
+                &self.chunks.0[first / limit].members,
                 offset,
                 bytemuck::cast_slice(changed),
             );

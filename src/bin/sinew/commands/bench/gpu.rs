@@ -8,16 +8,17 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use sinew::glam::Affine3A;
 use sinew::gpu::{Attachments, Crowd, GpuCrowd, Instance, PassFormat, Playback, Renderer};
-use sinew::{Matrix3x4, Model, Pose, wgpu};
+use sinew::{Characters, Matrix3x4, Model, Pose, wgpu};
 
 use super::timestamps::Clock;
+use super::townsfolk::Townsfolk;
 use super::work::FRAME_SECONDS;
 use crate::stage::crowd::{Formation, crowd_options};
 use crate::stage::device::Gpu;
 use crate::stage::scene::IMAGE_FORMAT;
 
 const SIZE: [u32; 2] = [1920, 1080];
-const WARM_UP_FRAMES: usize = 1;
+const WARM_UP_FRAMES: usize = 3;
 /// Each path runs for this many seconds, within these numbers of frames.
 const SECONDS: f32 = 2.0;
 const FRAMES: std::ops::Range<usize> = 3..240;
@@ -65,9 +66,15 @@ enum Path {
     Single(Pose),
     CpuCrowd(Box<Crowd>),
     GpuCrowd(Box<GpuCrowd>),
+    Set(Characters),
 }
 
-pub fn measure(model: &Model, characters: u32, clip: Option<usize>) -> Result<Report> {
+pub fn measure(
+    model: &Model,
+    characters: u32,
+    clip: Option<usize>,
+    townsfolk: &Townsfolk,
+) -> Result<Report> {
     let gpu = Gpu::headless()?;
     let vertices: usize = model
         .parts()
@@ -90,12 +97,13 @@ pub fn measure(model: &Model, characters: u32, clip: Option<usize>) -> Result<Re
         ("compute", in_full),
         ("crowd", room.clamp(1, characters.into()) as u32),
         ("gpu-crowd", characters),
+        ("gpu-set", characters),
     ];
     let paths = paths
         .into_iter()
         .map(|(path, count)| {
             crate::host::output::report("timing", format_args!("{path}, {count} characters"));
-            measure_path(&gpu, model, path, count, clip)
+            measure_path(&gpu, model, path, count, clip, townsfolk)
         })
         .collect::<Result<_>>()?;
     Ok(Report {
@@ -113,6 +121,7 @@ fn measure_path(
     name: &'static str,
     characters: u32,
     clip: Option<usize>,
+    townsfolk: &Townsfolk,
 ) -> Result<PathReport> {
     let formation = Formation::new(model, characters, clip)?;
     let target = PassFormat::new(IMAGE_FORMAT);
@@ -130,6 +139,7 @@ fn measure_path(
             &crowd_options(),
         ))),
         "gpu-crowd" => Path::GpuCrowd(Box::new(formation.on_gpu(renderer.skinner(), &uploaded)?)),
+        "gpu-set" => Path::Set(townsfolk.spawn(&formation)?),
         _ => Path::Single(Pose::new(model.skeleton())),
     };
     let (members, camera): (Vec<_>, _) = (
@@ -139,7 +149,7 @@ fn measure_path(
 
     let mut cpu_times = Vec::new();
     let mut gpu_times = Vec::new();
-    let started = Instant::now();
+    let mut started = Instant::now();
     let mut frame_times = Vec::new();
     for frame in 0..WARM_UP_FRAMES + FRAMES.end {
         if cpu_times.len() >= FRAMES.start && started.elapsed().as_secs_f32() > SECONDS {
@@ -168,6 +178,10 @@ fn measure_path(
                 crowd.advance(FRAME_SECONDS);
                 renderer.add_gpu_crowd(crowd, &mut encoder);
             }
+            Path::Set(set) => {
+                set.update(FRAME_SECONDS, camera.position, |_| None);
+                renderer.add_characters(set)?;
+            }
         }
         clock.mark(&mut encoder, 1);
         renderer.prepare(&mut encoder)?;
@@ -185,13 +199,27 @@ fn measure_path(
             frame_times.push(frame_time);
             cpu_times.push(cpu_time);
             gpu_times.extend(passes);
+        } else {
+            started = Instant::now();
         }
     }
     let [pose, skin, draw] =
         [0, 1, 2].map(|pass| median(gpu_times.iter().map(|times| times[pass]).collect()));
+    // A set's passes are recorded as the frame is prepared.
+    let [pose, skin] = if let Path::Set(_) = path {
+        [skin, pose]
+    } else {
+        [pose, skin]
+    };
     let counts = match &path {
         Path::Single(_) => None,
         Path::CpuCrowd(crowd) => Some(crowd.counts()),
+        Path::Set(_) => Some(
+            renderer
+                .skinner()
+                .read_set_counts()
+                .context("the device cannot be read")?,
+        ),
         Path::GpuCrowd(crowd) => Some(
             crowd
                 .read_counts(renderer.skinner())

@@ -1,9 +1,11 @@
 //! `sinew bench`: whole frames of many characters, through the public API.
 
 mod gpu;
-mod player;
+mod hair;
+mod hillside;
 mod timestamps;
 mod timing;
+mod townsfolk;
 mod work;
 
 use std::hint::black_box;
@@ -12,7 +14,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+use sinew::locomotion::propose_gaits;
 use sinew::mesh::SkinnedVertices;
+use sinew::retarget::Humanoid;
 use sinew::{Clip, InstructionSet, Model, ModelPose, Pose};
 use timing::{Timing, time, time_frames};
 use work::{Cast, Work, phase};
@@ -49,9 +53,15 @@ pub struct Arguments {
     /// Time a game's frame: that graph, both feet placed on a hillside, and a look-at
     #[arg(long, conflicts_with_all = ["seek", "graph", "gpu", "skin", "sample"])]
     game: bool,
-    /// As --game with a set of whole characters, whose feet are also locked and whose heads ease round
+    /// As --game, with the feet locked too
     #[arg(long, conflicts_with = "game", conflicts_with_all = OTHER_THAN_GAME)]
     whole: bool,
+    /// Time gaits that are steered over the hillside, with their feet: the clips named, or else those proposed
+    #[arg(long, conflicts_with_all = ["game", "whole"], conflicts_with_all = OTHER_THAN_GAME)]
+    locomotion: bool,
+    /// Time one clip and 41 joints of hair, which collide with the head and the back
+    #[arg(long, conflicts_with_all = ["game", "whole", "locomotion"], conflicts_with_all = OTHER_THAN_GAME)]
+    springs: bool,
     /// With --game, pose far characters less often, and without IK or small joints; the first 70 are near
     #[arg(long, requires = "game", conflicts_with_all = OTHER_THAN_GAME)]
     tiers: bool,
@@ -62,7 +72,7 @@ pub struct Arguments {
         requires = "tiers", conflicts_with = "others", conflicts_with_all = OTHER_THAN_GAME
     )]
     budget: Option<u64>,
-    /// Time one clip played through an animator
+    /// Time one clip played through an animator and a batch, without a set
     #[arg(long, conflicts_with_all = ["seek", "graph", "game", "gpu", "skin", "sample"])]
     animator: bool,
     /// Time only the filling of the palettes' memory, which no posing can beat
@@ -111,12 +121,28 @@ fn parse_instruction_set(name: &str) -> Result<InstructionSet, String> {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(
-        arguments.clips.len() <= 2,
+        arguments.clips.len() <= 2 || arguments.locomotion,
         "give --clip once, or twice for a blend"
     );
     let character = arguments.input.load()?;
     let model = &character.model;
-    let clips = chosen_clips(&character, &arguments.clips)?;
+    let clips = if arguments.locomotion && arguments.clips.is_empty() {
+        propose_gaits(
+            &Humanoid::detect(model).context("--locomotion")?,
+            model.clips(),
+        )
+    } else {
+        chosen_clips(&character, &arguments.clips)?
+    };
+    ensure!(
+        !clips.is_empty(),
+        "the file has no gaits; name them with --clip"
+    );
+    let cast = Cast {
+        model,
+        clips,
+        characters: arguments.characters,
+    };
     if let Some(set) = arguments.simd {
         set.activate();
     }
@@ -132,7 +158,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             "a crowd has at most {} characters",
             Formation::MOST
         );
-        let report = gpu::measure(model, arguments.characters, clip)?;
+        let report = gpu::measure(
+            model,
+            arguments.characters,
+            clip,
+            &townsfolk::Townsfolk::new(&cast, arguments.input.is_mannequin())?,
+        )?;
         return if arguments.json {
             output::print_json(&report)
         } else {
@@ -140,11 +171,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         };
     }
 
-    let cast = Cast {
-        model,
-        clips,
-        characters: arguments.characters,
-    };
     let mut palette_matrices = model.whole_skin().joints().len();
     let timing = if arguments.sample {
         let mut phases: Vec<f32> = (0..arguments.characters).map(phase).collect();
@@ -161,9 +187,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let others = load_others(&arguments.others)?;
         let casts = shared_out(cast, &others)?;
         let matrices =
-            |cast: &Cast| cast.characters as usize * cast.model.whole_skin().joints().len();
+            |cast: &Cast| Ok(cast.characters as usize * cast.palette_length(work_of(arguments))?);
         palette_matrices =
-            casts.iter().map(matrices).sum::<usize>() / arguments.characters as usize;
+            casts.iter().map(matrices).sum::<Result<usize>>()? / arguments.characters as usize;
         measure_frames(arguments, &casts)?
     };
 
@@ -265,12 +291,18 @@ fn shared_out<'a>(first: Cast<'a>, others: &'a [Other]) -> Result<Vec<Cast<'a>>>
     Ok(casts)
 }
 
-fn measure_frames(arguments: &Arguments, casts: &[Cast<'_>]) -> Result<Timing> {
-    let budget = arguments.budget.map(Duration::from_micros);
+fn work_of(arguments: &Arguments) -> Work {
     let named = [
-        (arguments.tiers, Work::PacedGame { budget }),
+        (
+            arguments.tiers,
+            arguments.budget.map_or(Work::Tiers, |budget| {
+                Work::Budget(Duration::from_micros(budget))
+            }),
+        ),
         (arguments.game, Work::Game),
-        (arguments.whole, Work::Character),
+        (arguments.whole, Work::Whole),
+        (arguments.locomotion, Work::Locomotion),
+        (arguments.springs, Work::Springs),
         (arguments.graph, Work::Graph),
         (arguments.animator, Work::Animator),
         (arguments.write, Work::Writing),
@@ -278,9 +310,13 @@ fn measure_frames(arguments: &Arguments, casts: &[Cast<'_>]) -> Result<Timing> {
     let work = named
         .into_iter()
         .find_map(|(is_named, work)| is_named.then_some(work));
-    let work = work.unwrap_or(Work::Clips {
+    work.unwrap_or(Work::Clips {
         seeks: arguments.seek,
-    });
+    })
+}
+
+fn measure_frames(arguments: &Arguments, casts: &[Cast<'_>]) -> Result<Timing> {
+    let work = work_of(arguments);
     let mut frames = casts
         .iter()
         .map(|cast| cast.frame(work))

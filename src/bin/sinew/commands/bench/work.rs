@@ -8,28 +8,41 @@ use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
 use sinew::character::CharacterBuilder;
 use sinew::detail::{Pacer, Tier};
 use sinew::glam::Vec3;
-use sinew::{Animator, Batch, CharacterDef, Characters, Clip, Mask, Matrix3x4, Model, Pose};
+use sinew::rigging::{FootLockOptions, FootOptions};
+use sinew::{
+    Animator, Batch, Character, CharacterDef, Characters, Clip, Mask, Matrix3x4, Model, Pose,
+};
 
-use super::player::{self, Player};
+use super::hair::with_hair;
+use super::hillside;
 
 pub const FRAME_SECONDS: f32 = 1.0 / 60.0;
 const SECOND_CLIP_WEIGHT: f32 = 0.4;
+/// The share of a clip that a seek jumps by.
+const JUMP: f32 = 0.381_966;
+const LOOK_LIMIT: f32 = 1.2;
 const MOST_PALETTE_BYTES: usize = 2_000_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Work {
-    /// One clip, or a blend of two, sampled directly.
+    /// One clip, or a blend of two.
     Clips { seeks: bool },
-    /// One clip through an animator.
+    /// One clip through an animator and a batch, without a set.
     Animator,
     /// A state machine, a blend space and a masked layer.
     Graph,
     /// That graph, then both feet on a hillside, and a look-at.
     Game,
-    /// The same in tiers of distance, and perhaps within a time.
-    PacedGame { budget: Option<Duration> },
-    /// That graph with all that a character's feet and look-at do, which adds a foot lock and an eased turn.
-    Character,
+    /// The same in tiers of distance.
+    Tiers,
+    /// Those through a pacer, within a time.
+    Budget(Duration),
+    /// The game's frame with its feet locked too.
+    Whole,
+    /// Gaits that are steered over the hillside, with their feet.
+    Locomotion,
+    /// One clip, and hair.
+    Springs,
     /// Nothing but filling the palettes' memory.
     Writing,
 }
@@ -39,7 +52,7 @@ pub type Frame<'a> = Box<dyn FnMut() + Send + 'a>;
 /// The characters that share a model.
 pub struct Cast<'a> {
     pub model: &'a Model,
-    /// One or two.
+    /// One or two, or any number of gaits.
     pub clips: Vec<&'a Clip>,
     pub characters: u32,
 }
@@ -47,19 +60,30 @@ pub struct Cast<'a> {
 impl<'a> Cast<'a> {
     pub fn frame(&'a self, work: Work) -> Result<Frame<'a>> {
         match work {
-            Work::Clips { seeks } => self.batched(phase, self.clip_player(seeks)),
-            Work::Animator => {
-                let graph = Graph::builder(self.model)
-                    .layer(Layer::new("body", self.clips[0]))
-                    .build()?;
-                self.set(self.definition(graph))
+            Work::Clips { seeks: false } => {
+                self.set(self.playing(CharacterDef::builder(self.model.clone())))
             }
-            Work::Graph => self.set(self.definition(self.graph()?)),
-            Work::Character => self.set(self.definition(self.graph()?).feet().look_at(1.2)),
-            Work::Game => self.game(),
-            Work::PacedGame { budget } => self.paced_game(budget),
+            Work::Clips { seeks: true } => self.seeking(),
+            Work::Animator => self.batched(),
+            Work::Graph => self.set(self.with_graph()?),
+            Work::Game => self.set(self.game()?),
+            Work::Tiers => self.set(self.game()?.detail(tiers())),
+            Work::Budget(budget) => self.within(budget),
+            Work::Whole => self.set(self.with_graph()?.feet().look_at(LOOK_LIMIT)),
+            Work::Locomotion => self.steered(),
+            Work::Springs => {
+                let body = Layer::new("body", self.clips[0].name());
+                self.set(
+                    CharacterDef::builder(with_hair(self.model)?)
+                        .graph(|graph| graph.layer(body).build()),
+                )
+            }
             Work::Writing => {
-                let mut palettes = self.palettes()?;
+                self.check_count()?;
+                let mut palettes = vec![
+                    Matrix3x4::IDENTITY;
+                    self.characters as usize * self.palette_length(work)?
+                ];
                 Ok(Box::new(move || {
                     black_box(&mut palettes).fill(black_box(Matrix3x4::IDENTITY))
                 }))
@@ -67,12 +91,25 @@ impl<'a> Cast<'a> {
         }
     }
 
+    /// A set leaves out the joints that move no vertex.
+    pub fn palette_length(&self, work: Work) -> Result<usize> {
+        Ok(match work {
+            Work::Animator | Work::Budget(_) => self.model.whole_skin().joints().len(),
+            _ => self
+                .playing(CharacterDef::builder(self.model.clone()))
+                .build()?
+                .skin()
+                .joints()
+                .len(),
+        })
+    }
+
     /// Moves a phase on, and samples the clips there.
     pub fn clip_player(&self, seeks: bool) -> impl Fn(&mut f32, &mut Pose) + Sync + use<'a> {
         let first = self.clips[0];
         let second = self.clips.get(1).copied();
         let step = if seeks {
-            0.381_966
+            JUMP
         } else {
             (FRAME_SECONDS / first.duration()).min(1.0)
         };
@@ -86,81 +123,128 @@ impl<'a> Cast<'a> {
         }
     }
 
-    fn definition(&self, graph: Graph) -> CharacterBuilder {
-        CharacterDef::builder(self.model.clone()).graph(|_| Ok(graph))
+    fn playing(&self, builder: CharacterBuilder) -> CharacterBuilder {
+        let motion = match self.clips[..] {
+            [first, second] => Motion::blend_1d("speed", [(0.0, first), (1.0, second)]),
+            _ => self.clips[0].into(),
+        };
+        builder.graph(|graph| {
+            graph
+                .float("speed", SECOND_CLIP_WEIGHT)
+                .layer(Layer::new("body", motion))
+                .build()
+        })
     }
 
-    /// A frame of a set of characters on the hillside, and their palettes.
-    fn set(&self, builder: CharacterBuilder) -> Result<Frame<'a>> {
+    pub fn with_graph(&self) -> Result<CharacterBuilder> {
+        let graph = self.graph()?;
+        Ok(CharacterDef::builder(self.model.clone()).graph(|_| Ok(graph)))
+    }
+
+    fn game(&self) -> Result<CharacterBuilder> {
+        let unlocked = FootLockOptions::default().with_weight(0.0);
+        Ok(self
+            .with_graph()?
+            .feet()
+            .foot_options(FootOptions::default(), unlocked)
+            .look_at(LOOK_LIMIT))
+    }
+
+    /// On the hillside.
+    fn spawn(&self, builder: CharacterBuilder) -> Result<(CharacterDef, Characters)> {
         self.check_count()?;
         let (definition, mut set) = (builder.build()?, Characters::new());
         for index in 0..self.characters {
-            let id = set.spawn(&definition, player::placement(index));
-            set[id].look_at(player::LOOKED_AT);
-            *set[id].animator_mut() = animator(definition.graph(), index);
+            let placement = hillside::placement(index);
+            let id = set.spawn(&definition, placement);
+            set[id].look_at(placement.translation + hillside::LOOKED_AT);
+            seek(set[id].animator_mut(), phase(index));
         }
+        Ok((definition, set))
+    }
+
+    /// A frame of a set of characters, and their palettes.
+    fn set(&self, builder: CharacterBuilder) -> Result<Frame<'a>> {
+        let (definition, mut set) = self.spawn(builder)?;
         Ok(Box::new(move || {
-            set.update(FRAME_SECONDS, Vec3::ZERO, player::cast);
+            set.update(FRAME_SECONDS, Vec3::ZERO, hillside::cast);
             black_box(set.palettes(&definition));
         }))
     }
 
-    fn game(&self) -> Result<Frame<'a>> {
-        let graph = self.graph()?;
-        let player = Player::new(self.model)?;
-        self.batched(
-            |index| (animator(&graph, index), player.at(index)),
-            |(animator, player), pose| {
-                animator.advance(FRAME_SECONDS);
-                animator.evaluate(pose);
-                player.solve(pose, FRAME_SECONDS);
-            },
-        )
+    fn seeking(&self) -> Result<Frame<'a>> {
+        let (definition, mut set) =
+            self.spawn(self.playing(CharacterDef::builder(self.model.clone())))?;
+        let (mut phases, duration) = (
+            Vec::from_iter((0..self.characters).map(phase)),
+            self.clips[0].duration(),
+        );
+        Ok(Box::new(move || {
+            for ((_, character), phase) in set.iter_mut().zip(&mut phases) {
+                *phase += JUMP;
+                *phase -= f32::from(*phase >= 1.0);
+                character.animator_mut().seek(*phase * duration);
+            }
+            set.evaluate(Vec3::ZERO, hillside::cast);
+            black_box(set.palettes(&definition));
+        }))
     }
 
-    fn paced_game(&self, budget: Option<Duration>) -> Result<Frame<'a>> {
-        let graph = self.graph()?;
-        let player = Player::new(self.model)?;
-        let tiers = [
-            Tier::new(10.0, 2),
-            Tier::new(25.0, 4).without_ik(),
-            Tier::new(50.0, 8).without_ik().without_joints_under(0.25),
-        ];
-        // This refuses too many characters, so it comes before they are made.
-        let mut palettes = self.palettes()?;
-        let mut pacer = Pacer::new(self.model, tiers)?;
-        // They stand evenly on a disc around the camera, so 5,000 reach 85 m.
-        let spawn = |(index, animator)| {
-            (
-                animator,
-                player.at(index),
-                pacer.spawn(index as usize),
-                1.2 * (index as f32).sqrt(),
-            )
+    /// Each goes round in a circle, at its own speed from a walk to a run.
+    fn steered(&self) -> Result<Frame<'a>> {
+        let builder = CharacterDef::builder(self.model.clone())
+            .gaits(self.clips.iter().map(|clip| clip.name()));
+        let (definition, mut set) = self.spawn(builder)?;
+        let height = self
+            .model
+            .exact_bounds(&Pose::new(self.model.skeleton()))
+            .size()
+            .y;
+        let speeds =
+            Vec::from_iter((0..self.characters).map(|index| height * (0.4 + phase(index))));
+        let mut direction = Vec3::Z;
+        Ok(Box::new(move || {
+            direction = direction.rotate_y(0.5 * FRAME_SECONDS).normalize();
+            for ((_, character), &speed) in set.iter_mut().zip(&speeds) {
+                character.steer(direction * speed, None);
+            }
+            set.update(FRAME_SECONDS, Vec3::ZERO, hillside::cast);
+            black_box(set.palettes(&definition));
+        }))
+    }
+
+    fn within(&self, budget: Duration) -> Result<Frame<'a>> {
+        let (_, set) = self.spawn(self.game()?)?;
+        let mut pacer = Pacer::new(self.model, tiers())?;
+        let paced = |(index, (_, character)): (usize, (_, &Character))| {
+            (character.clone(), pacer.spawn(index))
         };
-        let animators = Vec::from_iter((0..self.characters).map(|index| animator(&graph, index)));
-        let mut characters = Vec::from_iter((0..).zip(animators).map(spawn));
-        let mut batch = Batch::new(self.model.whole_skin());
+        let mut characters = Vec::from_iter(set.iter().enumerate().map(paced));
+        let (mut palettes, mut batch) = (self.palettes()?, Batch::new(self.model.whole_skin()));
         Ok(Box::new(move || {
             let start = Instant::now();
             pacer.advance(FRAME_SECONDS);
             batch.run_parallel(
                 &mut characters,
                 &mut palettes,
-                |(animator, player, paced, distance), pose| {
-                    animator.advance(FRAME_SECONDS);
-                    pacer.pose(paced, *distance, pose, |pose, turn| {
-                        animator.evaluate(pose);
-                        if turn.solves_ik {
-                            player.solve(pose, turn.seconds);
-                        }
-                    });
+                |(character, paced), pose| {
+                    character.advance(FRAME_SECONDS);
+                    pacer.pose(
+                        paced,
+                        character.placement().translation.length(),
+                        pose,
+                        |pose, turn| {
+                            if turn.solves_ik {
+                                character.evaluate_into(pose, 0, 0.0, hillside::cast);
+                            } else {
+                                character.animator().evaluate(pose);
+                            }
+                        },
+                    );
                 },
             );
             black_box(&mut palettes);
-            if let Some(budget) = budget {
-                pacer.keep_within(budget, start.elapsed());
-            }
+            pacer.keep_within(budget, start.elapsed());
         }))
     }
 
@@ -198,17 +282,20 @@ impl<'a> Cast<'a> {
             .build()?)
     }
 
-    /// A frame in which `animate` poses each of the characters that `spawn` makes.
-    fn batched<C: Send + 'a>(
-        &self,
-        spawn: impl Fn(u32) -> C,
-        animate: impl Fn(&mut C, &mut Pose) + Send + Sync + 'a,
-    ) -> Result<Frame<'a>> {
-        let mut palettes = self.palettes()?;
-        let mut batch = Batch::new(self.model.whole_skin());
-        let mut characters: Vec<C> = (0..self.characters).map(spawn).collect();
+    fn batched(&self) -> Result<Frame<'a>> {
+        let (mut palettes, mut batch) = (self.palettes()?, Batch::new(self.model.whole_skin()));
+        let graph = Graph::builder(self.model)
+            .layer(Layer::new("body", self.clips[0]))
+            .build()?;
+        let mut animators = vec![Animator::new(&graph); self.characters as usize];
+        (0..)
+            .zip(&mut animators)
+            .for_each(|(index, animator)| seek(animator, phase(index)));
         Ok(Box::new(move || {
-            batch.run_parallel(&mut characters, &mut palettes, &animate);
+            batch.run_parallel(&mut animators, &mut palettes, |animator, pose| {
+                animator.advance(FRAME_SECONDS);
+                animator.evaluate(pose);
+            });
             black_box(&mut palettes);
         }))
     }
@@ -235,8 +322,14 @@ pub fn phase(index: u32) -> f32 {
     (f64::from(index) * 0.618_033_988_749_895).fract() as f32
 }
 
-fn animator(graph: &Graph, index: u32) -> Animator {
-    let mut animator = Animator::new(graph);
-    animator.seek(phase(index) * animator.duration());
-    animator
+pub fn seek(animator: &mut Animator, phase: f32) {
+    animator.seek(phase * animator.duration());
+}
+
+fn tiers() -> [Tier; 3] {
+    [
+        Tier::new(10.0, 2),
+        Tier::new(25.0, 4).without_ik(),
+        Tier::new(50.0, 8).without_ik().without_joints_under(0.25),
+    ]
 }

@@ -1,31 +1,30 @@
-//! A model's hierarchy and clips, packed as `shaders/crowd/sampling.wgsl` reads them. Keys are exact.
-
-use std::collections::HashMap;
+//! A model's hierarchy, clips and masks, packed as `shaders/crowd/keys.wgsl` reads them.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::groups::Groups;
-use crate::clip::{Channel, Clip, Interpolation, Property};
+use super::source::Source;
+use super::tables::Tables;
+use crate::clip::Property;
+use crate::clip::stored::StoredKeys;
 use crate::gpu::GpuError;
 use crate::gpu::crowd::levels::Levels;
 use crate::gpu::skinner::records::{Word, word};
-use crate::pose::Pose;
+use crate::pose::Mask;
 use crate::skin::Skin;
 
 /// The most matrices that a shader invocation keeps while it walks the tree.
 const DEEPEST_STACK: u32 = 64;
 
 const NONE: u32 = u32::MAX;
-const LINEAR: u32 = 0;
-const STEP: u32 = 1;
-const CUBIC: u32 = 2;
 
 #[derive(Debug)]
 pub(super) struct GpuSkeleton {
-    /// `GpuSkeleton` in the shader.
+    /// `Rig` in the shader.
     pub words: Vec<Word>,
     pub stack: u32,
     pub has_splines: bool,
+    pub has_packed_keys: bool,
 }
 
 /// Places count the words after it, where the steps come first.
@@ -42,10 +41,14 @@ struct Header {
     /// and scale, for each morph weight, and for each switch.
     tables: u32,
     table_length: u32,
+    /// Each mask has a weight for each of those channels, four to a word.
+    masks: u32,
+    mask_length: u32,
+    padding: [u32; 2],
 }
 
 impl GpuSkeleton {
-    pub fn new(levels: &Levels, groups: &Groups) -> Result<Self, GpuError> {
+    pub fn new(levels: &Levels, groups: &Groups, source: &Source<'_>) -> Result<Self, GpuError> {
         let model = levels.model.model();
         let mut words = Vec::new();
         let (nodes, stack) = pack_steps(&levels.skin, &mut words);
@@ -85,30 +88,45 @@ impl GpuSkeleton {
                 groups.all.iter().map(|group| index(group.switch)),
             ),
             group_count: groups.all.len() as u32,
+            masks: append_masks(&mut words, source, sampled.iter().map(|&(node, _)| node)),
+            mask_length: sampled.len().div_ceil(4) as u32,
             tables: words.len() as u32,
             table_length: 1 + sampled.len() as u32,
+            padding: [0; 2],
         };
-        let tables = words.len();
-        let table_length = 1 + sampled.len();
-        // A binding needs a word after the header, even for a model that has nothing.
-        words.resize(tables + model.clips().len() * table_length + 1, [0; 4]);
-        let mut packer = Packer {
-            words,
-            known: HashMap::new(),
-            has_splines: false,
-        };
-        for (index, clip) in model.clips().iter().enumerate() {
-            packer.pack_clip(clip, &sampled, tables + index * table_length);
+        let mut tables = Tables::new(words, &sampled, source.clips.len() + 1);
+        for clip in &source.clips {
+            tables.add(clip.skeleton(), clip.duration(), &clip.stored_keys());
         }
-        packer
+        tables.add(source.skeleton, 0.0, &StoredKeys::default());
+        tables
             .words
-            .splice(..0, bytemuck::cast::<Header, [Word; 2]>(header));
+            .splice(..0, bytemuck::cast::<Header, [Word; 3]>(header));
         Ok(Self {
-            words: packer.words,
+            words: tables.words,
             stack,
-            has_splines: packer.has_splines,
+            has_splines: tables.has_splines,
+            has_packed_keys: tables.has_packed_keys,
         })
     }
+}
+
+/// Gives the first one's place.
+fn append_masks(
+    words: &mut Vec<Word>,
+    source: &Source<'_>,
+    nodes: impl Iterator<Item = usize> + Clone,
+) -> u32 {
+    let start = words.len() as u32;
+    for mask in [&Mask::all(source.skeleton)]
+        .into_iter()
+        .chain(source.masks.iter().copied())
+    {
+        let mut weights = Vec::from_iter(nodes.clone().map(|node| mask.weight(node)));
+        weights.resize(weights.len().next_multiple_of(4), 0.0);
+        words.extend(weights.as_chunks::<4>().0.iter().copied().map(word));
+    }
+    start
 }
 
 /// Appends a word for each number, and gives the first one's place.
@@ -151,67 +169,4 @@ fn pack_steps(skin: &Skin, words: &mut Vec<Word>) -> (Vec<usize>, u32) {
         walk.iter().map(|&(node, _)| node).collect(),
         places.into_iter().max().unwrap_or(0) + 1,
     )
-}
-
-struct Packer {
-    words: Vec<Word>,
-    /// Where each list is, so that shared times and rest values are stored once.
-    known: HashMap<Vec<Word>, u32>,
-    has_splines: bool,
-}
-
-impl Packer {
-    fn pack_clip(&mut self, clip: &Clip, sampled: &[(usize, Property)], table: usize) {
-        let keyed: HashMap<_, Channel> = clip
-            .channels()
-            .into_iter()
-            .map(|channel| ((channel.node, channel.property), channel))
-            .collect();
-        let rest = Pose::new(clip.skeleton());
-        self.words[table] = word([clip.duration(), 0.0, 0.0, 0.0]);
-        for (entry, &(node, property)) in (table + 1..).zip(sampled) {
-            let resting = match property {
-                Property::Translation => rest.local(node).translation.extend(0.0).into(),
-                Property::Rotation => rest.local(node).rotation.into(),
-                Property::Scale => rest.local(node).scale.extend(0.0).into(),
-                Property::MorphWeight(target) => [rest.morph_weights(node)[target], 0.0, 0.0, 0.0],
-                Property::Visibility => [f32::from(!rest.is_hidden(node)), 0.0, 0.0, 0.0],
-            };
-            self.words[entry] = match keyed.get(&(node, property)) {
-                None => [0, self.store(&resting, 4), 1, LINEAR],
-                Some(Channel {
-                    times,
-                    values,
-                    interpolation,
-                    ..
-                }) => {
-                    let code = match interpolation {
-                        Interpolation::Linear => LINEAR,
-                        Interpolation::Step => STEP,
-                        Interpolation::CubicSpline => CUBIC,
-                    };
-                    self.has_splines |= code == CUBIC;
-                    [
-                        self.store(times, 4),
-                        self.store(values, property.width()),
-                        times.len() as u32,
-                        code,
-                    ]
-                }
-            };
-        }
-    }
-
-    /// Stores `width` numbers to a word, and gives the first word's place.
-    fn store(&mut self, numbers: &[f32], width: usize) -> u32 {
-        let padded =
-            |some: &[f32]| word([0, 1, 2, 3].map(|index| some.get(index).copied().unwrap_or(0.0)));
-        *self
-            .known
-            .entry(numbers.chunks(width).map(padded).collect())
-            .or_insert_with_key(|list| {
-                self.words.extend(list);
-                (self.words.len() - list.len()) as u32
-            })
-    }
 }

@@ -5,14 +5,13 @@ use glam::{Vec3, Vec4};
 use wgpu::BufferUsages;
 
 use super::passes::{Pass, Passes, RECORDS_OVERHEAD, bank_count, record_bytes, sort_steps};
-use super::playback::{Clock, CrowdCharacter};
-use crate::gpu::Skinner;
 use crate::gpu::buffer::{self, UNIFORM_STRIDE};
 use crate::gpu::crowd::counts::CrowdCounts;
 use crate::gpu::levels::{LEVELS, Thresholds};
-use crate::gpu::skinner::call::{DrawCall, Instances};
+use crate::gpu::skinner::call::{DrawCall, Handles, Instances};
 use crate::gpu::skinner::records::Header;
 use crate::gpu::support::WORKGROUP;
+use crate::gpu::view::View;
 use crate::math::Matrix3x4;
 
 /// The characters in view and those posed are counted after the lists' lengths.
@@ -44,8 +43,9 @@ struct FrameUniform {
 }
 
 #[derive(Debug)]
-pub(super) struct Chunk {
+pub(in crate::gpu::crowd) struct Chunk {
     pub capacity: usize,
+    pub characters: usize,
     pub members: wgpu::Buffer,
     pub palettes: wgpu::Buffer,
     /// One for each of [`Levels::draws`](crate::gpu::crowd::levels::Levels::draws).
@@ -64,17 +64,17 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    pub fn new(skinner: &Skinner, passes: &Passes, capacity: usize) -> Self {
+    pub fn new(handles: Handles<'_>, passes: &Passes, capacity: usize) -> Self {
         let Passes {
             levels,
             groups,
             rig,
             ..
         } = passes;
-        let device = &skinner.device;
+        let device = handles.device;
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
         let storage = |bytes: u64| buffer::empty(device, "sinew crowd", usage, bytes);
-        let members = storage((capacity * size_of::<CrowdCharacter>()) as u64);
+        let members = storage((capacity * passes.member_bytes) as u64);
         // A binding may not be empty.
         let palettes = storage(
             (capacity as u64 * bank_count(levels) * levels.palette_bytes())
@@ -83,7 +83,7 @@ impl Chunk {
         let records = storage(capacity as u64 * record_bytes(levels, groups) + RECORDS_OVERHEAD);
         // What culling remembers lies after the lists.
         let header = Header::new((groups.list_count() + 1) * capacity, capacity);
-        skinner
+        handles
             .queue
             .write_buffer(&records, 0, bytemuck::bytes_of(&header));
 
@@ -93,7 +93,7 @@ impl Chunk {
         let mut offsets = Vec::new();
         for draw in levels.draws() {
             let list = groups.list_of(draw);
-            let call = levels.call(skinner, draw, &palettes, &records, list * capacity);
+            let call = levels.call(handles, draw, &palettes, &records, list * capacity);
             offsets.push(size_of_val(&*arguments) as u64);
             arguments.extend([call.index_count, 0, 0, 0, 0, list as u32]);
             calls.push(call);
@@ -139,6 +139,7 @@ impl Chunk {
             count: bind(&passes.count, &[&uniform, &indirect]),
             sort,
             capacity,
+            characters: 0,
             members,
             palettes,
             calls,
@@ -153,13 +154,12 @@ impl Chunk {
     /// Sends what changes from frame to frame, and gives its size.
     pub fn write_frame(
         &mut self,
-        skinner: &Skinner,
+        queue: &wgpu::Queue,
+        view: &View,
         passes: &Passes,
-        characters: usize,
-        now: Clock,
+        (tick, tick_fraction): ([u32; 2], f32),
     ) -> usize {
         let Passes { levels, groups, .. } = passes;
-        let view = skinner.view();
         // Motion is measured from the frame before. Skipping a number makes the shader forget any earlier one.
         let forgets = std::mem::replace(&mut self.last_view, view.number) + 1 != view.number
             && levels.has_motion_vectors;
@@ -171,15 +171,15 @@ impl Chunk {
             planes: view.frustum.0,
             sphere: levels.sphere,
             origin: view.origin,
-            count: characters as u32,
+            count: self.characters as u32,
             previous_origin: view.previous_origin,
             capacity: self.capacity as u32,
             shrink: view.shrink,
             thresholds: levels.thresholds,
             far_interval: levels.far_interval,
             number: self.frame_number,
-            tick: now.halves(),
-            tick_fraction: now.fraction as f32,
+            tick,
+            tick_fraction,
             palette_length: levels.palette_length() as u32,
             list_count: groups.list_count() as u32,
             first_blended_list: (groups.list_count() - LEVELS * groups.blended_count()) as u32,
@@ -187,14 +187,12 @@ impl Chunk {
             // Two weights fill a word, and the header is one.
             first_morph: 2 * (1 + self.header.morphs),
         };
-        skinner
-            .queue
-            .write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
+        queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
         size_of_val(&uniform)
     }
 
-    pub fn read_counts(&self, skinner: &Skinner, passes: &Passes) -> Option<CrowdCounts> {
-        let words: Vec<u32> = buffer::read(&skinner.device, &skinner.queue, &self.indirect)?;
+    pub fn read_counts(&self, handles: Handles<'_>, passes: &Passes) -> Option<CrowdCounts> {
+        let words: Vec<u32> = buffer::read(handles.device, handles.queue, &self.indirect)?;
         let (&[in_view, posed], draws) =
             words[passes.groups.list_count()..].split_first_chunk::<COUNTERS>()?;
         let indices =
@@ -207,7 +205,8 @@ impl Chunk {
         })
     }
 
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, passes: &Passes, characters: usize) {
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, passes: &Passes) {
+        let characters = self.characters;
         let workgroups = |invocations: usize| (invocations as u32).div_ceil(WORKGROUP);
         let list_lengths = ((passes.groups.list_count() + COUNTERS) * size_of::<u32>()) as u64;
         encoder.clear_buffer(&self.indirect, 0, Some(list_lengths));

@@ -1,4 +1,4 @@
-//! Palettes written straight into wgpu's upload memory.
+//! Palettes and records written straight into wgpu's upload memory.
 
 use crate::math::Matrix3x4;
 use crate::skin::PaletteSink;
@@ -10,11 +10,17 @@ pub(super) struct UploadMemory<'a>(pub wgpu::WriteOnly<'a, [u8]>);
 #[allow(unsafe_code)]
 unsafe impl Send for UploadMemory<'_> {}
 
-impl PaletteSink for UploadMemory<'_> {
-    fn take(&mut self, matrices: usize) -> Self {
-        let (front, rest) = std::mem::take(&mut self.0).split_at(matrices * size_of::<Matrix3x4>());
+impl UploadMemory<'_> {
+    pub fn take_bytes(&mut self, bytes: usize) -> Self {
+        let (front, rest) = std::mem::take(&mut self.0).split_at(bytes);
         self.0 = rest;
         Self(front)
+    }
+}
+
+impl PaletteSink for UploadMemory<'_> {
+    fn take(&mut self, matrices: usize) -> Self {
+        self.take_bytes(matrices * size_of::<Matrix3x4>())
     }
 
     /// Upload memory is often write-combined, which is fast only when it is written in order.

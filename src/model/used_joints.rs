@@ -1,16 +1,16 @@
-//! The palette that a model has on the GPU: only the joints that move a vertex, each once.
+//! The palette that a model is drawn with: only the joints that move a vertex, each once.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use super::Model;
 use crate::math::Matrix3x4;
-use crate::model::Model;
 use crate::skin::Skin;
 
 /// What is left of [`Model::whole_skin`] without the joints that no vertex uses, and with those
 /// merged that several skins share. Exporters often give each mesh a skin of the whole rig.
 #[derive(Debug)]
-pub(in crate::gpu) struct UsedJoints {
+pub(crate) struct UsedJoints {
     pub skin: Skin,
     /// For each joint of the whole skin, its place in this one's palette if it has one.
     places: Vec<Option<u32>>,
@@ -52,14 +52,8 @@ impl UsedJoints {
         Self { skin, places }
     }
 
-    pub fn palette_length(&self) -> usize {
-        self.skin.nodes.len()
-    }
-
-    /// The place of each joint that a part's mesh uses, by rising joint.
-    pub fn places_of(&self, model: &Model, part: usize) -> Vec<u32> {
-        let run = &self.places[model.palette_range(part)];
-        let joints = model.parts()[part].mesh.joints();
-        joints.filter_map(|joint| run[joint]).collect()
+    /// For each joint of a part's skin, its place if any mesh uses it.
+    pub fn places(&self, model: &Model, part: usize) -> &[Option<u32>] {
+        &self.places[model.palette_range(part)]
     }
 }

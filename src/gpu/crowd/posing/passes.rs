@@ -1,15 +1,16 @@
 //! What a crowd keeps on the device whatever its size: its clips, and its compute pipelines.
 
 use super::groups::Groups;
-use super::playback::CrowdCharacter;
 use super::skeleton::GpuSkeleton;
+use super::source::Source;
 use crate::gpu::buffer::{self, DYNAMIC_UNIFORM, STORAGE, UNIFORM, UNIFORM_STRIDE, WRITABLE};
 use crate::gpu::crowd::levels::Levels;
 use crate::gpu::skinner::records::{CharacterRecord, InstanceRecord, MorphRecord, Word};
 use crate::gpu::{GpuError, support};
 
 const FRAME: &str = include_str!("../../../../shaders/crowd/frame.wgsl");
-const SAMPLING: &str = include_str!("../../../../shaders/crowd/sampling.wgsl");
+const KEYS: &str = include_str!("../../../../shaders/crowd/keys.wgsl");
+const TASKS: &str = include_str!("../../../../shaders/crowd/tasks.wgsl");
 const CULL: &str = include_str!("../../../../shaders/crowd/cull.wgsl");
 const POSE: &str = include_str!("../../../../shaders/crowd/pose.wgsl");
 const COUNT: &str = include_str!("../../../../shaders/crowd/count.wgsl");
@@ -19,7 +20,7 @@ const SORT: &str = include_str!("../../../../shaders/crowd/sort.wgsl");
 pub(super) const RECORDS_OVERHEAD: u64 = 2 * size_of::<Word>() as u64;
 
 #[derive(Debug)]
-pub(super) struct Passes {
+pub(in crate::gpu::crowd) struct Passes {
     pub levels: Levels,
     pub groups: Groups,
     pub rig: wgpu::Buffer,
@@ -30,26 +31,34 @@ pub(super) struct Passes {
     pub sort: Option<Sort>,
     /// The most characters that the device's limits allow in a chunk.
     pub chunk_limit: usize,
+    /// What each takes of the buffer that the source reads.
+    pub member_bytes: usize,
 }
 
 #[derive(Debug)]
-pub(super) struct Pass {
+pub(in crate::gpu::crowd) struct Pass {
     pub pipeline: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
 }
 
 #[derive(Debug)]
-pub(super) struct Sort {
+pub(in crate::gpu::crowd) struct Sort {
     pub pass: Pass,
     /// The uniform of each of [`sort_steps`], for the longest list.
     pub steps: wgpu::Buffer,
 }
 
 impl Passes {
-    pub fn new(device: &wgpu::Device, levels: Levels) -> Result<Self, GpuError> {
+    pub fn new(
+        device: &wgpu::Device,
+        levels: Levels,
+        source: &Source<'_>,
+    ) -> Result<Self, GpuError> {
         support::check_compute_limits(device, "a GPU crowd")?;
-        let groups = Groups::new(&levels);
-        let rig = GpuSkeleton::new(&levels, &groups)?;
+        let groups = Groups::new(&levels, source);
+        let rig = GpuSkeleton::new(&levels, &groups, source)?;
+        let member_bytes = source.record_bytes
+            + usize::from(source.has_looks) * size_of::<u32>() * groups.all.len();
         let limit = buffer::size_limit(device, wgpu::BufferUsages::STORAGE);
         buffer::check_size(
             "the crowd's set of clips",
@@ -58,7 +67,7 @@ impl Passes {
         )?;
         let largest = record_bytes(&levels, &groups)
             .max(bank_count(&levels) * levels.palette_bytes())
-            .max(size_of::<CrowdCharacter>() as u64);
+            .max(member_bytes as u64);
         buffer::check_size(
             "one character of the crowd",
             largest + RECORDS_OVERHEAD,
@@ -72,7 +81,16 @@ impl Passes {
         let splines = ("SPLINES", f64::from(rig.has_splines));
         let switches = ("SWITCHES", f64::from(!groups.switches.is_empty()));
         let morphs = ("MORPHS", f64::from(!levels.weights.is_empty()));
-        let stack = format!("const STACK = {}u;\n", rig.stack);
+        let (packed, layers) = (
+            ("PACKED_KEYS", f64::from(rig.has_packed_keys)),
+            ("LAYERS", f64::from(source.has_layers)),
+        );
+        let model_space = ("MODEL_SPACE", f64::from(source.tasks_in_model_space > 0));
+        let sizes = format!(
+            "const STACK = {}u;\nconst TURNS = {}u;\n",
+            rig.stack,
+            source.tasks_in_model_space.max(1)
+        );
         Ok(Self {
             rig: buffer::filled(
                 device,
@@ -84,10 +102,13 @@ impl Passes {
             cull: Pass::new(
                 device,
                 "sinew crowd cull",
-                &[SAMPLING, CULL],
+                &[&sizes, KEYS, TASKS, source.shader, CULL],
                 &sampling,
                 &[
                     ("SPLINES", 0.0),
+                    ("PACKED_KEYS", 0.0),
+                    ("MODEL_SPACE", 0.0),
+                    layers,
                     switches,
                     ("MOTION_VECTORS", f64::from(levels.has_motion_vectors)),
                 ],
@@ -95,9 +116,9 @@ impl Passes {
             pose: Pass::new(
                 device,
                 "sinew crowd pose",
-                &[&stack, SAMPLING, POSE],
+                &[&sizes, KEYS, TASKS, source.shader, POSE],
                 &sampling,
-                &[splines, morphs],
+                &[splines, packed, layers, model_space, morphs],
             ),
             count: Pass::new(
                 device,
@@ -108,6 +129,7 @@ impl Passes {
             ),
             sort: (groups.blended_count() > 0).then(|| Sort::new(device, chunk_limit)),
             chunk_limit,
+            member_bytes,
             levels,
             groups,
         })

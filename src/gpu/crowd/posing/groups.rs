@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::clip::{Clip, Property};
+use super::source::Source;
 use crate::gpu::crowd::levels::Levels;
 use crate::gpu::levels::LEVELS;
 use crate::pose::Pose;
 
 /// A node that is hidden at rest, or that a clip hides or shows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct VisibilityNode {
+pub(in crate::gpu::crowd) struct VisibilityNode {
     pub node: usize,
     /// The index of the nearest switch above it.
     pub above: Option<usize>,
@@ -17,14 +17,16 @@ pub(super) struct VisibilityNode {
 
 /// Parts that are drawn for the same characters, in the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Group {
+pub(in crate::gpu::crowd) struct Group {
     pub blended: bool,
     /// The index of the nearest switch at or above its parts.
     pub switch: Option<usize>,
+    /// The index in the model of its only part, where each has a look of its own.
+    pub part: Option<usize>,
 }
 
 #[derive(Debug)]
-pub(super) struct Groups {
+pub(in crate::gpu::crowd) struct Groups {
     pub switches: Vec<VisibilityNode>,
     /// The opaque ones first.
     pub all: Vec<Group>,
@@ -33,15 +35,10 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    pub fn new(levels: &Levels) -> Self {
-        let model = levels.model.model();
-        let skeleton = model.skeleton();
+    pub fn new(levels: &Levels, source: &Source<'_>) -> Self {
+        let skeleton = source.skeleton;
         let rest = Pose::new(skeleton);
-        let channels = model.clips().iter().flat_map(Clip::channels);
-        let keyed: BTreeSet<usize> = channels
-            .filter(|channel| channel.property == Property::Visibility)
-            .map(|channel| channel.node)
-            .collect();
+        let keyed = BTreeSet::from_iter(source.clips.iter().flat_map(|clip| clip.switched_nodes()));
         let mut switches = Vec::new();
         let mut nearest = vec![None; skeleton.node_count()];
         for node in skeleton.depth_first() {
@@ -55,6 +52,7 @@ impl Groups {
         let wanted = levels.parts.iter().map(|part| Group {
             blended: part.blended,
             switch: nearest[part.node],
+            part: source.has_looks.then_some(part.key.part),
         });
         let all: Vec<Group> = wanted
             .clone()

@@ -55,6 +55,11 @@ impl Animator {
                     .mask_of(index)
                     .map_or(1.0, |mask| mask.weight(thigh));
             let below = shares;
+            if !layer.keyed_only && plays_only_gaits(view, index) {
+                shares.legs += weight * (1.0 - below.legs);
+                shares.travel += weight * (1.0 - below.travel);
+                continue;
+            }
             for_each_sample(view, index, None, 0.0, |sample| {
                 let state = view.state(sample.state);
                 let node = &state.clips[usize::from(sample.clip)];
@@ -131,6 +136,17 @@ impl Animator {
         }
         self.playback_mut().events = events;
     }
+}
+
+/// And none of their clips has root motion. It then does not matter which of them show.
+fn plays_only_gaits(view: View<'_>, layer: usize) -> bool {
+    let [playhead] = view.playback.layers[layer].all() else {
+        return false;
+    };
+    let state = view.state(playhead.state);
+    state.gaits.is_some()
+        && view.slot(layer).is_none()
+        && state.clips.iter().all(|node| !node.travels)
 }
 
 fn newest_gaits(view: View<'_>) -> Option<(u32, &Gaits)> {

@@ -1,6 +1,6 @@
 //! A character that is steered: what the game asks of it in the world, and the step that follows from that.
 
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use super::placement::Placement;
 use crate::animator::{Animator, RootMotion};
@@ -71,10 +71,14 @@ impl Travel {
             shares.legs,
             dt,
         );
+        let is_its_own = shares.travel == 1.0 && motion == RootMotion::default();
         motion.translation += way * shares.travel;
         motion.turn += turn * shares.travel;
         let start = *placement;
         placement.travel(motion);
+        if is_its_own {
+            self.walker.keep_up(placement.to_world());
+        }
         self.above_capsule *= 1.0 - closed_share(seconds, REJOINING);
         if let Some(capsule) = self.capsule.filter(|_| shares.travel > 0.5) {
             let capsule = capsule + DVec3::Y * f64::from(self.above_capsule);
@@ -163,6 +167,12 @@ impl Travel {
         };
         let before = placement.position().y;
         placement.set_position(to_world.transform_point3(DVec3::Y * f64::from(rise)));
+        if self.walker.last_placement() == Some(to_world) {
+            self.walker.keep_up(DAffine3 {
+                translation: placement.position(),
+                ..to_world
+            });
+        }
         self.above_capsule +=
             (placement.position().y - before) as f32 * f32::from(self.capsule.is_some());
     }
@@ -175,9 +185,13 @@ impl Travel {
         options: &SteeringOptions,
         placement: &Placement,
     ) -> Plan {
+        let (to_world, share) = (placement.to_world(), animator.gait_shares(gaits).legs);
+        if self.walker.last_placement() == Some(to_world) {
+            return self.walker.plan(gaits, share);
+        }
         let mut walker = self.walker;
-        walker.catch_up(gaits, options, placement.to_world());
-        walker.plan(gaits, animator.gait_shares(gaits).legs)
+        walker.catch_up(gaits, options, to_world);
+        walker.plan(gaits, share)
     }
 }
 

@@ -152,18 +152,16 @@ impl Gaits {
     }
 
     /// Those with weight.
-    #[inline]
+    #[inline(always)]
     fn weighted(&self, drive: &Drive) -> ArrayVec<(&Gait, f32), 4> {
         let (share, mut gaits) = (smoothstep(0.0, 1.0, drive.changed), ArrayVec::new());
         for (bearing, weight) in [(drive.bearings[0], 1.0 - share), (drive.bearings[1], share)] {
             if weight > 0.0 {
-                let around = self.family_nearest(bearing).around(drive.pace);
-                gaits.extend(
-                    around
-                        .into_iter()
-                        .filter(|&(_, own)| own > 0.0)
-                        .map(|(gait, own)| (gait, own * weight)),
-                );
+                for (gait, own) in self.family_nearest(bearing).around(drive.pace) {
+                    if own > 0.0 {
+                        gaits.push((gait, own * weight));
+                    }
+                }
             }
         }
         gaits
@@ -287,6 +285,7 @@ impl Family {
     }
 
     /// The gaits on either side of a speed. Each stays pure near its own.
+    #[inline(always)]
     fn around(&self, speed: f32) -> [(&Gait, f32); 2] {
         let next = self.gaits.partition_point(|gait| gait.speed < speed);
         let [slower, faster] = [next.saturating_sub(1), next.min(self.gaits.len() - 1)]

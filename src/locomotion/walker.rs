@@ -140,6 +140,16 @@ impl Walker {
         ((way, turn), landings)
     }
 
+    /// Where it was left.
+    pub fn last_placement(&self) -> Option<DAffine3> {
+        self.to_world
+    }
+
+    /// It has come here from there without any level movement, so there is nothing to [catch up](Self::catch_up) on.
+    pub fn keep_up(&mut self, to_world: DAffine3) {
+        self.to_world = self.to_world.map(|_| to_world);
+    }
+
     /// Takes in whatever has moved it since it was left: the game, or another clip's root motion. Gives that level movement.
     pub fn catch_up(
         &mut self,

@@ -51,9 +51,17 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
 /// e to the power of minus `x`. Springs ask for this many times in each frame, mostly for a small `x`, where a series serves.
 #[inline(always)]
 pub(crate) fn decay(x: f32) -> f32 {
-    if !(0.0..0.45).contains(&x) {
-        return libm::expf(-x);
+    if (0.0..0.45).contains(&x) {
+        short_decay(x)
+    } else if (0.0..7.2).contains(&x) {
+        (0..4).fold(short_decay(x / 16.0), |kept, _| kept * kept)
+    } else {
+        libm::expf(-x)
     }
+}
+
+#[inline(always)]
+fn short_decay(x: f32) -> f32 {
     let square = x * x;
     let high = (1.0 / 24.0 - x * (1.0 / 120.0)) + square * (1.0 / 720.0 - x * (1.0 / 5040.0));
     1.0 - (x - square * ((0.5 - x * (1.0 / 6.0)) + square * high))

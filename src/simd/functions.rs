@@ -97,7 +97,7 @@ pub(crate) trait Functions<S: Simd>: SimdFloat<S, Element = f32> {
             0.0,
         ]);
         let low = square
-            .madd(-0.142_088_99, 0.199_935_51)
+            .madd(-0.142_089, 0.199_935_51)
             .madd(square * square, square.madd(-0.333_331_45, 1.0));
         let angle = high.madd((square * square) * (square * square), low) * ratio;
         let angle = rise.simd_gt(run).select(-angle + FRAC_PI_2, angle);

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::Skin;
 use crate::math::Matrix3x4;
@@ -50,6 +50,7 @@ struct Step {
     joint_count: usize,
     /// Whether it and all its ancestors rest at the identity.
     rests_in_model_space: bool,
+    has_unit_scale: bool,
     rest_matrix: Matrix3x4,
 }
 
@@ -88,6 +89,7 @@ impl Plan {
                 is_leaf: true,
                 joint_count: joints.len(),
                 rests_in_model_space: in_model_space[node],
+                has_unit_scale: rest.get(node).scale == Vec3::ONE,
                 rest_matrix,
             });
             all_joints.extend(joints.into_iter().map(|index| Joint {
@@ -246,12 +248,21 @@ impl Plan {
             let has_moved = input.moved(step.node) != [false; 3];
             let is_top = unmoved.pass(step, has_moved);
             let local = if has_moved {
-                affine_rows(
-                    simd,
+                let [translation, rotation] = [
                     input.part(simd, step.node, TRANSLATION),
                     input.part(simd, step.node, ROTATION),
-                    input.part(simd, step.node, SCALE),
-                )
+                ];
+                if step.has_unit_scale && !input.moved(step.node)[SCALE] {
+                    // The compiler leaves out the products with 1, which change no bit.
+                    affine_rows(simd, translation, rotation, [splat(simd, 1.0); 4])
+                } else {
+                    affine_rows(
+                        simd,
+                        translation,
+                        rotation,
+                        input.part(simd, step.node, SCALE),
+                    )
+                }
             } else if step.folds_into_offsets() {
                 for joint in own_joints {
                     output.write(simd, joint.index, parent, &joint.offset_at_rest);

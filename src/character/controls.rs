@@ -68,7 +68,6 @@ impl Controls {
             .map(|own| limb(&own.name).map_or((Vec3::ZERO, 0.0), |index| self.reaches[index]));
         self.reaches = reaches.collect();
         self.is_far &= new.pacer.uses_gpu();
-        self.is_on_gpu &= new.pacer.uses_gpu();
         self.travel = new
             .graph
             .gaits()

@@ -63,9 +63,10 @@ pub(super) fn pose(set: InstructionSet, members: &mut [Member<'_>], game: &mut G
         }
     }
     swing(definition, set, members);
-    if definition.pacer.uses_gpu() {
-        members.iter_mut().for_each(Member::hand_over);
-    }
+    members
+        .iter_mut()
+        .filter(|member| member.steps.is_handed_over)
+        .for_each(Member::hand_over);
 }
 
 fn place_feet(
@@ -231,9 +232,8 @@ impl Member<'_> {
             plainness,
             ..
         } = self.solvers;
-        if let Some(plain) = plain.as_mut().filter(|_| *plainness > 0.0) {
-            self.inputs.animator.evaluate(plain);
-            pose.blend(plain, smoothstep(0.0, 1.0, *plainness));
-        }
+        let plain = plain.get_or_insert_with(|| Box::new(pose.clone()));
+        self.inputs.animator.evaluate(plain);
+        pose.blend(plain, smoothstep(0.0, 1.0, *plainness));
     }
 }

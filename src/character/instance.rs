@@ -15,15 +15,7 @@ use crate::error::{Error, find_name};
 use crate::math::{Ray, Transform};
 use crate::pose::{Pose, unit_weight};
 use crate::rigging::GroundHit;
-use crate::simd::{InstructionSet, MOST_LANES, prefetch_all};
-use crate::snapshot::{self, RecordFormat};
-
-const FORMAT: RecordFormat = RecordFormat {
-    tag: *b"SNc",
-    version: 1,
-    name: "the saved character",
-    mismatch: "it is for another skeleton, face or set-up",
-};
+use crate::simd::{InstructionSet, MOST_LANES};
 
 /// One character of a [`CharacterDef`]: its placement, its animator and the state of its solvers.
 ///
@@ -36,9 +28,9 @@ pub struct Character {
     /// None until it is first posed, so that a server has no pose.
     pub(super) solvers: Option<Box<Solvers>>,
     /// All that it has advanced by.
-    seconds: f64,
+    pub(super) seconds: f64,
     pub(super) animator: Animator,
-    live_pose: LivePose,
+    pub(super) live_pose: LivePose,
     pub(super) controls: Controls,
 }
 
@@ -218,7 +210,8 @@ impl Character {
                 || self.solvers.as_deref().is_none_or(is_plain))
     }
 
-    /// Whether its set has left it to the GPU, in a [tier](crate::detail::Tier::on_gpu) for that.
+    /// Whether its set has left it to the GPU, in a [tier](crate::detail::Tier::on_gpu) for that. That holds too in a frame in which a
+    /// renderer must pose it on the CPU after all.
     pub fn is_on_gpu(&self) -> bool {
         self.controls.is_on_gpu
     }
@@ -276,46 +269,6 @@ impl Character {
         }));
         for &(lane, character) in &with_faces {
             character.inputs().apply_face(&mut lent[lane]);
-        }
-    }
-
-    /// These ask for memory in the stages that a set gives them.
-    #[inline(always)]
-    pub(crate) fn prefetch_animator(&self, stage: usize) {
-        self.animator.prefetch(stage);
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch_pose(&self, stage: usize) {
-        match (
-            self.solvers.as_deref().filter(|_| !self.controls.is_on_gpu),
-            stage,
-        ) {
-            (None, _) => self.prefetch_animator(stage),
-            (Some(solvers), 0) => solvers.prefetch(true),
-            (Some(solvers), 1) => solvers.pose.locals.prefetch_moved(),
-            (Some(solvers), _) => solvers.pose.locals.prefetch(),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch_all(&self, stage: usize) {
-        self.prefetch_animator(stage);
-        match (
-            self.solvers.as_deref().filter(|_| !self.controls.is_on_gpu),
-            stage,
-        ) {
-            (None, _) => {}
-            (Some(solvers), 0) => solvers.prefetch(false),
-            (Some(solvers), 1) => {
-                solvers.pose.locals.prefetch_moved();
-                solvers.feet.iter().for_each(|feet| feet.prefetch());
-                self.controls
-                    .travel
-                    .iter()
-                    .for_each(|travel| prefetch_all(&**travel));
-            }
-            (Some(solvers), _) => solvers.pose.locals.prefetch(),
         }
     }
 
@@ -519,91 +472,5 @@ impl Character {
     /// If the definition has none of this name.
     pub fn socket(&self, name: &str) -> Result<Affine3A, Error> {
         Ok(self.placement() * self.definition.socket(name, self.pose())?)
-    }
-
-    /// Goes on with another definition, such as one with a weapon's clips, another outfit or a reloaded graph. Playback
-    /// carries over as in [`Animator::switch_graph`], and expressions, limbs and parts by name. Feet and springs go on if their
-    /// joints are the same, and otherwise start afresh.
-    ///
-    /// # Errors
-    /// If the definition is for another character. Nothing has then changed.
-    pub fn redefine(&mut self, definition: &CharacterDef, seconds: f32) -> Result<(), Error> {
-        self.animator.switch_graph(definition.graph(), seconds)?;
-        let old = std::mem::replace(&mut self.definition, definition.clone());
-        self.controls.carry_over(&old.0, &definition.0);
-        self.live_pose = LivePose::default();
-        let Some(before) = self.solvers.take() else {
-            return Ok(());
-        };
-        let mut bytes = Vec::new();
-        snapshot::write(&FORMAT, old.0.shape_of_solvers(), &mut bytes, |writer| {
-            before.write(writer)
-        });
-        let mut solvers = Solvers::new(&definition.0, 0);
-        let carried = snapshot::read(
-            &FORMAT,
-            definition.0.shape_of_solvers(),
-            &bytes,
-            snapshot::BOTH_PASSES,
-            |reader, keeps| solvers.read(reader, &definition.0, keeps),
-        );
-        self.solvers = carried.is_ok().then(|| Box::new(solvers));
-        Ok(())
-    }
-
-    /// Appends all of its state to `bytes`, for [`restore`](Self::restore). Characters that are in the same state give
-    /// the same bytes.
-    pub fn save(&self, bytes: &mut Vec<u8>) {
-        snapshot::write(&FORMAT, self.definition.0.shape(), bytes, |writer| {
-            writer.record(|bytes| self.animator.save(bytes));
-            self.controls.write(writer);
-            writer.f64(self.seconds, 0.0);
-            writer.optional(self.solvers.as_deref(), |writer, solvers| {
-                solvers.write(writer)
-            });
-        });
-    }
-
-    /// Returns exactly to what a character of the same definition [saved](Self::save), with its pose. This allocates
-    /// only for room that it lacks.
-    ///
-    /// # Errors
-    /// If the bytes are damaged, of a newer version or for another definition, or play an action that the graph does
-    /// not [declare](crate::animator::GraphBuilder::action). Nothing has then changed.
-    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.read(bytes, snapshot::BOTH_PASSES)
-    }
-
-    pub(super) fn read(&mut self, bytes: &[u8], passes: &[bool]) -> Result<(), Error> {
-        let definition = &*self.definition.0;
-        let fingerprint = definition.shape();
-        self.live_pose.outdate();
-        snapshot::read(&FORMAT, fingerprint, bytes, passes, |reader, keeps| {
-            self.animator.read(reader.record()?, &[], &[keeps])?;
-            self.controls.read(reader, definition, keeps)?;
-            let seconds = reader.f64(0.0)?;
-            reader.check(seconds >= 0.0, "its age")?;
-            let is_posed = reader.flag()?;
-            if keeps {
-                self.seconds = seconds;
-                self.animator.set_drive(
-                    self.controls
-                        .travel
-                        .as_ref()
-                        .map(|travel| travel.walker.drive),
-                );
-                self.solvers.take_if(|_| !is_posed);
-            }
-            match &mut self.solvers {
-                _ if !is_posed => Ok(()),
-                Some(solvers) => solvers.read(reader, definition, keeps),
-                None => {
-                    let mut solvers = Box::new(Solvers::new(definition, 0));
-                    solvers.read(reader, definition, keeps)?;
-                    self.solvers = keeps.then_some(solvers);
-                    Ok(())
-                }
-            }
-        })
     }
 }

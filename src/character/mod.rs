@@ -16,9 +16,11 @@ mod look;
 mod palettes;
 mod parts;
 mod placement;
+mod prefetch;
 #[cfg(feature = "json")]
 mod rig_file;
 mod roster;
+mod saving;
 mod set;
 mod set_up;
 mod slot;

@@ -140,7 +140,8 @@ fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp,
             .fault("it must be at least 1 frame"));
     }
     let is_muddled = |tier: &TierEntry| {
-        tier.on_gpu && (tier.interval.is_some() || tier.without_joints_under.is_some())
+        tier.on_gpu
+            && (tier.interval.is_some() || tier.without_ik || tier.without_joints_under.is_some())
     };
     if let Some(index) = rig.detail.iter().flatten().position(is_muddled) {
         return Err(origin

@@ -19,6 +19,8 @@ use crate::snapshot::{Reader, Writer};
 
 /// The seconds over which IK, face and springs fade out before the GPU takes a character over, and fade in afterwards.
 const HANDOVER: f32 = 0.4;
+/// The seconds of that which pass in a frame of a paused game, whose camera may still move.
+const PAUSED_FRAME: f32 = 1.0 / 60.0;
 
 /// What drawing reads comes first.
 #[derive(Clone, Debug)]
@@ -36,7 +38,7 @@ pub(super) struct Solvers {
     pub springs: Springs,
     /// From 0 to 1: how far the pose has gone over to the animator's own, which is what the GPU shows.
     pub plainness: f32,
-    /// Room for that pose, if the definition has a tier on the GPU.
+    /// Room for that pose, if the definition has a tier on the GPU, or the one before it had.
     pub plain: Option<Box<Pose>>,
 }
 
@@ -57,6 +59,8 @@ pub(super) struct Steps {
     pub ik_seconds: Option<f32>,
     /// The seconds since the last frame, if the springs swing.
     pub spring_seconds: Option<f32>,
+    /// Whether it has any plainness.
+    pub is_handed_over: bool,
 }
 
 /// Where a character comes from, if not from its last pose.
@@ -152,13 +156,19 @@ impl Solvers {
             // Makes this thread's spare poses now, so that a later transition need not.
             with_scratch(self.pose.skeleton(), |_| ());
             self.plainness = f32::from(arrival.was_on_gpu && !arrival.has_teleported);
-        } else if pacer.uses_gpu() {
-            let change = if inputs.controls.is_far {
-                elapsed
-            } else {
-                -elapsed
-            };
-            self.plainness = unit_weight(self.plainness + change / HANDOVER);
+        } else if inputs.controls.is_far || self.plainness > 0.0 {
+            let change = if elapsed > 0.0 { elapsed } else { PAUSED_FRAME } / HANDOVER;
+            self.plainness = unit_weight(
+                self.plainness
+                    + if inputs.controls.is_far {
+                        change
+                    } else {
+                        -change
+                    },
+            );
+        }
+        if self.plainness > 0.0 {
+            self.plainness = self.plainness.min(pacer.most_plainness(distance));
         }
         let (beat, solves_ik) = if pacer.has_tiers() {
             (
@@ -187,6 +197,7 @@ impl Solvers {
             ik_seconds: beat.turn.filter(|_| !is_afresh).map(|turn| turn.seconds),
             spring_seconds: (solves_ik && !inputs.definition.avatar.springs().is_empty())
                 .then_some(elapsed),
+            is_handed_over: self.plainness > 0.0,
             beat,
         }
     }

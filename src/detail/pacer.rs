@@ -5,7 +5,7 @@ use super::reach::reaches;
 use super::tier::Tier;
 use crate::error::{Error, require};
 use crate::model::Model;
-use crate::pose::{Pose, Tween, with_scratch};
+use crate::pose::{Pose, Tween, unit_weight, with_scratch};
 use crate::skeleton::{NodeRef, Skeleton};
 use crate::snapshot::{Fingerprint, Reader, Writer};
 
@@ -81,7 +81,7 @@ impl Pacer {
     /// Characters that are nearer than the first tier are posed in full in every frame.
     ///
     /// # Errors
-    /// If the tiers' distances are not finite, or do not rise from 0 or more, one on the GPU is not the last, or one skips joints of a
+    /// If the tiers' distances are not finite, or do not rise from 0 or more, one on the GPU is not the last or has options, or one skips joints of a
     /// model without meshes, where every joint would count as small.
     pub fn new(model: &Model, tiers: impl IntoIterator<Item = Tier>) -> Result<Self, Error> {
         let mut tiers = Vec::from_iter([Tier::new(0.0, 1)].into_iter().chain(tiers));
@@ -91,9 +91,13 @@ impl Pacer {
             "tiers",
             "their distances must be finite, and rise from 0 or more"
         );
-        let gpu_distance = tiers
-            .pop_if(|tier| tier.is_on_gpu)
-            .map(|tier| tier.distance);
+        let on_gpu = tiers.pop_if(|tier| tier.is_on_gpu);
+        require!(
+            on_gpu.is_none_or(|tier| tier == Tier::on_gpu(tier.distance)),
+            "tiers",
+            "one on the GPU has only its distance"
+        );
+        let gpu_distance = on_gpu.map(|tier| tier.distance);
         require!(
             tiers.iter().all(|tier| !tier.is_on_gpu),
             "tiers",
@@ -245,6 +249,13 @@ impl Pacer {
     pub(crate) fn is_for_gpu(&self, distance: f32, was: bool) -> bool {
         self.gpu_distance
             .is_some_and(|from| distance >= from * if was { RETURN } else { 1.0 })
+    }
+
+    /// How much of the GPU's pose a character may still show at a distance. One that a cut has brought close shows none.
+    pub(crate) fn most_plainness(&self, distance: f32) -> f32 {
+        self.gpu_distance
+            .filter(|&from| distance < from)
+            .map_or(1.0, |from| unit_weight(4.0 * distance / from - 1.0))
     }
 
     /// Beside one on the GPU.

@@ -356,3 +356,38 @@ fn ik_fades_out_before_the_gpu_takes_a_character_and_fades_in_when_it_is_back() 
             .contains("last")
     );
 }
+
+#[test]
+fn ik_comes_back_from_the_gpu_in_a_paused_game_at_once_after_a_cut_and_smoothly_in_another_definition()
+ {
+    let reaching = || playing("Idle").limb("left", "leftHand");
+    let target = Vec3::new(0.5, 1.6, 0.3);
+    let mut set = Characters::new();
+    let id = set.spawn(
+        &reaching().detail([Tier::on_gpu(20.0)]).build().unwrap(),
+        Transform::IDENTITY,
+    );
+    set[id].reach("left", target, 1.0).unwrap();
+    let hand = set[id].pose().skeleton().find("hand.L").unwrap();
+    let gap_after = |set: &mut Characters, frames: usize, dt: f32, distance: f32| {
+        (0..frames).for_each(|_| set.update(dt, Vec3::Z * distance, |_| None));
+        set[id].pose().model_position(hand).distance(target)
+    };
+    for (frames, dt, distance) in [(30, 0.0, 15.0), (1, DT, 3.0)] {
+        assert!(gap_after(&mut set, 40, DT, 50.0) > 0.5 && set[id].is_on_gpu());
+        assert!(gap_after(&mut set, frames, dt, distance) < 1e-3);
+    }
+    let mut gap = gap_after(&mut set, 40, DT, 50.0);
+    set[id].redefine(&reaching().build().unwrap(), 0.3).unwrap();
+    for _ in 0..30 {
+        let before = std::mem::replace(&mut gap, gap_after(&mut set, 1, DT, 50.0));
+        assert!((gap - before).abs() < 0.1, "{before} to {gap}");
+    }
+    assert!(gap < 1e-3 && !set[id].is_on_gpu());
+    assert!(
+        reaching()
+            .detail([Tier::on_gpu(5.0).without_ik()])
+            .build()
+            .is_err()
+    );
+}

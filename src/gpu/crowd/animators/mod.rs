@@ -139,7 +139,8 @@ impl Animators {
             let writer = Writer {
                 characters,
                 encoder: &self.encoder,
-                levels: &passes.levels,
+                sphere: passes.levels.sphere,
+                thresholds: passes.levels.thresholds,
                 view,
                 first,
                 stamps,

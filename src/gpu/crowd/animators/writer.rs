@@ -6,10 +6,9 @@ use glam::Vec4;
 use super::record::{Encoder, NEW, Record};
 use super::roll::Member;
 use crate::character::Characters;
-use crate::gpu::crowd::levels::Levels;
 use crate::gpu::crowd::upload::UploadMemory;
 use crate::gpu::extent::SetExtent;
-use crate::gpu::levels::SHADOW_LEVELS;
+use crate::gpu::levels::{SHADOW_LEVELS, Thresholds};
 use crate::gpu::view::View;
 
 /// How many a thread takes at once.
@@ -19,7 +18,9 @@ const SHARE: usize = 512;
 pub(super) struct Writer<'a> {
     pub characters: &'a Characters,
     pub encoder: &'a Encoder,
-    pub levels: &'a Levels,
+    /// Around a character in model space.
+    pub sphere: Vec4,
+    pub thresholds: Thresholds,
     pub view: &'a View,
     /// The index of the chunk's first member.
     pub first: usize,
@@ -81,12 +82,8 @@ impl Writer<'_> {
             let placement = character.placement();
             let scale = placement.scale.abs().max_element();
             let middle = placement.translation - self.view.origin
-                + placement.rotation * (placement.scale * self.levels.sphere.truncate());
-            self.include(
-                &mut extent,
-                middle.extend(scale * self.levels.sphere.w),
-                scale,
-            );
+                + placement.rotation * (placement.scale * self.sphere.truncate());
+            self.include(&mut extent, middle.extend(scale * self.sphere.w), scale);
         }
         extent
     }
@@ -95,7 +92,7 @@ impl Writer<'_> {
     fn include(&self, SetExtent { small, shadowing }: &mut SetExtent, sphere: Vec4, scale: f32) {
         small.include_sphere(sphere);
         let span = self.view.shrink.dot(sphere.with_w(1.0)) / scale;
-        if self.levels.thresholds.level(span) < SHADOW_LEVELS
+        if self.thresholds.level(span) < SHADOW_LEVELS
             && self.view.sees(sphere.truncate(), sphere.w)
         {
             shadowing.include_sphere(sphere);

@@ -480,3 +480,38 @@ fn each_window_lands_on_its_own_target_in_the_world_through_a_push_and_a_rollbac
             > 0.3
     );
 }
+
+/// As in a far tier, or after a hitch.
+#[test]
+fn held_feet_keep_up_with_a_walk_and_a_run_through_long_frames() {
+    let file =
+        documents::GraphFile::from_json(include_str!("../../assets/mannequin.graph.json")).unwrap();
+    let definition = CharacterDef::builder(import::mannequin())
+        .file(&file)
+        .feet()
+        .build()
+        .unwrap();
+    let floor = |ray: Ray| Some(GroundHit::new(ray.origin.with_y(0.0), Vec3::Y));
+    for (speed, dt) in [1.25, 2.2, 3.0]
+        .into_iter()
+        .flat_map(|speed| [0.05, 0.1, 0.25, 0.5].map(|dt| (speed, dt)))
+    {
+        let mut character = Character::new(&definition, Transform::IDENTITY);
+        character.animator_mut().set_float("speed", speed).unwrap();
+        character.animator_mut().set_bool("moving", true).unwrap();
+        character.advance(3.0);
+        let mut plain = character.pose().clone();
+        let foot = plain.skeleton().find("foot.L").unwrap();
+        let mut furthest = 0.0_f32;
+        for _ in 0..60 {
+            character.update(dt, floor);
+            character.animator().evaluate(&mut plain);
+            furthest = furthest.max(
+                plain
+                    .model_position(foot)
+                    .distance(character.pose().model_position(foot)),
+            );
+        }
+        assert!(furthest < 0.25, "{furthest} m at {speed} m/s and {dt} s");
+    }
+}

@@ -17,6 +17,10 @@ pub(super) const SWINGING: f32 = 0.3;
 const IN_FLIGHT: [f32; 2] = [0.002, 0.08];
 /// Of the spring that takes a lifted foot back to the pose.
 const RELEASE: f32 = 22.0;
+/// The most seconds that a foot stays for in the frame in which it lifts or lands. It was free for the rest of a longer one.
+const LONGEST_STAY: f32 = 0.035;
+/// In a frame of more seconds than this, a moving character's foot may have taken a whole step unseen.
+const LONGEST_WATCH: f32 = 0.15;
 /// A step that the solver takes by itself: its seconds, and its height in leg lengths.
 const STEP_SECONDS: f32 = 0.28;
 const STEP_HEIGHT: f32 = 0.07;
@@ -92,6 +96,13 @@ impl Foot {
             swing: None,
         });
         let was_posed = std::mem::replace(&mut self.posed, posed.base);
+        if plan.is_none()
+            && moment.dt > LONGEST_WATCH
+            && !moment.is_at_rest
+            && self.contact == Contact::Planted
+        {
+            self.follow(posed);
+        }
         let (before, was) = ((self.print.base, self.lift), self.contact);
         if let Some(swing) = goal.swing {
             if is_following && swing.time < self.step.time {
@@ -138,7 +149,7 @@ impl Foot {
                 ));
             }
         } else {
-            self.let_go(&goal, was_posed, moment.dt);
+            self.let_go(&goal, was_posed, moment);
         }
 
         let lift = match (goal.swing, plan) {
@@ -237,7 +248,17 @@ impl Foot {
     fn plant(&mut self, goal: &FootPlan, moment: &Moment) {
         match self.contact {
             Contact::Planted => {}
-            Contact::Free => self.step = Step::default(),
+            Contact::Free => {
+                if moment.dt > LONGEST_STAY {
+                    self.shift
+                        .approach(moment.dt - LONGEST_STAY, Vec3::ZERO, RELEASE);
+                    self.move_to(
+                        (goal.place + self.shift.value)
+                            .lerp(self.print.base, LONGEST_STAY / moment.dt),
+                    );
+                }
+                self.step = Step::default();
+            }
             Contact::Stepping => {
                 // What is left of a step that was cut short is made up by the next.
                 if self.step.time > 0.7 || moment.dt > 0.05 {
@@ -302,7 +323,8 @@ impl Foot {
         }
     }
 
-    fn let_go(&mut self, goal: &FootPlan, was_posed: Vec3, dt: f32) {
+    fn let_go(&mut self, goal: &FootPlan, was_posed: Vec3, moment: &Moment) {
+        let dt = moment.dt;
         if self.contact == Contact::Free {
             self.shift.approach(dt, Vec3::ZERO, RELEASE);
             self.turn.approach(dt, 0.0, RELEASE);
@@ -315,6 +337,13 @@ impl Foot {
             };
             self.shift = Damped::at((self.print.base - place).with_y(0.0));
             self.turn = Damped::at(wrapped(self.print.heading - goal.heading));
+            if dt > LONGEST_STAY {
+                let before =
+                    (self.print.base + moment.travel * (moment.speed * dt) - was_posed).with_y(0.0);
+                self.shift.value = before.lerp(self.shift.value, LONGEST_STAY / dt);
+                self.shift.approach(dt - LONGEST_STAY, Vec3::ZERO, RELEASE);
+                self.turn.approach(dt - LONGEST_STAY, 0.0, RELEASE);
+            }
             (self.contact, self.step) = (Contact::Free, Step::default());
         }
         self.move_to(goal.place + self.shift.value);

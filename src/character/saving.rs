@@ -16,7 +16,7 @@ const FORMAT: RecordFormat = RecordFormat {
 
 impl Character {
     /// Goes on with another definition, such as one with a weapon's clips, another outfit or a reloaded graph. Playback
-    /// carries over as in [`Animator::switch_graph`], and expressions, limbs and parts by name. Feet and springs go on if their
+    /// carries over as in [`Animator::switch_graph`](crate::Animator::switch_graph), and expressions, limbs and parts by name. Feet and springs go on if their
     /// joints are the same, and otherwise start afresh.
     ///
     /// # Errors

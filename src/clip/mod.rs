@@ -274,20 +274,10 @@ impl Clip {
         if weight == 0.0 {
             return;
         }
-        if self.blends_directly_over(&pose.locals) {
-            sampler::blend(
-                &[Sample {
-                    weight,
-                    ..self.sample_at(time)
-                }],
-                &mut [&mut pose.locals],
-            );
-        } else {
-            with_scratch(self.skeleton(), |[sampled, ..]| {
-                self.sample_locals(time, sampled);
-                pose.locals.blend(sampled, weight, None);
-            });
-        }
+        with_scratch(self.skeleton(), |[sampled, ..]| {
+            self.sample_locals(time, sampled);
+            pose.locals.blend(sampled, weight, None);
+        });
     }
 
     /// The clip's channels, in order of node. One that never changes has a single key. Unless

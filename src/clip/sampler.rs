@@ -31,6 +31,21 @@ impl Sample<'_> {
 
 /// Each sample overwrites its pose. There are at most [`MOST_LANES`], by rising pose.
 pub(crate) fn overwrite(samples: &[Sample<'_>], poses: &mut [&mut Locals]) {
+    // Compiled twice, so that a pose alone has no loops over poses.
+    if let &[
+        Sample {
+            keys,
+            time,
+            pose,
+            keyed_only,
+            weight,
+            ..
+        },
+    ] = samples
+    {
+        let locals = &mut *poses[pose];
+        return vectorized!(simd => keys.sample(simd, &mut [Moment { locals, time, weight }], keyed_only));
+    }
     vectorized!(simd => for_each_clip(simd, samples, poses, #[inline(always)] |first, moments| first.keys.sample(simd, moments, first.keyed_only)));
 }
 

@@ -18,6 +18,7 @@ use super::trace::Outline;
 use crate::anatomy::{Humanoid, NodeNames};
 use crate::clip::Clip;
 use crate::error::{Error, find_name};
+use crate::locomotion::Database;
 use crate::model::Model;
 
 /// The layers, states and parameters that any number of [`Animator`](crate::Animator)s play.
@@ -29,7 +30,7 @@ impl Graph {
     /// Starts to describe a graph, in which names refer to the clips and nodes of `model`. Wherever it takes a node, a humanoid's
     /// bone such as `leftFoot` will do too.
     pub fn builder(model: &Model) -> GraphBuilder {
-        GraphBuilder::new(model, NodeNames::new(model.clone(), Vec::new(), None))
+        GraphBuilder::new(model, NodeNames::new(model.clone(), Vec::new(), None), None)
     }
 
     /// One layer, `"base"`, with a state for each of the model's clips, under the clip's name, which
@@ -178,8 +179,14 @@ impl Graph {
     pub(crate) fn clips(&self) -> impl Iterator<Item = &Clip> {
         self.0
             .states()
-            .flat_map(|state| &state.clips)
+            .flat_map(State::plain_clips)
             .map(|node| &node.clip)
+    }
+
+    /// Those that its states of matching play, which [`clips`](Self::clips) leaves out.
+    pub(crate) fn takes(&self) -> impl Iterator<Item = &Clip> {
+        let states = self.0.states().filter_map(State::matching);
+        states.flat_map(|matching| matching.clips())
     }
 
     pub(super) fn built(&self) -> &Built {
@@ -212,8 +219,11 @@ impl fmt::Debug for Graph {
 pub struct GraphBuilder(pub(super) Description);
 
 impl GraphBuilder {
-    pub(crate) fn new(model: &Model, names: NodeNames) -> Self {
-        Self(Description::new(model, names))
+    pub(crate) fn new(model: &Model, names: NodeNames, database: Option<&Database>) -> Self {
+        Self(Description {
+            database: database.cloned(),
+            ..Description::new(model, names)
+        })
     }
 
     /// The model that its names refer to.

@@ -4,42 +4,43 @@ use super::animator::Animator;
 use super::builder::Graph;
 use super::evaluate::curves::weight_of_layer;
 use super::evaluate::samples::for_each_sample;
-use super::graph::state::FOOTFALLS;
+use super::graph::state::{FOOTFALLS, State};
 use super::state::record::{EventKind, Record};
 use super::state::view::View;
-use crate::locomotion::{Drive, Gaits, Landings};
+use crate::locomotion::{Drive, Landings, Locomotion};
 
-/// How much of a character the gaits have.
+/// How much of a character the states that are steered have.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct GaitShares {
+pub(crate) struct Shares {
     /// Of the legs' pose.
     pub legs: f32,
+    /// Of that, for those of the newest one's kind, which plans the steps.
+    pub planned: f32,
     /// Of its movement: all that no travelling clip has.
     pub travel: f32,
 }
 
 impl Graph {
-    /// Those of its first state that has any.
-    pub(crate) fn gaits(&self) -> Option<&Gaits> {
-        self.compiled()
-            .states
-            .iter()
-            .find_map(|state| state.gaits.as_deref())
+    /// That of its first state that is steered.
+    pub(crate) fn locomotion(&self) -> Option<&Locomotion> {
+        let mut states = self.compiled().states.iter();
+        states.find_map(|state| state.locomotion.as_deref())
     }
 }
 
 impl Animator {
-    /// The newest state of gaits that is playing, or else the graph's first.
-    pub(crate) fn gaits(&self) -> Option<&Gaits> {
-        newest_gaits(self.view())
-            .map(|(_, gaits)| gaits)
-            .or_else(|| self.graph().gaits())
+    /// That of the newest steered state that is playing, or else the graph's first.
+    pub(crate) fn locomotion(&self) -> Option<&Locomotion> {
+        newest_steered(self.view())
+            .map(|(_, locomotion)| locomotion)
+            .or_else(|| self.graph().locomotion())
     }
 
-    pub(crate) fn gait_shares(&self, gaits: &Gaits) -> GaitShares {
-        let (view, thigh) = (self.view(), gaits.body.thighs[0]);
-        let mut shares = GaitShares {
+    pub(crate) fn shares(&self, locomotion: &Locomotion) -> Shares {
+        let (view, thigh) = (self.view(), locomotion.body().thighs[0]);
+        let mut shares = Shares {
             legs: 0.0,
+            planned: 0.0,
             travel: 1.0,
         };
         for (index, layer) in view
@@ -55,36 +56,45 @@ impl Animator {
                     .mask_of(index)
                     .map_or(1.0, |mask| mask.weight(thigh));
             let below = shares;
-            if !layer.keyed_only && plays_only_gaits(view, index) {
-                shares.legs += weight * (1.0 - below.legs);
-                shares.travel += weight * (1.0 - below.travel);
+            let mut add = |state: &State, weight: f32, travels: bool| {
+                let is_alike =
+                    |own: &Locomotion| own.matching().is_some() == locomotion.matching().is_some();
+                let own = state.locomotion.as_deref();
+                shares.legs += weight * (f32::from(own.is_some()) - below.legs);
+                shares.planned += weight * (f32::from(own.is_some_and(is_alike)) - below.planned);
+                shares.travel += weight * (f32::from(!travels) - below.travel);
+            };
+            if let Some(state) = lone_steered(view, index).filter(|_| !layer.keyed_only) {
+                add(state, weight, false);
                 continue;
             }
             for_each_sample(view, index, None, 0.0, |sample| {
                 let state = view.state(sample.state);
                 let node = &state.clips[usize::from(sample.clip)];
                 if !layer.keyed_only || node.clip.moves(thigh) {
-                    shares.legs +=
-                        weight * sample.weight * (f32::from(state.gaits.is_some()) - below.legs);
-                    shares.travel +=
-                        weight * sample.weight * (f32::from(!node.travels) - below.travel);
+                    add(state, weight * sample.weight, node.travels);
                 }
             });
         }
         // The weights of a blend need not sum to exactly 1.
         let whole = |share: f32| if share > 0.9999 { 1.0 } else { share.max(0.0) };
-        GaitShares {
+        Shares {
             legs: whole(shares.legs),
+            planned: whole(shares.planned),
             travel: whole(shares.travel),
         }
+    }
+
+    pub(crate) fn present_seed(&self) -> u64 {
+        self.view().playback.seed()
     }
 
     pub(crate) fn set_drive(&mut self, drive: Option<Drive>) {
         self.playback_mut().set_drive(drive);
     }
 
-    /// After a step of `dt` from `before`, adds the footfalls and the events of the gaits' heaviest clip to that step's.
-    pub(crate) fn report_gaits(
+    /// After a step of `dt` from `before`, adds the footfalls and the events of the heaviest clip to that step's.
+    pub(crate) fn report_steps(
         &mut self,
         before: &Drive,
         landings: Landings,
@@ -93,7 +103,7 @@ impl Animator {
     ) {
         let mut events = std::mem::take(&mut self.playback_mut().events);
         let view = self.view();
-        if let Some(((index, gaits), drive)) = newest_gaits(view)
+        if let Some(((index, locomotion), drive)) = newest_steered(view)
             .zip(view.playback.drive())
             .filter(|_| weight > 0.0)
         {
@@ -115,9 +125,9 @@ impl Animator {
                     report(label as u16, time);
                 }
             }
-            let has_marks = state.clips.iter().any(|node| !node.events.is_empty());
+            let has_marks = state.names.len() > FOOTFALLS.len();
             if let Some((clip, from, to)) = has_marks
-                .then(|| gaits.heaviest_span(before, drive))
+                .then(|| locomotion.heaviest_span(before, drive))
                 .flatten()
             {
                 let node = &state.clips[clip];
@@ -138,24 +148,26 @@ impl Animator {
     }
 }
 
-/// And none of their clips has root motion. It then does not matter which of them show.
-fn plays_only_gaits(view: View<'_>, layer: usize) -> bool {
+/// If that is all that a layer plays. None of its clips has root motion, so it does not matter which of them show.
+fn lone_steered(view: View<'_>, layer: usize) -> Option<&State> {
     let [playhead] = view.playback.layers[layer].all() else {
-        return false;
+        return None;
     };
-    let state = view.state(playhead.state);
-    state.gaits.is_some()
-        && view.slot(layer).is_none()
-        && state.clips.iter().all(|node| !node.travels)
+    Some(view.state(playhead.state))
+        .filter(|state| state.locomotion.is_some() && view.slot(layer).is_none())
 }
 
-fn newest_gaits(view: View<'_>) -> Option<(u32, &Gaits)> {
+fn newest_steered(view: View<'_>) -> Option<(u32, &Locomotion)> {
     let mut playheads = view
         .playback
         .layers
         .iter()
         .rev()
         .flat_map(|stack| stack.all().iter().rev());
-    playheads
-        .find_map(|playhead| Some((playhead.state, view.state(playhead.state).gaits.as_deref()?)))
+    playheads.find_map(|playhead| {
+        Some((
+            playhead.state,
+            view.state(playhead.state).locomotion.as_deref()?,
+        ))
+    })
 }

@@ -27,7 +27,7 @@ impl Graph {
         std::ptr::eq(self.compiled(), other.compiled())
     }
 
-    /// Those of its own states. An action's state comes after them.
+    /// Those of its own states. An action's state comes after them. Takes are not among its [clips](Self::clips).
     pub(crate) fn clips_by_state(&self) -> impl Iterator<Item = impl Iterator<Item = &Clip>> {
         self.compiled()
             .states

@@ -18,6 +18,7 @@ use crate::avatar::description::Vrm;
 #[cfg(feature = "json")]
 use crate::documents::GraphFile;
 use crate::error::{Error, require};
+use crate::locomotion::Database;
 use crate::model::{Model, Part};
 use crate::pose::Pose;
 use crate::rigging::{Constraints, Springs};
@@ -45,6 +46,7 @@ pub struct Asset {
     pub(crate) properties: Vec<UserProperty>,
     /// The text of a graph file that stands alone.
     pub(crate) graph: Option<Arc<str>>,
+    pub(crate) database: Option<Database>,
     pub(crate) original: Option<Arc<Original>>,
     /// What its files have and Sinew does not read, apart from what `original` holds.
     pub(crate) unread: Vec<String>,
@@ -78,6 +80,7 @@ impl Asset {
             copyright: String::new(),
             properties: Vec::new(),
             graph: None,
+            database: None,
             original: None,
             unread: Vec::new(),
             model,
@@ -173,6 +176,21 @@ impl Asset {
     #[cfg(feature = "json")]
     pub fn graph_file(&self) -> Option<Result<GraphFile, Error>> {
         self.graph.as_deref().map(GraphFile::from_json)
+    }
+
+    /// The same asset with a database for [motion matching](crate::animator::Motion::matching) among its clips, or with none. A
+    /// [cooked](crate::cooked) file holds it. That it fits the clips is checked when a character is defined.
+    #[must_use]
+    pub fn with_database(self, database: impl Into<Option<Database>>) -> Self {
+        Self {
+            database: database.into(),
+            ..self
+        }
+    }
+
+    /// The [database](Self::with_database) that it holds.
+    pub fn database(&self) -> Option<&Database> {
+        self.database.as_ref()
     }
 
     /// The same asset with nothing to draw: a library of clips, which keeps its rig and skins so

@@ -41,7 +41,8 @@ pub struct CharacterBuilder {
 
 impl CharacterDef {
     /// Starts to describe the characters of an [`Asset`], an `Import` or a bare [`Model`](crate::Model). They have its springs,
-    /// constraints and face, and the graph file that it holds. Without one they have a state for each of its clips.
+    /// constraints and face, and the graph file that it holds. Without one they [match](Motion::matching) among the takes of
+    /// its database, and without that they have a state for each of its clips.
     pub fn builder(asset: impl Into<Asset>) -> CharacterBuilder {
         CharacterBuilder::new(asset.into().facing_forward())
     }
@@ -86,8 +87,13 @@ impl CharacterBuilder {
     /// Plays the graph that `build` gives. It is handed an empty builder for the [definition's model](CharacterDef::model).
     pub fn graph(mut self, build: impl FnOnce(GraphBuilder) -> Result<Graph, Error>) -> Self {
         let body = self.body.as_ref().ok();
-        self.graph =
-            body.map(|(asset, names)| build(GraphBuilder::new(asset.model(), names.clone())));
+        self.graph = body.map(|(asset, names)| {
+            build(GraphBuilder::new(
+                asset.model(),
+                names.clone(),
+                asset.database(),
+            ))
+        });
         self
     }
 
@@ -168,7 +174,7 @@ impl CharacterBuilder {
     /// or the set-up cannot work.
     pub fn build(self) -> Result<CharacterDef, Error> {
         let (asset, names) = self.body?;
-        let builder = GraphBuilder::new(asset.model(), names.clone());
+        let builder = GraphBuilder::new(asset.model(), names.clone(), asset.database());
         #[cfg(feature = "json")]
         if let Some(file) = self
             .file
@@ -189,9 +195,12 @@ impl CharacterBuilder {
             "the asset",
             "it holds a graph file, which needs Sinew's feature `json`"
         );
-        let graph = self
-            .graph
-            .unwrap_or_else(|| builder.state_for_each_clip().build())?;
+        let graph = self.graph.unwrap_or_else(|| match asset.database() {
+            Some(_) => builder
+                .layer(Layer::new("matching", Motion::matching(None)))
+                .build(),
+            None => builder.state_for_each_clip().build(),
+        })?;
         define(asset, &names, graph, self.set_up)
     }
 }
@@ -212,7 +221,7 @@ fn define(
     let options = set_up.foot_options.unwrap_or_default();
     let feet = set_up
         .legs
-        .or(graph.gaits().map(|_| Legs::Humanoid.into()))
+        .or(graph.locomotion().map(|_| Legs::Humanoid.into()))
         .map(|legs| legs.check(|legs| feet_of(names, legs, options)))
         .transpose()?
         .flatten();

@@ -14,7 +14,7 @@ use crate::snapshot::{Plain, Reader, Writer};
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct Controls {
-    /// If its graph has gaits.
+    /// If it can be steered.
     pub travel: Option<Box<Travel>>,
     /// Whether the next pose is a cut from the last.
     pub has_teleported: bool,
@@ -49,7 +49,7 @@ impl Controls {
             reaches: vec![(Vec3::ZERO, 0.0); definition.limbs.len()],
             parts: PartLooks::default(),
             shows_cut: true,
-            travel: definition.graph.gaits().map(|_| Box::default()),
+            travel: definition.graph.locomotion().map(|_| Box::default()),
         }
     }
 
@@ -70,7 +70,7 @@ impl Controls {
         self.is_far &= new.pacer.uses_gpu();
         self.travel = new
             .graph
-            .gaits()
+            .locomotion()
             .map(|_| self.travel.take().unwrap_or_default());
         self.parts = self
             .parts

@@ -16,7 +16,7 @@ use crate::asset::Asset;
 use crate::avatar::{Avatar, Expression};
 use crate::detail::{Extent, Pacer};
 use crate::error::{Error, find_name};
-use crate::locomotion::SteeringOptions;
+use crate::locomotion::{Database, SteeringOptions};
 use crate::model::{Model, UsedJoints};
 use crate::pose::Pose;
 use crate::skin::Skin;
@@ -65,9 +65,15 @@ impl CharacterDef {
         &self.0.graph
     }
 
-    /// Whether its graph has [gaits](crate::animator::Motion::gaits), so that its characters can be steered.
-    pub fn has_gaits(&self) -> bool {
-        self.0.graph.gaits().is_some()
+    /// Whether its graph has [gaits](crate::animator::Motion::gaits) or [matching](crate::animator::Motion::matching), so that
+    /// its characters can be [steered](super::Character::steer).
+    pub fn is_steered(&self) -> bool {
+        self.0.graph.locomotion().is_some()
+    }
+
+    /// Its asset's.
+    pub fn database(&self) -> Option<&Database> {
+        self.0.asset.database()
     }
 
     /// The names of its [sockets](super::Character::socket).

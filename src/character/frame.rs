@@ -115,7 +115,7 @@ fn place_feet(
         .solve_copies(set, &mut copies, &mut poses, &frames, ground);
 }
 
-/// What its gaits have its feet do. It turns the chest back for hips that those are about to turn.
+/// What its locomotion has its feet do. It turns the chest back for hips that those are about to turn.
 #[inline(never)]
 fn plan_steps(
     Inputs {
@@ -126,15 +126,16 @@ fn plan_steps(
     weight: f32,
     pose: &mut Pose,
 ) -> Option<Plan> {
-    let gaits = animator.gaits()?;
-    let mut plan =
-        controls
-            .travel
-            .as_ref()?
-            .plan(animator, gaits, &definition.steering, &controls.placement);
+    let locomotion = animator.locomotion()?;
+    let mut plan = controls.travel.as_ref()?.plan(
+        animator,
+        locomotion,
+        &definition.steering,
+        &controls.placement,
+    );
     plan.hip_turn *= weight;
     plan.lean = Quat::IDENTITY.lerp(plan.lean, weight);
-    gaits.body.untwist(pose, plan.hip_turn);
+    locomotion.body().untwist(pose, plan.hip_turn);
     Some(plan)
 }
 

@@ -20,7 +20,7 @@ pub(super) fn add_graph(hash: &mut Fingerprint, graph: &Graph) {
     hash.whole(graph.fingerprint());
     // Many states may play one long clip.
     let mut known = HashMap::new();
-    for clip in graph.clips() {
+    for clip in graph.clips().chain(graph.takes()) {
         hash.whole(
             *known
                 .entry(clip.keys_address())

@@ -146,7 +146,7 @@ impl Characters {
         });
     }
 
-    /// [Stands](Character::stand) each character that has gaits on the ground.
+    /// [Stands](Character::stand) each character that is steered on the ground.
     pub fn stand(&mut self, ground: impl Fn(Ray) -> Option<GroundHit> + Sync) {
         self.share_out(false, &|_, slots| {
             each(slots, |_, _| (), |_, character| character.stand(&ground))

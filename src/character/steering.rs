@@ -6,12 +6,13 @@ use super::controls::Controls;
 use super::feet::{Feet, Foot};
 use super::instance::Character;
 use crate::animator::RootMotion;
+use crate::locomotion::MatchTrace;
 use crate::math::{Ray, Transform};
 use crate::rigging::GroundHit;
 use crate::rigging::kernels::geometry::inverse;
 
 impl Character {
-    /// Keeps a character that has gaits on the ground, rising evenly up stairs, and tells its steps the slope. It casts a few rays,
+    /// Keeps a character that is steered on the ground, rising evenly up stairs, and tells its steps the slope. It casts a few rays,
     /// and needs no pose. Its height is left to the game while its [foot weight](Self::set_foot_weight) is under a half. One that
     /// [follows](Self::follow) a capsule has that one's height, unless the ground is higher.
     #[inline]
@@ -23,13 +24,13 @@ impl Character {
             ..
         } = &mut self.controls;
         if let Some(travel) = travel
-            && let Some(gaits) = self.animator.gaits()
+            && let Some(locomotion) = self.animator.locomotion()
         {
-            travel.stand(gaits, placement, *foot_weight >= 0.5, &mut ground);
+            travel.stand(locomotion, placement, *foot_weight >= 0.5, &mut ground);
         }
     }
 
-    /// Has a character with [gaits](crate::animator::Motion::gaits) make for this velocity over the ground, and face this way,
+    /// Has a character with [gaits](crate::animator::Motion::gaits) or [matching](crate::animator::Motion::matching) make for this velocity over the ground, and face this way,
     /// from now on. Both are in the world. Without a `facing`, it faces where it goes.
     pub fn steer(&mut self, velocity: Vec3, facing: impl Into<Option<Vec3>>) {
         self.lead(None, velocity, facing.into());
@@ -70,21 +71,31 @@ impl Character {
     /// Its placement after so many seconds on level ground, if it is steered as it is now.
     pub fn predict(&self, seconds: f32) -> Transform {
         let mut placement = self.controls.placement;
-        if let Some((travel, gaits)) = self
+        if let Some((travel, locomotion)) = self
             .controls
             .travel
             .as_ref()
-            .zip(self.animator.gaits())
+            .zip(self.animator.locomotion())
             .filter(|_| seconds > 0.0 && seconds.is_finite())
         {
             let options = travel.quickened(&self.definition.0.steering, &placement);
-            let (translation, turn) =
-                travel
-                    .walker
-                    .predict(&travel.wish(gaits, &options, &placement), &options, seconds);
+            let (translation, turn) = travel.walker.predict(
+                &travel.wish(locomotion, &options, &placement),
+                &options,
+                seconds,
+            );
             placement.travel(RootMotion { translation, turn });
         }
         placement.transform()
+    }
+
+    /// What its state of [matching](crate::animator::Motion::matching) plays and why, if that is the newest that is steered. It
+    /// searches several times and allocates, so it is for tools.
+    pub fn match_trace(&self) -> Option<MatchTrace> {
+        let (travel, placement) = (self.controls.travel.as_ref()?, &self.controls.placement);
+        let options = travel.quickened(&self.definition.0.steering, placement);
+        let matching = self.animator.locomotion()?.matching()?;
+        (travel.walker).trace(matching, &options, placement.to_world())
     }
 
     /// Moves it with the ground that it stands on, such as a cart, a lift or a turntable, so that its feet go along. `motion` is

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::placement::Placement;
 use crate::animator::{Animator, RootMotion};
-use crate::locomotion::{Gaits, SteeringOptions, Walker, Wish};
+use crate::locomotion::{Locomotion, SteeringOptions, Walker, Wish};
 use crate::math::Ray;
 use crate::math::easing::{closed_share, wrapped};
 use crate::math::level::heading_of;
@@ -44,15 +44,20 @@ impl Travel {
         options: &SteeringOptions,
         dt: f32,
     ) -> RootMotion {
-        let Some(gaits) = animator.gaits() else {
+        let Some(locomotion) = animator.locomotion() else {
             return RootMotion::default();
         };
         let options = &self.quickened(options, placement);
-        let (before, shares) = (self.walker.drive, animator.gait_shares(gaits));
+        let (before, shares) = (self.walker.drive, animator.shares(locomotion));
+        (self.walker).attend(
+            locomotion,
+            animator.present_seed(),
+            shares.planned == shares.legs,
+        );
         if shares.legs == 0.0 {
             self.walker.wait();
         }
-        let mut wish = self.wish(gaits, options, placement);
+        let mut wish = self.wish(locomotion, options, placement);
         wish.velocity *= shares.travel;
         let seconds = if dt > 0.0 && dt.is_finite() {
             (dt * animator.speed().abs()).min(1e4)
@@ -61,11 +66,11 @@ impl Travel {
         };
         let ((way, turn), landings) =
             self.walker
-                .advance(gaits, options, placement.to_world(), &wish, seconds);
+                .advance(locomotion, options, placement.to_world(), &wish, seconds);
         animator.set_drive(Some(self.walker.drive));
 
         let mut motion = animator.advance(dt);
-        animator.report_gaits(
+        animator.report_steps(
             &before,
             landings.map(|time| time.map(|time| time * dt / seconds)),
             shares.legs,
@@ -110,7 +115,12 @@ impl Travel {
         )
     }
 
-    pub fn wish(&self, gaits: &Gaits, options: &SteeringOptions, placement: &Placement) -> Wish {
+    pub fn wish(
+        &self,
+        locomotion: &Locomotion,
+        options: &SteeringOptions,
+        placement: &Placement,
+    ) -> Wish {
         let heading = |direction: Vec3| {
             Some(placement.local_vector(direction).with_y(0.0))
                 .and_then(Vec3::try_normalize)
@@ -122,11 +132,12 @@ impl Travel {
             way.with_y(0.0) - self.walker.stopping_place(options)
         });
         // It does not shuffle for the last centimetres.
-        let is_idle = self.velocity == Vec3::ZERO && gap.length() < 0.05 * gaits.body.leg_length;
+        let is_idle =
+            self.velocity == Vec3::ZERO && gap.length() < 0.05 * locomotion.body().leg_length;
         let velocity = placement.local_vector(self.velocity).with_y(0.0)
             + gap * if is_idle { 0.0 } else { CATCHING_UP };
         let velocity = if velocity.is_finite() {
-            velocity.clamp_length_max(FASTEST * gaits.body.leg_length)
+            velocity.clamp_length_max(FASTEST * locomotion.body().leg_length)
         } else {
             Vec3::ZERO
         };
@@ -135,7 +146,7 @@ impl Travel {
             velocity,
             turn: facing
                 .or(going)
-                .map(|heading| wrapped(heading - gaits.body.front)),
+                .map(|heading| wrapped(heading - locomotion.body().front)),
             bearing: going
                 .zip(facing)
                 .map_or(0.0, |(going, facing)| wrapped(going - facing)),
@@ -145,18 +156,18 @@ impl Travel {
     /// A character that leads is moved only if it `is_moved`.
     pub fn stand(
         &mut self,
-        gaits: &Gaits,
+        locomotion: &Locomotion,
         placement: &mut Placement,
         is_moved: bool,
         cast: &mut dyn FnMut(Ray) -> Option<GroundHit>,
     ) {
-        let (to_world, leg) = (placement.to_world(), gaits.body.leg_length);
+        let (to_world, leg) = (placement.to_world(), locomotion.body().leg_length);
         let Some(to_model) = inverse(to_world) else {
             return;
         };
         let sounding = Sounding::new(to_world, to_model, STANDING_REACH * leg);
         let mut ground = Ground::new(cast, &sounding);
-        let Some(rise) = self.walker.stand(&mut ground, leg, gaits.body.front) else {
+        let Some(rise) = self.walker.stand(&mut ground, leg, locomotion.body().front) else {
             return;
         };
         let rise = match self.capsule {
@@ -181,17 +192,18 @@ impl Travel {
     pub fn plan(
         &self,
         animator: &Animator,
-        gaits: &Gaits,
+        locomotion: &Locomotion,
         options: &SteeringOptions,
         placement: &Placement,
     ) -> Plan {
-        let (to_world, share) = (placement.to_world(), animator.gait_shares(gaits).legs);
+        let (to_world, share) = (placement.to_world(), animator.shares(locomotion).planned);
         if self.walker.last_placement() == Some(to_world) {
-            return self.walker.plan(gaits, share);
+            return self.walker.plan(locomotion, share);
         }
         let mut walker = self.walker;
-        walker.catch_up(gaits, options, to_world);
-        walker.plan(gaits, share)
+        walker.attend(locomotion, animator.present_seed(), false);
+        walker.catch_up(locomotion, options, to_world);
+        walker.plan(locomotion, share)
     }
 }
 

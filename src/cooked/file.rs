@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::bytes::{PLACE, Sink, Source};
 use super::looks::{self, Budget};
-use super::{clips, meshes, properties, rig};
+use super::{clips, database, meshes, properties, rig};
 use crate::asset::Asset;
 use crate::clip::Clip;
 use crate::error::{Error, require};
@@ -69,6 +69,7 @@ pub fn to_bytes(asset: &Asset) -> Result<Vec<u8>, Error> {
     clips::write_additions(&mut sink, model);
     properties::write(&mut sink, &asset.properties);
     sink.list(&asset.graph, |sink, text| _ = sink.text(text));
+    sink.list(&asset.database, database::write);
     let (header, body) = sink.0.split_at_mut(HEADER_BYTES);
     let length = u32::try_from(body.len())
         .map_err(|_| Error::invalid(PLACE, "it would be larger than 4 GiB"))?;
@@ -224,11 +225,12 @@ impl Reader {
         let materials = looks::read(source, &self.budget)?;
         let parts = meshes::read(source, &materials)?;
         let mut clips = clips::read(source, skeleton)?;
-        let (mut properties, mut graph) = (Vec::new(), None);
+        let (mut properties, mut graph, mut database) = (Vec::new(), None, None);
         if version >= 2 {
             clips = clips::read_additions(source, clips)?;
             properties = properties::read(source, skeleton.node_count())?;
             graph = source.optional(Source::text)?.map(Into::into);
+            database = source.optional(database::read)?;
         }
         let model = Model::new(skeleton, skins, parts)?.with_clips(clips)?;
         require!(source.0.is_empty(), PLACE, "it has bytes after its end");
@@ -237,6 +239,7 @@ impl Reader {
             copyright,
             properties,
             graph,
+            database,
             ..asset
         })
     }

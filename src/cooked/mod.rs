@@ -5,6 +5,7 @@
 mod avatar;
 mod bytes;
 mod clips;
+mod database;
 mod file;
 mod looks;
 mod meshes;

@@ -131,6 +131,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<(Asset, Vec<Skin>), Error>
         scene_nodes,
         properties: Vec::new(),
         graph: None,
+        database: None,
         original: None,
         unread: Vec::new(),
         copyright: String::new(),

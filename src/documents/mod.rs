@@ -35,8 +35,8 @@ pub use graph::{
 };
 pub(crate) use includes::{Located, Merged, Scope};
 pub use motion::{
-    Axis, CurveEntry, EventEntry, MotionEntry, MotionSettings, Place, ReferenceEntry,
-    ReferenceName, RepeatMode, RootMotionEntry, Spans, ValueEntry,
+    Axis, CurveEntry, EventEntry, MatchingEntry, MotionEntry, MotionSettings, Place,
+    ReferenceEntry, ReferenceName, RepeatMode, RootMotionEntry, Spans, ValueEntry,
 };
 pub use rig::{
     CapsuleEnd, ColliderEntry, FeetEntry, LimbEntry, LookEntry, RigEntry, SocketEntry, SpringEntry,

@@ -21,7 +21,7 @@ union! {
 }
 
 object! {
-    /// It has one of `clip`, `blend_1d`, `blend_2d`, `blend_by_speed`, `gaits`, `random`, `select`, `states` and `include`.
+    /// It has one of `clip`, `blend_1d`, `blend_2d`, `blend_by_speed`, `gaits`, `matching`, `random`, `select`, `states` and `include`.
     MotionSettings {
         optional {
             /// Its place in the `blend_1d` or `blend_2d` around it.
@@ -38,6 +38,8 @@ object! {
             blend_by_speed: Option<String>,
             /// An idle, any gaits, and any clips that start, stop or turn, which the character is steered with.
             gaits: Option<Vec<MotionEntry>>,
+            /// Motion matching among the takes of the character's database, which the character is steered with.
+            matching: Option<MatchingEntry>,
             /// Motions of which one is drawn at each start, and in a loop for each cycle.
             random: Option<Vec<MotionEntry>>,
             /// An int or bool parameter whose value is the number, from 0, of the one of `motions` that plays.
@@ -238,6 +240,16 @@ names! {
         Y,
         /// Forwards.
         Z,
+    }
+}
+
+object! {
+    /// Which takes are matched.
+    MatchingEntry {
+        optional {
+            /// Only those with this tag. The default is those that have none.
+            tag: Option<String>,
+        }
     }
 }
 

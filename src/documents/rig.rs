@@ -8,7 +8,7 @@ object! {
         optional {
             /// With `true`, a humanoid's feet follow the ground and are held while planted.
             feet: Option<ShortOr<bool, FeetEntry>>,
-            /// How a character with gaits follows what it is steered to do.
+            /// How a character with gaits or matching follows what it is steered to do.
             steering: Option<SteeringEntry>,
             /// The most that a humanoid's chest, neck and head turn to what it looks at.
             look_at: Option<ShortOr<f32, LookEntry>>,

@@ -92,6 +92,9 @@ fn write(asset: &Asset, as_vrm: bool) -> Result<Glb, Error> {
     if asset.graph.is_some() {
         document.warn("its graph file is left out, since only a .sinew file holds one");
     }
+    if asset.database.is_some() {
+        document.warn("its matching database is left out, since only a .sinew file holds one");
+    }
 
     let json = document.finish_json();
     if let Some(obstacle) = portability::obstacle(&document.root, &json) {

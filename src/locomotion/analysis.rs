@@ -19,8 +19,6 @@ const SAMPLE_COUNTS: [f32; 2] = [48.0, 2048.0];
 /// In leg lengths: how far a standing clip's feet may stray, and from how far a clip counts as travelling.
 const STANDING: f32 = 0.1;
 const TRAVELLING: f32 = 0.3;
-/// That of a person, in leg lengths.
-const FOOT_LENGTH: f32 = 0.33;
 /// In radians: from how far a clip counts as turning, and how far from the front it may face.
 const TURNING: f32 = 0.5;
 const ASKEW: f32 = 1.1;
@@ -188,10 +186,8 @@ impl<'a> Samples<'a> {
             .clamp(SAMPLE_COUNTS[0], SAMPLE_COUNTS[1])
             .round();
         let seconds = clip.duration() / count;
-        let feet = body.soles.map(|sole| Track {
-            size: body
-                .leg_length
-                .max((sole.reaches[2] - sole.reaches[0]) / FOOT_LENGTH),
+        let feet = [0, 1].map(|foot| Track {
+            size: body.foot_size(foot),
             bases: Vec::new(),
             seconds,
         });

@@ -9,6 +9,9 @@ use crate::math::level::{heading_of, yaw};
 use crate::pose::Pose;
 use crate::rigging::space::turn_in_model_space;
 
+/// That of a person, in leg lengths.
+const FOOT_LENGTH: f32 = 0.33;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
     pub soles: [Sole; 2],
@@ -50,6 +53,12 @@ impl Body {
             thighs,
             arms,
         }
+    }
+
+    /// The length of a leg, or for a big foot that of a leg that would suit it.
+    pub fn foot_size(&self, foot: usize) -> f32 {
+        let reaches = self.soles[foot].reaches;
+        self.leg_length.max((reaches[2] - reaches[0]) / FOOT_LENGTH)
     }
 
     /// Between the hip joints.

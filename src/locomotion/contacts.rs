@@ -16,7 +16,7 @@ pub(super) struct Track {
     pub bases: Vec<Vec3>,
     /// From one to the next.
     pub seconds: f32,
-    /// The length of its leg, or for a big foot that of a leg that would suit it.
+    /// Its [size](super::body::Body::foot_size).
     pub size: f32,
 }
 

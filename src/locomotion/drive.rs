@@ -1,6 +1,7 @@
-//! What a state of gaits shows, as plain data. It names no clip, so that it serves every set of a graph.
+//! What a state of gaits or of matching shows, as plain data. It serves every such state of a graph.
 
 use super::gait::CYCLES;
+use super::matching::Stack;
 use crate::snapshot::{Fields, Plain};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +17,8 @@ pub(crate) struct Drive {
     pub vigour: f32,
     pub idle_time: f32,
     pub maneuver: Option<Playing>,
+    /// This is for matching, and the rest for gaits.
+    pub stack: Option<Stack>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,5 +56,6 @@ impl Plain for Drive {
             ]);
             fields.flag(&mut own.is_ending);
         });
+        fields.optional(&mut self.stack, |fields, own| own.list(fields));
     }
 }

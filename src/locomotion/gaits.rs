@@ -301,15 +301,10 @@ impl Family {
 }
 
 impl Blend<'_> {
-    /// Cycles a second at a speed. A faster or slower gait changes its stride by a little more than its pace.
+    /// Cycles a second at a speed.
     pub fn frequency(&self, speed: f32) -> f32 {
         let haste = speed / self.speed;
-        let stride = if haste < 1.0 {
-            libm::expf(0.6 * libm::logf(haste.max(1e-3)))
-        } else {
-            haste.sqrt().min(LONGEST_STRIDE)
-        };
-        self.own_frequency * haste / stride
+        self.own_frequency * haste / stride_factor(haste)
     }
 
     /// The length of two steps in the clips.
@@ -327,5 +322,14 @@ impl Blend<'_> {
                     lift + weight * through(&gait.feet[foot].lifts, time),
                 )
             })
+    }
+}
+
+/// How many times as long a stride is at `haste` times its own speed. It changes by a little more than the pace does.
+pub(super) fn stride_factor(haste: f32) -> f32 {
+    if haste < 1.0 {
+        libm::expf(0.6 * libm::logf(haste.max(1e-3)))
+    } else {
+        haste.sqrt().min(LONGEST_STRIDE)
     }
 }

@@ -4,15 +4,18 @@
 
 mod analysis;
 mod body;
+mod cadence;
 mod contacts;
 mod distance_matching;
 mod drive;
 mod gait;
 mod gaits;
 mod maneuver;
+pub(crate) mod matching;
 mod obstacle;
 mod proposal;
 mod role;
+mod source;
 mod steering;
 mod stepper;
 mod terrain;
@@ -20,8 +23,11 @@ mod walker;
 
 pub(crate) use drive::Drive;
 pub(crate) use gaits::Gaits;
+pub use matching::{Candidate, Database, DatabaseBuilder, MatchTrace, PathPoint, TakeSummary};
 pub use proposal::propose_gaits;
 pub use role::Role;
+pub(crate) use source::Locomotion;
 pub use steering::SteeringOptions;
 pub(crate) use steering::Wish;
-pub(crate) use walker::{Landings, Walker};
+pub(crate) use stepper::Landings;
+pub(crate) use walker::Walker;

@@ -16,7 +16,7 @@ const LATEST_LIFT: f32 = 0.15;
 /// In leg lengths: the furthest that a foot lands from the body, how far apart the feet keep, and the least height of a step.
 const FURTHEST: f32 = 0.5;
 const APART: f32 = 0.14;
-const LEAST_LIFT: f32 = 0.05;
+pub(super) const LEAST_LIFT: f32 = 0.05;
 /// A foot lifts before its time if it trails by this share of a leg.
 const OVERSTRIDE: f32 = 0.1;
 /// The spring by which a step follows a new foothold, and in leg lengths the most that it is pulled by.
@@ -24,6 +24,9 @@ const CHANGE_OF_MIND: f32 = 20.0;
 const FURTHEST_CHANGE: f32 = 0.8;
 /// A foot lands against an acceleration, by as far as that takes the body in so many seconds squared.
 const BRACE: f32 = 0.008;
+
+/// For each foot, how far into a step it landed.
+pub(crate) type Landings = [Option<f32>; 2];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stepper {
@@ -102,26 +105,52 @@ impl Stride<'_> {
             self.foothold(foot, until_landing + 0.5 * self.duty / self.frequency);
         let body = self.steering.after(until_landing, self.options).position;
         place = body + (place - body).clamp_length_max(FURTHEST * leg);
-        // It does not tread on the other foot.
-        let (outward, from_other) = (
-            outward(foot, heading),
-            place
-                - other
-                    .flight
-                    .map_or(other.place, |flight| flight.target.value),
-        );
-        let beside = 1.0
-            - smoothstep(
-                0.25 * leg,
-                0.45 * leg,
-                from_other.reject_from_normalized(outward).length(),
-            );
-        let crowding = (APART * leg - from_other.dot(outward)).clamp(0.0, 2.0 * APART * leg);
-        (place + outward * crowding * beside, heading)
+        (other.kept_clear(foot, place, heading, leg), heading)
+    }
+}
+
+impl Flight {
+    pub fn to(place: Vec3, heading: f32) -> Self {
+        Self {
+            lifted_at: 0.0,
+            target: Damped::at(place),
+            heading: Damped::at(heading),
+        }
+    }
+
+    /// Makes for a new foothold, after this share of the swing. It makes up its mind as it comes down.
+    #[inline]
+    pub fn steer(&mut self, (place, heading): (Vec3, f32), time: f32, seconds: f32, leg: f32) {
+        let open = 1.0 - smoothstep(0.6, 0.95, time);
+        let way = (place - self.target.value).clamp_length_max(FURTHEST_CHANGE * leg);
+        (self.target).approach(seconds, self.target.value + way * open, CHANGE_OF_MIND);
+        let turn = wrapped(heading - self.heading.value) * open;
+        (self.heading).approach(seconds, self.heading.value + turn, CHANGE_OF_MIND);
     }
 }
 
 impl Stepper {
+    /// A foothold for the other `foot`, moved so that it does not tread on this one.
+    #[inline]
+    pub fn kept_clear(&self, foot: usize, place: Vec3, heading: f32, leg: f32) -> Vec3 {
+        let (outward, from_own) = (
+            outward(foot, heading),
+            place - self.flight.map_or(self.place, |flight| flight.target.value),
+        );
+        let ahead = from_own.reject_from_normalized(outward).length();
+        let beside = 1.0 - smoothstep(0.25 * leg, 0.45 * leg, ahead);
+        let crowding = (APART * leg - from_own.dot(outward)).clamp(0.0, 2.0 * APART * leg);
+        place + outward * crowding * beside
+    }
+
+    pub fn land(&mut self, flight: Flight) {
+        *self = Self {
+            place: flight.target.value,
+            heading: flight.heading.value,
+            flight: None,
+        };
+    }
+
     pub fn wants_to_step(&self, stride: &Stride<'_>, foot: usize, other: &Self) -> bool {
         let (place, heading) = stride.next_foothold(foot, stride.duty, other);
         place.distance(self.place) > NEAR_ENOUGH[0] * stride.gaits.body.leg_length
@@ -143,28 +172,13 @@ impl Stepper {
             && stride.trailing(foot, self.place) > OVERSTRIDE * stride.gaits.body.leg_length;
         match self.flight {
             Some(flight) if to >= 1.0 => {
-                *self = Self {
-                    place: flight.target.value,
-                    heading: flight.heading.value,
-                    flight: None,
-                };
+                self.land(flight);
                 return Some((1.0 - from) / (to - from));
             }
             Some(mut flight) => {
-                // It makes up its mind as it comes down.
                 let time = (to - flight.lifted_at) / (1.0 - flight.lifted_at);
-                let open = 1.0 - smoothstep(0.6, 0.95, time);
-                let (place, heading) = stride.next_foothold(foot, to, other);
-                let way = (place - flight.target.value)
-                    .clamp_length_max(FURTHEST_CHANGE * stride.gaits.body.leg_length);
-                flight
-                    .target
-                    .approach(seconds, flight.target.value + way * open, CHANGE_OF_MIND);
-                flight.heading.approach(
-                    seconds,
-                    flight.heading.value + wrapped(heading - flight.heading.value) * open,
-                    CHANGE_OF_MIND,
-                );
+                let foothold = stride.next_foothold(foot, to, other);
+                flight.steer(foothold, time, seconds, stride.gaits.body.leg_length);
                 self.flight = Some(flight);
             }
             None if (to > duty || is_late)
@@ -175,8 +189,7 @@ impl Stepper {
                 let (target, heading) = stride.next_foothold(foot, to, other);
                 self.flight = Some(Flight {
                     lifted_at: if is_late { from } else { from.max(duty) },
-                    target: Damped::at(target),
-                    heading: Damped::at(heading),
+                    ..Flight::to(target, heading)
                 });
             }
             None => {}
@@ -191,8 +204,7 @@ impl Stepper {
         let place = under + velocity * (0.5 * duty - phase) / stride.frequency;
         let flight = Flight {
             lifted_at: duty,
-            target: Damped::at(place + velocity / stride.frequency),
-            heading: Damped::at(heading),
+            ..Flight::to(place + velocity / stride.frequency, heading)
         };
         Self {
             place,
@@ -216,6 +228,7 @@ impl Stepper {
                 place: self.place,
                 heading: self.heading,
                 swing: None,
+                pivots: false,
             };
         };
         let time =
@@ -228,6 +241,7 @@ impl Stepper {
         let swing = Swing {
             time,
             seconds_left: (1.0 - phase) / frequency.max(0.1),
+            detour: Vec3::ZERO,
             way,
             lift,
         };
@@ -235,6 +249,7 @@ impl Stepper {
             place: flight.target.value,
             heading: flight.heading.value,
             swing: Some(swing),
+            pivots: false,
         }
     }
 

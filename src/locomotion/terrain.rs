@@ -2,13 +2,18 @@
 
 use glam::{FloatExt, Vec3};
 
-use crate::math::easing::closed_share;
+use crate::math::easing::{closed_share, smoothstep};
 use crate::math::level::{Shift, yaw};
 use crate::rigging::feet::Ground;
 use crate::snapshot::{Fields, Plain};
 
 /// A character shortens its steps for the ground that is so many seconds ahead, or at least so many leg lengths.
 const LOOK_AHEAD: [f32; 2] = [0.55, 1.1];
+/// How much a slope of 1 quickens the steps, and in leg lengths the most that one climbs on stairs.
+const SLOPE_HASTE: f32 = 1.3;
+const HIGHEST_STEP: f32 = 0.3;
+/// In cycles a second, the most that each of those quickens them to.
+const QUICKEST: [f32; 2] = [1.5, 2.0];
 
 /// From a character to the ground.
 pub(crate) struct Rise {
@@ -23,7 +28,7 @@ pub(super) struct Terrain {
     /// With stairs taken as a ramp.
     pub slope: Vec3,
     /// Of what the next steps will cover.
-    pub steepness_ahead: f32,
+    steepness_ahead: f32,
     /// The seconds and the way since the last survey, if there was one.
     unstood: Option<(f32, Vec3)>,
 }
@@ -37,6 +42,24 @@ impl Terrain {
                 (shift.matrix.transform_vector3(gone) + way).clamp_length_max(leg),
             )
         });
+    }
+
+    /// The cycles a second for the ground ahead, where those on the `level` are so many at this `pace`.
+    pub fn quickened(&self, level: f32, velocity: Vec3, pace: f32, leg: f32) -> f32 {
+        let steepness =
+            (self.slope.dot(velocity.normalize_or_zero()).abs()).max(self.steepness_ahead);
+        let on_stairs =
+            smoothstep(0.3, 0.5, steepness) * steepness * pace / (2.0 * HIGHEST_STEP * leg);
+        (level * (1.0 + SLOPE_HASTE * steepness))
+            .min(QUICKEST[0])
+            .max(on_stairs.min(QUICKEST[1]))
+            .max(level)
+    }
+
+    /// How far a foothold is moved uphill, so that the lower leg need not reach far. The body goes `half_stance` to get over it.
+    #[inline]
+    pub fn uphill(&self, half_stance: Vec3) -> Vec3 {
+        half_stance * (self.slope.dot(half_stance.normalize_or_zero())).clamp(-0.5, 0.5)
     }
 
     /// Casts its rays, for a character at this velocity. It gives nothing where there is no ground.

@@ -139,6 +139,24 @@ impl Transform {
         let inverse = self.scale.recip();
         Vec3::select(inverse.is_finite_mask(), inverse, Vec3::ZERO)
     }
+
+    /// With a matrix's place and rotation, and its own scale. A matrix that is not finite changes nothing.
+    pub(crate) fn placed_as(self, matrix: Affine3A) -> Self {
+        // Any mirroring in its scale is no part of its rotation.
+        let rotation =
+            Self::from_affine(matrix * Affine3A::from_scale(self.scale.signum())).rotation;
+        let is_flat = self.scale.abs().min_element() == 0.0;
+        let placed = Self::new(
+            matrix.translation.into(),
+            if is_flat { self.rotation } else { rotation },
+            self.scale,
+        );
+        if matrix.is_finite() && placed.is_finite() {
+            placed
+        } else {
+            self
+        }
+    }
 }
 
 /// The rotation onto three axes, each of unit or zero length, that need not be square.

@@ -57,26 +57,7 @@ impl Pose {
 
     /// The local transform that puts a node at this place in model space, at its present scale.
     pub(crate) fn local_for(&self, node: usize, model: Affine3A) -> Transform {
-        self.local_like(node, self.parent_transform(node).inverse() * model)
-    }
-
-    /// A matrix relative to the node's parent, as a transform with the node's present scale.
-    pub(crate) fn local_like(&self, node: usize, local: Affine3A) -> Transform {
-        let own = self.local(node);
-        // Any mirroring in its scale is no part of its rotation.
-        let rotation =
-            Transform::from_affine(local * Affine3A::from_scale(own.scale.signum())).rotation;
-        let is_flat = own.scale.abs().min_element() == 0.0;
-        let placed = Transform::new(
-            local.translation.into(),
-            if is_flat { own.rotation } else { rotation },
-            own.scale,
-        );
-        if local.is_finite() && placed.is_finite() {
-            placed
-        } else {
-            own
-        }
+        (self.local(node)).placed_as(self.parent_transform(node).inverse() * model)
     }
 
     fn parent_transform(&self, node: usize) -> Affine3A {

@@ -269,10 +269,9 @@ impl Ragdoll {
             if let Some(body) = seam.body_of_parent {
                 above = self.moves[body].0 * above;
             }
-            let simulated = pose.local_like(
-                seam.node,
-                above.inverse() * own_move * self.model_pose.transform(seam.node),
-            );
+            let simulated = pose
+                .local(seam.node)
+                .placed_as(above.inverse() * own_move * self.model_pose.transform(seam.node));
             pose.set_local(
                 seam.node,
                 pose.local(seam.node).interpolate(simulated, weight),

@@ -11,6 +11,7 @@ mod transfer;
 mod units;
 
 pub use mirror::Mirror;
+pub(crate) use mirror::Reflector;
 pub use retargeter::Retargeter;
 
 pub use crate::anatomy::{Doubt, Humanoid};

@@ -24,6 +24,14 @@ impl Operand<'_> {
         }
     }
 
+    #[inline(always)]
+    pub fn fill(&mut self, write: impl FnOnce(&mut Locals)) {
+        write(self.pose);
+        if let Some(plain) = &mut self.plain {
+            plain.copy_from(self.pose);
+        }
+    }
+
     /// What the clip does not animate comes from `below`, or else from the rest pose.
     #[inline(always)]
     pub fn sample(&mut self, clip: &Clip, time: f32, below: Option<&Operand<'_>>) {

@@ -16,6 +16,8 @@ pub(crate) trait Tables<'a>: Copy {
 
     fn clip(self, state: u32, clip: u16) -> &'a Clip;
 
+    fn sample_take(self, state: u32, clip: u16, time: f32, pose: &mut Locals);
+
     fn region(self, region: RegionId) -> &'a Region;
 
     fn offsets(self, inertia: u16) -> &'a Offsets;
@@ -82,6 +84,26 @@ impl<'a, 'p, T: Tables<'a>> Runner<'p, T> {
                     pose.sample(clip, time, below);
                 } else {
                     scratch.sample(clip, time, below);
+                    pose.blend(scratch, share, None);
+                }
+            }
+            Task::Take {
+                into,
+                state,
+                clip,
+                time,
+                share,
+            } => {
+                let pose = if into == Register::Result {
+                    result
+                } else {
+                    layer
+                };
+                let sample = |pose: &mut Locals| tables.sample_take(state, clip, time, pose);
+                if share == 1.0 {
+                    pose.fill(sample);
+                } else {
+                    scratch.fill(sample);
                     pose.blend(scratch, share, None);
                 }
             }

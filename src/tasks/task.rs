@@ -13,6 +13,14 @@ pub(crate) enum Task {
         time: f32,
         share: f32,
     },
+    /// The same for a matched take, which its state moves to the origin and perhaps mirrors.
+    Take {
+        into: Register,
+        state: u32,
+        clip: u16,
+        time: f32,
+        share: f32,
+    },
     /// Moves the result towards the layer.
     Blend {
         space: Space,

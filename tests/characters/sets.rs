@@ -267,7 +267,7 @@ fn each_of_a_set_gets_the_bits_that_it_would_alone() {
         set[id].animator_mut().seek(rng.f32());
         set[id].look_at(rng.bool().then(|| Vec3::new(3.0, 2.0, 5.0)));
         set[id].set_foot_weight([1.0, 1.0, 0.5, 0.0][number % 4]);
-        if set[id].definition().has_gaits() {
+        if set[id].definition().is_steered() {
             set[id].steer(Vec3::new(rng.f32(), 0.0, 2.0 * rng.f32()), None);
         }
     }

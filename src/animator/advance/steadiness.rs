@@ -97,7 +97,7 @@ fn fill(
             .is_some_and(|signal| view.graph.signals[signal].is_keyed);
         // Such a weight changes in the middle of a step, as the layers below it are played on.
         (!follows_curve || view.graph.root_node.is_none()).then_some(())?;
-        has_fixed_tasks &= !follows_curve && playing.state().gaits.is_none();
+        has_fixed_tasks &= !follows_curve && playing.state().locomotion.is_none();
     }
     steady.quiet_seconds = until_event(view, steady);
     steady.tasks.clear();

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec2};
 use super::clip::{Draft, Inherited, draft};
 use super::event_groups::group_events;
 use super::fingerprint::fingerprint_of_state;
-use super::locomotion::draft_gaits;
+use super::locomotion::draft_locomotion;
 use super::settings::check_settings;
 use super::sync::in_each_loop;
 use super::{gaits, sync};
@@ -90,7 +90,9 @@ fn checked_state(
     let place = &role.place(name);
     require!(motion.speed.is_finite(), place, "its speed is not finite");
     match &motion.source {
-        Source::Nothing | Source::Machine(_) | Source::Gaits(_) if role.is_action() => {
+        Source::Nothing | Source::Machine(_) | Source::Gaits(_) | Source::Matching(_)
+            if role.is_action() =>
+        {
             return Err(Error::invalid(
                 place,
                 "an action is a clip or a blend space, or a choice of those",
@@ -101,6 +103,7 @@ fn checked_state(
             return Ok(State::empty(name));
         }
         Source::Gaits(_) => check_settings(place, motion, "gaits", &[])?,
+        Source::Matching(_) => check_settings(place, motion, "matching", &[])?,
         Source::Space { .. } => check_settings(
             place,
             motion,
@@ -113,7 +116,7 @@ fn checked_state(
         .root_motion
         .as_ref()
         .or(description.root_motion.as_ref())
-        .filter(|_| !matches!(motion.source, Source::Gaits(_)));
+        .filter(|_| !matches!(motion.source, Source::Gaits(_) | Source::Matching(_)));
     let extractor = match source {
         Some(source) => Some(RootExtractor {
             node: description.names.node(&source.node, "the root motion")?,
@@ -134,13 +137,13 @@ fn checked_state(
         adds_in_model_space: role.content() == Some(Content::ModelSpaceDifferences),
         extractor,
     };
-    let (root, gaits) = match &motion.source {
-        Source::Gaits(motions) => {
-            let gaits;
-            (gaits, tree.drafts) = draft_gaits(description, place, motions)?;
-            (Child::Clip(motions.len() as u32), Some(Box::new(gaits)))
+    let (root, locomotion) = match draft_locomotion(description, place, motion)? {
+        Some((locomotion, drafts)) => {
+            tree.drafts = drafts;
+            let idle = Child::Clip(tree.drafts.len() as u32 - 1);
+            (idle, Some(Box::new(locomotion)))
         }
-        _ => (tree.add(motion, inherited, 0)?, None),
+        None => (tree.add(motion, inherited, 0)?, None),
     };
     let Tree {
         mut drafts,
@@ -161,7 +164,7 @@ fn checked_state(
         "`root_motion` does not apply to an additive clip"
     );
 
-    let is_one_shot = gaits.is_none() && drafts.iter().all(|draft| draft.loops == Some(false));
+    let is_one_shot = locomotion.is_none() && drafts.iter().all(|draft| draft.loops == Some(false));
     let repeat = motion.repeat.unwrap_or(
         if role.is_action() || is_one_shot || time_parameter.is_some() {
             Repeat::Once
@@ -169,7 +172,7 @@ fn checked_state(
             Repeat::Loop
         },
     );
-    if drafts.len() > 1 && repeat == Repeat::Loop && gaits.is_none() {
+    if drafts.len() > 1 && repeat == Repeat::Loop && locomotion.is_none() {
         sync::even_out_cycles(place, &mut drafts)?;
         if drafts.iter().any(|draft| draft.has_feet) {
             gaits::fit_to_standing(place, &mut drafts)?;
@@ -184,7 +187,7 @@ fn checked_state(
             .flat_map(|draft| &draft.windows)
             .map(|window| &window.name),
     );
-    let footfalls = Vec::from_iter(gaits.iter().flat_map(|_| FOOTFALLS.map(str::to_owned)));
+    let footfalls = Vec::from_iter(locomotion.iter().flat_map(|_| FOOTFALLS.map(str::to_owned)));
     let events = distinct(
         drafts
             .iter()
@@ -242,7 +245,7 @@ fn checked_state(
         },
         time_parameter,
         choice: None,
-        gaits,
+        locomotion,
         variant: 0,
         values,
         curves,

@@ -303,6 +303,14 @@ fn add_motion(
     }
     let written = match &motion.source {
         Source::Nothing | Source::Choice { .. } | Source::Machine(_) => return Ok(()),
+        Source::Matching(tag) => {
+            let database = description.database.as_ref();
+            fingerprint
+                .text("matching")
+                .text(tag.as_deref().unwrap_or(""))
+                .whole(database.map_or(0, |own| own.fingerprint()));
+            return Ok(());
+        }
         Source::Gaits(motions) => {
             fingerprint.text("gaits").index(motions.len());
             return motions

@@ -1,4 +1,6 @@
-//! Checking a state of gaits.
+//! Checking a state of gaits or of matching.
+
+use std::collections::HashMap;
 
 use super::clip::{Draft, Inherited, draft};
 use super::settings::check_settings;
@@ -6,21 +8,72 @@ use crate::animator::describe::description::Description;
 use crate::animator::describe::motion::{Motion, Source};
 use crate::animator::graph::CurveId;
 use crate::error::{Error, require};
-use crate::locomotion::Gaits;
+use crate::locomotion::matching::Matching;
+use crate::locomotion::{Gaits, Locomotion};
+use crate::retarget::Mirror;
 use crate::snapshot::Fingerprint;
 
-/// Gives a draft of each clip as it is played, and a last one of the idle without its events.
-pub(super) fn draft_gaits(
+const PLAIN: Inherited = Inherited {
+    speed: 1.0,
+    feet: Vec::new(),
+    adds_in_model_space: false,
+    extractor: None,
+};
+
+/// If the motion is steered: a draft of each clip as it is played, and a last one of the idle without its events.
+pub(super) fn draft_locomotion(
+    description: &Description,
+    place: &str,
+    motion: &Motion,
+) -> Result<Option<(Locomotion, Vec<Draft>)>, Error> {
+    let (locomotion, mut drafts) = match &motion.source {
+        Source::Gaits(motions) => draft_gaits(description, place, motions)?,
+        Source::Matching(tag) => {
+            require!(
+                !motion.is_mirrored,
+                place,
+                "`mirrored` does not apply to matching, which mirrors takes by itself"
+            );
+            draft_matching(description, place, tag.as_deref())?
+        }
+        _ => return Ok(None),
+    };
+    drafts.iter_mut().for_each(|own| own.windows.clear());
+    Ok(Some((locomotion, drafts)))
+}
+
+fn draft_matching(
+    description: &Description,
+    place: &str,
+    tag: Option<&str>,
+) -> Result<(Locomotion, Vec<Draft>), Error> {
+    let database = description.database.as_ref().ok_or_else(|| {
+        Error::invalid(
+            place,
+            "matching needs a character whose file has a database; `sinew convert --match` builds one, and so does `Database::builder`",
+        )
+    })?;
+    // The first clip of a name is the one that counts.
+    let clips = description.model.clips().iter().rev();
+    let clips = HashMap::<_, _>::from_iter(clips.map(|clip| (clip.name(), clip)));
+    let matching = Matching::new(description.names.humanoid(place)?, database, tag, |name| {
+        Some(description.replacement(clips.get(name)?).clone())
+    })?;
+    let mut played = Vec::new();
+    for take in matching.clips() {
+        played.extend([take.clone(), Mirror::with_opposite_cues(take)?]);
+    }
+    played.push(matching.idle_clip()?);
+    let drafts = (played.iter()).map(|clip| draft(description, place, &clip.into(), &PLAIN));
+    let drafts = drafts.collect::<Result<_, Error>>()?;
+    Ok((Locomotion::Matching(matching), drafts))
+}
+
+fn draft_gaits(
     description: &Description,
     place: &str,
     motions: &[Motion],
-) -> Result<(Gaits, Vec<Draft>), Error> {
-    let inherited = Inherited {
-        speed: 1.0,
-        feet: Vec::new(),
-        adds_in_model_space: false,
-        extractor: None,
-    };
+) -> Result<(Locomotion, Vec<Draft>), Error> {
     let (mut drafts, mut clips) = (Vec::new(), Vec::new());
     for motion in motions {
         let mut add = || {
@@ -30,7 +83,7 @@ pub(super) fn draft_gaits(
                 "each of its gaits must be a clip"
             );
             check_settings(place, motion, "a gait", &[&["range", "event", "curve"]])?;
-            let own = draft(description, place, motion, &inherited)?;
+            let own = draft(description, place, motion, &PLAIN)?;
             let [start, end] =
                 [own.node.start, own.node.start + own.node.length].map(|time| time as f32);
             clips.push(if motion.range.is_some() {
@@ -45,7 +98,7 @@ pub(super) fn draft_gaits(
     }
     let key = Fingerprint::new().text(place).finish() as u16;
     let (gaits, played) = Gaits::new(description.names.humanoid(place)?, &clips, key.into())?;
-    drafts.push(draft(description, place, &motions[gaits.idle], &inherited)?);
+    drafts.push(draft(description, place, &motions[gaits.idle], &PLAIN)?);
     drafts[motions.len()].events.clear();
     for (own, clip) in drafts
         .iter_mut()
@@ -58,7 +111,6 @@ pub(super) fn draft_gaits(
         own.node.curves.sort_by_key(|&(id, _)| id);
         (own.node.clip, own.node.start, own.node.length) =
             (clip.clone(), 0.0, clip.duration().into());
-        own.windows.clear();
     }
-    Ok((gaits, drafts))
+    Ok((Locomotion::Gaits(gaits), drafts))
 }

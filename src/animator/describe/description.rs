@@ -8,6 +8,7 @@ use crate::anatomy::NodeNames;
 use crate::animator::graph::parameter::Parameter;
 use crate::clip::Clip;
 use crate::error::Error;
+use crate::locomotion::Database;
 use crate::model::Model;
 use crate::retarget::Mirror;
 use crate::skeleton::Skeleton;
@@ -18,6 +19,7 @@ pub(in crate::animator) struct Description {
     /// What names refer to.
     pub model: Model,
     pub names: NodeNames,
+    pub database: Option<Database>,
     /// Made when a motion first needs it.
     pub mirror: Arc<OnceLock<Result<Mirror, Error>>>,
     /// By the name of the clip that each stands in for.
@@ -35,6 +37,7 @@ impl Description {
         Self {
             model: model.clone(),
             names,
+            database: None,
             mirror: Arc::default(),
             replacements: HashMap::new(),
             parameters: Vec::new(),

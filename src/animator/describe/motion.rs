@@ -85,6 +85,8 @@ pub(in crate::animator) enum Source {
     },
     Machine(Machine),
     Gaits(Vec<Motion>),
+    /// With its tag.
+    Matching(Option<String>),
 }
 
 #[derive(Clone, Debug)]
@@ -172,6 +174,13 @@ impl Motion {
         Self::new(Source::Gaits(clips.into_iter().map(Into::into).collect()))
     }
 
+    /// Plays whichever moments of the [asset's database](crate::Asset::with_database) best suit how a humanoid
+    /// [character](crate::Character::steer) is steered. They are among the takes with this `tag`, or with `None` among those
+    /// that have none. An animator without a character shows one standing pose.
+    pub fn matching<'a>(tag: impl Into<Option<&'a str>>) -> Self {
+        Self::new(Source::Matching(tag.into().map(str::to_owned)))
+    }
+
     /// Plays one of these clips or blend spaces, each as often as its number says. It is drawn from the animator's
     /// [seed](crate::Animator::set_seed) whenever the state or the action starts, and in a looping state at the end of each cycle.
     pub fn random(motions: impl IntoIterator<Item = (f32, impl Into<Self>)>) -> Self {
@@ -251,7 +260,7 @@ impl Motion {
         }
         match &mut self.source {
             Source::Nothing => {}
-            Source::Named(_) | Source::Clip(_) => self.is_mirrored ^= true,
+            Source::Named(_) | Source::Clip(_) | Source::Matching(_) => self.is_mirrored ^= true,
             Source::Space { motions, .. }
             | Source::Choice { motions, .. }
             | Source::Gaits(motions) => motions.iter_mut().for_each(Self::mirror),
@@ -385,7 +394,7 @@ impl Motion {
     /// Appends the name of every clip that it plays.
     pub(in crate::animator) fn list_clips<'a>(&'a self, names: &mut Vec<&'a str>) {
         match &self.source {
-            Source::Nothing => {}
+            Source::Nothing | Source::Matching(_) => {}
             Source::Named(name) => names.push(name),
             Source::Clip(clip) => names.push(clip.name()),
             Source::Space { motions, .. }

@@ -46,14 +46,26 @@ pub(in crate::animator) fn plan(
                      clip,
                      time,
                      weight,
+                     is_take,
                  }| {
                     total += weight;
-                    emit(Task::Sample {
-                        into,
-                        state,
-                        clip,
-                        time,
-                        share: if total > weight { weight / total } else { 1.0 },
+                    let share = if total > weight { weight / total } else { 1.0 };
+                    emit(if is_take {
+                        Task::Take {
+                            into,
+                            state,
+                            clip,
+                            time,
+                            share,
+                        }
+                    } else {
+                        Task::Sample {
+                            into,
+                            state,
+                            clip,
+                            time,
+                            share,
+                        }
                     });
                 },
             );

@@ -10,6 +10,8 @@ pub(in crate::animator) struct Sample {
     pub clip: u16,
     pub time: f32,
     pub weight: f32,
+    /// Whether its state must sample it.
+    pub is_take: bool,
 }
 
 /// Lists the samples of a layer, or of one of its zones, as it will be `ahead` seconds from now, which is a few instants at
@@ -52,16 +54,15 @@ fn of_stack(
             continue;
         }
         let state = view.state(playhead.state);
-        if let Some((gaits, drive)) = state
-            .gaits
-            .as_ref()
-            .and_then(|gaits| Some((gaits, view.playback.drive()?)))
+        if let Some((locomotion, drive)) =
+            (state.locomotion.as_ref()).and_then(|own| Some((own, view.playback.drive()?)))
         {
-            gaits.for_each_sample(drive, &mut |clip, time, weight| {
+            locomotion.for_each_sample(drive, &mut |clip, time, weight| {
                 visit(Sample {
                     state: playhead.state,
                     clip: clip as u16,
                     time,
+                    is_take: locomotion.matching().is_some(),
                     weight: share * fade * weight,
                 });
             });
@@ -80,6 +81,7 @@ fn of_stack(
                     state: playhead.state,
                     clip: clip as u16,
                     time: state.clips[clip].time_at(shown),
+                    is_take: false,
                     weight: share * fade * weight,
                 });
             });

@@ -89,6 +89,8 @@ impl<'a> MotionReader<'_, 'a> {
         } else if let Some(entries) = &own.gaits {
             self.read_each(entries, origin.key("gaits"), None)
                 .map(Motion::gaits)
+        } else if let Some(entry) = &own.matching {
+            Ok(Motion::matching(entry.tag.as_deref()))
         } else if let Some(entries) = &own.random {
             let chances = entries
                 .iter()
@@ -259,6 +261,7 @@ fn check_kind(own: &MotionSettings, origin: &Origin) -> Result<(), Error> {
         ("blend_2d", own.blend_2d.is_some()),
         ("blend_by_speed", own.blend_by_speed.is_some()),
         ("gaits", own.gaits.is_some()),
+        ("matching", own.matching.is_some()),
         ("random", own.random.is_some()),
         ("select", own.select.is_some()),
         ("states", own.states.is_some()),

@@ -12,9 +12,10 @@ use super::event_value::EventValue;
 use super::name::{EventId, Name};
 use super::parameter::Value;
 use super::repeat::Repeat;
-use crate::locomotion::Gaits;
+use crate::locomotion::Locomotion;
+use crate::locomotion::matching::Matching;
 
-/// The events of a state of gaits, as its left and its right foot land.
+/// The events of a state that is steered, as its left and its right foot land.
 pub(in crate::animator) const FOOTFALLS: [&str; 2] = ["leftFoot", "rightFoot"];
 
 #[derive(Debug)]
@@ -31,7 +32,7 @@ pub(in crate::animator) struct State {
     pub time_parameter: Option<usize>,
     pub choice: Option<Arc<Choice>>,
     /// A character chooses among all its clips but the last, which is the idle as it shows without one.
-    pub gaits: Option<Box<Gaits>>,
+    pub locomotion: Option<Box<Locomotion>>,
     /// Its number among the choice's variants, which follow one another; 0 without a choice.
     pub variant: u16,
     /// Those of its windows, and then those of its events.
@@ -105,7 +106,7 @@ impl State {
             content: Content::Poses,
             time_parameter: None,
             choice: None,
-            gaits: None,
+            locomotion: None,
             variant: 0,
             values: Vec::new(),
             curves: Vec::new(),
@@ -116,6 +117,16 @@ impl State {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.root.is_none()
+    }
+
+    #[inline]
+    pub fn matching(&self) -> Option<&Matching> {
+        self.locomotion.as_ref()?.matching()
+    }
+
+    /// Its clips, but for takes, which are not played as they are.
+    pub fn plain_clips(&self) -> &[ClipNode] {
+        &self.clips[self.matching().map_or(0, |_| self.clips.len() - 1)..]
     }
 
     /// None if it is empty, or a blend.

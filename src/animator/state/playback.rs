@@ -46,7 +46,7 @@ pub(in crate::animator) struct Extras {
     pub histories: Box<[History]>,
     /// What the next random choice is drawn from.
     pub seed: u64,
-    /// What its character has the states of gaits show.
+    /// What its character has the states that are steered show.
     pub drive: Option<Drive>,
     /// Takes the changes to a layer that the graph lacks.
     pub discard: Option<Box<Playback>>,

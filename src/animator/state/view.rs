@@ -162,6 +162,12 @@ impl<'a> Tables<'a> for View<'a> {
     }
 
     #[inline]
+    fn sample_take(self, state: u32, clip: u16, time: f32, pose: &mut Locals) {
+        let matching = self.state(state).matching();
+        (matching.expect("only a state of matching has takes")).sample(clip.into(), time, pose);
+    }
+
+    #[inline]
     fn region(self, region: RegionId) -> &'a Region {
         self.graph.region(region)
     }

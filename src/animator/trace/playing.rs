@@ -232,9 +232,9 @@ impl MotionTrace {
                 time: node.time_at(playhead.shown(playhead.phase)),
             });
         });
-        if let Some((gaits, drive)) = state.gaits.as_ref().zip(view.playback.drive()) {
+        if let Some((locomotion, drive)) = state.locomotion.as_ref().zip(view.playback.drive()) {
             clips.clear();
-            gaits.for_each_sample(drive, &mut |clip, time, weight| {
+            locomotion.for_each_sample(drive, &mut |clip, time, weight| {
                 clips.push(ClipTrace {
                     name: state.clips[clip].clip.name().to_owned(),
                     weight,

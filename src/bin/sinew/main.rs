@@ -43,7 +43,7 @@ enum Command {
     Check(check::Arguments),
     /// Write a character and its clips as .glb, .vrm or .sinew, with edits to the clips
     Convert(Box<convert::Arguments>),
-    /// Steer a character over a course with its gaits, and write what happened as a .glb
+    /// Steer a character over a course with gaits or matching, and write what happened as a .glb
     Drive(drive::Arguments),
     /// Print posed nodes and vertices as JSON
     Pose(pose::Arguments),

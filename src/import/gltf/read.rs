@@ -113,6 +113,7 @@ pub(in crate::import) fn read(
             .to_owned(),
         properties: Vec::new(),
         graph: None,
+        database: None,
         original: None,
         unread: unread(root, &extensions),
     };

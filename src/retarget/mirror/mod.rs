@@ -4,6 +4,8 @@ mod morphs;
 mod partners;
 mod plane;
 mod reflection;
+mod reflector;
 mod symmetry;
 
+pub(crate) use reflector::Reflector;
 pub use symmetry::Mirror;

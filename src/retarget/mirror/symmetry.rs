@@ -6,6 +6,7 @@ use super::morphs::opposite_morphs;
 use super::partners::Pairing;
 use super::plane::{CANNOT, left_by_names};
 use super::reflection::Reflection;
+use super::reflector::{Reflector, Swap};
 use crate::anatomy::Humanoid;
 use crate::anatomy::bones;
 use crate::anatomy::geometry::position_of;
@@ -190,6 +191,38 @@ impl Mirror {
         }
     }
 
+    /// Whether each bone hangs as its opposite does.
+    pub(crate) fn hangs_evenly(&self) -> bool {
+        self.lopsided.is_empty()
+    }
+
+    /// For a rig that [hangs evenly](Self::hangs_evenly), and poses that leave the rest pose only where a node's part `moves`.
+    pub(crate) fn reflector(&self, moves: impl Fn(usize, usize) -> bool) -> Reflector {
+        let mut swaps = Vec::new();
+        for (node, image) in self.images.iter().enumerate() {
+            if let Some((partner, outwards)) = image.as_ref().filter(|own| own.0 >= node)
+                && let Some((_, back)) = &self.images[*partner]
+            {
+                for part in 0..3 {
+                    let swap = Swap::new([node, *partner], part, [outwards, back]);
+                    if moves(node, part)
+                        || moves(*partner, part)
+                        || swap.changes(self.skeleton.rest_locals())
+                    {
+                        swaps.push(swap);
+                    }
+                }
+            }
+        }
+        let morphs = self.morphs.iter().enumerate();
+        Reflector {
+            morphs: (morphs.filter(|&(own, &other)| other > own))
+                .map(|(own, &other)| [own, other])
+                .collect(),
+            swaps,
+        }
+    }
+
     /// The mirror image of a clip, with the same name and length. Root motion to the
     /// left becomes root motion to the right, and an event, a window or a curve such as `foot.L` becomes `foot.R`.
     ///
@@ -228,7 +261,12 @@ impl Mirror {
                 .map(|channel| self.reflect_channel(channel)),
         );
         channels.extend(self.lopsided_channels(clip));
-        let mut image = clip.with_channels(skeleton, channels)?.without_cues();
+        Self::with_opposite_cues(&clip.with_channels(skeleton, channels)?)
+    }
+
+    /// The same keys, with each sided event, window and curve under its opposite name.
+    pub(crate) fn with_opposite_cues(clip: &Clip) -> Result<Clip, Error> {
+        let mut image = clip.clone().without_cues();
         for (time, name) in clip.events() {
             image = image.with_event(time, &opposite_name(name))?;
         }

@@ -32,6 +32,8 @@ const FURTHEST: f32 = 3.0;
 const LATEST_TAKEOVER: f32 = 0.6;
 /// In radians. A gait's foot that is turned further than this from its hips pivots.
 const WIDEST_TWIST: f32 = 1.3;
+/// In radians a second, the fastest that a plan has a foot pivot.
+const PIVOTING: f32 = 10.0;
 /// A character at rest steps if a foot is further from its place than this, in leg lengths and radians.
 const SETTLED: [f32; 2] = [0.04, 0.2];
 /// A free foot is at least as high as it moves in so many seconds, up to this share of a leg.
@@ -94,6 +96,7 @@ impl Foot {
             place: posed.base.with_y(0.0),
             heading: posed.heading,
             swing: None,
+            pivots: false,
         });
         let was_posed = std::mem::replace(&mut self.posed, posed.base);
         if plan.is_none()
@@ -126,6 +129,13 @@ impl Foot {
             ));
         } else if is_down {
             self.plant(&goal, moment);
+            if goal.pivots {
+                let (turn, most) = (
+                    wrapped(goal.heading - self.print.heading),
+                    PIVOTING * moment.dt,
+                );
+                self.pivot(sole, turn.max(-most).min(most));
+            }
             let twist = wrapped(self.print.heading - posed.heading - moment.hip_turn);
             let widest = if plan.is_some() {
                 WIDEST_TWIST
@@ -200,7 +210,8 @@ impl Foot {
         self.print.base = from
             .base
             .lerp(goal.place + nudge, way)
-            .with_y(from.base.y.lerp(height, even.midpoint(way)));
+            .with_y(from.base.y.lerp(height, even.midpoint(way)))
+            + swing.detour * if self.step.first_way > 0.0 { even } else { 1.0 };
         let [left, coming] = [from.heading, goal.heading].map(|heading| wrapped(heading - facing));
         // In a fast turn, the heading that it left must not pass behind the hips.
         self.step.from.heading =
@@ -356,6 +367,7 @@ fn own_swing(time: f32, sole: &Sole, posed_lift: f32) -> Swing {
         time,
         seconds_left: (1.0 - time) * STEP_SECONDS,
         way: smoothstep(0.1, 0.95, time),
+        detour: Vec3::ZERO,
         lift: posed_lift
             .max(0.0)
             .lerp(posed_lift.max(STEP_HEIGHT * sole.leg_length), hump(time)),

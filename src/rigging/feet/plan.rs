@@ -27,6 +27,8 @@ pub(crate) struct FootPlan {
     pub place: Vec3,
     pub heading: f32,
     pub swing: Option<Swing>,
+    /// Whether a planted foot turns on its ball to that heading.
+    pub pivots: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +40,8 @@ pub(crate) struct Swing {
     pub way: f32,
     /// How far its base is above the straight way.
     pub lift: f32,
+    /// How far it is beside that.
+    pub detour: Vec3,
 }
 
 impl Plan {

@@ -7,11 +7,13 @@ use anyhow::{Context, Result, ensure};
 use sinew::glam::Vec3;
 use sinew::import::printable;
 use sinew::locomotion::Role;
-use sinew::{Channel, Character, CharacterDef, Clip, Model, Pose, Property, Transform};
+use sinew::{Asset, Channel, Character, CharacterDef, Clip, Model, Pose, Property, Transform};
 
 use crate::host::{self, output};
 use crate::inputs::course::Course;
 use crate::inputs::input::Input;
+use crate::inputs::matching::Matching;
+use crate::inputs::subject::Subject;
 
 const KEYS_PER_SECOND: f32 = 60.0;
 
@@ -25,9 +27,12 @@ pub struct Arguments {
         long,
         value_name = "CLIP,CLIP,...",
         value_delimiter = ',',
-        required = true
+        required_unless_present = "match",
+        conflicts_with = "match"
     )]
     gaits: Vec<String>,
+    #[command(flatten)]
+    matching: Matching,
     /// What the stick does, and on which ground
     #[arg(long, value_name = "JSON")]
     course: PathBuf,
@@ -47,35 +52,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let course = Course::load(&arguments.course)?;
     let subject = arguments.input.load()?;
     host::check_destination(path, &subject.files)?;
-    let clips = arguments
-        .gaits
-        .iter()
-        .map(|name| subject.clip(name.trim()).cloned())
-        .collect::<Result<Vec<_>>>()
-        .context("--gaits")?;
-    let asset = subject
-        .import
-        .asset()
-        .clone()
-        .with_model(subject.model.clone().without_clips().with_clips(clips)?)?;
-    let asset = asset
-        .with_graph_file(None)
-        .without_original()
-        .facing_forward()?;
-    let definition = CharacterDef::builder(asset.clone())
-        .gaits(asset.model().clips())
-        .build()
-        .context("--gaits")?;
-
+    let (asset, definition) = if arguments.matching.is_wanted() {
+        let asset = arguments
+            .matching
+            .asset_of(&subject, &arguments.input.stem())?;
+        let asset = facing_forward(asset)?;
+        let definition = CharacterDef::builder(asset.clone()).build();
+        (asset.with_database(None), definition.context("--match")?)
+    } else {
+        with_gaits(&subject, &arguments.gaits).context("--gaits")?
+    };
     let humanoid = asset.humanoid()?;
-    for clip in asset.model().clips() {
-        output::print(format_args!(
-            "{} is {}",
-            printable(clip.name()),
-            Role::of(&humanoid, clip)?
-        ))?;
-    }
-
     let take = record(
         definition.model(),
         &drive(&definition, &course, humanoid.leg_length()),
@@ -99,6 +86,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         course.seconds,
         glb.bytes.len()
     ))
+}
+
+fn facing_forward(asset: Asset) -> Result<Asset> {
+    Ok((asset.with_graph_file(None).without_original()).facing_forward()?)
+}
+
+/// It prints what each clip is taken for.
+fn with_gaits(subject: &Subject, names: &[String]) -> Result<(Asset, CharacterDef)> {
+    let clips = names.iter().map(|name| subject.clip(name.trim()).cloned());
+    let model = subject.model.clone().without_clips();
+    let model = model.with_clips(clips.collect::<Result<Vec<_>>>()?)?;
+    let asset = subject.import.asset().clone().with_database(None);
+    let asset = facing_forward(asset.with_model(model)?)?;
+    let definition = CharacterDef::builder(asset.clone())
+        .gaits(asset.model().clips())
+        .build()?;
+    let humanoid = asset.humanoid()?;
+    for clip in asset.model().clips() {
+        let role = Role::of(&humanoid, clip)?;
+        output::print(format_args!("{} is {role}", printable(clip.name())))?;
+    }
+    Ok((asset, definition))
 }
 
 /// Each frame's pose, in the world.

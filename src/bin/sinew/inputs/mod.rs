@@ -1,8 +1,10 @@
 //! The files that a command works on, and the options that shape them.
 
 pub mod added_clips;
+pub mod choosing;
 pub mod compression;
 pub mod course;
 pub mod face;
 pub mod input;
+pub mod matching;
 pub mod subject;

@@ -11,9 +11,10 @@ use web_time::SystemTime;
 
 use super::rig::{self, MappedRig};
 use super::work::{ClipEdit, ClipEdits, ClipKey, Retargeting};
-use crate::commands::convert::{Numbered, Recipe};
+use crate::commands::convert::Recipe;
 use crate::host::progress::Progress;
 use crate::inputs::added_clips::Cast;
+use crate::inputs::choosing::Numbered;
 use crate::inputs::input::Input;
 use crate::inputs::subject::Subject;
 use crate::stage::framing;

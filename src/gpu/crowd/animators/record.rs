@@ -64,7 +64,10 @@ impl Encoder {
         }
         let of_states = graph
             .clips_by_state()
-            .map(|clips| clips.map(|clip| of_keys[&clip.keys_address()]).collect())
+            .map(|clips| {
+                let index = |clip: &Clip| of_keys.get(&clip.keys_address()).copied();
+                clips.map(|clip| index(clip).unwrap_or(0)).collect()
+            })
             .collect();
         let tasks_in_model_space = graph.layers_in_model_space().min(MOST_TASKS_IN_MODEL_SPACE);
         (clips.len().max(graph.masks().len()) < MOST_INDICES).then_some((
@@ -168,7 +171,7 @@ impl Encoder {
                 weight,
             } => mix(ADD, space, region, weight),
             // An inertia is two whole poses, which would be most of what the tier saves.
-            Task::Hold { .. } | Task::Decay { .. } => return None,
+            Task::Take { .. } | Task::Hold { .. } | Task::Decay { .. } => return None,
         })
     }
 }

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use sinew::retarget::Humanoid;
 use sinew::{Clip, Model, Pose, Property, inspect};
 
-use super::choosing::Numbered;
 use super::flags::{Editing, ForClip};
+use crate::inputs::choosing::Numbered;
 use crate::inputs::subject::Subject;
 
 /// The clip's length for an end that was left out, or that is the length rounded as `info` prints it.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::choosing::{Numbered, require_matches};
+use crate::inputs::choosing::{Numbered, require_matches};
 use crate::inputs::input::{finite, span};
 
 /// Times and values.

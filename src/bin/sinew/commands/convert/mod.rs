@@ -1,6 +1,5 @@
 //! `sinew convert`: from an artist's files to a game's.
 
-mod choosing;
 mod editing;
 mod flags;
 mod guard;
@@ -9,7 +8,6 @@ mod recipe;
 use std::path::PathBuf;
 
 use anyhow::Result;
-pub use choosing::{Numbered, numbered};
 use guard::Guard;
 pub use recipe::{Container, Recipe};
 use sinew::import::printable;

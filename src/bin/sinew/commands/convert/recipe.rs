@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Parser;
 use sinew::import::{Format, Problem, Severity, printable};
-use sinew::{Asset, CharacterDef, Clip, Model};
+use sinew::{Asset, CharacterDef, Clip};
 
-use super::choosing::{Choosing, Numbered, numbered};
 use super::editing::Editor;
 use super::flags::Editing;
 use crate::host;
 use crate::host::output::counted;
 use crate::host::progress::Progress;
+use crate::inputs::choosing::{Choosing, Numbered, numbered};
 use crate::inputs::input::finite;
+use crate::inputs::matching::Matching;
 use crate::inputs::subject::Subject;
 
 /// For `--compress` without a value, in metres.
@@ -48,6 +49,11 @@ pub struct Recipe {
     /// Leave out the graph that the file holds
     #[arg(long, conflicts_with = "graph")]
     no_graph: bool,
+    /// Leave out the matching database that the file holds
+    #[arg(long, conflicts_with = "match")]
+    no_match: bool,
+    #[command(flatten)]
+    matching: Matching,
     #[command(flatten)]
     choosing: Choosing,
     #[command(flatten)]
@@ -126,11 +132,23 @@ impl Recipe {
             self.graph.is_none() || container == Container::Cooked,
             "--graph: only a .sinew file can hold a graph"
         );
+        ensure!(
+            !self.matching.is_wanted() || container == Container::Cooked,
+            "--match: only a .sinew file can hold a database"
+        );
         let mut warnings = Vec::new();
         let rooted = self.with_root(character, stem, &mut warnings)?;
         let character = rooted.as_ref().unwrap_or(character);
-        let model = self.prepare(character, stem, container, &mut warnings, progress)?;
+        let clips = self.prepare(character, stem, container, &mut warnings, progress)?;
+        let model = character.model.clone().without_clips();
+        let model = model.with_clips(clips.iter().map(|own| own.clip.clone()))?;
         let mut asset = character.import.asset().clone().with_model(model)?;
+        if self.matching.is_wanted() {
+            let own = character.import.model().clips().len();
+            asset = (self.matching).add_to(asset, (&clips, own), progress, &mut warnings)?;
+        } else if self.no_match {
+            asset = asset.with_database(None);
+        }
         if self.face_forward {
             asset = asset.facing_forward()?;
         }
@@ -182,6 +200,11 @@ impl Recipe {
             }
             None if asset.graph_file().is_some() => {
                 "the file's own graph, which --graph replaces and --no-graph leaves out".to_owned()
+            }
+            None if self.matching.is_wanted() => "--match".to_owned(),
+            None if asset.database().is_some() => {
+                "the file's own database, which --match replaces and --no-match leaves out"
+                    .to_owned()
             }
             None => return Ok(asset),
         };
@@ -248,7 +271,7 @@ impl Recipe {
         })
     }
 
-    /// The character with the clips that were chosen, edited and compressed.
+    /// The clips that were chosen, edited and compressed.
     fn prepare(
         &self,
         character: &Subject,
@@ -256,7 +279,7 @@ impl Recipe {
         container: Container,
         warnings: &mut Vec<String>,
         progress: &Progress,
-    ) -> Result<Model> {
+    ) -> Result<Vec<Numbered>> {
         let chosen = self.choosing.apply(numbered(character, stem, warnings))?;
         self.editing.require_matches(&chosen)?;
         let editor = Editor::new(&self.editing, character)?;
@@ -284,7 +307,7 @@ impl Recipe {
                 let alone = bare.clone().with_clips([clip])?;
                 clip = alone.compressed(max_error).context("--compress")?.clips()[0].clone();
             }
-            clips.push(clip);
+            clips.push(Numbered { clip, ..*own });
         }
         if compressed_again > 0 {
             warnings.push(format!(
@@ -292,6 +315,6 @@ impl Recipe {
                 counted(compressed_again, "clip")
             ));
         }
-        Ok(bare.with_clips(clips)?)
+        Ok(clips)
     }
 }

@@ -29,7 +29,7 @@ impl State {
         let player = self.graph.as_ref().and_then(|graph| graph.player.as_ref());
         let graph = player
             .map(|player| player.shown.definition.clone())
-            .filter(|definition| definition.has_gaits());
+            .filter(|definition| definition.is_steered());
         if let Some((driver, graph)) = self.driver_mut().zip(graph.as_ref())
             && driver.character.definition() != graph
             && driver.character.redefine(graph, 0.2).is_err()

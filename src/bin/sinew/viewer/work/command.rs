@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use sinew::import::printable;
 
 use super::{ClipEdits, RigKey};
-use crate::commands::convert;
+use crate::inputs::choosing::numbered;
 use crate::viewer::document::Document;
 
 /// The flags that choose and edit clips. Edits to clips that the files no longer have are left out.
 pub fn clip_flags(document: &Document, edits: &ClipEdits) -> Vec<String> {
-    let clips = convert::numbered(&document.original, &document.stem(), &mut Vec::new());
+    let clips = numbered(&document.original, &document.stem(), &mut Vec::new());
     let new_names = edits.values().map(|edit| edit.name.as_str());
     let mut bearers = HashMap::<&str, usize>::new();
     for name in clips.iter().map(|own| own.clip.name()).chain(new_names) {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use sinew::Clip;
 use sinew::import::Format;
 
-use crate::inputs::subject::Subject;
+use super::subject::Subject;
 
 #[derive(clap::Args)]
 pub struct Choosing {

@@ -1,0 +1,367 @@
+//! A matched character's steps. The take says when a foot lifts and how it swings, and the steering where it lands.
+//!
+//! A swing that has begun is finished whichever take comes next, and a foot that no take would move steps by itself.
+
+use glam::{FloatExt, Vec3};
+
+use super::motion::Matching;
+use super::segment::{Segment, Step, sided};
+use super::situation::Situation;
+use super::stack::{MOST_SEGMENTS, Voice};
+use crate::locomotion::gait::through;
+use crate::locomotion::stepper::{Flight, LEAST_LIFT, Stepper};
+use crate::math::easing::{closed_share, hump, smoothstep, wrapped};
+use crate::math::level::direction_of;
+use crate::rigging::feet::{FootPlan, Swing};
+use crate::snapshot::{Fields, Plain};
+
+/// In seconds: the quickest and the slowest swing, one that no take times, and the shortest stance.
+const SWINGS: [f32; 2] = [0.24, 0.9];
+const OWN_SWING: f32 = 0.36;
+const SHORTEST_STANCE: f32 = 0.07;
+/// A take's swing is not joined after this share of it.
+const LATEST_JOIN: f32 = 0.7;
+/// In leg lengths a second, the speed from which both feet may be in the air.
+const RUNNING: f32 = 1.7;
+/// In leg lengths: the furthest that a foot stands from the body, unless the take's does further, and by how much more it may
+/// before it lifts early.
+const REACH: f32 = 0.44;
+const OVERSTRIDE: f32 = 0.12;
+/// A foot that the take leaves standing steps if it is further than this from the take's, in leg lengths and radians.
+const ASTRAY: [f32; 2] = [0.15, 0.5];
+/// In radians: from which twist a foot pivots where the take's does, and from which it pivots anyway.
+const TWISTS: [f32; 2] = [0.15, 0.9];
+
+/// How far one foot is in its stride. Its places are in a [`Stepper`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stride {
+    /// The share of its swing that has passed, or the seconds that it has stood.
+    time: f32,
+    /// Shares of its swing a second.
+    pace: f32,
+    /// The step whose shape its swing has: a segment, and twice the step's number plus its foot.
+    shape: Option<(usize, usize)>,
+}
+
+/// What the take that plays does with one foot. Times are the character's.
+pub(super) struct Cue<'a> {
+    situation: &'a Situation<'a>,
+    voice: &'a Voice,
+    segment: &'a Segment,
+    /// The character's, and the take's.
+    foot: usize,
+    side: usize,
+    landed: usize,
+    rate: f32,
+    /// Where the take has the foot, for the body as it is.
+    posed: (Vec3, f32),
+}
+
+impl<'a> Cue<'a> {
+    pub fn new(situation: &'a Situation<'a>, voice: &'a Voice, foot: usize) -> Self {
+        let (segment, side) = (
+            situation.matching.segment(voice.cursor),
+            foot ^ usize::from(voice.cursor.is_mirrored),
+        );
+        let mut cue = Self {
+            landed: segment.steps_landed(side, voice.cursor.time),
+            rate: voice.rate,
+            posed: Default::default(),
+            situation,
+            voice,
+            segment,
+            foot,
+            side,
+        };
+        cue.posed = situation.placed(situation.steering, cue.standing());
+        cue
+    }
+
+    /// The foot's place and heading from the take's root.
+    fn standing(&self) -> (Vec3, f32) {
+        let Voice { cursor, .. } = self.voice;
+        let own = sided(
+            self.segment.foot(self.side, cursor.time),
+            cursor.is_mirrored,
+        );
+        if !self.voice.is_evened {
+            return own;
+        }
+        let other = sided(
+            self.segment.foot(1 - self.side, cursor.time),
+            !cursor.is_mirrored,
+        );
+        (own.0.midpoint(other.0), own.1.midpoint(other.1))
+    }
+
+    /// The step that it is taking or takes next, with the seconds until that lifts and lands.
+    fn next(&self) -> Option<(&'a Step, [f32; 2])> {
+        let step = self.segment.steps[self.side].get(self.landed)?;
+        let until = |time: f32| (time - self.voice.cursor.time) / self.rate;
+        (self.rate > 0.3).then(|| (step, [until(step.lift), until(step.landing)]))
+    }
+
+    /// The step that it has just taken.
+    fn last(&self) -> Option<&'a Step> {
+        let step = self.segment.steps[self.side].get(self.landed.checked_sub(1)?)?;
+        (self.rate > 0.3 && self.voice.cursor.time < step.landing + 0.35).then_some(step)
+    }
+
+    fn is_swinging(&self) -> bool {
+        self.next().is_some_and(|(_, [lift, _])| lift <= 0.0)
+    }
+
+    /// The seconds of the stride that the take is in, at its own rate.
+    pub fn cycle(&self) -> Option<f32> {
+        let next = self.next().filter(|(_, [lift, _])| *lift < 0.8);
+        Some(next.map(|(step, _)| step).or(self.last())?.cycle)
+    }
+
+    /// How far a planted foot that is being left behind is beyond the leg's reach.
+    pub fn overreach(&self, stepper: &Stepper) -> f32 {
+        let (steering, leg) = (self.situation.steering, self.situation.leg());
+        let from_body = stepper.place - steering.position;
+        let own = self.posed.0.distance(steering.position) + 0.05 * leg;
+        let is_left = stepper.flight.is_none() && from_body.dot(steering.velocity.value) < 0.0;
+        if is_left {
+            (from_body.length() - own.max(REACH * leg)).max(0.0)
+        } else {
+            0.0
+        }
+    }
+
+    /// Where a foot belongs that lands after so many seconds, as in `step` or else as the take stands.
+    fn foothold(&self, step: Option<&Step>, seconds: f32, other: &Stepper) -> (Vec3, f32) {
+        let Situation {
+            steering,
+            options,
+            terrain,
+            ..
+        } = *self.situation;
+        let (own, settling) = match step {
+            Some(step) => (
+                sided((step.place, step.heading), self.voice.cursor.is_mirrored),
+                step.settling / self.rate,
+            ),
+            None => (self.standing(), 0.5 * OWN_SWING),
+        };
+        let [landing, settled] =
+            [0.0, settling].map(|more| steering.after(seconds + more, options));
+        let (place, heading) = self.situation.placed(&settled, own);
+        let place = place + terrain.uphill(settled.position - landing.position);
+        let leg = self.situation.leg();
+        let place = landing.position + (place - landing.position).clamp_length_max(0.5 * leg);
+        (
+            other.kept_clear(self.foot, place, heading, 0.75 * leg),
+            heading,
+        )
+    }
+}
+
+impl Stride {
+    /// As the take has it.
+    pub fn resumed(cue: &Cue<'_>) -> (Self, Stepper) {
+        let (place, heading) = cue.posed;
+        let mut stepper = Stepper {
+            place,
+            heading,
+            flight: None,
+        };
+        let mut stride = Self {
+            time: 1.0,
+            ..Self::default()
+        };
+        if let Some((step, [lift, landing])) = cue.next().filter(|_| cue.is_swinging()) {
+            let elsewhere = Stepper {
+                place: Vec3::splat(1e6),
+                ..stepper
+            };
+            stride.lift(cue, &mut stepper, &elsewhere, Some((step, landing)));
+            (stride.time, stride.pace) = (lift / (lift - landing), (landing - lift).recip());
+            stepper.place += cue.situation.steering.velocity.value * (lift - 0.5 * step.settling);
+        }
+        (stride, stepper)
+    }
+
+    /// Gives the share of `seconds` after which the foot landed, if it did. `other` is the other foot.
+    pub fn step(
+        &mut self,
+        cue: &Cue<'_>,
+        stepper: &mut Stepper,
+        other: (&Cue<'_>, &Stepper, &Self),
+        seconds: f32,
+    ) -> Option<f32> {
+        match stepper.flight {
+            Some(flight) => self.swing(cue, stepper, flight, other.1, seconds),
+            None => {
+                self.time = (self.time + seconds).min(1.0);
+                pivot(cue, stepper, seconds);
+                if let Some(step) = self.reason_to_lift(cue, stepper, other) {
+                    self.lift(cue, stepper, other.1, step);
+                }
+                None
+            }
+        }
+    }
+
+    /// If it is to lift: the take's step that it follows, if any, and the seconds until that lands.
+    fn reason_to_lift<'a>(
+        &self,
+        cue: &Cue<'a>,
+        stepper: &Stepper,
+        (other_cue, other, other_stride): (&Cue<'_>, &Stepper, &Self),
+    ) -> Option<Option<(&'a Step, f32)>> {
+        (self.time > SHORTEST_STANCE).then_some(())?;
+        let (steering, leg) = (cue.situation.steering, cue.situation.leg());
+        let is_overstretched = cue.overreach(stepper) > OVERSTRIDE * leg;
+        let is_running = steering.velocity.value.length() > RUNNING * leg;
+        let is_free = other.flight.is_none()
+            || (is_running && other_stride.time > 0.3)
+            || (other_stride.time > 0.5 && (other_cue.is_swinging() || is_overstretched));
+        is_free.then_some(())?;
+        let next = cue.next();
+        if let Some((step, [lift, landing])) = next {
+            let is_due = lift <= 0.0 && lift / (lift - landing) < LATEST_JOIN;
+            if is_due || (is_overstretched && landing < 0.6) {
+                return Some(Some((step, landing)));
+            }
+        }
+        if is_overstretched {
+            return Some(None);
+        }
+        let is_left_standing = |cue: &Cue<'_>, soon: f32| {
+            cue.next().is_none_or(|(_, [lift, _])| lift > soon) && cue.last().is_none()
+        };
+        (other.flight.is_none() && is_left_standing(cue, 0.6) && is_left_standing(other_cue, 0.3))
+            .then_some(())?;
+        // The foot that is further astray goes first, and sets out before the body has left it.
+        let astray = |cue: &Cue<'_>, own: &Stepper| {
+            let soon = cue.posed.0 + steering.velocity.value * 0.15;
+            let twist = wrapped(cue.posed.1 + steering.heading.rate * 0.1 - own.heading);
+            (own.place.distance(soon) / (ASTRAY[0] * leg)).max(twist.abs() / ASTRAY[1])
+        };
+        (astray(cue, stepper) >= astray(other_cue, other).max(1.0)).then_some(None)
+    }
+
+    fn lift(
+        &mut self,
+        cue: &Cue<'_>,
+        stepper: &mut Stepper,
+        other: &Stepper,
+        step: Option<(&Step, f32)>,
+    ) {
+        let seconds = step.map_or(OWN_SWING, |(_, landing)| {
+            landing.clamp(SWINGS[0], SWINGS[1])
+        });
+        let (place, heading) = cue.foothold(step.map(|(step, _)| step), seconds, other);
+        stepper.flight = Some(Flight::to(place, heading));
+        *self = Self {
+            time: 0.0,
+            pace: seconds.recip(),
+            shape: step.map(|_| (cue.voice.cursor.segment, 2 * cue.landed + cue.side)),
+        };
+    }
+
+    fn swing(
+        &mut self,
+        cue: &Cue<'_>,
+        stepper: &mut Stepper,
+        mut flight: Flight,
+        other: &Stepper,
+        seconds: f32,
+    ) -> Option<f32> {
+        let rest = 1.0 - self.time.clamp(0.0, 1.0);
+        let left = rest / self.pace.max(1.0);
+        // A take that has only just lifted this foot is a whole step on, or back.
+        let followed = cue
+            .next()
+            .filter(|&(_, [_, landing])| landing < left + 0.1 + 0.4 * rest);
+        let (step, wanted) = match (followed, cue.last()) {
+            (Some((step, [_, landing])), _) => (Some(step), rest / (landing + seconds)),
+            (None, Some(step)) => (Some(step), self.pace.max(1.2 / OWN_SWING)),
+            (None, None) => (None, self.pace.max(OWN_SWING.recip())),
+        };
+        let wanted = wanted.clamp(SWINGS[1].recip(), SWINGS[0].recip());
+        self.pace = self.pace.lerp(wanted, closed_share(seconds, 0.04)).max(1.0);
+        let change = self.pace * seconds;
+        if change >= rest {
+            stepper.land(flight);
+            *self = Self::default();
+            return Some(rest / change.max(f32::MIN_POSITIVE));
+        }
+        self.time += change;
+        let foothold = cue.foothold(step, (rest - change) / self.pace, other);
+        flight.steer(foothold, self.time, seconds, cue.situation.leg());
+        stepper.flight = Some(flight);
+        None
+    }
+
+    pub fn plan(&self, matching: &Matching, stepper: &Stepper, foot: usize) -> FootPlan {
+        let Some(flight) = stepper.flight else {
+            return FootPlan {
+                place: stepper.place,
+                heading: stepper.heading,
+                swing: None,
+                pivots: true,
+            };
+        };
+        let (leg, time) = (matching.body.leg_length, self.time.clamp(0.0, 1.0));
+        let mut swing = Swing {
+            time,
+            seconds_left: (1.0 - time) / self.pace.max(1.0),
+            way: smoothstep(0.0, 1.0, time),
+            lift: LEAST_LIFT * leg * hump(time),
+            detour: Vec3::ZERO,
+        };
+        let shape = self.shape.and_then(|(segment, step)| {
+            matching.store().segments.get(segment)?.steps[step % 2].get(step / 2)
+        });
+        if let Some(step) = shape.filter(|step| step.length > 0.01 * leg) {
+            // A step that is much shorter than the take's has little of its shape.
+            let way = flight.target.value - stepper.place;
+            let share = smoothstep(0.1, 0.8, way.length() / step.length);
+            swing.way = swing.way.lerp(through(&step.ways, time), share);
+            swing.lift = swing.lift.lerp(through(&step.lifts, time), share);
+            swing.detour = Vec3::Y.cross(way.clamp_length_max(step.length))
+                * ([1.0, -1.0][foot] * share * through(&step.detours, time));
+        }
+        FootPlan {
+            place: flight.target.value,
+            heading: flight.heading.value,
+            swing: Some(swing),
+            pivots: false,
+        }
+    }
+}
+
+/// Turns a planted foot on its ball, as far as the take does and its leg needs.
+fn pivot(cue: &Cue<'_>, stepper: &mut Stepper, seconds: f32) {
+    let twist = wrapped(cue.posed.1 - stepper.heading);
+    if twist.abs() <= TWISTS[0] {
+        return;
+    }
+    let [before, now] = [-cue.rate * seconds, 0.0].map(|earlier| {
+        let time = cue.voice.cursor.time + earlier;
+        cue.segment.root(time).1 + cue.segment.foot(cue.side, time).1
+    });
+    let (_, captured) = sided(
+        (Vec3::ZERO, wrapped(now - before)),
+        cue.voice.cursor.is_mirrored,
+    );
+    let forced = (twist.abs() - TWISTS[1]).min(8.0 * seconds);
+    let angle = (captured * twist.signum()).max(forced);
+    let angle = angle.min(twist.abs() - TWISTS[0]).max(0.0) * twist.signum();
+    let ball = cue.situation.matching.body.soles[cue.foot].reaches[1];
+    stepper.place += (direction_of(stepper.heading) - direction_of(stepper.heading + angle)) * ball;
+    stepper.heading = wrapped(stepper.heading + angle);
+}
+
+impl Plain for Stride {
+    fn list(&mut self, fields: &mut impl Fields) {
+        fields.numbers([&mut self.time, &mut self.pace]);
+        fields.optional(&mut self.shape, |fields, (segment, step)| {
+            fields.index(segment, MOST_SEGMENTS);
+            fields.index(step, 1 << 24);
+        });
+    }
+}

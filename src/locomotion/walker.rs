@@ -25,8 +25,10 @@ const STEEPEST_LEAN: f32 = 0.25;
 const LEAN: [f32; 2] = [0.03, 0.2];
 /// Takes lean by themselves, though less than the steering asks for.
 const MATCHED_LEAN: f32 = 0.4;
-/// About half of the seconds for which a matched foot is down.
-const HALF_STANCE: f32 = 0.27;
+/// In seconds, what counts as half of a matched stance. It is long, since captured legs are straight, and must crouch more on a slope.
+const HALF_STANCE: f32 = 0.5;
+/// In leg lengths, how much further a take's leg reaches as it lands on the level.
+const SLACK: f32 = 0.04;
 
 /// It is in model space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -285,7 +287,7 @@ impl Walker {
             &self.terrain,
             self.hip_turn.value,
         );
-        (self.matcher?).trace(&situation, self.drive.stack.as_ref()?, to_world)
+        (self.matcher?).trace(&situation, self.drive.stack.as_ref()?, &self.feet, to_world)
     }
 
     /// Learns the slope around it, and gives how far the ground is above it.
@@ -297,16 +299,21 @@ impl Walker {
     /// For the feet of a pose in which the states of its kind have this weight.
     pub fn plan(&self, locomotion: &Locomotion, mut weight: f32) -> Plan {
         let velocity = self.steering.velocity.value;
+        let mut slack = 0.0;
         let (feet, half_stance) = match locomotion {
             Locomotion::Gaits(gaits) => {
                 let maneuver = gaits.maneuver(&self.drive);
                 weight *= 1.0 - maneuver.map_or(0.0, |(_, own)| smoothstep(0.0, 1.0, own.weight));
                 self.plan_gaits(gaits)
             }
-            Locomotion::Matching(matching) => (
-                (self.matcher.unwrap_or_default()).plan(matching, &self.feet),
-                (velocity * HALF_STANCE).clamp_length_max(0.4 * matching.body.leg_length),
-            ),
+            Locomotion::Matching(matching) => {
+                let (leg, slope) = (matching.body.leg_length, self.terrain.slope);
+                slack = SLACK * leg * (1.0 - smoothstep(0.1, 0.45, slope.length()));
+                (
+                    (self.matcher.unwrap_or_default()).plan(matching, &self.feet, slope),
+                    (velocity * HALF_STANCE).clamp_length_max(0.75 * leg),
+                )
+            }
         };
         let lean = self.lean.value.clamp_length_max(2.0 * STEEPEST_LEAN) * weight;
         Plan {
@@ -317,6 +324,7 @@ impl Walker {
             feet,
             velocity,
             half_stance,
+            slack,
         }
     }
 }

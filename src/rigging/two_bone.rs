@@ -124,6 +124,16 @@ impl TwoBone {
         }
     }
 
+    /// Where the middle joint goes when the limb starts straight, in the root joint's space.
+    pub(super) fn bend_in_root(&self, rest: &Pose) -> Vec3 {
+        let between = relative(
+            rest,
+            self.skeleton.parent(self.joints[1]),
+            Some(self.joints[0]),
+        );
+        (between.matrix3 * self.bend).as_vec3()
+    }
+
     pub(super) fn has_loose_end(&self) -> bool {
         self.loose_end.is_some()
     }

@@ -33,6 +33,7 @@ mod gait_blends;
 mod gaze;
 mod graph_files;
 mod locomotion;
+mod matching;
 mod outfits;
 mod ragdolls;
 mod sets;

@@ -325,19 +325,24 @@ fn set_of_characters(hashes: &mut Hashes, rng: &mut Rng) {
 }
 
 /// Over stairs, in all directions.
-fn steered_character(hashes: &mut Hashes, rng: &mut Rng) {
+fn steered_characters(hashes: &mut Hashes, rng: &mut Rng) {
     let gaits = ["Idle", "Walk", "RunTravel", "StrafeLeft", "TurnLeft"];
-    let definition = CharacterDef::builder(MODEL.clone())
-        .gaits(gaits)
-        .build()
-        .unwrap();
+    let walker = CharacterDef::builder(MODEL.clone()).gaits(gaits);
+    steer(hashes, rng, "locomotion", &walker.build().unwrap());
+    let humanoid = Humanoid::detect(&MODEL).unwrap();
+    let database = locomotion::Database::builder(&humanoid).takes(MODEL.clips());
+    let asset = Asset::new(MODEL.clone()).with_database(database.build().unwrap());
+    steer(hashes, rng, "matching", &CharacterDef::builder(asset).build().unwrap());
+}
+
+fn steer(hashes: &mut Hashes, rng: &mut Rng, name: &'static str, definition: &CharacterDef) {
     let stairs = |ray: Ray| {
         Some(rigging::GroundHit::new(
             ray.origin.with_y(0.15 * (3.0 * ray.origin.z).floor()),
             Vec3::Y,
         ))
     };
-    let (mut character, mut bytes) = (Character::new(&definition, Transform::IDENTITY), Vec::new());
+    let (mut character, mut bytes) = (Character::new(definition, Transform::IDENTITY), Vec::new());
     for _ in 0..30 {
         let [velocity, facing] = [(); 2].map(|()| Vec3::new(rng.f32() - 0.5, 0.0, rng.f32() - 0.5));
         character.steer(
@@ -349,7 +354,7 @@ fn steered_character(hashes: &mut Hashes, rng: &mut Rng) {
             bytes.clear();
             character.save(&mut bytes);
             bytes.reverse();
-            hashes.add("locomotion", &bytes);
+            hashes.add(name, &bytes);
         }
     }
 }
@@ -361,7 +366,7 @@ fn all_hashes() -> String {
     prepared_clips(&mut hashes);
     whole_character(&mut hashes, rng);
     set_of_characters(&mut hashes, rng);
-    steered_character(&mut hashes, rng);
+    steered_characters(&mut hashes, rng);
     hashes.text()
 }
 

@@ -63,3 +63,55 @@ fn a_bad_course_or_clip_is_named_and_nothing_is_written() {
     }
     assert_eq!(folder.names(), ["course.json"]);
 }
+
+#[test]
+fn one_command_cooks_a_matched_character_that_drives_and_is_timed() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("course.json"), COURSE).unwrap();
+    folder.succeed("convert --keep Idle --keep WalkTravel --keep RunTravel --rename RunTravel=Dash -o takes.glb");
+    folder.succeed("convert --keep Wave -o hero.glb");
+    folder.succeed("convert hero.glb --animations takes.glb --match --match-tag Dash=fast --match-weight head=2 --compress -o hero.sinew");
+    let info = folder.json("info hero.sinew --json");
+    let takes = info["matching"]["takes"].as_array().unwrap();
+    assert!(takes.len() == 3 && takes.iter().any(|take| take["tag"] == "fast"));
+    assert!(
+        folder
+            .succeed("info hero.sinew")
+            .contains("nothing moves forwards faster than 1.2 m/s")
+    );
+    assert!(
+        sinew::CharacterDef::load(folder.path("hero.sinew"))
+            .unwrap()
+            .is_steered()
+    );
+    folder.succeed("drive hero.sinew --match --course course.json -o take.glb");
+    assert_eq!(
+        folder.json("info take.glb --json")["clips"][0]["duration"],
+        3.0
+    );
+    assert!(
+        folder.json("bench hero.sinew --match --characters 9 --json")["ns_per_character"]["min"]
+            .is_number()
+    );
+
+    for (line, cause) in [
+        ("convert --match -o a.glb", "only a .sinew file"),
+        (
+            "convert --match --match-tag Crouch*=crouch -o a.sinew",
+            "no clip is named \"Crouch*\"",
+        ),
+        (
+            "convert --match --match-tag *=all -o a.sinew",
+            "every take has a tag",
+        ),
+        ("convert --match=Dodge -o a.sinew", "no take is a loop"),
+        (
+            "convert hero.sinew --trim Idle=1..2 -o a.sinew",
+            "--no-match",
+        ),
+    ] {
+        let error = folder.fail(line);
+        assert!(error.contains(cause), "{error}");
+    }
+    folder.succeed("convert hero.sinew --trim Idle=1..2 --no-match -o a.sinew");
+}

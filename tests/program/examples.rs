@@ -26,6 +26,7 @@ fn the_examples_draw_a_moving_character() {
         "cross_fade",
         "layers",
         "uneven_ground",
+        "matching",
         "spring_chain",
         "town",
     ] {

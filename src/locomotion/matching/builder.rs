@@ -111,7 +111,7 @@ impl<'a> DatabaseBuilder<'a> {
                     "none of its takes {unusable}"
                 );
             }
-            judge(&mut own, humanoid.leg_length());
+            judge(&mut own);
         }
         let take = |(clip, tag): (&Clip, Option<String>)| Take {
             name: clip.name().to_owned(),

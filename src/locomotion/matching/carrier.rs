@@ -9,7 +9,7 @@ use crate::skeleton::Skeleton;
 /// One take's. Whatever is above the hips goes to rest, so takes blend well wherever each has its travel.
 #[derive(Debug)]
 pub(super) struct Carrier {
-    /// The hips, and what is keyed beside their line, such as feet that hang from the root. Each has the way from model space to
+    /// The hips, and then what is keyed beside their line, such as feet that hang from the root. Each has the way from model space to
     /// its parent's, once that rests.
     carried: Vec<(usize, Affine3A)>,
     /// The nodes above the hips that the take moves.
@@ -24,7 +24,8 @@ impl Carrier {
         let is_beside = |&node: &usize| {
             skeleton.parent(node).is_none_or(|own| line.contains(&own))
                 && !line.contains(&node)
-                && (node == hips || skeleton.subtree(node).any(&moves))
+                && node != hips
+                && skeleton.subtree(node).any(&moves)
         };
         let mut carrier = Self {
             trunk: line.iter().copied().filter(|&node| moves(node)).collect(),
@@ -35,17 +36,30 @@ impl Carrier {
             let parent = skeleton.parent(node).map(|own| pose.model_transform(own));
             (node, parent.unwrap_or_default().inverse())
         };
-        carrier.carried = (skeleton.depth_first().filter(is_beside).map(into_parent)).collect();
+        carrier.carried = [hips]
+            .into_iter()
+            .chain(skeleton.depth_first().filter(is_beside))
+            .map(into_parent)
+            .collect();
         carrier
     }
 
-    /// Moves the body by `motion`, in model space.
+    /// Moves the body by a level `motion` in model space, and its hips to a height.
     #[inline]
-    pub fn carry(&self, skeleton: &Skeleton, motion: Affine3A, locals: &mut Locals) {
+    pub fn carry(
+        &self,
+        skeleton: &Skeleton,
+        motion: Affine3A,
+        hip_height: f32,
+        locals: &mut Locals,
+    ) {
+        let mut rise = None;
         for &(node, into_parent) in &self.carried {
             let above = skeleton.ancestors(node);
             let model = above.fold(locals.affine(node), |below, own| locals.affine(own) * below);
-            let local = locals.get(node).placed_as(into_parent * (motion * model));
+            let mut model = motion * model;
+            model.translation.y += *rise.get_or_insert(hip_height - model.translation.y);
+            let local = locals.get(node).placed_as(into_parent * model);
             locals.set_part(node, TRANSLATION, local.translation.extend(0.0).into());
             locals.set_part(node, ROTATION, local.rotation.into());
         }

@@ -11,22 +11,23 @@ use super::segment::{Segment, sided};
 pub(super) const HORIZONS: [f32; 3] = [0.25, 0.5, 0.9];
 pub(crate) const MOST_BONES: usize = 6;
 pub(super) const MOST_FEATURES: usize = 64;
-/// The groups that have a weight, each with its features. The posture's one comes next, and then six for each further bone.
+/// The groups that have a weight, each with its features. The style's two come next, and then six for each further bone.
 pub(crate) const GROUPS: [(&str, Range<usize>); 4] = [
     ("feet", 0..12),
     ("hips", 12..15),
     ("path", 15..21),
     ("facing", 21..24),
 ];
-const POSTURE: usize = 24;
+const STYLE: usize = 24;
 
 /// The differences that count as 1, in leg lengths, seconds and radians.
-const FOOT_PLACE: f32 = 0.16;
+const FOOT_PLACE: f32 = 0.13;
 const FOOT_VELOCITY: f32 = 1.3;
 const HIP_HEIGHT: f32 = 0.06;
-const HIP_VELOCITY: f32 = 0.5;
-const PATH_VELOCITY: f32 = 0.4;
+const HIP_VELOCITY: f32 = 0.33;
+const PATH_VELOCITY: f32 = 0.33;
 const TURN: f32 = 0.35;
+const RUNNING: f32 = 0.4;
 const BONE_PLACE: f32 = 0.15;
 const BONE_VELOCITY: f32 = 1.0;
 /// The seconds over which a velocity is measured.
@@ -59,14 +60,14 @@ pub(super) struct Trajectory {
 
 impl Weights {
     pub(super) fn feature_count(&self) -> usize {
-        POSTURE + 1 + 6 * self.bones.len()
+        STYLE + 2 + 6 * self.bones.len()
     }
 
     /// Each part's name, and its features.
     pub(super) fn parts(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
-        let bones = (POSTURE + 1..).step_by(6).zip(&self.bones);
+        let bones = (STYLE + 2..).step_by(6).zip(&self.bones);
         (GROUPS.into_iter())
-            .chain([("posture", POSTURE..POSTURE + 1)])
+            .chain([("style", STYLE..STYLE + 2)])
             .chain(bones.map(|(first, bone)| (bone.name.as_str(), first..first + 6)))
     }
 
@@ -85,7 +86,7 @@ impl Weights {
         let add_point = |features: &mut Features, [now, next]: [Vec3; 2], scales: [f32; 2]| {
             let over_ground = way + next + Vec3::Y.cross(next) * turn - now;
             features.extend((flipped(now) * scales[0]).to_array());
-            features.extend((flipped(over_ground) * (scales[1] / INSTANT)).to_array());
+            features.extend((relative(flipped(over_ground) / INSTANT) * scales[1]).to_array());
         };
         for foot in [0, 1].map(|foot| foot ^ usize::from(is_mirrored)) {
             let ankle = [time, time + INSTANT].map(|time| segment.foot(foot, time).0);
@@ -98,8 +99,8 @@ impl Weights {
         let (index, share) = segment.place_of(time);
         let frame = &segment.frames[index + usize::from(share > 0.5)];
         features.push(frame.hip_height * hips / (HIP_HEIGHT * leg));
-        features.extend([0.0; POSTURE - GROUPS[1].1.start - 1]);
-        features.push(frame.oddness);
+        features.extend([0.0; STYLE - GROUPS[1].1.start - 1]);
+        features.extend([frame.oddness, frame.running / RUNNING]);
         for (own, bone) in self.bones.iter().enumerate() {
             let own = if is_mirrored { bone.opposite } else { own };
             let place = [time, time + INSTANT].map(|time| {
@@ -123,33 +124,56 @@ impl Weights {
         features
     }
 
-    /// Those of a body that has the pose of `present`, and is to go on plainly along a trajectory.
-    pub(super) fn query(&self, present: &Features, trajectory: &Trajectory, leg: f32) -> Features {
+    /// Those of a body that has the pose of `present`, and is to go on plainly along a trajectory. `feet` are the level places
+    /// of those that stand, which may not be where that pose has them.
+    pub(super) fn query(
+        &self,
+        present: &Features,
+        trajectory: &Trajectory,
+        feet: [Option<Vec3>; 2],
+        running: f32,
+        leg: f32,
+    ) -> Features {
         let mut query = present.clone();
         self.set_trajectory(&mut query, trajectory, leg);
-        query[POSTURE] = 0.0;
+        for (own, place) in query.chunks_mut(6).zip(feet) {
+            if let Some(place) = place.map(|own| own * (self.groups[0].sqrt() / (FOOT_PLACE * leg)))
+            {
+                (own[0], own[2]) = (own[0].midpoint(place.x), own[2].midpoint(place.z));
+            }
+        }
+        (query[STYLE], query[STYLE + 1]) = (0.0, running / RUNNING);
         query
     }
 
     fn set_trajectory(&self, features: &mut Features, trajectory: &Trajectory, leg: f32) {
         let [_, hips, path, facing] = self.groups.map(f32::sqrt);
-        let mut set = |first: usize, level: Vec3| {
-            (features[first], features[first + 1]) = (level.x / leg, level.z / leg);
+        let mut set = |first: usize, velocity: Vec3, scale: f32| {
+            let own = relative(velocity / leg) * scale;
+            (features[first], features[first + 1]) = (own.x, own.z);
         };
         set(
             GROUPS[1].1.start + 1,
-            trajectory.velocity * (hips / HIP_VELOCITY),
+            trajectory.velocity,
+            hips / HIP_VELOCITY,
         );
         for (index, (seconds, (way, _))) in HORIZONS.into_iter().zip(trajectory.ahead).enumerate() {
             set(
                 GROUPS[2].1.start + 2 * index,
-                way * (path / (seconds * PATH_VELOCITY)),
+                way / seconds,
+                path / PATH_VELOCITY,
             );
         }
         for (index, (_, turn)) in trajectory.ahead.into_iter().enumerate() {
             features[GROUPS[3].1.start + index] = turn * facing / TURN;
         }
     }
+}
+
+/// A velocity in leg lengths a second, on a scale where a difference counts for less at a run than at a walk.
+#[inline]
+fn relative(velocity: Vec3) -> Vec3 {
+    velocity * (2.0 / (1.0 + velocity.length())).sqrt()
 }
 
 /// The sum of the squared differences.

@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec3};
 
 use super::motion::Matching;
 use super::segment::{Segment, Step, sided};
-use super::situation::Situation;
+use super::situation::{RUNNING, Situation};
 use super::stack::{MOST_SEGMENTS, Voice};
 use crate::locomotion::gait::through;
 use crate::locomotion::stepper::{Flight, LEAST_LIFT, Stepper};
@@ -16,21 +16,25 @@ use crate::rigging::feet::{FootPlan, Swing};
 use crate::snapshot::{Fields, Plain};
 
 /// In seconds: the quickest and the slowest swing, one that no take times, and the shortest stance.
-const SWINGS: [f32; 2] = [0.24, 0.9];
+const SWINGS: [f32; 2] = [0.31, 0.9];
 const OWN_SWING: f32 = 0.36;
 const SHORTEST_STANCE: f32 = 0.07;
 /// A take's swing is not joined after this share of it.
 const LATEST_JOIN: f32 = 0.7;
-/// In leg lengths a second, the speed from which both feet may be in the air.
-const RUNNING: f32 = 1.7;
-/// In leg lengths: the furthest that a foot stands from the body, unless the take's does further, and by how much more it may
+/// In leg lengths: the least and the most that the body may leave a foot behind, as the take's does, and by how much more
 /// before it lifts early.
-const REACH: f32 = 0.44;
+const REACH: [f32; 2] = [0.42, 0.62];
 const OVERSTRIDE: f32 = 0.12;
+/// In leg lengths, the furthest from the body that a foot lands.
+const FURTHEST: f32 = 0.43;
+/// A foot that comes down is at least this share as high as it has far to go, up to so many leg lengths.
+const GLIDE: [f32; 2] = [0.6, 0.022];
 /// A foot that the take leaves standing steps if it is further than this from the take's, in leg lengths and radians.
 const ASTRAY: [f32; 2] = [0.15, 0.5];
 /// In radians: from which twist a foot pivots where the take's does, and from which it pivots anyway.
 const TWISTS: [f32; 2] = [0.15, 0.9];
+/// In radians, the furthest that a foothold is turned from the foot in the pose.
+const WIDEST_TURN: f32 = 1.7;
 
 /// How far one foot is in its stride. Its places are in a [`Stepper`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -117,17 +121,31 @@ impl<'a> Cue<'a> {
         Some(next.map(|(step, _)| step).or(self.last())?.cycle)
     }
 
-    /// How far a planted foot that is being left behind is beyond the leg's reach.
-    pub fn overreach(&self, stepper: &Stepper) -> f32 {
+    /// The seconds until the body has left a planted foot as far behind as it may. Below 0, that is past.
+    pub fn deadline(&self, stepper: &Stepper) -> f32 {
         let (steering, leg) = (self.situation.steering, self.situation.leg());
-        let from_body = stepper.place - steering.position;
-        let own = self.posed.0.distance(steering.position) + 0.05 * leg;
-        let is_left = stepper.flight.is_none() && from_body.dot(steering.velocity.value) < 0.0;
-        if is_left {
-            (from_body.length() - own.max(REACH * leg)).max(0.0)
-        } else {
-            0.0
+        let velocity = steering.velocity.value + steering.velocity.rate * 0.15;
+        let (along, speed) = velocity.normalize_and_length();
+        if stepper.flight.is_some() || speed < 0.1 * leg {
+            return f32::INFINITY;
         }
+        let from_body = stepper.place - steering.position;
+        let (ahead, aside) = (from_body.dot(along), from_body.cross(along).y);
+        let own = self.next().map_or(0.0, |(step, _)| step.trailing);
+        let reach = own.max(REACH[0] * leg).min(REACH[1] * leg);
+        (ahead + (reach * reach - aside * aside).max(0.0).sqrt()) / speed
+    }
+
+    /// Whether a planted foot is so far behind that it must lift, whatever the take does.
+    fn is_overstretched(&self, stepper: &Stepper) -> bool {
+        let speed = self.situation.steering.velocity.value.length();
+        self.deadline(stepper) * speed < -OVERSTRIDE * self.situation.leg()
+    }
+
+    /// The rate of playback at which the take lifts a planted foot by its deadline.
+    pub fn rate_needed(&self, stepper: &Stepper) -> f32 {
+        let lift = self.next().map_or(0.0, |(_, [lift, _])| lift * self.rate);
+        lift.min(0.7) / (self.deadline(stepper).max(0.0) + 0.05)
     }
 
     /// Where a foot belongs that lands after so many seconds, as in `step` or else as the take stands.
@@ -148,9 +166,11 @@ impl<'a> Cue<'a> {
         let [landing, settled] =
             [0.0, settling].map(|more| steering.after(seconds + more, options));
         let (place, heading) = self.situation.placed(&settled, own);
+        // In an about-turn it must not be half a turn from the pose, or it could go either way round.
+        let heading = self.posed.1 + (heading - self.posed.1).clamp(-WIDEST_TURN, WIDEST_TURN);
         let place = place + terrain.uphill(settled.position - landing.position);
         let leg = self.situation.leg();
-        let place = landing.position + (place - landing.position).clamp_length_max(0.5 * leg);
+        let place = landing.position + (place - landing.position).clamp_length_max(FURTHEST * leg);
         (
             other.kept_clear(self.foot, place, heading, 0.75 * leg),
             heading,
@@ -192,7 +212,7 @@ impl Stride {
         seconds: f32,
     ) -> Option<f32> {
         match stepper.flight {
-            Some(flight) => self.swing(cue, stepper, flight, other.1, seconds),
+            Some(flight) => self.swing(cue, stepper, flight, (other.0, other.1), seconds),
             None => {
                 self.time = (self.time + seconds).min(1.0);
                 pivot(cue, stepper, seconds);
@@ -213,11 +233,13 @@ impl Stride {
     ) -> Option<Option<(&'a Step, f32)>> {
         (self.time > SHORTEST_STANCE).then_some(())?;
         let (steering, leg) = (cue.situation.steering, cue.situation.leg());
-        let is_overstretched = cue.overreach(stepper) > OVERSTRIDE * leg;
-        let is_running = steering.velocity.value.length() > RUNNING * leg;
+        let is_overstretched = cue.is_overstretched(stepper);
+        let is_running = steering.velocity.value.length() > RUNNING[0] * leg;
+        // At a walk it waits for the other to land, unless that is about to.
+        let other_left = (1.0 - other_stride.time) / other_stride.pace.max(1.0);
         let is_free = other.flight.is_none()
             || (is_running && other_stride.time > 0.3)
-            || (other_stride.time > 0.5 && (other_cue.is_swinging() || is_overstretched));
+            || other_left < if is_overstretched { 0.1 } else { 0.03 };
         is_free.then_some(())?;
         let next = cue.next();
         if let Some((step, [lift, landing])) = next {
@@ -267,7 +289,7 @@ impl Stride {
         cue: &Cue<'_>,
         stepper: &mut Stepper,
         mut flight: Flight,
-        other: &Stepper,
+        (other_cue, other): (&Cue<'_>, &Stepper),
         seconds: f32,
     ) -> Option<f32> {
         let rest = 1.0 - self.time.clamp(0.0, 1.0);
@@ -281,6 +303,10 @@ impl Stride {
             (None, Some(step)) => (Some(step), self.pace.max(1.2 / OWN_SWING)),
             (None, None) => (None, self.pace.max(OWN_SWING.recip())),
         };
+        // At a walk it must be down before the other has to lift.
+        let speed = cue.situation.steering.velocity.value.length() / cue.situation.leg();
+        let flight_time = 0.05 + 0.3 * smoothstep(RUNNING[0], RUNNING[1], speed);
+        let wanted = wanted.max(rest / (other_cue.deadline(other).max(0.0) + flight_time));
         let wanted = wanted.clamp(SWINGS[1].recip(), SWINGS[0].recip());
         self.pace = self.pace.lerp(wanted, closed_share(seconds, 0.04)).max(1.0);
         let change = self.pace * seconds;
@@ -296,7 +322,13 @@ impl Stride {
         None
     }
 
-    pub fn plan(&self, matching: &Matching, stepper: &Stepper, foot: usize) -> FootPlan {
+    pub fn plan(
+        &self,
+        matching: &Matching,
+        stepper: &Stepper,
+        foot: usize,
+        slope: Vec3,
+    ) -> FootPlan {
         let Some(flight) = stepper.flight else {
             return FootPlan {
                 place: stepper.place,
@@ -317,14 +349,21 @@ impl Stride {
             matching.store().segments.get(segment)?.steps[step % 2].get(step / 2)
         });
         if let Some(step) = shape.filter(|step| step.length > 0.01 * leg) {
-            // A step that is much shorter than the take's has little of its shape.
+            // A step that is much shorter than the take's has little of its shape, and nor has one on stairs.
             let way = flight.target.value - stepper.place;
-            let share = smoothstep(0.1, 0.8, way.length() / step.length);
+            let share = smoothstep(0.1, 0.8, way.length() / step.length)
+                * (1.0 - smoothstep(0.1, 0.45, slope.length()));
             swing.way = swing.way.lerp(through(&step.ways, time), share);
-            swing.lift = swing.lift.lerp(through(&step.lifts, time), share);
+            // One that is hurried is lower.
+            let haste = (self.pace * (step.landing - step.lift)).clamp(1.0, 2.0);
+            swing.lift = swing.lift.lerp(through(&step.lifts, time) / haste, share);
             swing.detour = Vec3::Y.cross(way.clamp_length_max(step.length))
                 * ([1.0, -1.0][foot] * share * through(&step.detours, time));
         }
+        // A captured foot skims the floor, and on another's would scuff it.
+        let to_go = flight.target.value.distance(stepper.place) * (1.0 - swing.way).abs();
+        let least = (GLIDE[0] * to_go).min(GLIDE[1] * leg) * smoothstep(0.0, 0.5, swing.way);
+        swing.lift = swing.lift.max(least);
         FootPlan {
             place: flight.target.value,
             heading: flight.heading.value,

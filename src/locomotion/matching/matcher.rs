@@ -25,7 +25,9 @@ const LAST_SECONDS: f32 = 0.36;
 /// Frames up to so many seconds behind and ahead of what plays are not jumped to. That would stall it, or make it jitter.
 const NEAR: [f32; 2] = [0.7, 0.25];
 /// The slowest and the fastest playback.
-const RATES: [f32; 2] = [0.6, 2.2];
+const RATES: [f32; 2] = [0.6, 2.1];
+/// The fastest playback for the sake of a foot that is being left behind.
+const HASTIEST: f32 = 1.65;
 /// The seconds ahead over which the take's speed is compared with the character's.
 const PACING: f32 = 0.35;
 /// A stop has so many seconds to reach its own stand, before the idle takes over.
@@ -73,7 +75,7 @@ impl Matcher {
                 .start
                 .lerp(seconds.end, (self.until_search / INTERVAL).clamp(0.0, 1.0));
             let found =
-                (!situation.is_at_rest()).then(|| self.search(situation, idle.cursor, true));
+                (!situation.is_at_rest()).then(|| self.search(situation, idle.cursor, None, true));
             *stack = matching.stack_of(found.flatten().map_or(idle, playing));
         }
         keep_within(matching, stack);
@@ -106,8 +108,7 @@ impl Matcher {
         if self.until_search <= 0.0 {
             self.until_search = (self.until_search + INTERVAL).max(0.0);
             if idle_rate.is_none() && !stack.is_full() {
-                let is_stepping = feet.iter().any(|foot| foot.flight.is_some());
-                let next = self.choose(situation, stack.newest(), is_stepping);
+                let next = self.choose(situation, stack.newest(), feet);
                 next.into_iter().for_each(|voice| stack.push(voice));
             }
         }
@@ -129,13 +130,18 @@ impl Matcher {
         landings
     }
 
-    pub fn plan(&self, matching: &Matching, feet: &[Stepper; 2]) -> [FootPlan; 2] {
-        [0, 1].map(|foot| self.strides[foot].plan(matching, &feet[foot], foot))
+    pub fn plan(&self, matching: &Matching, feet: &[Stepper; 2], slope: Vec3) -> [FootPlan; 2] {
+        [0, 1].map(|foot| self.strides[foot].plan(matching, &feet[foot], foot, slope))
     }
 
     /// What is to play in place of `voice`, if anything.
     #[inline(never)]
-    fn choose(&self, situation: &Situation<'_>, voice: &Voice, is_stepping: bool) -> Option<Voice> {
+    fn choose(
+        &self,
+        situation: &Situation<'_>,
+        voice: &Voice,
+        feet: &[Stepper; 2],
+    ) -> Option<Voice> {
         let (matching, cursor) = (situation.matching, voice.cursor);
         let (subset, segment) = (matching.subset(), matching.segment(cursor));
         let is_foreign = !subset.has(cursor.segment);
@@ -148,6 +154,7 @@ impl Matcher {
             if is_coming_to_stand {
                 return None;
             }
+            let is_stepping = feet.iter().any(|foot| foot.flight.is_some());
             if !is_stepping || self.rested == SETTLING {
                 return Some(nearer_idle(
                     matching,
@@ -160,6 +167,7 @@ impl Matcher {
         let found = self.search(
             situation,
             cursor,
+            Some(feet),
             is_foreign || is_ending || voice.is_evened,
         )?;
         Some(Voice {
@@ -172,10 +180,11 @@ impl Matcher {
         &self,
         situation: &Situation<'_>,
         cursor: Cursor,
+        feet: Option<&[Stepper; 2]>,
         must_leave: bool,
     ) -> Option<Cursor> {
         let (store, subset) = (situation.matching.store(), situation.matching.subset());
-        let [present, query] = situation.query(cursor, self.sector);
+        let [present, query] = situation.query(cursor, self.sector, feet);
         let within = if must_leave {
             f32::INFINITY
         } else {
@@ -294,9 +303,8 @@ fn rate_for(
         }
         None => rate = rate.min(1.5),
     }
-    // A foot that is being left behind must lift soon.
     for (cue, foot) in cues.iter().zip(feet) {
-        rate *= 1.0 + (3.0 * cue.overreach(foot) / leg).min(0.5);
+        rate = rate.max(cue.rate_needed(foot).min(HASTIEST));
     }
     rate.min(RATES[1])
 }

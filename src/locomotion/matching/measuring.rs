@@ -9,7 +9,7 @@ use super::oddness::Posture;
 use super::samples::{SAMPLES_PER_SECOND, Sample, around, sample, samples_in, smoothed};
 use super::segment::{Frame, Segment, Step};
 use super::steps::Walk;
-use super::swings::{drift, floor, grounded_runs, swings};
+use super::swings::{drift, floor, grounded_runs, running, swings};
 use crate::anatomy::Humanoid;
 use crate::clip::Clip;
 use crate::locomotion::body::Body;
@@ -37,6 +37,8 @@ struct Passage {
     seconds: f32,
     drift: Vec3,
     roots: Vec<(Vec3, f32)>,
+    hip_heights: Vec<f32>,
+    running: Vec<f32>,
     steps: [Vec<Step>; 2],
     grounded: Vec<Range<usize>>,
 }
@@ -116,7 +118,10 @@ impl Measurer<'_> {
             roots: &roots,
             seconds,
         };
+        let heights = Vec::from_iter(samples.iter().map(|sample| sample.hip_height));
         Passage {
+            hip_heights: smoothed(&heights, 1.0),
+            running: running(&swings, samples.len()),
             steps: walk.steps(&swings),
             grounded: grounded_runs(&swings, samples.len()),
             samples,
@@ -145,8 +150,9 @@ impl Passage {
             frames.push(Frame {
                 ankles: sample.ankles.map(|ankle| self.seen_from_root(index, ankle)),
                 foot_headings: sample.soles.map(|sole| wrapped(sole.heading() - heading)),
-                hip_height: sample.middle.y - root.y,
+                hip_height: self.hip_heights[index] - root.y,
                 restlessness: moves.fold(0.0, f32::max) / ((near.len() - 1) as f32 * self.seconds),
+                running: self.running[index],
                 oddness: 0.0,
                 root,
                 heading,

@@ -201,7 +201,12 @@ impl Matching {
         take.sample_locals(time, locals);
         let mut motion = to_origin(&self.body, segment, time - segment.start);
         motion.translation += glam::Vec3A::from(mirror.map_or(Vec3::ZERO, |own| own.1));
-        carrier.carry(&self.skeleton, motion, locals);
+        carrier.carry(
+            &self.skeleton,
+            motion,
+            segment.hip_height(time - segment.start),
+            locals,
+        );
         if let Some((reflector, _)) = mirror {
             reflector.reflect(locals);
         }

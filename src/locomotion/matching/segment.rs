@@ -38,8 +38,10 @@ pub(crate) struct Frame {
     pub ankles: [Vec3; 2],
     pub foot_headings: [f32; 2],
     pub hip_height: f32,
-    /// How far the posture around it is from what is usual at its speed; mostly 0.
+    /// How far the posture around it is from what is usual for a walk or a run; mostly 0.
     pub oddness: f32,
+    /// From 0 to 1: whether both feet leave the floor in the strides around it.
+    pub running: f32,
     /// How fast the hands and the head move about the root.
     pub restlessness: f32,
 }
@@ -58,6 +60,8 @@ pub(crate) struct Step {
     pub place: Vec3,
     pub heading: f32,
     pub length: f32,
+    /// How far from the root it lifts.
+    pub trailing: f32,
     /// At even moments of the swing: the share of the way that it has come, its height, and as a share of its length how far
     /// it is to the outside of the straight way.
     pub ways: [f32; PIECES + 1],
@@ -108,6 +112,21 @@ impl Segment {
             turned((to - from).with_y(0.0), direction_of(-heading)),
             later - heading,
         )
+    }
+
+    /// Above the floor. It is a smooth curve near the frames' values, since a jolt of the hips grows with the square of the rate
+    /// of playback, and retargeting and noisy captures both leave some.
+    #[inline]
+    pub fn hip_height(&self, time: f32) -> f32 {
+        let frames = time * self.frames_per_second;
+        let middle = ((frames + 0.5) as usize).min(self.frames.len() - 1);
+        let before = (middle.checked_sub(1)).unwrap_or(self.period.map_or(0, |period| period - 1));
+        let after = (middle + 1).min(self.frames.len() - 1);
+        let [a, b, c] = [before, middle, after].map(|frame| self.frames[frame].hip_height);
+        let share = (frames - middle as f32 + 0.5).clamp(0.0, 1.0);
+        a.midpoint(b)
+            .lerp(b, share)
+            .lerp(b.lerp(b.midpoint(c), share), share)
     }
 
     /// A foot's ankle and heading, from the root.

@@ -6,8 +6,13 @@ use super::features::{Features, HORIZONS, Trajectory};
 use super::motion::Matching;
 use super::stack::Cursor;
 use crate::locomotion::steering::{Steering, SteeringOptions};
+use crate::locomotion::stepper::Stepper;
 use crate::locomotion::terrain::Terrain;
+use crate::math::easing::smoothstep;
 use crate::math::level::{direction_of, turned};
+
+/// In leg lengths a second, the speeds between which a walk gives way to a run.
+pub(super) const RUNNING: [f32; 2] = [1.8, 2.5];
 
 #[derive(Clone, Copy)]
 pub(in crate::locomotion) struct Situation<'a> {
@@ -65,7 +70,12 @@ impl<'a> Situation<'a> {
     ///
     /// A speed that the takes in this `sector` do not keep up is asked for as the nearest that they do. Otherwise a slow walk
     /// would be matched by standing, or by one stop after another.
-    pub(super) fn query(&self, cursor: Cursor, sector: usize) -> [Features; 2] {
+    pub(super) fn query(
+        &self,
+        cursor: Cursor,
+        sector: usize,
+        feet: Option<&[Stepper; 2]>,
+    ) -> [Features; 2] {
         let (store, mut steering) = (self.matching.store(), *self.steering);
         let speeds = self.matching.subset().coverage.speeds[sector];
         let (wanted, speed) = (
@@ -96,7 +106,12 @@ impl<'a> Situation<'a> {
             }),
         };
         let present = store.features(cursor);
-        let query = (store.weights).query(&present, &trajectory, store.leg_length);
+        let feet = [0, 1].map(|foot| {
+            let standing = Some(feet?[foot]).filter(|own| own.flight.is_none())?;
+            Some(turned(standing.place - steering.position, to_body))
+        });
+        let running = smoothstep(RUNNING[0], RUNNING[1], speed.max(wanted) / self.leg());
+        let query = (store.weights).query(&present, &trajectory, feet, running, store.leg_length);
         [present, query]
     }
 }

@@ -14,6 +14,9 @@ use crate::math::level::{direction_of, turned};
 /// In seconds: the latest that a landed foot is related to the root, and the swing and the stride of a step that shows neither.
 const LONGEST_SETTLING: f32 = 0.33;
 const USUAL: [f32; 2] = [0.4, 1.1];
+/// The most that a foot is behind or ahead of an even swing, as a share of its way. More comes of a body that starts or stops,
+/// which the character need not do at the same moment.
+const LAG: f32 = 0.12;
 
 /// Samples with their roots.
 pub(super) struct Walk<'a> {
@@ -97,6 +100,7 @@ impl Walk<'_> {
                 };
                 (apart as f32 * self.seconds).clamp(0.4, 1.6)
             }),
+            trailing: (from - self.roots[first as usize].0).with_y(0.0).length(),
             length,
             ..Step::default()
         };
@@ -106,8 +110,8 @@ impl Walk<'_> {
             let time = piece as f32 / PIECES as f32;
             let base = self.base(foot, first.lerp(last, time), time);
             let share_along = |axis: Vec3| (base - from).dot(axis) / length.max(f32::MIN_POSITIVE);
-            step.ways[piece] =
-                smoothstep(0.0, 1.0, time).lerp(share_along(along).clamp(-0.05, 1.05), trust);
+            let even = smoothstep(0.0, 1.0, time);
+            step.ways[piece] = even + trust * (share_along(along) - even).clamp(-LAG, LAG);
             step.detours[piece] = trust * share_along(outwards).clamp(-0.4, 0.4);
             step.lifts[piece] = (base.y - from.y.lerp(to.y, time)).max(0.0);
         }

@@ -130,6 +130,20 @@ pub(super) fn grounded_runs(swings: &[Vec<Range<usize>>; 2], count: usize) -> Ve
     runs(count, |index| is_grounded[index])
 }
 
+/// For each sample, from 0 to 1: whether both feet are off the floor soon after it, or just before.
+pub(super) fn running(swings: &[Vec<Range<usize>>; 2], count: usize) -> Vec<f32> {
+    let [left, right] = swings.each_ref().map(|own| flags(own, count));
+    let mut flights = vec![0.0; count];
+    for flight in runs(count, |index| left[index] && right[index]) {
+        let sureness = (flight.len() as f32 / samples_in(0.06) as f32).min(1.0);
+        // A start is of a run from its first step.
+        let near = flight.start.saturating_sub(samples_in(1.1))
+            ..(flight.end + samples_in(0.35)).min(count);
+        (flights[near].iter_mut()).for_each(|own| *own = sureness.max(*own));
+    }
+    smoothed(&flights, samples_in(0.1) as f32)
+}
+
 /// The height at which the soles stand, around each sample. It follows a studio's floor that is not level.
 pub(super) fn floor(samples: &[Sample], swings: &[Vec<Range<usize>>; 2]) -> Vec<f32> {
     let is_up = swings.each_ref().map(|own| flags(own, samples.len()));

@@ -7,6 +7,7 @@ use super::matcher::{Matcher, is_near};
 use super::segment::sided;
 use super::situation::Situation;
 use super::stack::{Cursor, Stack};
+use crate::locomotion::stepper::Stepper;
 use crate::math::level::direction_of;
 
 const RUNNERS_UP: usize = 4;
@@ -65,6 +66,7 @@ impl Matcher {
         &self,
         situation: &Situation<'_>,
         stack: &Stack,
+        feet: &[Stepper; 2],
         to_world: DAffine3,
     ) -> Option<MatchTrace> {
         let (matching, steering) = (situation.matching, situation.steering);
@@ -78,7 +80,7 @@ impl Matcher {
             time: segment.within(voice.cursor.time),
             ..voice.cursor
         };
-        let [_, query] = situation.query(cursor, self.sector());
+        let [_, query] = situation.query(cursor, self.sector(), Some(feet));
         let candidate = |cursor: Cursor| {
             let (segment, features) = (matching.segment(cursor), store.features(cursor));
             let costs = (store.weights.parts())

@@ -207,11 +207,12 @@ impl Foot {
                 ..
             },
         ) = (self.step.from, self.step.end);
+        let detour = swing.detour * if self.step.first_way > 0.0 { even } else { 1.0 };
         self.print.base = from
             .base
             .lerp(goal.place + nudge, way)
             .with_y(from.base.y.lerp(height, even.midpoint(way)))
-            + swing.detour * if self.step.first_way > 0.0 { even } else { 1.0 };
+            + detour.with_y(from.slope.lerp(slope, way).dot(detour));
         let [left, coming] = [from.heading, goal.heading].map(|heading| wrapped(heading - facing));
         // In a fast turn, the heading that it left must not pass behind the hips.
         self.step.from.heading =

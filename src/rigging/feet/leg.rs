@@ -12,6 +12,8 @@ use crate::simd::*;
 
 /// The share of its length that a leg is stretched to, unless the pose has it straighter. Beyond that a knee snaps.
 const STRAIGHT: f32 = 0.945;
+/// The same for the first half of a swing, in which a knee that was held straight would then fold at once.
+const RISING: f32 = 0.85;
 /// The share of its length that a swinging leg folds to, unless the pose has it folded further.
 const FOLDED: f32 = 0.35;
 /// In radians: the most that a heel rises for a leg to reach, and how much of that the pelvis counts on.
@@ -40,6 +42,8 @@ pub(super) struct Reach<S: Simd> {
     /// How far the hip may rise while the foot stays where it was last shown.
     pub held_headroom: Floats<S>,
     posed_ankle: WideVec3<S>,
+    /// From 0 to 1: whether it is in the first half of a swing.
+    rising: Floats<S>,
     /// These go with the foot when it is [moved](Self::move_foot).
     pub ankle: WideVec3<S>,
     pub forward: WideVec3<S>,
@@ -73,6 +77,8 @@ pub(super) struct Bent<S: Simd> {
     pub ankle: WideVec3<S>,
     pub orientation: WideQuat<S>,
     pub twist: WideQuat<S>,
+    /// And the knee's first turn, in the lanes that have one.
+    pub flexed: Option<(WideQuat<S>, Flags<S>)>,
     /// The local rotation that keeps the toes flat, in the lanes whose heels rise.
     pub toes: WideQuat<S>,
     pub raises_heel: Flags<S>,
@@ -262,7 +268,9 @@ impl<S: Simd> Reach<S> {
     #[inline(always)]
     fn keep_within_reach(&mut self) {
         let [easy, full] = self.lengths;
-        let (distance, zone) = ((self.ankle - self.hip).length(), (full - easy) * 0.8);
+        let easy = (full * RISING - easy).madd(self.rising, easy);
+        let zone = (full - easy) * 0.8;
+        let distance = (self.ankle - self.hip).length();
         let is_far = distance.simd_gt(easy) & zone.simd_gt(0.0);
         if !is_far.any_true() {
             return;
@@ -324,6 +332,7 @@ impl Leg {
         let ankle = foot.translation;
         let length = (knee - hip).length() + (ankle - knee).length();
         let mut reach = Reach {
+            rising: swing.smoothstep(0.0, 0.25) * swing.smoothstep(0.45, 0.85).one_minus(),
             lengths: [(ankle - hip).length().at_least(length * STRAIGHT), length],
             heading: forward.x.arctangent(forward.z),
             held_headroom: length,
@@ -409,19 +418,29 @@ impl Leg {
         let twist = WideQuat::from_yaw(goals.twist * KNEE_TURN);
         let so_far = twist * body_turn;
         let at_knee = bones.frame(knee).translation;
-        let (upper, lower) = (
+        let (upper, mut lower) = (
             at_knee - bones.frame(hip).translation,
             reach.posed_ankle - at_knee,
         );
-        let Turns {
-            bend,
-            swing,
-            are_found,
-        } = rigid_limb::turns(
+        let to_target = so_far.conjugate().rotate(reach.ankle - reach.hip);
+        let flexed = rigid_limb::flexion(
             upper,
             lower,
-            so_far.conjugate().rotate(reach.ankle - reach.hip),
+            to_target,
+            #[inline(always)]
+            || self.hinge(bones, upper),
         );
+        if let Some((turn, lanes)) = flexed {
+            lower = WideVec3::select(lanes, turn.rotate(lower), lower);
+        }
+        let Turns {
+            mut bend,
+            swing,
+            are_found,
+        } = rigid_limb::turns(upper, lower, to_target);
+        if let Some((turn, lanes)) = flexed {
+            bend = WideQuat::select(lanes, bend * turn, bend);
+        }
         let whole = so_far * swing;
         Bent {
             rotations: [
@@ -433,10 +452,28 @@ impl Leg {
                 & bones.above(ankle).1
                 & Flags::<S>::splat(easy.token(), !self.limb.has_loose_end()),
             ankle: reach.ankle,
+            flexed,
             orientation: turn * bones.orientations[bones.ancestry.place(ankle)].0,
             twist,
             toes,
             raises_heel,
         }
+    }
+
+    /// The axis that the knee bends about: across the foot, and square to the thigh.
+    #[inline(always)]
+    fn hinge<S: Simd>(&self, bones: &Bones<'_, S>, upper: WideVec3<S>) -> WideVec3<S> {
+        let ([hip, _, ankle], simd) = (self.limb.joints(), upper.x.token());
+        let across = |node: usize, axis: Vec3| {
+            bones
+                .frame(node)
+                .matrix3
+                .transform(WideVec3::splat(simd, axis))
+        };
+        let ahead = across(ankle, self.sole.left).cross(upper);
+        let hinge = upper.cross(ahead).normalize_or_zero();
+        // A bird's knee bends the other way.
+        let side = hinge.dot(across(hip, self.knee_direction).cross(upper));
+        hinge * splat(simd, 1.0).copysign(side)
     }
 }

@@ -32,7 +32,7 @@ impl Landing {
         let swing = step.swing?;
         let travel = plan.velocity * (swing.seconds_left - EARLY);
         Some(Self {
-            base: (step.place + end.nudge).with_y(weight * end.height),
+            base: (step.place + end.nudge).with_y(weight * end.height + plan.slack),
             travel: travel + Vec3::Y * plan.slope.dot(travel),
             share: smoothstep(0.35, 0.8, swing.time),
         })

@@ -19,6 +19,8 @@ pub(crate) struct Plan {
     pub slope: Vec3,
     /// How far the body moves in half of the time that a foot is down.
     pub half_stance: Vec3,
+    /// How much further down a leg will reach as it lands, by the pose alone, than it does in its swing.
+    pub slack: f32,
 }
 
 #[derive(Clone, Copy, Debug)]

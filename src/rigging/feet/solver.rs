@@ -43,6 +43,8 @@ pub(super) struct Legs {
 pub(super) struct Leg {
     pub limb: TwoBone,
     pub sole: Sole,
+    /// Where the knee goes as it bends, in the hip joint's space.
+    pub knee_direction: Vec3,
 }
 
 impl Legs {
@@ -120,6 +122,7 @@ impl FootSolver {
             sole: sole(index).unwrap_or_else(|| {
                 Sole::at_rest(skeleton, model, limb.joints()[2], limb.length(&rest) as f32)
             }),
+            knee_direction: limb.bend_in_root(&rest),
             limb,
         };
         let legs = Vec::from_iter(limbs.into_iter().enumerate().map(leg));

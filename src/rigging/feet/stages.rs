@@ -308,6 +308,12 @@ impl Leg {
             );
         }
         for lane in lanes_in(chosen & !solved) {
+            if let Some((turn, _)) = bent
+                .flexed
+                .filter(|own| own.1.to_bitmask() >> lane & 1 == 1)
+            {
+                space::turn_in_model_space(poses[lane], joints[1], turn.lane(lane));
+            }
             self.bend_alone(
                 poses[lane],
                 bent.ankle.lane(lane),

@@ -13,6 +13,37 @@ pub(in crate::rigging) struct Turns<S: Simd> {
     pub are_found: Flags<S>,
 }
 
+/// In radians, the bends between which a limb's own plane comes to be trusted.
+const TRUSTED: [f32; 2] = [0.2, 0.45];
+
+/// A first turn of the middle joint about its `hinge`, with the lanes that need one.
+///
+/// The plane of a captured limb that is almost straight is mostly noise, so bending it further in that plane would swing the
+/// joint out sideways. This makes about all of the change that the target asks for, and leaves the rest to [`turns`].
+#[inline(always)]
+pub(in crate::rigging) fn flexion<S: Simd>(
+    upper: WideVec3<S>,
+    lower: WideVec3<S>,
+    to_target: WideVec3<S>,
+    hinge: impl FnOnce() -> WideVec3<S>,
+) -> Option<(WideQuat<S>, Flags<S>)> {
+    let per_lengths = (upper.length_squared() * lower.length_squared()).inverse_root();
+    // These are squares of chords, which stand in for the angles.
+    let now = (upper.dot(lower) * per_lengths).one_minus() * 2.0;
+    let is_straight = now.simd_lt(TRUSTED[1] * TRUSTED[1]);
+    if !is_straight.any_true() {
+        return None;
+    }
+    let hinge = hinge();
+    let more = ((upper + lower).length_squared() - to_target.length_squared()) * per_lengths;
+    let about_hinge = upper.cross(lower).dot(hinge) * per_lengths;
+    let wanted = about_hinge.madd(about_hinge, more).at_least(0.0).sqrt();
+    let trust = now.smoothstep(TRUSTED[0] * TRUSTED[0], TRUSTED[1] * TRUSTED[1]);
+    let half = (wanted - about_hinge) * trust.one_minus() * 0.5;
+    let turn = WideQuat::new(hinge * half, splat(half.token(), 1.0));
+    Some((turn.normalize(), is_straight))
+}
+
 /// They take the end along `to_target` as far as it reaches.
 #[inline(always)]
 pub(in crate::rigging) fn turns<S: Simd>(

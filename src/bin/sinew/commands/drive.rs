@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (asset, definition) = if arguments.matching.is_wanted() {
         let asset = arguments
             .matching
-            .asset_of(&subject, &arguments.input.stem())?;
+            .reported_asset_of(&subject, &arguments.input.stem())?;
         let asset = facing_forward(asset)?;
         let definition = CharacterDef::builder(asset.clone()).build();
         (asset.with_database(None), definition.context("--match")?)

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 use sinew::import::printable;
+use sinew::locomotion::Database;
 use sinew::mesh::Topology;
 use sinew::{ModelPose, Part, Pose};
 
@@ -48,8 +49,23 @@ struct Info<'a> {
     spring_joints: usize,
     /// Whether it holds a graph file.
     graph: bool,
+    matching: Option<MatchingInfo<'a>>,
     /// A VRM avatar's name, authors and licence.
     meta: Vec<MetaInfo>,
+}
+
+#[derive(Serialize)]
+struct MatchingInfo<'a> {
+    takes: Vec<TakeInfo<'a>>,
+    gaps: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct TakeInfo<'a> {
+    name: &'a str,
+    tag: Option<&'a str>,
+    /// The start and the end of each part that can be played.
+    usable: Vec<[f32; 2]>,
 }
 
 #[derive(Serialize)]
@@ -221,6 +237,7 @@ impl<'a> Info<'a> {
             constraints: avatar.constraints().nodes().len(),
             spring_joints: avatar.springs().joints().len(),
             graph: character.held_graph().is_some(),
+            matching: character.import.asset().database().map(MatchingInfo::new),
             meta: avatar
                 .meta()
                 .map(|(key, value)| MetaInfo {
@@ -319,7 +336,37 @@ impl fmt::Display for Info<'_> {
                 " clip   seconds      fps  channels     bytes  name"
             }
         )?;
-        self.clips.iter().try_for_each(|clip| write!(f, "{clip}"))
+        self.clips.iter().try_for_each(|clip| write!(f, "{clip}"))?;
+        self.matching.iter().try_for_each(|own| write!(f, "{own}"))
+    }
+}
+
+impl<'a> MatchingInfo<'a> {
+    fn new(database: &'a Database) -> Self {
+        let takes = database.takes().map(|take| TakeInfo {
+            name: take.name,
+            tag: take.tag,
+            usable: take.usable.iter().map(|own| [own.start, own.end]).collect(),
+        });
+        Self {
+            takes: takes.collect(),
+            gaps: database.gaps(),
+        }
+    }
+}
+
+impl fmt::Display for MatchingInfo<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "\n   usable s  parts  take that is matched (tag)")?;
+        for TakeInfo { name, tag, usable } in &self.takes {
+            let seconds = usable
+                .iter()
+                .fold(0.0, |sum, [start, end]| sum + end - start);
+            let tag = tag.map_or(String::new(), |tag| format!(" ({tag})"));
+            let name = printable(format!("{name}{tag}"));
+            writeln!(f, "{seconds:>11.1}{:>7}  {name}", usable.len())?;
+        }
+        (self.gaps.iter()).try_for_each(|gap| writeln!(f, "{:20}{}", "", printable(gap)))
     }
 }
 

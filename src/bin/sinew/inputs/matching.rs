@@ -11,7 +11,7 @@ use super::subject::Subject;
 use crate::host::output;
 use crate::host::progress::Progress;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Matching {
     /// Match motion among the clips of --animations, or else among the file's own; or only among those that --match=CLIP names
     #[arg(long = "match", id = "match", value_name = "CLIP", num_args = 0..=1, require_equals = true, default_missing_value = "")]
@@ -95,30 +95,39 @@ impl Matching {
         Ok(asset.with_database(database))
     }
 
-    /// The character with a database: its file's own, unless it has none, or any option or clip would change that.
-    pub fn asset_of(&self, subject: &Subject, stem: &str) -> Result<Asset> {
-        let mut warnings = Vec::new();
+    /// The character with a database: its file's own, unless it has none, or an option or an added clip would change that.
+    pub fn asset_of(
+        &self,
+        subject: &Subject,
+        stem: &str,
+        progress: &Progress,
+        warnings: &mut Vec<String>,
+    ) -> Result<Asset> {
         let clips = numbered(subject, stem, &mut Vec::new());
         let model = subject.model.clone().without_clips();
         let model = model.with_clips(clips.iter().map(|own| own.clip.clone()))?;
-        let asset = subject.import.asset().clone().with_model(model)?;
+        let asset = subject
+            .import
+            .asset()
+            .clone()
+            .with_model(model)?
+            .with_graph_file(None);
         let is_plain = self.takes.iter().all(String::is_empty)
-            && (self.match_tag.is_empty()
-                && self.match_weight.is_empty()
-                && !self.match_unmirrored);
+            && self.match_tag.is_empty()
+            && self.match_weight.is_empty()
+            && !self.match_unmirrored;
         let own = subject.import.model().clips().len();
         if asset.database().is_some() && is_plain && own == clips.len() {
             return Ok(asset);
         }
-        let asset = self.add_to(
-            asset,
-            (&clips, own),
-            &Progress::in_terminal(),
-            &mut warnings,
-        )?;
-        warnings
-            .iter()
-            .for_each(|own| output::report("warning", printable(own)));
+        self.add_to(asset, (&clips, own), progress, warnings)
+    }
+
+    /// As [`asset_of`](Self::asset_of), with its progress and its warnings on standard error.
+    pub fn reported_asset_of(&self, subject: &Subject, stem: &str) -> Result<Asset> {
+        let mut warnings = Vec::new();
+        let asset = self.asset_of(subject, stem, &Progress::in_terminal(), &mut warnings)?;
+        (warnings.iter()).for_each(|own| output::report("warning", printable(own)));
         Ok(asset)
     }
 }

@@ -17,6 +17,7 @@ const AXES: [(Vec3, Vec4); 3] = [
     (Vec3::Z, Vec4::new(0.08, 0.25, 1.0, 1.0)),
 ];
 const SOURCE_BONE: Vec4 = Vec4::new(0.2, 0.8, 0.5, 1.0);
+const CHOSEN_PATH: Vec4 = Vec4::new(0.1, 0.45, 1.0, 1.0);
 const TRAIL_STEPS: u8 = 96;
 const FAULT: Vec4 = Vec4::new(1.0, 0.05, 0.08, 1.0);
 const PRINTS: [Vec4; 2] = [
@@ -119,7 +120,11 @@ fn footfalls(sketch: &mut Sketch, state: &State, driver: &Driver) {
     let lift = terrain.offset + Vec3::Y * 0.01 * unit;
     for &Footfall {
         foot, ends, slide, ..
-    } in &driver.footfalls.0
+    } in driver
+        .footfalls
+        .0
+        .iter()
+        .filter(|_| driver.recording.is_live())
     {
         let [heel, tip] = ends.map(|end| end + lift);
         let color = PRINTS[foot % 2].lerp(FAULT, (slide.length() / (PLAIN_SLIDE * unit)).min(1.0));
@@ -137,6 +142,20 @@ fn footfalls(sketch: &mut Sketch, state: &State, driver: &Driver) {
             .array_windows()
             .for_each(|&ends| sketch.solid_line(ends, 2.0, color));
         sketch.solid_line([ball, ball + slide], 3.0, color);
+    }
+    if let Some(trace) = &driver.trace {
+        for (path, color) in [(&trace.chosen, CHOSEN_PATH), (&trace.wanted, HIGHLIGHT)] {
+            let on_ground = |at: Vec3| terrain.under(at).0 + Vec3::Y * 0.02 * unit;
+            for [from, to] in path.array_windows() {
+                sketch.solid_line([from.position, to.position].map(on_ground), 3.0, color);
+            }
+            for point in path.iter().step_by(3) {
+                let ends = [0.0, 0.2 * unit].map(|length| point.position + point.facing * length);
+                sketch.solid_line(ends.map(on_ground), 1.5, color);
+                sketch.solid_line([on_ground(point.position); 2], 7.0, color);
+            }
+        }
+        return;
     }
     for fifth in 1..=5_u8 {
         let place = driver.character.predict(0.2 * f32::from(fifth)).translation;

@@ -24,6 +24,7 @@ use work::{Cast, Work, phase};
 use crate::host::output;
 use crate::inputs::compression::CompressibleInput;
 use crate::inputs::input::Input;
+use crate::inputs::matching::Matching;
 use crate::inputs::subject::Subject;
 use crate::stage::crowd::Formation;
 
@@ -32,6 +33,13 @@ const OTHER_THAN_GAME: [&str; 7] = [
 ];
 
 #[derive(clap::Args)]
+#[command(
+    mut_arg("animations", |option| option.num_args(1..)),
+    mut_arg("match", |option| option
+        .help("As --locomotion, matching among the file's database, the clips of --animations, or those that --match=CLIP names")
+        .conflicts_with_all(OTHER_THAN_GAME)
+        .conflicts_with_all(["game", "whole", "locomotion", "springs", "clips", "others"]))
+)]
 pub struct Arguments {
     #[command(flatten)]
     input: CompressibleInput,
@@ -59,6 +67,8 @@ pub struct Arguments {
     /// Time gaits that are steered over the hillside, with their feet: the clips named, or else those proposed
     #[arg(long, conflicts_with_all = ["game", "whole"], conflicts_with_all = OTHER_THAN_GAME)]
     locomotion: bool,
+    #[command(flatten)]
+    matching: Matching,
     /// Time one clip and 41 joints of hair, which collide with the head and the back
     #[arg(long, conflicts_with_all = ["game", "whole", "locomotion"], conflicts_with_all = OTHER_THAN_GAME)]
     springs: bool,
@@ -138,7 +148,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         !clips.is_empty(),
         "the file has no gaits; name them with --clip"
     );
+    let matched = (arguments.matching.is_wanted())
+        .then(|| arguments.matching.reported_asset_of(&character, ""));
     let cast = Cast {
+        matched: matched.transpose()?,
         model,
         clips,
         characters: arguments.characters,
@@ -281,6 +294,7 @@ fn shared_out<'a>(first: Cast<'a>, others: &'a [Other]) -> Result<Vec<Cast<'a>>>
             model: &character.model,
             clips: chosen_clips(character, clip.as_slice())
                 .with_context(|| format!("--with {argument}"))?,
+            matched: None,
             characters: 0,
         });
     }
@@ -301,7 +315,10 @@ fn work_of(arguments: &Arguments) -> Work {
         ),
         (arguments.game, Work::Game),
         (arguments.whole, Work::Whole),
-        (arguments.locomotion, Work::Locomotion),
+        (
+            arguments.locomotion || arguments.matching.is_wanted(),
+            Work::Locomotion,
+        ),
         (arguments.springs, Work::Springs),
         (arguments.graph, Work::Graph),
         (arguments.animator, Work::Animator),

@@ -10,7 +10,7 @@ use sinew::detail::{Pacer, Tier};
 use sinew::glam::Vec3;
 use sinew::rigging::{FootLockOptions, FootOptions};
 use sinew::{
-    Animator, Batch, Character, CharacterDef, Characters, Clip, Mask, Matrix3x4, Model, Pose,
+    Animator, Asset, Batch, Character, CharacterDef, Characters, Clip, Mask, Matrix3x4, Model, Pose,
 };
 
 use super::hair::with_hair;
@@ -39,7 +39,7 @@ pub enum Work {
     Budget(Duration),
     /// The game's frame with its feet locked too.
     Whole,
-    /// Gaits that are steered over the hillside, with their feet.
+    /// Gaits or matched takes that are steered over the hillside, with their feet.
     Locomotion,
     /// One clip, and hair.
     Springs,
@@ -54,6 +54,8 @@ pub struct Cast<'a> {
     pub model: &'a Model,
     /// One or two, or any number of gaits.
     pub clips: Vec<&'a Clip>,
+    /// The model with a database, to be steered with in place of gaits.
+    pub matched: Option<Asset>,
     pub characters: u32,
 }
 
@@ -192,8 +194,11 @@ impl<'a> Cast<'a> {
 
     /// Each goes round in a circle, at its own speed from a walk to a run.
     fn steered(&self) -> Result<Frame<'a>> {
-        let builder = CharacterDef::builder(self.model.clone())
-            .gaits(self.clips.iter().map(|clip| clip.name()));
+        let builder = match &self.matched {
+            Some(asset) => CharacterDef::builder(asset.clone()),
+            None => CharacterDef::builder(self.model.clone())
+                .gaits(self.clips.iter().map(|clip| clip.name())),
+        };
         let (definition, mut set) = self.spawn(builder)?;
         let height = self
             .model

@@ -1,14 +1,16 @@
-//! A character with gaits, on its track.
+//! A character that is steered, on its track.
 
 use anyhow::{Result, anyhow, ensure};
 use sinew::glam::Vec3;
 use sinew::import::printable;
-use sinew::locomotion::propose_gaits;
+use sinew::locomotion::{MatchTrace, propose_gaits};
 use sinew::retarget::{Humanoid, Retargeter};
 use sinew::{Character, CharacterDef, Clip, Transform};
 
 use super::footfalls::Footfalls;
+use super::recording::Recording;
 use super::track::{Ground, Track};
+use super::usage::Usage;
 use crate::viewer::document::Document;
 
 /// In metres, that of the person whom the tracks and the speeds are made for.
@@ -26,7 +28,11 @@ pub struct Driver {
     pub character: Character,
     pub track: Track,
     pub footfalls: Footfalls,
-    /// Where its gaits come from.
+    pub recording: Recording,
+    /// These two are for matching.
+    pub trace: Option<MatchTrace>,
+    pub usage: Usage,
+    /// Where its motion comes from.
     pub source: String,
     /// What a metre is to it.
     pub unit: f32,
@@ -40,13 +46,13 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// It plays the `graph`'s definition, or else the character's own gaits, or else the mannequin's.
-    pub fn new(document: &Document, graph: Option<&CharacterDef>) -> Result<Self> {
+    /// It plays the `given` definition, which comes with its source, or else the character's own gaits, or else the mannequin's.
+    pub fn new(document: &Document, given: Option<(CharacterDef, &str)>) -> Result<Self> {
         let humanoid = document.rigs[0]
             .humanoid()
             .map_err(|why| anyhow!("Only a humanoid can be driven: {why}"))?;
-        let (definition, source) = match graph {
-            Some(definition) => (definition.clone(), "It plays the open graph.".to_owned()),
+        let (definition, source) = match given {
+            Some((definition, source)) => (definition, source.to_owned()),
             None => proposed(document, humanoid)?,
         };
         let unit = humanoid.leg_length() / LEG_LENGTH;
@@ -54,6 +60,9 @@ impl Driver {
             character: Character::new(&definition, Transform::IDENTITY),
             track: Track::new(Ground::default(), unit)?,
             footfalls: Footfalls::default(),
+            recording: Recording::default(),
+            trace: None,
+            usage: Usage::default(),
             speeds: [1.3 * unit, 3.5 * unit],
             facing: None,
             stick: Stick::default(),
@@ -69,7 +78,7 @@ impl Driver {
     pub fn set_ground(&mut self, ground: Ground) -> Result<()> {
         self.track = Track::new(ground, self.unit)?;
         self.character = Character::new(self.character.definition(), Transform::IDENTITY);
-        self.footfalls = Footfalls::default();
+        (self.footfalls, self.recording) = Default::default();
         self.step(0.0);
         Ok(())
     }
@@ -88,8 +97,39 @@ impl Driver {
     }
 
     fn step(&mut self, dt: f32) {
+        if !self.recording.is_live() {
+            self.footfalls = Footfalls::default();
+        }
         self.track.advance(&mut self.character, dt);
         self.footfalls.record(&self.character, &self.track.terrain);
+        let before = std::mem::replace(&mut self.trace, self.character.match_trace());
+        let take = self.trace.as_ref().map(|MatchTrace { playing, .. }| {
+            self.usage.record(playing);
+            let goes_on = before.is_some_and(|MatchTrace { playing: last, .. }| {
+                (last.take, last.is_mirrored) == (playing.take, playing.is_mirrored)
+                    && (last.time - playing.time).abs() < 4.0 * LONGEST_STEP
+            });
+            (playing.take, !goes_on)
+        });
+        (self.recording).record(dt, &self.character, self.track.terrain.offset, take);
+    }
+
+    /// Shows a moment of the recording. It drives on from there.
+    pub fn show_moment(&mut self, index: usize) {
+        if let Some(moment) = self.recording.moments.get(index)
+            && self.character.restore(&moment.bytes).is_ok()
+        {
+            self.track.return_to(moment.time as f32, moment.offset);
+            (self.trace, self.recording.present) = (self.character.match_trace(), index);
+        }
+    }
+
+    pub fn step_frame(&mut self, forwards: bool) {
+        match (forwards, self.recording.present) {
+            (true, _) if self.recording.is_live() => self.advance(LONGEST_STEP),
+            (true, present) => self.show_moment(present + 1),
+            (false, present) => self.show_moment(present.saturating_sub(1)),
+        }
     }
 }
 

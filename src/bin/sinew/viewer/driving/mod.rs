@@ -2,8 +2,11 @@
 
 mod driver;
 mod footfalls;
+mod recording;
 mod track;
+mod usage;
 
 pub use driver::{Driver, Stick};
 pub use footfalls::Footfall;
+pub use recording::RECORDED_SECONDS;
 pub use track::Ground;

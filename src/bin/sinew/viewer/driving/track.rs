@@ -91,6 +91,11 @@ impl Track {
         self.terrain.advance(character, dt);
     }
 
+    /// As it was after so many seconds, when its ground had moved so far.
+    pub fn return_to(&mut self, seconds: f32, offset: Vec3) {
+        (self.seconds, self.terrain.offset) = (seconds, offset);
+    }
+
     /// Open ground is the same all along x, so its scenery goes along with a character that is at `place`.
     pub fn placement(&self, place: Vec3) -> Transform {
         let period = 2.0 * self.unit;

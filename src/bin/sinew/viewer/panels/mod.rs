@@ -13,12 +13,14 @@ mod graph;
 mod joints;
 mod keys;
 mod labels;
+mod matching;
 mod menu;
 mod mix;
 mod motion;
 mod problems;
 mod retarget;
 mod skin;
+mod strip;
 pub mod theme;
 mod timeline;
 mod viewport;
@@ -122,6 +124,10 @@ impl Panels {
                     self.lane.show(ui, state, self.tab == Tab::Edit)
                 })
             });
+        } else if state.driver().is_some() {
+            Panel::bottom("drive")
+                .frame(frame)
+                .show(ui, |ui| drive::recording(ui, state));
         } else if state.player().is_some() {
             Panel::bottom("recording")
                 .frame(frame)
@@ -204,7 +210,7 @@ impl Panels {
             state.wants_cue_name = false;
         }
         state.show_mapping(self.tab == Tab::Retarget);
-        state.show_driving(self.tab == Tab::Drive);
+        state.show_driving(self.tab == Tab::Drive, ui.ctx());
     }
 
     fn inspector(&mut self, ui: &mut Ui, state: &mut State) {

@@ -301,6 +301,10 @@ impl State {
     pub fn step_frame(&mut self, forwards: bool) {
         let duration = self.duration();
         let frame = self.motion.frames.per_second.recip();
+        self.playhead.playing = false;
+        if let Some(driver) = self.driver_mut() {
+            return driver.step_frame(forwards);
+        }
         match self.player_mut() {
             Some(player) if forwards => player.advance(frame),
             Some(player) => player.scrub(player.time - f64::from(frame)),
@@ -310,7 +314,6 @@ impl State {
                 duration,
             ),
         }
-        self.playhead.playing = false;
     }
 
     pub fn set_base(&mut self, base: Base) {

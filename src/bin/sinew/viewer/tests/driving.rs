@@ -72,3 +72,42 @@ fn a_rig_that_is_no_humanoid_says_why_it_cannot_be_driven() {
     viewer.click(&["More", "Drive"]);
     assert!(viewer.shows("Only a humanoid can be driven") && viewer.state().clip.is_some());
 }
+
+#[test]
+fn it_matches_among_its_clips_says_why_and_is_scrubbed_back() {
+    let mut viewer = Viewer::playing("Wave");
+    viewer.click(&["More", "Drive", "Matching"]);
+    viewer.wait_until(|state| state.driver().is_some_and(|driver| driver.trace.is_some()));
+    viewer.press(Key::Num1);
+    viewer.hold(Key::S, 3.0);
+    for text in [
+        "Walk",
+        ", frame ",
+        "facing",
+        "has not been played",
+        "nothing starts",
+    ] {
+        assert!(viewer.shows(text), "{text}");
+    }
+    let driver = viewer.state().driver().unwrap();
+    let (trace, end) = (driver.trace.as_ref().unwrap(), viewer.driven_place());
+    assert!(end.z > 3.0 && trace.runners_up.len() == 4);
+    assert!(trace.wanted[9].position.distance(trace.chosen[9].position) < 0.2);
+    assert!(!driver.usage.played(trace.playing.take).is_empty());
+
+    let strip = viewer.0.get_by_label("Recording").rect();
+    viewer.drag(
+        strip.center(),
+        strip.left_center() + egui::vec2(0.05 * strip.width(), 0.0),
+    );
+    let scrubbed = viewer.driven_place();
+    assert!(
+        (0.3..2.0).contains(&scrubbed.z) && viewer.shows("This is the recording"),
+        "{scrubbed}"
+    );
+    viewer.click(&["Next frame"]);
+    assert!((0.01..0.03).contains(&(viewer.driven_place().z - scrubbed.z)));
+
+    viewer.click(&["Gaits"]);
+    assert!(viewer.shows("Its gaits are") && !viewer.shows("has not been played"));
+}

@@ -10,7 +10,7 @@ use super::followers;
 use super::geometry::rotation_of;
 use super::review::Review;
 use super::rig::Rig;
-use super::stance::{Stance, StanceSource};
+use super::stance::{Stance, StanceSource, standing_fault};
 use super::survey::Survey;
 use crate::clip::Clip;
 use crate::error::{Error, find_name, require};
@@ -164,6 +164,11 @@ impl Humanoid {
     /// From the hip joint to the ankle, along the leg. Steps and reaches are measured in it.
     pub fn leg_length(&self) -> f32 {
         self.rig.leg_length
+    }
+
+    /// Why its stance is no way to stand on two legs, if it is plainly none.
+    pub(crate) fn standing_fault(&self) -> Option<String> {
+        standing_fault(&self.rig.figure, &self.rig.stance.pose)
     }
 
     /// Every bone's name: the trunk's, then the left side's, then the right's.

@@ -14,8 +14,8 @@ use crate::locomotion::{Drive, Landings, Locomotion};
 pub(crate) struct Shares {
     /// Of the legs' pose.
     pub legs: f32,
-    /// Of that, for those of the newest one's kind, which plans the steps.
-    pub planned: f32,
+    /// Of that, for those of matching.
+    pub matched: f32,
     /// Of its movement: all that no travelling clip has.
     pub travel: f32,
 }
@@ -40,7 +40,7 @@ impl Animator {
         let (view, thigh) = (self.view(), locomotion.body().thighs[0]);
         let mut shares = Shares {
             legs: 0.0,
-            planned: 0.0,
+            matched: 0.0,
             travel: 1.0,
         };
         for (index, layer) in view
@@ -57,11 +57,10 @@ impl Animator {
                     .map_or(1.0, |mask| mask.weight(thigh));
             let below = shares;
             let mut add = |state: &State, weight: f32, travels: bool| {
-                let is_alike =
-                    |own: &Locomotion| own.matching().is_some() == locomotion.matching().is_some();
                 let own = state.locomotion.as_deref();
                 shares.legs += weight * (f32::from(own.is_some()) - below.legs);
-                shares.planned += weight * (f32::from(own.is_some_and(is_alike)) - below.planned);
+                let is_matched = own.and_then(Locomotion::matching).is_some();
+                shares.matched += weight * (f32::from(is_matched) - below.matched);
                 shares.travel += weight * (f32::from(!travels) - below.travel);
             };
             if let Some(state) = lone_steered(view, index).filter(|_| !layer.keyed_only) {
@@ -80,7 +79,7 @@ impl Animator {
         let whole = |share: f32| if share > 0.9999 { 1.0 } else { share.max(0.0) };
         Shares {
             legs: whole(shares.legs),
-            planned: whole(shares.planned),
+            matched: whole(shares.matched),
             travel: whole(shares.travel),
         }
     }

@@ -49,11 +49,10 @@ impl Travel {
         };
         let options = &self.quickened(options, placement);
         let (before, shares) = (self.walker.drive, animator.shares(locomotion));
-        (self.walker).attend(
-            locomotion,
-            animator.present_seed(),
-            shares.planned == shares.legs,
-        );
+        (self.walker).attend(locomotion, animator.present_seed());
+        if shares.matched == 0.0 {
+            self.walker.drop_takes();
+        }
         if shares.legs == 0.0 {
             self.walker.wait();
         }
@@ -196,12 +195,12 @@ impl Travel {
         options: &SteeringOptions,
         placement: &Placement,
     ) -> Plan {
-        let (to_world, share) = (placement.to_world(), animator.shares(locomotion).planned);
-        if self.walker.last_placement() == Some(to_world) {
+        let (to_world, share) = (placement.to_world(), animator.shares(locomotion).legs);
+        if self.walker.last_placement() == Some(to_world) && self.walker.attends(locomotion) {
             return self.walker.plan(locomotion, share);
         }
         let mut walker = self.walker;
-        walker.attend(locomotion, animator.present_seed(), false);
+        walker.attend(locomotion, animator.present_seed());
         walker.catch_up(locomotion, options, to_world);
         walker.plan(locomotion, share)
     }

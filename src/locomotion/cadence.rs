@@ -5,7 +5,7 @@ use glam::{FloatExt, Vec3};
 use super::gait::{CYCLES, within};
 use super::gaits::{Blend, Gaits};
 use super::steering::{Steering, SteeringOptions, Wish};
-use super::stepper::{Landings, Stepper, Stride};
+use super::stepper::{Landings, Stepper, Stride, Swings};
 use super::walker::Walker;
 use crate::math::easing::{Damped, closed_share, smoothstep, wrapped};
 use crate::math::level::yaw;
@@ -27,6 +27,47 @@ impl Walker {
         let stride = self.stride(gaits, &blend, options, &steering);
         self.feet = [0, 1].map(|foot| Stepper::in_stride(&stride, foot, own_phase(phase, foot)));
         self.drive.phase = phase;
+    }
+
+    /// As the gaits have them.
+    pub(super) fn swings(&self) -> Swings {
+        [0, 1].map(|foot| {
+            let lifted_at = self.feet[foot].flight?.lifted_at;
+            let length = (1.0 - lifted_at).max(1e-3);
+            let time = (own_phase(self.drive.phase, foot) - lifted_at) / length;
+            Some((time.clamp(0.0, 1.0), self.frequency / length))
+        })
+    }
+
+    /// Finds the phase at which the gaits go on with steps that takes have begun.
+    #[cold]
+    pub(super) fn join_steps(&mut self, gaits: &Gaits, swings: Swings) {
+        let (velocity, is_stepping) = (self.velocity(), swings.iter().any(Option::is_some));
+        self.drive.pace = velocity.length();
+        self.drive.vigour = f32::from(is_stepping || self.drive.pace > 0.5 * gaits.slowest().speed);
+        (self.pace, self.vigour) = (Damped::at(self.drive.pace), Damped::at(self.drive.vigour));
+        let blend = gaits.blend(&self.drive);
+        self.frequency = blend
+            .frequency(self.drive.pace)
+            .max(0.6 * gaits.slowest().frequency);
+        let (duty, _) = self.duty(&blend, gaits.body.leg_length);
+        // The foot that lands next sets it, or else the one that is to lift next.
+        let [left, right] = [0, 1].map(|foot| match swings[foot] {
+            Some((time, _)) => duty.lerp(0.99, time),
+            None => (duty - 0.05 - 0.01 * self.feet[foot].place.dot(velocity)).clamp(0.0, duty),
+        });
+        self.drive.phase = if left >= right {
+            left
+        } else {
+            own_phase(right, 1)
+        };
+        self.drive.maneuver = None;
+        for (foot, (stepper, swing)) in self.feet.iter_mut().zip(swings).enumerate() {
+            if let Some((flight, (time, _))) = stepper.flight.as_mut().zip(swing) {
+                let time = time.min(0.95);
+                flight.lifted_at = (own_phase(self.drive.phase, foot) - time) / (1.0 - time);
+            }
+        }
     }
 
     fn stride<'a>(

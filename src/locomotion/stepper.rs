@@ -28,6 +28,9 @@ const BRACE: f32 = 0.008;
 /// For each foot, how far into a step it landed.
 pub(crate) type Landings = [Option<f32>; 2];
 
+/// For each foot in the air: the share of its swing that has passed, and the shares that pass in a second.
+pub(super) type Swings = [Option<(f32, f32)>; 2];
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stepper {
     /// Its base, or where that left the ground.

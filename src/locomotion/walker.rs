@@ -27,6 +27,8 @@ const LEAN: [f32; 2] = [0.03, 0.2];
 const MATCHED_LEAN: f32 = 0.4;
 /// In seconds, what counts as half of a matched stance. It is long, since captured legs are straight, and must crouch more on a slope.
 const HALF_STANCE: f32 = 0.5;
+/// The seconds for which a foot hovers over its foothold, and for a take's the most leg lengths that the body goes meanwhile.
+const HOVER: [f32; 2] = [0.06, 0.12];
 /// In leg lengths, how much further a take's leg reaches as it lands on the level.
 const SLACK: f32 = 0.04;
 
@@ -63,13 +65,29 @@ impl Walker {
         (self.to_world, self.drive.phase, self.drive.maneuver) = (None, 0.0, None);
     }
 
-    /// Makes ready for the kind of state that is newest. `is_alone` is whether none of the other kind shows.
-    pub fn attend(&mut self, locomotion: &Locomotion, seed: u64, is_alone: bool) {
-        let is_matching = locomotion.matching().is_some();
-        if is_matching != self.matcher.is_some() {
-            (self.matcher, self.to_world) = (is_matching.then(|| Matcher::new(seed)), None);
+    /// Whether it is ready for this kind of state.
+    #[inline]
+    pub fn attends(&self, locomotion: &Locomotion) -> bool {
+        locomotion.matching().is_some() == self.matcher.is_some()
+    }
+
+    /// Makes ready for the kind of state that is newest, which goes on with the steps that are being taken.
+    #[inline]
+    pub fn attend(&mut self, locomotion: &Locomotion, seed: u64) {
+        if self.attends(locomotion) {
+            return;
         }
-        self.drive.stack.take_if(|_| is_alone && !is_matching);
+        match (locomotion, self.matcher.take()) {
+            (Locomotion::Gaits(gaits), Some(matcher)) => {
+                self.join_steps(gaits, matcher.swings(&self.feet))
+            }
+            _ => self.matcher = Some(Matcher::new(seed, self.swings())),
+        }
+    }
+
+    /// For when no state of matching shows.
+    pub fn drop_takes(&mut self) {
+        self.drive.stack.take_if(|_| self.matcher.is_none());
     }
 
     /// The ground has moved so in the world, and the feet go with it.
@@ -296,10 +314,10 @@ impl Walker {
             .survey(ground, self.steering.velocity.value, leg, front)
     }
 
-    /// For the feet of a pose in which the states of its kind have this weight.
+    /// For the feet of a pose in which the states that are steered have this weight.
     pub fn plan(&self, locomotion: &Locomotion, mut weight: f32) -> Plan {
         let velocity = self.steering.velocity.value;
-        let mut slack = 0.0;
+        let (mut slack, mut hover) = (0.0, velocity * HOVER[0]);
         let (feet, half_stance) = match locomotion {
             Locomotion::Gaits(gaits) => {
                 let maneuver = gaits.maneuver(&self.drive);
@@ -308,6 +326,7 @@ impl Walker {
             }
             Locomotion::Matching(matching) => {
                 let (leg, slope) = (matching.body.leg_length, self.terrain.slope);
+                hover = hover.clamp_length_max(HOVER[1] * leg);
                 slack = SLACK * leg * (1.0 - smoothstep(0.1, 0.45, slope.length()));
                 (
                     (self.matcher.unwrap_or_default()).plan(matching, &self.feet, slope),
@@ -317,6 +336,10 @@ impl Walker {
         };
         let lean = self.lean.value.clamp_length_max(2.0 * STEEPEST_LEAN) * weight;
         Plan {
+            author: match locomotion {
+                Locomotion::Gaits(gaits) => gaits.key,
+                Locomotion::Matching(matching) => matching.key,
+            },
             hip_turn: self.hip_turn.value * weight,
             lean: Quat::from_vec4((0.5 * Vec3::Y.cross(lean)).extend(1.0)).normalize(),
             slope: self.terrain.slope,
@@ -324,6 +347,7 @@ impl Walker {
             feet,
             velocity,
             half_stance,
+            hover,
             slack,
         }
     }

@@ -258,7 +258,11 @@ fn a_server_has_no_pose_and_goes_where_a_client_does() {
     let before = allocated_bytes();
     let mut server = Character::new(client.definition(), Transform::IDENTITY);
     (0..100).for_each(|_| _ = server.advance(DT));
-    assert!(allocated_bytes() - before < 1000);
+    assert!(
+        allocated_bytes() - before < 1000,
+        "{}",
+        allocated_bytes() - before
+    );
     (0..100).for_each(|_| client.update(DT, hills::cast));
     assert_eq!(server.position(), client.position());
     assert!(saved(&server).len() < 80);

@@ -47,7 +47,7 @@ pub(in crate::animator) struct Extras {
     /// What the next random choice is drawn from.
     pub seed: u64,
     /// What its character has the states that are steered show.
-    pub drive: Option<Drive>,
+    pub drive: Option<Box<Drive>>,
     /// Takes the changes to a layer that the graph lacks.
     pub discard: Option<Box<Playback>>,
 }
@@ -186,12 +186,16 @@ impl Playback {
 
     #[inline]
     pub fn drive(&self) -> Option<&Drive> {
-        self.extras.as_ref()?.drive.as_ref()
+        self.extras.as_ref()?.drive.as_deref()
     }
 
     pub fn set_drive(&mut self, drive: Option<Drive>) {
-        if drive.is_some() || self.extras.is_some() {
-            self.extras.get_or_insert_default().drive = drive;
+        match (drive, &mut self.extras) {
+            (Some(drive), extras) => {
+                **extras.get_or_insert_default().drive.get_or_insert_default() = drive
+            }
+            (None, Some(extras)) => extras.drive = None,
+            (None, None) => {}
         }
     }
 

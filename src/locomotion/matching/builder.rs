@@ -77,9 +77,14 @@ impl<'a> DatabaseBuilder<'a> {
     /// Measures the takes.
     ///
     /// # Errors
-    /// If a take is for another skeleton or is additive, two have one name, a tag or the whole has nothing that can be played, a
+    /// If the rig does not stand upright, a take is for another skeleton or is additive, two have one name, a tag or the whole has nothing that can be played, a
     /// weight is wrong, or the takes last over six hours.
     pub fn build(mut self) -> Result<Database, Error> {
+        if let Some(fault) = self.humanoid.standing_fault() {
+            let message =
+                format_args!("matching needs a humanoid that stands on two legs, and {fault}");
+            return Err(Error::invalid("the rig", message));
+        }
         self.check_takes()?;
         let (humanoid, weights) = (self.humanoid, self.checked_weights()?);
         let nodes = weights.bones.iter().map(|bone| humanoid.node(&bone.name));

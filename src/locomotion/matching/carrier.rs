@@ -1,6 +1,6 @@
 //! Moving the body of a raw take to the origin, as it is played.
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use crate::pose::Pose;
 use crate::pose::locals::{Locals, ROTATION, TRANSLATION};
@@ -44,21 +44,15 @@ impl Carrier {
         carrier
     }
 
-    /// Moves the body by a level `motion` in model space, and its hips to a height.
+    /// Turns the body about y, and moves it so that its hips are at a place in model space.
     #[inline]
-    pub fn carry(
-        &self,
-        skeleton: &Skeleton,
-        motion: Affine3A,
-        hip_height: f32,
-        locals: &mut Locals,
-    ) {
-        let mut rise = None;
+    pub fn carry(&self, skeleton: &Skeleton, turn: Quat, hips: Vec3, locals: &mut Locals) {
+        let (turn, mut way) = (Affine3A::from_quat(turn), None);
         for &(node, into_parent) in &self.carried {
             let above = skeleton.ancestors(node);
             let model = above.fold(locals.affine(node), |below, own| locals.affine(own) * below);
-            let mut model = motion * model;
-            model.translation.y += *rise.get_or_insert(hip_height - model.translation.y);
+            let mut model = turn * model;
+            model.translation += *way.get_or_insert(Vec3A::from(hips) - model.translation);
             let local = locals.get(node).placed_as(into_parent * model);
             locals.set_part(node, TRANSLATION, local.translation.extend(0.0).into());
             locals.set_part(node, ROTATION, local.rotation.into());

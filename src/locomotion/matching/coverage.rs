@@ -73,7 +73,7 @@ impl Coverage {
                     !is_slow && later_turn > 0.7,
                 ];
                 (maneuvers.iter_mut().zip(found)).for_each(|(own, is)| *own |= is && is_plain);
-                let is_stepping = (0..2).any(|foot| segment.is_swinging(foot, time));
+                let is_stepping = (0..2).any(|foot| segment.swung_share(foot, time).is_some());
                 unrest.push(unrest_of(own, [now.length() / leg, turn], is_stepping, leg));
                 if unrest[frame] < stillest.0 {
                     stillest = (unrest[frame], index, time);
@@ -145,6 +145,8 @@ impl Coverage {
             match self.speeds[sector] {
                 None => gaps.push(format!("nothing keeps moving {way}")),
                 Some([_, fastest]) if fastest < WANTED[sector.min(1)] * leg => {
+                    // Down, since the body's sway is in it.
+                    let fastest = (10.0 * fastest).floor().max(1.0) / 10.0;
                     gaps.push(format!("nothing moves {way} faster than {fastest:.1} m/s"))
                 }
                 _ => {}

@@ -98,7 +98,7 @@ impl Weights {
         }
         let (index, share) = segment.place_of(time);
         let frame = &segment.frames[index + usize::from(share > 0.5)];
-        features.push(frame.hip_height * hips / (HIP_HEIGHT * leg));
+        features.push(frame.hips.y * hips / (HIP_HEIGHT * leg));
         features.extend([0.0; STYLE - GROUPS[1].1.start - 1]);
         features.extend([frame.oddness, frame.running / RUNNING]);
         for (own, bone) in self.bones.iter().enumerate() {

@@ -179,6 +179,20 @@ impl<'a> Cue<'a> {
 }
 
 impl Stride {
+    /// Of a foot that stands, or is in a swing that no take has shaped.
+    pub fn from_swing(swing: Option<(f32, f32)>) -> Self {
+        let (time, pace) = swing.unwrap_or((1.0, 0.0));
+        Self {
+            time,
+            pace,
+            shape: None,
+        }
+    }
+
+    pub fn swing_so_far(&self) -> (f32, f32) {
+        (self.time, self.pace)
+    }
+
     /// As the take has it.
     pub fn resumed(cue: &Cue<'_>) -> (Self, Stepper) {
         let (place, heading) = cue.posed;
@@ -187,10 +201,7 @@ impl Stride {
             heading,
             flight: None,
         };
-        let mut stride = Self {
-            time: 1.0,
-            ..Self::default()
-        };
+        let mut stride = Self::from_swing(None);
         if let Some((step, [lift, landing])) = cue.next().filter(|_| cue.is_swinging()) {
             let elsewhere = Stepper {
                 place: Vec3::splat(1e6),

@@ -11,7 +11,7 @@ use super::situation::Situation;
 use super::stack::{Cursor, Stack, Voice};
 use crate::locomotion::gaits::stride_factor;
 use crate::locomotion::steering::Wish;
-use crate::locomotion::stepper::{Landings, Stepper};
+use crate::locomotion::stepper::{Landings, Stepper, Swings};
 use crate::math::easing::{closed_share, smoothstep, wrapped};
 use crate::rigging::feet::FootPlan;
 use crate::snapshot::{Fields, Plain};
@@ -30,6 +30,8 @@ const RATES: [f32; 2] = [0.6, 2.1];
 const HASTIEST: f32 = 1.65;
 /// The seconds ahead over which the take's speed is compared with the character's.
 const PACING: f32 = 0.35;
+/// Two swings are in step if they differ by less than this share.
+const IN_STEP: f32 = 0.15;
 /// A stop has so many seconds to reach its own stand, before the idle takes over.
 const SETTLING: f32 = 0.7;
 
@@ -44,13 +46,18 @@ pub(in crate::locomotion) struct Matcher {
 }
 
 impl Matcher {
-    /// Characters with different seeds search in different frames.
-    pub fn new(seed: u64) -> Self {
+    /// It goes on with these swings. Characters with different seeds search in different frames.
+    pub fn new(seed: u64, swings: Swings) -> Self {
         let share = (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as f32 / (1 << 24) as f32;
         Self {
             until_search: INTERVAL * share,
+            strides: swings.map(Stride::from_swing),
             ..Self::default()
         }
+    }
+
+    pub fn swings(&self, feet: &[Stepper; 2]) -> Swings {
+        [0, 1].map(|foot| feet[foot].flight.map(|_| self.strides[foot].swing_so_far()))
     }
 
     pub(super) fn sector(&self) -> usize {
@@ -68,15 +75,7 @@ impl Matcher {
     pub fn resume(&mut self, situation: &Situation<'_>, stack: &mut Stack) -> [Stepper; 2] {
         let matching = situation.matching;
         if !matching.plays(stack) {
-            let mut idle = matching.idle_voice();
-            // So that a crowd does not breathe as one.
-            let Stand { seconds, .. } = &matching.subset().coverage.idle;
-            idle.cursor.time = seconds
-                .start
-                .lerp(seconds.end, (self.until_search / INTERVAL).clamp(0.0, 1.0));
-            let found =
-                (!situation.is_at_rest()).then(|| self.search(situation, idle.cursor, None, true));
-            *stack = matching.stack_of(found.flatten().map_or(idle, playing));
+            *stack = self.first_stack(situation, None);
         }
         keep_within(matching, stack);
         [0, 1].map(|foot| {
@@ -96,7 +95,8 @@ impl Matcher {
         seconds: f32,
     ) -> Landings {
         if !situation.matching.plays(stack) {
-            *feet = self.resume(situation, stack);
+            *stack = self.first_stack(situation, Some(feet));
+            self.strides = self.swings(feet).map(Stride::from_swing);
         }
         stack.pass(seconds);
         keep_within(situation.matching, stack);
@@ -134,6 +134,41 @@ impl Matcher {
         [0, 1].map(|foot| self.strides[foot].plan(matching, &feet[foot], foot, slope))
     }
 
+    /// A take to begin with, that is in step with `feet` if there are any.
+    #[cold]
+    fn first_stack(&self, situation: &Situation<'_>, feet: Option<&[Stepper; 2]>) -> Stack {
+        let (matching, mut idle) = (situation.matching, situation.matching.idle_voice());
+        // So that a crowd does not breathe as one.
+        let Stand { seconds, .. } = &matching.subset().coverage.idle;
+        idle.cursor.time =
+            (seconds.start).lerp(seconds.end, (self.until_search / INTERVAL).clamp(0.0, 1.0));
+        if situation.is_at_rest() {
+            return matching.stack_of(idle);
+        }
+        let swings = feet.map(|feet| self.swings(feet));
+        let is_in_step = |cursor: Cursor| {
+            let fits = |(foot, swing): (usize, Option<(f32, f32)>)| {
+                let side = foot ^ usize::from(cursor.is_mirrored);
+                let own = matching.segment(cursor).swung_share(side, cursor.time);
+                match (own, swing) {
+                    (Some(own), Some((time, _))) => (own - time).abs() < IN_STEP,
+                    (None, None) => true,
+                    (Some(time), None) | (None, Some((time, _))) => {
+                        time.min(1.0 - time) < 0.5 * IN_STEP
+                    }
+                }
+            };
+            swings.into_iter().flatten().enumerate().all(fits)
+        };
+        // The first search has only the idle's pose to go by.
+        let mut cursor = idle.cursor;
+        for _ in 0..2 {
+            let [_, query] = situation.query(cursor, self.sector, feet);
+            cursor = nearest(matching, &query, f32::INFINITY, &is_in_step).unwrap_or(cursor);
+        }
+        matching.stack_of(playing(cursor))
+    }
+
     /// What is to play in place of `voice`, if anything.
     #[inline(never)]
     fn choose(
@@ -164,41 +199,36 @@ impl Matcher {
             }
         }
         let is_ending = segment.period.is_none() && cursor.time > segment.seconds() - LAST_SECONDS;
-        let found = self.search(
-            situation,
-            cursor,
-            Some(feet),
-            is_foreign || is_ending || voice.is_evened,
-        )?;
+        let [present, query] = situation.query(cursor, self.sector, Some(feet));
+        let within = if is_foreign || is_ending || voice.is_evened {
+            f32::INFINITY
+        } else {
+            SWITCH[0] * cost(&present, &query) - SWITCH[1]
+        };
+        (within > 0.0).then_some(())?;
+        let found = nearest(matching, &query, within, &|to| {
+            !is_near(matching, cursor, to)
+        })?;
         Some(Voice {
             rate: voice.rate.max(RATES[0]),
             ..playing(found)
         })
     }
+}
 
-    fn search(
-        &self,
-        situation: &Situation<'_>,
-        cursor: Cursor,
-        feet: Option<&[Stepper; 2]>,
-        must_leave: bool,
-    ) -> Option<Cursor> {
-        let (store, subset) = (situation.matching.store(), situation.matching.subset());
-        let [present, query] = situation.query(cursor, self.sector, feet);
-        let within = if must_leave {
-            f32::INFINITY
-        } else {
-            SWITCH[0] * cost(&present, &query) - SWITCH[1]
-        };
-        let is_elsewhere =
-            |row: usize| !is_near(situation.matching, cursor, subset.cursor(store, row));
-        let index = (within > 0.0).then(|| subset.index(store))?;
-        let found = index.nearest(&query, within, &is_elsewhere);
-        // A database may have nothing else.
-        let found =
-            found.or_else(|| must_leave.then(|| index.nearest(&query, within, &|_| true))?);
-        Some(subset.cursor(store, found?.0))
-    }
+/// The best moment that `suits` and costs less than `within`. If that is infinite and none suits, the best of all.
+fn nearest(
+    matching: &Matching,
+    query: &[f32],
+    within: f32,
+    suits: &impl Fn(Cursor) -> bool,
+) -> Option<Cursor> {
+    let (store, subset) = (matching.store(), matching.subset());
+    let index = subset.index(store);
+    let found = index.nearest(query, within, &|row| suits(subset.cursor(store, row)));
+    let found = found
+        .or_else(|| (within == f32::INFINITY).then(|| index.nearest(query, within, &|_| true))?);
+    Some(subset.cursor(store, found?.0))
 }
 
 /// Whether jumping from one moment to another would only stall or hurry the same motion.

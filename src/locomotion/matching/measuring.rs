@@ -37,7 +37,7 @@ struct Passage {
     seconds: f32,
     drift: Vec3,
     roots: Vec<(Vec3, f32)>,
-    hip_heights: Vec<f32>,
+    hips: Vec<Vec3>,
     running: Vec<f32>,
     steps: [Vec<Step>; 2],
     grounded: Vec<Range<usize>>,
@@ -118,9 +118,9 @@ impl Measurer<'_> {
             roots: &roots,
             seconds,
         };
-        let heights = Vec::from_iter(samples.iter().map(|sample| sample.hip_height));
+        let hips = Vec::from_iter(samples.iter().map(|sample| sample.hips));
         Passage {
-            hip_heights: smoothed(&heights, 1.0),
+            hips: smoothed(&hips, 1.0),
             running: running(&swings, samples.len()),
             steps: walk.steps(&swings),
             grounded: grounded_runs(&swings, samples.len()),
@@ -150,7 +150,7 @@ impl Passage {
             frames.push(Frame {
                 ankles: sample.ankles.map(|ankle| self.seen_from_root(index, ankle)),
                 foot_headings: sample.soles.map(|sole| wrapped(sole.heading() - heading)),
-                hip_height: self.hip_heights[index] - root.y,
+                hips: self.seen_from_root(index, self.hips[index]),
                 restlessness: moves.fold(0.0, f32::max) / ((near.len() - 1) as f32 * self.seconds),
                 running: self.running[index],
                 oddness: 0.0,

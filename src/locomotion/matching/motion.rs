@@ -31,7 +31,7 @@ pub(crate) struct Matching {
     pub(super) database: Database,
     subset: usize,
     /// Tells its database from another.
-    key: usize,
+    pub key: usize,
     skeleton: Skeleton,
     /// For each take.
     takes: Vec<(Clip, Carrier)>,
@@ -199,14 +199,11 @@ impl Matching {
         let (take, carrier) = &self.takes[segment.take];
         let mirror = self.mirror.as_ref().filter(|_| clip % 2 == 1);
         take.sample_locals(time, locals);
-        let mut motion = to_origin(&self.body, segment, time - segment.start);
-        motion.translation += glam::Vec3A::from(mirror.map_or(Vec3::ZERO, |own| own.1));
-        carrier.carry(
-            &self.skeleton,
-            motion,
-            segment.hip_height(time - segment.start),
-            locals,
-        );
+        let time = time - segment.start;
+        let hips = turned(segment.hips(time), direction_of(self.body.front));
+        let hips = hips + mirror.map_or(Vec3::ZERO, |own| own.1);
+        let turn = yaw(-segment.root(time).1);
+        carrier.carry(&self.skeleton, turn, hips, locals);
         if let Some((reflector, _)) = mirror {
             reflector.reflect(locals);
         }

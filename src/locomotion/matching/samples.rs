@@ -19,8 +19,8 @@ pub(super) const SAMPLES_PER_SECOND: f32 = 60.0;
 pub(super) struct Sample {
     /// Between the hip joints.
     pub middle: Vec3,
-    /// Of the hips' own node.
-    pub hip_height: f32,
+    /// The hips' own node.
+    pub hips: Vec3,
     /// Of the hips and the shoulders together. It is not wrapped.
     pub heading: f32,
     pub soles: [PosedSole; 2],
@@ -51,7 +51,7 @@ pub(super) fn sample(
         heading += wrapped(body.heading(&pose) - heading);
         let sample = Sample {
             middle: body.middle(&pose),
-            hip_height: pose.model_position(body.hips).y,
+            hips: pose.model_position(body.hips),
             soles: body.soles.map(|sole| sole.read(&pose)),
             ankles: body.soles.map(|sole| pose.model_position(sole.ankle)),
             head: head.unwrap_or(shoulders[0].midpoint(shoulders[1])),
@@ -74,7 +74,7 @@ impl Sample {
             &mut sole.points
         });
         for point in (limbs.into_iter().flatten().chain(soles))
-            .chain([&mut self.middle, &mut self.head])
+            .chain([&mut self.middle, &mut self.hips, &mut self.head])
             .chain(&mut self.bones)
         {
             *point = motion.transform_point3(*point);

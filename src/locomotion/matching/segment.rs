@@ -37,7 +37,7 @@ pub(crate) struct Frame {
     /// These are from the root.
     pub ankles: [Vec3; 2],
     pub foot_headings: [f32; 2],
-    pub hip_height: f32,
+    pub hips: Vec3,
     /// How far the posture around it is from what is usual for a walk or a run; mostly 0.
     pub oddness: f32,
     /// From 0 to 1: whether both feet leave the floor in the strides around it.
@@ -114,15 +114,15 @@ impl Segment {
         )
     }
 
-    /// Above the floor. It is a smooth curve near the frames' values, since a jolt of the hips grows with the square of the rate
+    /// From the root. It is a smooth curve near the frames' values, since a jolt of the hips grows with the square of the rate
     /// of playback, and retargeting and noisy captures both leave some.
     #[inline]
-    pub fn hip_height(&self, time: f32) -> f32 {
+    pub fn hips(&self, time: f32) -> Vec3 {
         let frames = time * self.frames_per_second;
         let middle = ((frames + 0.5) as usize).min(self.frames.len() - 1);
         let before = (middle.checked_sub(1)).unwrap_or(self.period.map_or(0, |period| period - 1));
         let after = (middle + 1).min(self.frames.len() - 1);
-        let [a, b, c] = [before, middle, after].map(|frame| self.frames[frame].hip_height);
+        let [a, b, c] = [before, middle, after].map(|frame| self.frames[frame].hips);
         let share = (frames - middle as f32 + 0.5).clamp(0.0, 1.0);
         a.midpoint(b)
             .lerp(b, share)
@@ -150,9 +150,10 @@ impl Segment {
         self.steps[foot].partition_point(|step| step.landing <= time)
     }
 
-    pub fn is_swinging(&self, foot: usize, time: f32) -> bool {
-        let next = self.steps[foot].get(self.steps_landed(foot, time));
-        next.is_some_and(|step| step.lift <= time)
+    /// The share of a foot's swing that has passed, if it is in one.
+    pub fn swung_share(&self, foot: usize, time: f32) -> Option<f32> {
+        let step = self.steps[foot].get(self.steps_landed(foot, time))?;
+        (step.lift <= time).then(|| (time - step.lift) / (step.landing - step.lift))
     }
 }
 

@@ -18,6 +18,9 @@ const USUAL: [f32; 2] = [0.4, 1.1];
 /// which the character need not do at the same moment.
 const LAG: f32 = 0.12;
 
+/// In leg lengths, the most that a swing bends from one of its pieces to the next.
+const SHARPEST: f32 = 0.08;
+
 /// Samples with their roots.
 pub(super) struct Walk<'a> {
     pub body: &'a Body,
@@ -115,6 +118,7 @@ impl Walk<'_> {
             step.detours[piece] = trust * share_along(outwards).clamp(-0.4, 0.4);
             step.lifts[piece] = (base.y - from.y.lerp(to.y, time)).max(0.0);
         }
+        calm(&mut step, self.body.leg_length);
         self.landed(step, foot, swings, index)
     }
 
@@ -147,6 +151,26 @@ impl Walk<'_> {
             settling: LONGEST_SETTLING,
             place: Vec3::X * [0.1, -0.1][foot] * self.body.leg_length,
             ..Step::default()
+        }
+    }
+}
+
+/// Smooths a swing that wanders, as a dancer's or a noisy one does. It may be played in far less time than it took.
+fn calm(step: &mut Step, leg: f32) {
+    for (table, scale) in [
+        (&mut step.ways, step.length),
+        (&mut step.detours, step.length),
+        (&mut step.lifts, 1.0),
+    ] {
+        for _ in 0..PIECES {
+            let before = *table;
+            for (piece, [a, b, c]) in before.array_windows().enumerate() {
+                let (bend, most) = (
+                    a + c - 2.0 * b,
+                    SHARPEST * leg / scale.max(f32::MIN_POSITIVE),
+                );
+                table[piece + 1] += 0.25 * (bend - bend.max(-most).min(most));
+            }
         }
     }
 }

@@ -87,9 +87,12 @@ pub(super) fn swings(body: &Body, samples: &[Sample], path: &[Vec3]) -> [Vec<Ran
             }
         }
         all.retain(|run| {
-            let [from, to] = [run.start, run.end - 1].map(|index| samples[index].ankles[foot]);
+            let ankle = |index: usize| samples[index].ankles[foot];
+            let moves = run
+                .clone()
+                .any(|index| ankle(index).distance(ankle(run.start)) > 0.03 * size);
             let is_cut = run.start == 0 || run.end == count;
-            is_cut || (run.len() >= samples_in(SHORTEST_SWING) && from.distance(to) > 0.03 * size)
+            is_cut || (run.len() >= samples_in(SHORTEST_SWING) && moves)
         });
         for index in 0..all.len() {
             let earliest = index.checked_sub(1).map_or(0, |last| all[last].end + 2);

@@ -35,6 +35,8 @@ pub(super) struct Foot {
     pub turn: Damped<f32>,
     /// The same for its height, after a gait has taken it over or let it go.
     pub rise: f32,
+    /// From 0 to 1: whether it is in the first half of a planned swing, in which its knee is not to be straight.
+    pub flexing: f32,
     /// Its base as the last pose had it.
     pub posed: Vec3,
     pub step: Step,
@@ -45,6 +47,8 @@ pub(super) struct Foot {
 pub(super) struct Step {
     /// Whether the solver takes it by itself.
     pub is_own: bool,
+    /// That of the plan which it makes for, if any.
+    pub author: Option<usize>,
     /// The share of its time that has passed, and that of the way that had been gone when it was taken over.
     pub time: f32,
     pub first_way: f32,
@@ -154,7 +158,7 @@ impl Plain for Foot {
         fields.index(&mut contact, CONTACTS.len());
         self.contact = CONTACTS[contact];
         self.print.list(fields);
-        fields.numbers([&mut self.lift, &mut self.rise]);
+        fields.numbers([&mut self.lift, &mut self.rise, &mut self.flexing]);
         fields.vectors([&mut self.shift.value, &mut self.shift.rate, &mut self.posed]);
         fields.damped([&mut self.turn]);
 
@@ -164,6 +168,7 @@ impl Plain for Foot {
             fields.vectors([&mut step.end.nudge]);
         } else {
             fields.flag(&mut step.is_own);
+            fields.optional(&mut step.author, |fields, own| fields.index(own, 1 << 16));
             step.from.list(fields);
             fields.numbers([&mut step.time, &mut step.first_way]);
             step.end.list(fields);

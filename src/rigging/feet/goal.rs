@@ -64,6 +64,7 @@ pub(super) struct Goal {
     pub bearing: f32,
     /// How far it is above its way from one foothold to the next.
     pub clearance: f32,
+    pub flexing: f32,
     pub landing: Option<Landing>,
 }
 
@@ -178,6 +179,7 @@ impl<'a> Footwork<'a> {
             travel: body.travel,
             speed: self.gone.unwrap_or(0.0) / dt.max(f32::MIN_POSITIVE),
             is_at_rest: body.seconds_at_rest > REST,
+            author: frame.plan.as_ref().map_or(0, |plan| plan.author),
             hip_turn,
             options,
         };
@@ -280,6 +282,7 @@ impl<'a> Footwork<'a> {
             turn,
             bearing: intent.bearing,
             clearance: intent.clearance,
+            flexing: foot.flexing * lock_weight,
             landing: intent.landing,
         }
     }

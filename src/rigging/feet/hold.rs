@@ -34,6 +34,8 @@ const LATEST_TAKEOVER: f32 = 0.6;
 const WIDEST_TWIST: f32 = 1.3;
 /// In radians a second, the fastest that a plan has a foot pivot.
 const PIVOTING: f32 = 10.0;
+/// In seconds.
+const QUICKEST_FLEXING: f32 = 0.06;
 /// A character at rest steps if a foot is further from its place than this, in leg lengths and radians.
 const SETTLED: [f32; 2] = [0.04, 0.2];
 /// A free foot is at least as high as it moves in so many seconds, up to this share of a leg.
@@ -49,6 +51,8 @@ pub(super) struct Moment {
     pub is_at_rest: bool,
     /// How far the hips are about to be turned.
     pub hip_turn: f32,
+    /// Of the plan.
+    pub author: usize,
     pub options: FootLockOptions,
 }
 
@@ -107,19 +111,14 @@ impl Foot {
             self.follow(posed);
         }
         let (before, was) = ((self.print.base, self.lift), self.contact);
+        let mut is_joined = false;
         if let Some(swing) = goal.swing {
             if is_following && swing.time < self.step.time {
                 self.contact = Contact::Planted;
             }
             if self.contact != Contact::Stepping || is_in_own_step {
-                self.start_step(
-                    false,
-                    if self.contact == Contact::Planted && swing.time < 0.3 {
-                        0.0
-                    } else {
-                        swing.way
-                    },
-                );
+                is_joined = self.contact != Contact::Planted || swing.time >= 0.3;
+                self.start_step(false);
             }
         } else if is_in_own_step && is_down && self.step.time + moment.dt / STEP_SECONDS < 1.0 {
             goal.swing = Some(own_swing(
@@ -151,7 +150,7 @@ impl Foot {
                 may_step,
                 is_overstretched,
             ) {
-                self.start_step(true, 0.0);
+                self.start_step(true);
                 goal.swing = Some(own_swing(
                     0.0,
                     sole,
@@ -162,8 +161,20 @@ impl Foot {
             self.let_go(&goal, was_posed, moment);
         }
 
+        let author = plan.map(|_| moment.author);
+        let flexing = (plan.and_then(|plan| plan.swing)).map_or(0.0, |swing| {
+            smoothstep(0.0, 0.25, swing.time) * (1.0 - smoothstep(0.45, 0.85, swing.time))
+        });
+        let most = moment.dt / QUICKEST_FLEXING;
+        self.flexing += (flexing - self.flexing).max(-most).min(most);
         let lift = match (goal.swing, plan) {
             (Some(swing), _) => {
+                let began = std::mem::replace(&mut self.step.author, author);
+                is_joined |= began != author && self.step.time > 0.0;
+                if is_joined {
+                    (self.step.from, self.step.first_way) =
+                        (self.print, swing.way_before(moment.dt));
+                }
                 self.step.time = swing.time;
                 swing.lift
             }
@@ -181,11 +192,7 @@ impl Foot {
         let is_taken_over = match (was, self.contact) {
             (Contact::Free, Contact::Stepping | Contact::Planted)
             | (Contact::Stepping, Contact::Free) => true,
-            (_, Contact::Stepping) => {
-                self.step.first_way > 0.0
-                    && self.step.first_way == goal.swing.map_or(0.0, |swing| swing.way)
-            }
-            _ => false,
+            _ => is_joined,
         };
         if is_taken_over {
             self.rise = before.1 - lift;
@@ -240,7 +247,7 @@ impl Foot {
         posed.base.y < unit_weight(moment.options.contact_height) * sole.leg_length && !is_swinging
     }
 
-    fn start_step(&mut self, is_own: bool, first_way: f32) {
+    fn start_step(&mut self, is_own: bool) {
         self.contact = Contact::Stepping;
         let end = End {
             height: self.print.base.y,
@@ -249,7 +256,6 @@ impl Foot {
         };
         self.step = Step {
             is_own,
-            first_way,
             from: self.print,
             end,
             next_end: end,

@@ -13,7 +13,7 @@ use crate::simd::*;
 /// The share of its length that a leg is stretched to, unless the pose has it straighter. Beyond that a knee snaps.
 const STRAIGHT: f32 = 0.945;
 /// The same for the first half of a swing, in which a knee that was held straight would then fold at once.
-const RISING: f32 = 0.85;
+const FLEXED: f32 = 0.85;
 /// The share of its length that a swinging leg folds to, unless the pose has it folded further.
 const FOLDED: f32 = 0.35;
 /// In radians: the most that a heel rises for a leg to reach, and how much of that the pelvis counts on.
@@ -42,8 +42,6 @@ pub(super) struct Reach<S: Simd> {
     /// How far the hip may rise while the foot stays where it was last shown.
     pub held_headroom: Floats<S>,
     posed_ankle: WideVec3<S>,
-    /// From 0 to 1: whether it is in the first half of a swing.
-    rising: Floats<S>,
     /// These go with the foot when it is [moved](Self::move_foot).
     pub ankle: WideVec3<S>,
     pub forward: WideVec3<S>,
@@ -63,6 +61,7 @@ pub(super) struct Goals<S: Simd> {
     twist: Floats<S>,
     pub bearing: Floats<S>,
     clearance: Floats<S>,
+    flexing: Floats<S>,
     pub landing_base: WideVec3<S>,
     pub landing_travel: WideVec3<S>,
     pub landing_share: Floats<S>,
@@ -167,6 +166,7 @@ impl<S: Simd> Goals<S> {
             twist: zero,
             bearing: zero,
             clearance: zero,
+            flexing: zero,
             landing_base: vector,
             landing_travel: vector,
             landing_share: zero,
@@ -183,6 +183,7 @@ impl<S: Simd> Goals<S> {
         self.twist.set_lane(lane, goal.twist);
         self.bearing.set_lane(lane, goal.bearing);
         self.clearance.set_lane(lane, goal.clearance);
+        self.flexing.set_lane(lane, goal.flexing);
         if let Some(landing) = goal.landing {
             self.landing_base.set_lane(lane, landing.base);
             self.landing_travel.set_lane(lane, landing.travel);
@@ -266,9 +267,9 @@ impl<S: Simd> Reach<S> {
 
     /// A foot that is out of reach leaves the ground, and is not dragged over it.
     #[inline(always)]
-    fn keep_within_reach(&mut self) {
+    fn keep_within_reach(&mut self, goals: &Goals<S>) {
         let [easy, full] = self.lengths;
-        let easy = (full * RISING - easy).madd(self.rising, easy);
+        let easy = (full * FLEXED - easy).madd(goals.flexing, easy);
         let zone = (full - easy) * 0.8;
         let distance = (self.ankle - self.hip).length();
         let is_far = distance.simd_gt(easy) & zone.simd_gt(0.0);
@@ -332,7 +333,6 @@ impl Leg {
         let ankle = foot.translation;
         let length = (knee - hip).length() + (ankle - knee).length();
         let mut reach = Reach {
-            rising: swing.smoothstep(0.0, 0.25) * swing.smoothstep(0.45, 0.85).one_minus(),
             lengths: [(ankle - hip).length().at_least(length * STRAIGHT), length],
             heading: forward.x.arctangent(forward.z),
             held_headroom: length,
@@ -413,7 +413,7 @@ impl Leg {
                 toes = bones.turned(node, turn.conjugate() * reach.turn);
             }
         }
-        reach.keep_within_reach();
+        reach.keep_within_reach(goals);
 
         let twist = WideQuat::from_yaw(goals.twist * KNEE_TURN);
         let so_far = twist * body_turn;

@@ -8,6 +8,8 @@ use crate::math::level::yaw;
 pub(crate) struct Plan {
     /// How much of the legs' pose the gait gives. The feet follow the plan from a half on.
     pub weight: f32,
+    /// Tells one set of gaits or of takes from another, whose steps have other shapes. It fits in 16 bits.
+    pub author: usize,
     /// The left, and the right.
     pub feet: [FootPlan; 2],
     /// How far the hips are turned from the character's facing.
@@ -19,6 +21,8 @@ pub(crate) struct Plan {
     pub slope: Vec3,
     /// How far the body moves in half of the time that a foot is down.
     pub half_stance: Vec3,
+    /// How far the body moves while a swinging foot is all but at its foothold. The pelvis must be ready before that.
+    pub hover: Vec3,
     /// How much further down a leg will reach as it lands, by the pose alone, than it does in its swing.
     pub slack: f32,
 }
@@ -44,6 +48,14 @@ pub(crate) struct Swing {
     pub lift: f32,
     /// How far it is beside that.
     pub detour: Vec3,
+}
+
+impl Swing {
+    /// About how far the foot had come so many seconds ago.
+    pub(super) fn way_before(&self, seconds: f32) -> f32 {
+        let passed = seconds * (1.0 - self.time) / self.seconds_left.max(seconds).max(1e-6);
+        (self.way - 6.0 * self.time * (1.0 - self.time) * passed).max(0.0)
+    }
 }
 
 impl Plan {

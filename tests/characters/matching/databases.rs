@@ -38,10 +38,10 @@ fn t_poses_glitches_held_ends_and_jumps_are_cut_out_and_loops_are_kept_whole() {
         "{ends:?}"
     );
     assert!(
-        takes[1].len() == 1
-            && takes[1][0] == (0.0..4.0)
-            && takes[2].iter().all(|own| !own.contains(&0.9))
+        takes[1].len() == 1 && takes[1][0] == (0.0..idle.duration()),
+        "{takes:?}"
     );
+    assert!(takes[2].iter().all(|own| !own.contains(&0.9)), "{takes:?}");
     assert!(
         takes[3].is_empty()
             && database

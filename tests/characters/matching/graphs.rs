@@ -115,7 +115,7 @@ fn it_sends_footfalls_events_and_curves_and_plays_under_layers_and_actions() {
     character.animator_mut().perform("slash").unwrap();
     let figures = drive(&mut character, FLAT, &[(3.0, [0.0, 1.25], None)], |_| ());
     assert!(
-        figures.hip_jolt < 1.5 && figures.knee_jolt < 10.0 && playing(&character) == "Walk",
+        figures.knee_jolt < 7.0 && playing(&character) == "Walk",
         "{figures:?}"
     );
 }

@@ -11,6 +11,7 @@ use sinew::import::{Problem, Severity, printable};
 use sinew::inspect;
 
 use crate::host::output;
+use crate::host::progress::Progress;
 use crate::inputs::added_clips::Borrowing;
 use crate::inputs::input;
 use crate::inputs::subject::Subject;
@@ -181,7 +182,9 @@ impl Report {
                 message: error.message().to_owned(),
             });
         let examined = loaded.and_then(|import| {
-            let added = arguments.borrowing.apply_to(import.clone());
+            let added = arguments
+                .borrowing
+                .apply_to(import.clone(), &Progress::unseen());
             problems = added
                 .as_ref()
                 .map_or_else(|_| import.diagnose(), Subject::diagnose);

@@ -1,6 +1,7 @@
 //! How far a long job has got, for a terminal or a window to show.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::prelude::*;
 
 /// Clones share their state, across threads too.
 #[derive(Clone)]
@@ -27,6 +28,22 @@ impl Progress {
         self.0.set_length(all as u64);
         self.0.set_position(done as u64);
         self.0.set_message(doing.into());
+    }
+
+    /// Works through `items` on all threads, each as one more step, and gives the results in order.
+    pub fn each<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        doing: impl Fn(&T) -> String + Sync,
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let step = |item: &T| {
+            self.0.set_message(doing(item));
+            let result = work(item);
+            self.0.inc(1);
+            result
+        };
+        items.par_iter().with_max_len(1).map(step).collect()
     }
 
     pub fn doing(&self) -> String {

@@ -76,9 +76,10 @@ impl Borrowing {
         loader
     }
 
-    pub fn apply_to(&self, import: Import) -> Result<Subject> {
-        let unseen = Progress::unseen();
-        self.combine(&self.read(import, &unseen)?, &unseen, |_, error| Err(error))
+    pub fn apply_to(&self, import: Import, progress: &Progress) -> Result<Subject> {
+        self.combine(&self.read(import, progress)?, progress, |_, error| {
+            Err(error)
+        })
     }
 
     /// The files that those of --animations name. Their textures are among them, which [`read`](Self::read) passes over.
@@ -108,26 +109,24 @@ impl Borrowing {
             shared.len() <= 1,
             "--clip-bone-map is given twice for all the clip files; write OTHER=JSON, with OTHER one of --animations"
         );
-        let mut sources = Vec::new();
-        for path in &self.animations {
-            progress.step(
-                format!("reading {}", file_name(path)),
-                sources.len() + 1,
-                2 * self.animations.len() + 2,
-            );
+        let read = |path: &PathBuf| {
             let own = self.clip_bone_map.iter().find_map(|map| map_for(path, map));
             let map = own.or(shared.first().map(|map| map.as_path()));
-            let read = || {
-                let import = mapped(host::load(&self.loader().with_textures(false), path)?, map)?;
-                ensure!(!import.model().clips().is_empty(), "the file has no clips");
-                Ok(import)
-            };
-            sources.push(Source {
-                import: read().with_context(|| path.display().to_string())?,
+            let import = mapped(host::load(&self.loader().with_textures(false), path)?, map)?;
+            ensure!(!import.model().clips().is_empty(), "the file has no clips");
+            Ok(Source {
                 path: path.clone(),
                 bone_map: map.map(Path::to_owned),
-            });
-        }
+                import,
+            })
+        };
+        progress.step("reading", 1, 2 * self.animations.len() + 2);
+        let sources = progress.each(
+            &self.animations,
+            |path| format!("reading {}", file_name(path)),
+            |path| read(path).with_context(|| path.display().to_string()),
+        );
+        let mut sources = sources.into_iter().collect::<Result<Vec<_>>>()?;
         share_stances(sources.iter_mut().map(|source| &mut source.import));
         Ok(Cast { character, sources })
     }
@@ -145,20 +144,27 @@ impl Borrowing {
             character.add_doubts("the character", humanoid.doubts());
         }
         let count = cast.sources.len();
-        for (index, Source { path, import, .. }) in cast.sources.iter().enumerate() {
-            progress.step(
-                format!("retargeting {}", file_name(path)),
-                count + index + 1,
-                2 * count + 2,
-            );
-            let add = |character: &mut Subject| {
-                let retargeter = import
-                    .retargeter_to(&character.import)?
-                    .with_hands_meeting(self.join_hands)
-                    .with_exact_limbs(self.exact_limbs);
-                character.add_clips(path, import, &retargeter)
-            };
-            if let Err(error) = add(&mut character) {
+        let retarget = |Source { import, .. }: &Source| {
+            let retargeter = (import.retargeter_to(&cast.character)?)
+                .with_hands_meeting(self.join_hands)
+                .with_exact_limbs(self.exact_limbs);
+            let clips = import
+                .model()
+                .clips()
+                .iter()
+                .map(|clip| retargeter.retarget(clip));
+            Ok((clips.collect::<Result<_, _>>()?, retargeter))
+        };
+        progress.step("retargeting", count + 1, 2 * count + 2);
+        let doing = |source: &Source| format!("retargeting {}", file_name(&source.path));
+        let results: Vec<Result<_>> = progress.each(&cast.sources, doing, retarget);
+        for (index, (Source { path, import, .. }, result)) in
+            cast.sources.iter().zip(results).enumerate()
+        {
+            let added = result.and_then(|(clips, retargeter)| {
+                character.add_clips(path, import, clips, &retargeter)
+            });
+            if let Err(error) = added {
                 on_misfit(index, error.context(path.display().to_string()))?;
             }
         }

@@ -11,6 +11,7 @@ use super::added_clips::Borrowing;
 use super::subject::Subject;
 use crate::host;
 use crate::host::output;
+use crate::host::progress::Progress;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Input {
@@ -65,7 +66,9 @@ impl Input {
 
     /// Reads the character, and prints its warnings.
     pub fn load(&self) -> Result<Subject> {
-        let character = self.borrowing.apply_to(self.import()?)?;
+        let character = self
+            .borrowing
+            .apply_to(self.import()?, &Progress::in_terminal())?;
         for warning in &character.warnings {
             output::report("warning", printable(warning));
         }

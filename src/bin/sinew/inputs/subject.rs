@@ -36,18 +36,18 @@ impl Subject {
         }
     }
 
-    /// Adds the clips of the file at `path`.
+    /// Adds the clips of the file at `path`, as they have been `retargeted`.
     pub fn add_clips(
         &mut self,
         path: &Path,
         source: &Import,
+        retargeted: Vec<Clip>,
         retargeter: &Retargeter,
     ) -> Result<()> {
         let name = path.display();
         let mut clips = Vec::new();
         let mut unmatched = Vec::new();
-        for clip in source.model().clips() {
-            let added = retargeter.retarget(clip)?;
+        for (clip, added) in source.model().clips().iter().zip(retargeted) {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             clips.push(if is_nameless(source, clip) {
                 added.with_name(&stem)

@@ -291,7 +291,7 @@ impl Recipe {
         let mut clips = Vec::new();
         for own in &chosen {
             progress.step(printable(own.clip.name()), clips.len(), chosen.len());
-            let mut clip = editor
+            let clip = editor
                 .apply(own, warnings)
                 .with_context(|| match own.clip.name() {
                     "" => format!("clip #{}", own.index),
@@ -303,18 +303,26 @@ impl Recipe {
                 && read.get(own.index).is_none_or(Clip::is_compressed);
             compressed_again += usize::from(has_lost_compression);
             let again = metres(USUAL_ERROR).ok().filter(|_| has_lost_compression);
-            if let Some(max_error) = self.compress.or(again) {
-                let alone = bare.clone().with_clips([clip])?;
-                clip = alone.compressed(max_error).context("--compress")?.clips()[0].clone();
-            }
-            clips.push(Numbered { clip, ..*own });
+            clips.push((Numbered { clip, ..*own }, self.compress.or(again)));
         }
+        let compress = |(own, max_error): &(Numbered, Option<f32>)| {
+            let Some(max_error) = *max_error else {
+                return Ok(own.clone());
+            };
+            let alone = bare.clone().with_clips([own.clip.clone()])?;
+            let clip = alone.compressed(max_error).context("--compress")?.clips()[0].clone();
+            Ok(Numbered { clip, ..*own })
+        };
+        progress.step("compressing", 0, clips.len());
+        let doing =
+            |(own, _): &(Numbered, _)| format!("compressing {}", printable(own.clip.name()));
+        let clips = progress.each(&clips, doing, compress).into_iter().collect();
         if compressed_again > 0 {
             warnings.push(format!(
                 "the file is compressed, so what was edited or added ({}) is compressed too, to within {USUAL_ERROR} m; --compress METRES sets another bound",
                 counted(compressed_again, "clip")
             ));
         }
-        Ok(clips)
+        clips
     }
 }

@@ -1,6 +1,7 @@
-//! Following a wanted velocity and facing, over any ground, with whatever gaits there are.
+//! Following a wanted velocity and facing, over any ground, with gaits or by motion matching.
 //!
 #![cfg_attr(feature = "gltf", doc = include_str!("../../docs/locomotion.md"))]
+#![cfg_attr(feature = "gltf", doc = include_str!("../../docs/matching.md"))]
 
 mod analysis;
 mod body;

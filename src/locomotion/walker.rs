@@ -27,8 +27,6 @@ const LEAN: [f32; 2] = [0.03, 0.2];
 const MATCHED_LEAN: f32 = 0.4;
 /// In seconds, what counts as half of a matched stance. It is long, since captured legs are straight, and must crouch more on a slope.
 const HALF_STANCE: f32 = 0.5;
-/// The seconds for which a foot hovers over its foothold, and for a take's the most leg lengths that the body goes meanwhile.
-const HOVER: [f32; 2] = [0.06, 0.12];
 /// In leg lengths, how much further a take's leg reaches as it lands on the level.
 const SLACK: f32 = 0.04;
 
@@ -317,7 +315,7 @@ impl Walker {
     /// For the feet of a pose in which the states that are steered have this weight.
     pub fn plan(&self, locomotion: &Locomotion, mut weight: f32) -> Plan {
         let velocity = self.steering.velocity.value;
-        let (mut slack, mut hover) = (0.0, velocity * HOVER[0]);
+        let mut slack = 0.0;
         let (feet, half_stance) = match locomotion {
             Locomotion::Gaits(gaits) => {
                 let maneuver = gaits.maneuver(&self.drive);
@@ -326,7 +324,6 @@ impl Walker {
             }
             Locomotion::Matching(matching) => {
                 let (leg, slope) = (matching.body.leg_length, self.terrain.slope);
-                hover = hover.clamp_length_max(HOVER[1] * leg);
                 slack = SLACK * leg * (1.0 - smoothstep(0.1, 0.45, slope.length()));
                 (
                     (self.matcher.unwrap_or_default()).plan(matching, &self.feet, slope),
@@ -347,7 +344,6 @@ impl Walker {
             feet,
             velocity,
             half_stance,
-            hover,
             slack,
         }
     }

@@ -35,7 +35,7 @@ pub(super) struct Foot {
     pub turn: Damped<f32>,
     /// The same for its height, after a gait has taken it over or let it go.
     pub rise: f32,
-    /// From 0 to 1: whether it is in the first half of a planned swing, in which its knee is not to be straight.
+    /// From 0 to 1: how far its leg is kept from being straight.
     pub flexing: f32,
     /// Its base as the last pose had it.
     pub posed: Vec3,

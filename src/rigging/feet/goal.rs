@@ -238,7 +238,7 @@ impl<'a> Footwork<'a> {
         }
         intent.landing = frame
             .gait()
-            .and_then(|plan| Landing::of(plan, &goal, &foot.step.end, self.weights[1]));
+            .and_then(|plan| Landing::of(plan, &goal, &foot.step.end, self.weights[1], leg_length));
         (intent.is_stepping, intent.is_probed) = (true, false);
         Vec3::ZERO
     }

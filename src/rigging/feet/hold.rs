@@ -34,8 +34,6 @@ const LATEST_TAKEOVER: f32 = 0.6;
 const WIDEST_TWIST: f32 = 1.3;
 /// In radians a second, the fastest that a plan has a foot pivot.
 const PIVOTING: f32 = 10.0;
-/// In seconds.
-const QUICKEST_FLEXING: f32 = 0.06;
 /// A character at rest steps if a foot is further from its place than this, in leg lengths and radians.
 const SETTLED: [f32; 2] = [0.04, 0.2];
 /// A free foot is at least as high as it moves in so many seconds, up to this share of a leg.
@@ -162,11 +160,7 @@ impl Foot {
         }
 
         let author = plan.map(|_| moment.author);
-        let flexing = (plan.and_then(|plan| plan.swing)).map_or(0.0, |swing| {
-            smoothstep(0.0, 0.25, swing.time) * (1.0 - smoothstep(0.45, 0.85, swing.time))
-        });
-        let most = moment.dt / QUICKEST_FLEXING;
-        self.flexing += (flexing - self.flexing).max(-most).min(most);
+        self.flex(plan, moment, sole.leg_length);
         let lift = match (goal.swing, plan) {
             (Some(swing), _) => {
                 let began = std::mem::replace(&mut self.step.author, author);

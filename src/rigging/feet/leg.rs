@@ -12,7 +12,7 @@ use crate::simd::*;
 
 /// The share of its length that a leg is stretched to, unless the pose has it straighter. Beyond that a knee snaps.
 const STRAIGHT: f32 = 0.945;
-/// The same for the first half of a swing, in which a knee that was held straight would then fold at once.
+/// The same for one that is [flexing](super::flexing) in full.
 const FLEXED: f32 = 0.85;
 /// The share of its length that a swinging leg folds to, unless the pose has it folded further.
 const FOLDED: f32 = 0.35;

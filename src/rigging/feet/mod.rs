@@ -4,6 +4,7 @@
 //! and `foothold`), lowers the pelvis so that the legs reach, and bends them: `stages` has that order. All that it remembers is in model space, and is
 //! shifted as the character moves.
 
+mod flexing;
 mod foot;
 mod foothold;
 mod footing;

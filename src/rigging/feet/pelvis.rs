@@ -13,6 +13,9 @@ const PELVIS: f32 = 20.0;
 const DEEPEST: [f32; 2] = [0.1, 0.3];
 /// On a slope the pelvis is lowered by this share of what the ground changes in half a stance, so that no leg needs to be straight.
 const CROUCH: f32 = 0.3;
+/// A swinging foot is nearly at its foothold so many seconds before it lands, and the pelvis must be ready by then. On the level
+/// that counts for at most so many leg lengths of the body's way, or a sprinter would crouch.
+const EARLY: [f32; 2] = [0.06, 0.12];
 
 /// A foot that is about to land, which the pelvis makes ready for.
 #[derive(Clone, Copy)]
@@ -26,10 +29,12 @@ pub(super) struct Landing {
 
 impl Landing {
     #[inline]
-    pub fn of(plan: &Plan, step: &FootPlan, end: &End, weight: f32) -> Option<Self> {
+    pub fn of(plan: &Plan, step: &FootPlan, end: &End, weight: f32, leg: f32) -> Option<Self> {
         let swing = step.swing?;
 
-        let travel = plan.velocity * swing.seconds_left - plan.hover;
+        let furthest = EARLY[1] + plan.slope.length();
+        let early = (plan.velocity * EARLY[0]).clamp_length_max(furthest * leg);
+        let travel = plan.velocity * swing.seconds_left - early;
         Some(Self {
             base: (step.place + end.nudge).with_y(weight * end.height + plan.slack),
             travel: travel + Vec3::Y * plan.slope.dot(travel),

@@ -21,8 +21,6 @@ pub(crate) struct Plan {
     pub slope: Vec3,
     /// How far the body moves in half of the time that a foot is down.
     pub half_stance: Vec3,
-    /// How far the body moves while a swinging foot is all but at its foothold. The pelvis must be ready before that.
-    pub hover: Vec3,
     /// How much further down a leg will reach as it lands, by the pose alone, than it does in its swing.
     pub slack: f32,
 }

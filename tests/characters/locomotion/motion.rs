@@ -229,6 +229,19 @@ fn footfalls_come_in_turn_as_feet_land_and_a_server_hears_the_same() {
 }
 
 #[test]
+fn a_sprinter_does_not_crouch() {
+    let (mut character, hips) = (
+        spawned(walker(&FORWARD)),
+        MANNEQUIN.skeleton().find("hips").unwrap(),
+    );
+    drive(&mut character, FLAT, &[(3.0, [0.0, 5.0], None)], |_| ());
+    let figures = drive(&mut character, FLAT, &[(3.0, [0.0, 5.0], None)], |own| {
+        assert!(own.pose().model_position(hips).y > 0.8)
+    });
+    assert_believable("sprint", &figures);
+}
+
+#[test]
 fn an_action_that_travels_takes_over_and_one_on_the_arms_does_not() {
     let mut character = spawned(
         CharacterDef::builder(MANNEQUIN.clone()).file(

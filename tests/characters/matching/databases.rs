@@ -64,6 +64,21 @@ fn the_floor_is_found_without_the_feets_solver() {
 }
 
 #[test]
+fn the_noise_of_a_capture_does_not_shake_the_hips() {
+    let (hips, mut rng) = (HUMANOID.node("hips").unwrap(), fastrand::Rng::with_seed(2));
+    let poses = Vec::from_iter((0..600).map(|frame| {
+        let mut pose = t_pose();
+        TAKES[0].sample(0.5 + frame as f32 * DT, &mut pose);
+        let noise = Vec3::from_array([(); 3].map(|()| 0.008 * (rng.f32() - 0.5)));
+        pose.set_model_position(hips, pose.model_position(hips) + noise);
+        pose
+    }));
+    let mut character = matched(&asset_of(&MANNEQUIN, &[clip_of("noisy", &poses)]));
+    let figures = drive(&mut character, FLAT, &[(6.0, [0.0, 1.3], None)], |_| ());
+    assert!(figures.hip_jolt < 0.8, "{figures:?}");
+}
+
+#[test]
 fn it_says_what_the_takes_lack() {
     assert_eq!(
         CAPTURED.database().unwrap().gaps(),
@@ -130,6 +145,28 @@ fn what_cannot_be_matched_is_refused_by_name() {
         let error = refusal(builder.build());
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_rig_on_all_fours_is_refused() {
+    let mut nodes = crate::tailor::nodes(MANNEQUIN.skeleton());
+    for (bone, turn) in [
+        ("hips", 1.5),
+        ("leftUpperLeg", -1.5),
+        ("rightUpperLeg", -1.5),
+    ] {
+        nodes[HUMANOID.node(bone).unwrap()].rest.rotation *= Quat::from_rotation_x(turn);
+    }
+    let rest = Pose::new(&Skeleton::new(nodes).unwrap());
+    let joints = MANNEQUIN.skins()[0]
+        .joints()
+        .iter()
+        .map(|&node| (node, rest.model_transform(node).inverse()));
+    let skin = Skin::new(rest.skeleton(), joints).unwrap();
+    let model = Model::new(rest.skeleton(), vec![skin], MANNEQUIN.parts().to_vec()).unwrap();
+    let stooped = Humanoid::detect(&model).unwrap();
+    let error = refusal(Database::builder(&stooped).takes(MANNEQUIN.clips()).build());
+    assert!(error.contains("stands on two legs"), "{error}");
 }
 
 #[test]

@@ -229,3 +229,40 @@ fn a_steered_entity_climbs_a_ramp_and_then_follows_a_capsule() {
         assert!(at(&app).xz().distance(capsule.xz()) < 0.301);
     }
 }
+
+#[test]
+fn a_cooked_database_is_matched_on_bevys_own_scene() {
+    let (folder, file) = (folder(), sinew::import::mannequin());
+    let humanoid = file.humanoid().unwrap();
+    let takes = sinew::locomotion::Database::builder(&humanoid).takes(file.model().clips());
+    let asset = file.asset().clone().with_database(takes.build().unwrap());
+    std::fs::write(
+        folder.path().join("hero.sinew"),
+        sinew::cooked::to_bytes(&asset).unwrap(),
+    )
+    .unwrap();
+    let mut app = headless(folder.path());
+    let assets = app.world().resource::<AssetServer>().clone();
+    let scene = WorldAssetRoot(assets.load("hero.glb#Scene0"));
+    let hero = app
+        .world_mut()
+        .spawn((scene, Animated::new(assets.load("hero.sinew"))))
+        .id();
+    run_until(&mut app, |world| {
+        world.entity(hero).contains::<Rig>() && world.entity(hero).contains::<Children>()
+    });
+
+    app.world_mut()
+        .get_mut::<Rig>(hero)
+        .unwrap()
+        .steer(Vec3::X * 1.5, None);
+    let mut widest = 0.0_f32;
+    for _ in 0..180 {
+        app.update();
+        widest = widest.max(place(&app, hero, "foot.L").x - place(&app, hero, "foot.R").x);
+    }
+    assert!(
+        (place(&app, hero, "hips").x - 4.0).abs() < 0.1 && widest > 0.45,
+        "{widest}"
+    );
+}

@@ -63,7 +63,7 @@ fn costs(ui: &mut Ui, trace: &MatchTrace, driver: &Driver, database: &Database) 
                 {
                     ui.small(format!("{cost:.0$}", usize::from(cost < 99.0)));
                 }
-                ui.add(egui::Label::new(RichText::new(label(own)).small()).truncate());
+                ui.add(egui::Label::new(RichText::new(label(own)).small()).extend());
                 ui.end_row();
             }
         });

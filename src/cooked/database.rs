@@ -20,6 +20,7 @@ pub(super) fn write(sink: &mut Sink, database: &Database) {
     });
     sink.list(&store.segments, |sink, segment| {
         sink.index(segment.take)
+            .flag(segment.is_reversed)
             .plain([segment.start, segment.frames_per_second])
             .optional_index(segment.period)
             .plain(segment.drift)
@@ -54,6 +55,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Database, Error> {
         segments: source.list(|source| {
             Ok(Segment {
                 take: source.index()?,
+                is_reversed: source.flag()?,
                 start: source.float()?,
                 frames_per_second: source.float()?,
                 period: source.optional_index()?,

@@ -84,7 +84,15 @@ fn one_command_cooks_a_matched_character_that_drives_and_is_timed() {
             .unwrap()
             .is_steered()
     );
-    folder.succeed("drive hero.sinew --match --course course.json -o take.glb");
+    let graph = r#"{"sinew_graph": 2, "layers": [{"name": "body", "motion": {"matching": {"tag": "fast"}}}]}"#;
+    std::fs::write(folder.path("fast.json"), graph).unwrap();
+    let [own, matched, fast] = ["", "--match ", "--graph fast.json "].map(|flags| {
+        folder.succeed(&format!(
+            "drive hero.sinew {flags}--course course.json -o take.glb"
+        ));
+        std::fs::read(folder.path("take.glb")).unwrap()
+    });
+    assert!(own == matched && own != fast);
     assert_eq!(
         folder.json("info take.glb --json")["clips"][0]["duration"],
         3.0
@@ -105,13 +113,44 @@ fn one_command_cooks_a_matched_character_that_drives_and_is_timed() {
             "every take has a tag",
         ),
         ("convert --match=Dodge -o a.sinew", "no take is a loop"),
+        ("convert hero.sinew --keep Wave -o a.sinew", "--no-match"),
         (
-            "convert hero.sinew --trim Idle=1..2 -o a.sinew",
-            "--no-match",
+            "drive --course course.json -o a.glb",
+            "give --gaits, --match",
         ),
     ] {
         let error = folder.fail(line);
         assert!(error.contains(cause), "{error}");
     }
-    folder.succeed("convert hero.sinew --trim Idle=1..2 --no-match -o a.sinew");
+    folder.succeed("convert --keep WalkBack -o more.glb");
+    for (flags, expected) in [
+        ("--match", "Idle WalkTravel Dash:fast"),
+        (
+            "--trim Idle=1..3 --rename Dash=Bolt",
+            "Idle WalkTravel Bolt:fast",
+        ),
+        ("--drop Dash --animations more.glb", "Idle WalkTravel"),
+        (
+            "--match --animations more.glb",
+            "Idle WalkTravel Dash:fast WalkBack",
+        ),
+        ("--match=Idle --match=Dash", "Idle Dash:fast"),
+        ("--no-match --match", "Wave Idle WalkTravel Dash"),
+    ] {
+        folder.succeed(&format!("convert hero.sinew {flags} -o a.sinew"));
+        let asset = sinew::cooked::load(folder.path("a.sinew")).unwrap();
+        let database = asset.database().unwrap();
+        let takes = database.takes().map(|take| {
+            [take.name]
+                .into_iter()
+                .chain(take.tag)
+                .collect::<Vec<_>>()
+                .join(":")
+        });
+        assert_eq!(Vec::from_iter(takes).join(" "), expected);
+        assert_eq!(
+            database.weights().any(|own| own == ("head", 2.0)),
+            !flags.contains("--no")
+        );
+    }
 }

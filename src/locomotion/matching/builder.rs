@@ -6,6 +6,7 @@ use super::database::Database;
 use super::features::{Bone, GROUPS, MOST_BONES, Weights};
 use super::measuring::{Measurer, SHORTEST};
 use super::oddness::judge;
+use super::reversal::walks_to_reverse;
 use super::stack::MOST_SEGMENTS;
 use super::store::{HEAVIEST, LONGEST, MOST_TAGS, PLACE, Store, Take};
 use crate::anatomy::{Humanoid, bones};
@@ -93,31 +94,46 @@ impl<'a> DatabaseBuilder<'a> {
             bones: nodes.flatten().collect(),
             humanoid,
         };
-        let mut measured = Vec::new();
-        for (index, (clip, _)) in self.takes.iter().enumerate() {
+        // For each tag, and last for the takes without one.
+        let mut subsets = vec![Vec::new(); self.tags.len() + 1];
+        for (index, (clip, tag)) in self.takes.iter().enumerate() {
             (self.progress)(clip.name(), index, self.takes.len());
-            measured.extend(measurer.segments(index, clip));
+            let place = self.tags.iter().position(|own| Some(own) == tag.as_ref());
+            let segments = measurer.segments(index, clip, [0.0, clip.duration()]);
+            subsets[place.unwrap_or(self.tags.len())].extend(segments);
         }
+        let unusable = format!("is a loop, or has {SHORTEST} s of standing, walking or running");
         require!(
-            measured.len() <= MOST_SEGMENTS,
+            subsets.iter().any(|own| !own.is_empty()),
+            PLACE,
+            "no take {unusable}"
+        );
+        for (tag, own) in self.tags.iter().zip(&subsets) {
+            require!(
+                !own.is_empty(),
+                format!("the tag {tag:?}"),
+                "none of its takes {unusable}"
+            );
+        }
+        for own in &mut subsets {
+            judge(own);
+            for (take, span) in walks_to_reverse(own, humanoid.leg_length()) {
+                let clip = self.takes[take].0;
+                own.extend(measurer.segments(
+                    take,
+                    clip,
+                    span.map(|time| time.min(clip.duration())),
+                ));
+            }
+        }
+        let mut segments =
+            Vec::from_iter(subsets.into_iter().flatten().map(|(segment, _)| segment));
+        segments.sort_by_key(|segment| segment.take);
+        require!(
+            segments.len() <= MOST_SEGMENTS,
             PLACE,
             "its takes fall into over {MOST_SEGMENTS} parts"
         );
-        let unusable = format!("is a loop, or has {SHORTEST} s of standing, walking or running");
-        require!(!measured.is_empty(), PLACE, "no take {unusable}");
-        for tag in self.tags.iter().map(Some).chain([None]) {
-            let all = measured.iter_mut();
-            let mut own =
-                Vec::from_iter(all.filter(|own| self.takes[own.0.take].1.as_ref() == tag));
-            if let Some(tag) = tag {
-                require!(
-                    !own.is_empty(),
-                    format!("the tag {tag:?}"),
-                    "none of its takes {unusable}"
-                );
-            }
-            judge(&mut own);
-        }
         let take = |(clip, tag): (&Clip, Option<String>)| Take {
             name: clip.name().to_owned(),
             duration: clip.duration(),
@@ -128,7 +144,7 @@ impl<'a> DatabaseBuilder<'a> {
             leg_length: humanoid.leg_length(),
             mirrors: self.mirrors && is_symmetrical(),
             takes: self.takes.into_iter().map(take).collect(),
-            segments: measured.into_iter().map(|(segment, _)| segment).collect(),
+            segments,
             weights,
         })
     }

@@ -31,6 +31,7 @@ pub(super) struct Coverage {
     pub idle: Stand,
     /// Whether anything starts, stops, turns on the spot, and turns as it goes.
     maneuvers: [bool; 4],
+    has_reversed_walks: bool,
 }
 
 /// A time in which a body stands plainly.
@@ -66,6 +67,7 @@ impl Coverage {
                 }
                 let soon = segment.travel(time + 1.0, 0.1).0.length() / 0.1;
                 let [is_slow, will_be_slow] = [now.length(), soon].map(|own| own < 0.25 * leg);
+                let is_plain = is_plain && !segment.is_reversed;
                 let found = [
                     is_slow && soon > 0.8 * leg,
                     will_be_slow && now.length() > 0.8 * leg,
@@ -112,6 +114,7 @@ impl Coverage {
                 },
                 |(_, stand)| stands[stand].clone(),
             ),
+            has_reversed_walks: segments.iter().any(|(_, own)| own.is_reversed),
             stands,
             maneuvers,
         }
@@ -143,6 +146,9 @@ impl Coverage {
         let mut gaps = Vec::new();
         for (sector, way) in (0..).step_by(2).zip(ways) {
             match self.speeds[sector] {
+                _ if way == "backwards" && self.has_reversed_walks => gaps.push(
+                    "nothing keeps moving backwards, so walks are played in reverse".to_owned(),
+                ),
                 None => gaps.push(format!("nothing keeps moving {way}")),
                 Some([_, fastest]) if fastest < WANTED[sector.min(1)] * leg => {
                     // Down, since the body's sway is in it.

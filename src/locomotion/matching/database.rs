@@ -59,6 +59,7 @@ impl Database {
                 tag: take.tag.as_deref(),
                 duration: take.duration,
                 usable: own
+                    .filter(|own| !own.is_reversed)
                     .map(|own| own.start..(own.start + own.seconds()).min(take.duration))
                     .collect(),
             }

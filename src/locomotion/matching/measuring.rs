@@ -25,6 +25,9 @@ const SMOOTHING: f32 = 0.18;
 /// Every so many samples are a frame.
 const STRIDE: usize = 2;
 
+/// With the posture in each of its frames.
+pub(super) type Measured = (Segment, Vec<Posture>);
+
 pub(super) struct Measurer<'a> {
     pub humanoid: &'a Humanoid,
     pub body: Body,
@@ -44,15 +47,29 @@ struct Passage {
 }
 
 impl Measurer<'_> {
-    /// Each segment, with the posture in each of its frames.
-    pub fn segments(&self, take: usize, clip: &Clip) -> Vec<(Segment, Vec<Posture>)> {
-        let leg = self.body.leg_length;
-        // A single pose is held.
-        let duration = if clip.duration() < 0.05 {
-            1.0
+    /// Each segment between two of a clip's times. The second time may be the earlier.
+    pub fn segments(&self, take: usize, clip: &Clip, span: [f32; 2]) -> Vec<Measured> {
+        let mut all = self.forwards(take, clip, span);
+        for (segment, _) in &mut all {
+            (segment.is_reversed, segment.start) = (
+                span[1] < span[0],
+                span[0] + segment.start.copysign(span[1] - span[0]),
+            );
+            segment.start = segment.start.max(0.0);
+        }
+        all
+    }
+
+    /// Their starts count from that of the `span`.
+    fn forwards(&self, take: usize, clip: &Clip, span: [f32; 2]) -> Vec<Measured> {
+        let (leg, duration) = (self.body.leg_length, (span[1] - span[0]).abs());
+        let says_it_loops = if duration == clip.duration() {
+            clip.is_looping()
         } else {
-            clip.duration()
+            Some(false)
         };
+        // A single pose is held.
+        let duration = if duration < 0.05 { 1.0 } else { duration };
         let frames = (duration * SAMPLES_PER_SECOND / STRIDE as f32).round();
         let intervals = STRIDE * frames.max(1.0) as usize;
         let seconds = duration / intervals as f32;
@@ -61,12 +78,12 @@ impl Measurer<'_> {
             &self.body,
             &self.bones,
             clip,
-            (intervals, seconds),
+            (span, intervals),
         );
         let sound = sound_runs(&samples, leg);
         if sound.first() == Some(&(0..samples.len()))
             && LOOPS.contains(&duration)
-            && loops(&samples, clip.is_looping(), leg)
+            && loops(&samples, says_it_loops, leg)
         {
             let laps = (UNROLLED / duration).ceil() as usize;
             let drift = drift(&self.body, &samples, seconds);
@@ -134,13 +151,7 @@ impl Measurer<'_> {
 
 impl Passage {
     /// `start` is the clip's time at the first sample that is `kept`.
-    fn segment(
-        &self,
-        take: usize,
-        start: f32,
-        kept: Range<usize>,
-        leg: f32,
-    ) -> (Segment, Vec<Posture>) {
+    fn segment(&self, take: usize, start: f32, kept: Range<usize>, leg: f32) -> Measured {
         let (mut frames, mut bones, mut postures) = (Vec::new(), Vec::new(), Vec::new());
         for index in kept.clone().step_by(STRIDE) {
             let (sample, (root, heading)) = (&self.samples[index], self.roots[index]);
@@ -182,6 +193,7 @@ impl Passage {
         let segment = Segment {
             frames_per_second: (STRIDE as f32 * self.seconds).recip(),
             period: None,
+            is_reversed: false,
             drift: self.drift,
             take,
             start,

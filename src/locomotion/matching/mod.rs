@@ -16,6 +16,7 @@ mod matcher;
 mod measuring;
 mod motion;
 mod oddness;
+mod reversal;
 mod samples;
 mod segment;
 mod situation;

@@ -160,7 +160,7 @@ impl Matching {
         let segment = self.segment(cursor);
         (
             2 * cursor.segment + usize::from(cursor.is_mirrored),
-            segment.start + segment.within(cursor.time),
+            segment.clip_time(segment.within(cursor.time)),
         )
     }
 
@@ -190,7 +190,7 @@ impl Matching {
         let played = |from: f32| (time - from).rem_euclid(seconds);
         let times = earlier.filter(|own| own.0 == clip).map(|own| own.1);
         let from = times.min_by(|&a, &b| played(a).total_cmp(&played(b)))?;
-        (voice.rate > 0.0).then_some((clip, from, time))
+        (voice.rate > 0.0 && !self.segment(voice.cursor).is_reversed).then_some((clip, from, time))
     }
 
     /// One of the state's clips, at the origin and facing the front.
@@ -199,7 +199,7 @@ impl Matching {
         let (take, carrier) = &self.takes[segment.take];
         let mirror = self.mirror.as_ref().filter(|_| clip % 2 == 1);
         take.sample_locals(time, locals);
-        let time = time - segment.start;
+        let time = (time - segment.start).abs();
         let hips = turned(segment.hips(time), direction_of(self.body.front));
         let hips = hips + mirror.map_or(Vec3::ZERO, |own| own.1);
         let turn = yaw(-segment.root(time).1);
@@ -252,7 +252,7 @@ fn is_as_measured(body: &Body, clip: &Clip, segment: &Segment) -> bool {
     [0, last / 3, last].into_iter().all(|frame| {
         let time = frame as f32 / segment.frames_per_second;
         let (pose, motion) = (
-            clip.pose_at(segment.start + time),
+            clip.pose_at(segment.clip_time(time)),
             to_origin(body, segment, time),
         );
         (body.soles.iter().zip(segment.frames[frame].ankles)).all(|(sole, measured)| {

@@ -32,19 +32,22 @@ pub(super) struct Sample {
     pub bones: Vec<Vec3>,
 }
 
-/// So many `intervals` of `seconds` each, with both ends.
+/// From one of the clip's times to another, which may be earlier, in so many `intervals`.
 pub(super) fn sample(
     humanoid: &Humanoid,
     body: &Body,
     bones: &[usize],
     clip: &Clip,
-    (intervals, seconds): (usize, f32),
+    ([from, to], intervals): ([f32; 2], usize),
 ) -> Vec<Sample> {
     let figure = &humanoid.rig.figure;
     let (mut pose, mut heading) = (Pose::new(clip.skeleton()), 0.0);
     let to_body = Affine3A::from_quat(yaw(-body.front));
     let at = |index: usize| {
-        clip.sample(index as f32 * seconds, &mut pose);
+        clip.sample(
+            from + (to - from) * (index as f32 / intervals as f32),
+            &mut pose,
+        );
         let [shoulders, hands] =
             [0, 2].map(|joint| ARMS.map(|arm| pose.model_position(figure.required(arm[joint]))));
         let head = figure.nodes[HEAD].map(|head| pose.model_position(head));

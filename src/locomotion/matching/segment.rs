@@ -15,6 +15,8 @@ pub(crate) struct Segment {
     pub take: usize,
     /// The clip's time at its first frame.
     pub start: f32,
+    /// Whether the clip is played backwards, to stand in for a walk backwards.
+    pub is_reversed: bool,
     pub frames_per_second: f32,
     /// In frames, if it loops. Its frames and steps then go on into the next loops, for the sake of their future.
     pub period: Option<usize>,
@@ -74,6 +76,12 @@ impl Segment {
     #[inline]
     pub fn seconds(&self) -> f32 {
         self.period.unwrap_or(self.frames.len() - 1) as f32 / self.frames_per_second
+    }
+
+    /// The clip's time at one of its own.
+    #[inline]
+    pub fn clip_time(&self, time: f32) -> f32 {
+        self.start + if self.is_reversed { -time } else { time }
     }
 
     /// Brings any time within it.

@@ -20,7 +20,7 @@ pub(crate) struct Store {
     pub mirrors: bool,
     pub weights: Weights,
     pub takes: Vec<Take>,
-    /// By rising take and time.
+    /// By rising take.
     pub segments: Vec<Segment>,
 }
 
@@ -98,7 +98,9 @@ impl Store {
                 .text(take.tag.as_deref().unwrap_or(""));
         }
         for segment in &self.segments {
-            hash.index(segment.take).optional_index(segment.period);
+            hash.index(segment.take)
+                .flag(segment.is_reversed)
+                .optional_index(segment.period);
             hash.numbers(&[segment.start, segment.frames_per_second]);
             for numbers in numbers_of(segment) {
                 hash.whole(crc32fast::hash(bytemuck::cast_slice(numbers)).into());

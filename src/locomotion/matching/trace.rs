@@ -87,7 +87,7 @@ impl Matcher {
                 .map(|(name, part)| (name.to_owned(), cost(&features[part.clone()], &query[part])));
             Candidate {
                 take: segment.take,
-                time: segment.start + cursor.time,
+                time: segment.clip_time(cursor.time),
                 is_mirrored: cursor.is_mirrored,
                 costs: costs.collect(),
             }

@@ -84,7 +84,7 @@ fn it_says_what_the_takes_lack() {
         CAPTURED.database().unwrap().gaps(),
         [
             "nothing keeps moving left",
-            "nothing keeps moving backwards",
+            "nothing keeps moving backwards, so walks are played in reverse",
             "nothing keeps moving right"
         ]
     );
@@ -223,6 +223,36 @@ fn weights_and_further_bones_count_in_the_cost() {
             .is_sorted_by(|a, b| a.cost() <= b.cost() + 1e-3)
     );
     assert!(weighted.runners_up.iter().all(|own| own.costs[6].1 > 0.0));
+}
+
+/// `SINEW_RECORD=1` records it again, which may be done only until it is released.
+#[test]
+fn a_stored_database_still_walks() {
+    let path = "tests/characters/stored/v2-matching.sinew";
+    if std::env::var_os("SINEW_RECORD").is_some() {
+        let walk = MANNEQUIN
+            .compressed(0.001)
+            .unwrap()
+            .clip("Walk")
+            .unwrap()
+            .clone();
+        let asset = asset_of(&MANNEQUIN, &[walk]).without_meshes();
+        std::fs::write(path, cooked::to_bytes(&asset).unwrap()).unwrap();
+    }
+    let stored = cooked::load(path).unwrap();
+    let model = MANNEQUIN
+        .clone()
+        .without_clips()
+        .with_clips(stored.model().clips().to_vec());
+    let asset = Asset::new(model.unwrap()).with_database(stored.database().cloned());
+    let figures = drive(
+        &mut matched(&asset),
+        FLAT,
+        &[(4.0, [0.0, 1.25], None)],
+        |_| (),
+    );
+    assert!(figures.footfalls >= 7);
+    assert_believable("stored", &figures);
 }
 
 #[test]

@@ -50,6 +50,65 @@ fn short_cuts_without_any_stand_walk_and_then_stand_still() {
 }
 
 #[test]
+fn without_a_walk_backwards_it_backs_away_in_even_steps() {
+    let loops = ["Idle", "Walk"].map(|name| MANNEQUIN.clip(name).unwrap().clone());
+    for asset in [&*CAPTURED, &asset_of(&MANNEQUIN, &loops)] {
+        let (mut character, stick) = (matched(asset), |seconds| {
+            [(seconds, [0.0, -1.0], Some(Vec3::Z))]
+        });
+        drive(&mut character, FLAT, &stick(2.0), |_| ());
+        let (mut frame, mut footfalls) = (0, Vec::new());
+        let figures = drive(&mut character, FLAT, &stick(6.0), |own| {
+            frame += 1;
+            let events = own.animator().events();
+            footfalls.extend(
+                events
+                    .filter(|event| event.name.ends_with("Foot"))
+                    .map(|_| frame),
+            );
+            let hips = own.pose().model_rotation(HUMANOID.node("hips").unwrap());
+            assert!((hips * Vec3::Z).z > 0.9);
+        });
+        assert_believable("backwards", &figures);
+        let is_even = |[a, b]: &[i32; 2]| (25..48).contains(&(b - a));
+        assert!(
+            footfalls.len() > 7 && footfalls.array_windows().all(is_even),
+            "{footfalls:?}"
+        );
+    }
+}
+
+#[test]
+fn takes_that_mostly_crouch_never_stand_up() {
+    let [hips, spine, head] =
+        ["hips", "spine", "head"].map(|name| MANNEQUIN.skeleton().find(name).unwrap());
+    let stooping = |take: &Clip, upright: std::ops::Range<usize>| {
+        let poses = (1..(take.duration() / DT) as usize).map(|frame| {
+            let mut pose = t_pose();
+            take.sample(frame as f32 * DT, &mut pose);
+            let away = upright
+                .start
+                .saturating_sub(frame)
+                .max(frame.saturating_sub(upright.end));
+            let bend = Quat::from_axis_angle(
+                pose.model_rotation(hips) * Vec3::X,
+                (away as f32 / 20.0).min(1.0),
+            );
+            pose.set_model_rotation(spine, bend * pose.model_rotation(spine));
+            pose
+        });
+        clip_of(take.name(), &Vec::from_iter(poses))
+    };
+    let takes = [stooping(&TAKES[0], 0..330), stooping(&TAKES[1], 100..240)];
+    drive(
+        &mut matched(&asset_of(&MANNEQUIN, &takes)),
+        FLAT,
+        &TOUR,
+        |own| assert!(own.pose().model_position(head).y < 1.45, "{}", playing(own)),
+    );
+}
+
+#[test]
 fn at_any_steady_speed_it_neither_stalls_nor_jitters() {
     for (asset, speed) in [&*CAPTURED, &*OWN]
         .into_iter()

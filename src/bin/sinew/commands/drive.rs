@@ -27,12 +27,14 @@ pub struct Arguments {
         long,
         value_name = "CLIP,CLIP,...",
         value_delimiter = ',',
-        required_unless_present = "match",
         conflicts_with = "match"
     )]
     gaits: Vec<String>,
     #[command(flatten)]
     matching: Matching,
+    /// Play this graph file [default: the graph or the database that the file holds]
+    #[arg(long, value_name = "JSON", conflicts_with = "gaits")]
+    graph: Option<PathBuf>,
     /// What the stick does, and on which ground
     #[arg(long, value_name = "JSON")]
     course: PathBuf,
@@ -52,13 +54,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let course = Course::load(&arguments.course)?;
     let subject = arguments.input.load()?;
     host::check_destination(path, &subject.files)?;
-    let (asset, definition) = if arguments.matching.is_wanted() {
-        let asset = arguments
-            .matching
-            .reported_asset_of(&subject, &arguments.input.stem())?;
-        let asset = facing_forward(asset)?;
-        let definition = CharacterDef::builder(asset.clone()).build();
-        (asset.with_database(None), definition.context("--match")?)
+    let (asset, definition) = if arguments.gaits.is_empty() {
+        with_graph(&subject, arguments)?
     } else {
         with_gaits(&subject, &arguments.gaits).context("--gaits")?
     };
@@ -90,6 +87,34 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn facing_forward(asset: Asset) -> Result<Asset> {
     Ok((asset.with_graph_file(None).without_original()).facing_forward()?)
+}
+
+/// The one that is given, or else plain matching if that is asked for, or else the file's own.
+fn with_graph(subject: &Subject, arguments: &Arguments) -> Result<(Asset, CharacterDef)> {
+    let Arguments {
+        input,
+        matching,
+        graph,
+        ..
+    } = arguments;
+    let asset = facing_forward(matching.reported_asset_of(subject, &input.stem())?)?;
+    let file = match graph {
+        Some(path) => Some(host::load_graph(path).with_context(|| path.display().to_string())?),
+        None => subject
+            .held_graph()
+            .filter(|_| !matching.is_wanted())
+            .transpose()?,
+    };
+    let builder = CharacterDef::builder(asset.clone());
+    let definition = file
+        .iter()
+        .fold(builder, |builder, file| builder.file(file))
+        .build()?;
+    ensure!(
+        definition.is_steered(),
+        "nothing steers the character; give --gaits, --match, or a --graph that has one of those"
+    );
+    Ok((asset.with_database(None), definition))
 }
 
 /// It prints what each clip is taken for.

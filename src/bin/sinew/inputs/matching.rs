@@ -1,5 +1,7 @@
 //! The options that build a database for motion matching.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result, ensure};
 use sinew::import::printable;
 use sinew::locomotion::Database;
@@ -46,14 +48,34 @@ impl Matching {
         !self.takes.is_empty()
     }
 
-    /// The asset with a new database among its `clips`, of which the first `own` indices are its own file's.
-    pub fn add_to(
+    /// The asset, which has these `clips` of a `subject`, with the database that it is to have. One that it has is kept if nothing
+    /// would change it, and otherwise lends the new one its takes, its tags and its weights.
+    pub fn applied_to(
         &self,
         asset: Asset,
-        (clips, own): (&[Numbered], usize),
+        (subject, clips): (&Subject, &[Numbered]),
         progress: &Progress,
         warnings: &mut Vec<String>,
     ) -> Result<Asset> {
+        let (old, read) = (asset.database(), subject.import.model().clips());
+        let own = read.len();
+        let old_tags = HashMap::<_, _>::from_iter(
+            old.iter()
+                .flat_map(|old| old.takes())
+                .map(|take| (take.name, take.tag)),
+        );
+        let old_tag = |clip: &Numbered| old_tags.get(read.get(clip.index)?.name()).copied();
+        let has_added = self.is_wanted() && clips.iter().any(|clip| clip.index >= own);
+        let unchanged = clips
+            .iter()
+            .filter(|clip| old_tag(clip).is_some() && is_same(&clip.clip, &read[clip.index]));
+        let is_kept = match old {
+            Some(_) => self.is_plain() && !has_added && unchanged.count() == old_tags.len(),
+            None => !self.is_wanted(),
+        };
+        if is_kept {
+            return Ok(asset);
+        }
         let patterns = Vec::from_iter(self.takes.iter().filter(|own| !own.is_empty()).cloned());
         require_matches("--match", &patterns, clips)?;
         require_matches(
@@ -62,7 +84,6 @@ impl Matching {
             clips,
         )?;
         let humanoid = (asset.humanoid()).context("--match needs a humanoid")?;
-        let has_added = clips.iter().any(|clip| clip.index >= own);
         let mut builder = Database::builder(&humanoid).progress(|take, done, all| {
             progress.step(format!("measuring {}", printable(take)), done, all)
         });
@@ -74,21 +95,38 @@ impl Matching {
                 "--match-tag: {:?} is given two tags",
                 clip.name()
             );
-            let is_usual = patterns.is_empty() && (take.index >= own || !has_added);
-            builder = match tag {
+            let is_take = match old {
+                _ if !patterns.is_empty() => take.fits_any(&patterns),
+                _ if take.index >= own => has_added,
+                Some(_) => old_tag(take).is_some(),
+                None => !has_added,
+            };
+            builder = match tag
+                .map(String::as_str)
+                .or(old_tag(take).flatten().filter(|_| is_take))
+            {
                 Some(tag) => builder.tagged(tag, [clip]),
-                None if is_usual || take.fits_any(&patterns) => builder.takes([clip]),
+                None if is_take => builder.takes([clip]),
                 None => builder,
             };
+        }
+        for (feature, weight) in old.iter().flat_map(|old| old.weights()) {
+            builder = builder.weight(feature, weight);
         }
         for (feature, weight) in &self.match_weight {
             builder = builder.weight(feature, *weight);
         }
-        if self.match_unmirrored {
+        let is_unmirrored = self.match_unmirrored || old.is_some_and(|old| !old.is_mirrored());
+        if is_unmirrored {
             builder = builder.unmirrored();
         }
-        let database = builder.build().context("--match")?;
-        if !database.is_mirrored() && !self.match_unmirrored {
+        let origin = if old.is_some() {
+            "the file's own database, which --no-match leaves out"
+        } else {
+            "--match"
+        };
+        let database = builder.build().context(origin)?;
+        if !database.is_mirrored() && !is_unmirrored {
             warnings.push("--match: the rig's two sides differ, so no take is mirrored".to_owned());
         }
         warnings.extend(database.gaps().iter().map(|gap| format!("--match: {gap}")));
@@ -112,15 +150,14 @@ impl Matching {
             .clone()
             .with_model(model)?
             .with_graph_file(None);
-        let is_plain = self.takes.iter().all(String::is_empty)
+        self.applied_to(asset, (subject, &clips), progress, warnings)
+    }
+
+    fn is_plain(&self) -> bool {
+        self.takes.iter().all(String::is_empty)
             && self.match_tag.is_empty()
             && self.match_weight.is_empty()
-            && !self.match_unmirrored;
-        let own = subject.import.model().clips().len();
-        if asset.database().is_some() && is_plain && own == clips.len() {
-            return Ok(asset);
-        }
-        self.add_to(asset, (&clips, own), progress, warnings)
+            && !self.match_unmirrored
     }
 
     /// As [`asset_of`](Self::asset_of), with its progress and its warnings on standard error.
@@ -130,4 +167,10 @@ impl Matching {
         (warnings.iter()).for_each(|own| output::report("warning", printable(own)));
         Ok(asset)
     }
+}
+
+fn is_same(one: &Clip, other: &Clip) -> bool {
+    (one.name(), one.duration(), one.is_looping())
+        == (other.name(), other.duration(), other.is_looping())
+        && one.channels() == other.channels()
 }

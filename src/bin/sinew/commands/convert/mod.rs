@@ -62,8 +62,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         output::report("warning", printable(warning));
     }
     host::write_whole(path, &[], &encoded.bytes)?;
+    let takes = match encoded.takes {
+        0 => String::new(),
+        count => format!(", {count} of them matched"),
+    };
     output::print(format_args!(
-        "wrote {}: {}, {} bytes",
+        "wrote {}: {}{takes}, {} bytes",
         printable(path.display()),
         output::counted(encoded.clips, "clip"),
         encoded.bytes.len()

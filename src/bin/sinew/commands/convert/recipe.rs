@@ -49,8 +49,8 @@ pub struct Recipe {
     /// Leave out the graph that the file holds
     #[arg(long, conflicts_with = "graph")]
     no_graph: bool,
-    /// Leave out the matching database that the file holds
-    #[arg(long, conflicts_with = "match")]
+    /// Leave out the matching database that the file holds, or with --match start afresh
+    #[arg(long)]
     no_match: bool,
     #[command(flatten)]
     matching: Matching,
@@ -92,6 +92,8 @@ impl Container {
 pub struct Encoded {
     pub bytes: Vec<u8>,
     pub clips: usize,
+    /// How many of them are matched among.
+    pub takes: usize,
     pub warnings: Vec<String>,
 }
 
@@ -143,11 +145,12 @@ impl Recipe {
         let model = character.model.clone().without_clips();
         let model = model.with_clips(clips.iter().map(|own| own.clip.clone()))?;
         let mut asset = character.import.asset().clone().with_model(model)?;
-        if self.matching.is_wanted() {
-            let own = character.import.model().clips().len();
-            asset = (self.matching).add_to(asset, (&clips, own), progress, &mut warnings)?;
-        } else if self.no_match {
+        if self.no_match {
             asset = asset.with_database(None);
+        }
+        if container == Container::Cooked {
+            asset =
+                (self.matching).applied_to(asset, (character, &clips), progress, &mut warnings)?;
         }
         if self.face_forward {
             asset = asset.facing_forward()?;
@@ -186,6 +189,8 @@ impl Recipe {
         Ok(Encoded {
             bytes,
             clips: asset.model().clips().len(),
+            takes: (asset.database().filter(|_| container == Container::Cooked))
+                .map_or(0, |own| own.takes().len()),
             warnings,
         })
     }
@@ -203,8 +208,7 @@ impl Recipe {
             }
             None if self.matching.is_wanted() => "--match".to_owned(),
             None if asset.database().is_some() => {
-                "the file's own database, which --match replaces and --no-match leaves out"
-                    .to_owned()
+                "the file's own database, which --no-match leaves out".to_owned()
             }
             None => return Ok(asset),
         };

@@ -8,6 +8,7 @@ use super::detect::{Detected, Given, NOT_HUMANOID, detect, one_character};
 use super::doubt::Doubt;
 use super::followers;
 use super::geometry::rotation_of;
+use super::offsets::Offsets;
 use super::review::Review;
 use super::rig::Rig;
 use super::stance::{Stance, StanceSource, standing_fault};
@@ -29,6 +30,7 @@ pub struct Humanoid {
     pub(crate) rig: Arc<Rig>,
     pub(crate) given: Arc<Given>,
     given_stance: Option<Pose>,
+    pub(crate) offsets: Offsets,
     doubts: Arc<[Doubt]>,
     /// What a bone map says of the stance.
     #[cfg(feature = "json")]
@@ -68,7 +70,10 @@ impl Humanoid {
             "the stance",
             "it is for another skeleton"
         );
-        Self::new(&self.rig.model, Given::clone(&self.given), Some(pose))
+        Ok(Self {
+            offsets: self.offsets.clone(),
+            ..Self::new(&self.rig.model, Given::clone(&self.given), Some(pose))?
+        })
     }
 
     pub(crate) fn new(model: &Model, given: Given, stance: Option<&Pose>) -> Result<Self, Error> {
@@ -92,6 +97,7 @@ impl Humanoid {
         Ok(Self {
             #[cfg(feature = "json")]
             stance_entry: self.stance_entry.clone(),
+            offsets: self.offsets.clone(),
             ..Self::among(model, &takes, Given::clone(&self.given), None)?
         })
     }
@@ -131,6 +137,7 @@ impl Humanoid {
             rig: Arc::new(rig),
             given: Arc::new(given),
             given_stance,
+            offsets: Offsets::default(),
             #[cfg(feature = "json")]
             stance_entry: None,
         })

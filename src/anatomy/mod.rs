@@ -3,16 +3,21 @@
 
 mod body;
 #[cfg(feature = "json")]
-mod bone_map;
+pub(crate) mod bone_map;
 pub(crate) mod bones;
+pub(crate) mod creature;
 mod detect;
 mod doubt;
 pub(crate) mod figure;
 pub(crate) mod followers;
 pub(crate) mod geometry;
+pub(crate) mod hull;
 mod humanoid;
+mod kind;
 pub(crate) mod name_hints;
 mod node_names;
+pub(crate) mod offsets;
+pub(crate) mod palm;
 pub(crate) mod poses;
 pub(crate) mod posture;
 mod review;
@@ -22,11 +27,13 @@ pub(crate) mod stance;
 pub(crate) mod surface;
 pub(crate) mod survey;
 
-pub(crate) use body::Anatomy;
+pub(crate) use body::{Standing, owners};
+pub use creature::Creature;
 pub use doubt::Doubt;
 pub use humanoid::Humanoid;
 pub(crate) use humanoid::limb_ending_at;
+pub use kind::Anatomy;
 #[cfg(feature = "gltf")]
 pub(crate) use name_hints::is_control;
 pub(crate) use name_hints::{is_twist_joint, opposite_name, side_of, words_of};
-pub(crate) use node_names::NodeNames;
+pub(crate) use node_names::{Declared, NodeNames};

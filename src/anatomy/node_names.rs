@@ -3,7 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::bones;
+use super::creature::{Chains, Creature};
 use super::humanoid::Humanoid;
+use super::kind::Anatomy;
+use super::palm::PALMS;
 use crate::error::{Error, find_name};
 use crate::model::Model;
 use crate::pose::Pose;
@@ -19,24 +22,31 @@ pub(crate) struct NodeNames(Arc<Inner>);
 #[derive(Debug)]
 struct Inner {
     body: Model,
-    declared: Vec<(String, Option<usize>)>,
-    stance: Option<Pose>,
+    declared: Declared,
     humanoid: OnceLock<Result<Humanoid, Error>>,
+    anatomy: OnceLock<Result<Anatomy, Error>>,
+}
+
+/// What a file or a bone map has said of a rig.
+#[derive(Debug, Default)]
+pub(crate) struct Declared {
+    pub bones: Vec<(String, Option<usize>)>,
+    pub chains: Chains,
+    pub stance: Option<Pose>,
 }
 
 impl NodeNames {
-    /// As for [`Humanoid::declared`].
-    pub fn new(body: Model, declared: Vec<(String, Option<usize>)>, stance: Option<Pose>) -> Self {
+    pub fn new(body: Model, declared: Declared) -> Self {
         Self(Arc::new(Inner {
             body,
             declared,
-            stance,
             humanoid: OnceLock::new(),
+            anatomy: OnceLock::new(),
         }))
     }
 
     pub fn of(humanoid: &Humanoid) -> Self {
-        let names = Self::new(humanoid.rig.model.clone(), Vec::new(), None);
+        let names = Self::new(humanoid.rig.model.clone(), Declared::default());
         names.0.humanoid.get_or_init(|| Ok(humanoid.clone()));
         names
     }
@@ -47,16 +57,19 @@ impl NodeNames {
 
     /// `place` says in an error what needed it.
     pub fn humanoid(&self, place: &str) -> Result<&Humanoid, Error> {
-        let Inner {
-            body,
-            declared,
-            stance,
-            humanoid,
-        } = &*self.0;
-        let found = humanoid.get_or_init(|| Humanoid::declared(body, declared, stance.as_ref()));
-        found
-            .as_ref()
-            .map_err(|error| Error::invalid(place, format_args!("the model is {error}")))
+        in_place(self.found_humanoid(), place)
+    }
+
+    pub fn anatomy(&self, place: &str) -> Result<&Anatomy, Error> {
+        let Declared { chains, stance, .. } = &self.0.declared;
+        let creature = || Creature::declared(self.body(), chains, stance.as_ref());
+        let find = || Anatomy::choose(chains, || self.found_humanoid().clone(), creature);
+        in_place(self.0.anatomy.get_or_init(find), place)
+    }
+
+    fn found_humanoid(&self) -> &Result<Humanoid, Error> {
+        let Declared { bones, stance, .. } = &self.0.declared;
+        (self.0.humanoid).get_or_init(|| Humanoid::declared(self.body(), bones, stance.as_ref()))
     }
 
     pub fn node(&self, node: &NodeRef, place: &str) -> Result<usize, Error> {
@@ -67,7 +80,11 @@ impl NodeNames {
         let mut all_bones = bones::names().chain(TRUNK);
         if !all_bones.any(|bone| bone == name) {
             let is_alike = |bone: &&str| bone.len() > 5 && strsim::osa_distance(bone, name) <= 2;
-            let alike: Vec<&str> = bones::names().filter(is_alike).collect();
+            let alike: Vec<&str> = bones::names()
+                .chain(PALMS)
+                .filter(|&bone| bone != name)
+                .filter(is_alike)
+                .collect();
             let nodes = (0..skeleton.node_count()).map(|node| skeleton.name(node));
             return find_name("node", name, nodes.chain(alike.iter().copied()));
         }
@@ -98,7 +115,7 @@ impl NodeNames {
         let mut carried = vec![Vec::new(); skeleton.node_count()];
         for (own, carrier) in self
             .humanoid(place)?
-            .anatomy()
+            .standing()
             .carriers
             .into_iter()
             .enumerate()
@@ -115,8 +132,12 @@ impl NodeNames {
         Ok(all)
     }
 
-    fn has_node(&self, name: &str) -> bool {
+    pub fn has_node(&self, name: &str) -> bool {
         let skeleton = self.0.body.skeleton();
         (0..skeleton.node_count()).any(|node| skeleton.name(node) == name)
     }
+}
+
+fn in_place<'a, T>(found: &'a Result<T, Error>, place: &str) -> Result<&'a T, Error> {
+    (found.as_ref()).map_err(|error| Error::invalid(place, format_args!("the model is {error}")))
 }

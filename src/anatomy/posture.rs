@@ -1,8 +1,12 @@
 //! A body in one moment: where each joint is in upright space, and how it has turned from the stance.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::geometry::swing;
+use super::figure::Link;
+use super::geometry::{position_of, rotation_of, swing};
+use super::offsets::Offsets;
+use super::stance::Stance;
+use crate::pose::ModelPose;
 
 /// A limb that changes length by less than about this share keeps its bend. Near to straight, a
 /// knee moves far for very little.
@@ -20,6 +24,56 @@ impl Posture {
         Self {
             positions: vec![Vec3::ZERO; nodes],
             turns: vec![Quat::IDENTITY; nodes],
+        }
+    }
+
+    pub fn standing(stance: &Stance) -> Self {
+        Self {
+            positions: (0..stance.pose.len()).map(|node| stance.at(node)).collect(),
+            turns: vec![Quat::IDENTITY; stance.pose.len()],
+        }
+    }
+
+    /// These nodes, as a pose has them.
+    pub fn of(stance: &Stance, pose: &ModelPose, nodes: impl Iterator<Item = usize>) -> Self {
+        let upright = Affine3A::from_quat(stance.facing.conjugate());
+        let mut posture = Self::new(stance.pose.len());
+        for node in nodes {
+            let transform = upright * pose.transform(node);
+            posture.positions[node] = position_of(transform);
+            posture.turns[node] =
+                rotation_of(transform) * rotation_of(stance.pose[node]).conjugate();
+        }
+        posture
+    }
+
+    /// Places each joint on its carrier.
+    pub fn place(&mut self, stance: &Stance, links: &[Link]) {
+        for &Link { node, carrier } in links {
+            let offset = stance.at(node) - stance.at(carrier);
+            self.positions[node] = self.positions[carrier] + self.turns[carrier] * offset;
+        }
+    }
+
+    /// Turns joints by their offsets, each with all that it carries. `links` start at `top`, and the positions are left to be worked out.
+    pub fn offset(&mut self, offsets: &Offsets, top: usize, links: &[Link]) {
+        if offsets.turns.is_empty() {
+            return;
+        }
+        let mut changes = vec![Quat::IDENTITY; self.turns.len()];
+        for &Link { node, carrier } in [Link {
+            node: top,
+            carrier: top,
+        }]
+        .iter()
+        .chain(links)
+        {
+            let above = self.turns[carrier];
+            let own = offsets
+                .of(node)
+                .map_or(Quat::IDENTITY, |turn| above * turn * above.conjugate());
+            changes[node] = own * changes[carrier];
+            self.turn(node, changes[node]);
         }
     }
 

@@ -1,11 +1,10 @@
 //! All that is known of one humanoid, and reading and laying out its postures.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::bones::{self, LEGS, TOES};
 use super::figure::{Figure, Link};
 use super::followers::Followers;
-use super::geometry::{position_of, rotation_of};
 use super::name_hints::BodyPart;
 use super::posture::Posture;
 use super::stance::Stance;
@@ -27,6 +26,9 @@ pub(crate) struct Rig {
     /// The bones after the hips, each after its carrier.
     pub bones: Vec<Link>,
     pub followers: Vec<Link>,
+    /// By node: whether it is a joint, and the bone whose own skin it carries.
+    pub is_joint: Vec<bool>,
+    pub skin_bones: Vec<Option<usize>>,
     /// The joint above the hips that carries root motion, if there is one.
     pub root: Option<usize>,
     pub leg_length: f32,
@@ -39,6 +41,8 @@ impl Rig {
             surface: Surface::new(survey, &figure, &stance, &followers),
             bones: figure.links(),
             followers: followers.links,
+            is_joint: survey.is_joint.clone(),
+            skin_bones: followers.bones,
             root: root(survey, &figure, &stance),
             leg_length: figure.leg_length(&stance.pose),
             figure,
@@ -85,15 +89,7 @@ impl Rig {
 
     /// The body and the root, as a pose of the skeleton has them.
     pub fn posture(&self, pose: &ModelPose) -> Posture {
-        let upright = Affine3A::from_quat(self.stance.facing.conjugate());
-        let mut posture = Posture::new(self.stance.pose.len());
-        for node in self.body().chain(self.root) {
-            let transform = upright * pose.transform(node);
-            posture.positions[node] = position_of(transform);
-            posture.turns[node] =
-                rotation_of(transform) * rotation_of(self.stance.pose[node]).conjugate();
-        }
-        posture
+        Posture::of(&self.stance, pose, self.body().chain(self.root))
     }
 
     /// Whether two postures are nearly alike, wherever they are.
@@ -108,14 +104,7 @@ impl Rig {
 
     /// Places each bone on its carrier, from the hips outwards.
     pub fn lay_out(&self, posture: &mut Posture) {
-        self.place(&self.bones, posture);
-    }
-
-    pub fn place(&self, links: &[Link], posture: &mut Posture) {
-        for &Link { node, carrier } in links {
-            let offset = self.stance.at(node) - self.stance.at(carrier);
-            posture.positions[node] = posture.positions[carrier] + posture.turns[carrier] * offset;
-        }
+        posture.place(&self.stance, &self.bones);
     }
 }
 

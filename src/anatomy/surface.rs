@@ -60,8 +60,7 @@ impl Surface {
             },
             floor: stance.likely_floor(figure),
         };
-        let mut standing = Posture::new(stance.pose.len());
-        standing.positions = (0..stance.pose.len()).map(|node| stance.at(node)).collect();
+        let standing = Posture::standing(stance);
         if SIDES
             .iter()
             .all(|&side| surface.regions.contains_key(&Region::Foot(side)))
@@ -92,14 +91,7 @@ impl Surface {
                 .iter()
                 .map(|point| [point.at(before), point.at(now)]),
         );
-        let height = |[before, now]: &[Vec3; 2]| before.y.midpoint(now.y);
-        let lowest = places.iter().map(height).fold(f32::INFINITY, f32::min);
-        let weight = |place: &[Vec3; 2]| (1.0 - (height(place) - lowest) / softness).max(0.0);
-        let sum: Vec3 = places
-            .iter()
-            .map(|place| weight(place) * (place[1] - place[0]))
-            .sum();
-        sum.with_y(0.0) / places.iter().map(weight).sum::<f32>()
+        bearing_step(&places, softness)
     }
 
     /// Above the floor.
@@ -117,6 +109,18 @@ impl Surface {
             .map(|point| point.at(posture).distance(centre) + point.radius);
         (centre, reaches.sum::<f32>() / count)
     }
+}
+
+/// How far the points within `softness` of the lowest have moved along the floor. Each is given before, and now.
+pub(crate) fn bearing_step(places: &[[Vec3; 2]], softness: f32) -> Vec3 {
+    let height = |[before, now]: &[Vec3; 2]| before.y.midpoint(now.y);
+    let lowest = places.iter().map(height).fold(f32::INFINITY, f32::min);
+    let weight = |place: &[Vec3; 2]| (1.0 - (height(place) - lowest) / softness).max(0.0);
+    let sum: Vec3 = places
+        .iter()
+        .map(|place| weight(place) * (place[1] - place[0]))
+        .sum();
+    sum.with_y(0.0) / places.iter().map(weight).sum::<f32>()
 }
 
 impl Point {

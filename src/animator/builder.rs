@@ -30,7 +30,11 @@ impl Graph {
     /// Starts to describe a graph, in which names refer to the clips and nodes of `model`. Wherever it takes a node, a humanoid's
     /// bone such as `leftFoot` will do too.
     pub fn builder(model: &Model) -> GraphBuilder {
-        GraphBuilder::new(model, NodeNames::new(model.clone(), Vec::new(), None), None)
+        GraphBuilder::new(
+            model,
+            NodeNames::new(model.clone(), Default::default()),
+            None,
+        )
     }
 
     /// One layer, `"base"`, with a state for each of the model's clips, under the clip's name, which

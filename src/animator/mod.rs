@@ -17,6 +17,7 @@ mod evaluate;
 mod event;
 #[cfg(feature = "json")]
 mod file;
+mod foresight;
 mod graph;
 mod handles;
 mod layer;

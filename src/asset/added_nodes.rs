@@ -114,7 +114,8 @@ impl Asset {
             (0..before.node_count()).for_each(|node| pose.set_local(node, stance.local(node)));
             pose
         });
-        let mut springs = Springs::new(grown, chains.iter().map(CheckedChain::chain))?;
+        let mut springs = Springs::new(grown, chains.iter().map(CheckedChain::chain))?
+            .tied(self.springs.ties().to_vec())?;
         if !self.springs.is_empty() {
             springs = springs.with_teleport_distance(self.springs.teleport_distance());
         }

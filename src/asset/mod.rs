@@ -12,7 +12,8 @@ use std::sync::Arc;
 use original::Original;
 pub use properties::{UserProperty, UserValue};
 
-use crate::anatomy::{Humanoid, NodeNames};
+use crate::anatomy::creature::Chains;
+use crate::anatomy::{Anatomy, Creature, Declared, Humanoid, NodeNames};
 use crate::avatar::Avatar;
 use crate::avatar::description::Vrm;
 #[cfg(feature = "json")]
@@ -37,6 +38,7 @@ pub struct Asset {
     pub(crate) vrm: Option<Arc<Vrm>>,
     /// Each declared bone's name, and its node unless the rig is said to have none.
     pub(crate) bones: Vec<(String, Option<usize>)>,
+    pub(crate) chains: Chains,
     pub(crate) stance: Option<Pose>,
     /// If it wears an outfit.
     pub(crate) body: Option<BodyShare>,
@@ -74,6 +76,7 @@ impl Asset {
                 .expect("no constraint can be wrong"),
             vrm: None,
             bones: Vec::new(),
+            chains: Chains::default(),
             stance: None,
             body: None,
             scene_nodes: (0..model.skeleton().node_count()).collect(),
@@ -157,6 +160,23 @@ impl Asset {
         Ok(Self {
             bones,
             stance,
+            ..self
+        })
+    }
+
+    /// The same asset with the chains and the stance that were given to a creature.
+    ///
+    /// # Errors
+    /// If it is of another skeleton.
+    pub fn with_creature(self, creature: &Creature) -> Result<Self, Error> {
+        require!(
+            creature.skeleton().fits(self.model.skeleton()),
+            "the creature",
+            "it has another skeleton"
+        );
+        Ok(Self {
+            chains: creature.given.clone(),
+            stance: creature.given_stance.clone(),
             ..self
         })
     }
@@ -258,12 +278,25 @@ impl Asset {
         Humanoid::declared(&self.undressed()?, &self.bones, self.stance.as_ref())
     }
 
+    /// The model as a humanoid if it stands upright and no creature's chain is declared, and otherwise as a creature.
+    ///
+    /// # Errors
+    /// If it is neither. The error says which parts to name in a bone map.
+    pub fn anatomy(&self) -> Result<Anatomy, Error> {
+        Anatomy::choose(&self.chains, || self.humanoid(), || self.creature())
+    }
+
+    pub(crate) fn creature(&self) -> Result<Creature, Error> {
+        Creature::declared(&self.undressed()?, &self.chains, self.stance.as_ref())
+    }
+
     pub(crate) fn node_names(&self) -> Result<NodeNames, Error> {
-        Ok(NodeNames::new(
-            self.undressed()?,
-            self.bones.clone(),
-            self.stance.clone(),
-        ))
+        let declared = Declared {
+            bones: self.bones.clone(),
+            chains: self.chains.clone(),
+            stance: self.stance.clone(),
+        };
+        Ok(NodeNames::new(self.undressed()?, declared))
     }
 
     /// The model with the body's meshes and skins alone.

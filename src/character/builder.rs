@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::definition::{CharacterDef, Definition};
 use super::feet::Feet;
-use super::limb::Limb;
+use super::limbs::Limbs;
 use super::look::Neck;
-use super::set_up::{Entry, Legs, SetUp};
+use super::set_up::{Entry, Legs, LimbSetUp, SetUp};
 use super::socket::Socket;
 use crate::anatomy::NodeNames;
 use crate::animator::{CurveId, Graph, GraphBuilder, Layer, Motion};
@@ -19,7 +19,7 @@ use crate::locomotion::SteeringOptions;
 use crate::math::Transform;
 use crate::pose::Pose;
 use crate::rigging::springs::CheckedChain;
-use crate::rigging::{FootLockOptions, FootOptions, SpringChain, Springs, TwoBone};
+use crate::rigging::{FootLockOptions, FootOptions, JointLimit, SpringChain, Springs};
 use crate::skeleton::NodeRef;
 
 /// What [`weight_from`](CharacterBuilder::weight_from) calls the solvers that are no limb.
@@ -113,13 +113,13 @@ impl CharacterBuilder {
         self
     }
 
-    /// Stands a humanoid's feet on the ground, and holds them still while they are planted.
+    /// Stands the feet of a humanoid or a [creature](crate::retarget::Creature) on the ground, and holds them still while they are planted.
     pub fn feet(mut self) -> Self {
-        self.set_up.legs = Some(Legs::Humanoid.into());
+        self.set_up.legs = Some(Legs::Found.into());
         self
     }
 
-    /// As [`feet`](Self::feet) for any creature, whose legs [end at](TwoBone::ending_at) these joints.
+    /// As [`feet`](Self::feet) for the legs that [end at](crate::rigging::TwoBone::ending_at) these joints.
     pub fn feet_at(mut self, ankles: impl IntoIterator<Item = impl Into<NodeRef>>) -> Self {
         self.set_up.legs =
             Some(Legs::EndingAt(ankles.into_iter().map(Into::into).collect()).into());
@@ -132,15 +132,49 @@ impl CharacterBuilder {
         self
     }
 
-    /// Turns a humanoid's chest, neck and head to [what it looks at](super::Character::look_at), by up to `limit` radians.
+    /// Turns a humanoid's chest, neck and head, or a creature's neck and head, to [what it looks at](super::Character::look_at), by up to `limit` radians.
     pub fn look_at(mut self, limit: f32) -> Self {
         self.set_up.look_limit = Some(limit.into());
         self
     }
 
-    /// Names the arm or leg that ends at this joint, for it to [reach](super::Character::reach) with.
+    /// Names an arm or a leg, for it to [reach](super::Character::reach) with. Its `end` is a hand or a foot, a palm, or a
+    /// [socket](Self::socket) that one of those carries. With [`full_body`](Self::full_body), it may be on the head or the trunk too.
     pub fn limb(mut self, name: &str, end: impl Into<NodeRef>) -> Self {
-        self.set_up.limbs.push((name.to_owned(), end.into().into()));
+        let limb = LimbSetUp {
+            end: end.into(),
+            holds: None,
+        };
+        self.set_up.limbs.push((name.to_owned(), limb.into()));
+        self
+    }
+
+    /// Names a [limb](Self::limb) whose end stays on a socket and turns with it, as a second hand does on a hilt. Where it cannot
+    /// reach, the hand that carries the socket comes nearer. It lets go as far as it reaches elsewhere, or its [weight](Self::weight_from) falls.
+    pub fn hold(mut self, name: &str, end: impl Into<NodeRef>, socket: &str) -> Self {
+        let limb = LimbSetUp {
+            end: end.into(),
+            holds: Some(socket.to_owned()),
+        };
+        self.set_up.limbs.push((name.to_owned(), limb.into()));
+        self
+    }
+
+    /// Has the spine and the pelvis help its limbs to reach, within the joints' limits, as a [`FullBody`](crate::rigging::FullBody) does.
+    pub fn full_body(mut self) -> Self {
+        self.set_up.full_body();
+        self
+    }
+
+    /// As [`full_body`](Self::full_body), where a joint of the trunk is [so many times](crate::rigging::FullBody::with_stiffness) as hard to turn.
+    pub fn joint_stiffness(mut self, joint: impl Into<NodeRef>, stiffness: f32) -> Self {
+        (self.set_up.full_body().stiffnesses).push((joint.into(), stiffness).into());
+        self
+    }
+
+    /// As [`full_body`](Self::full_body), where a joint has [this limit](crate::rigging::FullBody::with_limit).
+    pub fn joint_limit(mut self, joint: impl Into<NodeRef>, limit: JointLimit) -> Self {
+        (self.set_up.full_body().limits).push((joint.into(), limit).into());
         self
     }
 
@@ -155,7 +189,7 @@ impl CharacterBuilder {
     }
 
     /// Names a [place to attach to](super::Character::socket). `offset` is along the node's axes, and in metres whatever
-    /// the armature's scale.
+    /// the armature's scale. `leftPalm` and `rightPalm` have the same axes on any humanoid: +z along the fingers, and +y towards the thumb.
     pub fn socket(mut self, name: &str, node: impl Into<NodeRef>, offset: Transform) -> Self {
         self.set_up
             .sockets
@@ -212,6 +246,15 @@ fn define(
     set_up: SetUp,
 ) -> Result<CharacterDef, Error> {
     asset.springs = with_chains(&asset.springs, set_up.springs)?;
+    for entry in set_up.ties {
+        asset.springs = entry.check(|joints| {
+            let joints = joints.iter().map(|joint| names.node(joint, "the tie"));
+            asset
+                .springs
+                .clone()
+                .with_ties(joints.collect::<Result<Vec<_>, _>>()?)
+        })?;
+    }
     let skeleton = asset.model().skeleton();
     require!(
         graph.skeleton().fits(skeleton),
@@ -221,13 +264,13 @@ fn define(
     let options = set_up.foot_options.unwrap_or_default();
     let feet = set_up
         .legs
-        .or(graph.locomotion().map(|_| Legs::Humanoid.into()))
-        .map(|legs| legs.check(|legs| feet_of(names, legs, options)))
+        .or(graph.locomotion().map(|_| Legs::Found.into()))
+        .map(|legs| legs.check(|legs| Feet::new(names, legs, options)))
         .transpose()?
         .flatten();
     let neck = set_up
         .look_limit
-        .map(|limit| limit.check(|limit| Neck::new(names.humanoid(LOOK_AT)?, limit)))
+        .map(|limit| limit.check(|limit| Neck::new(names.anatomy(LOOK_AT)?, limit)))
         .transpose()?;
     let steering = set_up
         .steering
@@ -244,38 +287,24 @@ fn define(
             place,
             "another has its name"
         );
-        let socket = entry.check(|(node, offset)| {
-            Socket::new(name, skeleton, names.node(&node, &place)?, offset, &place)
-        })?;
+        let socket =
+            entry.check(|(node, offset)| Socket::new(name, names, &node, offset, &place))?;
         pacer = pacer.keeping(socket.node)?;
         sockets.push(socket);
     }
-    let mut limbs: Vec<Limb> = Vec::new();
-    for (name, end) in set_up.limbs {
-        let place = format!("the limb {name:?}");
-        let solver = end.check(|end| {
-            let mut taken = limbs
-                .iter()
-                .map(|other| other.name.as_str())
-                .chain([FEET, LOOK_AT]);
-            require!(
-                !taken.any(|other| other == name),
-                place,
-                "another solver has its name"
-            );
-            limb_of(names, &end, &place)
-        })?;
-        limbs.push(Limb {
-            name,
-            solver,
-            weight: None,
-        });
+    let full_body = (set_up.full_body).and_then(|Entry { value, origin }| {
+        Some(Entry {
+            value: value?,
+            origin,
+        })
+    });
+    let mut limbs = Limbs::new(names, &sockets, set_up.limbs, full_body, &[FEET, LOOK_AT])?;
+    for limb in &limbs.all {
+        pacer = pacer.keeping(limb.end.node)?;
     }
     let (mut foot_weight, mut look_weight) = (None, None);
     let mut weights = Vec::from_iter(
-        limbs
-            .iter_mut()
-            .map(|limb| (limb.name.as_str(), &mut limb.weight)),
+        (limbs.all.iter_mut()).map(|limb| (limb.end.name.as_str(), &mut limb.weight)),
     );
     weights.extend(feet.is_some().then_some((FEET, &mut foot_weight)));
     weights.extend(neck.is_some().then_some((LOOK_AT, &mut look_weight)));
@@ -287,7 +316,7 @@ fn define(
         expressions: avatar.expressions().collect(),
         has_state: feet.is_some()
             || neck.is_some()
-            || !limbs.is_empty()
+            || !limbs.all.is_empty()
             || !avatar.springs().is_empty()
             || pacer.has_tiers()
             || (pacer.uses_gpu() && has_face),
@@ -308,13 +337,6 @@ fn define(
         pacer,
         asset,
     })))
-}
-
-impl<T> Entry<T> {
-    fn check<U>(self, check: impl FnOnce(T) -> Result<U, Error>) -> Result<U, Error> {
-        let origin = self.origin;
-        check(self.value).map_err(|error| origin.locate(error))
-    }
 }
 
 fn follow_curves(
@@ -339,45 +361,11 @@ fn with_chains(springs: &Springs, chains: Vec<Entry<SpringChain>>) -> Result<Spr
     for chain in chains {
         all.push(chain.check(|chain| chain.claim(springs.skeleton(), &mut taken))?);
     }
-    let joined = Springs::new(springs.skeleton(), all.iter().map(CheckedChain::chain))?;
+    let joined = Springs::new(springs.skeleton(), all.iter().map(CheckedChain::chain))?
+        .tied(springs.ties().to_vec())?;
     Ok(if springs.is_empty() {
         joined
     } else {
         joined.with_teleport_distance(springs.teleport_distance())
     })
-}
-
-/// A humanoid's limb follows its bone map.
-fn limb_of(names: &NodeNames, end: &NodeRef, place: &str) -> Result<TwoBone, Error> {
-    let node = names.node(end, place)?;
-    let of_humanoid = names.humanoid(place).ok().and_then(|humanoid| {
-        let mut ends = ["leftHand", "rightHand", "leftFoot", "rightFoot"].into_iter();
-        Some(TwoBone::of_humanoid(
-            humanoid,
-            ends.find(|&bone| humanoid.node(bone) == Some(node))?,
-        ))
-    });
-    of_humanoid.unwrap_or_else(|| TwoBone::ending_at(names.body().skeleton(), node))
-}
-
-fn feet_of(
-    names: &NodeNames,
-    legs: Legs,
-    options: (FootOptions, FootLockOptions),
-) -> Result<Option<Feet>, Error> {
-    let legs: Result<Vec<_>, _> = match legs {
-        Legs::None => return Ok(None),
-        Legs::Humanoid => {
-            let humanoid = names.humanoid(FEET)?;
-            ["leftFoot", "rightFoot"]
-                .into_iter()
-                .map(|foot| TwoBone::of_humanoid(humanoid, foot))
-                .collect()
-        }
-        Legs::EndingAt(ankles) => ankles
-            .iter()
-            .map(|ankle| limb_of(names, ankle, "feet_at"))
-            .collect(),
-    };
-    Feet::new(names, legs?, options).map(Some)
 }

@@ -1,10 +1,13 @@
 //! What a game has asked of a character, beside its animator.
 
-use glam::{Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
 use super::definition::Definition;
+use super::limbs::Reach;
+use super::meeting::Meeting;
 use super::parts::PartLooks;
 use super::placement::Placement;
+use super::rehearsal::Rehearsal;
 use super::travel::Travel;
 use super::warp_targets::WarpTargets;
 use crate::error::Error;
@@ -25,14 +28,17 @@ pub(super) struct Controls {
     pub is_on_gpu: bool,
     pub foot_weight: f32,
     pub warp_targets: WarpTargets,
+    /// Room for its part in a paired action, from its first on.
+    pub meeting: Option<Box<Option<Meeting>>>,
     pub parts: PartLooks,
     pub placement: Placement,
     /// In the world.
     pub look_target: Option<Vec3>,
     /// For each of the definition's.
     pub expressions: Vec<f32>,
-    /// For each of the definition's limbs, a point in the world and a weight.
-    pub reaches: Vec<(Vec3, f32)>,
+    /// For each of the definition's limbs, in the world.
+    pub reaches: Vec<Reach>,
+    pub rehearsal: Option<Box<Rehearsal>>,
 }
 
 impl Controls {
@@ -46,7 +52,9 @@ impl Controls {
             warp_targets: WarpTargets::default(),
             foot_weight: 1.0,
             expressions: vec![0.0; definition.expressions.len()],
-            reaches: vec![(Vec3::ZERO, 0.0); definition.limbs.len()],
+            reaches: vec![Reach::default(); definition.limbs.all.len()],
+            meeting: None,
+            rehearsal: None,
             parts: PartLooks::default(),
             shows_cut: true,
             travel: definition.graph.locomotion().map(|_| Box::default()),
@@ -61,12 +69,20 @@ impl Controls {
             .iter()
             .map(|own| expression(own.name()).map_or(0.0, |index| self.expressions[index]));
         self.expressions = weights.collect();
-        let limb = |name: &str| old.limbs.iter().position(|own| own.name == name);
-        let reaches = new
-            .limbs
-            .iter()
-            .map(|own| limb(&own.name).map_or((Vec3::ZERO, 0.0), |index| self.reaches[index]));
+        let limb = |index: usize, [from, to]: [&Definition; 2]| {
+            to.limbs
+                .names()
+                .position(|own| own == from.limbs.all[index].end.name)
+        };
+        let reaches = (0..new.limbs.all.len()).map(|index| {
+            limb(index, [new, old]).map_or_else(Reach::default, |index| self.reaches[index])
+        });
         self.reaches = reaches.collect();
+        self.warp_targets
+            .carry_over(|index| limb(index, [old, new]));
+        for Meeting { part, .. } in self.meeting.iter_mut().flat_map(|own| &mut **own) {
+            part.limb = part.limb.and_then(|index| limb(index, [old, new]));
+        }
         self.is_far &= new.pacer.uses_gpu();
         self.travel = new
             .graph
@@ -75,6 +91,10 @@ impl Controls {
         self.parts = self
             .parts
             .carried_over(old.asset.model(), new.asset.model());
+    }
+
+    pub fn meeting(&self) -> Option<&Meeting> {
+        self.meeting.as_deref()?.as_ref()
     }
 
     pub fn write(&self, writer: &mut Writer<'_>) {
@@ -89,8 +109,12 @@ impl Controls {
         self.warp_targets.write(writer);
         self.parts.write(writer);
         self.travel.iter().for_each(|travel| travel.write(writer));
-        for (target, weight) in &self.reaches {
-            writer.numbers(target.extend(*weight).as_ref(), &[0.0; 4]);
+        writer.optional(self.meeting(), |writer, meeting| meeting.write(writer));
+        for reach in &self.reaches {
+            writer.numbers(reach.position.extend(reach.weight).as_ref(), &[0.0; 4]);
+            writer.optional(reach.rotation, |writer, own| {
+                writer.numbers(own.as_ref(), &[0.0; 4])
+            });
         }
         writer.f32(self.foot_weight, 1.0);
         self.expressions
@@ -111,7 +135,7 @@ impl Controls {
             let mut target = Vec3::ZERO;
             reader.numbers(target.as_mut()).map(|()| target)
         })?;
-        self.warp_targets.read(reader, keeps)?;
+        self.warp_targets.read(reader, &definition.limbs, keeps)?;
         self.parts.read(reader, definition.asset.model(), keeps)?;
         if let Some(place) = &mut self.travel {
             let travel = Travel::read(reader, "its locomotion")?;
@@ -119,12 +143,35 @@ impl Controls {
                 **place = travel;
             }
         }
+        let meeting = reader.optional(Meeting::read)?;
+        let limb = meeting.and_then(|own| own.part.limb);
+        reader.check(
+            limb.is_none_or(|limb| limb < self.reaches.len()),
+            "a paired action's limb",
+        )?;
+        if keeps && (meeting.is_some() || self.meeting.is_some()) {
+            **self.meeting.get_or_insert_default() = meeting;
+        }
+        let numbers = |reader: &mut Reader<'_>| {
+            let mut own = Vec4::ZERO;
+            reader.numbers(own.as_mut()).map(|()| own)
+        };
         for place in &mut self.reaches {
-            let mut reach = Vec4::ZERO;
-            reader.numbers(reach.as_mut())?;
+            let (reach, rotation) = (
+                numbers(reader)?,
+                reader.optional(numbers)?.map(Quat::from_vec4),
+            );
             reader.check((0.0..=1.0).contains(&reach.w), "a weight")?;
+            reader.check(
+                rotation.is_none_or(Quat::is_normalized),
+                "a limb's rotation",
+            )?;
             if keeps {
-                *place = (reach.truncate(), reach.w);
+                *place = Reach {
+                    position: reach.truncate(),
+                    weight: reach.w,
+                    rotation,
+                };
             }
         }
         let mut weight = |place: &mut f32, usual: f32| {

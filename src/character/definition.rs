@@ -8,7 +8,7 @@ use glam::Affine3A;
 
 use super::feet::Feet;
 use super::hash;
-use super::limb::Limb;
+use super::limbs::Limbs;
 use super::look::Neck;
 use super::socket::Socket;
 use crate::animator::{CurveId, Graph};
@@ -40,7 +40,7 @@ pub(crate) struct Definition {
     pub(super) foot_weight: Option<CurveId>,
     pub(super) neck: Option<Neck>,
     pub(super) look_weight: Option<CurveId>,
-    pub(super) limbs: Vec<Limb>,
+    pub(super) limbs: Limbs,
     pub(super) steering: SteeringOptions,
     /// Whether a pose depends on more than the animator and the face, so that a character must keep it.
     pub(super) has_state: bool,
@@ -79,6 +79,11 @@ impl CharacterDef {
     /// The names of its [sockets](super::Character::socket).
     pub fn sockets(&self) -> impl Iterator<Item = &str> + Clone {
         self.0.sockets.iter().map(|socket| socket.name.as_str())
+    }
+
+    /// The names of its [limbs](super::Character::reach).
+    pub fn limbs(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.limbs.names()
     }
 
     /// Where a socket is in model space, in any pose of its model.
@@ -140,14 +145,7 @@ impl CharacterDef {
             own.sockets
                 .iter()
                 .for_each(|socket| socket.add_to(&mut hash));
-            for limb in &own.limbs {
-                hash.text(&limb.name)
-                    .whole(limb.weight.map_or(0, |curve| curve.0));
-                limb.solver
-                    .joints()
-                    .into_iter()
-                    .for_each(|joint| _ = hash.index(joint));
-            }
+            own.limbs.add_to(&mut hash);
             for weight in [own.foot_weight, own.look_weight] {
                 hash.whole(weight.map_or(0, |curve| curve.0));
             }
@@ -170,7 +168,7 @@ impl Definition {
         Fingerprint::new()
             .whole(self.shape_of_solvers())
             .index(self.expressions.len())
-            .index(self.limbs.len())
+            .index(self.limbs.all.len())
             .finish()
     }
 

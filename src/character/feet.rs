@@ -3,12 +3,14 @@
 use glam::Vec3;
 
 use super::placement::Placement;
+use super::set_up::Legs;
 use crate::anatomy::sole::Sole;
-use crate::anatomy::{Humanoid, NodeNames};
+use crate::anatomy::{Anatomy, Humanoid, NodeNames};
 use crate::error::{Error, require};
 use crate::pose::Pose;
 use crate::rigging::feet::{FootSolver, Frame, Plan};
 use crate::rigging::{FootLockOptions, FootOptions, TwoBone};
+use crate::skeleton::NodeRef;
 use crate::snapshot::Fingerprint;
 
 /// The underside of one of a character's [feet](super::Character::feet), in the world.
@@ -35,10 +37,23 @@ pub(super) struct Feet {
 impl Feet {
     pub fn new(
         names: &NodeNames,
-        legs: Vec<TwoBone>,
+        legs: Legs,
         options: (FootOptions, FootLockOptions),
-    ) -> Result<Self, Error> {
-        let (model, humanoid) = (names.body(), names.humanoid("feet").ok());
+    ) -> Result<Option<Self>, Error> {
+        let legs = match legs {
+            Legs::None => return Ok(None),
+            Legs::Found => legs_of(names.anatomy("feet")?)?,
+            Legs::EndingAt(ankles) => ankles
+                .iter()
+                .map(|ankle| leg_ending_at(names, ankle))
+                .collect::<Result<_, _>>()?,
+        };
+        let (humanoid, top) = match names.anatomy("feet") {
+            Ok(Anatomy::Humanoid(own)) => (Some(own), None),
+            Ok(Anatomy::Creature(own)) => (None, Some(own.build.top)),
+            Err(_) => (None, None),
+        };
+        let model = names.body();
         let (skeleton, ankles) = (
             model.skeleton(),
             Vec::from_iter(legs.iter().map(|leg| leg.joints()[2])),
@@ -59,7 +74,8 @@ impl Feet {
         let trunk = humanoid
             .iter()
             .flat_map(|humanoid| bones.map(|bone| humanoid.node(bone)))
-            .flatten();
+            .flatten()
+            .chain(top);
         let sockets = legs.iter().map(|leg| skeleton.parent(leg.joints()[0]));
         let carried: Option<Vec<usize>> = sockets.chain(trunk.map(Some)).collect();
         let pelvis = carried.and_then(|carried| skeleton.common_ancestor(&carried));
@@ -80,11 +96,11 @@ impl Feet {
         let solver = FootSolver::new(skeleton, Some(model), pelvis, legs, |side| {
             biped.map(|humanoid| Sole::of_humanoid(humanoid, side))
         })?;
-        Ok(Self {
+        Ok(Some(Self {
             solver,
             options,
             is_humanoid: biped.is_some(),
-        })
+        }))
     }
 
     /// What the solver is to do, at a weight above 0.
@@ -137,4 +153,22 @@ impl Feet {
         hash.numbers(&[reach, tilt_limit, smoothing, weight]);
         hash.numbers(&[lock.contact_height, lock.drift, lock.twist, lock.weight]);
     }
+}
+
+fn legs_of(anatomy: &Anatomy) -> Result<Vec<TwoBone>, Error> {
+    match anatomy {
+        Anatomy::Humanoid(own) => ["leftFoot", "rightFoot"]
+            .into_iter()
+            .map(|foot| TwoBone::of_humanoid(own, foot))
+            .collect(),
+        Anatomy::Creature(own) => Ok(TwoBone::of_creature(own).collect()),
+    }
+}
+
+/// One of its anatomy's follows its bone map.
+fn leg_ending_at(names: &NodeNames, ankle: &NodeRef) -> Result<TwoBone, Error> {
+    let node = names.node(ankle, "feet_at")?;
+    let known = names.anatomy("").and_then(legs_of).unwrap_or_default();
+    let own = known.into_iter().find(|leg| leg.joints()[2] == node);
+    own.map_or_else(|| TwoBone::ending_at(names.body().skeleton(), node), Ok)
 }

@@ -7,9 +7,9 @@ use super::definition::Definition;
 use super::edit_point::EditPoint;
 use super::solvers::{Inputs, Solvers, Steps};
 use crate::animator::Animator;
+use crate::locomotion::Locomotion;
 use crate::math::easing::smoothstep;
 use crate::pose::Pose;
-use crate::rigging::TwoBoneOptions;
 use crate::rigging::feet::{Cast, Plan};
 use crate::rigging::springs;
 use crate::simd::{InstructionSet, MOST_LANES};
@@ -54,8 +54,13 @@ pub(super) fn pose(set: InstructionSet, members: &mut [Member<'_>], game: &mut G
     look(definition, set, members);
     for member in &mut *members {
         // Limbs come last, since the feet move the pelvis and the look turns the chest.
-        member.reach();
+        if !definition.limbs.all.is_empty() && member.steps.solves_ik {
+            member.reach();
+        }
         member.tween();
+        if !definition.limbs.all.is_empty() && member.steps.holds {
+            member.hold();
+        }
         member.edit(EditPoint::AfterIk, game);
         // Face and springs come in every frame, since a blink is briefer than a far character's turn.
         if definition.has_face {
@@ -115,7 +120,7 @@ fn place_feet(
         .solve_copies(set, &mut copies, &mut poses, &frames, ground);
 }
 
-/// What its locomotion has its feet do. It turns the chest back for hips that those are about to turn.
+/// What its locomotion has its feet do. It turns the chest back for hips that those are about to turn, or bends an animal.
 #[inline(never)]
 fn plan_steps(
     Inputs {
@@ -127,12 +132,20 @@ fn plan_steps(
     pose: &mut Pose,
 ) -> Option<Plan> {
     let locomotion = animator.locomotion()?;
-    let mut plan = controls.travel.as_ref()?.plan(
+    let travel = controls.travel.as_ref()?;
+    if let Locomotion::Animal(gaits) = locomotion {
+        (gaits.spine).bend(
+            pose,
+            travel.walker.bend() * weight * animator.shares(locomotion).legs,
+        );
+        return None;
+    }
+    let mut plan = travel.plan(
         animator,
         locomotion,
         &definition.steering,
         &controls.placement,
-    );
+    )?;
     plan.hip_turn *= weight;
     plan.lean = Quat::IDENTITY.lerp(plan.lean, weight);
     locomotion.body().untwist(pose, plan.hip_turn);
@@ -193,25 +206,22 @@ impl Member<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn reach(&mut self) {
-        let Inputs {
-            definition,
-            controls,
-            ..
-        } = self.inputs;
-        for (index, limb) in definition.limbs.iter().enumerate() {
-            let (target, weight) = controls.reaches[index];
-            if self.steps.solves_ik && weight > 0.0 {
-                let options =
-                    TwoBoneOptions::default().with_weight(weight * self.inputs.weight(limb.weight));
-                limb.solver.solve(
-                    &mut self.solvers.pose,
-                    controls.placement.local_point(target),
-                    options,
-                );
-            }
-        }
+        let inputs = self.inputs;
+        (inputs.definition.limbs).reach(&mut self.solvers.pose, inputs.look_target(), |limb| {
+            inputs.reach(limb)
+        });
+    }
+
+    #[inline(never)]
+    fn hold(&mut self) {
+        let inputs = self.inputs;
+        (inputs.definition.limbs).hold(
+            &mut self.solvers.pose,
+            |limb| inputs.weight(limb.weight),
+            |limb| inputs.reach(limb).0.weight,
+        );
     }
 
     /// A far character sets out for its turn's pose, and shows what lies on the way.

@@ -10,8 +10,9 @@ use super::frame::{self, Game, Member};
 use super::live_pose::LivePose;
 use super::parts::PartLooks;
 use super::solvers::{Arrival, Inputs, Solvers};
+use super::travel;
 use crate::animator::{Animator, RootMotion};
-use crate::error::{Error, find_name};
+use crate::error::Error;
 use crate::math::{Ray, Transform};
 use crate::pose::{Pose, unit_weight};
 use crate::rigging::GroundHit;
@@ -61,24 +62,25 @@ impl Character {
     #[inline(always)]
     pub fn advance(&mut self, dt: f32) -> RootMotion {
         self.live_pose.outdate();
-        self.controls
-            .warp_targets
-            .aim(&mut self.animator, &self.controls.placement);
         let Controls {
-            travel, placement, ..
+            travel,
+            placement,
+            warp_targets,
+            meeting,
+            ..
         } = &mut self.controls;
-        let motion = match travel {
-            Some(travel) => travel.advance(
+        let motion = if warp_targets.is_empty() && meeting.is_none() {
+            let options = &self.definition.0.steering;
+            travel::advance(
+                travel.as_deref_mut(),
                 &mut self.animator,
                 placement,
-                &self.definition.0.steering,
+                options,
+                1.0,
                 dt,
-            ),
-            None => {
-                let motion = self.animator.advance(dt);
-                placement.travel(motion);
-                motion
-            }
+            )
+        } else {
+            self.advance_to_targets(dt)
         };
         if dt > 0.0 && dt.is_finite() {
             self.seconds += f64::from(dt);
@@ -316,10 +318,15 @@ impl Character {
         self.controls.placement.set_position(position);
     }
 
-    /// Puts it elsewhere. Its next pose starts afresh there: feet let go, springs hang at rest, and it shows no motion.
+    /// Puts it elsewhere. Its next pose starts afresh there: hands and feet let go, springs hang at rest, and it shows no motion.
     pub fn teleport(&mut self, placement: Transform) {
         if self.controls.placement.set(placement) {
             self.controls.has_teleported = true;
+            self.controls.warp_targets.teleport();
+            self.controls
+                .meeting
+                .iter_mut()
+                .for_each(|own| **own = None);
             self.controls
                 .travel
                 .iter_mut()
@@ -335,42 +342,6 @@ impl Character {
             self.live_pose.outdate();
             self.controls.look_target = target;
         }
-    }
-
-    /// Puts the end of a [limb](super::CharacterBuilder::limb) on a point in the world, by a weight from 0 to 1, until it is given
-    /// another point or a weight of 0.
-    ///
-    /// # Errors
-    /// If the definition has no limb of this name.
-    pub fn reach(&mut self, limb: &str, target: Vec3, weight: f32) -> Result<(), Error> {
-        let index = find_name(
-            "limb",
-            limb,
-            self.definition.0.limbs.iter().map(|own| own.name.as_str()),
-        )?;
-        if target.extend(weight).is_finite() {
-            self.controls.reaches[index] = (target, unit_weight(weight));
-        }
-        Ok(())
-    }
-
-    /// Names a place in the world after a window. Whenever a state or an action with that window plays, its root motion is
-    /// [stretched](crate::animator::LayerMut::warp) so that the character stands there, facing the target's +z, as the
-    /// window closes. The target stays until it is replaced, or is given as `None`.
-    ///
-    /// # Errors
-    /// If the graph has no window of this name.
-    pub fn set_warp_target(
-        &mut self,
-        window: &str,
-        target: impl Into<Option<Transform>>,
-    ) -> Result<(), Error> {
-        let (window, target) = (self.animator.graph().window_id(window)?, target.into());
-        if target.is_none_or(|target| target.is_finite()) {
-            self.controls.warp_targets.set(window, target);
-            self.animator.warp_everywhere(window, None);
-        }
-        Ok(())
     }
 
     /// How much its feet follow the ground and are held, from 0 to 1. Fade it out for a jump.

@@ -1,14 +1,15 @@
-//! Turning a humanoid's head to a target, and away again, at a person's pace.
+//! Turning a head to a target, and away again, at a person's pace.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Affine3A, Vec3, Vec4};
 
-use crate::anatomy::Humanoid;
+use crate::anatomy::{Anatomy, Creature, Humanoid};
 use crate::error::{Error, require};
 use crate::pose::Pose;
 use crate::rigging::{Aim, Gaze};
 use crate::simd::*;
+use crate::skeleton::Skeleton;
 use crate::snapshot::{Fingerprint, Reader, Writer};
 
 /// Of the turn, for the chest, for all joints of the neck, and for the head.
@@ -54,12 +55,44 @@ pub(super) struct Glance {
 }
 
 impl Neck {
-    pub fn new(humanoid: &Humanoid, limit: f32) -> Result<Self, Error> {
+    pub fn new(anatomy: &Anatomy, limit: f32) -> Result<Self, Error> {
         require!(
             limit > 0.0 && limit <= PI,
             "look_at",
             "the limit must be above 0 and at most pi, in radians"
         );
+        match anatomy {
+            Anatomy::Humanoid(own) => Self::of_humanoid(own, limit),
+            Anatomy::Creature(own) => Self::of_creature(own, limit),
+        }
+    }
+
+    /// All joints of its neck turn alike.
+    fn of_creature(creature: &Creature, limit: f32) -> Result<Self, Error> {
+        let (skeleton, forward) = (creature.skeleton(), creature.forward());
+        let no_head = || {
+            Error::invalid(
+                "look_at",
+                r#"the creature's head was not found; name it last under "neck" in a bone map"#,
+            )
+        };
+        let &head = creature.neck().last().ok_or_else(no_head)?;
+        let joints = creature
+            .neck()
+            .iter()
+            .filter(|&&joint| skeleton.is_within(head, joint));
+        let share = (joints.clone().count() as f32).recip();
+        let eyes = Pose::new(skeleton).model_position(head);
+        Self::of(
+            skeleton,
+            joints.map(|&joint| (joint, share)).collect(),
+            Vec::new(),
+            [eyes, forward, forward],
+            limit,
+        )
+    }
+
+    fn of_humanoid(humanoid: &Humanoid, limit: f32) -> Result<Self, Error> {
         let skeleton = humanoid.skeleton();
         let head = humanoid
             .node("head")
@@ -97,7 +130,24 @@ impl Neck {
         let sight = turn * humanoid.forward();
         let eyes = Pose::new(skeleton).model_position(head)
             + turn * Vec3::Y * EYE_HEIGHT * humanoid.leg_length();
-        let mut fingerprint = Fingerprint::new();
+        Self::of(
+            skeleton,
+            joints,
+            loose,
+            [eyes, sight, humanoid.forward()],
+            limit,
+        )
+    }
+
+    /// The last of the `joints` is the head.
+    fn of(
+        skeleton: &Skeleton,
+        joints: Vec<(usize, f32)>,
+        loose: Vec<usize>,
+        [eyes, sight, forward]: [Vec3; 3],
+        limit: f32,
+    ) -> Result<Self, Error> {
+        let (head, mut fingerprint) = (joints[joints.len() - 1].0, Fingerprint::new());
         joints
             .iter()
             .for_each(|&(joint, _)| _ = fingerprint.index(joint));
@@ -111,7 +161,7 @@ impl Neck {
             head,
             loose,
             limit,
-            forward: humanoid.forward(),
+            forward,
             fingerprint: fingerprint.finish(),
         })
     }

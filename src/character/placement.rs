@@ -44,6 +44,15 @@ impl Placement {
         self.transform.rotation.conjugate() * vector / self.transform.scale
     }
 
+    /// A mirror image of a rotation, if it is mirrored.
+    pub fn local_rotation(&self, rotation: Quat) -> Quat {
+        let (own, signs) = (
+            self.transform.rotation.conjugate() * rotation,
+            self.transform.scale.signum(),
+        );
+        Quat::from_vec4((own.xyz() * signs * signs.element_product()).extend(own.w))
+    }
+
     /// A place and a heading in the world, as a warp takes them. A mirror image turns the other way.
     pub fn local_goal(&self, translation: Vec3, rotation: Quat) -> Transform {
         let Transform {

@@ -2,19 +2,21 @@
 
 use glam::{Quat, Vec3};
 
-use super::set_up::{Entry, Legs, SetUp};
+use super::set_up::{Entry, FullBodySetUp, Legs, LimbSetUp, SetUp};
 use crate::anatomy::NodeNames;
 use crate::animator::GraphBuilder;
 use crate::detail::Tier;
 use crate::documents::{
-    CapsuleEnd, ColliderEntry, FeetEntry, GraphFile, LimbEntry, LookEntry, NodeEntry, OneOrMore,
-    RigEntry, Scope, ShortOr, SocketEntry, SpringEntry, TierEntry,
+    CapsuleEnd, ColliderEntry, FeetEntry, FullBodyEntry, GraphFile, LimbEntry, LookEntry,
+    NodeEntry, OneOrMore, RigEntry, Scope, ShortOr, SocketEntry, SpringEntry, TierEntry,
 };
 use crate::error::{Error, Origin};
 use crate::locomotion::SteeringOptions;
 use crate::math::Transform;
 use crate::pose::Pose;
-use crate::rigging::{Collider, FootLockOptions, FootOptions, SpringChain, SpringOptions};
+use crate::rigging::{
+    Collider, FootLockOptions, FootOptions, JointLimit, SpringChain, SpringOptions,
+};
 
 /// A file without layers has a state for each clip.
 pub(super) fn read_graph(file: &GraphFile, builder: GraphBuilder) -> Result<GraphBuilder, Error> {
@@ -53,11 +55,11 @@ fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp,
         let origin = origin.key("feet");
         let value = match entry {
             ShortOr::Short(false) => Legs::None,
-            ShortOr::Short(true) => Legs::Humanoid,
+            ShortOr::Short(true) => Legs::Found,
             ShortOr::Full(feet) => {
                 weigh("feet", &feet.weight_from, &origin);
                 own.foot_options = Some(foot_options(feet));
-                feet.ankles.as_ref().map_or(Legs::Humanoid, |ankles| {
+                feet.ankles.as_ref().map_or(Legs::Found, |ankles| {
                     Legs::EndingAt(ankles.iter().map(Into::into).collect())
                 })
             }
@@ -94,10 +96,27 @@ fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp,
         own.limbs.push((
             name.to_owned(),
             Entry {
-                value: (&limb.end).into(),
+                value: LimbSetUp {
+                    end: (&limb.end).into(),
+                    holds: limb.holds.clone(),
+                },
                 origin,
             },
         ));
+    }
+    if let Some(entry) = &rig.full_body {
+        let origin = origin.key("full_body");
+        let value = match entry {
+            ShortOr::Short(is_wanted) => is_wanted.then(FullBodySetUp::default),
+            ShortOr::Full(entry) => Some(full_body(entry, &origin)?),
+        };
+        own.full_body = Some(Entry { value, origin });
+    }
+    for (index, joints) in rig.ties.iter().enumerate() {
+        own.ties.push(Entry {
+            value: joints.iter().map(Into::into).collect(),
+            origin: origin.key("ties").index(index),
+        });
     }
     for (name, entry, origin) in rig.sockets.sorted(&origin.key("sockets")) {
         let socket = entry.full(|node| SocketEntry::new(node.clone()));
@@ -154,6 +173,34 @@ fn read_rig(rig: &RigEntry, origin: &Origin, names: &NodeNames) -> Result<SetUp,
         origin: origin.key("detail"),
     });
     Ok(SetUp { weights, ..own })
+}
+
+fn full_body(entry: &FullBodyEntry, origin: &Origin) -> Result<FullBodySetUp, Error> {
+    let mut own = FullBodySetUp::default();
+    for (joint, &stiffness, origin) in entry.stiffness.sorted(&origin.key("stiffness")) {
+        own.stiffnesses.push(Entry {
+            value: (joint.into(), stiffness),
+            origin,
+        });
+    }
+    for (joint, limit, origin) in entry.limits.sorted(&origin.key("limits")) {
+        let limit = match (limit.axis, limit.angles, limit.swing, limit.twist) {
+            (Some(axis), Some([least, most]), None, None) => {
+                JointLimit::hinge(axis.into(), least..=most)
+            }
+            (None, None, Some(swing), Some(twist)) => JointLimit::cone(swing, twist),
+            _ => {
+                return Err(
+                    origin.fault(r#"it needs either "axis" and "angles", or "swing" and "twist""#)
+                );
+            }
+        };
+        own.limits.push(Entry {
+            value: (joint.into(), limit),
+            origin,
+        });
+    }
+    Ok(own)
 }
 
 fn foot_options(entry: &FeetEntry) -> (FootOptions, FootLockOptions) {

@@ -114,6 +114,16 @@ impl Characters {
             .filter(|_| slot.generation == id.generation)
     }
 
+    /// Two characters at once, as [`Character::pair`] needs them, unless they are the same or one has been removed.
+    pub fn get_both_mut(&mut self, ids: [CharacterId; 2]) -> Option<[&mut Character; 2]> {
+        ids.iter().try_for_each(|&id| self.get(id).map(drop))?;
+        let [first, second] = self
+            .slots
+            .get_disjoint_mut(ids.map(|id| id.slot as usize))
+            .ok()?;
+        Some([first.character.as_mut()?, second.character.as_mut()?])
+    }
+
     /// Every character, in an order that depends only on the calls made.
     pub fn iter(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
         let slots = self.slots.iter().enumerate();

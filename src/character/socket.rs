@@ -2,30 +2,47 @@
 
 use glam::Affine3A;
 
+use crate::anatomy::NodeNames;
+use crate::anatomy::palm::{PALMS, palm};
 use crate::error::{Error, require};
 use crate::math::Transform;
 use crate::pose::Pose;
-use crate::skeleton::Skeleton;
+use crate::skeleton::NodeRef;
 use crate::snapshot::Fingerprint;
 
+#[derive(Clone)]
 pub(super) struct Socket {
     pub name: String,
     pub node: usize,
     /// Undoes the node's scale at rest, so that only what a clip adds to that scales a prop.
-    on_node: Affine3A,
+    pub on_node: Affine3A,
 }
 
 impl Socket {
+    /// It is `on` a node, a humanoid's bone or one of its palms.
     pub fn new(
         name: String,
-        skeleton: &Skeleton,
-        node: usize,
+        names: &NodeNames,
+        on: &NodeRef,
         offset: Transform,
         place: &str,
     ) -> Result<Self, Error> {
         require!(offset.is_finite(), place, "its offset is not finite");
-        let scale = Transform::from_affine(Pose::new(skeleton).model_transform(node)).scale;
-        let on_node = Affine3A::from_scale(scale.recip()) * offset;
+        let side = PALMS
+            .iter()
+            .position(|&own| on.name() == Some(own) && !names.has_node(own));
+        let (node, frame) = match side {
+            Some(side) => palm(&names.humanoid(place)?.rig, side),
+            None => {
+                let node = names.node(on, place)?;
+                let rest = Pose::new(names.body().skeleton()).model_transform(node);
+                (
+                    node,
+                    Affine3A::from_scale(Transform::from_affine(rest).scale.recip()),
+                )
+            }
+        };
+        let on_node = frame * offset;
         require!(
             on_node.is_finite(),
             place,

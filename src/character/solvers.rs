@@ -6,6 +6,7 @@ use glam::{DAffine3, Vec3};
 
 use super::controls::Controls;
 use super::definition::Definition;
+use super::limbs::Reach;
 use super::look::Look;
 use crate::animator::{Animator, CurveId};
 use crate::detail::{Beat, Clock, PacedPose, Turn};
@@ -57,6 +58,8 @@ pub(super) struct Steps {
     /// Whether feet, look-at and limbs are solved, and the seconds since they last were, unless they start afresh.
     pub solves_ik: bool,
     pub ik_seconds: Option<f32>,
+    /// Whether limbs are put on the sockets that they hold, which a far character does between its turns too.
+    pub holds: bool,
     /// The seconds since the last frame, if the springs swing.
     pub spring_seconds: Option<f32>,
     /// Whether it has any plainness.
@@ -80,6 +83,35 @@ impl Inputs<'_> {
             self.controls
                 .placement
                 .local_point(self.controls.look_target?),
+        )
+    }
+
+    /// All that is asked of a limb, in model space, and whether a paired action is among that.
+    pub fn reach(self, limb: usize) -> (Reach, bool) {
+        let Controls {
+            placement,
+            reaches,
+            warp_targets,
+            ..
+        } = self.controls;
+        let mut own = reaches[limb];
+        if own.weight > 0.0 {
+            own = Reach {
+                position: placement.local_point(own.position),
+                rotation: own.rotation.map(|own| placement.local_rotation(own)),
+                weight: own.weight * self.weight(self.definition.limbs.all[limb].weight),
+            };
+        }
+        let paired = self
+            .controls
+            .meeting()
+            .and_then(|own| own.reach(limb, placement));
+        (
+            warp_targets
+                .reaches(limb, placement)
+                .chain(paired)
+                .fold(own, |below, own| own.over(below)),
+            paired.is_some(),
         )
     }
 
@@ -194,6 +226,7 @@ impl Solvers {
         }
         Steps {
             solves_ik: solves_ik && beat.turn.is_some(),
+            holds: solves_ik,
             ik_seconds: beat.turn.filter(|_| !is_afresh).map(|turn| turn.seconds),
             spring_seconds: (solves_ik && !inputs.definition.avatar.springs().is_empty())
                 .then_some(elapsed),

@@ -80,6 +80,7 @@ impl Character {
         {
             let options = travel.quickened(&self.definition.0.steering, &placement);
             let (translation, turn) = travel.walker.predict(
+                locomotion,
                 &travel.wish(locomotion, &options, &placement),
                 &options,
                 seconds,
@@ -122,10 +123,13 @@ impl Character {
             self.solvers
                 .iter_mut()
                 .for_each(|solvers| solvers.carry(motion));
+            for own in self.controls.meeting.iter_mut().flat_map(|own| &mut **own) {
+                own.part.mark = motion * own.part.mark;
+            }
         }
     }
 
-    /// Its feet in its [pose](Self::pose): a humanoid's left and right, or those of [`feet_at`](super::CharacterBuilder::feet_at)
+    /// Its feet in its [pose](Self::pose): a humanoid's left and right, a creature's in the order of its [legs](crate::retarget::Creature::legs), or those of [`feet_at`](super::CharacterBuilder::feet_at)
     /// in their order. There are none if its definition has no feet.
     pub fn feet(&self) -> impl Iterator<Item = Foot> {
         let solvers = self.solvers.as_ref().filter(|solvers| !solvers.is_resting);

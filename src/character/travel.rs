@@ -35,20 +35,39 @@ pub(super) struct Travel {
     above_capsule: f32,
 }
 
+/// Plays the animator, and moves the character. `freedom` is the share of its steering that counts.
+#[inline(always)]
+pub(super) fn advance(
+    travel: Option<&mut Travel>,
+    animator: &mut Animator,
+    placement: &mut Placement,
+    options: &SteeringOptions,
+    freedom: f32,
+    dt: f32,
+) -> RootMotion {
+    if let Some(travel) = travel {
+        return travel.advance(animator, placement, options, freedom, dt);
+    }
+    let motion = animator.advance(dt);
+    placement.travel(motion);
+    motion
+}
+
 impl Travel {
-    /// Plays the animator too.
-    pub fn advance(
+    fn advance(
         &mut self,
         animator: &mut Animator,
         placement: &mut Placement,
         options: &SteeringOptions,
+        freedom: f32,
         dt: f32,
     ) -> RootMotion {
         let Some(locomotion) = animator.locomotion() else {
             return RootMotion::default();
         };
         let options = &self.quickened(options, placement);
-        let (before, shares) = (self.walker.drive, animator.shares(locomotion));
+        let (before, mut shares) = (self.walker.drive, animator.shares(locomotion));
+        shares.travel *= freedom;
         (self.walker).attend(locomotion, animator.present_seed());
         if shares.matched == 0.0 {
             self.walker.drop_takes();
@@ -58,6 +77,7 @@ impl Travel {
         }
         let mut wish = self.wish(locomotion, options, placement);
         wish.velocity *= shares.travel;
+        wish.turn = wish.turn.filter(|_| freedom == 1.0);
         let seconds = if dt > 0.0 && dt.is_finite() {
             (dt * animator.speed().abs()).min(1e4)
         } else {
@@ -194,7 +214,7 @@ impl Travel {
         locomotion: &Locomotion,
         options: &SteeringOptions,
         placement: &Placement,
-    ) -> Plan {
+    ) -> Option<Plan> {
         let (to_world, share) = (placement.to_world(), animator.shares(locomotion).legs);
         if self.walker.last_placement() == Some(to_world) && self.walker.attends(locomotion) {
             return self.walker.plan(locomotion, share);

@@ -70,6 +70,7 @@ pub fn to_bytes(asset: &Asset) -> Result<Vec<u8>, Error> {
     properties::write(&mut sink, &asset.properties);
     sink.list(&asset.graph, |sink, text| _ = sink.text(text));
     sink.list(&asset.database, database::write);
+    rig::write_additions(&mut sink, asset);
     let (header, body) = sink.0.split_at_mut(HEADER_BYTES);
     let length = u32::try_from(body.len())
         .map_err(|_| Error::invalid(PLACE, "it would be larger than 4 GiB"))?;
@@ -220,8 +221,8 @@ impl Reader {
     pub(crate) fn read_body(&self, (version, body): (u32, &[u8])) -> Result<Asset, Error> {
         let source = &mut Source(body);
         let copyright = source.text()?.to_owned();
-        let (asset, skins) = rig::read(source)?;
-        let skeleton = asset.model.skeleton();
+        let (mut asset, skins) = rig::read(source)?;
+        let skeleton = &asset.model.skeleton().clone();
         let materials = looks::read(source, &self.budget)?;
         let parts = meshes::read(source, &materials)?;
         let mut clips = clips::read(source, skeleton)?;
@@ -231,6 +232,7 @@ impl Reader {
             properties = properties::read(source, skeleton.node_count())?;
             graph = source.optional(Source::text)?.map(Into::into);
             database = source.optional(database::read)?;
+            asset = rig::read_additions(source, asset)?;
         }
         let model = Model::new(skeleton, skins, parts)?.with_clips(clips)?;
         require!(source.0.is_empty(), PLACE, "it has bytes after its end");

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat};
 use super::avatar::{read_constraints, read_vrm, write_constraints, write_vrm};
 use super::bytes::{PLACE, Sink, Source};
 use super::springs::{read_springs, write_springs};
+use crate::anatomy::creature::Chains;
 use crate::asset::{Asset, BodyShare};
 use crate::error::{Error, require};
 use crate::math::Transform;
@@ -58,7 +59,45 @@ pub(super) fn write(sink: &mut Sink, asset: &Asset) {
 pub(crate) fn rig_bytes(asset: &Asset) -> Vec<u8> {
     let mut sink = Sink(Vec::new());
     write(&mut sink, asset);
+    write_additions(&mut sink, asset);
     sink.0
+}
+
+/// What version 2 has added: a creature's chains, and the springs' ties.
+pub(super) fn write_additions(sink: &mut Sink, asset: &Asset) {
+    let chain = |sink: &mut Sink, chain: &Vec<usize>| {
+        _ = sink.list(chain, |sink, &node| _ = sink.index(node))
+    };
+    let Chains {
+        spine,
+        neck,
+        tail,
+        legs,
+    } = &asset.chains;
+    for own in [spine, neck, tail] {
+        sink.list(own, chain);
+    }
+    sink.list(legs, |sink, legs| _ = sink.list(legs, chain));
+    sink.list(asset.springs.ties(), |sink, &[one, other]| {
+        _ = sink.index(one).index(other)
+    });
+}
+
+pub(super) fn read_additions(source: &mut Source<'_>, asset: Asset) -> Result<Asset, Error> {
+    let chain = |source: &mut Source<'_>| source.list(Source::index);
+    let chains = Chains {
+        spine: source.optional(chain)?,
+        neck: source.optional(chain)?,
+        tail: source.optional(chain)?,
+        legs: source.optional(|source| source.list(chain))?,
+    };
+    chains.check(asset.model.skeleton())?;
+    let ties = source.list(|source| Ok([source.index()?, source.index()?]))?;
+    Ok(Asset {
+        springs: asset.springs.tied(ties)?,
+        chains,
+        ..asset
+    })
 }
 
 /// An asset that has only its skeleton for a model, and the skins.
@@ -127,6 +166,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<(Asset, Vec<Skin>), Error>
         })?,
         model: Model::new(&skeleton, Vec::new(), Vec::new())?,
         bones,
+        chains: Chains::default(),
         stance,
         scene_nodes,
         properties: Vec::new(),

@@ -10,14 +10,14 @@ use crate::error::{Error, Origin};
 const KIND: FileKind = FileKind {
     name: "the bone map",
     tag: "sinew_bones",
-    version: 1,
+    version: 2,
 };
 
 object! {
-    /// A Sinew bone map: which nodes are a humanoid's bones, and how it stands. What it leaves out is detected.
+    /// A Sinew bone map: which nodes are a humanoid's bones or a creature's chains, and how it stands. What it leaves out is detected.
     BoneMap {
         required {
-            /// The version, which is 1.
+            /// The version, which is 2.
             sinew_bones: u32,
         }
         optional {
@@ -28,8 +28,18 @@ object! {
             doubts: Option<serde_json::Value>,
             /// The pose in which it stands upright.
             stance: Option<StanceEntry>,
-            /// By their VRM 1.0 names.
+            /// A humanoid's, by their VRM 1.0 names.
             bones: Named<BoneEntry>,
+            /// A creature's joints from its hind legs to its forelegs.
+            spine: Option<Vec<NodeEntry>>,
+            /// From there up to and with its head.
+            neck: Option<Vec<NodeEntry>>,
+            /// From the spine outwards.
+            tail: Option<Vec<NodeEntry>>,
+            /// Each is the joints of two or three bones from the top down, and then the paw.
+            legs: Option<Vec<Vec<NodeEntry>>>,
+            /// For a bone or a node, the degrees by which retargeting turns it about the character's left, up and forward axes.
+            offsets: Named<[f32; 3]>,
         }
     }
 }

@@ -39,7 +39,7 @@ pub use motion::{
     ReferenceEntry, ReferenceName, RepeatMode, RootMotionEntry, Spans, ValueEntry,
 };
 pub use rig::{
-    CapsuleEnd, ColliderEntry, FeetEntry, LimbEntry, LookEntry, RigEntry, SocketEntry, SpringEntry,
-    SteeringEntry, TierEntry,
+    CapsuleEnd, ColliderEntry, FeetEntry, FullBodyEntry, LimbEntry, LimitEntry, LookEntry,
+    RigEntry, SocketEntry, SpringEntry, SteeringEntry, TierEntry,
 };
 pub use transition::{Alternative, Comparison, Condition, EasingName, JointTime, TransitionEntry};

@@ -6,18 +6,22 @@ object! {
     /// What a character does to its pose after sampling. Lengths are in metres, and angles in radians.
     RigEntry {
         optional {
-            /// With `true`, a humanoid's feet follow the ground and are held while planted.
+            /// With `true`, the feet of a humanoid or an animal follow the ground and are held while planted.
             feet: Option<ShortOr<bool, FeetEntry>>,
             /// How a character with gaits or matching follows what it is steered to do.
             steering: Option<SteeringEntry>,
-            /// The most that a humanoid's chest, neck and head turn to what it looks at.
+            /// The most that its chest, neck and head turn to what it looks at.
             look_at: Option<ShortOr<f32, LookEntry>>,
             /// For each name, the hand or foot that the game can put on a target.
             limbs: Named<ShortOr<NodeEntry, LimbEntry>>,
+            /// With `true`, the spine and the pelvis help the limbs to reach.
+            full_body: Option<ShortOr<bool, FullBodyEntry>>,
             /// For each name, the node that a prop follows.
             sockets: Named<ShortOr<NodeEntry, SocketEntry>>,
             /// Chains that swing, beside those that the model's file has.
             springs: Vec<SpringEntry>,
+            /// Each is the first joints of chains that lie side by side, as the strips of a cape do. A skirt's ends with its first again.
+            ties: Vec<Vec<NodeEntry>>,
             /// How far characters are posed, by rising distance.
             detail: Option<Vec<TierEntry>>,
         }
@@ -28,7 +32,7 @@ object! {
     /// Feet on the ground. Lengths here are shares of the leg's.
     FeetEntry {
         optional {
-            /// The joints that the legs end at, for a creature that is no humanoid.
+            /// The joints that the legs end at, in place of those that are found.
             ankles: Option<Vec<NodeEntry>>,
             /// A curve or a parameter that scales what is done.
             weight_from: Option<String>,
@@ -82,12 +86,42 @@ object! {
     /// An arm or a leg that reaches for a target.
     LimbEntry {
         required {
-            /// Its hand or foot.
+            /// Its hand or foot, `leftPalm` or `rightPalm`, or a socket.
             end: NodeEntry,
         }
         optional {
+            /// A socket that it stays on.
+            holds: Option<String>,
             /// A curve or a parameter that scales the reach.
             weight_from: Option<String>,
+        }
+    }
+}
+
+object! {
+    /// Reaching with the whole body.
+    FullBodyEntry {
+        optional {
+            /// For joints of the trunk, how many times as hard they are to turn. The default is 1.
+            stiffness: Named<f32>,
+            /// For any joints, in place of their own.
+            limits: Named<LimitEntry>,
+        }
+    }
+}
+
+object! {
+    /// How far a joint turns from rest. A hinge has `axis` and `angles`, and a cone has `swing` and `twist`.
+    LimitEntry {
+        optional {
+            /// In model space, in the rest pose.
+            axis: Option<[f32; 3]>,
+            /// The least and the most, by the right-hand rule.
+            angles: Option<[f32; 2]>,
+            /// How far the bone points away.
+            swing: Option<f32>,
+            /// How far it rolls, either way.
+            twist: Option<f32>,
         }
     }
 }
@@ -96,7 +130,7 @@ object! {
     /// A place on a node, along that node's axes.
     SocketEntry {
         required {
-            /// The node.
+            /// The node, or `leftPalm` or `rightPalm`.
             node: NodeEntry,
         }
         optional {

@@ -1,16 +1,18 @@
-//! An import as a humanoid.
+//! An import as a humanoid or a creature.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Import;
-use crate::anatomy::Humanoid;
+use crate::anatomy::{Anatomy, Humanoid};
 use crate::clip::Clip;
 #[cfg(feature = "json")]
 use crate::documents::BoneMap;
 use crate::error::Error;
 use crate::retarget::Retargeter;
 use crate::skeleton::Skeleton;
+#[cfg(feature = "json")]
+use crate::{Asset, anatomy::Creature, anatomy::bone_map::read_chains};
 
 impl Import {
     /// The model as a humanoid: the bones that a bone map or a VRM file declares, and the rest as
@@ -19,14 +21,30 @@ impl Import {
     /// # Errors
     /// If a required bone is not found. The error lists those that are missing.
     pub fn humanoid(&self) -> Result<Humanoid, Error> {
-        let own = self
-            .mapped_humanoid
-            .clone()
-            .map_or_else(|| self.asset.humanoid(), Ok)?;
+        let own = match &self.mapped {
+            Some(Anatomy::Humanoid(own)) => own.clone(),
+            _ => self.asset.humanoid()?,
+        };
         Ok(own.with_stance_from(&self.fellow_takes).unwrap_or(own))
     }
 
-    /// The same import, whose [`humanoid`](Self::humanoid) has what a bone map file gives.
+    /// As [`Asset::anatomy`](crate::Asset::anatomy), with all that a bone map has given.
+    ///
+    /// # Errors
+    /// If it is neither a humanoid nor a creature.
+    pub fn anatomy(&self) -> Result<Anatomy, Error> {
+        match &self.mapped {
+            Some(creature @ Anatomy::Creature(_)) => Ok(creature.clone()),
+            Some(Anatomy::Humanoid(_)) => self.humanoid().map(Anatomy::Humanoid),
+            None => Anatomy::choose(
+                &self.asset.chains,
+                || self.humanoid(),
+                || self.asset.creature(),
+            ),
+        }
+    }
+
+    /// The same import, whose [`anatomy`](Self::anatomy) has what a bone map file gives.
     ///
     /// # Errors
     /// If the file cannot be read, or as for [`Humanoid::from_json`].
@@ -49,20 +67,33 @@ impl Import {
 
     #[cfg(feature = "json")]
     fn with_map(mut self, map: &BoneMap) -> Result<Self, Error> {
-        let humanoid = Humanoid::from_bone_map(&self.asset.undressed()?, &self.asset.bones, map)?;
-        self.asset = self.asset.with_humanoid(&humanoid)?;
-        self.mapped_humanoid = Some(humanoid);
+        let (model, Asset { bones, chains, .. }) = (self.asset.undressed()?, &self.asset);
+        let humanoid = || Humanoid::from_bone_map(&model, bones, map);
+        let given = read_chains(&model, chains, map)?;
+        let anatomy = if map.bones.entries.is_empty() || !given.is_empty() {
+            Anatomy::choose(&given, humanoid, || {
+                Creature::from_bone_map(&model, chains, map)
+            })?
+        } else {
+            Anatomy::Humanoid(humanoid()?)
+        };
+        self.asset = match &anatomy {
+            Anatomy::Humanoid(own) => self.asset.with_humanoid(own)?,
+            Anatomy::Creature(own) => self.asset.with_creature(own)?,
+        };
+        self.mapped = Some(anatomy);
         Ok(self)
     }
 
-    /// As [`Retargeter::new`] from this file to `target`, with each file's [`humanoid`](Self::humanoid).
+    /// As [`Retargeter::new`] from this file to `target`, with each file's [`anatomy`](Self::anatomy).
     ///
     /// # Errors
     /// If no mapping is found. The error lists the joints that are missing.
     pub fn retargeter_to(&self, target: &Self) -> Result<Retargeter, Error> {
         Retargeter::choose(
             [self.model(), target.model()],
-            [self, target].map(Self::humanoid),
+            [self, target].map(Self::anatomy),
+            || [self, target].map(Self::humanoid),
         )
     }
 }

@@ -46,7 +46,7 @@ pub use limits::Limits;
 pub use loader::Loader;
 pub use problem::{Problem, Severity, Subject};
 
-use crate::anatomy::Humanoid;
+use crate::anatomy::Anatomy;
 use crate::asset::Asset;
 use crate::avatar::Avatar;
 use crate::model::Model;
@@ -87,7 +87,7 @@ pub struct Import {
     /// For each part of a glTF file, the index of its mesh there.
     part_meshes: Vec<usize>,
     /// From a bone map.
-    mapped_humanoid: Option<Humanoid>,
+    mapped: Option<Anatomy>,
     /// The clips of all the files that [share its stance](share_stances).
     fellow_takes: Arc<[crate::Clip]>,
 }
@@ -110,7 +110,7 @@ impl Import {
             scene_count: 1,
             files: Vec::new(),
             part_meshes: Vec::new(),
-            mapped_humanoid: None,
+            mapped: None,
             fellow_takes: Arc::default(),
         }
     }
@@ -132,7 +132,7 @@ impl Import {
         self.asset = self
             .asset
             .wearing(pieces.iter().map(|piece| &piece.asset))?;
-        self.mapped_humanoid = None;
+        self.mapped = None;
         for (index, piece) in pieces.into_iter().enumerate() {
             self.files.extend_from_slice(&piece.files);
             self.warnings
@@ -147,7 +147,7 @@ impl Import {
     /// As for [`Asset::with_root_above`].
     pub fn with_root_above(mut self, node: usize) -> Result<Self, crate::Error> {
         self.asset = self.asset.with_root_above(node)?;
-        self.mapped_humanoid = None;
+        self.mapped = None;
         Ok(self)
     }
 

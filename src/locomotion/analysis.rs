@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{Affine3A, FloatExt, Vec3};
 
+use super::animal::Stride;
 use super::body::Body;
 use super::contacts::Track;
 use super::gait::{FootCycle, Gait, MOST_CYCLES, PIECES};
@@ -14,6 +15,7 @@ use crate::math::easing::wrapped;
 use crate::math::level::{heading_of, yaw};
 use crate::pose::Pose;
 
+const MOST_CLIPS: usize = 64;
 const SAMPLES_PER_SECOND: f32 = 120.0;
 const SAMPLE_COUNTS: [f32; 2] = [48.0, 2048.0];
 /// In leg lengths: how far a standing clip's feet may stray, and from how far a clip counts as travelling.
@@ -26,10 +28,48 @@ const ASKEW: f32 = 1.1;
 const LONGEST_MANEUVER: f32 = 8.0;
 
 pub(super) enum Analysis {
-    /// With each foot's base and heading.
-    Idle([(Vec3, f32); 2]),
+    Idle(Stance),
     Gait(Box<Gait>),
     Maneuver(Maneuver),
+    /// An animal's gait.
+    Stride(Stride),
+}
+
+/// Each foot's base and heading.
+pub(super) type Stance = [(Vec3, f32); 2];
+
+/// Gives a set's clips as they are played, and the idle's index and stance. `add` is handed each of the others.
+pub(super) fn sort(
+    body: &Body,
+    clips: &[Clip],
+    mut add: impl FnMut(Analysis) -> Result<(), Error>,
+) -> Result<(Vec<Clip>, usize, Stance), Error> {
+    require!(
+        clips.len() <= MOST_CLIPS,
+        "the gaits",
+        "there are over {MOST_CLIPS}"
+    );
+    let (mut played, mut idle) = (Vec::new(), None);
+    for (index, clip) in clips.iter().enumerate() {
+        let (own, role) = analyse(body, clip, index)?;
+        played.push(own);
+        let Analysis::Idle(stance) = role else {
+            add(role)?;
+            continue;
+        };
+        if let Some((other, _)) = idle.replace((index, stance)) {
+            let reason = format_args!(
+                "{:?} and {:?} both stand still, and only one can be the idle",
+                clips[other].name(),
+                clip.name()
+            );
+            return Err(Error::invalid("the gaits", reason));
+        }
+    }
+    let (idle, stance) = idle.ok_or_else(|| {
+        Error::invalid("the gaits", "none of the clips stands still; add an idle")
+    })?;
+    Ok((played, idle, stance))
 }
 
 /// Gives the clip as it is played, in place and on the floor, and what it is. `index` is its place in the set.
@@ -81,6 +121,11 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, A
         _ => None,
     };
     require!(
+        kind.is_none() || !body.is_animal,
+        place,
+        "it starts, stops or turns, and an animal's gaits are only an idle and loops"
+    );
+    require!(
         kind.is_none() || duration <= LONGEST_MANEUVER,
         place,
         "it is no loop, and lasts {duration:.0} s, where a start, a stop or a turn may last {LONGEST_MANEUVER}; trim it"
@@ -100,9 +145,12 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, A
 
     let ground = Track::ground_velocity(&samples.feet);
     let floor = Vec3::Y
-        * samples.feet[0]
-            .floor(ground)
-            .midpoint(samples.feet[1].floor(ground));
+        * (samples
+            .feet
+            .iter()
+            .map(|foot| foot.floor(ground))
+            .sum::<f32>()
+            / samples.feet.len() as f32);
     let moved = |path: &dyn Fn(f32) -> Affine3A| {
         let motion = |time: f32| {
             Affine3A::from_translation(-floor)
@@ -145,7 +193,7 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, A
     };
     let role = if samples.feet.iter().all(stands) {
         let pose = played.pose_at(0.0);
-        Analysis::Idle([0, 1].map(|foot| {
+        Analysis::Idle([0, samples.feet.len() - 1].map(|foot| {
             (
                 samples.feet[foot].bases[0].with_y(0.0),
                 body.soles[foot].read(&pose).heading(),
@@ -153,12 +201,14 @@ pub(super) fn analyse(body: &Body, clip: &Clip, index: usize) -> Result<(Clip, A
         }))
     } else {
         let known = Some(travel / duration).filter(|_| travel.length() > TRAVELLING * leg);
-        Analysis::Gait(
+        let role = if body.is_animal {
+            Stride::new(body, &played, index, &samples.feet, known).map(Analysis::Stride)
+        } else {
             samples
                 .gait(index, known)
-                .map(Box::new)
-                .map_err(|reason| Error::invalid(place, reason))?,
-        )
+                .map(|gait| Analysis::Gait(Box::new(gait)))
+        };
+        role.map_err(|reason| Error::invalid(place, reason))?
     };
     Ok((played, role))
 }
@@ -177,7 +227,7 @@ struct Samples<'a> {
     middles: Vec<Vec3>,
     /// They are not wrapped.
     headings: Vec<f32>,
-    feet: [Track; 2],
+    feet: Vec<Track>,
 }
 
 impl<'a> Samples<'a> {
@@ -186,11 +236,11 @@ impl<'a> Samples<'a> {
             .clamp(SAMPLE_COUNTS[0], SAMPLE_COUNTS[1])
             .round();
         let seconds = clip.duration() / count;
-        let feet = [0, 1].map(|foot| Track {
+        let feet = Vec::from_iter((0..body.soles.len()).map(|foot| Track {
             size: body.foot_size(foot),
             bases: Vec::new(),
             seconds,
-        });
+        }));
         let mut own = Self {
             body,
             clip,
@@ -262,8 +312,7 @@ impl<'a> Samples<'a> {
             self.feet[0].seconds,
             self.clip.duration(),
         );
-        let contacts_at =
-            |ground: Vec3| self.feet.each_ref().map(|foot| foot.contacts(ground, true));
+        let contacts_at = |ground: Vec3| [0, 1].map(|foot| self.feet[foot].contacts(ground, true));
         let ground_over = |spans: &[Vec<Range<usize>>; 2]| {
             self.feet[0]
                 .velocity_over(&spans[0])

@@ -217,13 +217,12 @@ impl Walker {
         let mut hip_turn =
             self.hip_turn.value * smoothstep(0.0, 0.5 * gaits.slowest().speed, drive.pace);
         if wanted_velocity != Vec3::ZERO {
-            let best =
-                gaits.best_bearing(wish.bearing, wanted_velocity.length(), drive.bearings[1]);
-            if best != drive.bearings[1] && drive.changed == 1.0 {
-                (drive.bearings, drive.changed) =
-                    ([drive.bearings[1], best], f32::from(drive.vigour == 0.0));
+            let best = gaits.best_bearing(wish.bearing, wanted_velocity.length(), drive.choices[1]);
+            if best != drive.choices[1] && drive.changed == 1.0 {
+                (drive.choices, drive.changed) =
+                    ([drive.choices[1], best], f32::from(drive.vigour == 0.0));
             }
-            hip_turn = wrapped(wish.bearing - drive.bearings[1]);
+            hip_turn = wrapped(wish.bearing - drive.choices[1]);
         }
         self.carry_body(options, gaits.body.leg_length, hip_turn, 1.0, seconds);
     }

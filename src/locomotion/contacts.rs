@@ -43,7 +43,7 @@ impl Track {
     }
 
     /// The commonest velocity of the feet while they are low, which is that of the ground.
-    pub fn ground_velocity(feet: &[Self; 2]) -> Vec3 {
+    pub fn ground_velocity(feet: &[Self]) -> Vec3 {
         let low = Vec::from_iter(
             feet.iter()
                 .flat_map(|foot| foot.low().into_iter().map(|sample| foot.velocity(sample))),

@@ -8,8 +8,9 @@ use crate::snapshot::{Fields, Plain};
 pub(crate) struct Drive {
     /// The speed that the gaits are chosen for.
     pub pace: f32,
-    /// Those of the family that is being left and of the present one, and how far the change has come.
-    pub bearings: [f32; 2],
+    /// What is being left and what is present, and how far the change has come: the bearings of a person's families of gaits, or
+    /// the speeds of an animal's gaits.
+    pub choices: [f32; 2],
     pub changed: f32,
     pub cycle: usize,
     pub phase: f32,
@@ -43,7 +44,7 @@ impl Plain for Drive {
             &mut self.vigour,
             &mut self.idle_time,
         ]);
-        fields.numbers(self.bearings.each_mut());
+        fields.numbers(self.choices.each_mut());
         fields.index(&mut self.cycle, CYCLES);
         fields.optional(&mut self.maneuver, |fields, own| {
             fields.index(&mut own.set, 1 << 16);

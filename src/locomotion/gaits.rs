@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use arrayvec::ArrayVec;
 use glam::{FloatExt, Vec3};
 
-use super::analysis::{Analysis, analyse, reversed};
+use super::analysis::{Analysis, Stance, reversed, sort};
 use super::body::Body;
 use super::drive::Drive;
 use super::gait::{Gait, through, within};
@@ -15,7 +15,6 @@ use crate::clip::Clip;
 use crate::error::{Error, require};
 use crate::math::easing::{smoothstep, wrapped};
 
-pub(super) const MOST_CLIPS: usize = 64;
 /// Gaits whose bearings are within this many radians go the same way.
 pub(super) const ALIKE: f32 = 0.3;
 /// The longest that a stride is stretched.
@@ -28,8 +27,8 @@ pub(crate) struct Gaits {
     pub key: usize,
     pub idle: usize,
     pub idle_duration: f32,
-    /// Each foot's base and heading in the idle.
-    pub stance: [(Vec3, f32); 2],
+    /// The idle's.
+    pub(super) stance: Stance,
     pub(super) families: Vec<Family>,
     pub(super) maneuvers: Vec<Maneuver>,
 }
@@ -59,36 +58,14 @@ impl Gaits {
         clips: &[Clip],
         key: usize,
     ) -> Result<(Self, Vec<Clip>), Error> {
-        require!(
-            clips.len() <= MOST_CLIPS,
-            "the gaits",
-            "there are over {MOST_CLIPS}"
-        );
-        let body = Body::new(humanoid);
-        let (mut played, mut idle, mut families, mut maneuvers) =
-            (Vec::new(), None, Vec::new(), Vec::new());
-        for (index, clip) in clips.iter().enumerate() {
-            let (own, role) = analyse(&body, clip, index)?;
-            played.push(own);
+        let (body, mut families, mut maneuvers) = (Body::new(humanoid), Vec::new(), Vec::new());
+        let (played, idle, stance) = sort(&body, clips, |role| {
             match role {
-                Analysis::Idle(stance) => {
-                    if let Some((other, _)) = idle.replace((index, stance)) {
-                        let names = [other, index].map(|index| clips[index].name());
-                        return Err(Error::invalid(
-                            "the gaits",
-                            format_args!(
-                                "{:?} and {:?} both stand still, and only one can be the idle",
-                                names[0], names[1]
-                            ),
-                        ));
-                    }
-                }
                 Analysis::Gait(gait) => Family::add(&mut families, *gait, clips)?,
                 Analysis::Maneuver(maneuver) => maneuvers.push(maneuver),
+                Analysis::Idle(_) | Analysis::Stride(_) => {}
             }
-        }
-        let (idle, stance) = idle.ok_or_else(|| {
-            Error::invalid("the gaits", "none of the clips stands still; add an idle")
+            Ok(())
         })?;
         require!(
             !families.is_empty(),
@@ -155,7 +132,7 @@ impl Gaits {
     #[inline(always)]
     fn weighted(&self, drive: &Drive) -> ArrayVec<(&Gait, f32), 4> {
         let (share, mut gaits) = (smoothstep(0.0, 1.0, drive.changed), ArrayVec::new());
-        for (bearing, weight) in [(drive.bearings[0], 1.0 - share), (drive.bearings[1], share)] {
+        for (bearing, weight) in [(drive.choices[0], 1.0 - share), (drive.choices[1], share)] {
             if weight > 0.0 {
                 for (gait, own) in self.family_nearest(bearing).around(drive.pace) {
                     if own > 0.0 {
@@ -224,22 +201,6 @@ impl Gaits {
                 );
             }
         }
-    }
-
-    /// The clip that has most weight now, with its time before and now.
-    pub fn heaviest_span(&self, before: &Drive, now: &Drive) -> Option<(usize, f32, f32)> {
-        let (mut heaviest, mut from) = ((0, 0.0, 0.0), None);
-        self.for_each_sample(now, &mut |clip, time, weight| {
-            heaviest = if weight > heaviest.2 {
-                (clip, time, weight)
-            } else {
-                heaviest
-            }
-        });
-        self.for_each_sample(before, &mut |clip, time, _| {
-            from = from.or((clip == heaviest.0).then_some(time))
-        });
-        Some((heaviest.0, from?, heaviest.1))
     }
 
     pub(super) fn maneuver(&self, drive: &Drive) -> Option<(&Maneuver, super::drive::Playing)> {

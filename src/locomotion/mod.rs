@@ -2,8 +2,10 @@
 //!
 #![cfg_attr(feature = "gltf", doc = include_str!("../../docs/locomotion.md"))]
 #![cfg_attr(feature = "gltf", doc = include_str!("../../docs/matching.md"))]
+#![cfg_attr(feature = "gltf", doc = include_str!("../../docs/animals.md"))]
 
 mod analysis;
+mod animal;
 mod body;
 mod cadence;
 mod contacts;
@@ -22,6 +24,7 @@ mod stepper;
 mod terrain;
 mod walker;
 
+pub(crate) use animal::AnimalGaits;
 pub(crate) use drive::Drive;
 pub(crate) use gaits::Gaits;
 pub use matching::{Candidate, Database, DatabaseBuilder, MatchTrace, PathPoint, TakeSummary};

@@ -2,15 +2,17 @@
 
 use super::analysis::{Analysis, analyse};
 use super::body::Body;
-use super::gait::Gait;
 use super::gaits::ALIKE;
-use crate::anatomy::Humanoid;
+use crate::anatomy::Anatomy;
 use crate::anatomy::name_hints::words_of;
 use crate::clip::Clip;
 use crate::math::easing::wrapped;
 
 const IDLE_WORDS: [&str; 3] = ["idle", "stand", "standing"];
-const GAIT_WORDS: [&str; 10] = [
+const GAIT_WORDS: [&str; 13] = [
+    "trot",
+    "canter",
+    "gallop",
     "walk",
     "walking",
     "jog",
@@ -43,15 +45,37 @@ const DISTINCT: f32 = 1.25;
 const MOST_MEASURED: usize = 128;
 const MOST_GAITS: usize = 16;
 
+struct Going {
+    bearing: f32,
+    speed: f32,
+}
+
+impl Going {
+    fn of(role: Analysis) -> Option<Self> {
+        match role {
+            Analysis::Gait(own) => Some(Self {
+                bearing: own.bearing,
+                speed: own.speed,
+            }),
+            Analysis::Stride(own) => Some(Self {
+                bearing: std::f32::consts::PI * f32::from(own.speed < 0.0),
+                speed: own.speed.abs(),
+            }),
+            _ => None,
+        }
+    }
+}
+
 /// An idle and the gaits to go with it, for [`Motion::gaits`](crate::animator::Motion::gaits), or none if either is lacking.
 ///
 /// Clips with plain names, such as `Idle` or `Jog_Fwd_Loop`, come first, and each is measured to be what it is called. Others are
 /// measured only to fill a gap. Clips for another skeleton are passed over.
-pub fn propose_gaits<'a>(humanoid: &Humanoid, clips: &'a [Clip]) -> Vec<&'a Clip> {
-    let body = Body::new(humanoid);
+pub fn propose_gaits(anatomy: impl Into<Anatomy>, clips: &[Clip]) -> Vec<&Clip> {
+    let anatomy = anatomy.into();
+    let body = Body::of(&anatomy);
     let fitting = clips
         .iter()
-        .filter(|clip| clip.skeleton().fits(humanoid.skeleton()));
+        .filter(|clip| clip.skeleton().fits(anatomy.skeleton()));
     let ranked = |words: &[&str]| {
         let mut ranked = Vec::from_iter(
             fitting
@@ -67,16 +91,16 @@ pub fn propose_gaits<'a>(humanoid: &Humanoid, clips: &'a [Clip]) -> Vec<&'a Clip
         .into_iter()
         .find(|(_, clip)| matches!(role(clip), Some(Analysis::Idle(_))));
 
-    let (mut gaits, mut style) = (Vec::<(&Clip, Gait)>::new(), None);
+    let (mut gaits, mut style) = (Vec::<(&Clip, Going)>::new(), None);
     for (strangeness, clip) in ranked(&GAIT_WORDS) {
         if style.is_some_and(|first| strangeness > first) || gaits.len() == MOST_GAITS {
             break;
         }
-        if let Some(Analysis::Gait(gait)) = role(clip)
+        if let Some(gait) = role(clip).and_then(Going::of)
             && !gaits.iter().any(|(_, other)| are_alike(&gait, other))
         {
             style = Some(strangeness);
-            gaits.push((clip, *gait));
+            gaits.push((clip, gait));
         }
     }
     let idle = idle.filter(|_| !gaits.is_empty());
@@ -101,7 +125,7 @@ fn strangeness(name: &str, wanted: &[&str]) -> usize {
         .count()
 }
 
-fn are_alike(a: &Gait, b: &Gait) -> bool {
+fn are_alike(a: &Going, b: &Going) -> bool {
     wrapped(a.bearing - b.bearing).abs() < 2.0 * ALIKE
         && a.speed.max(b.speed) < DISTINCT * a.speed.min(b.speed)
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::analysis::{Analysis, analyse};
 use super::body::Body;
 use super::maneuver::Kind;
-use crate::anatomy::Humanoid;
+use crate::anatomy::Anatomy;
 use crate::clip::Clip;
 use crate::error::{Error, require};
 use crate::math::level::{direction_of, heading_of, yaw};
@@ -29,20 +29,22 @@ pub enum Role {
 }
 
 impl Role {
-    /// Measures a clip.
+    /// Measures a clip of a humanoid or a creature.
     ///
     /// # Errors
     /// If it can be none of these, or is for another skeleton.
-    pub fn of(humanoid: &Humanoid, clip: &Clip) -> Result<Self, Error> {
+    pub fn of(anatomy: impl Into<Anatomy>, clip: &Clip) -> Result<Self, Error> {
+        let anatomy = anatomy.into();
         require!(
-            clip.skeleton().fits(humanoid.skeleton()),
+            clip.skeleton().fits(anatomy.skeleton()),
             format!("clip {:?}", clip.name()),
             "it is for another skeleton"
         );
-        let body = Body::new(humanoid);
+        let body = Body::of(&anatomy);
         Ok(match analyse(&body, clip, 0)?.1 {
             Analysis::Idle(_) => Self::Idle,
             Analysis::Gait(gait) => Self::Gait(direction_of(gait.bearing) * gait.speed),
+            Analysis::Stride(own) => Self::Gait(Vec3::Z * own.speed),
             Analysis::Maneuver(own) => {
                 let way = yaw(-body.front) * own.travel.normalize_or_zero();
                 match own.kind {

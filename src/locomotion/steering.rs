@@ -19,7 +19,7 @@ pub struct SteeringOptions {
     pub response: f32,
     /// The same for a change of facing. The default is 0.4.
     pub turn_response: f32,
-    /// Scales how far it leans into a change of velocity. The default is 1.
+    /// Scales how far it leans into a change of velocity, or an animal bends into a turn. The default is 1.
     pub lean: f32,
     /// How far it may be from a capsule that it [follows](crate::Character::follow), in the world. The default is 0.3.
     pub leash: f32,
@@ -44,6 +44,11 @@ setters!(SteeringOptions {
 });
 
 impl SteeringOptions {
+    /// How far a heading trails a goal that turns at this rate.
+    pub(super) fn lag_at(&self, rate: f32) -> f32 {
+        2.0 * rate * self.turn_response / RESPONSE
+    }
+
     pub(crate) fn check(self) -> Result<Self, Error> {
         let is_time = |seconds: f32| (0.02..=5.0).contains(&seconds);
         require!(

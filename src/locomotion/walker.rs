@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, DAffine3, Quat, Vec3};
 
+use super::animal;
 use super::drive::Drive;
 use super::matching::{MatchTrace, Matcher, Matching, Situation};
 use super::obstacle::Obstacle;
@@ -39,6 +40,7 @@ pub(crate) struct Walker {
     obstacle: Obstacle,
     pub drive: Drive,
     pub(super) feet: [Stepper; 2],
+    /// Or how far an animal's trunk is bent.
     pub(super) hip_turn: Damped<f32>,
     lean: Damped<Vec3>,
     pub(super) terrain: Terrain,
@@ -79,6 +81,7 @@ impl Walker {
             (Locomotion::Gaits(gaits), Some(matcher)) => {
                 self.join_steps(gaits, matcher.swings(&self.feet))
             }
+            (Locomotion::Animal(_), _) => {}
             _ => self.matcher = Some(Matcher::new(seed, self.swings())),
         }
     }
@@ -106,11 +109,23 @@ impl Walker {
     }
 
     /// Where it will be after `seconds` and how far it will have turned, if it is asked for `wish` from now on.
-    pub fn predict(&self, wish: &Wish, options: &SteeringOptions, seconds: f32) -> (Vec3, f32) {
+    pub fn predict(
+        &self,
+        locomotion: &Locomotion,
+        wish: &Wish,
+        options: &SteeringOptions,
+        seconds: f32,
+    ) -> (Vec3, f32) {
         let mut steering = self.steering;
         steering.aim(&self.obstacle.allow(wish));
-        let then = steering.after(seconds, options);
-        (then.position, then.heading.value)
+        if let Locomotion::Animal(gaits) = locomotion {
+            let pieces = (seconds / LONGEST_PIECE).ceil().min(MOST_PIECES);
+            (0..pieces as usize)
+                .for_each(|_| animal::steer(&mut steering, gaits, options, wish, seconds / pieces));
+        } else {
+            steering = steering.after(seconds, options);
+        }
+        (steering.position, steering.heading.value)
     }
 
     /// Gives how far it moves and turns. `to_world` is where it is now, whatever else has moved it.
@@ -136,6 +151,7 @@ impl Walker {
                     (self.drive.stack.iter_mut()).for_each(|stack| stack.pass(seconds));
                     self.play_gaits(gaits, options, wish, seconds)
                 }
+                Locomotion::Animal(gaits) => self.play_animal(gaits, options, wish, seconds),
                 Locomotion::Matching(matching) => self.play_takes(matching, options, wish, seconds),
             };
             for (landing, share) in landings.iter_mut().zip(landed) {
@@ -198,6 +214,7 @@ impl Walker {
                 self.obstacle = Obstacle::default();
                 match locomotion {
                     Locomotion::Gaits(gaits) => self.resume(gaits, options, self.drive.phase),
+                    Locomotion::Animal(_) => {}
                     Locomotion::Matching(matching) => self.resume_takes(matching, options),
                 }
                 Vec3::ZERO
@@ -312,31 +329,35 @@ impl Walker {
             .survey(ground, self.steering.velocity.value, leg, front)
     }
 
-    /// For the feet of a pose in which the states that are steered have this weight.
-    pub fn plan(&self, locomotion: &Locomotion, mut weight: f32) -> Plan {
+    /// How far an animal's chest is turned from its hips.
+    pub fn bend(&self) -> f32 {
+        self.hip_turn.value
+    }
+
+    /// For the feet of a pose in which the states that are steered have this weight. An animal's have none.
+    pub fn plan(&self, locomotion: &Locomotion, mut weight: f32) -> Option<Plan> {
         let velocity = self.steering.velocity.value;
         let mut slack = 0.0;
-        let (feet, half_stance) = match locomotion {
+        let ((feet, half_stance), author) = match locomotion {
+            Locomotion::Animal(_) => return None,
             Locomotion::Gaits(gaits) => {
                 let maneuver = gaits.maneuver(&self.drive);
                 weight *= 1.0 - maneuver.map_or(0.0, |(_, own)| smoothstep(0.0, 1.0, own.weight));
-                self.plan_gaits(gaits)
+                (self.plan_gaits(gaits), gaits.key)
             }
             Locomotion::Matching(matching) => {
                 let (leg, slope) = (matching.body.leg_length, self.terrain.slope);
                 slack = SLACK * leg * (1.0 - smoothstep(0.1, 0.45, slope.length()));
+                let feet = (self.matcher.unwrap_or_default()).plan(matching, &self.feet, slope);
                 (
-                    (self.matcher.unwrap_or_default()).plan(matching, &self.feet, slope),
-                    (velocity * HALF_STANCE).clamp_length_max(0.75 * leg),
+                    (feet, (velocity * HALF_STANCE).clamp_length_max(0.75 * leg)),
+                    matching.key,
                 )
             }
         };
         let lean = self.lean.value.clamp_length_max(2.0 * STEEPEST_LEAN) * weight;
-        Plan {
-            author: match locomotion {
-                Locomotion::Gaits(gaits) => gaits.key,
-                Locomotion::Matching(matching) => matching.key,
-            },
+        Some(Plan {
+            author,
             hip_turn: self.hip_turn.value * weight,
             lean: Quat::from_vec4((0.5 * Vec3::Y.cross(lean)).extend(1.0)).normalize(),
             slope: self.terrain.slope,
@@ -345,7 +366,7 @@ impl Walker {
             velocity,
             half_stance,
             slack,
-        }
+        })
     }
 }
 

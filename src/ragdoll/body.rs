@@ -9,7 +9,7 @@ use crate::math::Transform;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Body {
-    /// The humanoid bone's name, such as `"leftLowerArm"`; or `"spine"` or `"chest"`.
+    /// The humanoid bone's name, such as `"leftLowerArm"`; or `"spine"` or `"chest"`. A creature's are such as `"leftHindFoot"`.
     pub name: &'static str,
     /// The node that it stands for.
     pub node: usize,

@@ -3,12 +3,14 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::body::{Body, BodyTarget, Landing};
-use super::plan::segments;
-use super::proposal::{body, owners, skins};
-use crate::anatomy::Humanoid;
+use super::plan::Segment;
+use super::proposal::{body, skins, weigh};
+use super::{creature_plan, plan};
+use crate::anatomy::{Creature, Humanoid, Standing, owners};
 use crate::error::{Error, find_name, require};
 use crate::math::Transform;
 use crate::pose::{ModelPose, Pose, unit_weight};
+use crate::rigging::JointLimit;
 use crate::skeleton::Skeleton;
 use crate::snapshot::{self, RecordFormat};
 
@@ -66,7 +68,7 @@ pub struct Ragdoll {
     moves: Vec<(Affine3A, f32)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Layout {
     skeleton: Skeleton,
     bodies: Vec<Body>,
@@ -77,7 +79,7 @@ struct Layout {
 }
 
 /// A node that moves with another body than its parent does, and so is written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Seam {
     node: usize,
     body: usize,
@@ -90,6 +92,56 @@ impl Ragdoll {
     /// # Errors
     /// If an option is not above 0 or not finite, or a bone has a scale of zero.
     pub fn new(humanoid: &Humanoid, options: RagdollOptions) -> Result<Self, Error> {
+        let standing = humanoid.standing();
+        Self::of(&standing, &plan::segments(humanoid, &standing), options)
+    }
+
+    /// Proposes bodies for an animal. Their masses go by the sizes of their capsules.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn of_creature(creature: &Creature, options: RagdollOptions) -> Result<Self, Error> {
+        let mut ragdoll = Self::of(
+            &creature.standing(),
+            &creature_plan::segments(&creature.build),
+            options,
+        )?;
+        weigh(&mut Arc::make_mut(&mut ragdoll.layout).bodies, options.mass);
+        Ok(ragdoll)
+    }
+
+    /// Gives a body's joint this limit. Each of the limit's axes goes to the nearest of the body's own.
+    ///
+    /// # Errors
+    /// If there is no such body, it is the first, or an angle is out of range.
+    pub fn with_limit(mut self, body: &str, limit: JointLimit) -> Result<Self, Error> {
+        let index = self.find(body)?;
+        let layout = Arc::make_mut(&mut self.layout);
+        let rest = Pose::new(&layout.skeleton);
+        let at_rest = |body: usize| {
+            Transform::from_affine(
+                rest.model_transform(layout.bodies[body].node) * layout.offsets[body],
+            )
+            .rotation
+        };
+        let mut joint = layout.bodies[index]
+            .joint
+            .ok_or_else(|| Error::invalid("the body", "the first has no joint"))?;
+        let (own, above) = (at_rest(index), at_rest(joint.parent));
+        let range = limit.range(own * Vec3::X)?.within(above, own);
+        joint.frame.rotation = (range.middle * range.axes.conjugate()).normalize();
+        joint.limits = Vec3::AXES
+            .map(|axis| range.angles[(range.axes.conjugate() * axis).abs().max_position()])
+            .into();
+        layout.bodies[index].joint = Some(joint);
+        Ok(self)
+    }
+
+    fn of(
+        anatomy: &Standing<'_>,
+        segments: &[Segment],
+        options: RagdollOptions,
+    ) -> Result<Self, Error> {
         for (name, number) in [("mass", options.mass), ("scale", options.scale)] {
             require!(
                 number > 0.0 && number.is_finite(),
@@ -97,9 +149,7 @@ impl Ragdoll {
                 "it must be finite and above 0"
             );
         }
-        let anatomy = humanoid.anatomy();
         let skeleton = anatomy.model.skeleton();
-        let segments = segments(humanoid, &anatomy);
         let offsets = Vec::from_iter(
             segments
                 .iter()
@@ -107,10 +157,13 @@ impl Ragdoll {
         );
         require!(
             offsets.iter().all(Affine3A::is_finite),
-            "the humanoid",
+            "the rig",
             "a bone has a scale of zero"
         );
-        let owners = owners(&anatomy, &segments);
+        let owners = owners(
+            &anatomy.carriers,
+            &Vec::from_iter(segments.iter().map(|own| own.node)),
+        );
         let seams = skeleton.depth_first().filter_map(|node| {
             let body_of_parent = skeleton.parent(node).and_then(|parent| owners[parent]);
             let body = owners[node].filter(|&body| Some(body) != body_of_parent)?;
@@ -120,10 +173,10 @@ impl Ragdoll {
                 body_of_parent,
             })
         });
-        let skins = skins(&anatomy, &segments, &owners);
+        let skins = skins(anatomy, segments, &owners);
         let bodies =
             Vec::from_iter(segments.iter().zip(skins).map(|(segment, skin)| {
-                body(segment, &segments, &skin, options.mass, options.scale)
+                body(segment, segments, &skin, options.mass, options.scale)
             }));
         let mut fingerprint = skeleton.fingerprint();
         for body in &bodies {

@@ -4,6 +4,7 @@
 
 mod body;
 mod capsule;
+mod creature_plan;
 mod instance;
 mod plan;
 mod proposal;

@@ -3,9 +3,10 @@
 //! Shares of the mass are Dempster's, as Winter tabulates them in *Biomechanics and Motor Control of Human
 //! Movement*. Ranges are those of an ordinary adult, rounded.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
-use crate::anatomy::{Anatomy, Humanoid};
+use crate::anatomy::{Humanoid, Standing};
+use crate::rigging::range::Range;
 
 /// The sine of a bend that says which way a knee or an elbow works.
 const CLEAR_BEND: f32 = 0.35;
@@ -28,16 +29,6 @@ pub(super) struct Segment {
     pub radius: f32,
 }
 
-/// The rotation with x along `bone`, and y as near to `flexing` as can be.
-fn axes(bone: Vec3, flexing: Vec3) -> Quat {
-    let x = bone.normalize_or(Vec3::Y);
-    let z = x
-        .cross(flexing)
-        .try_normalize()
-        .unwrap_or_else(|| x.any_orthonormal_vector());
-    Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z)).normalize()
-}
-
 fn flexed(rotation: Quat, degrees: f32) -> Quat {
     rotation * Quat::from_rotation_z(degrees.to_radians())
 }
@@ -49,7 +40,7 @@ impl Segment {
 }
 
 /// Parents come first.
-pub(super) fn segments(humanoid: &Humanoid, anatomy: &Anatomy<'_>) -> Vec<Segment> {
+pub(super) fn segments(humanoid: &Humanoid, anatomy: &Standing<'_>) -> Vec<Segment> {
     let mut planner = Planner {
         humanoid,
         anatomy,
@@ -69,7 +60,7 @@ pub(super) fn segments(humanoid: &Humanoid, anatomy: &Anatomy<'_>) -> Vec<Segmen
 
 struct Planner<'a> {
     humanoid: &'a Humanoid,
-    anatomy: &'a Anatomy<'a>,
+    anatomy: &'a Standing<'a>,
     segments: Vec<Segment>,
 }
 
@@ -87,7 +78,7 @@ impl Planner<'_> {
     /// Gives the index of the body that carries the arms.
     fn trunk(&mut self) -> usize {
         let leg = self.anatomy.leg_length;
-        let upright = axes(Vec3::Y, Vec3::Z);
+        let upright = Range::axes(Vec3::Y, Vec3::Z);
         let hips = self.required("hips");
         let shoulders = self.place(self.required("leftUpperArm")).y;
         // Of a spine of many joints, the chest is the one nearest to half way up.
@@ -149,7 +140,7 @@ impl Planner<'_> {
     }
 
     fn arm(&mut self, chest: usize, bones: [&'static str; 3], outward: Vec3) {
-        let level = axes(outward, Vec3::Z);
+        let level = Range::axes(outward, Vec3::Z);
         let middle = outward + Vec3::new(0.0, -0.6, 0.45);
         let centred = Quat::from_rotation_arc(outward, middle.normalize()) * level;
         let [upper, lower] = self.limb(
@@ -167,7 +158,7 @@ impl Planner<'_> {
 
     fn leg(&mut self, bones: [&'static str; 3], outward: Vec3) {
         // The knee flexes backwards.
-        let down = axes(Vec3::NEG_Y, Vec3::NEG_Z);
+        let down = Range::axes(Vec3::NEG_Y, Vec3::NEG_Z);
         let middle = Vec3::new(0.0, -1.0, 0.9) + 0.2 * outward;
         let centred = Quat::from_rotation_arc(Vec3::NEG_Y, middle.normalize()) * down;
         let [upper, lower] = self.limb(0, bones, down, centred, [40.0, 40.0, 80.0], [0.1, 0.0465]);
@@ -175,7 +166,7 @@ impl Planner<'_> {
         self.end(
             lower,
             bones[2],
-            axes(Vec3::Z, Vec3::NEG_Y),
+            Range::axes(Vec3::Z, Vec3::NEG_Y),
             [20.0, 20.0, 45.0],
             0.0145,
         );
@@ -198,7 +189,7 @@ impl Planner<'_> {
         let bend = (end - mid)
             .normalize_or_zero()
             .reject_from_normalized(along);
-        let upper = axes(
+        let upper = Range::axes(
             along,
             if bend.length() > CLEAR_BEND {
                 bend
@@ -206,7 +197,7 @@ impl Planner<'_> {
                 usual
             },
         );
-        let lower = axes(end - mid, (upper * Vec3::Z).cross(end - mid));
+        let lower = Range::axes(end - mid, (upper * Vec3::Z).cross(end - mid));
         // A hinge's axis must be the same on both sides, even if the limb stands a little askew.
         let hinge = Quat::from_rotation_arc(upper * Vec3::Z, lower * Vec3::Z) * upper;
         let first = self.segments.len();

@@ -5,40 +5,15 @@ use glam::{Affine3A, Vec3};
 use super::body::{Body, BodyJoint};
 use super::capsule;
 use super::plan::Segment;
-use crate::anatomy::Anatomy;
+use crate::anatomy::Standing;
 use crate::math::{Matrix3x4, Transform};
 use crate::mesh::SkinnedVertices;
 use crate::pose::{ModelPose, Pose};
 
-/// By node, the body that it moves with.
-pub(super) fn owners(anatomy: &Anatomy<'_>, segments: &[Segment]) -> Vec<Option<usize>> {
-    let count = anatomy.carriers.len();
-    let mut carried = vec![Vec::new(); count];
-    for (node, carrier) in anatomy.carriers.iter().enumerate() {
-        carrier
-            .iter()
-            .for_each(|&carrier| carried[carrier].push(node));
-    }
-    let mut owners = vec![None; count];
-    for (body, segment) in segments.iter().enumerate() {
-        owners[segment.node] = Some(body);
-    }
-    let mut pending = Vec::from_iter(segments.iter().map(|segment| segment.node));
-    while let Some(carrier) = pending.pop() {
-        for &node in &carried[carrier] {
-            if owners[node].is_none() {
-                owners[node] = owners[carrier];
-                pending.push(node);
-            }
-        }
-    }
-    owners
-}
-
 /// For each body, the vertices that it moves most, in its own space. Rigid meshes count only for a body
 /// that has no others, since they are mostly swords and hats.
 pub(super) fn skins(
-    anatomy: &Anatomy<'_>,
+    anatomy: &Standing<'_>,
     segments: &[Segment],
     owners: &[Option<usize>],
 ) -> Vec<Vec<Vec3>> {
@@ -117,5 +92,20 @@ pub(super) fn body(
         radius: radius * scale,
         mass: segment.mass * mass,
         joint: segment.parent.map(joint),
+    }
+}
+
+/// Shares a mass out by volume. No body is very light, which would make a simulation shake.
+pub(super) fn weigh(bodies: &mut [Body], mass: f32) {
+    let volume = |body: &Body| {
+        body.radius * body.radius * (body.ends[0].distance(body.ends[1]) + body.radius * 4.0 / 3.0)
+    };
+    let least = 0.02 * bodies.iter().map(volume).fold(f32::MIN_POSITIVE, f32::max);
+    let total = bodies
+        .iter()
+        .map(|body| volume(body).max(least))
+        .sum::<f32>();
+    for body in bodies {
+        body.mass = mass * volume(body).max(least) / total;
     }
 }

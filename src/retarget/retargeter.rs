@@ -1,10 +1,12 @@
 use glam::{Quat, Vec3};
 
+use super::creatures::CreatureTransfer;
+use super::offsets::LocalOffsets;
 use super::same_rig::{HipsToRoot, Namesakes, SAME_PLACE};
 use super::transfer::Transfer;
-use crate::anatomy::Doubt;
-use crate::anatomy::Humanoid;
+use crate::anatomy::creature::Chains;
 use crate::anatomy::name_hints::NameHints;
+use crate::anatomy::{Anatomy, Creature, Doubt, Humanoid};
 use crate::clip::{Channel, Clip, Property};
 use crate::error::{Error, require};
 use crate::model::Model;
@@ -16,6 +18,8 @@ pub struct Retargeter {
     namesakes: Namesakes,
     morphs: MorphMatches,
     route: Route,
+    /// The source's, and those of the target's that the route leaves.
+    offsets: [LocalOffsets; 2],
     source_doubts: Vec<Doubt>,
     target_doubts: Vec<Doubt>,
 }
@@ -28,26 +32,47 @@ enum Route {
         hips_to_root: Option<Box<HipsToRoot>>,
     },
     Humanoids(Box<Transfer>),
+    Creatures(Box<CreatureTransfer>),
 }
 
 impl Retargeter {
-    /// Binds by name if the two models have the same rig, and otherwise as humanoids.
+    /// Binds by name if the two models have the same rig, and otherwise as humanoids or as creatures.
     ///
     /// # Errors
-    /// If they are not both humanoids, and under half of the source's joints have a namesake.
+    /// If they are neither both humanoids nor both creatures, and under half of the source's joints have a namesake.
     /// The error lists the joints that are missing.
     pub fn new(source: &Model, target: &Model) -> Result<Self, Error> {
-        Self::choose([source, target], [source, target].map(Humanoid::detect))
+        let models = [source, target];
+        let anatomy = |own: &Model| {
+            Anatomy::choose(
+                &Chains::default(),
+                || Humanoid::detect(own),
+                || Creature::detect(own),
+            )
+        };
+        Self::choose(models, models.map(anatomy), || models.map(Humanoid::detect))
     }
 
+    /// An animal and a person may still both pass for `humanoids`.
     pub(crate) fn choose(
         [source, target]: [&Model; 2],
-        humanoids: [Result<Humanoid, Error>; 2],
+        anatomies: [Result<Anatomy, Error>; 2],
+        humanoids: impl FnOnce() -> [Result<Humanoid, Error>; 2],
     ) -> Result<Self, Error> {
-        let (which, problem) = match humanoids {
-            [Ok(source), Ok(target)] => return Ok(Self::between(&source, &target)),
+        let (which, problem) = match anatomies {
+            [Ok(Anatomy::Humanoid(source)), Ok(Anatomy::Humanoid(target))] => {
+                return Ok(Self::between(&source, &target));
+            }
+            [Ok(Anatomy::Creature(source)), Ok(Anatomy::Creature(target))] => {
+                return Ok(Self::between_creatures(&source, &target));
+            }
             [Err(problem), _] => ("the clips' rig", problem),
             [_, Err(problem)] => ("the character", problem),
+            _ => match humanoids() {
+                [Ok(source), Ok(target)] => return Ok(Self::between(&source, &target)),
+                [Err(problem), _] => ("the clips' rig", problem),
+                [_, Err(problem)] => ("the character", problem),
+            },
         };
         let mut named = Self::by_name(source.skeleton(), target.skeleton());
         let mut channels: Vec<Channel> = source.clips().iter().flat_map(own_channels).collect();
@@ -79,7 +104,7 @@ impl Retargeter {
             named.source_doubts.push(Doubt::new(
                 None,
                 message,
-                "if both are humanoids, name the missing bones in a bone map",
+                "name the missing bones or legs in a bone map",
             ));
         }
         Ok(named)
@@ -97,6 +122,7 @@ impl Retargeter {
                 hips: None,
                 hips_to_root: None,
             },
+            offsets: Default::default(),
             source_doubts: Vec::new(),
             target_doubts: Vec::new(),
         }
@@ -111,17 +137,51 @@ impl Retargeter {
             return Self {
                 route: Route::ByName { hips, hips_to_root },
                 ..named
-            };
+            }
+            .with_offsets(source.into(), target.into());
         }
         Self {
             route: Route::Humanoids(Box::new(Transfer::new(
                 &source.rig,
                 &target.rig,
+                &target.offsets,
                 &named.namesakes.matches,
             ))),
             source_doubts: source.doubts().to_vec(),
             target_doubts: target.doubts().to_vec(),
             ..named
+        }
+        .with_offsets(source.into(), target.into())
+    }
+
+    /// Retargets between two creatures by their chains, or binds by name if they prove to be the same rig.
+    pub fn between_creatures(source: &Creature, target: &Creature) -> Self {
+        let mut named = Self::by_name(source.skeleton(), target.skeleton());
+        if !named
+            .namesakes
+            .are_one_creature(&source.build, &target.build)
+        {
+            named.route = Route::Creatures(Box::new(CreatureTransfer::new(
+                source,
+                target,
+                &named.namesakes.matches,
+            )));
+        }
+        named.with_offsets(source.into(), target.into())
+    }
+
+    fn with_offsets(self, source: Anatomy, target: Anatomy) -> Self {
+        let taken = match (&self.route, &target) {
+            (Route::Humanoids(_), Anatomy::Humanoid(own)) => own.rig.body().collect(),
+            (Route::Creatures(transfer), _) => transfer.posed().collect(),
+            _ => Vec::new(),
+        };
+        Self {
+            offsets: [
+                LocalOffsets::new(&source, &[]),
+                LocalOffsets::new(&target, &taken),
+            ],
+            ..self
         }
     }
 
@@ -136,7 +196,7 @@ impl Retargeter {
     }
 
     /// Whether arms and legs point exactly as the source's, with only the trunk moving to make
-    /// contact. Feet then slide as much as the builds differ, so by default they do not.
+    /// contact. Feet then slide as much as the builds differ, and arms may pass through the body, so by default they do not.
     #[must_use]
     pub fn with_exact_limbs(mut self, exact: bool) -> Self {
         if let Route::Humanoids(transfer) = &mut self.route {
@@ -169,10 +229,17 @@ impl Retargeter {
             place,
             "it is additive; retarget the clip that it was made from"
         );
-        let keyed = own_channels(clip);
+        let mut clip = clip.clone();
+        if !self.offsets[0].is_empty() {
+            let mut channels = clip.channels();
+            self.offsets[0].add_to(source, &mut channels);
+            clip = clip.with_channels(source, channels)?;
+        }
+        let keyed = own_channels(&clip);
         // Of two channels for one property, the later counts.
         let mut channels = match &self.route {
-            Route::Humanoids(transfer) => transfer.channels(clip),
+            Route::Humanoids(transfer) => transfer.channels(&clip),
+            Route::Creatures(transfer) => transfer.channels(&clip),
             Route::ByName { hips, .. } => {
                 let moving = keyed
                     .iter()
@@ -214,6 +281,7 @@ impl Retargeter {
         {
             hips_to_root.apply(target, &mut channels);
         }
+        self.offsets[1].add_to(target, &mut channels);
         clip.with_channels(target, channels)
     }
 
@@ -222,11 +290,12 @@ impl Retargeter {
     pub fn unmatched(&self, clip: &Clip) -> Vec<usize> {
         let is_read = |channel: &Channel| match &self.route {
             Route::Humanoids(transfer) => transfer.carries(channel),
+            Route::Creatures(transfer) => transfer.carries(channel),
             Route::ByName { .. } => false,
         };
         let skeleton = clip.skeleton();
         let is_of_a_body = |channel: &Channel| {
-            matches!(self.route, Route::Humanoids(_)) && channel.property.is_transform()
+            !matches!(self.route, Route::ByName { .. }) && channel.property.is_transform()
         };
         let is_helper = |channel: &Channel| {
             let meaning = NameHints::of(skeleton.name(channel.node));

@@ -8,6 +8,8 @@ use super::transfer::LEAST_TRAVEL;
 use super::units::Units;
 use crate::anatomy::Humanoid;
 use crate::anatomy::bones::{self, LIMBS};
+use crate::anatomy::creature::Build;
+use crate::anatomy::figure::Link;
 use crate::anatomy::geometry::degrees_between;
 use crate::anatomy::poses;
 use crate::anatomy::rig::Rig;
@@ -114,6 +116,38 @@ impl Namesakes {
             && joints.all(same_joint)
             && (0..bones::COUNT).all(agrees)
             && !self.loses_travel(&source.rig)
+    }
+
+    /// Whether each of the target's joints is in the source, and stands at the same place.
+    pub fn are_one_creature(&self, source: &Build, target: &Build) -> bool {
+        let mut sources = vec![None; self.target.node_count()];
+        for (node, other) in self.matches.iter().enumerate() {
+            other.iter().for_each(|&other| sources[other] = Some(node));
+        }
+        let is_alike = |link: &Link| {
+            let (Some(own), Some(carrier)) = (sources[link.node], sources[link.carrier]) else {
+                return false;
+            };
+            let length = |build: &Build, ends: [usize; 2]| {
+                build.stance.at(ends[0]).distance(build.stance.at(ends[1])) / build.leg_length
+            };
+            let is_loose = self.target.parent(link.node) != Some(link.carrier);
+            source.carriers[own] == Some(carrier)
+                && (is_loose || self.sits_alike(own))
+                && (length(source, [own, carrier]) - length(target, [link.node, link.carrier]))
+                    .abs()
+                    < SAME_PLACE
+        };
+        let legs = target
+            .legs
+            .iter()
+            .flat_map(|leg| leg.joints.iter().copied());
+        let chained = Vec::from_iter(target.axis.iter().map(|own| own.0).chain(legs));
+        target
+            .links
+            .iter()
+            .filter(|link| chained.contains(&link.node))
+            .all(is_alike)
     }
 
     /// Whether a clip moves something above the hips that has no namesake, such as an armature of another name.

@@ -3,9 +3,10 @@
 use std::f64::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 
 use super::kernels::geometry;
+use super::range::Range;
 use super::space::{self, parent_frame, relative};
 use crate::error::{Error, require};
 use crate::pose::Pose;
@@ -14,7 +15,8 @@ use crate::skeleton::Skeleton;
 /// In radians: how near to its bound a joint counts as being at it.
 const AT_THE_BOUND: f64 = 1e-6;
 
-/// How far a joint of a [`Chain`](super::Chain) may turn from its rest rotation, in radians.
+/// How far a joint may turn from its rest rotation, in radians. It serves a [`Chain`](super::Chain), a
+/// [`FullBody`](super::FullBody) and a [`Ragdoll`](crate::ragdoll::Ragdoll).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointLimit(Shape);
 
@@ -22,6 +24,7 @@ pub struct JointLimit(Shape);
 enum Shape {
     Hinge { axis: DVec3, least: f64, most: f64 },
     Cone { swing: f64, twist: f64 },
+    Ball(Range),
 }
 
 impl JointLimit {
@@ -43,6 +46,86 @@ impl JointLimit {
             swing: swing.into(),
             twist: twist.into(),
         })
+    }
+
+    /// The joint turns by at most `angles` either way about its x, y and z, from the `middle` of its range. x is along the bone.
+    /// `axes` turns model space's axes to the joint's in the rest pose, and `middle` to those that it has when it alone has turned there.
+    pub fn ball(axes: Quat, middle: Quat, angles: Vec3) -> Self {
+        Self(Shape::Ball(Range {
+            axes,
+            middle,
+            angles,
+            is_round: false,
+        }))
+    }
+
+    pub(super) fn check(self) -> Result<(), Error> {
+        let half_turn = f64::from(std::f32::consts::PI);
+        let are_angles =
+            |angles: &[f64]| angles.iter().all(|angle| (0.0..=half_turn).contains(angle));
+        let is_sound = match self.0 {
+            Shape::Hinge { axis, least, most } => {
+                let rises = -half_turn <= least && least <= most && most <= half_turn;
+                require!(rises, "limit", "the angles must rise, between -pi and pi");
+                space::unit_direction("limit", axis.as_vec3()).map(|_| true)?
+            }
+            Shape::Cone { swing, twist } => are_angles(&[swing, twist]),
+            Shape::Ball(Range {
+                axes,
+                middle,
+                angles,
+                ..
+            }) => {
+                require!(
+                    axes.is_normalized() && middle.is_normalized(),
+                    "limit",
+                    "a rotation is not of unit length"
+                );
+                are_angles(&angles.as_dvec3().to_array())
+            }
+        };
+        require!(is_sound, "limit", "the angles must lie between 0 and pi");
+        Ok(())
+    }
+
+    /// In model space in the rest pose, for a bone that points this way there.
+    pub(crate) fn range(self, bone: Vec3) -> Result<Range, Error> {
+        self.check()?;
+        Ok(match self.0 {
+            Shape::Hinge { axis, least, most } => {
+                let axis = axis.normalize().as_vec3();
+                let axes = Range::axes(
+                    bone.reject_from_normalized(axis)
+                        .normalize_or(axis.any_orthonormal_vector()),
+                    axis.cross(bone),
+                );
+                let axes = Quat::from_rotation_arc(axes * Vec3::Z, axis) * axes;
+                Range {
+                    middle: Quat::from_axis_angle(axis, least.midpoint(most) as f32) * axes,
+                    angles: Vec3::Z * (0.5 * (most - least)) as f32,
+                    is_round: false,
+                    axes,
+                }
+            }
+            Shape::Cone { swing, twist } => {
+                let axes = Range::axes(bone, Vec3::Z);
+                Range {
+                    middle: axes,
+                    angles: DVec3::new(twist, swing, swing).as_vec3(),
+                    is_round: true,
+                    axes,
+                }
+            }
+            Shape::Ball(range) => range,
+        })
+    }
+
+    /// A hinge's unit axis and its angles.
+    pub(super) fn as_hinge(self) -> Option<(Vec3, [f32; 2])> {
+        let Shape::Hinge { axis, least, most } = self.0 else {
+            return None;
+        };
+        Some((axis.normalize().as_vec3(), [least as f32, most as f32]))
     }
 }
 
@@ -87,30 +170,21 @@ impl Limit {
         skeleton: &Skeleton,
         joint: usize,
         next: usize,
-        JointLimit(mut shape): JointLimit,
+        limit: JointLimit,
     ) -> Result<Self, Error> {
-        let rest = &Pose::new(skeleton);
-        let half_turn = f64::from(std::f32::consts::PI);
+        limit.check()?;
+        let (rest, JointLimit(mut shape)) = (&Pose::new(skeleton), limit);
         match &mut shape {
-            Shape::Hinge { axis, least, most } => {
-                require!(
-                    -half_turn <= *least && least <= most && *most <= half_turn,
-                    "limit",
-                    "the angles must rise, between -pi and pi"
-                );
-                let above = parent_frame(rest, joint).matrix3;
-                let unit = space::unit_direction("limit", axis.as_vec3())?;
+            Shape::Hinge { axis, .. } => {
+                let (above, unit) = (parent_frame(rest, joint).matrix3, axis.normalize());
                 // A mirror turns the right-hand rule round.
                 *axis =
                     (above.transpose() * unit).normalize_or(unit) * above.determinant().signum();
             }
-            Shape::Cone { swing, twist } => {
-                let is_angle = |angle: &f64| (0.0..=half_turn).contains(angle);
-                require!(
-                    is_angle(swing) && is_angle(twist),
-                    "limit",
-                    "the angles must lie between 0 and pi"
-                );
+            Shape::Cone { .. } => {}
+            Shape::Ball(range) => {
+                let above = space::orientation(rest, skeleton.parent(joint), None);
+                *range = range.within(above, above);
             }
         }
         let local = rest.local(joint);
@@ -137,6 +211,12 @@ impl Limit {
                 DQuat::from_axis_angle(axis, swung.min(swing))
                     * DQuat::from_axis_angle(self.bone, rolled)
             }
+            Shape::Ball(range) => {
+                let angles = range.angles_of(turn.as_quat());
+                range
+                    .turn_of(angles.clamp(-range.angles, range.angles))
+                    .as_dquat()
+            }
         };
         (held * self.rest).normalize()
     }
@@ -160,6 +240,23 @@ impl Limit {
                     Freedom::default(),
                     Freedom::default(),
                 ]
+            }
+            Shape::Ball(range) => {
+                let (angles, bone) = (
+                    range.angles_of(turn.as_quat()),
+                    turn * (range.axes * Vec3::X).as_dvec3(),
+                );
+                [0, 1, 2].map(|axis| {
+                    // A swing's axis turns by half of the swing.
+                    let half = range.turn_of(0.5 * angles.with_x(0.0)) * range.axes;
+                    let own = if axis == 0 {
+                        bone
+                    } else {
+                        (half * Vec3::AXES[axis]).as_dvec3()
+                    };
+                    let most = f64::from(range.angles[axis]) - 10.0 * AT_THE_BOUND;
+                    Freedom::between(own, angles[axis].into(), -most, most)
+                })
             }
             Shape::Cone { swing, twist } => {
                 let (axis, swung) = self.swing(turn);

@@ -1,13 +1,13 @@
 //! Setters for the option structs, so that one that differs from the default is a single expression.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::{
     AimOptions, ChainOptions, FootLockOptions, FootOptions, SpringOptions, TwoBoneOptions,
 };
 
 macro_rules! setters {
-    ($options:ident { $($setter:ident => $field:ident: $kind:ty),+ $(,)? }) => {
+    ($options:ty { $($setter:ident => $field:ident: $kind:ty),+ $(,)? }) => {
         impl $options {$(
             #[doc = concat!("The same options with another [`", stringify!($field), "`](Self::", stringify!($field), ").")]
             #[must_use]
@@ -51,4 +51,5 @@ setters!(TwoBoneOptions {
     with_softness => softness: f32,
     with_weight => weight: f32,
     with_holds_end => holds_end: bool,
+    with_rotation => rotation: Quat,
 });

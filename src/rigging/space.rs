@@ -128,7 +128,7 @@ pub(super) fn orientation(pose: &Pose, node: Option<usize>, top: Option<usize>) 
 }
 
 #[inline(always)]
-fn mirrored(rotation: Quat, scale: Vec3) -> Quat {
+pub(super) fn mirrored(rotation: Quat, scale: Vec3) -> Quat {
     match Vec3A::from(scale).is_negative_bitmask() {
         0b000 | 0b111 => rotation,
         0b001 | 0b110 => rotation * Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),

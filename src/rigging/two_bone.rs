@@ -1,10 +1,11 @@
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec3, Quat, Vec3};
 
+use super::kernels::fold::Line;
 use super::kernels::geometry::inverse;
 use super::kernels::two_bone::Limb;
 use super::limb;
 use super::space::{self, orientation, parent_frame, position_in, relative};
-use crate::anatomy::Humanoid;
+use crate::anatomy::{Creature, Humanoid};
 use crate::error::{Error, require};
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
@@ -16,8 +17,10 @@ pub struct TwoBone {
     joints: [usize; 3],
     /// Where the middle joint of a straight limb goes, in the space of that joint's parent.
     bend: DVec3,
-    /// Where the end is in the middle joint's space, if it hangs elsewhere, as a foot does that is its leg's IK target.
-    loose_end: Option<DVec3>,
+    /// The last joint above the end and where that is in its space, if it hangs elsewhere, as a foot does that is its leg's IK target.
+    loose_end: Option<(usize, DVec3)>,
+    /// In a leg of three bones, the joint that takes a share of the middle one's bend.
+    hock: Option<usize>,
 }
 
 /// How a [`TwoBone`] meets its target.
@@ -35,6 +38,8 @@ pub struct TwoBoneOptions {
     /// Whether the end keeps its orientation in model space, as a planted foot does. By default it
     /// turns with the lower bone.
     pub holds_end: bool,
+    /// The [rotation](Pose::model_rotation) that the end gets in model space, by the same weight. The default is none.
+    pub rotation: Option<Quat>,
 }
 
 impl Default for TwoBoneOptions {
@@ -44,6 +49,7 @@ impl Default for TwoBoneOptions {
             softness: 0.0,
             weight: 1.0,
             holds_end: false,
+            rotation: None,
         }
     }
 }
@@ -85,6 +91,22 @@ impl TwoBone {
         Self::of_limb(humanoid.skeleton(), humanoid.limb(end)?)
     }
 
+    /// Each of a creature's [legs](Creature::legs). One of three bones folds at both of its joints.
+    pub fn of_creature(creature: &Creature) -> impl ExactSizeIterator<Item = Self> {
+        let (build, rest) = (&creature.build, Pose::new(creature.skeleton()));
+        build.legs.iter().map(move |leg| {
+            let ((knee, hinge), last) = ((leg.knee, leg.hinge), leg.joints[leg.joints.len() - 2]);
+            let joints = [leg.joints[0], leg.joints[knee], leg.paw()];
+            let outwards = (build.stance.at(joints[2]) - build.stance.at(joints[0])).cross(hinge);
+            let own = Self::bending(&rest, joints, (build.stance.facing * outwards).as_dvec3());
+            Self {
+                loose_end: loose_end(&rest, last, leg.paw()),
+                hock: (leg.joints.len() == 4).then(|| leg.joints[3 - knee]),
+                ..own
+            }
+        })
+    }
+
     /// Its end may hang anywhere, and is then moved along with it.
     fn of_limb(skeleton: &Skeleton, joints: [usize; 3]) -> Result<Self, Error> {
         limb::require_connected(skeleton, joints)?;
@@ -104,11 +126,8 @@ impl TwoBone {
     /// If the direction is zero or not finite.
     pub fn with_bend(self, direction: Vec3) -> Result<Self, Error> {
         let direction = space::unit_direction("direction", direction)?;
-        Ok(Self::bending(
-            &Pose::new(&self.skeleton),
-            self.joints,
-            direction,
-        ))
+        let bend = Self::bending(&Pose::new(&self.skeleton), self.joints, direction).bend;
+        Ok(Self { bend, ..self })
     }
 
     fn bending(rest: &Pose, joints: [usize; 3], direction: DVec3) -> Self {
@@ -117,11 +136,28 @@ impl TwoBone {
             skeleton: rest.skeleton().clone(),
             joints,
             bend: (into_parent.matrix3 * direction).normalize_or_zero(),
-            loose_end: (!rest.skeleton().is_above(joints[1], joints[2])).then(|| {
-                let into_mid = inverse(space::frame(rest, joints[1])).unwrap_or_default();
-                into_mid.transform_point3(space::frame(rest, joints[2]).translation)
-            }),
+            loose_end: loose_end(rest, joints[1], joints[2]),
+            hock: None,
         }
+    }
+
+    pub(super) fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    #[inline]
+    pub(super) fn hock(&self) -> Option<usize> {
+        self.hock
+    }
+
+    /// In model space at rest, the axis about which the middle joint bends further.
+    pub(super) fn rest_hinge(&self) -> Vec3 {
+        let rest = Pose::new(&self.skeleton);
+        let [root, _, end] = self
+            .joints
+            .map(|joint| space::frame(&rest, joint).translation);
+        let outwards = parent_frame(&rest, self.joints[1]).matrix3 * self.bend;
+        outwards.cross(end - root).normalize_or(DVec3::X).as_vec3()
     }
 
     /// Where the middle joint goes when the limb starts straight, in the root joint's space.
@@ -142,7 +178,7 @@ impl TwoBone {
     #[inline(always)]
     fn end_in(&self, pose: &Pose, top: Option<usize>) -> DVec3 {
         match self.loose_end {
-            Some(point) => relative(pose, Some(self.joints[1]), top).transform_point3(point),
+            Some((last, point)) => relative(pose, Some(last), top).transform_point3(point),
             None => position_in(pose, self.joints[2], top),
         }
     }
@@ -154,10 +190,25 @@ impl TwoBone {
 
     /// Of the two bones together, in model units.
     pub(super) fn length(&self, pose: &Pose) -> f64 {
-        let [root, mid, end] = self
-            .joints
-            .map(|joint| space::frame(pose, joint).translation);
-        root.distance(mid) + mid.distance(end)
+        self.line(pose).length().into()
+    }
+
+    fn line(&self, pose: &Pose) -> Line {
+        let [root, mid, _] = self.joints;
+        let at = |joint: usize| space::frame(pose, joint).translation.as_vec3();
+        let end = self.end_in(pose, None).as_vec3();
+        let (points, knee) = match self.hock {
+            Some(hock) if self.skeleton.is_above(hock, mid) => {
+                ([at(root), at(hock), at(mid), end], 2)
+            }
+            Some(hock) => ([at(root), at(mid), at(hock), end], 1),
+            None => ([at(root), at(mid), end, end], 1),
+        };
+        Line {
+            bones: 2 + usize::from(self.hock.is_some()),
+            points,
+            knee,
+        }
     }
 
     /// For saved state. It fails unless all the legs hang below the pelvis.
@@ -184,7 +235,18 @@ impl TwoBone {
     pub fn solve(&self, pose: &mut Pose, target: Vec3, options: TwoBoneOptions) -> f32 {
         self.skeleton.check_fits(pose.skeleton());
         let mount = self.mount(pose);
-        self.solve_on(mount, pose, target.as_dvec3(), options);
+        let rotation = options.rotation.map(Quat::normalize);
+        if rotation.is_none_or(Quat::is_finite) {
+            self.solve_on(mount, pose, target.as_dvec3(), options);
+        }
+        let (end, weight) = (self.joints[2], unit_weight(options.weight));
+        if let Some(rotation) =
+            rotation.filter(|own| own.is_finite() && target.is_finite() && weight > 0.0)
+        {
+            let before = pose.local(end).rotation;
+            space::turn_in_model_space(pose, end, rotation * pose.model_rotation(end).conjugate());
+            space::weaken(pose, end, before, weight);
+        }
         self.end_on(mount, pose).distance(target.as_dvec3()) as f32
     }
 
@@ -225,18 +287,23 @@ impl TwoBone {
         let Some(way) = way_to(target) else {
             return;
         };
-        let lower_bone = if self.has_loose_end() {
-            Some(mid)
-        } else {
-            self.skeleton.parent(end)
-        };
+        let lower_bone = self
+            .loose_end
+            .map(|own| own.0)
+            .or(self.skeleton.parent(end));
         let above = self.above();
         let held = (options.holds_end || self.has_loose_end())
             .then(|| orientation(pose, lower_bone, above));
-        let before = [
-            (root, pose.local(root).rotation),
-            (mid, pose.local(mid).rotation),
-        ];
+        let before = [Some(root), Some(mid), self.hock]
+            .map(|joint| joint.map(|own| (own, pose.local(own).rotation)));
+        if let Some(hock) = self.hock {
+            let line = self.line(pose);
+            space::turn_in_model_space(
+                pose,
+                hock,
+                line.hock_turn(line.points[0].distance(target.as_vec3())),
+            );
+        }
 
         let mid_parent = self.skeleton.parent(mid);
         let pivot = pose.local(mid).translation.as_dvec3();
@@ -255,7 +322,7 @@ impl TwoBone {
         }
         space::turn(pose, root, turns.root);
 
-        for (joint, before) in before {
+        for (joint, before) in before.into_iter().flatten() {
             space::weaken(pose, joint, before, weight);
         }
         let Some(held) = held else { return };
@@ -275,4 +342,14 @@ impl TwoBone {
             );
         }
     }
+}
+
+fn loose_end(rest: &Pose, last: usize, end: usize) -> Option<(usize, DVec3)> {
+    (!rest.skeleton().is_above(last, end)).then(|| {
+        let into_last = inverse(space::frame(rest, last)).unwrap_or_default();
+        (
+            last,
+            into_last.transform_point3(space::frame(rest, end).translation),
+        )
+    })
 }

@@ -20,6 +20,7 @@ mod window {
     pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 }
 
+mod animals;
 mod animation;
 mod course;
 mod definitions;
@@ -36,5 +37,6 @@ mod locomotion;
 mod matching;
 mod outfits;
 mod ragdolls;
+mod reaching;
 mod sets;
 mod tailor;

@@ -77,6 +77,34 @@ fn the_capsules_fit_the_skin_whatever_the_armature() {
     }
 }
 
+pub fn assert_jointed(ragdoll: &Ragdoll, what: &str) {
+    for (body, target) in ragdoll.bodies().iter().zip(ragdoll.targets()) {
+        let Some(joint) = body.joint else { continue };
+        let frame = ragdoll.targets()[joint.parent].transform * joint.frame;
+        // The clips also move joints that have no body, such as the collar bones.
+        assert!(
+            frame.translation.distance(target.transform.translation) < 0.14,
+            "{} in {}",
+            body.name,
+            what
+        );
+        let turn = frame.rotation.inverse() * target.transform.rotation;
+        let angles = turn.xyz().abs().map(|sine| 2.0 * sine.min(1.0).asin());
+        // A forearm rolls at the elbow in the clips, and at the wrist in the ragdoll.
+        let angles = if body.name.ends_with("LowerArm") {
+            angles.with_x(0.0)
+        } else {
+            angles
+        };
+        assert!(
+            (angles - joint.limits).max_element() < 0.5,
+            "{} in {}: {angles}",
+            body.name,
+            what
+        );
+    }
+}
+
 #[test]
 fn the_joints_stay_together_and_within_their_limits_in_every_clip() {
     let mut ragdoll = ragdoll(&MANNEQUIN, 2.0);
@@ -87,31 +115,7 @@ fn the_joints_stay_together_and_within_their_limits_in_every_clip() {
                 placement(),
                 0.0,
             );
-            for (body, target) in ragdoll.bodies().iter().zip(ragdoll.targets()) {
-                let Some(joint) = body.joint else { continue };
-                let frame = ragdoll.targets()[joint.parent].transform * joint.frame;
-                // The clips also move joints that have no body, such as the collar bones.
-                assert!(
-                    frame.translation.distance(target.transform.translation) < 0.14,
-                    "{} in {}",
-                    body.name,
-                    clip.name()
-                );
-                let turn = frame.rotation.inverse() * target.transform.rotation;
-                let angles = turn.xyz().abs().map(|sine| 2.0 * sine.min(1.0).asin());
-                // A forearm rolls at the elbow in the clips, and at the wrist in the ragdoll.
-                let angles = if body.name.ends_with("LowerArm") {
-                    angles.with_x(0.0)
-                } else {
-                    angles
-                };
-                assert!(
-                    (angles - joint.limits).max_element() < 0.5,
-                    "{} in {}: {angles}",
-                    body.name,
-                    clip.name()
-                );
-            }
+            assert_jointed(&ragdoll, clip.name());
         }
     }
 }

@@ -332,7 +332,73 @@ fn steered_characters(hashes: &mut Hashes, rng: &mut Rng) {
     let humanoid = Humanoid::detect(&MODEL).unwrap();
     let database = locomotion::Database::builder(&humanoid).takes(MODEL.clips());
     let asset = Asset::new(MODEL.clone()).with_database(database.build().unwrap());
-    steer(hashes, rng, "matching", &CharacterDef::builder(asset).build().unwrap());
+    steer(
+        hashes,
+        rng,
+        "matching",
+        &CharacterDef::builder(asset).build().unwrap(),
+    );
+}
+
+/// An animal that is steered, and people who reach, hold and meet.
+fn whole_bodies(hashes: &mut Hashes, rng: &mut Rng) {
+    let dog = cooked::Reader::new()
+        .read(include_bytes!("../characters/stored/v2.animal.sinew"))
+        .unwrap();
+    steer(
+        hashes,
+        rng,
+        "animals",
+        &CharacterDef::builder(dog)
+            .gaits(["Idle", "Walk", "Gallop"])
+            .build()
+            .unwrap(),
+    );
+    let wave = animator::Motion::clip("Wave").window(0.7..1.6, "touch");
+    let builder = CharacterDef::builder(MODEL.clone()).graph(|graph| {
+        graph
+            .layer(animator::Layer::new("body", "Idle"))
+            .action("wave", wave)
+            .build()
+    });
+    let builder = builder
+        .feet()
+        .full_body()
+        .limb("right", "rightPalm")
+        .socket(
+            "hilt",
+            "rightPalm",
+            Transform::from_translation(Vec3::Y * -0.1),
+        );
+    let definition = builder.hold("left", "leftPalm", "hilt").build().unwrap();
+    let [mut first, mut second, mut third] = [1.0, 0.7, 1.2].map(|size| {
+        Character::new(
+            &definition,
+            Transform::new(Vec3::X * size, Quat::IDENTITY, Vec3::splat(size)),
+        )
+    });
+    first
+        .pair(
+            &mut second,
+            character::PairedAction::new(["wave"; 2], "touch", ["right"; 2]),
+        )
+        .unwrap();
+    third
+        .set_limb_warp_target("touch", "right", Transform::from_translation(Vec3::ONE))
+        .unwrap();
+    third.animator_mut().perform("wave").unwrap();
+    for _ in 0..150 {
+        let target = Transform::new(
+            Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 2.0,
+            Quat::from_rotation_x(rng.f32()),
+            Vec3::ONE,
+        );
+        third.reach("left", target, rng.f32()).unwrap();
+        for character in [&mut first, &mut second, &mut third] {
+            character.update(1.0 / 60.0, |_| None);
+            hashes.add("whole bodies", &bits_of(character.pose()));
+        }
+    }
 }
 
 fn steer(hashes: &mut Hashes, rng: &mut Rng, name: &'static str, definition: &CharacterDef) {
@@ -367,6 +433,7 @@ fn all_hashes() -> String {
     whole_character(&mut hashes, rng);
     set_of_characters(&mut hashes, rng);
     steered_characters(&mut hashes, rng);
+    whole_bodies(&mut hashes, rng);
     hashes.text()
 }
 

@@ -27,6 +27,7 @@ fn the_examples_draw_a_moving_character() {
         "layers",
         "uneven_ground",
         "matching",
+        "reach",
         "spring_chain",
         "town",
     ] {

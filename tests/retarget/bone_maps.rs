@@ -83,7 +83,7 @@ fn a_wrong_map_gets_its_place_and_the_nearest_name() {
             r#""Motion""#,
             r#"$.stance.clip: no clip is named"#,
         ),
-        (r#"bones": 1"#, r#"bones": 2"#, "this Sinew reads version 1"),
+        (r#"bones": 1"#, r#"bones": 3"#, "this Sinew reads"),
         (r#""stance""#, r#""stnace""#, r#"the nearest is "stance""#),
     ] {
         let message = Humanoid::from_json(&model, STORED.replace(right, wrong))

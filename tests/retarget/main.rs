@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod arms;
 #[cfg(feature = "json")]
 mod bone_maps;
 mod characters;

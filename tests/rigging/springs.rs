@@ -219,3 +219,113 @@ fn a_long_chain_comes_to_rest_hanging_straight() {
         assert!(miss < 1e-3, "{miss} at {stiffness} and {damping}");
     }
 }
+
+#[test]
+fn a_small_sphere_does_not_pass_through_the_middle_of_a_bone() {
+    let bone =
+        |parent, y: f32| sinew::Node::new("", parent, Transform::from_translation(Vec3::Y * y));
+    let skeleton = sinew::Skeleton::new([
+        bone(None, 1.0),
+        bone(Some(0), -0.3),
+        bone(Some(1), -0.3),
+        bone(None, 0.0),
+    ])
+    .unwrap();
+    for (height, speed, rate) in [
+        (0.85, 0.3, 60.0),
+        (0.55, 0.3, 144.0),
+        (0.55, 1.5, 30.0),
+        (0.8, 1.0, 60.0),
+    ] {
+        let chain = SpringChain::new(0..3, SpringOptions::default().with_radius(0.005))
+            .with_colliders([Collider::sphere(3, Vec3::ZERO, 0.03)]);
+        let mut springs = Springs::new(&skeleton, [chain]).unwrap();
+        for frame in 0..(0.4 / speed * rate) as u16 {
+            let (mut pose, ball) = (
+                Pose::new(&skeleton),
+                Vec3::new(f32::from(frame) / rate * speed - 0.25, height, 0.0),
+            );
+            pose.set_local(3, Transform::from_translation(ball));
+            springs.update(&mut pose, Affine3A::IDENTITY, rate.recip());
+            for [start, end] in
+                [[0, 1], [1, 2]].map(|ends| ends.map(|joint| position(&pose, joint)))
+            {
+                let nearest = start.lerp(
+                    end,
+                    ((ball - start).dot(end - start) / 0.09).clamp(0.0, 1.0),
+                );
+                let is_beside = (end.y..start.y).contains(&height);
+                assert!(
+                    nearest.distance(ball) > 0.033 && (!is_beside || nearest.x > ball.x),
+                    "{height} {speed} {frame}"
+                );
+            }
+        }
+    }
+}
+
+/// Eight strands around the hips, and a leg that kicks between two of them. Gives how often the leg was outside the hem.
+fn kicks_through_a_skirt(is_tied: bool) -> usize {
+    let mut nodes = vec![sinew::Node::new(
+        "leg",
+        None,
+        Transform::from_translation(Vec3::Y),
+    )];
+    for strand in 0..8_u8 {
+        let out = Vec3::Z.rotate_y((f32::from(strand) + 0.5) * std::f32::consts::TAU / 8.0);
+        nodes.push(sinew::Node::new(
+            "",
+            None,
+            Transform::from_translation(Vec3::Y + out * 0.17),
+        ));
+        for _ in 0..3 {
+            nodes.push(sinew::Node::new(
+                "",
+                Some(nodes.len() - 1),
+                Transform::from_translation(out * 0.04 - Vec3::Y * 0.16),
+            ));
+        }
+    }
+    let (skeleton, tops) = (
+        sinew::Skeleton::new(nodes).unwrap(),
+        (0..8).map(|strand| 1 + 4 * strand),
+    );
+    let leg = Collider::capsule(0, [Vec3::ZERO, Vec3::NEG_Y * 0.8], 0.05);
+    let chains = tops.clone().map(|top| {
+        SpringChain::new(top..top + 4, SpringOptions::default()).with_colliders([leg.clone()])
+    });
+    let mut springs = Springs::new(&skeleton, chains).unwrap();
+    if is_tied {
+        springs = springs.with_ties(tops.chain([1])).unwrap();
+    }
+    let mut pose = Pose::new(&skeleton);
+    let mut is_through = |frame: usize| {
+        let kick = Quat::from_rotation_x(-0.55 * (1.0 - (frame as f32 * 0.1).cos()));
+        pose.reset();
+        pose.set_local(0, Transform::new(Vec3::Y, kick, Vec3::ONE));
+        springs.update(&mut pose, Affine3A::IDENTITY, FRAME);
+        let hem = position(&pose, 4).midpoint(position(&pose, 32));
+        (kick.inverse() * (hem - Vec3::Y)).z < 0.04
+    };
+    let mut count = 0;
+    crate::support::counting::assert_steady(200, |frame| count += usize::from(is_through(frame)));
+    count
+}
+
+#[test]
+fn a_leg_does_not_come_through_a_skirt_that_is_tied() {
+    assert!(kicks_through_a_skirt(false) > 50);
+    assert_eq!(kicks_through_a_skirt(true), 0);
+    let (springs, _) = tail(Transform::IDENTITY, chain());
+    for (joints, says) in [
+        (&[1][..], "needs two chains"),
+        (&[1, 2], "no chain starts at"),
+    ] {
+        let error = springs
+            .clone()
+            .with_ties(joints.iter().copied())
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(says), "{error}");
+    }
+}

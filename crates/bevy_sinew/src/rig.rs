@@ -87,6 +87,17 @@ impl Rig {
         self.0.reach(limb, target.to_array().into(), weight)
     }
 
+    /// As [`reach`](Self::reach), with a rotation too.
+    pub fn reach_transform(
+        &mut self,
+        limb: &str,
+        target: Transform,
+        weight: f32,
+    ) -> Result<(), Error> {
+        self.0
+            .reach(limb, placement_of(target.compute_affine()), weight)
+    }
+
     /// As [`sinew::Character::set_foot_weight`].
     pub fn set_foot_weight(&mut self, weight: f32) {
         self.0.set_foot_weight(weight);
@@ -109,6 +120,32 @@ impl Rig {
             .map(|target| placement_of(target.compute_affine()));
         self.with(animator, |character| {
             character.set_warp_target(window, target)
+        })
+    }
+
+    /// As [`sinew::Character::set_limb_warp_target`], and otherwise as [`set_warp_target`](Self::set_warp_target).
+    pub fn set_limb_warp_target(
+        &mut self,
+        animator: &mut Animator,
+        window: &str,
+        limb: &str,
+        target: Transform,
+    ) -> Result<(), Error> {
+        let target = placement_of(target.compute_affine());
+        self.with(animator, |character| {
+            character.set_limb_warp_target(window, limb, target)
+        })
+    }
+
+    /// As [`sinew::Character::pair`]. Lining up moves each entity as root motion does.
+    pub fn pair(
+        &mut self,
+        animator: &mut Animator,
+        (other, its_animator): (&mut Self, &mut Animator),
+        paired: sinew::character::PairedAction<'_>,
+    ) -> Result<(), Error> {
+        self.with(animator, |own| {
+            other.with(its_animator, |other| own.pair(other, paired))
         })
     }
 

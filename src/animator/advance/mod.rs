@@ -17,3 +17,4 @@ mod transitions;
 mod warp;
 
 pub(super) use pieces::advance;
+pub(super) use warp::until_edges;

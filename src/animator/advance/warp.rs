@@ -56,17 +56,25 @@ pub(super) fn come_nearer(playback: &mut Playback, travel: Displacement) {
 
 /// The distance in phase to the end of a warp's window, if that is open.
 fn until_closed(playing: &Playing<'_>, warp: &Warp) -> Option<f64> {
-    let is_open = |distance: f64| playing.open_windows(distance) & warp.window_bit != 0;
-    if playing.playhead.state != warp.state || !is_open(0.0) {
-        return None;
-    }
+    let is_open =
+        playing.playhead.state == warp.state && playing.open_windows(0.0) & warp.window_bit != 0;
+    is_open
+        .then(|| until_edges(playing, warp.window_bit))
+        .flatten()
+        .map(|[_, end]| end)
+}
+
+/// The distances in phase at which a window is next open, and at which it then closes.
+pub(in crate::animator) fn until_edges(playing: &Playing<'_>, window_bit: u32) -> Option<[f64; 2]> {
+    let is_open = |distance: f64| playing.open_windows(distance) & window_bit != 0;
     let edges = std::iter::successors(Some(0.0), |&after| {
-        Some(playing.next_window_edge(warp.window_bit, after))
+        Some(playing.next_window_edge(window_bit, after))
     });
-    edges
-        .take(MOST_EDGES)
-        .take_while(|edge| edge.is_finite())
-        .find(|&edge| !is_open(edge))
+    let mut edges = edges.take(MOST_EDGES).take_while(|edge| edge.is_finite());
+    Some([
+        edges.find(|&edge| is_open(edge))?,
+        edges.find(|&edge| !is_open(edge))?,
+    ])
 }
 
 /// Each piece makes up as much of what the clip would miss the goal by as it has of the clip's

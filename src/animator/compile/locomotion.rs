@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use super::clip::{Draft, Inherited, draft};
 use super::settings::check_settings;
+use crate::anatomy::Anatomy;
 use crate::animator::describe::description::Description;
 use crate::animator::describe::motion::{Motion, Source};
 use crate::animator::graph::CurveId;
 use crate::error::{Error, require};
 use crate::locomotion::matching::Matching;
-use crate::locomotion::{Gaits, Locomotion};
+use crate::locomotion::{AnimalGaits, Gaits, Locomotion};
 use crate::retarget::Mirror;
 use crate::snapshot::Fingerprint;
 
@@ -97,13 +98,15 @@ fn draft_gaits(
         add().map_err(|error| motion.origin.locate(error))?;
     }
     let key = Fingerprint::new().text(place).finish() as u16;
-    let (gaits, played) = Gaits::new(description.names.humanoid(place)?, &clips, key.into())?;
-    drafts.push(draft(description, place, &motions[gaits.idle], &PLAIN)?);
+    let (idle, locomotion, played) = match description.names.anatomy(place)? {
+        Anatomy::Humanoid(own) => Gaits::new(own, &clips, key.into())
+            .map(|(own, played)| (own.idle, Locomotion::Gaits(own), played))?,
+        Anatomy::Creature(own) => AnimalGaits::new(own, &clips)
+            .map(|(own, played)| (own.idle, Locomotion::Animal(own), played))?,
+    };
+    drafts.push(draft(description, place, &motions[idle], &PLAIN)?);
     drafts[motions.len()].events.clear();
-    for (own, clip) in drafts
-        .iter_mut()
-        .zip(played.iter().chain([&played[gaits.idle]]))
-    {
+    for (own, clip) in drafts.iter_mut().zip(played.iter().chain([&played[idle]])) {
         own.node.curves = clip
             .curves()
             .map(|(name, curve)| (CurveId::of(name), curve.clone()))
@@ -112,5 +115,5 @@ fn draft_gaits(
         (own.node.clip, own.node.start, own.node.length) =
             (clip.clone(), 0.0, clip.duration().into());
     }
-    Ok((Locomotion::Gaits(gaits), drafts))
+    Ok((locomotion, drafts))
 }

@@ -104,10 +104,13 @@ impl Plan {
     }
 
     fn warn_of_losses(self, asset: &Asset, carried: Option<&Original>, document: &mut Output) {
+        if !asset.springs.ties().is_empty() {
+            document.warn("the ties between spring chains are left out; a .sinew file keeps them");
+        }
         let Some(vrm) = asset.vrm.as_deref().filter(|_| self != Self::Omit) else {
             let kept = carried.map_or(&[][..], |original| &original.bones);
-            if asset.bones != kept || asset.stance.is_some() {
-                document.warn("the humanoid's declared bones are left out, and will be detected; a .sinew file keeps them");
+            if asset.bones != kept || asset.stance.is_some() || !asset.chains.is_empty() {
+                document.warn("the declared bones are left out, and will be detected; a .sinew file keeps them");
             }
             return;
         };

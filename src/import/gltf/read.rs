@@ -97,6 +97,7 @@ pub(in crate::import) fn read(
         )
     });
     let mut asset = Asset {
+        chains: Default::default(),
         springs: read_springs(&document, &nodes.skeleton)?,
         model: Model::new(&nodes.skeleton, skins, parts)?.with_clips(clips)?,
         constraints: read_constraints(&document, &nodes.skeleton)?,

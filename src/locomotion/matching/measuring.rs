@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Affine3A, Vec3};
 
 use super::cutting::{loops, sound_runs, unrolled};
-use super::oddness::Posture;
+use super::oddness::{Measured, Posture};
 use super::samples::{SAMPLES_PER_SECOND, Sample, around, sample, samples_in, smoothed};
 use super::segment::{Frame, Segment, Step};
 use super::steps::Walk;
@@ -24,9 +24,6 @@ const UNROLLED: f32 = 2.5;
 const SMOOTHING: f32 = 0.18;
 /// Every so many samples are a frame.
 const STRIDE: usize = 2;
-
-/// With the posture in each of its frames.
-pub(super) type Measured = (Segment, Vec<Posture>);
 
 pub(super) struct Measurer<'a> {
     pub humanoid: &'a Humanoid,

@@ -4,9 +4,8 @@
 
 use glam::Vec3;
 
-use super::measuring::Measured;
 use super::samples::{dilated, quantile};
-use super::segment::Frame;
+use super::segment::{Frame, Segment};
 
 /// For each of a posture's measures, in leg lengths: how far above the usual it may be.
 const LEEWAY: [f32; MEASURES] = [0.1, 0.13, 0.16, 0.16, 0.13];
@@ -18,6 +17,9 @@ const ODD: f32 = 0.04;
 const ODDEST: f32 = 12.0;
 /// So many frames before and after a gesture belong to it.
 const LEAD: usize = 10;
+
+/// With the posture in each of its frames.
+pub(super) type Measured = (Segment, Vec<Posture>);
 
 /// How low the hips and the head are, how high the higher hand is, how far the further hand is out, and how high the head is,
 /// in leg lengths.

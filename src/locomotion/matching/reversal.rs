@@ -1,7 +1,7 @@
 //! Finding walks that pass for a walk backwards when they are played so, for takes that have none.
 
 use super::coverage::{Coverage, SECTORS};
-use super::measuring::Measured;
+use super::oddness::Measured;
 use super::samples::runs;
 use super::segment::Segment;
 

@@ -55,8 +55,8 @@ pub(super) fn sample(
         let sample = Sample {
             middle: body.middle(&pose),
             hips: pose.model_position(body.hips),
-            soles: body.soles.map(|sole| sole.read(&pose)),
-            ankles: body.soles.map(|sole| pose.model_position(sole.ankle)),
+            soles: [0, 1].map(|foot| body.soles[foot].read(&pose)),
+            ankles: [0, 1].map(|foot| pose.model_position(body.soles[foot].ankle)),
             head: head.unwrap_or(shoulders[0].midpoint(shoulders[1])),
             bones: Vec::from_iter(bones.iter().map(|&bone| pose.model_position(bone))),
             heading,

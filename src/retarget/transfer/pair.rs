@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::anatomy::offsets::Offsets;
 use crate::anatomy::rig::Rig;
 
 #[derive(Debug)]
@@ -12,6 +13,8 @@ pub(in crate::retarget) struct Pair {
     pub scale: f32,
     /// Whether limbs must point as the source's do, so that only the trunk can make contact.
     pub keeps_limbs: bool,
+    /// The target's.
+    pub offsets: Offsets,
 }
 
 impl Pair {

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
+use super::arms::{Arms, Moment};
 use super::contact::{self, Plant};
 use super::extras::Extras;
 use super::hands;
-use super::keys::Keys;
 use super::pair::Pair;
 use super::planting::{self, Step};
 use super::travel::{Waypoint, travels_on_hips};
 use super::turns::Turns;
 use super::twist::Twists;
 use crate::anatomy::bones::{LEGS, SIDES};
+use crate::anatomy::offsets::Offsets;
 use crate::anatomy::posture::Posture;
 use crate::anatomy::rig::Rig;
 use crate::clip::{Channel, Clip, Property};
 use crate::pose::{ModelPose, Pose};
+use crate::retarget::keys::Keys;
 
 /// How fast contact may raise or lower the body, in leg lengths a second. When a foot lets go, the
 /// knees straighten at this pace, and the body does not jump.
@@ -25,6 +27,8 @@ const FASTEST_RISE: f32 = 1.0;
 pub(in crate::retarget) struct Transfer {
     pub pair: Pair,
     turns: Turns,
+    /// If the target has skin to keep them out of.
+    arms: Option<Arms>,
     twists: Twists,
     extras: Extras,
     /// By the source's node.
@@ -34,12 +38,18 @@ pub(in crate::retarget) struct Transfer {
 
 impl Transfer {
     /// `namesakes` has the target's node for each of the source's.
-    pub fn new(source: &Arc<Rig>, target: &Arc<Rig>, namesakes: &[Option<usize>]) -> Self {
+    pub fn new(
+        source: &Arc<Rig>,
+        target: &Arc<Rig>,
+        offsets: &Offsets,
+        namesakes: &[Option<usize>],
+    ) -> Self {
         let pair = Pair {
             source: source.clone(),
             target: target.clone(),
             scale: target.leg_length / source.leg_length,
             keeps_limbs: false,
+            offsets: offsets.clone(),
         };
         let turns = Turns::new(&pair);
         let skeleton = source.skeleton();
@@ -52,6 +62,7 @@ impl Transfer {
         }
         Self {
             twists: Twists::new(target),
+            arms: Arms::new(&pair),
             extras: Extras::new(&pair, namesakes, &is_read),
             pair,
             turns,
@@ -101,10 +112,16 @@ impl Transfer {
             &self.source_at(clip, 0.0),
             &self.source_at(clip, clip.duration()),
         );
-        let (path, plants) = self.first_pass(clip, &times, loops);
+        let (path, plants, moments) = self.first_pass(clip, &times, loops);
+        let shifts = Arms::shifts(pair, &moments, &times, loops);
         let follows_hips = travels_on_hips(pair, &path);
         let second_pass = |most_rises: &[f32]| {
-            let mut keys = Keys::new(&pair.target, &times);
+            let mut keys = Keys::new(
+                pair.target.skeleton(),
+                &pair.target.stance,
+                self.posed(),
+                &times,
+            );
             let mut rises = Vec::new();
             for (frame, &time) in times.iter().enumerate() {
                 let from = self.source_at(clip, time);
@@ -116,6 +133,11 @@ impl Transfer {
                     Some(plants[frame]).filter(|_| !pair.keeps_limbs),
                     most_rises[frame],
                 ));
+                if let Some(shifts) = shifts.get(frame) {
+                    self.arms
+                        .iter()
+                        .for_each(|arms| arms.clear(pair, &moments[frame], shifts, &mut to));
+                }
                 if self.joins_hands {
                     hands::join(pair, &from, &mut to);
                 }
@@ -132,7 +154,14 @@ impl Transfer {
         } else {
             second_pass(&eased).0
         }
-        .finish()
+        .finish(pair.target.leg_length)
+    }
+
+    /// The target's nodes that get keys from its posture.
+    fn posed(&self) -> impl Iterator<Item = usize> {
+        let rig = &self.pair.target;
+        let linked = rig.bones.iter().chain(&rig.followers).map(|link| link.node);
+        linked.chain([rig.figure.hips()]).chain(rig.root)
     }
 
     fn source_at(&self, clip: &Clip, time: f32) -> Posture {
@@ -141,15 +170,15 @@ impl Transfer {
         self.pair.source.posture(&ModelPose::new(&pose))
     }
 
-    /// A first pass shows how the source travels, and how the feet slip if nothing holds them.
+    /// A first pass shows how the source travels, how the feet slip if nothing holds them, and where the arms are in the body.
     fn first_pass(
         &self,
         clip: &Clip,
         times: &[f32],
         loops: bool,
-    ) -> (Vec<Waypoint>, Vec<[Plant; 2]>) {
+    ) -> (Vec<Waypoint>, Vec<[Plant; 2]>, Vec<[Moment; 2]>) {
         let pair = &self.pair;
-        let mut path = Vec::new();
+        let (mut path, mut moments) = (Vec::new(), Vec::new());
         let mut ankles = Vec::new();
         let mut steps = [Vec::new(), Vec::new()];
         let mut before: Option<(Posture, Posture)> = None;
@@ -158,6 +187,10 @@ impl Transfer {
             let mut to = self.turns.copy(pair, &from);
             contact::settle(pair, &from, &mut to, None, f32::INFINITY);
             path.push(Waypoint::new(pair, &from));
+            moments.extend(
+                (self.arms.as_ref().filter(|_| !pair.keeps_limbs))
+                    .map(|arms| arms.study(pair, &from, &to)),
+            );
             ankles.push(LEGS.map(|leg| to.positions[pair.target.figure.required(leg[2])]));
             let (from_before, to_before) = before
                 .as_ref()
@@ -181,7 +214,7 @@ impl Transfer {
                 correction: corrections[side][frame],
             })
         });
-        (path, plants.collect())
+        (path, plants.collect(), moments)
     }
 }
 

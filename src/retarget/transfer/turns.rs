@@ -120,6 +120,7 @@ impl Turns {
             source,
             target,
             scale,
+            offsets,
             ..
         }: &Pair,
         from: &Posture,
@@ -135,6 +136,7 @@ impl Turns {
         {
             to.turns[node] = self.0[node].map_or(to.turns[carrier], |turn| turn.in_posture(from));
         }
+        to.offset(offsets, hips, &target.bones);
         target.lay_out(&mut to);
         let pelvis =
             target.standing_pelvis() + (source.pelvis(from) - source.standing_pelvis()) * *scale;

@@ -60,7 +60,7 @@ impl Twists {
         for link in &rig.followers {
             posture.turns[link.node] = posture.turns[link.carrier];
         }
-        rig.place(&rig.followers, posture);
+        posture.place(&rig.stance, &rig.followers);
         let before = posture.turns.clone();
         for twisting in &self.0 {
             let turn =

@@ -331,7 +331,10 @@ impl Leg {
             );
         }
         let ankle = foot.translation;
-        let length = (knee - hip).length() + (ankle - knee).length();
+        let length = match self.limb.hock() {
+            None => (knee - hip).length() + (ankle - knee).length(),
+            Some(_) => splat(simd, sole.leg_length),
+        };
         let mut reach = Reach {
             lengths: [(ankle - hip).length().at_least(length * STRAIGHT), length],
             heading: forward.x.arctangent(forward.z),
@@ -429,7 +432,8 @@ impl Leg {
             to_target,
             #[inline(always)]
             || self.hinge(bones, upper),
-        );
+        )
+        .filter(|_| self.limb.hock().is_none());
         if let Some((turn, lanes)) = flexed {
             lower = WideVec3::select(lanes, turn.rotate(lower), lower);
         }
@@ -450,7 +454,10 @@ impl Leg {
             ],
             is_solved: are_found
                 & bones.above(ankle).1
-                & Flags::<S>::splat(easy.token(), !self.limb.has_loose_end()),
+                & Flags::<S>::splat(
+                    easy.token(),
+                    !self.limb.has_loose_end() && self.limb.hock().is_none(),
+                ),
             ankle: reach.ankle,
             flexed,
             orientation: turn * bones.orientations[bones.ancestry.place(ankle)].0,

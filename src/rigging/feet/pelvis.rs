@@ -1,10 +1,11 @@
-//! How high the pelvis is carried over the feet.
+//! How high the pelvis is carried over the feet, and how it tilts.
 
-use glam::{FloatExt, Vec3};
+use glam::{FloatExt, Mat2, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::foot::{End, Foot};
 use super::plan::{FootPlan, Plan};
 use super::solver::{FootSolver, Frame};
+use crate::anatomy::geometry::swing;
 use crate::math::easing::{Damped, smoothstep};
 
 /// Of the spring that the pelvis follows its legs by.
@@ -16,6 +17,12 @@ const CROUCH: f32 = 0.3;
 /// A swinging foot is nearly at its foothold so many seconds before it lands, and the pelvis must be ready by then. On the level
 /// that counts for at most so many leg lengths of the body's way, or a sprinter would crouch.
 const EARLY: [f32; 2] = [0.06, 0.12];
+
+/// Feet that are this many leg lengths from the middle tilt the body by half of their slope. So it pitches more than it rolls.
+const NARROWEST: f32 = 0.15;
+const STEEPEST: f32 = 0.9;
+/// Of the spring that it tilts by.
+const TILTING: f32 = 12.0;
 
 /// A foot that is about to land, which the pelvis makes ready for.
 #[derive(Clone, Copy)]
@@ -58,6 +65,35 @@ pub(super) fn level_of(feet: &[Foot], gait: Option<&Plan>) -> f32 {
 }
 
 impl FootSolver {
+    /// For a body on more than two legs, whose tops have this `middle`: its turn to lie along the ground under its feet, and how far
+    /// it would be raised if every leg reached.
+    #[inline(never)]
+    pub(super) fn tilt(&mut self, frame: &Frame, middle: Vec3) -> (Quat, f32) {
+        let (weight, share) = (frame.weights()[1], (self.feet.len() as f32).recip());
+        let prints = || self.feet.iter().map(|foot| foot.print.base);
+        let mean = prints().sum::<Vec3>() * share;
+        let narrowest = NARROWEST * self.rig.leg_length();
+        let (mut spread, mut rise) = (
+            Mat2::from_diagonal(Vec2::splat(narrowest * narrowest)),
+            Vec2::ZERO,
+        );
+        for point in prints().map(|point| point - mean) {
+            let own = point.xz() * share;
+            spread += Mat2::from_cols(own * point.x, own * point.z);
+            rise += own * point.y;
+        }
+        let fitted = (spread.inverse() * rise).clamp_length_max(STEEPEST);
+        let fitted = Vec3::new(fitted.x, 0.0, fitted.y);
+        let slope = self.body.slope.get_or_insert(Damped::at(fitted));
+        slope.approach(frame.seconds(), fitted, TILTING);
+        let slope = slope.value * weight;
+        let levels = prints().map(|point| weight * point.y - slope.dot(point - middle));
+        (
+            swing(Vec3::Y, Vec3::Y - slope),
+            levels.fold(f32::MAX, f32::min),
+        )
+    }
+
     /// Gives how far the pelvis is raised. The legs need it `drop` below `level`, and the whole ground has risen by `lifted`.
     #[inline(never)]
     pub(super) fn raise_pelvis(

@@ -33,6 +33,8 @@ pub(super) struct Legs {
     pub skeleton: Skeleton,
     pub pelvis: usize,
     pub legs: Vec<Leg>,
+    /// Between the tops of the legs at rest, if there are enough of those for the body to tilt with the ground.
+    pub middle: Option<Vec3>,
     /// Of the pelvis, the legs' joints and the toes.
     pub ancestry: Ancestry,
     /// Of the pelvis and the legs.
@@ -66,6 +68,8 @@ pub(super) struct Body {
     pub seconds_at_rest: f32,
     /// How far the pelvis is raised. None takes it to its place at once.
     pub rise: Option<Damped<f32>>,
+    /// The slope that a body on more than two legs lies along. None takes it there at once.
+    pub slope: Option<Damped<Vec3>>,
 }
 
 /// What one frame is solved for.
@@ -129,12 +133,16 @@ impl FootSolver {
         let joints = legs
             .iter()
             .flat_map(|leg| leg.limb.joints().into_iter().chain(leg.sole.toes));
+        let tops = legs
+            .iter()
+            .map(|leg| rest.model_position(leg.limb.joints()[0]));
         Ok(Self {
             feet: vec![Foot::default(); legs.len()],
             body: Body::default(),
             rig: Arc::new(Legs {
                 skeleton: skeleton.clone(),
                 ancestry: Ancestry::new(skeleton, joints.chain([pelvis])),
+                middle: (legs.len() > 2).then(|| tops.sum::<Vec3>() / legs.len() as f32),
                 pelvis,
                 legs,
                 fingerprint,
@@ -229,5 +237,8 @@ impl Plain for Body {
         fields.vectors([&mut self.travel]);
         fields.number(&mut self.seconds_at_rest);
         fields.optional(&mut self.rise, |fields, rise| fields.damped([rise]));
+        fields.optional(&mut self.slope, |fields, own| {
+            fields.vectors([&mut own.value, &mut own.rate])
+        });
     }
 }

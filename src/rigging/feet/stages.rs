@@ -110,7 +110,6 @@ impl Legs {
                 turning |= 1 << lane;
             }
         }
-        pelvis.turns = Flags::<S>::from_bitmask(simd, turning);
 
         let input = PoseLanes::new(self.skeleton.rest_locals(), poses);
         let composed = self
@@ -153,7 +152,19 @@ impl Legs {
             }
         }
 
-        working(&mut lanes).for_each(|(lane, work)| pelvis.rise.set_lane(lane, work.level()));
+        for (lane, work) in working(&mut lanes) {
+            let level = match self.middle {
+                Some(middle) => {
+                    let (turn, level) = work.solver.tilt(work.frame, middle);
+                    pelvis.turn.set_lane(lane, turn);
+                    turning |= 1 << lane;
+                    level
+                }
+                None => work.level(),
+            };
+            pelvis.rise.set_lane(lane, level);
+        }
+        pelvis.turns = Flags::<S>::from_bitmask(simd, turning);
         let drops = pelvis.make_room(simd, &mut reaches);
         let mut chosen = 0;
         for (
@@ -332,7 +343,7 @@ impl Leg {
         }
     }
 
-    /// For a leg that is scaled unevenly, is nearly straight, or has a foot that hangs elsewhere.
+    /// For a leg that is scaled unevenly, is nearly straight, has three bones, or has a foot that hangs elsewhere.
     #[inline(never)]
     fn bend_alone(&self, pose: &mut Pose, ankle: Vec3, twist: Quat, orientation: Quat) {
         let [hip, _, foot] = self.limb.joints();

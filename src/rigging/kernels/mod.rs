@@ -4,6 +4,7 @@
 //! it gives back. Those that every character of a crowd needs take a character in each lane of a register.
 //! Each name says its space, where that is not model space.
 
+pub(crate) mod fold;
 pub(crate) mod geometry;
 pub(super) mod rigid_limb;
 pub(super) mod sight;

@@ -18,7 +18,7 @@ pub struct SpringOptions {
     pub damping: f32,
     /// An acceleration along the world's axes. The default is 9.8 down y.
     pub gravity: Vec3,
-    /// How far the tail stays from colliders. The default is 0.02.
+    /// How far the bone stays from colliders. The default is 0.02.
     pub radius: f32,
 }
 
@@ -112,7 +112,7 @@ impl SpringChain {
         Self { tip, ..self }
     }
 
-    /// Adds shapes that the tails stay out of.
+    /// Adds shapes that its bones stay out of.
     pub fn with_colliders(mut self, colliders: impl IntoIterator<Item = Collider>) -> Self {
         self.colliders.extend(colliders);
         self

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::collider::Shape;
-use super::layout::{Layout, Strand};
+use super::layout::{Bone, Layout, Rung};
 use crate::simd::*;
 
 /// Pushing a tail out of one collider can push it into another.
@@ -34,6 +34,29 @@ impl<S: Simd> Placed<S> {
             per_square: axis.length_squared().at_least(LEAST_SQUARE).reciprocal(),
         }
     }
+
+    /// Where a line comes nearest to a capsule's core: the share of the line's `way`, and the core's point from its `start`.
+    #[inline(always)]
+    fn nearest_to(&self, start: WideVec3<S>, way: WideVec3<S>) -> (Floats<S>, WideVec3<S>) {
+        let (own, square, across) = (
+            self.start - start,
+            way.length_squared().at_least(LEAST_SQUARE),
+            way.dot(self.axis),
+        );
+        let (on_way, on_axis) = (own.dot(way), own.dot(self.axis));
+        // For lines that are about parallel, any start will do.
+        let skew = (square - across * across * self.per_square).at_least(square * 1e-3);
+        let share = ((on_way - across * on_axis * self.per_square) / skew)
+            .at_least(0.0)
+            .at_most(1.0);
+        let core = self.axis.scaled_sum(
+            (share.madd(across, -on_axis) * self.per_square)
+                .at_least(0.0)
+                .at_most(1.0),
+            own,
+        );
+        ((core.dot(way) / square).at_least(0.0).at_most(1.0), core)
+    }
 }
 
 /// What confines all bones at one moment.
@@ -62,17 +85,16 @@ impl<S: Simd> Orbit<S> {
 }
 
 impl<S: Simd> Confinement<'_, S> {
-    /// The nearest that a bone of this `length` from `head` comes to `wanted`, with its tail `radius` clear of the colliders.
+    /// The nearest that a bone of this `length` from `head` comes to `wanted`, clear of the colliders.
     #[inline(always)]
     pub fn confine(
         &self,
-        strand: &Strand,
+        bone: &Bone,
         head: WideVec3<S>,
         wanted: WideVec3<S>,
         length: Floats<S>,
-        radius: f32,
     ) -> WideVec3<S> {
-        let simd = length.token();
+        let (simd, strand) = (length.token(), &self.layout.strands[bone.strand]);
         let mut orbit = Orbit {
             normal: None,
             hub: head,
@@ -102,8 +124,10 @@ impl<S: Simd> Confinement<'_, S> {
         // A lane that one pass leaves alone is left alone by the next, so it does not matter how many the others need.
         for _ in 0..COLLISION_PASSES {
             let mut any_hit = false;
-            for &shape in &strand.colliders {
-                any_hit |= self.push_out(shape, &orbit, radius, &mut direction);
+            for (&shape, &clearance) in strand.colliders.iter().zip(&bone.clearances) {
+                any_hit |= self.push_out(shape, &orbit, bone.options.radius, &mut direction);
+                any_hit |=
+                    clearance > 0.0 && self.push_aside(shape, &orbit, clearance, &mut direction);
             }
             if !any_hit {
                 break;
@@ -115,6 +139,62 @@ impl<S: Simd> Confinement<'_, S> {
                 .normalize_or_zero()
                 .scaled_sum(orbit.spoke, orbit.hub - head),
             None => direction * length,
+        }
+    }
+
+    /// Turns a bone that cuts a capsule between its ends, until it grazes that. Gives whether any lane's did.
+    #[inline(always)]
+    fn push_aside(
+        &self,
+        shape: usize,
+        orbit: &Orbit<S>,
+        clearance: f32,
+        direction: &mut WideVec3<S>,
+    ) -> bool {
+        let (clearance, tail) = (self.scale * clearance, *direction * orbit.spoke);
+        let (share, core) = self.shapes[shape].nearest_to(orbit.hub, tail);
+        let gap = (tail * share - core).length_squared();
+        let hits = gap.simd_lt(clearance * clearance * (1.0 - TOUCHING))
+            & share.simd_gt(0.0)
+            & share.simd_lt(1.0);
+        if !hits.any_true() {
+            return false;
+        }
+        // A head that is inside can graze nothing, so it comes to be left alone.
+        let (distance, toward) = (core.length(), orbit.flat(core));
+        let clearance = clearance
+            .at_most((distance - clearance).madd(3.0, distance))
+            .at_least(0.0);
+        let per_length = toward.length_squared().inverse_root();
+        let cosine = ((distance - clearance) * (distance + clearance))
+            .at_least(0.0)
+            .sqrt()
+            * per_length;
+        let turns = hits & (direction.dot(toward) * per_length).simd_gt(cosine);
+        *direction = WideVec3::select(
+            turns,
+            onto_cone(*direction, toward * per_length, cosine),
+            *direction,
+        );
+        turns.any_true()
+    }
+
+    /// Draws two tails together until they are at most `longest` apart, and pushes the line between them out of the capsules.
+    #[inline(always)]
+    pub fn tie(&self, rung: &Rung, longest: Floats<S>, tails: &mut [WideVec3<S>; 2]) {
+        let way = tails[1] - tails[0];
+        let pull = way.normalize_or_zero() * ((way.length() - longest).at_least(0.0) * 0.5);
+        *tails = [tails[0] + pull, tails[1] - pull];
+        for &(shape, clearance) in &rung.clearances {
+            let way = tails[1] - tails[0];
+            let (share, core) = self.shapes[shape].nearest_to(tails[0], way);
+            let (out, rest) = (way * share - core, share.one_minus());
+            let depth = (self.scale * clearance - out.length()).at_least(0.0);
+            let push = out.normalize_or_zero() * (depth / share.madd(share, rest * rest));
+            *tails = [
+                push.scaled_sum(rest, tails[0]),
+                push.scaled_sum(share, tails[1]),
+            ];
         }
     }
 

@@ -6,6 +6,9 @@ use glam::Vec3;
 
 use super::chain::{CheckedChain, SpringOptions};
 use super::collider::{CheckedCollider, Shape};
+use crate::anatomy::geometry::Segment;
+use crate::error::{Error, require};
+use crate::pose::{ModelPose, Pose};
 use crate::rigging::ancestry::Ancestry;
 use crate::rigging::{PlaneConstraint, PlaneRotation};
 use crate::skeleton::Skeleton;
@@ -18,6 +21,9 @@ pub(super) const STEP: f64 = 1.0 / STEPS_PER_SECOND as f64;
 /// that of the bone above, if there is one.
 pub(super) const BONE_POINTS: usize = 6;
 
+/// A bone stays this share as far from a collider as its tail does, so that one that starts on the surface need not be a tangent.
+const GRAZING: f32 = 0.97;
+
 /// A copy's points are those of each bone, two for each shape, and the four columns of each centre's frame. They lie along the world's
 /// axes, from the placement's origin, so no scale or mirror matters and they are as exact anywhere.
 #[derive(Debug)]
@@ -25,6 +31,8 @@ pub(super) struct Layout {
     pub skeleton: Skeleton,
     /// What it was built from, for writing it to a file.
     pub chains: Vec<CheckedChain>,
+    /// Likewise: the first joints of chains that are tied together.
+    pub ties: Vec<[usize; 2]>,
     pub strands: Vec<Strand>,
     /// Parents first.
     pub bones: Vec<Bone>,
@@ -34,10 +42,25 @@ pub(super) struct Layout {
     pub centers: Vec<usize>,
     pub ancestry: Ancestry,
     /// The bones, level by level. A bone waits for the one above it, so those of other chains are worked out meanwhile.
-    pub step_order: Vec<usize>,
+    pub levels: Vec<Level>,
     /// The places from each topmost bone down to the last below it, likewise, each with the bone that it heads.
     pub swinging: Vec<(usize, Option<usize>)>,
     pub fingerprint: u64,
+}
+
+/// The bones that have as many others above them.
+#[derive(Debug, Default)]
+pub(super) struct Level {
+    pub bones: Vec<usize>,
+    pub rungs: Vec<Rung>,
+}
+
+/// What ties the tails of two bones together.
+#[derive(Debug)]
+pub(super) struct Rung {
+    pub bones: [usize; 2],
+    /// Each capsule of either chain, with how far the rung stays from its core.
+    pub clearances: Vec<(usize, f32)>,
 }
 
 /// What a chain's bones share.
@@ -74,10 +97,16 @@ pub(super) struct Bone {
     pub options: SpringOptions,
     /// The share of its speed that the tail keeps over a step.
     pub inertia: f32,
+    /// For each of its strand's colliders, how far the bone itself stays from the core. It is 0 where only the tail collides.
+    pub clearances: Vec<f32>,
 }
 
 impl Layout {
-    pub fn new(skeleton: &Skeleton, chains: Vec<CheckedChain>) -> Self {
+    pub fn new(
+        skeleton: &Skeleton,
+        chains: Vec<CheckedChain>,
+        ties: Vec<[usize; 2]>,
+    ) -> Result<Self, Error> {
         let (mut bones, mut strands, mut centers) = (Vec::new(), Vec::new(), Vec::new());
         let (mut shapes, mut carries) = (Shapes::default(), HashMap::new());
         let mut fingerprint = skeleton.fingerprint();
@@ -96,6 +125,7 @@ impl Layout {
                     tail,
                     options,
                     inertia,
+                    clearances: Vec::new(),
                 });
             }
             let carry = chain.center.map_or(0, |node| {
@@ -142,18 +172,75 @@ impl Layout {
         );
         bones.sort_by_key(|bone| ancestry.place(bone.node));
         let swinging = link(&ancestry, &mut bones);
-        Self {
+        let rest = Resting::new(skeleton, &shapes.all);
+        for bone in &mut bones {
+            let (line, colliders) = (rest.line(bone), &strands[bone.strand].colliders);
+            bone.clearances = colliders
+                .iter()
+                .map(|&shape| rest.clearance(shape, line, bone.options.radius))
+                .collect();
+        }
+        let (mut levels, mut depths) = (Vec::<Level>::new(), Vec::new());
+        for (index, bone) in bones.iter().enumerate() {
+            depths.push(bone.above.map_or(0, |above| depths[above] + 1));
+            levels.resize_with(levels.len().max(depths[index] + 1), Level::default);
+            levels[depths[index]].bones.push(index);
+        }
+        let mut strand_bones = vec![Vec::new(); chains.len()];
+        bones
+            .iter()
+            .enumerate()
+            .for_each(|(index, bone)| strand_bones[bone.strand].push(index));
+        let firsts =
+            HashMap::<_, _>::from_iter(strand_bones.iter().map(|own| (bones[own[0]].node, own)));
+        for tie in &ties {
+            let chain = |joint: usize| {
+                let name = (joint < skeleton.node_count())
+                    .then(|| skeleton.name(joint))
+                    .unwrap_or_default();
+                firsts.get(&joint).ok_or_else(|| {
+                    Error::invalid(
+                        "the tie",
+                        format_args!("no chain starts at node {joint}, {name:?}"),
+                    )
+                })
+            };
+            let (one, other) = (chain(tie[0])?, chain(tie[1])?);
+            require!(
+                tie[0] != tie[1] && depths[one[0]] == depths[other[0]],
+                "the tie",
+                "{:?} and {:?} are not two chains that hang side by side",
+                skeleton.name(tie[0]),
+                skeleton.name(tie[1])
+            );
+            for pair in one.iter().zip(*other).map(|(&one, &other)| [one, other]) {
+                let own = pair.map(|bone| &bones[bone]);
+                let mut colliders = own.map(|bone| &strands[bone.strand].colliders[..]).concat();
+                colliders.sort_unstable();
+                colliders.dedup();
+                let (line, radius) = (own.map(|bone| rest.line(bone)[1]), own[0].options.radius);
+                let clearances = colliders
+                    .into_iter()
+                    .map(|shape| (shape, rest.clearance(shape, line, radius)));
+                levels[depths[pair[0]]].rungs.push(Rung {
+                    bones: pair,
+                    clearances: clearances.filter(|own| own.1 > 0.0).collect(),
+                });
+            }
+        }
+        Ok(Self {
             skeleton: skeleton.clone(),
-            step_order: swinging.iter().filter_map(|&(_, bone)| bone).collect(),
-            swinging,
             shapes: shapes.all,
             fingerprint: fingerprint.finish(),
+            levels,
+            swinging,
             chains,
+            ties,
             strands,
             bones,
             centers,
             ancestry,
-        }
+        })
     }
 
     #[inline(always)]
@@ -195,6 +282,53 @@ impl Layout {
             (PlaneRotation::Locked, Tail::Node(tail)) => Some(tail),
             _ => Some(bone.node),
         }
+    }
+}
+
+/// The bones and the colliders in the rest pose.
+struct Resting<'a> {
+    pose: ModelPose,
+    shapes: &'a [CarriedShape],
+}
+
+impl<'a> Resting<'a> {
+    fn new(skeleton: &Skeleton, shapes: &'a [CarriedShape]) -> Self {
+        Self {
+            pose: ModelPose::new(&Pose::new(skeleton)),
+            shapes,
+        }
+    }
+
+    /// A bone's head and tail.
+    fn line(&self, bone: &Bone) -> [Vec3; 2] {
+        let frame = self.pose.transform(bone.node);
+        let tail = match bone.tail {
+            Tail::Node(tail) => self.pose.transform(tail).translation.into(),
+            Tail::Tip(tip) => frame.transform_point3(tip),
+        };
+        [frame.translation.into(), tail]
+    }
+
+    /// How far a line of this `radius` is to stay from a capsule's core. One that was modelled nearer may stay so, as hair that
+    /// grows out of a head must.
+    fn clearance(&self, shape: usize, [start, end]: [Vec3; 2], radius: f32) -> f32 {
+        let CarriedShape {
+            node: Some(node),
+            shape:
+                Shape::Capsule {
+                    ends,
+                    radius: own,
+                    keeps_in: false,
+                },
+            ..
+        } = self.shapes[shape]
+        else {
+            return 0.0;
+        };
+        let [from, to] = ends.map(|end| self.pose.transform(node).transform_point3(end));
+        let distances = (0..=16_u8)
+            .map(|step| Segment::new(from, to).distance(start.lerp(end, f32::from(step) / 16.0)));
+        GRAZING * distances.fold(own + radius, f32::min)
     }
 }
 

@@ -21,11 +21,11 @@ use saving::{Edit, FORMAT};
 pub(crate) use state::Frame;
 use state::State;
 
-use crate::error::Error;
+use crate::error::{Error, require};
 use crate::math::Bounds;
 use crate::pose::{ModelPose, Pose};
 use crate::simd::{InstructionSet, MOST_LANES};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{NodeRef, Skeleton};
 use crate::snapshot;
 
 /// One character's hair, tails and capes, which swing behind its movement. Clone it for another.
@@ -72,7 +72,8 @@ impl Springs {
                 .enumerate()
                 .map(claim)
                 .collect::<Result<_, _>>()?,
-        );
+            Vec::new(),
+        )?;
         Ok(Self {
             teleport_distance: if layout.bones.is_empty() {
                 0.0
@@ -97,6 +98,50 @@ impl Springs {
             teleport_distance: distance,
             ..self
         }
+    }
+
+    /// Ties each of these chains to the next, as the strips of a cape are. Each is given by its first joint, and a skirt's ends
+    /// with its first again. Their tails then part by at most a quarter more than they are posed, and no capsule passes between them.
+    ///
+    /// # Errors
+    /// If there are fewer than two, a joint starts no chain, or one chain hangs from another.
+    pub fn with_ties(
+        self,
+        chains: impl IntoIterator<Item = impl Into<NodeRef>>,
+    ) -> Result<Self, Error> {
+        let joints = chains
+            .into_iter()
+            .map(|joint| joint.into().resolve(self.skeleton(), "the tie"));
+        let joints = joints.collect::<Result<Vec<_>, _>>()?;
+        require!(joints.len() > 1, "the tie", "it needs two chains");
+        let ties = self
+            .ties()
+            .iter()
+            .chain(joints.array_windows())
+            .copied()
+            .collect();
+        self.tied(ties)
+    }
+
+    /// With these ties in place of its own.
+    pub(crate) fn tied(self, ties: Vec<[usize; 2]>) -> Result<Self, Error> {
+        if ties == self.ties() {
+            return Ok(self);
+        }
+        require!(
+            ties.len() <= 2 * self.chains().len(),
+            "the tie",
+            "there may be twice as many ties as chains"
+        );
+        let layout = Layout::new(self.skeleton(), self.chains().to_vec(), ties)?;
+        Ok(Self {
+            layout: Arc::new(layout),
+            ..self
+        })
+    }
+
+    pub(crate) fn ties(&self) -> &[[usize; 2]] {
+        &self.layout.ties
     }
 
     pub(crate) fn skeleton(&self) -> &Skeleton {

@@ -4,13 +4,17 @@ use glam::Vec3;
 
 use super::collider::Shape;
 use super::confinement::{Confinement, Placed};
-use super::layout::{BONE_POINTS, Bone, Layout, STEP, Tail};
+use super::layout::{BONE_POINTS, Bone, Layout, Level, STEP, Tail};
 use crate::pose::Pose;
 use crate::pose::lanes::{PoseLanes, set_in_lanes};
 use crate::pose::locals::{ROTATION, TRANSLATION};
 use crate::rigging::PlaneRotation;
 use crate::rigging::ancestry::Composed;
 use crate::simd::*;
+
+/// Tied tails part by at most this many times their posed distance. So many passes keep all of a level's ties.
+const STRETCH: f32 = 1.25;
+const TYING_PASSES: usize = 3;
 
 /// A value at the last frame or step, and at this one.
 #[derive(Clone, Copy)]
@@ -32,6 +36,18 @@ struct SwingingBone<S: Simd> {
     turn: WideQuat<S>,
 }
 
+/// A bone within a step, before it is confined.
+#[derive(Clone, Copy)]
+struct Swing<S: Simd> {
+    head: WideVec3<S>,
+    wanted: WideVec3<S>,
+    length: Floats<S>,
+    /// Its direction as posed, and that as the bones above have turned it, which is by `above`.
+    posed: WideVec3<S>,
+    rest: WideVec3<S>,
+    above: WideQuat<S>,
+}
+
 /// How the characters have moved since the last frame.
 pub(super) struct Motion<S: Simd> {
     /// The placements, without their translations.
@@ -50,6 +66,8 @@ pub(super) struct Simulation<'a, S: Simd> {
     bones: ArenaVec<'a, SwingingBone<S>>,
     shapes: ArenaVec<'a, [Moving<S>; 2]>,
     placed: ArenaVec<'a, Placed<S>>,
+    /// By bone, if any are tied.
+    swings: ArenaVec<'a, Swing<S>>,
 }
 
 impl<S: Simd> Moving<S> {
@@ -74,6 +92,15 @@ impl<S: Simd> Moving<S> {
     fn advance(&mut self, lanes: Flags<S>, now: WideVec3<S>) {
         self.before = WideVec3::select(lanes, self.now, self.before);
         self.now = WideVec3::select(lanes, now, self.now);
+    }
+}
+
+impl<S: Simd> Swing<S> {
+    #[inline(always)]
+    fn tail(&self) -> WideVec3<S> {
+        self.wanted
+            .normalize_or_zero()
+            .scaled_sum(self.length, self.head)
     }
 }
 
@@ -109,6 +136,7 @@ impl<'a, S: Simd> Simulation<'a, S> {
                     bones: ArenaVec::with_capacity_in(layout.bones.len(), arena),
                     shapes: ArenaVec::with_capacity_in(layout.shapes.len(), arena),
                     placed: ArenaVec::with_capacity_in(layout.shapes.len(), arena),
+                    swings: ArenaVec::new_in(arena),
                     simd,
                     layout,
                 };
@@ -274,7 +302,7 @@ impl<'a, S: Simd> Simulation<'a, S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let (simd, layout, lanes, progress) = (self.simd, self.layout, *lanes, *progress);
+                let (layout, lanes, progress) = (self.layout, *lanes, *progress);
                 self.placed.clear();
                 for (own, [start, other]) in layout.shapes.iter().zip(&self.shapes) {
                     self.placed.push(Placed::new(
@@ -282,49 +310,140 @@ impl<'a, S: Simd> Simulation<'a, S> {
                         [start.at(progress), other.at(progress)],
                     ));
                 }
-                let confinement = Confinement {
-                    layout,
-                    shapes: &self.placed,
-                    scale: self.scale,
-                };
-                let per_acceleration = self.scale * (STEP * STEP) as f32;
-                for &index in &layout.step_order {
-                    let (bone, own) = (&layout.bones[index], &self.bones[index]);
-                    let (posed, length) = own.posed.turned_at(progress);
-                    let (head, above) = match bone.above {
-                        Some(above) => {
-                            let (above, (way, distance)) =
-                                (&self.bones[above], own.posed_head.turned_at(progress));
-                            (
-                                above.turn.rotate(way).scaled_sum(distance, above.head),
-                                above.turn,
-                            )
+                for level in &layout.levels {
+                    if level.rungs.is_empty() {
+                        for &index in &level.bones {
+                            self.settle_swing(index, &self.swing(index, progress), lanes);
                         }
-                        None => (own.posed_head.at(progress), WideQuat::identity(simd)),
-                    };
-                    let rest = above.rotate(posed);
-                    let pull = rest.scaled_sum(
-                        splat(simd, bone.options.stiffness),
-                        WideVec3::splat(simd, bone.options.gravity),
-                    );
-                    let coasted = (own.position.now - own.position.before)
-                        .scaled_sum(splat(simd, bone.inertia), own.position.now - head);
-                    let wanted = pull.scaled_sum(per_acceleration, coasted);
-                    let swung = confinement.confine(
-                        &layout.strands[bone.strand],
-                        head,
-                        wanted,
-                        length,
-                        bone.options.radius,
-                    );
-                    let own = &mut self.bones[index];
-                    own.position.advance(lanes, head + swung);
-                    own.deflection
-                        .advance(lanes, posed.scaled_sum(-length, swung));
-                    own.turn =
-                        WideQuat::from_arc(rest, swung * length.at_least(1e-18).reciprocal())
-                            * above;
-                    own.head = head;
+                        continue;
+                    }
+                    for &index in &level.bones {
+                        self.note(index, self.swing(index, progress));
+                    }
+                    self.tie(level);
+                    for &index in &level.bones {
+                        self.settle_swing(index, &self.swings[index].clone(), lanes);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Where a bone would go if nothing held it.
+    #[inline(always)]
+    fn swing(&self, index: usize, progress: Floats<S>) -> Swing<S> {
+        let (simd, bone, own) = (self.simd, &self.layout.bones[index], &self.bones[index]);
+        let (posed, length) = own.posed.turned_at(progress);
+        let (head, above) = match bone.above {
+            Some(above) => {
+                let (above, (way, distance)) =
+                    (&self.bones[above], own.posed_head.turned_at(progress));
+                (
+                    above.turn.rotate(way).scaled_sum(distance, above.head),
+                    above.turn,
+                )
+            }
+            None => (own.posed_head.at(progress), WideQuat::identity(simd)),
+        };
+        let rest = above.rotate(posed);
+        let pull = rest.scaled_sum(
+            splat(simd, bone.options.stiffness),
+            WideVec3::splat(simd, bone.options.gravity),
+        );
+        let coasted = (own.position.now - own.position.before)
+            .scaled_sum(splat(simd, bone.inertia), own.position.now - head);
+        Swing {
+            wanted: pull.scaled_sum(self.scale * (STEP * STEP) as f32, coasted),
+            head,
+            length,
+            posed,
+            rest,
+            above,
+        }
+    }
+
+    /// Takes a bone as near to that as it may go. Only the chosen lanes remember it.
+    #[inline(always)]
+    fn settle_swing(&mut self, index: usize, swing: &Swing<S>, lanes: Flags<S>) -> WideVec3<S> {
+        let Swing {
+            head,
+            wanted,
+            length,
+            posed,
+            rest,
+            above,
+        } = *swing;
+        let swung = self
+            .confinement()
+            .confine(&self.layout.bones[index], head, wanted, length);
+        let own = &mut self.bones[index];
+        own.position.advance(lanes, head + swung);
+        own.deflection
+            .advance(lanes, posed.scaled_sum(-length, swung));
+        own.turn = WideQuat::from_arc(rest, swung * length.at_least(1e-18).reciprocal()) * above;
+        own.head = head;
+        swung
+    }
+
+    #[inline(always)]
+    fn confinement(&self) -> Confinement<'_, S> {
+        Confinement {
+            layout: self.layout,
+            shapes: &self.placed,
+            scale: self.scale,
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, index: usize, swing: Swing<S>) {
+        self.swings.resize(self.layout.bones.len(), swing);
+        self.swings[index] = swing;
+    }
+
+    /// Changes what the noted bones of a level want, so that their ties hold.
+    #[inline(never)]
+    fn tie(&mut self, level: &Level) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for rung in (0..TYING_PASSES).flat_map(|_| &level.rungs) {
+                    let [one, other] = rung.bones;
+                    let longest =
+                        (self.posed_tail(one) - self.posed_tail(other)).length() * STRETCH;
+                    let mut tails = [self.swings[one].tail(), self.swings[other].tail()];
+                    self.confinement().tie(rung, longest, &mut tails);
+                    for (bone, tail) in rung.bones.into_iter().zip(tails) {
+                        self.swings[bone].wanted = tail - self.swings[bone].head;
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn posed_tail(&self, bone: usize) -> WideVec3<S> {
+        self.frame(self.layout.bones[bone].node).translation + self.bones[bone].posed.now
+    }
+
+    /// Notes how each bone is to be shown. The last step is behind the colliders, which would show between tied chains.
+    #[inline(never)]
+    fn tie_shown(&mut self, between: &Floats<S>) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for level in &self.layout.levels {
+                    for &index in &level.bones {
+                        let (own, swing) =
+                            (&self.bones[index], self.swing(index, splat(self.simd, 1.0)));
+                        let wanted = own.posed.now + own.deflection.at(*between);
+                        self.note(index, Swing { wanted, ..swing });
+                    }
+                    self.tie(level);
+                    for &index in &level.bones {
+                        let none = Flags::<S>::splat(self.simd, false);
+                        self.swings[index].wanted =
+                            self.settle_swing(index, &self.swings[index].clone(), none);
+                    }
                 }
             },
         );
@@ -349,13 +468,19 @@ impl<'a, S: Simd> Simulation<'a, S> {
                     self.placed
                         .push(Placed::new(&own.shape, [start.now, other.now]));
                 }
+                let is_tied = !layout.ties.is_empty();
+                if is_tied {
+                    self.tie_shown(between);
+                }
                 for &(place, bone) in &layout.swinging {
                     if let Some(bone) = bone {
                         let own = &self.bones[bone];
-                        self.show(
-                            &layout.bones[bone],
-                            own.posed.now + own.deflection.at(*between),
-                        );
+                        let wanted = if is_tied {
+                            self.swings[bone].wanted
+                        } else {
+                            own.posed.now + own.deflection.at(*between)
+                        };
+                        self.show(&layout.bones[bone], wanted);
                     }
                     let Composed { locals, frames } = &mut self.composed;
                     frames[place] =
@@ -437,13 +562,10 @@ impl<'a, S: Simd> Simulation<'a, S> {
             shapes: &self.placed,
             scale: self.scale,
         };
-        let inner_to = parent.matrix3.inverse().transform(confinement.confine(
-            strand,
-            head,
-            wanted,
-            length,
-            bone.options.radius,
-        ));
+        let inner_to = parent
+            .matrix3
+            .inverse()
+            .transform(confinement.confine(bone, head, wanted, length));
         let (from, to) = (inner_from.normalize_or_zero(), inner_to.normalize_or_zero());
         let turn = match (strand.plane, bone.tail) {
             (Some((_, PlaneRotation::Locked)), Tail::Tip(_)) => return,

@@ -59,10 +59,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     } else {
         with_gaits(&subject, &arguments.gaits).context("--gaits")?
     };
-    let humanoid = asset.humanoid()?;
     let take = record(
         definition.model(),
-        &drive(&definition, &course, humanoid.leg_length()),
+        &drive(&definition, &course, asset.anatomy()?.leg_length()),
     )?;
     let glb = sinew::export::to_glb(
         &asset.with_model(
@@ -127,9 +126,9 @@ fn with_gaits(subject: &Subject, names: &[String]) -> Result<(Asset, CharacterDe
     let definition = CharacterDef::builder(asset.clone())
         .gaits(asset.model().clips())
         .build()?;
-    let humanoid = asset.humanoid()?;
+    let anatomy = asset.anatomy()?;
     for clip in asset.model().clips() {
-        let role = Role::of(&humanoid, clip)?;
+        let role = Role::of(&anatomy, clip)?;
         output::print(format_args!("{} is {role}", printable(clip.name())))?;
     }
     Ok((asset, definition))

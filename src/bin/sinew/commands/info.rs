@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Print which joints are the humanoid's bones, as JSON to edit and give to --bone-map
+    /// Print which joints are a humanoid's bones or a creature's chains, as JSON to edit and give to --bone-map
     #[arg(long)]
     bones: bool,
 }
@@ -131,10 +131,10 @@ struct WindowInfo<'a> {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let character = arguments.input.load()?;
     if arguments.bones {
-        let humanoid = character.import.humanoid().map_err(|error| {
-            anyhow!(r#"{error}. Name them in a file for --bone-map: {{"sinew_bones": 1, "bones": {{"leftHand": "JOINT"}}}}"#)
+        let anatomy = character.import.anatomy().map_err(|error| {
+            anyhow!(r#"{error}. A file for --bone-map reads {{"sinew_bones": 2, "bones": {{"leftHand": "JOINT"}}}} for a person"#)
         })?;
-        return output::print_json_text(&humanoid.to_json());
+        return output::print_json_text(&anatomy.to_json());
     }
     let info = Info::new(&character);
     if arguments.json {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use sinew::import::{Import, Loader, UpAxis, share_stances};
-use sinew::retarget::Mirror;
+use sinew::retarget::{Anatomy, Mirror};
 
 use super::subject::{Subject, file_name};
 use crate::host;
@@ -38,7 +38,7 @@ pub struct Borrowing {
     /// Bring the hands together where they meet in the added clips
     #[arg(long, requires = "animations")]
     pub join_hands: bool,
-    /// Point the limbs exactly as the added clips do, even if planted feet then slide
+    /// Point the limbs exactly as the added clips do, even if planted feet then slide or arms pass through the body
     #[arg(long, requires = "animations")]
     pub exact_limbs: bool,
     /// The metres in one unit of a BVH file [default: what gives a person a person's size]
@@ -139,8 +139,9 @@ impl Borrowing {
         mut on_misfit: impl FnMut(usize, anyhow::Error) -> Result<()>,
     ) -> Result<Subject> {
         let mut character = Subject::new(cast.character.clone());
-        if self.bone_map.is_some() {
-            let humanoid = character.import.humanoid()?;
+        if self.bone_map.is_some()
+            && let Anatomy::Humanoid(humanoid) = character.import.anatomy()?
+        {
             character.add_doubts("the character", humanoid.doubts());
         }
         let count = cast.sources.len();
@@ -189,9 +190,9 @@ fn mapped(import: Import, bone_map: Option<&Path>) -> Result<Import> {
 }
 
 fn mirror_clips(character: &mut Subject) -> Result<()> {
-    let mirror = match character.import.humanoid() {
-        Ok(humanoid) => Mirror::of_humanoid(&humanoid)?,
-        Err(_) => Mirror::new(character.import.model())?,
+    let mirror = match character.import.anatomy() {
+        Ok(Anatomy::Humanoid(humanoid)) => Mirror::of_humanoid(&humanoid)?,
+        _ => Mirror::new(character.import.model())?,
     };
     let clips = character
         .model

@@ -13,7 +13,7 @@ use super::subject::Subject;
 use crate::host::output;
 use crate::host::progress::Progress;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Matching {
     /// Match motion among the clips of --animations, or else among the file's own; or only among those that --match=CLIP names
     #[arg(long = "match", id = "match", value_name = "CLIP", num_args = 0..=1, require_equals = true, default_missing_value = "")]
@@ -44,6 +44,16 @@ fn weighted(text: &str) -> Result<(String, f32), String> {
 }
 
 impl Matching {
+    /// `--match` alone.
+    pub fn plain() -> Self {
+        Self {
+            takes: vec![String::new()],
+            match_tag: Vec::new(),
+            match_weight: Vec::new(),
+            match_unmirrored: false,
+        }
+    }
+
     pub fn is_wanted(&self) -> bool {
         !self.takes.is_empty()
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use sinew::import::{Import, printable};
-use sinew::retarget::Humanoid;
+use sinew::retarget::{Anatomy, Humanoid};
 use sinew::{Model, Skeleton};
 
 use super::work::{Retargeting, RigKey};
@@ -27,6 +27,7 @@ pub struct MappedRig {
     pub retarget_error: Option<String>,
     stature: OnceLock<f32>,
     humanoid: OnceLock<Result<Humanoid, String>>,
+    anatomy: OnceLock<Result<Anatomy, String>>,
 }
 
 impl MappedRig {
@@ -51,6 +52,7 @@ impl MappedRig {
             retarget_error: None,
             stature: OnceLock::new(),
             humanoid: OnceLock::new(),
+            anatomy: OnceLock::new(),
             key,
             import,
             bone_map,
@@ -62,6 +64,13 @@ impl MappedRig {
         self.humanoid
             .get_or_init(|| self.import.humanoid().map_err(printable))
             .as_ref()
+    }
+
+    pub fn anatomy(&self) -> Result<&Anatomy, &String> {
+        (self
+            .anatomy
+            .get_or_init(|| self.import.anatomy().map_err(printable)))
+        .as_ref()
     }
 
     /// About how tall it stands. A file of clips may rest in any pose, so its legs tell.

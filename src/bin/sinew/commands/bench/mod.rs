@@ -16,7 +16,6 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use sinew::locomotion::propose_gaits;
 use sinew::mesh::SkinnedVertices;
-use sinew::retarget::Humanoid;
 use sinew::{Clip, InstructionSet, Model, ModelPose, Pose};
 use timing::{Timing, time, time_frames};
 use work::{Cast, Work, phase};
@@ -72,6 +71,9 @@ pub struct Arguments {
     /// Time one clip and 41 joints of hair, which collide with the head and the back
     #[arg(long, conflicts_with_all = ["game", "whole", "locomotion"], conflicts_with_all = OTHER_THAN_GAME)]
     springs: bool,
+    /// Time that graph with full-body IK, for both hands and both feet, on goals that the trunk must help with
+    #[arg(long, conflicts_with_all = ["game", "whole", "locomotion", "springs", "match"], conflicts_with_all = OTHER_THAN_GAME)]
+    reach: bool,
     /// With --game, pose far characters less often, and without IK or small joints; the first 70 are near
     #[arg(long, requires = "game", conflicts_with_all = OTHER_THAN_GAME)]
     tiers: bool,
@@ -138,7 +140,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let model = &character.model;
     let clips = if arguments.locomotion && arguments.clips.is_empty() {
         propose_gaits(
-            &Humanoid::detect(model).context("--locomotion")?,
+            character.import.anatomy().context("--locomotion")?,
             model.clips(),
         )
     } else {
@@ -320,6 +322,7 @@ fn work_of(arguments: &Arguments) -> Work {
             Work::Locomotion,
         ),
         (arguments.springs, Work::Springs),
+        (arguments.reach, Work::Reaching),
         (arguments.graph, Work::Graph),
         (arguments.animator, Work::Animator),
         (arguments.write, Work::Writing),

@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 use sinew::animator::{Graph, Layer, Machine, Motion, Transition};
 use sinew::character::CharacterBuilder;
 use sinew::detail::{Pacer, Tier};
-use sinew::glam::Vec3;
+use sinew::glam::{Quat, Vec3};
 use sinew::rigging::{FootLockOptions, FootOptions};
 use sinew::{
-    Animator, Asset, Batch, Character, CharacterDef, Characters, Clip, Mask, Matrix3x4, Model, Pose,
+    Animator, Asset, Batch, Character, CharacterDef, Characters, Clip, Mask, Matrix3x4, Model,
+    Pose, Transform,
 };
 
 use super::hair::with_hair;
@@ -43,6 +44,8 @@ pub enum Work {
     Locomotion,
     /// One clip, and hair.
     Springs,
+    /// The graph, and full-body IK with four goals.
+    Reaching,
     /// Nothing but filling the palettes' memory.
     Writing,
 }
@@ -80,6 +83,7 @@ impl<'a> Cast<'a> {
                         .graph(|graph| graph.layer(body).build()),
                 )
             }
+            Work::Reaching => self.reaching(),
             Work::Writing => {
                 self.check_count()?;
                 let mut palettes = vec![
@@ -212,6 +216,50 @@ impl<'a> Cast<'a> {
             direction = direction.rotate_y(0.5 * FRAME_SECONDS).normalize();
             for ((_, character), &speed) in set.iter_mut().zip(&speeds) {
                 character.steer(direction * speed, None);
+            }
+            set.update(FRAME_SECONDS, Vec3::ZERO, hillside::cast);
+            black_box(set.palettes(&definition));
+        }))
+    }
+
+    /// Each hand goes round a circle that is partly out of its arm's reach, and each foot round a small one.
+    fn reaching(&self) -> Result<Frame<'a>> {
+        const LIMBS: [(&str, [f32; 3], f32); 4] = [
+            ("leftHand", [0.15, 0.6, 0.3], 0.15),
+            ("rightHand", [-0.15, 0.6, 0.3], 0.15),
+            ("leftFoot", [0.08, 0.08, 0.1], 0.03),
+            ("rightFoot", [-0.08, 0.08, -0.1], 0.03),
+        ];
+        let builder = (LIMBS.iter()).fold(self.with_graph()?.full_body(), |builder, &(end, ..)| {
+            builder.limb(end, end)
+        });
+        let (definition, mut set) = self.spawn(builder)?;
+        let height = self
+            .model
+            .exact_bounds(&Pose::new(self.model.skeleton()))
+            .size()
+            .y;
+        let mut ways = Vec::from_iter(
+            (0..self.characters)
+                .map(|index| Vec3::Y.rotate_x(std::f32::consts::TAU * phase(index))),
+        );
+        let turn = Quat::from_rotation_x(FRAME_SECONDS);
+        Ok(Box::new(move || {
+            for ((_, character), way) in set.iter_mut().zip(&mut ways) {
+                *way = (turn * *way).normalize();
+                for (limb, middle, radius) in LIMBS {
+                    let tilt = if middle[1] > 0.5 {
+                        Quat::from_xyzw(-0.6, 0.0, 0.0, 0.8)
+                    } else {
+                        Quat::IDENTITY
+                    };
+                    let goal = Transform::new(
+                        (Vec3::from(middle) + *way * radius) * height,
+                        tilt,
+                        Vec3::ONE,
+                    );
+                    _ = character.reach(limb, character.placement() * goal, 1.0);
+                }
             }
             set.update(FRAME_SECONDS, Vec3::ZERO, hillside::cast);
             black_box(set.palettes(&definition));

@@ -1,10 +1,10 @@
 //! A character that is steered, on its track.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use sinew::glam::Vec3;
 use sinew::import::printable;
 use sinew::locomotion::{MatchTrace, propose_gaits};
-use sinew::retarget::{Humanoid, Retargeter};
+use sinew::retarget::{Anatomy, Retargeter};
 use sinew::{Character, CharacterDef, Clip, Transform};
 
 use super::footfalls::Footfalls;
@@ -48,14 +48,14 @@ pub struct Driver {
 impl Driver {
     /// It plays the `given` definition, which comes with its source, or else the character's own gaits, or else the mannequin's.
     pub fn new(document: &Document, given: Option<(CharacterDef, &str)>) -> Result<Self> {
-        let humanoid = document.rigs[0]
-            .humanoid()
-            .map_err(|why| anyhow!("Only a humanoid can be driven: {why}"))?;
+        let anatomy = document.rigs[0]
+            .anatomy()
+            .map_err(|why| anyhow!("Only what stands on legs can be driven: {why}"))?;
         let (definition, source) = match given {
             Some((definition, source)) => (definition, source.to_owned()),
-            None => proposed(document, humanoid)?,
+            None => proposed(document, anatomy)?,
         };
-        let unit = humanoid.leg_length() / LEG_LENGTH;
+        let unit = anatomy.leg_length() / LEG_LENGTH;
         let mut driver = Self {
             character: Character::new(&definition, Transform::IDENTITY),
             track: Track::new(Ground::default(), unit)?,
@@ -63,10 +63,15 @@ impl Driver {
             recording: Recording::default(),
             trace: None,
             usage: Usage::default(),
-            speeds: [1.3 * unit, 3.5 * unit],
+            speeds: if matches!(anatomy, Anatomy::Humanoid(_)) {
+                [1.3, 3.5]
+            } else {
+                [1.3, 5.0]
+            }
+            .map(|speed| speed * unit),
             facing: None,
             stick: Stick::default(),
-            forward: humanoid.forward(),
+            forward: anatomy.forward(),
             source,
             unit,
         };
@@ -133,12 +138,15 @@ impl Driver {
     }
 }
 
-fn proposed(document: &Document, humanoid: &Humanoid) -> Result<(CharacterDef, String)> {
+fn proposed(document: &Document, anatomy: &Anatomy) -> Result<(CharacterDef, String)> {
     let model = &document.character.model;
-    let mut clips = Vec::from_iter(propose_gaits(humanoid, model.clips()).into_iter().cloned());
+    let mut clips = Vec::from_iter(propose_gaits(anatomy, model.clips()).into_iter().cloned());
     let names = Vec::from_iter(clips.iter().map(Clip::name)).join(", ");
     let mut source = printable(format!("Its gaits are {names}."));
     if clips.is_empty() {
+        let Anatomy::Humanoid(humanoid) = anatomy else {
+            bail!("It has no idle and walk; add another animal's in the Retarget tab");
+        };
         let mannequin = sinew::import::mannequin();
         let lender = mannequin.humanoid()?;
         let retargeter = Retargeter::between(&lender, humanoid);

@@ -2,6 +2,7 @@
 
 use egui::{Button, RichText, Ui, vec2};
 use sinew::import::printable;
+use sinew::retarget::Anatomy;
 use sinew::retarget::Humanoid;
 
 use super::theme;
@@ -180,6 +181,12 @@ fn troubles(ui: &mut Ui, state: &State, rig: usize) {
     let rig = &state.document.rigs[rig];
     let name = state.rig_name(&rig.key);
     match (&rig.refusal, rig.humanoid()) {
+        (None, _) if let Ok(Anatomy::Creature(own)) = rig.anatomy() => {
+            _ = ui.label(format!(
+                "{name} is an animal on {} legs, which is retargeted by its chains.",
+                own.legs().len()
+            ))
+        }
         (Some(refusal), _) => {
             _ = ui.colored_label(
                 theme::ERROR,

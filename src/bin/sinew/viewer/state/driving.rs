@@ -93,7 +93,7 @@ impl State {
         driving.job = is_matching.then(|| {
             Job::start("Matching".to_owned(), context, move |progress| {
                 let asset =
-                    Matching::default().asset_of(&subject, &stem, progress, &mut Vec::new())?;
+                    Matching::plain().asset_of(&subject, &stem, progress, &mut Vec::new())?;
                 let source =
                     if subject.origins.is_empty() && subject.import.asset().database().is_some() {
                         "It matches among the takes of its file's database."

@@ -62,7 +62,7 @@ fn keys_drive_it_over_every_ground_without_a_slide_and_the_clip_comes_back() {
 }
 
 #[test]
-fn a_rig_that_is_no_humanoid_says_why_it_cannot_be_driven() {
+fn a_rig_without_legs_says_why_it_cannot_be_driven() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = Viewer::open(Input::of_file(file(
         folder.path(),
@@ -70,7 +70,9 @@ fn a_rig_that_is_no_humanoid_says_why_it_cannot_be_driven() {
         BARE_RIG.as_bytes(),
     )));
     viewer.click(&["More", "Drive"]);
-    assert!(viewer.shows("Only a humanoid can be driven") && viewer.state().clip.is_some());
+    assert!(
+        viewer.shows("Only what stands on legs can be driven") && viewer.state().clip.is_some()
+    );
 }
 
 #[test]

@@ -61,16 +61,16 @@ impl Corrections {
         })
     }
 
-    /// The rig keeps the stance that its own bone map gives.
+    /// The rig keeps the stance and the offsets that its own bone map gives.
     pub fn apply(&self, import: &Import) -> Result<Import> {
         let known = import
             .humanoid()
             .ok()
             .map(|humanoid| serde_json::from_str::<Value>(&humanoid.to_json()));
-        let stance = known
+        let mut map = known
             .transpose()?
-            .map_or(json!("auto"), |map| map["stance"].clone());
-        let map = json!({"sinew_bones": 1, "stance": stance, "bones": self.0});
+            .unwrap_or_else(|| json!({"sinew_bones": 2}));
+        map["bones"] = json!(self.0);
         Ok(import.clone().with_bone_map_json(map.to_string())?)
     }
 }

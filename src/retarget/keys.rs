@@ -6,15 +6,17 @@ use glam::{Affine3A, Mat3, Vec3};
 
 use crate::anatomy::geometry::{position_of, rotation_of};
 use crate::anatomy::posture::Posture;
-use crate::anatomy::rig::Rig;
+use crate::anatomy::stance::Stance;
 use crate::clip::{Channel, Property};
+use crate::skeleton::Skeleton;
 
 /// A channel that changes by less than this, in leg lengths or a quaternion's numbers, only
 /// trembles with rounding.
 const ROUNDING: f32 = 2e-5;
 
 pub(super) struct Keys<'a> {
-    rig: &'a Rig,
+    skeleton: &'a Skeleton,
+    stance: &'a Stance,
     /// The joints that are posed and all above them, parents first.
     order: Vec<usize>,
     /// By node, for those that are posed: their translations and rotations.
@@ -23,11 +25,14 @@ pub(super) struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    pub fn new(rig: &'a Rig, times: &Arc<[f32]>) -> Self {
-        let skeleton = rig.skeleton();
+    pub fn new(
+        skeleton: &'a Skeleton,
+        stance: &'a Stance,
+        posed: impl Iterator<Item = usize>,
+        times: &Arc<[f32]>,
+    ) -> Self {
         let mut channels = vec![None; skeleton.node_count()];
-        let linked = rig.bones.iter().chain(&rig.followers).map(|link| link.node);
-        for node in linked.chain([rig.figure.hips()]).chain(rig.root) {
+        for node in posed {
             let properties = [Property::Translation, Property::Rotation];
             channels[node] = Some(
                 properties.map(|property| Channel::new(node, property, times.clone(), Vec::new())),
@@ -40,7 +45,8 @@ impl<'a> Keys<'a> {
             }
         }
         Self {
-            rig,
+            skeleton,
+            stance,
             order: skeleton
                 .depth_first()
                 .filter(|&node| is_needed[node])
@@ -51,8 +57,7 @@ impl<'a> Keys<'a> {
     }
 
     pub fn push(&mut self, posture: &Posture) {
-        let skeleton = self.rig.skeleton();
-        let stance = &self.rig.stance;
+        let (skeleton, stance) = (self.skeleton, self.stance);
         let upright = Affine3A::from_quat(stance.facing.conjugate());
         for &node in &self.order {
             let parent = skeleton
@@ -86,8 +91,8 @@ impl<'a> Keys<'a> {
     }
 
     /// Channels that never change get one key, which is free to play, or none if they rest.
-    pub fn finish(self) -> Vec<Channel> {
-        let skeleton = self.rig.skeleton();
+    pub fn finish(self, leg_length: f32) -> Vec<Channel> {
+        let skeleton = self.skeleton;
         let mut all = Vec::new();
         for [translations, rotations] in self.channels.into_iter().flatten() {
             let node = translations.node;
@@ -96,7 +101,7 @@ impl<'a> Keys<'a> {
                 .map_or(Affine3A::IDENTITY, |parent| self.transforms[parent]);
             let unit = parent.transform_vector3(Vec3::ONE.normalize()).length();
             // Rounding grows with the distance from the origin.
-            let extent = self.rig.leg_length + 0.1 * position_of(self.transforms[node]).length();
+            let extent = leg_length + 0.1 * position_of(self.transforms[node]).length();
             let rest = skeleton.rest(node);
             all.extend(settled(
                 translations,

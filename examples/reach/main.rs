@@ -47,7 +47,7 @@ fn main() -> window::Result {
                     scene.update(frame.dt.min(0.1))?;
                 }
                 let grip = scene.cast[scene.swordsman].socket("grip")?;
-                let offset = Vec3::new(0.0, 0.9, 7.0).rotate_y(frame.input.pointer.x);
+                let offset = Vec3::new(0.0, 0.9, 7.6).rotate_y(0.5 * frame.input.pointer.x);
                 stage.draw(frame, Vec3::new(0.1, 1.0, 0.0), offset, |renderer| {
                     renderer.add(&ground, Instance::at_rest());
                     renderer.add(

@@ -39,11 +39,11 @@ impl Anatomy {
             }),
             Err(first) => creature()
                 .map(Self::Creature)
-                .map_err(|second| match first {
-                    Error::Invalid { place, message } => {
+                .map_err(|second| match &first {
+                    Error::Invalid { place, message } if first != second => {
                         Error::invalid(place, format_args!("{message}. And {second}"))
                     }
-                    other => other,
+                    _ => first,
                 }),
         }
     }

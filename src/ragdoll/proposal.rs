@@ -95,17 +95,17 @@ pub(super) fn body(
     }
 }
 
-/// Shares a mass out by volume. No body is very light, which would make a simulation shake.
+/// Shares a mass out by volume. No body is very light, or much heavier than the one that it hangs on, which would make a
+/// simulation shake.
 pub(super) fn weigh(bodies: &mut [Body], mass: f32) {
     let volume = |body: &Body| {
         body.radius * body.radius * (body.ends[0].distance(body.ends[1]) + body.radius * 4.0 / 3.0)
     };
     let least = 0.02 * bodies.iter().map(volume).fold(f32::MIN_POSITIVE, f32::max);
-    let total = bodies
-        .iter()
-        .map(|body| volume(body).max(least))
-        .sum::<f32>();
-    for body in bodies {
-        body.mass = mass * volume(body).max(least) / total;
+    for index in 0..bodies.len() {
+        let most = (bodies[index].joint).map_or(f32::MAX, |own| 4.0 * bodies[own.parent].mass);
+        bodies[index].mass = volume(&bodies[index]).max(least).min(most);
     }
+    let total = bodies.iter().map(|body| body.mass).sum::<f32>();
+    bodies.iter_mut().for_each(|body| body.mass *= mass / total);
 }

@@ -70,8 +70,14 @@ impl Retargeter {
             [_, Err(problem)] => ("the character", problem),
             _ => match humanoids() {
                 [Ok(source), Ok(target)] => return Ok(Self::between(&source, &target)),
-                [Err(problem), _] => ("the clips' rig", problem),
-                [_, Err(problem)] => ("the character", problem),
+                [Err(problem), _] => (
+                    "the clips are an animal's and the character is a person. Their rig",
+                    problem,
+                ),
+                [_, Err(problem)] => (
+                    "the clips are a person's and the character is an animal, which",
+                    problem,
+                ),
             },
         };
         let mut named = Self::by_name(source.skeleton(), target.skeleton());

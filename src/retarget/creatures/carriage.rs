@@ -12,7 +12,42 @@ const BEARS: f32 = 0.3;
 const LIES: f32 = 0.1;
 /// In radians.
 const MOST_PITCH: f32 = 0.4;
-const MOST_LIFT: f32 = 0.5;
+const MOST_LIFT: f32 = 2.0;
+/// The least share of the source's bend that a spine takes.
+const STIFFEST: f32 = 0.3;
+
+/// The target's turns. A back that sags is as long when it arches, and one that is arched already would fold, so the trunk bends
+/// only until it is as much shorter as the source's.
+pub(super) fn turns(pairing: &Pairing, from: &Posture) -> Posture {
+    let Pairing { source, target, .. } = pairing;
+    let span = |build: &Build, posture: &Posture| {
+        let [now, standing] =
+            [posture, &Posture::standing(&build.stance)].map(|own| ends(build, own));
+        now[0].distance(now[1]) / standing[0].distance(standing[1])
+    };
+    let shortest = 0.97 * span(source, from).min(1.0);
+    let eased = least_that(1.0 - STIFFEST, |eased| {
+        let mut to = pairing.copy(from, 1.0 - eased);
+        to.place(&target.stance, &target.links);
+        let span = span(target, &to);
+        span >= shortest || span.is_nan()
+    });
+    pairing.copy(from, 1.0 - eased)
+}
+
+/// The least amount from 0 that `suffices`, or else `most`.
+pub(super) fn least_that(most: f32, suffices: impl Fn(f32) -> bool) -> f32 {
+    const STEPS: u8 = 8;
+    let step = most / f32::from(STEPS);
+    let mut amounts = (0..=STEPS).map(|index| step * f32::from(index));
+    match amounts.find(|&amount| suffices(amount)) {
+        Some(first) if first > 0.0 => (1..8).fold(first, |enough, halving| {
+            let less = enough - step / f32::from(1_u8 << halving);
+            if suffices(less) { less } else { enough }
+        }),
+        found => found.unwrap_or(most),
+    }
+}
 
 /// Places a posture that has only its turns. Each end is as high as the source's, to scale, and a trunk that lies on the floor does so.
 pub(super) fn carry(pairing: &Pairing, skins: &[Skin; 2], from: &Posture, to: &mut Posture) {
@@ -60,11 +95,15 @@ pub(super) fn carry(pairing: &Pairing, skins: &[Skin; 2], from: &Posture, to: &m
     let lies = pairing.touch(heights[0], LIES)
         * (1.0 - pairing.touch(skins[0].lowest(&skins[0].trunk, &standing[0]).y, LIES));
     to.shift(Vec3::Y * (gap * lies).max(-heights[1]));
-    for (chain, points) in [
-        (&target.neck, &skins[1].neck),
-        (&target.tail, &skins[1].tail),
+}
+
+/// Raises the neck and the tail out of the floor.
+pub(super) fn lift_ends(build: &Build, skin: &Skin, to: &mut Posture) {
+    for (chain, points, way) in [
+        (&build.neck, &skin.neck, 1.0),
+        (&build.tail, &skin.tail, -1.0),
     ] {
-        lift(target, chain, |own| skins[1].lowest(points, own), to);
+        lift(build, chain, way, |own| skin.lowest(points, own), to);
     }
 }
 
@@ -89,30 +128,42 @@ fn is_at(build: &Build, leg: usize, end: usize) -> bool {
     !build.legs.iter().any(is_front) || usize::from(is_front(&build.legs[leg])) == end
 }
 
-/// Raises a neck or a tail about its base until it is out of the floor.
-fn lift(build: &Build, chain: &[usize], lowest: impl Fn(&Posture) -> Vec3, to: &mut Posture) {
-    let Some(&base) = chain.first() else { return };
-    for _ in 0..3 {
-        let lowest = lowest(to);
-        let (lever, depth) = ((lowest - to.positions[base]).with_y(0.0), -lowest.y);
-        if depth <= 0.0 {
-            return;
-        }
-        // A point that is right under the base cannot be raised so.
-        let angle = depth * lever.length()
-            / (lever.length_squared() + 0.02 * build.leg_length * build.leg_length);
-        let turn = Quat::from_axis_angle(
-            lever.cross(Vec3::Y).normalize_or_zero(),
-            angle.min(MOST_LIFT),
-        );
-        let mut is_lifted = vec![false; to.turns.len()];
-        chain.iter().for_each(|&node| is_lifted[node] = true);
-        for link in &build.links {
-            is_lifted[link.node] |= is_lifted[link.carrier];
-            if is_lifted[link.node] {
-                to.turn(link.node, turn);
-            }
-        }
-        to.place(&build.stance, &build.links);
+/// Turns a neck or a tail about its base, away from the body, which is forwards for a `way` of 1.
+fn lift(
+    build: &Build,
+    chain: &[usize],
+    way: f32,
+    lowest: impl Fn(&Posture) -> Vec3,
+    to: &mut Posture,
+) {
+    let deepest = lowest(to);
+    let Some(&base) = chain.first().filter(|_| deepest.y < 0.0) else {
+        return;
+    };
+    let seat = to.turns[build.seat_of(base)];
+    // The first is the body's front while it rears, and the second while it lies on its side.
+    let front = (seat * Vec3::X).cross(Vec3::Y) + seat * Vec3::Z;
+    let outward = deepest - to.positions[base] + front * (way * build.leg_length);
+    let Some(axis) = outward.cross(Vec3::Y).try_normalize() else {
+        return;
+    };
+    let mut is_lifted = vec![false; to.turns.len()];
+    chain.iter().for_each(|&node| is_lifted[node] = true);
+    for link in &build.links {
+        is_lifted[link.node] |= is_lifted[link.carrier];
     }
+    let lifted = |angle: f32| {
+        let (mut own, turn) = (to.clone(), Quat::from_axis_angle(axis, angle));
+        for link in build.links.iter().filter(|link| is_lifted[link.node]) {
+            own.turn(link.node, turn);
+        }
+        own.place(&build.stance, &build.links);
+        own
+    };
+    // Its base may be in the floor too, which no turn mends.
+    let heights = (0..=8_u8).map(|step| lowest(&lifted(MOST_LIFT * f32::from(step) / 8.0)).y);
+    let floor = (heights.fold(f32::MIN, f32::max) - 0.03 * build.leg_length).min(0.0);
+    *to = lifted(least_that(MOST_LIFT, |angle| {
+        lowest(&lifted(angle)).y >= floor
+    }));
 }

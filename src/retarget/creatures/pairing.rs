@@ -68,10 +68,20 @@ fn ways<'a>(build: &'a Build, chain: &'a [usize]) -> impl Iterator<Item = (usize
         .chain(tip)
 }
 
+/// Two of the source's joints, with the share of the second.
+#[derive(Clone, Copy, Debug)]
+struct Blend([usize; 2], f32);
+
+impl Blend {
+    fn of(self, from: &Posture) -> Quat {
+        let Self([first, second], share) = self;
+        from.turns[first].lerp(from.turns[second], share)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Turn {
-    /// As two joints do, with the share of the second.
-    Between([usize; 2], f32),
+    Between(Blend),
     /// On its own carrier, as a joint does on its.
     Like(usize),
 }
@@ -87,9 +97,9 @@ impl Pairing {
                 turns[node] = Some(Turn::Like(link.node));
             }
         }
-        turns[target.top] = Some(at_station(source, 0.5));
+        turns[target.top] = Some(Turn::Between(at_station(source, 0.5)));
         for &(node, station) in &target.axis {
-            turns[node] = Some(at_station(source, station));
+            turns[node] = Some(Turn::Between(at_station(source, station)));
         }
         let legs = Vec::from_iter(target.legs.iter().map(|leg| {
             let unlikeness = |own: &Leg| {
@@ -103,7 +113,7 @@ impl Pairing {
         }));
         for (leg, &index) in target.legs.iter().zip(&legs) {
             let (own, alike) = (&source.legs[index], |node: usize| {
-                Some(Turn::Between([node; 2], 0.0))
+                Some(Turn::Between(Blend([node; 2], 0.0)))
             });
             if let Some((from, to)) = own.girdle.zip(leg.girdle) {
                 turns[to] = Some(Turn::Like(from));
@@ -148,13 +158,15 @@ impl Pairing {
     /// The source's joints that have an effect.
     pub fn sources(&self) -> impl Iterator<Item = usize> {
         self.turns.iter().flatten().flat_map(|&turn| match turn {
-            Turn::Between(nodes, _) => nodes,
+            Turn::Between(Blend(nodes, _)) => nodes,
             Turn::Like(node) => [node; 2],
         })
     }
 
-    /// The target's turns. Its positions are left to be worked out.
-    pub fn copy(&self, from: &Posture) -> Posture {
+    /// The target's turns, with this share of the spine's bend. Its positions are left to be worked out.
+    pub fn copy(&self, from: &Posture, bend: f32) -> Posture {
+        let trunk = [0.25, 0.75].map(|station| at_station(&self.source, station).of(from));
+        let trunk = trunk[0].lerp(trunk[1], 0.5);
         let (mut to, top) = (Posture::new(self.turns.len()), self.target.top);
         for &Link { node, carrier } in [Link {
             node: top,
@@ -164,9 +176,10 @@ impl Pairing {
         .chain(&self.target.links)
         {
             to.turns[node] = match self.turns[node] {
-                Some(Turn::Between([first, second], share)) => {
-                    from.turns[first].lerp(from.turns[second], share)
+                Some(Turn::Between(own)) if self.target.spine.contains(&node) => {
+                    trunk.lerp(own.of(from), bend)
                 }
+                Some(Turn::Between(own)) => own.of(from),
                 Some(Turn::Like(own)) => {
                     let above = self.source.carriers[own]
                         .map_or(Quat::IDENTITY, |carrier| from.turns[carrier]);
@@ -197,12 +210,12 @@ pub(super) fn rank(build: &Build, leg: &Leg) -> f32 {
         / (own.len() - 1).max(1) as f32
 }
 
-fn at_station(source: &Build, station: f32) -> Turn {
+fn at_station(source: &Build, station: f32) -> Blend {
     let next = source.axis.partition_point(|own| own.1 < station);
     let [before, after] =
         [next.saturating_sub(1), next.min(source.axis.len() - 1)].map(|index| source.axis[index]);
     let share = (station - before.1) / (after.1 - before.1).max(f32::MIN_POSITIVE);
-    Turn::Between([before.0, after.0], share.clamp(0.0, 1.0))
+    Blend([before.0, after.0], share.clamp(0.0, 1.0))
 }
 
 /// By node.

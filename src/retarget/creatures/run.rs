@@ -102,7 +102,9 @@ impl CreatureTransfer {
             && root_way(&first).distance(root_way(&last)) < 0.01 * source.leg_length;
 
         let mut keys = Keys::new(target.skeleton(), &target.stance, self.posed(), &times);
+        let mut rolls = vec![0.0; target.legs.len()];
         for (frame, &time) in times.iter().enumerate() {
+            let seconds = (frame.checked_sub(1)).map_or(f32::INFINITY, |last| time - times[last]);
             let from = source_at(time);
             let (mut to, touches) = self.aimed(&from);
             let mut goals = Vec::new();
@@ -115,10 +117,11 @@ impl CreatureTransfer {
             to.positions[target.top].y -=
                 sunk.min(self.skins[1].lowest(&self.skins[1].trunk, &to).y.max(0.0));
             to.place(&target.stance, &target.links);
-            for (leg, goal) in target.legs.iter().zip(goals) {
-                paws::reach(target, leg, goal, &mut to);
+            for ((leg, goal), roll) in target.legs.iter().zip(goals).zip(&mut rolls) {
+                paws::reach(target, leg, goal, (roll, seconds), &mut to);
             }
             to.place(&target.stance, &target.links);
+            carriage::lift_ends(target, &self.skins[1], &mut to);
             if let Some(root) = target.root {
                 let body = (from.positions[source.top] - source.stance.at(source.top)).with_y(0.0);
                 to.positions[root] = target.stance.at(root)
@@ -133,7 +136,7 @@ impl CreatureTransfer {
     /// With its paws where they belong, apart from their legs, and how much each touches the floor.
     fn aimed(&self, from: &Posture) -> (Posture, Vec<f32>) {
         let (pairing, target) = (&self.pairing, &self.pairing.target);
-        let mut to = pairing.copy(from);
+        let mut to = carriage::turns(pairing, from);
         to.offset(&self.offsets, target.top, &target.links);
         carriage::carry(pairing, &self.skins, from, &mut to);
         let touches = (0..target.legs.len())

@@ -153,6 +153,33 @@ fn any_animal_walks_with_any_others_clips_in_its_own_build() {
 }
 
 #[test]
+fn knees_and_tails_stay_out_of_the_floor_as_it_lies_down_or_rears() {
+    let [horse, wolf] = [HORSE, WOLF].map(Beast::new);
+    let retargeter = Retargeter::new(&horse.model, &wolf.model).unwrap();
+    let (skeleton, hips) = (horse.model.skeleton(), horse.spine[0]);
+    for (drop, pitch) in [(1.0, 0.0), (0.7, -0.9), (0.8, -1.2)] {
+        let rest = Pose::new(skeleton);
+        let mut frame = rest.model_transform(hips);
+        frame.translation.y -= drop;
+        frame.matrix3 = glam::Mat3A::from_rotation_x(pitch) * frame.matrix3;
+        let above = skeleton.parent(hips).map(|own| rest.model_transform(own));
+        let local = Transform::from_affine(above.unwrap_or_default().inverse() * frame);
+        let channels = [
+            Channel::translations(hips, [(0.0, local.translation)]),
+            Channel::rotations(hips, [(0.0, local.rotation)]),
+        ];
+        let clip = Clip::new("Lie", skeleton, channels).unwrap();
+        let pose = sampled(&retargeter.retarget(&clip).unwrap(), 0.0);
+        for &joint in wolf.legs.iter().flatten().chain(&wolf.tail) {
+            let height = pose.model_position(joint).y;
+            assert!(height > -0.01, "joint {joint} is at {height} with {pitch}");
+        }
+        let [base, tip] = [wolf.tail[0], wolf.tail[3]].map(|joint| pose.model_position(joint));
+        assert!(tip.z < base.z);
+    }
+}
+
+#[test]
 fn an_offset_turns_a_creatures_bone() {
     let [wolf, horse] = [WOLF, HORSE].map(Beast::new);
     let head_with = |offsets: &str| {
@@ -182,6 +209,10 @@ fn a_ragdoll_is_proposed_that_holds_together_within_its_limits() {
         )
         .unwrap();
         assert!((ragdoll.bodies().iter().map(|body| body.mass).sum::<f32>() - 70.0).abs() < 0.01);
+        for body in ragdoll.bodies() {
+            let parent = body.joint.map(|joint| ragdoll.bodies()[joint.parent].mass);
+            assert!(parent.is_none_or(|parent| body.mass < 4.01 * parent));
+        }
         let has_body = |node: &usize| ragdoll.bodies().iter().any(|body| body.node == *node);
         assert!(
             beast

@@ -84,7 +84,8 @@ impl Rig {
 
     /// As [`sinew::Character::reach`].
     pub fn reach(&mut self, limb: &str, target: Vec3, weight: f32) -> Result<(), Error> {
-        self.0.reach(limb, target.to_array().into(), weight)
+        self.0
+            .reach(limb, sinew::glam::Vec3::from(target.to_array()), weight)
     }
 
     /// As [`reach`](Self::reach), with a rotation too.

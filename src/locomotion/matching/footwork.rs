@@ -111,6 +111,13 @@ impl<'a> Cue<'a> {
         (self.rate > 0.3 && self.voice.cursor.time < step.landing + 0.35).then_some(step)
     }
 
+    /// In seconds. A foot that climbs has further to go.
+    fn quickest_swing(&self) -> f32 {
+        let climb = (self.situation.terrain.slope)
+            .dot(self.situation.steering.velocity.value.normalize_or_zero());
+        SWINGS[0].lerp(OWN_SWING, smoothstep(0.1, 0.45, climb))
+    }
+
     fn is_swinging(&self) -> bool {
         self.next().is_some_and(|(_, [lift, _])| lift <= 0.0)
     }
@@ -284,7 +291,7 @@ impl Stride {
         step: Option<(&Step, f32)>,
     ) {
         let seconds = step.map_or(OWN_SWING, |(_, landing)| {
-            landing.clamp(SWINGS[0], SWINGS[1])
+            landing.clamp(cue.quickest_swing(), SWINGS[1])
         });
         let (place, heading) = cue.foothold(step.map(|(step, _)| step), seconds, other);
         stepper.flight = Some(Flight::to(place, heading));
@@ -318,7 +325,7 @@ impl Stride {
         let speed = cue.situation.steering.velocity.value.length() / cue.situation.leg();
         let flight_time = 0.05 + 0.3 * smoothstep(RUNNING[0], RUNNING[1], speed);
         let wanted = wanted.max(rest / (other_cue.deadline(other).max(0.0) + flight_time));
-        let wanted = wanted.clamp(SWINGS[1].recip(), SWINGS[0].recip());
+        let wanted = wanted.clamp(SWINGS[1].recip(), cue.quickest_swing().recip());
         self.pace = self.pace.lerp(wanted, closed_share(seconds, 0.04)).max(1.0);
         let change = self.pace * seconds;
         if change >= rest {

@@ -11,6 +11,10 @@ struct Studio {
     // The middle of the shadowed ground, and its reach.
     ground: vec4f,
     backdrop: array<vec4f, 2>,
+    // The zenith, the horizon, the land and the nadir.
+    sky: array<vec4f, 4>,
+    // With the strength of the soft lamps.
+    key_color: vec4f,
     // The width of one shadow texel in the world; 0 without shadows.
     shadow_texel: f32,
     // In seconds.
@@ -25,7 +29,6 @@ struct Studio {
 override ENCODE_SRGB = false;
 
 const PI = 3.14159265;
-const KEY_LIGHT = vec3f(1.95, 1.87, 1.74);
 
 // The share of the key light that reaches a point, averaged over a square of `taps` a side.
 fn key_light_share(position: vec3f, taps: i32, spacing: f32) -> f32 {
@@ -49,18 +52,20 @@ fn softbox(direction: vec3f, towards: vec3f, size: f32, blur: f32) -> f32 {
     return size / spread * exp((dot(direction, normalize(towards)) - 1.0) / spread);
 }
 
-// The light from a direction, as seen in a surface of some roughness: a bright ceiling, a dim
-// floor, and lamps in front, beside and behind, which turn with the key light.
+// The light from a direction, as seen in a surface of some roughness: the sky, the
+// land, and lamps in front, beside and behind, which turn with the key light.
 fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
     let front = normalize(vec3f(studio.key.x, 0.0, studio.key.z + 1e-6));
     let d = vec3f(dot(direction, vec3f(front.z, 0.0, -front.x)), direction.y, dot(direction, front));
     let blur = 0.5 * roughness * roughness * roughness;
     let horizon = 0.12 + 1.1 * roughness;
-    let room = mix(vec3f(0.17, 0.16, 0.15), vec3f(0.43, 0.46, 0.52), smoothstep(-horizon, horizon, d.y));
-    return room
-        + vec3f(2.2, 2.1, 2.0) * softbox(d, vec3f(0.0, 0.7, 0.7), 0.05, blur)
+    let height = mix(sqrt(abs(d.y)), 0.35 + 0.55 * abs(d.y), roughness);
+    let sky = mix(studio.sky[1].rgb, studio.sky[0].rgb, height);
+    let land = mix(studio.sky[2].rgb, studio.sky[3].rgb, height);
+    let lamps = vec3f(2.2, 2.1, 2.0) * softbox(d, vec3f(0.0, 0.7, 0.7), 0.05, blur)
         + vec3f(1.7, 1.85, 2.1) * softbox(d, vec3f(1.0, 0.15, 0.15), 0.07, blur)
         + vec3f(4.2, 4.3, 4.6) * softbox(d, vec3f(0.3, 0.45, -1.0), 0.04, blur);
+    return mix(land, sky, smoothstep(-horizon, horizon, d.y)) + lamps * studio.key_color.w;
 }
 
 // The Khronos PBR Neutral curve: colours keep their value until they near white.

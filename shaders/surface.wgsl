@@ -194,7 +194,7 @@ fn surface_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @locati
     let f0 = mix(vec3f(0.04), base.rgb, metallic);
     // Looking a little off the surface keeps it from shadowing itself.
     let lifted = in.position + (3.0 * smooth_normal * side + 2.0 * studio.key.xyz) * studio.shadow_texel;
-    let key = KEY_LIGHT * key_light_share(lifted, 3, 1.3) * reflected(normal, view, studio.key.xyz, diffuse, f0, roughness);
+    let key = studio.key_color.rgb * key_light_share(lifted, 3, 1.3) * reflected(normal, view, studio.key.xyz, diffuse, f0, roughness);
     let fill = ambient(normal, view, diffuse, f0, roughness) * mix(1.0, occlusion, material.occlusion_strength);
     return output(tone_map((key + fill + emissive) * studio.key.w), alpha);
 }

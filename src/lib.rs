@@ -116,6 +116,7 @@ struct Readme;
 
 #[cfg(all(doctest, feature = "gltf", feature = "export"))]
 #[doc = include_str!("../docs/converting.md")]
+#[doc = include_str!("../docs/authoring.md")]
 #[doc = include_str!("../docs/outfits.md")]
 #[doc = include_str!("../docs/platforms.md")]
 struct ConvertingAndOutfits;

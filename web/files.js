@@ -9,6 +9,7 @@ import { otherFiles, takeFiles } from "./sinew.js";
 /** The library's limit in a browser. */
 const MOST_BYTES = 128 * 2 ** 20;
 const KNOWN = /\.(gltf|glb|vrm|vrma|fbx|bvh|sinew|json)$/i;
+const IMAGE = /\.(png|jpe?g|webp)$/i;
 
 /** @type {Given[]} The last files of those kinds to come, which may have failed for want of a buffer. */
 let latest = [];
@@ -43,6 +44,8 @@ async function within(entry) {
  * @param {Entry[]} entries @param {boolean} wereChosen */
 export async function open(entries, wereChosen) {
   const known = entries.filter(({ path }) => KNOWN.test(path));
+  // A document may give them to materials.
+  if (known.some(({ path }) => /\.json$/i.test(path))) known.push(...entries.filter(({ path }) => IMAGE.test(path)));
   const earlier = known.length > 0 ? [] : wanting(entries);
   const models = known.length + earlier.length > 0 ? known : entries.slice(0, 1);
   const files = [...earlier, ...(await Promise.all(models.map(read)))];

@@ -32,6 +32,42 @@ export function givenName(path) {
   return given.get(path)?.name;
 }
 
+/** The latest file that came under this name, or else with its last part, in any letter case.
+ * @param {string} name @returns {string | undefined} Its path. */
+export function locate(name) {
+  const last = (path) => path.split("/").at(-1).normalize().toLowerCase();
+  const files = [...given].reverse();
+  return (files.find(([, file]) => file.name === name) ?? files.find(([, file]) => last(file.name) === last(name)))?.[0];
+}
+
+const DRAFT = "sinew draft ";
+
+/** Storage may be full, or turned off. @template T @param {() => T} work @returns {T | undefined} */
+function inStorage(work) {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** @returns {string[]} */
+export function draftNames() {
+  const keys = inStorage(() => Object.keys(localStorage)) ?? [];
+  return keys.filter((key) => key.startsWith(DRAFT)).map((key) => key.slice(DRAFT.length));
+}
+
+/** @param {string} name @returns {string | undefined} */
+export function readDraft(name) {
+  return inStorage(() => localStorage.getItem(DRAFT + name)) ?? undefined;
+}
+
+/** @param {string} name @param {string} [text] @returns {boolean} */
+export function writeDraft(name, text) {
+  const write = () => (text === undefined ? localStorage.removeItem(DRAFT + name) : localStorage.setItem(DRAFT + name, text));
+  return inStorage(() => (write(), true)) ?? false;
+}
+
 /** @param {string} a @param {string} b */
 export function swap(a, b) {
   const [first, second] = [given.get(a), given.get(b)];

@@ -1,7 +1,7 @@
 // Keeps the browser's own keys from the canvas, which would swallow them.
 
 /** With Ctrl or Command: the viewer's shortcuts, and those of its text fields. */
-const SHORTCUTS = /^([aceosxyz]|Arrow.*|Backspace|Delete|Home|End|Control|Meta|Shift|Alt)$/i;
+const SHORTCUTS = /^([aceopsxyz]|Arrow.*|Backspace|Delete|Home|End|Control|Meta|Shift|Alt)$/i;
 
 /** @param {KeyboardEvent} event @returns {boolean} */
 function isForTheBrowser(event) {

@@ -269,6 +269,22 @@ impl Asset {
         Avatar::new(self.vrm.clone(), self.constraints.clone(), self.springs())
     }
 
+    /// The names of an avatar's expressions that change no morph and no material, as exporters leave them.
+    pub fn empty_expressions(&self) -> impl Iterator<Item = &str> {
+        let rules = self.vrm.iter().flat_map(|vrm| &vrm.expressions);
+        let has_material = |name: &str| {
+            let mut binds = self
+                .model
+                .parts()
+                .iter()
+                .flat_map(|part| &part.mesh.data().material.binds);
+            binds.any(|bind| *bind.expression == *name)
+        };
+        (rules.zip(self.model.skeleton().expression_names()))
+            .filter(move |(rules, name)| rules.morphs.is_empty() && !has_material(name))
+            .map(|(_, name)| name)
+    }
+
     /// The model as a humanoid: the bones that are declared, and the rest as detected. What it
     /// [wears](Self::wearing) has no say in that.
     ///

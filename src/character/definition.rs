@@ -71,6 +71,11 @@ impl CharacterDef {
         self.0.graph.locomotion().is_some()
     }
 
+    /// A new face, constraints and springs like those of its characters, for a pose that something else plays.
+    pub fn avatar(&self) -> Avatar {
+        self.0.avatar.clone()
+    }
+
     /// Its asset's.
     pub fn database(&self) -> Option<&Database> {
         self.0.asset.database()

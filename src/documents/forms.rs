@@ -169,7 +169,7 @@ union! {
 
 impl<S, F: Clone> ShortOr<S, F> {
     /// The object, which `lengthen` makes from a value that stands alone.
-    pub(crate) fn full(&self, lengthen: impl FnOnce(&S) -> F) -> F {
+    pub fn full(&self, lengthen: impl FnOnce(&S) -> F) -> F {
         match self {
             Self::Short(short) => lengthen(short),
             Self::Full(full) => full.clone(),
@@ -191,6 +191,14 @@ union! {
 impl<T> Default for OneOrMore<T> {
     fn default() -> Self {
         Self::More(Vec::new())
+    }
+}
+
+impl<T> FromIterator<T> for OneOrMore<T> {
+    /// An only item stands alone.
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let items = <[T; 1]>::try_from(Vec::from_iter(items));
+        items.map_or_else(Self::More, |[only]| Self::One(only))
     }
 }
 
@@ -249,6 +257,17 @@ impl<T> Default for Named<T> {
     }
 }
 
+impl<T> FromIterator<(String, T)> for Named<T> {
+    /// Of entries with one name, the last counts.
+    fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
+        let mut named = Self::default();
+        entries
+            .into_iter()
+            .for_each(|(name, entry)| named.insert(&name, entry));
+        named
+    }
+}
+
 impl<T> Named<T> {
     /// The entry with this name.
     pub fn get(&self, name: &str) -> Option<&T> {
@@ -256,6 +275,26 @@ impl<T> Named<T> {
             .iter()
             .find(|(own, _)| own == name)
             .map(|(_, entry)| entry)
+    }
+
+    /// The same, to be changed.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut T> {
+        let mut entries = self.entries.iter_mut();
+        entries.find(|(own, _)| own == name).map(|(_, entry)| entry)
+    }
+
+    /// Puts an entry in the place of its namesake, or else last.
+    pub fn insert(&mut self, name: &str, entry: T) {
+        match self.get_mut(name) {
+            Some(own) => *own = entry,
+            None => self.entries.push((name.to_owned(), entry)),
+        }
+    }
+
+    /// Takes an entry out, and keeps the order of the others.
+    pub fn remove(&mut self, name: &str) -> Option<T> {
+        let index = self.entries.iter().position(|(own, _)| own == name)?;
+        Some(self.entries.remove(index).1)
     }
 
     /// In order of name, since tools may put an object's keys in any order. `origin` is the object's.

@@ -6,7 +6,9 @@ use super::forms::{Named, NodeEntry, OneOrMore, ShortOr, names, object, union};
 use super::kind::FileKind;
 use super::layout::to_text;
 use super::motion::{MotionEntry, RootMotionEntry};
+use super::revision::revised;
 use super::rig::RigEntry;
+use super::sources::SourcesEntry;
 use crate::error::{Error, Origin};
 
 /// Version 2 only added keys, so a file of version 1 is read as it is.
@@ -27,6 +29,8 @@ object! {
             /// The path of the schema, for an editor.
             #[serde(rename = "$schema")]
             schema: Option<String>,
+            /// What `sinew convert` builds the character from.
+            sources: Option<SourcesEntry>,
             /// The path of a graph file to start from. What this file gives goes over what that has, by name.
             include: Option<String>,
             /// For names of clips that this file or those it includes use, the clips that are meant.
@@ -160,12 +164,40 @@ impl GraphFile {
         }) + "\n"
     }
 
-    pub(crate) fn to_compact_json(&self) -> String {
-        let file = Self {
-            sinew_graph: KIND.version,
-            schema: None,
+    /// Its text, as a revision of the file that it was read from. What has not changed stays as it was written, and so do the order
+    /// of the keys and the line ends. Of [`included`](Self::included), it has only what that text has.
+    ///
+    /// # Errors
+    /// As for [`from_json`](Self::from_json), if that file cannot be read.
+    pub fn to_json_over(&self, earlier: impl AsRef<[u8]>) -> Result<String, Error> {
+        let old = Self::from_json(&earlier)?;
+        let mut new = Self {
+            sinew_graph: old.sinew_graph,
+            included: old.included.clone(),
+            files: Vec::new(),
             ..self.clone()
         };
-        serde_json::to_string(&file).expect("every key is text")
+        if new != old {
+            new.sinew_graph = KIND.version;
+        }
+        Ok(revised(&KIND.text(earlier.as_ref())?, &old, &new))
+    }
+
+    /// Without what only its author needs.
+    pub(crate) fn to_compact_json(&self) -> String {
+        serde_json::to_string(&self.without_sources()).expect("every key is text")
+    }
+
+    fn without_sources(&self) -> Self {
+        let mut file = Self {
+            sinew_graph: KIND.version,
+            schema: None,
+            sources: None,
+            ..self.clone()
+        };
+        for (_, inner) in &mut file.included.entries {
+            *inner = inner.without_sources();
+        }
+        file
     }
 }

@@ -1,5 +1,6 @@
 //! What every such file starts with: a limit on its size, Unicode text, a tag and a version.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -85,7 +86,7 @@ impl FileKind {
         )))
     }
 
-    fn tree(&self, bytes: &[u8]) -> Result<Json, Error> {
+    pub fn text<'a>(&self, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
         require!(
             bytes.len() <= MOST_BYTES,
             self.name,
@@ -94,6 +95,11 @@ impl FileKind {
         );
         let (text, _, is_malformed) = UTF_8.decode(bytes);
         require!(!is_malformed, self.name, "it is not UTF-8 text");
+        Ok(text)
+    }
+
+    fn tree(&self, bytes: &[u8]) -> Result<Json, Error> {
+        let text = self.text(bytes)?;
         Json::parse(&text).map_err(|error| {
             let line = text
                 .lines()

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::tree::Json;
 
-const WIDTH: usize = 100;
+pub(super) const WIDTH: usize = 100;
 
 /// The outermost object has a line for each of its keys.
 pub(super) fn to_text(document: &impl Serialize) -> String {
@@ -14,7 +14,7 @@ pub(super) fn to_text(document: &impl Serialize) -> String {
 }
 
 /// `room` is what is left of the line.
-fn laid_out(json: &Json, indent: usize, room: usize) -> String {
+pub(super) fn laid_out(json: &Json, indent: usize, room: usize) -> String {
     let (brackets, members) = match json {
         Json::Null => return "null".to_owned(),
         Json::Bool(flag) => return flag.to_string(),
@@ -37,12 +37,21 @@ fn laid_out(json: &Json, indent: usize, room: usize) -> String {
         let text = laid_out(value, inner, WIDTH.saturating_sub(inner + label.len()));
         label + &text
     }));
-    let [open, close] = brackets;
+    joined(brackets, &texts, indent, room)
+}
+
+/// Members on one line if they fit, and otherwise each on its own.
+pub(super) fn joined(
+    [open, close]: [&str; 2],
+    texts: &[String],
+    indent: usize,
+    room: usize,
+) -> String {
     let line = format!("{open}{}{close}", texts.join(", "));
     if texts.is_empty() || (line.len() <= room && !line.contains('\n')) {
         return line;
     }
-    let margin = " ".repeat(inner);
+    let margin = " ".repeat(indent + 2);
     format!(
         "{open}\n{margin}{}\n{:indent$}{close}",
         texts.join(&format!(",\n{margin}")),
@@ -50,6 +59,6 @@ fn laid_out(json: &Json, indent: usize, room: usize) -> String {
     )
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

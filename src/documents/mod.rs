@@ -22,9 +22,11 @@ mod includes;
 mod kind;
 mod layout;
 mod motion;
+mod revision;
 mod rig;
 #[cfg(test)]
 mod schema;
+mod sources;
 mod transition;
 mod tree;
 
@@ -41,5 +43,8 @@ pub use motion::{
 pub use rig::{
     CapsuleEnd, ColliderEntry, FeetEntry, FullBodyEntry, LimbEntry, LimitEntry, LookEntry,
     RigEntry, SocketEntry, SpringEntry, SteeringEntry, TierEntry,
+};
+pub use sources::{
+    EditEntry, FileEntry, SourcesEntry, TextureEntry, TextureRole, TravelName, UpName,
 };
 pub use transition::{Alternative, Comparison, Condition, EasingName, JointTime, TransitionEntry};

@@ -52,6 +52,8 @@ object! {
             states: Option<Named<MotionEntry>>,
             /// Those of a machine. Of several that are ready, the first goes.
             transitions: Option<Vec<TransitionEntry>>,
+            /// Where the viewer draws a machine's states. `*` is its box for any state.
+            positions: Named<[f32; 2]>,
             /// The path of a graph file of one layer, whose motion plays here. Its parameters and actions join this file's.
             include: Option<String>,
             /// For names of clips that the included file uses, the clips that are meant.

@@ -16,7 +16,7 @@ const DEEPEST: u32 = 126;
 const LONGEST_NAME: usize = 256;
 const MOST_ENTRIES: usize = 256;
 /// What is under these keys may have so many entries, and text of any length.
-const LONG_KEYS: [&str; 8] = [
+const LONG_KEYS: [&str; 18] = [
     "states",
     "transitions",
     "actions",
@@ -25,10 +25,21 @@ const LONG_KEYS: [&str; 8] = [
     "doubts",
     "$schema",
     "include",
+    "positions",
+    "character",
+    "animations",
+    "edits",
+    "file",
+    "bone_map",
+    "image",
+    "wear",
+    "texture_folder",
+    "output",
 ];
 const MOST_LONG_ENTRIES: usize = 4096;
 
 /// Unlike `serde_json`'s own, it refuses a key that is given twice, and takes `3.0` for a whole number.
+#[derive(PartialEq)]
 pub(super) enum Json {
     Null,
     Bool(bool),

@@ -21,5 +21,5 @@ mod view;
 pub use camera::Camera;
 pub use crowd::{Crowd, CrowdCounts, CrowdOptions, GpuCrowd, Playback};
 pub use error::GpuError;
-pub use renderer::{Attachments, PassFormat, Renderer, Studio};
+pub use renderer::{Attachments, Environment, PassFormat, Renderer, Studio};
 pub use skinner::{Draw, GpuModel, GpuModelId, Instance, Skinner};

@@ -151,6 +151,15 @@ impl Import {
         Ok(self)
     }
 
+    /// The same import, whose asset has [this model](Asset::with_model).
+    ///
+    /// # Errors
+    /// As for [`Asset::with_model`].
+    pub fn with_model(mut self, model: Model) -> Result<Self, crate::Error> {
+        self.asset = self.asset.with_model(model)?;
+        Ok(self)
+    }
+
     /// The kind of file that it was.
     pub fn format(&self) -> Format {
         self.format

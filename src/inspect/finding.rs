@@ -118,7 +118,7 @@ pub(crate) const KINDS: [&Kind; 20] = [
 
 pub(super) const TORN_VERTICES: Kind = Kind {
     name: "torn-vertices",
-    remedy: "Paint weights of the body's own joints on them (Blender: Select > Select All by Trait > Ungrouped Vertices).",
+    remedy: "Paint weights of the body's own joints on them (Blender: Select > Select All by Trait > Ungrouped Vertices), or use `sinew convert --mend-weights`.",
 };
 pub(super) const SIDES_SWAPPED: Kind = Kind {
     name: "sides-swapped",
@@ -126,7 +126,7 @@ pub(super) const SIDES_SWAPPED: Kind = Kind {
 };
 pub(super) const STRAY_WEIGHTS: Kind = Kind {
     name: "stray-weights",
-    remedy: "Remove those vertices from the joint's vertex group, and normalise the weights.",
+    remedy: "Remove those vertices from the joint's vertex group, and normalise the weights, or use `sinew convert --mend-weights`.",
 };
 pub(super) const INSIDE_OUT: Kind = Kind {
     name: "inside-out",

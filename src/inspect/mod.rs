@@ -10,6 +10,7 @@ mod finding;
 mod glitches;
 mod islands;
 mod loops;
+mod mending;
 mod patches;
 mod shading;
 mod sides;

@@ -21,6 +21,7 @@ mod role;
 mod source;
 mod steering;
 mod stepper;
+mod takes;
 mod terrain;
 mod walker;
 
@@ -34,4 +35,5 @@ pub(crate) use source::Locomotion;
 pub use steering::SteeringOptions;
 pub(crate) use steering::Wish;
 pub(crate) use stepper::Landings;
+pub use takes::{Cuts, Loop, Pace, Stretch, propose_cuts, straightened};
 pub(crate) use walker::Walker;

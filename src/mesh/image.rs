@@ -49,6 +49,23 @@ impl Image {
         })
     }
 
+    /// Decodes a PNG, JPEG or WebP file.
+    ///
+    /// # Errors
+    /// If it is none of those, is broken, or has more pixels than a model's file may have.
+    #[cfg(feature = "gltf")]
+    pub fn from_file(file: &[u8]) -> Result<Self, Error> {
+        let fault = |why: String| Error::invalid("the image", why);
+        let [width, height] = super::codec::size(file).map_err(fault)?;
+        require!(
+            u64::from(width) * u64::from(height) <= Self::MOST_PIXELS,
+            "the image",
+            "it has {width}x{height} pixels, and may have {}",
+            Self::MOST_PIXELS
+        );
+        Self::decoded([width, height], file).map_err(fault)
+    }
+
     /// A PNG, JPEG or WebP file whose header gives this size.
     #[cfg(feature = "images")]
     pub(crate) fn undecoded(size: [u32; 2], file: &[u8]) -> Self {

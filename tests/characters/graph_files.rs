@@ -258,3 +258,51 @@ fn a_file_with_any_value_changed_is_refused_or_plays_and_rolls_back() {
         }
     }
 }
+
+#[test]
+fn a_file_that_is_written_over_changes_only_where_the_graph_did() {
+    let text = r#"{
+    "layers": [ {"motion": {"states": {
+        "walk" : "Walk",
+
+        "idle" : {"note": "At ease", "clip": "Idle", "speed": 1.50}
+    }, "start": "idle"}, "name": "body"} ],
+    "note": "By hand",
+    "sinew_graph": 2
+}
+"#;
+    for text in [text.to_owned(), text.replace('\n', "\r\n")] {
+        assert_eq!(
+            GraphFile::from_json(&text)
+                .unwrap()
+                .to_json_over(&text)
+                .unwrap(),
+            text
+        );
+        let wanted = text.replace(r#""Walk""#, r#""Run""#);
+        assert_eq!(
+            GraphFile::from_json(&wanted)
+                .unwrap()
+                .to_json_over(&text)
+                .unwrap(),
+            wanted
+        );
+    }
+}
+
+#[test]
+fn any_graph_that_is_written_over_any_other_is_read_back_as_itself() {
+    let texts = [
+        VERSION_2,
+        include_str!("../../assets/mannequin.graph.json"),
+        include_str!("../program/stored/v2.document.json"),
+        r#"{"sinew_graph": 2}"#,
+        r#"{"sinew_graph":2,"layers":[],"parameters":{},"rig":{"feet":false,"springs":[]}}"#,
+    ];
+    for (new, old) in texts.iter().flat_map(|new| texts.map(|old| (new, old))) {
+        let mut file = GraphFile::from_json(new).unwrap();
+        let written = GraphFile::from_json(file.to_json_over(old).unwrap()).unwrap();
+        (file.sinew_graph, file.included) = (written.sinew_graph, written.included.clone());
+        assert_eq!(written, file, "{new} over {old}");
+    }
+}

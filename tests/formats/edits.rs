@@ -341,3 +341,41 @@ fn a_loop_that_would_need_too_many_keys_is_refused() {
             .contains("over 1 GiB")
     );
 }
+
+#[test]
+fn smoothing_takes_out_jitter_and_keeps_the_motion_and_its_ends() {
+    let clean = mannequin("Walk")
+        .1
+        .resampled(60.0 / mannequin("Walk").1.duration())
+        .unwrap();
+    let shaken = changed(&clean, "hips", |time, mut own| {
+        let key = (time / clean.duration() * 60.0).round() as i32;
+        own.translation.x += 0.01 * ((key % 2 * 2 - 1) * i32::from(key % 60 != 0)) as f32;
+        own
+    });
+    let smooth = shaken.smoothed(0.1).unwrap();
+    let worst = |clip: &Clip, node: &str| {
+        let times = (0..=60).map(|key| clean.duration() * key as f32 / 60.0);
+        times
+            .map(|time| at(clip, node, time).distance(at(&clean, node, time)))
+            .fold(0.0, f32::max)
+    };
+    assert!(
+        worst(&shaken, "hips") > 0.009 && worst(&smooth, "hips") < 0.003,
+        "{}",
+        worst(&smooth, "hips")
+    );
+    assert!(
+        worst(&smooth, "hand.L") < 0.01,
+        "{}",
+        worst(&smooth, "hand.L")
+    );
+    for time in [0.0, clean.duration()] {
+        assert!(at(&smooth, "foot.L", time).distance(at(&clean, "foot.L", time)) < 1e-4);
+    }
+    assert!(
+        [0.0, -1.0, 3.0, f32::NAN]
+            .iter()
+            .all(|&seconds| clean.smoothed(seconds).is_err())
+    );
+}

@@ -160,3 +160,32 @@ fn a_lining_is_not_inside_out() {
     });
     assert_eq!(crate::findings(&lined), []);
 }
+
+#[test]
+fn mended_fingers_follow_their_hand_again_and_nothing_else_changes() {
+    let (sound, waving) = (mannequin(), |model: &Model| {
+        let mut pose = Pose::new(model.skeleton());
+        model.clip("Run").unwrap().sample(0.2, &mut pose);
+        Vec::from_iter(
+            model
+                .skinned_vertices(&pose)
+                .flat_map(|part| part.positions),
+        )
+    });
+    for name in ["foot.R", "head"] {
+        let model = with_fingers_on(&sound, name);
+        let found = only(&model, "stray-weights");
+        let mended = found.mended(&model).unwrap();
+        assert_eq!(crate::findings(&mended), []);
+        let gaps = waving(&mended)
+            .into_iter()
+            .zip(waving(&sound))
+            .map(|(a, b)| a.distance(b));
+        assert!(gaps.fold(0.0, f32::max) < 1e-3);
+        assert!(
+            found
+                .mended(&Model::new(sound.skeleton(), Vec::new(), Vec::new()).unwrap())
+                .is_err()
+        );
+    }
+}

@@ -12,6 +12,7 @@ mod commands;
 mod converting;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod documents;
 mod driving;
 #[cfg(target_os = "linux")]
 mod examples;

@@ -9,11 +9,12 @@ pub const MANNEQUIN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/mannequ
 
 pub const GRAPH: &str = include_str!("../../assets/mannequin.graph.json");
 
-pub struct Folder(tempfile::TempDir);
+/// The second one takes the viewer's drafts.
+pub struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -38,6 +39,7 @@ impl Folder {
         command
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
+            .env("XDG_STATE_HOME", self.1.path())
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command

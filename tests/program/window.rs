@@ -50,7 +50,7 @@ fn the_viewer_takes_clicks_reloads_saves_and_rests() {
     desktop.input("key n");
     desktop.wait_for_title("hero: Talk (paused) - Sinew");
 
-    desktop.input("key ctrl+s");
+    desktop.input("key ctrl+p");
     desktop.wait_until("a PNG is saved", |_| folder.path("hero.png").exists());
     assert!(
         folder
@@ -93,7 +93,7 @@ fn the_viewers_memory_stays_flat_with_overlays_and_with_a_crowd() {
 fn edit(desktop: &mut Desktop) {
     desktop.input("key space");
     desktop.wait_until("the Edit tab's \"One time\" is chosen", |desktop| {
-        desktop.input("mousemove 1004 47 click 1 sleep 0.5 mousemove 1146 240 click 1 sleep 0.5");
+        desktop.input("mousemove 988 47 click 1 sleep 0.5 mousemove 1135 241 click 1 sleep 0.5");
         desktop
             .input("getwindowname WINDOW")
             .starts_with("mannequin*: Walk")

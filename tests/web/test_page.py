@@ -121,7 +121,7 @@ class Page(unittest.TestCase):
         self.assert_posed_as_natively(late)
         self.assertGreater(orange_pixels(late_picture), 1000)
         self.assertGreater(sum(ImageStat.Stat(ImageChops.difference(early_picture, late_picture)).mean), 2)
-        self.browser.press("s", control=True)
+        self.browser.press("p", control=True)
         self.assertGreater(orange_pixels(Image.open(self.browser.download("mannequin.png"))), 1000)
         self.assertEqual(self.browser.errors(), [])
 

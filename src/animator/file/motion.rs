@@ -306,6 +306,12 @@ fn check_kind(own: &MotionSettings, origin: &Origin) -> Result<(), Error> {
         "a machine",
     )?;
     refuse(
+        !own.positions.entries.is_empty() && kind != "states",
+        origin,
+        "positions",
+        "a machine",
+    )?;
+    refuse(
         !own.clips.entries.is_empty() && kind != "include",
         origin,
         "clips",

@@ -12,6 +12,7 @@
 mod commands;
 mod host;
 mod inputs;
+mod sources;
 mod stage;
 mod viewer;
 
@@ -41,7 +42,7 @@ enum Command {
     Info(info::Arguments),
     /// List the problems of files, and what to do about them in the exporter
     Check(check::Arguments),
-    /// Write a character and its clips as .glb, .vrm or .sinew, with edits to the clips
+    /// Write a character and its clips as .glb, .vrm or .sinew, with edits to the clips; or build a document
     Convert(Box<convert::Arguments>),
     /// Steer a character over a course with gaits or matching, and write what happened as a .glb
     Drive(drive::Arguments),
@@ -72,7 +73,7 @@ fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
-        Some(Command::Convert(arguments)) => convert::run(&arguments),
+        Some(Command::Convert(arguments)) => convert::run(*arguments),
         Some(Command::Drive(arguments)) => drive::run(&arguments),
         Some(Command::Pose(arguments)) => pose::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),

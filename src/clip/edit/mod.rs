@@ -2,6 +2,7 @@
 
 mod cutting;
 mod looping;
+mod smoothing;
 mod timing;
 mod travel;
 

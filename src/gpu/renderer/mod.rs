@@ -1,6 +1,7 @@
 //! The built-in renderer.
 
 mod attachments;
+mod environment;
 mod materials;
 mod mipmaps;
 mod pipelines;
@@ -11,6 +12,7 @@ mod variant;
 
 pub use attachments::{Attachments, PassFormat};
 use bytemuck::Zeroable;
+pub use environment::Environment;
 use glam::{Affine3A, Vec3};
 use materials::{Materials, TEXTURES, TOON_TEXTURES};
 use pipelines::{

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec3, Vec4};
 
+use super::environment::Environment;
 use crate::gpu::{Camera, buffer};
 use crate::math::Bounds;
 
@@ -16,6 +17,8 @@ pub(super) const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth
 pub struct Studio {
     /// Points towards the key light. The softer lights turn with it.
     pub light_direction: Vec3,
+    /// The light from all around.
+    pub environment: Environment,
     /// Multiplies all light before tone mapping.
     pub exposure: f32,
     /// Whether the key light casts shadows.
@@ -38,6 +41,7 @@ impl Default for Studio {
     fn default() -> Self {
         Self {
             light_direction: Vec3::new(-0.4, 0.85, 0.6),
+            environment: Environment::STUDIO,
             exposure: 1.0,
             shadows: true,
             shadow_bounds: None,
@@ -58,6 +62,8 @@ pub(super) struct StudioUniform {
     backward: Vec4,
     ground: Vec4,
     backdrop: [Vec4; 2],
+    sky: [Vec4; 4],
+    key_color: Vec4,
     shadow_texel: f32,
     time: f32,
     padding: [u32; 2],
@@ -80,6 +86,7 @@ impl StudioUniform {
         let height = studio.ground.unwrap_or(0.0) - camera.position.y;
         let steepness = key.y.max(0.1);
         let below = center - key * ((center.y - height) / steepness);
+        let around = studio.environment;
         let orthographic = camera.projection.z_axis.w == 0.0;
         let shadow_from_world = if shadows {
             directx::orthographic(-radius, radius, -radius, radius, -radius, radius) * light_view
@@ -97,6 +104,9 @@ impl StudioUniform {
                 .backdrop
                 .unwrap_or_default()
                 .map(|color| color.extend(1.0)),
+            sky: [around.zenith, around.horizon, around.land, around.nadir]
+                .map(|color| color.extend(0.0)),
+            key_color: around.key.extend(around.lamps),
             shadow_texel: if shadows {
                 2.0 * radius / SHADOW_SIZE as f32
             } else {

@@ -1,5 +1,6 @@
 //! Motion matching.
 
+mod cuts;
 mod databases;
 mod graphs;
 mod motion;

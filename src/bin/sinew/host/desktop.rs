@@ -38,6 +38,24 @@ pub fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The file that a document names.
+pub fn beside(document: &Path, relative: &str) -> PathBuf {
+    document.parent().unwrap_or(document).join(relative)
+}
+
+/// How a document names a file: from its own folder, with `/` between the parts.
+pub fn relative(document: &Path, file: &Path) -> String {
+    // Links in folders are followed, since `..` does so too.
+    let folder_of = |path: &Path| {
+        let folder = std::path::absolute(path).ok()?.parent()?.to_owned();
+        Some(folder.canonicalize().unwrap_or(folder))
+    };
+    let way = folder_of(file).zip(folder_of(document));
+    let way =
+        way.and_then(|(to, from)| Some(pathdiff::diff_paths(to, from)?.join(file.file_name()?)));
+    (way.as_deref().unwrap_or(file).to_string_lossy()).replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Whether `new` may be a later version of the file that was read as `old`.
 pub fn may_be_later_version(old: &Path, new: &Path) -> bool {
     is_same_file(old, new)

@@ -17,6 +17,8 @@ extern "C" {
     /// The path that a file came under, which is its own unless another had that.
     #[wasm_bindgen(js_name = givenName)]
     fn given_name(path: &str) -> Option<String>;
+    /// The path of the file that came under this name, or else with its last part.
+    fn locate(name: &str) -> Option<String>;
     fn download(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = afterPainting)]
     fn after_painting(work: JsValue);
@@ -56,6 +58,24 @@ pub fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     let mut bytes = read(&path.to_string_lossy(), None).ok_or(io::ErrorKind::NotFound)?;
     bytes.truncate(most);
     Ok(bytes)
+}
+
+/// The file that a document names.
+pub fn beside(document: &Path, relative: &str) -> PathBuf {
+    let own = given_name(&document.to_string_lossy()).unwrap_or_default();
+    let name = Path::new(&own).with_file_name(relative);
+    locate(&name.to_string_lossy()).map_or(name, PathBuf::from)
+}
+
+/// How a document names a file, by the folders that they came in.
+pub fn relative(document: &Path, file: &Path) -> String {
+    let [document, file] = [document, file]
+        .map(|own| given_name(&own.to_string_lossy()).map_or(own.to_owned(), PathBuf::from));
+    let way = (document
+        .parent()
+        .filter(|_| file.parent() != Some(Path::new(""))))
+    .and_then(|from| pathdiff::diff_paths(&file, from));
+    way.unwrap_or(file).to_string_lossy().into_owned()
 }
 
 /// A page learns only a file's name, which another file may have too.

@@ -1,11 +1,14 @@
 //! The options that add other files' clips to a character, and say how rigs are to be understood.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use sinew::import::{Import, Loader, UpAxis, share_stances};
 use sinew::retarget::{Anatomy, Mirror};
 
+use super::corrections::{Corrections, RigKey};
+use super::repairs::Repairs;
 use super::subject::{Subject, file_name};
 use crate::host;
 use crate::host::progress::Progress;
@@ -24,7 +27,7 @@ pub struct Source {
     pub bone_map: Option<PathBuf>,
 }
 
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args, Clone, Default, PartialEq)]
 pub struct Borrowing {
     /// Add the clips of another file, retargeted if its rig differs; may be repeated
     #[arg(long, value_name = "OTHER")]
@@ -53,6 +56,11 @@ pub struct Borrowing {
     /// Swap left and right in every clip
     #[arg(long)]
     pub mirror: bool,
+    #[command(flatten)]
+    pub repairs: Repairs,
+    /// A document's. Only rigs that have any are here.
+    #[arg(skip)]
+    pub corrections: BTreeMap<RigKey, Corrections>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
@@ -77,9 +85,18 @@ impl Borrowing {
     }
 
     pub fn apply_to(&self, import: Import, progress: &Progress) -> Result<Subject> {
-        self.combine(&self.read(import, progress)?, progress, |_, error| {
-            Err(error)
-        })
+        let mut cast = self.read(import, progress)?;
+        let sources =
+            (cast.sources.iter_mut()).map(|own| (Some(own.path.clone()), &mut own.import));
+        for (key, import) in sources.chain([(None, &mut cast.character)]) {
+            if let Some(corrections) = self.corrections.get(&key) {
+                let name = key.as_deref().map_or("the character".to_owned(), file_name);
+                *import =
+                    (corrections.apply(import)).with_context(|| format!("the bones of {name}"))?;
+            }
+        }
+        cast.character = self.repairs.apply(&cast.character)?;
+        self.combine(&cast, progress, |_, error| Err(error))
     }
 
     /// The files that those of --animations name. Their textures are among them, which [`read`](Self::read) passes over.
@@ -139,6 +156,9 @@ impl Borrowing {
         mut on_misfit: impl FnMut(usize, anyhow::Error) -> Result<()>,
     ) -> Result<Subject> {
         let mut character = Subject::new(cast.character.clone());
+        character
+            .files
+            .extend(self.repairs.files().map(Path::to_owned));
         if self.bone_map.is_some()
             && let Anatomy::Humanoid(humanoid) = character.import.anatomy()?
         {

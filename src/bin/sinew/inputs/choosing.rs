@@ -8,7 +8,7 @@ use sinew::import::Format;
 
 use super::subject::Subject;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Choosing {
     /// Write only these clips, by name, where * stands for anything, or as #INDEX; may be repeated
     #[arg(long, value_name = "CLIP")]
@@ -19,6 +19,9 @@ pub struct Choosing {
     /// Rename a clip; the edits below use the new name; may be repeated
     #[arg(long, value_name = "OLD=NEW")]
     rename: Vec<String>,
+    /// Add a copy of a clip, also of one that is left out; may be repeated
+    #[arg(long, value_name = "OLD=NEW")]
+    copy: Vec<String>,
 }
 
 /// A clip, and the index that it had before any was left out.
@@ -34,6 +37,15 @@ impl Numbered {
         match pattern.strip_prefix('#').map(str::parse::<usize>) {
             Some(Ok(index)) => index == self.index,
             _ => matches(pattern, self.clip.name()),
+        }
+    }
+
+    /// As [`fits`](Self::fits), where `*` is only itself.
+    fn is(&self, name: &str) -> bool {
+        if name.contains('*') {
+            self.clip.name() == name
+        } else {
+            self.fits(name)
         }
     }
 
@@ -86,6 +98,19 @@ impl Choosing {
     pub fn apply(&self, mut clips: Vec<Numbered>) -> Result<Vec<Numbered>> {
         require_matches("--keep", &self.keep, &clips)?;
         require_matches("--drop", &self.drop, &clips)?;
+        let mut copies = Vec::new();
+        for pair in &self.copy {
+            let (old, new) = old_and_new("--copy", pair)?;
+            let own = clips.iter().find(|own| own.is(old));
+            let clip = own
+                .with_context(|| unknown("--copy", old, &clips))?
+                .clip
+                .clone();
+            copies.push(Numbered {
+                index: clips.len() + copies.len(),
+                clip: clip.with_name(new),
+            });
+        }
         clips.retain(|own| {
             (self.keep.is_empty() || own.fits_any(&self.keep)) && !own.fits_any(&self.drop)
         });
@@ -93,17 +118,8 @@ impl Choosing {
         let before = clips.clone();
         let mut renamed = Vec::new();
         for pair in &self.rename {
-            let (old, new) = pair
-                .rsplit_once('=')
-                .filter(|(_, new)| !new.is_empty())
-                .with_context(|| format!("--rename {pair:?} is not OLD=NEW"))?;
-            let is_old = |own: &Numbered| {
-                if old.contains('*') {
-                    own.clip.name() == old
-                } else {
-                    own.fits(old)
-                }
-            };
+            let (old, new) = old_and_new("--rename", pair)?;
+            let is_old = |own: &Numbered| own.is(old);
             let at = before
                 .iter()
                 .position(is_old)
@@ -120,8 +136,32 @@ impl Choosing {
                 "--rename: a clip is named {name:?} already"
             );
         }
+        for copy in copies {
+            let name = copy.clip.name();
+            ensure!(
+                !has_name(&clips, name),
+                "--copy: a clip is named {name:?} already"
+            );
+            clips.push(copy);
+        }
         Ok(clips)
     }
+}
+
+fn old_and_new<'a>(option: &str, pair: &'a str) -> Result<(&'a str, &'a str)> {
+    let parts = pair.rsplit_once('=').filter(|(_, new)| !new.is_empty());
+    parts.with_context(|| format!("{option} {pair:?} is not OLD=NEW"))
+}
+
+pub fn has_name(clips: &[Numbered], name: &str) -> bool {
+    clips.iter().any(|own| own.clip.name() == name)
+}
+
+/// `wanted`, or else that with the least number that is free.
+pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2_u32..).map(|number| format!("{wanted} {number}"));
+    let mut names = [wanted.to_owned()].into_iter().chain(numbered);
+    names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 /// Each pattern must match a clip, so that a slip of the hand is no silent no-op.

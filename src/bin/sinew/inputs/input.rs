@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use sinew::import::{Import, printable};
 use sinew::{Clip, Model, Pose};
 
@@ -13,7 +13,7 @@ use crate::host;
 use crate::host::output;
 use crate::host::progress::Progress;
 
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args, Clone, Default, PartialEq)]
 pub struct Input {
     /// A glTF, VRM, FBX, BVH or .sinew file [default: the built-in mannequin]
     pub file: Option<PathBuf>,
@@ -33,6 +33,19 @@ impl Input {
             file: Some(file),
             ..Default::default()
         }
+    }
+
+    /// Its file, if that is a document, which then says all the rest.
+    pub fn document(&self) -> Result<Option<&Path>> {
+        let Some(path) = self.file.as_deref().filter(|path| is_json(path)) else {
+            return Ok(None);
+        };
+        ensure!(
+            *self == Self::of_file(path.to_owned()),
+            "{} is a document, which says what is read and how; put those options in its \"sources\"",
+            path.display()
+        );
+        Ok(Some(path))
     }
 
     /// The character's own file, with what it wears.
@@ -56,7 +69,14 @@ impl Input {
             loader = loader.with_scene(scene);
         }
         Ok(match &self.file {
-            Some(file) => host::load(&loader, file).with_context(|| file.display().to_string())?,
+            Some(file) => host::load(&loader, file).with_context(|| {
+                let hint = " (only the viewer and `sinew convert` take a document)";
+                format!(
+                    "{}{}",
+                    file.display(),
+                    if is_json(file) { hint } else { "" }
+                )
+            })?,
             None if self.scene.is_some_and(|scene| scene > 0) => {
                 bail!("the mannequin has only scene 0")
             }
@@ -83,6 +103,10 @@ impl Input {
             |stem| stem.to_string_lossy().into_owned(),
         )
     }
+}
+
+pub fn is_json(path: &Path) -> bool {
+    (path.extension()).is_some_and(|own| own.eq_ignore_ascii_case("json"))
 }
 
 /// The paths that `*` and `?` stand for, since the shells of Windows expand nothing. A path that

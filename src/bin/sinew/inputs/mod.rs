@@ -3,8 +3,10 @@
 pub mod added_clips;
 pub mod choosing;
 pub mod compression;
+pub mod corrections;
 pub mod course;
 pub mod face;
 pub mod input;
 pub mod matching;
+pub mod repairs;
 pub mod subject;

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use image::RgbaImage;
-use sinew::glam::Vec2;
+use sinew::glam::{Affine3A, Vec2};
 use sinew::gpu::{Attachments, Camera, GpuCrowd, GpuModel, Instance, PassFormat, Renderer, Studio};
-use sinew::{Model, Transform, wgpu};
+use sinew::{Model, wgpu};
 
 use super::crowd::Formation;
 use super::device::Gpu;
@@ -39,8 +39,8 @@ pub struct Scene {
     pub model: GpuModel,
     /// Drawn in place of the one character.
     pub crowd: Option<GpuCrowd>,
-    /// The ground that the character is on, and where that is.
-    pub scenery: Option<(GpuModel, Transform)>,
+    /// The ground that the character is on and the props that it holds, each with where it is.
+    pub scenery: Vec<(GpuModel, Affine3A)>,
     /// Drawn over the one character.
     pub overlay: Option<Overlay>,
     overlay_renderer: OverlayRenderer,
@@ -62,7 +62,7 @@ impl Scene {
             model: renderer.upload(model)?,
             attachments: Attachments::new(&gpu.device, pass_format),
             crowd: None,
-            scenery: None,
+            scenery: Vec::new(),
             overlay: None,
             ghosts: None,
             overlay_renderer: OverlayRenderer::new(&gpu.device, renderer.skinner(), pass_format),
@@ -110,7 +110,7 @@ impl Scene {
             Some(crowd) => self.renderer.add_gpu_crowd(crowd, &mut encoder),
             None => self.renderer.add(&self.model, character),
         }
-        if let Some((model, placement)) = &self.scenery {
+        for (model, placement) in &self.scenery {
             self.renderer.add(model, Instance::at_rest().at(*placement));
         }
         self.renderer.prepare(&mut encoder)?;

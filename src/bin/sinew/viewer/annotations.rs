@@ -6,7 +6,9 @@ use sinew::glam::{Vec3, Vec4};
 use sinew::{ModelPose, Pose};
 
 use super::driving::{Driver, Footfall, Ground};
-use super::state::{Base, BoneSlot, State};
+use super::mapping::BoneSlot;
+use super::rig_sketch;
+use super::state::{Base, State};
 use crate::stage::framing;
 use crate::stage::overlay::sketch::HIGHLIGHT;
 use crate::stage::overlay::{Overlay, Sketch};
@@ -61,8 +63,8 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     {
         trail(&mut sketch, state, joint);
     }
-    if show.bones || state.mapping.is_shown {
-        sketch.skeleton(&state.model, &pose, &state.document.joints, state.joint);
+    if state.shows_bones() || state.mapping.is_shown {
+        sketch.skeleton(&state.model, &pose, state.drawn_joints(), state.joint);
     }
     let all = if show.axes {
         &state.document.joints[..]
@@ -88,6 +90,7 @@ pub fn overlay(state: &State, pixels_per_point: f32) -> Overlay {
     if state.mapping.is_shown {
         mapped_bone(&mut sketch, state);
     }
+    rig_sketch::draw(&mut sketch, state);
     if let Some(joint) = state.joint {
         sketch.dot(state.position(joint), 8.0, HIGHLIGHT);
     }

@@ -10,12 +10,13 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::Arguments;
+use super::arguments::Arguments;
 use super::display::Display;
 use super::document::Document;
 use super::job::Job;
 use super::panels::Panels;
-use super::state::{Leaving, State};
+use super::saving::Leaving;
+use super::state::State;
 use super::view::View;
 use crate::host;
 use crate::host::output;

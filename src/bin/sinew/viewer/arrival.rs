@@ -9,27 +9,28 @@ use sinew::import::{Import, Loader};
 
 use super::document::{Document, Reading};
 use super::purpose::Purpose;
-use super::work::Retargeting;
+use super::work::ImportSettings;
 use crate::host;
 use crate::host::progress::Progress;
-use crate::inputs::input::Input;
+use crate::inputs::input::{Input, is_json};
 use crate::inputs::subject::{Subject, file_name};
-
-/// No graph file or bone map is larger.
-const MOST_JSON_BYTES: usize = 1 << 20;
+use crate::sources::{ClipEdits, GraphText};
 
 /// What is open when the files' turn comes.
 pub struct Open {
     pub reading: Reading,
-    pub retargeting: Retargeting,
+    pub settings: ImportSettings,
+    pub edits: ClipEdits,
+    /// The path of the graph file, and whether any graph plays.
     pub graph: Option<PathBuf>,
+    pub has_graph: bool,
     /// With its clips edited, as a graph plays it.
     pub character: Subject,
 }
 
 pub struct Arrival {
     pub change: Change,
-    pub graph: Option<PathBuf>,
+    pub graph: Option<GraphText>,
     /// Files with a mesh and no clips that came with a larger character.
     pub unused: Vec<PathBuf>,
 }
@@ -71,6 +72,18 @@ pub fn take(
     } = Sorted::of(paths, purpose)?;
     let mut replacements = Replacements::default();
     let mut unused = Vec::new();
+    // A document says which of the other files it wants.
+    if let Some(text) = graph.as_deref().map(GraphText::read).transpose()?
+        && text.sources.is_some()
+        && purpose != Purpose::OpenGraph
+    {
+        let change = Change::Opened(Document::of_text(text, progress)?);
+        return Ok(Arrival {
+            graph: None,
+            change,
+            unused,
+        });
+    }
     let change = if models.is_empty() && bone_maps.is_empty() {
         Change::Nothing
     } else {
@@ -90,15 +103,14 @@ pub fn take(
     });
     let character = match &change {
         // On a disk, a graph that does not build stays open if that costs nothing, so that saving it again mends it.
-        Change::Nothing if open.graph.is_none() && !host::IS_PAGE => None,
+        Change::Nothing if !open.has_graph && !host::IS_PAGE => None,
         Change::Nothing | Change::Reloaded(..) if graph == open.graph && !host::IS_PAGE => None,
-        Change::Nothing => Some(&open.character),
-        Change::Opened(document) | Change::Reloaded(document, _) => Some(&document.character),
+        Change::Nothing => Some(open.character.clone()),
+        Change::Opened(document) | Change::Reloaded(document, _) => Some(document.exported()),
     };
-    if let Some((path, character)) = graph.as_ref().zip(character) {
-        host::load_graph(path)
-            .and_then(|file| character.definition(&file))
-            .with_context(|| file_name(path))?;
+    let graph = graph.as_deref().map(GraphText::read).transpose()?;
+    if let Some((text, character)) = graph.as_ref().zip(character) {
+        (character.definition(&text.graph)).with_context(|| file_name(&text.path))?;
     }
     replacements.keep();
     Ok(Arrival {
@@ -111,13 +123,9 @@ pub fn take(
 impl Sorted {
     fn of(mut paths: Vec<PathBuf>, purpose: Purpose) -> Result<Self> {
         let mut sorted = Self::default();
-        let is_json = |path: &Path| Purpose::OpenGraph.suits(path);
         // The rest are buffers and textures.
-        if paths
-            .iter()
-            .any(|path| is_json(path) || Purpose::Open.suits(path))
-        {
-            paths.retain(|path| is_json(path) || Purpose::Open.suits(path));
+        if paths.iter().any(|path| Purpose::Open.suits(path)) {
+            paths.retain(|path| Purpose::Open.suits(path));
         }
         let (mut strays, mut graphs) = (Vec::new(), Vec::new());
         for path in paths {
@@ -127,7 +135,7 @@ impl Sorted {
                 sorted.models.push(ModelFile { path, import });
                 continue;
             }
-            let text = host::read_start(&path, MOST_JSON_BYTES);
+            let text = host::read_start(&path, GraphText::MOST_BYTES);
             let mut text = text.with_context(|| file_name(&path))?;
             // Of UTF-16, this leaves the keys' letters.
             text.retain(|&byte| byte != 0);
@@ -320,7 +328,7 @@ impl Plan {
             if let Some(source) = known_source(&file).filter(|_| !plan.opens_another) {
                 let path = replacements.add(&source.path, &file.path);
                 plan.added
-                    .extend(open.retargeting.removed.contains(&path).then_some(path));
+                    .extend(open.settings.removed.contains(&path).then_some(path));
             } else if file.has_mesh() && !file.has_clips() && !is_alone {
                 unused.push(file.path);
             } else {
@@ -363,11 +371,14 @@ impl Plan {
         if self.opens_another {
             return Document::open(self.input, progress).map(Change::Opened);
         }
-        let mut retargeting = open.retargeting.clone();
-        retargeting
-            .removed
-            .retain(|path| !self.added.contains(path));
-        let document = Document::new(Reading::of(self.input, progress)?, retargeting, progress)?;
+        let mut settings = open.settings.clone();
+        settings.removed.retain(|path| !self.added.contains(path));
+        let document = Document::new(
+            Reading::of(self.input, progress)?,
+            settings,
+            &open.edits,
+            progress,
+        )?;
         Ok(Change::Reloaded(document, self.added))
     }
 }

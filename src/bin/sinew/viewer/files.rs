@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use sinew::Model;
+use sinew::import::Loader;
 
 use super::arrival::{self, Arrival, Open};
 use super::chooser::{Answer, Chooser};
@@ -16,12 +18,21 @@ use super::watch::Watch;
 use super::work::ExportContents;
 use crate::host;
 use crate::host::progress::Progress;
+use crate::inputs::repairs::{Assignment, Repairs};
 use crate::inputs::subject::file_name;
+use crate::sources::GraphText;
 
 pub enum Outcome {
     Arrived(Arrival),
     Reloaded(Document),
     Retargeted(Document),
+    /// The document's file has changed.
+    Reread(Document),
+    /// From a draft.
+    Restored(Document),
+    /// With the socket that it is new for.
+    Prop(PathBuf, Model, Option<String>),
+    Texture(Assignment),
     Compared(Version),
     Saved(PathBuf),
     Exported {
@@ -101,10 +112,52 @@ impl Files {
         });
     }
 
+    pub fn load_document(&mut self, text: GraphText, outcome: fn(Document) -> Outcome) {
+        self.queue(
+            &format!("Loading {}", file_name(&text.path)),
+            false,
+            move |_, progress| Document::of_text(text, progress).map(outcome),
+        );
+    }
+
+    pub fn load_prop(&mut self, path: PathBuf, socket: Option<String>) {
+        self.queue(
+            &format!("Loading {}", file_name(&path)),
+            false,
+            move |_, _| {
+                let import = host::load(&Loader::new(), &path)
+                    .with_context(|| path.display().to_string())?;
+                ensure!(
+                    !import.model().parts().is_empty(),
+                    "{} has no mesh, so it is no prop",
+                    file_name(&path)
+                );
+                Ok(Outcome::Prop(path, import.into_model(), socket))
+            },
+        );
+    }
+
+    pub fn load_texture(&mut self, assignment: Assignment) {
+        self.queue(
+            &format!("Loading {}", file_name(&assignment.image)),
+            false,
+            move |open, _| {
+                let alone = Repairs {
+                    textures: vec![assignment.clone()],
+                    mend_weights: Vec::new(),
+                };
+                alone
+                    .apply(&open.reading.cast.character)
+                    .map(|_| Outcome::Texture(assignment))
+            },
+        );
+    }
+
     /// Retargets the added clips again, as the work now says.
     pub fn retarget(&mut self) {
         self.queue("Updating", false, |open, progress| {
-            Document::new(open.reading, open.retargeting, progress).map(Outcome::Retargeted)
+            Document::new(open.reading, open.settings, &open.edits, progress)
+                .map(Outcome::Retargeted)
         });
     }
 
@@ -179,7 +232,7 @@ fn watch(document: &Document, context: &egui::Context) -> Watch {
 
 fn reloaded(open: Open, progress: &Progress) -> Result<Outcome> {
     Reading::of(open.reading.input, progress)
-        .and_then(|reading| Document::new(reading, open.retargeting, progress))
+        .and_then(|reading| Document::new(reading, open.settings, &open.edits, progress))
         .map(Outcome::Reloaded)
         .context("not reloaded")
 }

@@ -54,8 +54,15 @@ pub fn copy_text(output: &egui::PlatformOutput) {
 
 /// Lets the page free the files that cannot be read again.
 fn tell_of_files_in_use(state: &State) {
-    if state.files.is_idle() && state.leaving.is_none() {
+    if state.files.is_idle()
+        && !state.is_updating()
+        && state.leaving.is_none()
+        && state.conflict.is_none()
+    {
         let input = &state.document.reading.input;
+        let steps = state.history.steps();
+        let textures = steps.flat_map(|work| &work.settings.repairs.textures);
+        let images = Vec::from_iter(textures.map(|own| own.image.clone()));
         let paths = input
             .file
             .iter()
@@ -70,7 +77,9 @@ fn tell_of_files_in_use(state: &State) {
                     .flat_map(|own| &own.bone_map),
             )
             .chain(&input.borrowing.bone_map)
-            .chain(state.graph.iter().flat_map(|graph| &graph.path));
+            .chain(state.file.iter().map(|file| &file.text.path))
+            .chain(state.rigging.props.keys())
+            .chain(&images);
         keep_only(
             paths
                 .map(|path| path.to_string_lossy().into_owned())

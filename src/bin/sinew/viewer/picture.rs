@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use sinew::glam::Affine3A;
 use sinew::gpu::Instance;
-use sinew::{Bounds, Model, Transform, wgpu};
+use sinew::{Bounds, Model, wgpu};
 
 use super::annotations;
 use super::state::State;
@@ -23,7 +24,7 @@ pub struct Picture {
     /// False if that revision did not fit on the device.
     has_model: bool,
     formation: Option<Formation>,
-    scenery: Option<Arc<Model>>,
+    scenery: Vec<Arc<Model>>,
     /// A picture to save, with its size.
     screenshot: Option<(Readback, [u32; 2])>,
 }
@@ -47,7 +48,7 @@ impl Picture {
             model_revision: state.model_revision,
             has_model: true,
             formation: None,
-            scenery: None,
+            scenery: Vec::new(),
             screenshot: None,
         })
     }
@@ -91,9 +92,10 @@ impl Picture {
         let camera = state.camera();
         let mut studio = framing::studio(&camera);
         studio.time = state.clock;
-        if let Some((driver, (_, placement))) = state.driver().zip(self.scene.scenery.as_mut()) {
+        state.lighting.apply(&mut studio);
+        self.place_scenery(state)?;
+        if let Some(driver) = state.driver() {
             let place = driver.character.placement().translation;
-            *placement = driver.track.placement(place);
             studio.ground = None;
             studio.shadow_bounds = Some(Bounds {
                 min: place - 1.2 * state.size,
@@ -107,6 +109,30 @@ impl Picture {
             self.screenshot = Some((gpu.start_reading(&self.canvas)?, size));
         }
         self.save_screenshot(state)
+    }
+
+    fn place_scenery(&mut self, state: &State) -> Result<()> {
+        let ground = state.driver().map(|driver| {
+            let placement = driver
+                .track
+                .placement(driver.character.placement().translation);
+            (driver.track.scenery.clone(), placement.to_affine())
+        });
+        let (models, places): (Vec<_>, Vec<Affine3A>) =
+            ground.into_iter().chain(state.shown_props()).unzip();
+        if !models
+            .iter()
+            .map(Arc::as_ptr)
+            .eq(self.scenery.iter().map(Arc::as_ptr))
+        {
+            (self.scenery, self.scene.scenery) = (models, Vec::new());
+            for model in &self.scenery {
+                let uploaded = self.scene.renderer.upload(model)?;
+                self.scene.scenery.push((uploaded, Affine3A::IDENTITY));
+            }
+        }
+        (self.scene.scenery.iter_mut().zip(places)).for_each(|(own, place)| own.1 = place);
+        Ok(())
     }
 
     fn save_screenshot(&mut self, state: &mut State) -> Result<()> {
@@ -131,15 +157,6 @@ impl Picture {
             self.formation = None;
             self.scene.show_model(&drawn_model(state)?)?;
             self.has_model = true;
-        }
-        let scenery = state.driver().map(|driver| &driver.track.scenery);
-        if self.scenery.as_ref().map(Arc::as_ptr) != scenery.map(Arc::as_ptr) {
-            self.scenery = scenery.cloned();
-            self.scene.scenery = None;
-            let model = scenery
-                .map(|model| self.scene.renderer.upload(model))
-                .transpose()?;
-            self.scene.scenery = model.map(|model| (model, Transform::IDENTITY));
         }
         if self.has_model && self.formation != state.crowd {
             self.formation = state.crowd.clone();

@@ -17,6 +17,8 @@ pub struct Playhead {
     pub looping: Looping,
     /// The start and end of what is played, if not everything.
     pub range: Option<[f32; 2]>,
+    /// The start and end of what the timeline shows, if it is zoomed in.
+    pub view: Option<[f32; 2]>,
     /// How often playback has wrapped round; less for each time backwards.
     pub laps: f32,
 }
@@ -30,6 +32,7 @@ impl Default for Playhead {
             reverse: false,
             looping: Looping::Loop,
             range: None,
+            view: None,
             laps: 0.0,
         }
     }

@@ -8,6 +8,10 @@ pub enum Purpose {
     AddClips,
     OpenGraph,
     Compare,
+    /// For the socket that is selected.
+    Prop,
+    /// For the material that is chosen.
+    Texture,
     /// Adds the clips of a file without meshes, reloads one that is open, and opens any other.
     Dropped,
     /// Puts its path in the dialog that saves.
@@ -18,6 +22,8 @@ impl Purpose {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::OpenGraph => &["json"],
+            Self::Texture => &["png", "jpg", "jpeg", "webp"],
+            Self::Open => &["glb", "gltf", "vrm", "vrma", "fbx", "bvh", "sinew", "json"],
             _ => &["glb", "gltf", "vrm", "vrma", "fbx", "bvh", "sinew"],
         }
     }

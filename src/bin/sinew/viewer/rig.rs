@@ -7,7 +7,8 @@ use sinew::import::{Import, printable};
 use sinew::retarget::{Anatomy, Humanoid};
 use sinew::{Model, Skeleton};
 
-use super::work::{Retargeting, RigKey};
+use super::work::ImportSettings;
+use crate::inputs::corrections::RigKey;
 use crate::inputs::input::posed;
 use crate::stage::framing;
 use crate::stage::overlay::sketch;
@@ -35,9 +36,9 @@ impl MappedRig {
         key: RigKey,
         import: &Import,
         bone_map: Option<PathBuf>,
-        retargeting: &Retargeting,
+        settings: &ImportSettings,
     ) -> Self {
-        let corrected = retargeting
+        let corrected = settings
             .corrections
             .get(&key)
             .map(|corrections| corrections.apply(import));

@@ -1,12 +1,16 @@
 //! The panels, driven as a user drives them, without a window or a graphics adapter.
 
+mod authoring;
 mod avatars;
+mod documents;
 mod driving;
 mod drops;
 mod editing;
 mod graphs;
 mod retargeting;
+mod rigging;
 mod stage;
+mod takes;
 mod work;
 
 use std::path::{Path, PathBuf};
@@ -15,10 +19,12 @@ use std::time::{Duration, Instant};
 use egui::{Key, Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use serde_json::json;
 use sinew::import::Subject;
 use sinew::rigging::{SpringChain, Springs};
 
 use super::document::Document;
+use super::graph::GraphPlayer;
 use super::panels::{Panels, theme};
 use super::purpose::Purpose;
 use super::state::State;
@@ -91,6 +97,48 @@ impl Viewer {
         self.0.run_steps(3);
     }
 
+    /// Over several frames, as a hand does.
+    fn drag_slowly(&mut self, from: Pos2, to: Pos2) {
+        self.0.hover_at(from);
+        self.0.drag_at(from);
+        (1..=4).for_each(|step| self.0.hover_at(from.lerp(to, step as f32 / 4.0)));
+        self.0.drop_at(to);
+        self.0.run_steps(3);
+    }
+
+    fn middle_of(&self, label: &str) -> Pos2 {
+        self.0.get_by_label(label).rect().center()
+    }
+
+    /// In place of what the field has.
+    fn enter(&mut self, field: &str, text: &str) {
+        self.click(&[field]);
+        self.command(Key::A);
+        self.0.get_by_label(field).type_text(text);
+        self.press(Key::Enter);
+        self.0.run_steps(2);
+    }
+
+    fn player(&self) -> &GraphPlayer {
+        self.state().player().unwrap()
+    }
+
+    /// Plays for a while, and pauses.
+    fn play(&mut self, seconds: f32) {
+        let state = self.0.state_mut();
+        state.playhead.playing = true;
+        for _ in 0..(seconds * 50.0) as usize {
+            state.advance(0.02);
+        }
+        state.playhead.playing = false;
+        self.0.run_steps(3);
+    }
+
+    /// The graph and the rig's set-up, as they would be saved.
+    fn graph(&self) -> serde_json::Value {
+        serde_json::from_str(&self.state().work.graph.to_json()).unwrap()
+    }
+
     fn shows(&self, text: &str) -> bool {
         self.0.query_all_by_label_contains(text).next().is_some()
     }
@@ -109,7 +157,7 @@ impl Viewer {
     }
 
     fn select(&mut self, joint: &str) -> usize {
-        self.click(&["Joints"]);
+        self.click(&["More", "Joints"]);
         self.write("Search joints", joint);
         self.click(&[joint]);
         self.state().joint.unwrap()
@@ -140,6 +188,7 @@ impl Viewer {
             .map_or("", |notice| &notice.text)
     }
 
+    #[track_caller]
     fn wait_until(&mut self, holds: impl Fn(&State) -> bool) {
         let start = Instant::now();
         while !holds(self.state()) {
@@ -163,7 +212,7 @@ fn mannequin_with(
     clips: impl FnOnce(&sinew::Model) -> Vec<sinew::Clip>,
 ) -> PathBuf {
     let import = sinew::import::mannequin();
-    let model = super::document::with_clips(import.model(), clips(import.model()));
+    let model = super::revision::with_clips(import.model(), clips(import.model()));
     let asset = import.asset().clone().with_model(model).unwrap();
     file(folder, name, &sinew::export::to_glb(&asset).unwrap().bytes)
 }
@@ -175,14 +224,14 @@ fn run_line(line: &str) {
     let Some(crate::Command::Convert(arguments)) = arguments.command else {
         panic!("{line}")
     };
-    crate::commands::convert::run(&arguments).expect(line);
+    crate::commands::convert::run(*arguments).expect(line);
 }
 
 /// One clip of the mannequin's under a new name, without a mesh.
 fn clip_file(folder: &Path, name: &str) -> PathBuf {
     let model = sinew::import::mannequin().into_model();
     let clip = model.clip("Wave").unwrap().clone().with_name(name);
-    let asset = sinew::Asset::new(super::document::with_clips(&model, vec![clip]));
+    let asset = sinew::Asset::new(super::revision::with_clips(&model, vec![clip]));
     let bytes = sinew::export::to_glb(&asset.without_meshes())
         .unwrap()
         .bytes;
@@ -190,7 +239,7 @@ fn clip_file(folder: &Path, name: &str) -> PathBuf {
 }
 
 fn settled(state: &State) -> bool {
-    !state.is_retargeting() && state.files.is_idle()
+    !state.is_updating() && state.files.is_idle()
 }
 
 fn shows_an_error(state: &State) -> bool {
@@ -249,14 +298,14 @@ fn joints_are_picked_dragged_and_turned() {
     viewer.drag(target + vec2(44.0, 0.0), target + vec2(0.0, 44.0));
     let turn = viewer.state().work.pose.turns[&hand].to_axis_angle().1;
     assert!((turn.to_degrees() - 90.0).abs() < 5.0);
-    viewer.click(&["Joints", "Clear edits"]);
+    viewer.click(&["More", "Joints", "Clear edits"]);
     assert!(viewer.state().pose == before);
 }
 
 #[test]
 fn the_bind_pose_leaves_the_mesh_as_modelled() {
     let mut viewer = Viewer::playing("Run");
-    viewer.click(&["Joints", "Bind pose"]);
+    viewer.click(&["More", "Joints", "Bind pose"]);
     let State { model, pose, .. } = viewer.state();
     let skinned = model.skinned_vertices(pose).next().unwrap().positions;
     assert!(
@@ -270,7 +319,7 @@ fn the_bind_pose_leaves_the_mesh_as_modelled() {
 #[test]
 fn a_clicked_vertex_shows_its_influences() {
     let mut viewer = Viewer::playing("Walk");
-    viewer.click(&["Skin", "Dual quaternion", "Heaviest four"]);
+    viewer.click(&["More", "Skin", "Dual quaternion", "Heaviest four"]);
     assert_eq!(
         viewer.state().model.parts()[0].mesh.data().skinning,
         sinew::mesh::SkinningMethod::DualQuaternion
@@ -410,7 +459,7 @@ fn reloading_keeps_the_clip_time_and_camera() {
 #[test]
 fn the_crowd_slider_and_the_mesh_switches_reach_the_state() {
     let mut viewer = Viewer::playing("Walk");
-    viewer.click(&["Skin", "Mannequin"]);
+    viewer.click(&["More", "Skin", "Mannequin"]);
     assert_eq!(
         viewer.state().hidden,
         [viewer.state().model.parts()[0].node]
@@ -443,7 +492,7 @@ fn spring_bones_swing_until_they_are_turned_off() {
             .distance(pose.model_transform(arm[2]).translation.into())
             < 1e-4
     };
-    viewer.click(&["Skin", "Play"]);
+    viewer.click(&["More", "Skin", "Play"]);
     viewer.0.state_mut().advance(0.2);
     viewer.0.step();
     assert!(!follows_the_clip(viewer.state()));

@@ -1,9 +1,12 @@
 //! Making the edits that flags ask for, in a fixed order.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sinew::retarget::Humanoid;
+use sinew::import::Import;
+use sinew::locomotion::{Loop, propose_cuts, straightened};
+use sinew::retarget::{Anatomy, Humanoid};
 use sinew::{Clip, Model, Pose, Property, inspect};
 
 use super::flags::{Editing, ForClip};
@@ -18,6 +21,11 @@ fn within(clip: &Clip, time: f32) -> f32 {
 
 fn up_to_the_end(seconds: &Range<f32>, clip: &Clip) -> Range<f32> {
     seconds.start..within(clip, seconds.end)
+}
+
+pub fn loop_in_words(found: &Loop) -> String {
+    let (Range { start, end }, seam) = (&found.seconds, found.seam.to_degrees());
+    format!("is {start:.3}..{end:.3} s, with a seam of {seam:.0}°")
 }
 
 /// Closing a wide gap is a visible lurch, which a better trim would avoid.
@@ -57,6 +65,8 @@ pub struct Editor<'a> {
     model: &'a Model,
     humanoid: Result<Humanoid, sinew::Error>,
     travel_node: Option<usize>,
+    import: &'a Import,
+    anatomy: OnceLock<Result<Anatomy, sinew::Error>>,
 }
 
 impl<'a> Editor<'a> {
@@ -68,13 +78,15 @@ impl<'a> Editor<'a> {
         Ok(Self {
             flags,
             model: &character.model,
+            import: &character.import,
+            anatomy: OnceLock::new(),
             humanoid: character.import.humanoid(),
             travel_node: travel_node.transpose().context("--travel-node")?,
         })
     }
 
     pub fn apply(&self, original: &Numbered, warnings: &mut Vec<String>) -> Result<Clip> {
-        let retimed = self.retime(original)?;
+        let retimed = self.retime(original, warnings)?;
         self.mark(self.reshape(retimed, original, warnings)?, original)
     }
 
@@ -82,7 +94,7 @@ impl<'a> Editor<'a> {
         self.flags.of(switch, original).next().is_some()
     }
 
-    fn retime(&self, original: &Numbered) -> Result<Clip> {
+    fn retime(&self, original: &Numbered, warnings: &mut Vec<String>) -> Result<Clip> {
         let flags = self.flags;
         let mut clip = original.clip.clone();
         for seconds in flags.of(&flags.trim, original) {
@@ -92,6 +104,25 @@ impl<'a> Editor<'a> {
         }
         if self.is_on(&flags.start_at_first_key, original) {
             clip = clip.starting_at_first_key()?;
+        }
+        if self.is_on(&flags.best_loop, original) {
+            let cuts = propose_cuts(self.anatomy("--best-loop")?, &clip)?;
+            let seconds_at = |pace| {
+                let stretches = cuts.stretches.iter().filter(|own| own.pace == pace);
+                stretches
+                    .map(|own| own.seconds.end - own.seconds.start)
+                    .sum::<f32>()
+            };
+            let best = (cuts.loops.iter())
+                .min_by(|a, b| seconds_at(b.pace).total_cmp(&seconds_at(a.pace)));
+            let best =
+                best.context("--best-loop: it has no stride, and does not stand for a second")?;
+            warnings.push(format!(
+                "--best-loop: {:?} {}",
+                clip.name(),
+                loop_in_words(best)
+            ));
+            clip = clip.trimmed(best.seconds.clone())?;
         }
         for &speed in flags.of(&flags.speed, original) {
             clip = clip.at_speed(speed).context("--speed")?;
@@ -106,6 +137,12 @@ impl<'a> Editor<'a> {
         warnings: &mut Vec<String>,
     ) -> Result<Clip> {
         let flags = self.flags;
+        if let Some(&seconds) = flags.of(&flags.smooth, original).last() {
+            clip = clip.smoothed(seconds).context("--smooth")?;
+        }
+        if self.is_on(&flags.straighten, original) {
+            clip = straightened(self.anatomy("--straighten")?, &clip)?;
+        }
         if self.is_on(&flags.zero_heading, original) {
             clip = self.humanoid("--zero-heading")?.facing_forward(&clip)?;
         }
@@ -188,6 +225,11 @@ impl<'a> Editor<'a> {
             clip = clip.with_curve(name, keys).context("--curve")?;
         }
         Ok(clip)
+    }
+
+    pub fn anatomy(&self, option: &str) -> Result<Anatomy> {
+        let anatomy = self.anatomy.get_or_init(|| self.import.anatomy()).clone();
+        anatomy.map_err(|error| anyhow!("{option}: the character is {error}"))
     }
 
     fn humanoid(&self, option: &str) -> Result<&Humanoid> {

@@ -10,7 +10,7 @@ use crate::inputs::input::{finite, span};
 /// Times and values.
 type Keys = Vec<(f32, f32)>;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Editing {
     /// Make the edits that name no clip to these only; may be repeated [default: every clip]
     #[arg(long, value_name = "CLIP")]
@@ -24,6 +24,15 @@ pub struct Editing {
     /// Play this many times as fast
     #[arg(long, value_name = "[CLIP=]FACTOR", value_parser = number)]
     pub speed: Vec<ForClip<f32>>,
+    /// Trim to the loop with the best seam (anything on legs)
+    #[arg(long, value_name = "CLIP", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = switch)]
+    pub best_loop: Vec<ForClip<()>>,
+    /// Take out jitter that is briefer than this
+    #[arg(long, value_name = "[CLIP=]SECONDS", num_args = 0..=1, default_missing_value = "0.1", value_parser = number)]
+    pub smooth: Vec<ForClip<f32>>,
+    /// Make a curved path straight (anything on legs)
+    #[arg(long, value_name = "CLIP", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = switch)]
+    pub straighten: Vec<ForClip<()>>,
     /// Start at the origin, facing forward (humanoids)
     #[arg(long, value_name = "CLIP", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = switch)]
     pub zero_heading: Vec<ForClip<()>>,
@@ -75,6 +84,9 @@ impl Editing {
             ("--trim", patterns(&self.trim)),
             ("--start-at-first-key", patterns(&self.start_at_first_key)),
             ("--speed", patterns(&self.speed)),
+            ("--best-loop", patterns(&self.best_loop)),
+            ("--smooth", patterns(&self.smooth)),
+            ("--straighten", patterns(&self.straighten)),
             ("--zero-heading", patterns(&self.zero_heading)),
             ("--close-loop", patterns(&self.close_loop)),
             ("--lock-feet", patterns(&self.lock_feet)),
@@ -112,7 +124,7 @@ impl Editing {
 }
 
 /// A value, and the clips that it is for if it names any.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct ForClip<T> {
     pattern: Option<String>,
     value: T,

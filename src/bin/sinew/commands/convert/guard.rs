@@ -14,6 +14,8 @@ pub struct Guard<'a> {
     pub output: &'a Path,
     /// Whether `--replace-input` was given.
     pub replaces_input: bool,
+    /// Whether naming no character is no slip, as in a document.
+    pub means_mannequin: bool,
 }
 
 impl Guard<'_> {
@@ -55,7 +57,11 @@ impl Guard<'_> {
     pub fn check_result(&self, bytes: &[u8]) -> Result<()> {
         let is_as_it_was =
             || host::read_start(self.output, bytes.len() + 1).is_ok_and(|old| old == bytes);
-        if self.input.file.is_none() && self.output.exists() && !is_as_it_was() {
+        if self.input.file.is_none()
+            && !self.means_mannequin
+            && self.output.exists()
+            && !is_as_it_was()
+        {
             return Err(self.no_character());
         }
         Ok(())

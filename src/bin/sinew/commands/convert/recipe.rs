@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Parser;
+use sinew::documents::GraphFile;
 use sinew::import::{Format, Problem, Severity, printable};
 use sinew::{Asset, CharacterDef, Clip};
 
+use super::cutting::Cutting;
 use super::editing::Editor;
 use super::flags::Editing;
 use crate::host;
@@ -16,6 +18,7 @@ use crate::inputs::choosing::{Choosing, Numbered, numbered};
 use crate::inputs::input::finite;
 use crate::inputs::matching::Matching;
 use crate::inputs::subject::Subject;
+use crate::sources::is_blank;
 
 /// For `--compress` without a value, in metres.
 const USUAL_ERROR: &str = "0.0005";
@@ -57,7 +60,12 @@ pub struct Recipe {
     #[command(flatten)]
     choosing: Choosing,
     #[command(flatten)]
+    cutting: Cutting,
+    #[command(flatten)]
     editing: Editing,
+    /// A document's, in place of any that the file holds.
+    #[arg(skip)]
+    pub own_graph: Option<GraphFile>,
 }
 
 fn metres(text: &str) -> Result<f32, &'static str> {
@@ -110,6 +118,43 @@ impl Recipe {
                     .trim_start_matches("error: ")
             )
         })
+    }
+
+    /// With a document's edits, which `flags` make, and its compression.
+    pub fn for_document(self, flags: &[String], compress: Option<f32>) -> Result<Self> {
+        ensure!(
+            (&self.choosing, &self.cutting, &self.editing)
+                == (
+                    &Default::default(),
+                    &Default::default(),
+                    &Default::default()
+                )
+                && self.graph.is_none(),
+            "a document has its own edits and its own graph; put them there, or edit the file that it builds"
+        );
+        ensure!(
+            compress.is_none_or(|own| own > 0.0),
+            "$.sources.compress: it must be above 0"
+        );
+        let Self {
+            choosing, editing, ..
+        } = Self::from_flags(flags)?;
+        Ok(Self {
+            compress: self.compress.or(compress),
+            choosing,
+            editing,
+            ..self
+        })
+    }
+
+    fn chosen(
+        &self,
+        character: &Subject,
+        stem: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Numbered>> {
+        let chosen = self.choosing.apply(numbered(character, stem, warnings))?;
+        self.cutting.apply(character, chosen, warnings)
     }
 
     /// One clip with the edits that are for it.
@@ -203,6 +248,10 @@ impl Recipe {
                 asset = asset.with_graph_file(Some(&host::load_graph(path).context(name.clone())?));
                 name
             }
+            None if let Some(graph) = self.own_graph.as_ref().filter(|_| !self.no_graph) => {
+                asset = asset.with_graph_file(Some(graph).filter(|own| !is_blank(own)));
+                "the graph".to_owned()
+            }
             None if asset.graph_file().is_some() => {
                 "the file's own graph, which --graph replaces and --no-graph leaves out".to_owned()
             }
@@ -233,9 +282,7 @@ impl Recipe {
         if self.editing.travel_to_root.is_empty() {
             return Ok(None);
         }
-        let chosen = self
-            .choosing
-            .apply(numbered(character, stem, &mut Vec::new()))?;
+        let chosen = self.chosen(character, stem, &mut Vec::new())?;
         let editor = Editor::new(&self.editing, character)?;
         let Some(node) = chosen
             .iter()
@@ -284,7 +331,7 @@ impl Recipe {
         warnings: &mut Vec<String>,
         progress: &Progress,
     ) -> Result<Vec<Numbered>> {
-        let chosen = self.choosing.apply(numbered(character, stem, warnings))?;
+        let chosen = self.chosen(character, stem, warnings)?;
         self.editing.require_matches(&chosen)?;
         let editor = Editor::new(&self.editing, character)?;
         let bare = character.model.clone().without_clips();

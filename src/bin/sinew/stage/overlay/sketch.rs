@@ -36,6 +36,33 @@ pub fn joints(model: &Model) -> Vec<usize> {
         .collect()
 }
 
+/// Those of [`joints`] that move a vertex, or have a node below them that does. Without a mesh, it is all of them.
+pub fn deforming_joints(model: &Model) -> Vec<usize> {
+    let skeleton = model.skeleton();
+    let mut deforms = vec![model.parts().is_empty(); skeleton.node_count()];
+    for part in model.parts() {
+        let skin = part
+            .skin
+            .map_or(&[][..], |skin| model.skins()[skin].joints());
+        let sets = part.mesh.data().influences.iter().flatten();
+        let slots = sets.flat_map(|set| set.joints.into_iter().zip(set.weights));
+        let used = slots
+            .filter(|&(_, weight)| weight > 0.0)
+            .filter_map(|(joint, _)| skin.get(joint as usize));
+        used.chain([&part.node])
+            .for_each(|&node| deforms[node] = true);
+    }
+    for node in skeleton.depth_first().rev() {
+        if let Some(parent) = skeleton.parent(node) {
+            deforms[parent] |= deforms[node];
+        }
+    }
+    joints(model)
+        .into_iter()
+        .filter(|&node| deforms[node])
+        .collect()
+}
+
 impl Sketch {
     /// A line that shows through meshes.
     pub fn line(&mut self, ends: [Vec3; 2], width: f32, color: Vec4) {

@@ -3,10 +3,12 @@
 mod driver;
 mod footfalls;
 mod recording;
+mod tab;
 mod track;
 mod usage;
 
 pub use driver::{Driver, Stick};
 pub use footfalls::Footfall;
 pub use recording::RECORDED_SECONDS;
+pub use tab::Driving;
 pub use track::Ground;

@@ -3,14 +3,10 @@ use std::rc::Rc;
 use sinew::CharacterDef;
 use sinew::animator::trace::Outline;
 
-use super::layout::Diagram;
-
 /// A graph with its rig set-up, and what is worked out about it once.
 pub struct LoadedGraph {
     pub definition: CharacterDef,
     pub outline: Outline,
-    /// For each layer.
-    pub diagrams: Vec<Diagram>,
     pub warnings: Vec<sinew::Error>,
 }
 
@@ -18,7 +14,6 @@ impl LoadedGraph {
     pub fn new(definition: CharacterDef) -> Rc<Self> {
         let outline = definition.graph().outline();
         Rc::new(Self {
-            diagrams: outline.layers.iter().map(Diagram::new).collect(),
             warnings: definition.graph().warnings(),
             outline,
             definition,

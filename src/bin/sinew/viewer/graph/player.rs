@@ -12,7 +12,7 @@ use sinew::{Animator, Character, Error, Ray, Transform};
 use super::loaded::LoadedGraph;
 
 pub const RECORDED_SECONDS: f64 = 30.0;
-/// How long the change of pose takes when the file is saved.
+/// How long the change of pose takes when the graph changes.
 const RELOAD_SECONDS: f32 = 0.2;
 /// Bounds the log of a graph that changes state all the time.
 const MOST_ENTRIES: usize = 10_000;
@@ -51,7 +51,11 @@ pub struct GraphPlayer {
     pub character: Character,
     /// In seconds of playback since it began.
     pub time: f64,
-    latest: Rc<LoadedGraph>,
+    pub latest: Rc<LoadedGraph>,
+    /// What gaits are steered with.
+    pub velocity: Vec3,
+    /// A limb, and its target from where the character stands.
+    pub goal: Option<(String, Vec3)>,
     /// Never empty.
     frames: VecDeque<Frame>,
     log: VecDeque<Entry>,
@@ -64,6 +68,8 @@ impl GraphPlayer {
             time: 0.0,
             shown: graph.clone(),
             latest: graph,
+            velocity: Vec3::ZERO,
+            goal: None,
             frames: VecDeque::new(),
             log: VecDeque::new(),
         };
@@ -143,6 +149,8 @@ impl GraphPlayer {
             self.character
                 .redefine(&self.latest.definition, RELOAD_SECONDS)?;
             self.shown = self.latest.clone();
+            self.log
+                .pop_back_if(|entry| matches!(entry.what, LogEntry::Reload));
             self.log.push_back(Entry {
                 time: self.time,
                 exact_time: self.time,
@@ -167,6 +175,15 @@ impl GraphPlayer {
     }
 
     fn step(&mut self, seconds: f32) {
+        self.character.steer(self.velocity, None);
+        for limb in self.shown.definition.limbs() {
+            let goal = self.goal.as_ref().filter(|(own, _)| own == limb);
+            let target =
+                (self.character.placement()).transform_point(goal.map_or(Vec3::ZERO, |own| own.1));
+            _ = self
+                .character
+                .reach(limb, target, f32::from(goal.is_some()));
+        }
         let floor = self.character.placement().translation.y;
         self.character.update(seconds, |ray: Ray| {
             Some(GroundHit::new(ray.origin.with_y(floor), Vec3::Y))

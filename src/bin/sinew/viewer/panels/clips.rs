@@ -56,11 +56,19 @@ fn rows(state: &State, matches: impl Fn(&str) -> bool) -> Vec<Row> {
     let document = &state.document;
     let mut rows = Vec::new();
     let mut last_file = None;
-    let has_several_files = !document.character.origins.is_empty();
-    for (clip, key) in document.keys.iter().enumerate() {
-        let file = state.rig_name(&key.file);
+    let has_several_files = document
+        .revision
+        .keys
+        .iter()
+        .any(|key| key.file.is_some() || key.copy > 0);
+    for (clip, key) in document.revision.keys.iter().enumerate() {
+        let file = if key.copy > 0 {
+            "Made here".to_owned()
+        } else {
+            state.rig_name(&key.file)
+        };
         if matches(&document.character.clip_label(clip)) || (has_several_files && matches(&file)) {
-            if has_several_files && last_file.replace(&key.file) != Some(&key.file) {
+            if has_several_files && last_file.replace(file.clone()).as_ref() != Some(&file) {
                 rows.push(Row::File(file));
             }
             rows.push(Row::Clip(clip));
@@ -70,7 +78,7 @@ fn rows(state: &State, matches: impl Fn(&str) -> bool) -> Vec<Row> {
 }
 
 fn detail(state: &State, clip: usize) -> String {
-    let mark = match state.work.clips.get(&state.document.keys[clip]) {
+    let mark = match state.work.clips.get(state.document.key(clip)) {
         Some(edit) if edit.is_dropped => "left out   ",
         Some(_) => "edited   ",
         None => "",

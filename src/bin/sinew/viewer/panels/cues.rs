@@ -1,11 +1,12 @@
 //! A clip's events and windows: a lane of the timeline to place them in, and a list to name them in.
 
-use egui::{Align2, Color32, FontId, Rangef, Rect, Sense, Stroke, TextEdit, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, TextEdit, Ui, pos2, vec2};
 use sinew::import::printable;
 
+use super::ruler::Ruler;
 use super::theme;
+use crate::sources::Cue;
 use crate::viewer::state::State;
-use crate::viewer::work::Cue;
 
 const ROW: f32 = 18.0;
 /// How near the pointer must be to an event or a window's end, in points.
@@ -38,13 +39,12 @@ struct Mark {
 
 impl Lane {
     /// It shows if the clip has cues, and can be changed if `is_editable`.
-    pub fn show(&mut self, ui: &mut Ui, state: &mut State, is_editable: bool) {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State, ruler: Ruler, is_editable: bool) {
         let Some(clip) = state.clip.filter(|_| state.duration() > 0.0) else {
             return;
         };
         let corner = ui.cursor().min;
-        let track = Rangef::new(corner.x, corner.x + ui.available_width()).shrink(6.0);
-        let marks = lay_out(state, clip, track, corner.y);
+        let marks = lay_out(state, clip, ruler, corner.y);
         if marks.is_empty() && !is_editable {
             return;
         }
@@ -67,13 +67,8 @@ impl Lane {
             return;
         };
         let length = state.model.clips()[clip].duration();
-        let duration = state.duration();
         let frames = state.motion.frames.clone();
-        let time_at = |x: f32| {
-            frames
-                .snap(egui::remap_clamp(x, track, 0.0..=duration))
-                .min(length)
-        };
+        let time_at = |x: f32| frames.snap(ruler.time(x)).min(length);
         let pressed = ui
             .input(|input| input.pointer.press_origin())
             .unwrap_or(pointer);
@@ -137,7 +132,7 @@ impl Lane {
 }
 
 /// Events share the top row. Windows go in the rows under them, where they have room.
-fn lay_out(state: &State, clip: usize, track: Rangef, top: f32) -> Vec<Mark> {
+fn lay_out(state: &State, clip: usize, ruler: Ruler, top: f32) -> Vec<Mark> {
     const MOST_ROWS: u8 = 4;
     let edit = state.document.shown_edit(clip);
     let original = &state.document.original.model.clips()[clip];
@@ -146,7 +141,7 @@ fn lay_out(state: &State, clip: usize, track: Rangef, top: f32) -> Vec<Mark> {
         let Some(span) = edit.place(&cue, original) else {
             continue;
         };
-        let [left, right] = span.map(|time| egui::lerp(track, time / state.duration()));
+        let [left, right] = span.map(|time| ruler.x(time));
         let in_row = |row: u8| {
             Rect::from_min_size(
                 pos2(left, top + 2.0 + ROW * f32::from(row)),

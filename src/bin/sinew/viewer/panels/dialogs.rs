@@ -8,7 +8,10 @@ use sinew::import::{Format, printable};
 use super::theme;
 use crate::commands::convert::Container;
 use crate::host;
-use crate::viewer::state::{ExportOptions, Leaving, SaveDialog, Saving, State};
+use crate::inputs::subject::file_name;
+use crate::sources::GraphText;
+use crate::viewer::saving::{ExportOptions, Leaving, SaveDialog, Saving};
+use crate::viewer::state::State;
 
 pub const WIDTH: f32 = 520.0;
 
@@ -17,6 +20,15 @@ pub fn show(ui: &Ui, state: &mut State) -> bool {
     if let Some(mut dialog) = state.save_dialog.take() {
         if modal(ui, "save", |ui| save(ui, state, &mut dialog)) {
             state.save_dialog = Some(dialog);
+        }
+    } else if let Some(text) = state.conflict.take() {
+        let mut is_taken = false;
+        if modal(ui, "conflict", |ui| {
+            conflict(ui, state, &text, &mut is_taken)
+        }) {
+            state.conflict = Some(text);
+        } else if is_taken {
+            state.take_graph(text);
         }
     } else if state.leaving.is_some() {
         if !modal(ui, "leave", |ui| leave(ui, state)) {
@@ -44,8 +56,36 @@ pub fn modal(ui: &Ui, name: &str, content: impl FnOnce(&mut Ui) -> bool) -> bool
     stays
 }
 
+/// Left unanswered, it is asked again before the file is saved over.
+fn conflict(ui: &mut Ui, state: &mut State, text: &GraphText, is_taken: &mut bool) -> bool {
+    let (name, is_open) = (
+        file_name(&text.path),
+        state
+            .file
+            .as_ref()
+            .is_some_and(|own| own.text.path == text.path),
+    );
+    ui.heading(if is_open {
+        format!("{name} has changed on the disk")
+    } else {
+        format!("{name} would replace this graph")
+    });
+    ui.label("There are unsaved edits here. If you take the file, Undo brings them back.");
+    ui.add_space(8.0);
+    let buttons = ui.horizontal(|ui| {
+        let keeps = ui
+            .add(Button::new("Keep my edits").selected(true))
+            .clicked();
+        keeps.then(|| state.keep_own_work(text.clone()));
+        *is_taken = ui.button("Take the file").clicked();
+        !(keeps || *is_taken)
+    });
+    buttons.inner
+}
+
 fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
     ui.heading(match &dialog.saving {
+        Saving::Document => "Save the document".to_owned(),
         Saving::Export(_) => "Export the character and its clips".to_owned(),
         Saving::BoneMap(key) => format!("Save the bone map of {}", state.rig_name(key)),
     });
@@ -66,6 +106,9 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
     if let Saving::Export(options) = &mut dialog.saving {
         export_options(ui, state, &mut dialog.path, options);
     }
+    if dialog.saving == Saving::Document {
+        ui.weak("It names the files, and holds the edits, the graph and the rig's set-up. `sinew convert` builds it.");
+    }
     if let Some(error) = &dialog.error {
         ui.colored_label(theme::ERROR, error);
     }
@@ -77,10 +120,10 @@ fn save(ui: &mut Ui, state: &mut State, dialog: &mut SaveDialog) -> bool {
     let verb = match dialog.saving {
         _ if replaces => "Replace the file",
         Saving::Export(_) => "Export",
-        Saving::BoneMap(_) => "Save",
+        Saving::BoneMap(_) | Saving::Document => "Save",
     };
     let buttons = ui.horizontal(|ui| {
-        let is_ready = !state.is_retargeting();
+        let is_ready = !state.is_updating();
         // Replacing a file takes a click on the button that says so.
         if ui
             .add_enabled(is_ready, Button::new(verb).selected(true))
@@ -154,7 +197,22 @@ fn export_options(ui: &mut Ui, state: &State, path: &mut String, options: &mut E
                 });
         });
     orphans(ui, state);
-    for key in state.unsaved_bone_maps() {
+    let is_document = state.file.as_ref().is_some_and(|own| own.is_document());
+    if state.has_own_graph() && !is_cooked {
+        ui.colored_label(
+            theme::KEY,
+            "Only a .sinew file holds the graph and the rig's set-up.",
+        );
+    }
+    if (is_document || (is_cooked && state.has_own_graph()))
+        && state.unsaved_work() == [Saving::Document]
+    {
+        ui.colored_label(
+            theme::KEY,
+            "That line needs the document, which is not saved yet.",
+        );
+    }
+    for key in state.unsaved_bone_maps().filter(|_| !is_document) {
         ui.colored_label(
             theme::KEY,
             format!(
@@ -176,12 +234,16 @@ fn leave(ui: &mut Ui, state: &mut State) -> bool {
     ui.add_space(6.0);
     for saving in unsaved.into_iter().filter(|_| !is_saving) {
         let (what, verb) = match &saving {
+            Saving::Document => ("All of it, as a document".to_owned(), "Save the document"),
             Saving::Export(_) => (state.export_contents().summary(), "Export…"),
             Saving::BoneMap(key) => (format!("The bone map of {}", state.rig_name(key)), "Save…"),
         };
         ui.horizontal(|ui| {
             if ui.add(Button::new(verb).selected(true)).clicked() {
-                state.ask_to_save(saving);
+                match saving {
+                    Saving::Document => state.save_work(),
+                    other => state.ask_to_save(other),
+                }
             }
             ui.label(what);
         });

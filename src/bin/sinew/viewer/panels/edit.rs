@@ -1,13 +1,16 @@
 //! The edits to the current clip.
 
-use egui::{Button, Checkbox, DragValue, TextEdit, Ui};
+use egui::{Button, Checkbox, DragValue, Ui};
 
+use super::fields::{self, optional};
 use super::{cues, theme};
-use crate::viewer::document::Remark;
-use crate::viewer::state::{ExportOptions, Saving, State};
-use crate::viewer::work::{ClipEdit, TravelEdit};
+use crate::sources::{ClipEdit, JITTER_SECONDS, SEAM_SECONDS, TravelEdit};
+use crate::viewer::revision::Remark;
+use crate::viewer::saving::{ExportOptions, Saving};
+use crate::viewer::state::State;
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+/// Gives whether the Loops tab is asked for.
+pub fn show(ui: &mut Ui, state: &mut State) -> bool {
     actions(ui, state);
     if let Some(word) = state.orphaned_edits_message() {
         ui.colored_label(theme::KEY, format!("Some {word}."));
@@ -17,11 +20,16 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     }
     let Some(clip) = state.clip else {
         ui.weak("No clip is playing, so there is nothing to edit.");
-        return;
+        return false;
     };
     let mut edit = state.edit_of(clip);
     ui.add_space(4.0);
-    naming(ui, &state.document.original.clip_label(clip), &mut edit);
+    naming(
+        ui,
+        &state.document.original.clip_label(clip),
+        state.document.key(clip).copy > 0,
+        &mut edit,
+    );
     theme::section(ui, "Timing");
     timing(ui, state, clip, &mut edit);
     theme::section(ui, "Motion");
@@ -31,11 +39,34 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     }
     if let Some(obstacle) = state.obstacle(clip) {
         ui.colored_label(theme::ERROR, obstacle);
-    } else if let Some(Remark::Warning(text)) = state.document.remarks.get(&clip) {
+    } else if let Some(Remark::Warning(text)) = state.document.revision.remarks.get(&clip) {
         ui.colored_label(theme::KEY, text);
     }
-    theme::section(ui, "Events and windows");
-    cues::list(ui, state, clip);
+    theme::section(ui, "More clips from this one");
+    let wants_loops = ui.horizontal(|ui| cutting(ui, state, clip)).inner;
+    if state.clip == Some(clip) {
+        theme::section(ui, "Events and windows");
+        cues::list(ui, state, clip);
+    }
+    wants_loops
+}
+
+fn cutting(ui: &mut Ui, state: &mut State, clip: usize) -> bool {
+    let (name, frame) = (
+        state.document.names[clip].clone(),
+        state.motion.frames.per_second.recip(),
+    );
+    let is_within = (0.5 * frame..state.duration() - 0.5 * frame).contains(&state.playhead.time);
+    if ui.button("Duplicate").clicked() {
+        state.add_copy(clip, &name, state.edit_of(clip));
+    }
+    let split = ui.add_enabled(is_within, Button::new("Split here"));
+    if split.on_hover_text("At the playhead").clicked() {
+        state.split_clip(clip);
+    }
+    ui.button("Find loops")
+        .on_hover_text("The best idles, walks and runs of a long take")
+        .clicked()
 }
 
 fn actions(ui: &mut Ui, state: &mut State) {
@@ -55,7 +86,15 @@ fn actions(ui: &mut Ui, state: &mut State) {
         let edited = state
             .clip
             .filter(|&clip| state.edit_of(clip) != ClipEdit::default());
-        let revert = ui.add_enabled(edited.is_some(), Button::new("Revert the clip"));
+        let is_copy = edited.is_some_and(|clip| state.document.key(clip).copy > 0);
+        let revert = ui.add_enabled(
+            edited.is_some(),
+            Button::new(if is_copy {
+                "Remove the clip"
+            } else {
+                "Revert the clip"
+            }),
+        );
         if let Some(clip) = edited.filter(|_| revert.clicked()) {
             state.set_edit(clip, ClipEdit::default());
         }
@@ -65,16 +104,16 @@ fn actions(ui: &mut Ui, state: &mut State) {
     });
 }
 
-fn naming(ui: &mut Ui, own_name: &str, edit: &mut ClipEdit) {
+fn naming(ui: &mut Ui, own_name: &str, is_copy: bool, edit: &mut ClipEdit) {
     ui.horizontal(|ui| {
         ui.weak("Name");
-        let field = TextEdit::singleline(&mut edit.name)
-            .hint_text(own_name)
-            .char_limit(200);
-        theme::named(ui.add(field.desired_width(170.0)), "New name")
-            .on_hover_text("Any name without = in it");
-        // `--rename` could not say it.
-        edit.name.retain(|letter| letter != '=');
+        // `--rename` could not say one with = in it.
+        let typed = fields::text(ui, "New name", &edit.name, own_name, 170.0)
+            .map(|name| name.replace('=', ""));
+        typed
+            .filter(|name| !(is_copy && name.is_empty()))
+            .into_iter()
+            .for_each(|name| edit.name = name);
         ui.checkbox(&mut edit.is_dropped, "Leave out")
             .on_hover_text("Do not export this clip");
     });
@@ -168,10 +207,29 @@ fn timing(ui: &mut Ui, state: &mut State, clip: usize, edit: &mut ClipEdit) {
 
 fn motion(ui: &mut Ui, state: &State, edit: &mut ClipEdit) {
     ui.horizontal(|ui| {
-        optional(ui, "Close the loop", &mut edit.close_loop, 0.25, |field| {
+        optional(
+            ui,
+            "Close the loop",
+            &mut edit.close_loop,
+            SEAM_SECONDS,
+            |field| {
+                field
+                    .range(0.01..=10.0)
+                    .speed(0.005)
+                    .max_decimals(2)
+                    .prefix("over ")
+                    .suffix(" s")
+            },
+        );
+    });
+    ui.horizontal(|ui| {
+        let has_legs = edit.straighten || state.document.rigs[0].anatomy().is_ok();
+        ui.add_enabled(has_legs, Checkbox::new(&mut edit.straighten, "Straighten"))
+            .on_hover_text("Take out the curve that it was cut from");
+        optional(ui, "Smooth", &mut edit.smooth, JITTER_SECONDS, |field| {
             field
-                .range(0.01..=10.0)
-                .speed(0.005)
+                .range(0.01..=2.0)
+                .speed(0.002)
                 .max_decimals(2)
                 .prefix("over ")
                 .suffix(" s")
@@ -201,25 +259,4 @@ fn motion(ui: &mut Ui, state: &State, edit: &mut ClipEdit) {
             ],
         );
     });
-}
-
-/// A switch, and while it is on, its number.
-fn optional(
-    ui: &mut Ui,
-    label: &str,
-    value: &mut Option<f32>,
-    first: f32,
-    style: fn(DragValue<'_>) -> DragValue<'_>,
-) {
-    let mut is_on = value.is_some();
-    if ui.checkbox(&mut is_on, label).changed() {
-        *value = is_on.then_some(first);
-    }
-    if let Some(number) = value {
-        ui.add(style(
-            DragValue::new(number)
-                .clamp_existing_to_range(false)
-                .update_while_editing(false),
-        ));
-    }
 }

@@ -37,13 +37,16 @@ pub fn show(ui: &mut Ui, state: &mut State) {
 
 fn expressions(ui: &mut Ui, state: &mut State) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+    let empty = Vec::from_iter(state.document.character.import.asset().empty_expressions());
     let held = &mut state.work.pose.face.expressions;
     for expression in state.avatar.expressions() {
         let name = expression.name();
         let mut weight = expression.weight(&state.pose);
         let shown = expression.shown_weight(&state.pose);
         let mut label = printable(name);
-        if (shown - weight).abs() >= 0.005 {
+        if empty.contains(&name) {
+            label += " (empty)";
+        } else if (shown - weight).abs() >= 0.005 {
             label += &format!(" (shows {shown:.2})");
         }
         let slider = Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Edits);

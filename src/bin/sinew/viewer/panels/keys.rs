@@ -5,13 +5,19 @@ use sinew::glam::Vec2;
 
 use crate::host;
 use crate::stage::framing::Side;
+use crate::viewer::graph::Picking;
 use crate::viewer::purpose::Purpose;
-use crate::viewer::state::{ExportOptions, Leaving, Saving, State};
+use crate::viewer::saving::{ExportOptions, Leaving, Saving};
+use crate::viewer::state::State;
 
-const HELP: [(&str, &str); 20] = [
+const HELP: [(&str, &str); 22] = [
     ("Drag", "Orbit"),
     ("Right-drag", "Pan"),
-    ("Wheel", "Zoom"),
+    (
+        "Wheel, or two fingers",
+        "Zoom the picture, the timeline or the diagram",
+    ),
+    ("Drag a state's knob", "Draw a transition"),
     ("Click", "Select a joint; on the Skin tab, a vertex"),
     ("Drag the selected joint", "Move a hand or foot with IK"),
     ("Drag its ring", "Rotate it"),
@@ -23,10 +29,14 @@ const HELP: [(&str, &str); 20] = [
     ("B, W", "Bones, wireframe"),
     ("W, A, S, D", "On the Drive tab, steer; with Shift, run"),
     ("Ctrl+Z, Ctrl+Y", "Undo and redo an edit"),
-    ("Delete", "Remove the selected event or window"),
+    (
+        "Delete",
+        "Remove the selected event, window, state or transition",
+    ),
     ("Ctrl+E", "Export"),
     ("Ctrl+O", "Open a file"),
-    ("Ctrl+S", "Save a PNG"),
+    ("Ctrl+S", "Save the document"),
+    ("Ctrl+P", "Save a PNG"),
     ("H", "This help"),
     ("Esc", "Close this help, or quit"),
 ];
@@ -52,7 +62,8 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
         let duration = state.duration();
         match key {
             Key::O if modifiers.command => state.files.chooser.choose(Purpose::Open),
-            Key::S if modifiers.command => state.wants_png = true,
+            Key::S if modifiers.command => state.save_work(),
+            Key::P if modifiers.command => state.wants_png = true,
             Key::E if modifiers.command => {
                 state.ask_to_save(Saving::Export(ExportOptions::default()))
             }
@@ -63,6 +74,7 @@ pub fn obey(ui: &Ui, state: &mut State, help: &mut bool) {
             Key::Escape | Key::Space if repeat => {}
             Key::Escape if *help => *help = false,
             Key::Escape if state.mapping.choosing.is_some() => state.mapping.choosing = None,
+            Key::Escape if state.picking != Picking::Nothing => state.picking = Picking::Nothing,
             Key::Escape if !host::IS_PAGE => state.leave(Leaving::Quit),
             Key::Delete => state.remove_selected_cue(),
             Key::Space | Key::ArrowLeft | Key::ArrowRight if has_focus => {}

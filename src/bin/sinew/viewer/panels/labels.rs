@@ -4,6 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Rect, vec2};
 use sinew::glam::{Vec2, Vec3};
 
 use super::theme;
+use crate::viewer::lighting::Backdrop;
 use crate::viewer::rig::node_label;
 use crate::viewer::state::State;
 
@@ -25,6 +26,14 @@ fn length(metres: f32) -> String {
 fn measures(painter: &Painter, viewport: Rect, state: &State) {
     let floor = state.document.floor;
     let font = FontId::proportional(12.0);
+    let is_light = state.lighting.backdrop() == Backdrop::Light;
+    let ink = |color: Color32| {
+        if is_light {
+            color * Color32::from_gray(60)
+        } else {
+            color
+        }
+    };
     let write = |point: Vec3, anchor: Align2, text: &str, color: Color32| {
         if let Some(at) = state.project(point) {
             let margin = -10.0 * anchor.to_sign();
@@ -33,7 +42,7 @@ fn measures(painter: &Painter, viewport: Rect, state: &State) {
                 anchor,
                 text,
                 font.clone(),
-                color,
+                ink(color),
             );
         }
     };
@@ -61,7 +70,7 @@ fn measures(painter: &Painter, viewport: Rect, state: &State) {
         Align2::LEFT_BOTTOM,
         squares,
         font,
-        Color32::from_gray(170),
+        ink(Color32::from_gray(170)),
     );
 }
 

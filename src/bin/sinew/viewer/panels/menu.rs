@@ -2,31 +2,87 @@
 
 use std::time::Duration;
 
-use egui::{Button, RichText, Ui};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align, Button, RichText, Ui};
 use sinew::import::printable;
 
 use super::theme;
 use crate::host;
 use crate::host::output::counted;
 use crate::stage::framing::Side;
-use crate::viewer::job::Status;
+use crate::viewer::job::{Job, Status};
+use crate::viewer::lighting::{Backdrop, ENVIRONMENTS};
 use crate::viewer::purpose::Purpose;
-use crate::viewer::state::{ExportOptions, Leaving, Saving, State};
+use crate::viewer::saving::{ExportOptions, Leaving, Saving};
+use crate::viewer::state::State;
 
-pub fn show(ui: &mut Ui, state: &mut State, help: &mut bool) {
+/// Which parts of the window are open.
+pub struct Folds {
+    pub help: bool,
+    pub diagram: bool,
+    pub tabs: bool,
+}
+
+impl Default for Folds {
+    fn default() -> Self {
+        Self {
+            help: false,
+            diagram: true,
+            tabs: true,
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, state: &mut State, folds: &mut Folds, has_diagram: bool) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 6.0;
         ui.menu_button("File", |ui| file_menu(ui, state));
-        ui.menu_button("View", |ui| view_menu(ui, state));
-        ui.toggle_value(help, "Help");
+        let stays_open =
+            MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new("View")
+            .config(stays_open)
+            .ui(ui, |ui| view_menu(ui, state));
+        ui.toggle_value(&mut folds.help, "Help");
         ui.separator();
-        status(ui, state);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            fold_button(ui, "the tabs", &mut folds.tabs, Align::Max);
+            if has_diagram {
+                fold_button(ui, "the diagram", &mut folds.diagram, Align::Min);
+            }
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                status(ui, state)
+            });
+        });
     });
+}
+
+/// A window with one side filled while that is open.
+fn fold_button(ui: &mut Ui, what: &str, is_open: &mut bool, side: Align) {
+    let label = format!("{} {what}", if *is_open { "Fold" } else { "Unfold" });
+    let button = theme::named(
+        ui.add(Button::new("").min_size(egui::vec2(26.0, 20.0))),
+        &label,
+    );
+    let (window, color) = (
+        button.rect.shrink2(egui::vec2(6.0, 5.0)),
+        ui.style().interact(&button).text_color(),
+    );
+    let part = egui::Align2([side, Align::Center])
+        .align_size_within_rect(egui::vec2(5.0, window.height()), window);
+    ui.painter()
+        .rect_stroke(window, 1.0, (1.0, color), egui::StrokeKind::Inside);
+    ui.painter().rect_filled(
+        part,
+        1.0,
+        color.gamma_multiply(if *is_open { 1.0 } else { 0.25 }),
+    );
+    *is_open ^= button.on_hover_text(label).clicked();
 }
 
 fn item(ui: &mut Ui, label: &str, keys: &str) -> bool {
     ui.set_min_width(170.0);
-    ui.add(Button::new(label).shortcut_text(keys)).clicked()
+    let is_clicked = ui.add(Button::new(label).shortcut_text(keys)).clicked();
+    is_clicked.then(|| ui.close()).is_some()
 }
 
 fn file_menu(ui: &mut Ui, state: &mut State) {
@@ -40,10 +96,16 @@ fn file_menu(ui: &mut Ui, state: &mut State) {
         state.files.chooser.choose(Purpose::OpenGraph);
     }
     ui.separator();
+    if item(ui, "Save the document", "Ctrl+S") {
+        state.save_work();
+    }
+    if item(ui, "Save the document as…", "") {
+        state.ask_to_save(Saving::Document);
+    }
     if item(ui, "Export…", "Ctrl+E") {
         state.ask_to_save(Saving::Export(ExportOptions::default()));
     }
-    state.wants_png |= item(ui, "Save PNG", "Ctrl+S");
+    state.wants_png |= item(ui, "Save PNG", "Ctrl+P");
     // A GIF waits for each frame from the GPU, which a page cannot, and a page is closed by its browser.
     if host::IS_PAGE {
         return;
@@ -75,6 +137,23 @@ fn view_menu(ui: &mut Ui, state: &mut State) {
     ui.separator();
     ui.checkbox(&mut state.show.floor, "Floor and height");
     ui.checkbox(&mut state.show.findings, "Problems on the mesh");
+    ui.separator();
+    let lighting = &mut state.lighting;
+    ui.weak("Light");
+    theme::choice(ui, &mut lighting.environment, &ENVIRONMENTS);
+    ui.add(
+        egui::Slider::new(&mut lighting.stops, -3.0..=3.0)
+            .step_by(0.1)
+            .text("Exposure"),
+    );
+    ui.weak("Backdrop");
+    let backdrops = [
+        (None, "To suit"),
+        (Some(Backdrop::Dark), "Dark"),
+        (Some(Backdrop::Grey), "Grey"),
+        (Some(Backdrop::Light), "Pale"),
+    ];
+    theme::choice(ui, &mut lighting.chosen, &backdrops);
 }
 
 pub fn progress(ui: &mut Ui, status: &Status, width: f32) {
@@ -88,8 +167,27 @@ pub fn progress(ui: &mut Ui, status: &Status, width: f32) {
 }
 
 fn status(ui: &mut Ui, state: &mut State) {
-    if let Some(status) = state.files.status() {
+    let editing = state.revising.as_ref().map(Job::status);
+    if let Some(status) = state.files.status().or(editing) {
         progress(ui, &status, 90.0);
+    } else if state.drafts.as_ref().is_some_and(|own| own.found.is_some())
+        && state.notice.as_ref().is_none_or(|own| !own.is_error)
+    {
+        if ui
+            .add(Button::new("Restore it").small().selected(true))
+            .clicked()
+        {
+            state.restore_draft();
+        }
+        if ui.small_button("Discard it").clicked() {
+            state.drafts.iter_mut().for_each(|own| own.discard_found());
+        }
+        ui.add(
+            egui::Label::new(
+                RichText::new("Work on this character was left unsaved.").color(theme::KEY),
+            )
+            .truncate(),
+        );
     } else if let Some(notice) = &state.notice {
         let text = RichText::new(&notice.text).color(if notice.is_error {
             theme::ERROR
@@ -109,10 +207,11 @@ fn status(ui: &mut Ui, state: &mut State) {
             .iter()
             .map(|part| part.mesh.data().positions.len())
             .sum();
-        ui.label(printable(state.document.stem()));
-        ui.weak(format!(
-            "{}, {vertices} vertices",
-            counted(state.document.joints.len(), "joint")
-        ));
+        ui.add(egui::Label::new(printable(state.document.stem())).truncate());
+        let joints = counted(state.document.joints.len(), "joint");
+        let text = format!(
+            "{joints}, {vertices} vertices.    Drop a character, clips or a document on this window."
+        );
+        ui.add(egui::Label::new(RichText::new(text).weak()).truncate());
     }
 }

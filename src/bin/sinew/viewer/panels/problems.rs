@@ -1,16 +1,27 @@
 //! What `sinew check` finds, and the edits that mend it.
 
 use egui::{Button, Ui};
-use sinew::import::{Severity, Subject};
+use sinew::import::{Severity, Subject, printable};
 use sinew::inspect::Finding;
 
-use super::theme;
+use super::{fields, theme};
 use crate::viewer::state::State;
 
 /// Of one kind, before the rest fold away.
 const FIRST_FEW: usize = 3;
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+/// Gives whether the Materials tab is asked for.
+pub fn show(ui: &mut Ui, state: &mut State) -> bool {
+    repairs(ui, state);
+    let is_missing = state
+        .document
+        .problems
+        .iter()
+        .any(|own| own.kind() == "missing-texture");
+    let wants_materials = is_missing
+        && ui
+            .add(Button::new("Relink the textures").selected(true))
+            .clicked();
     if state.document.problems.is_empty() && state.document.findings.is_empty() {
         ui.weak("No problems were found.");
     }
@@ -24,6 +35,21 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         findings(ui, state, kind);
     }
     problems(ui, state, false);
+    wants_materials
+}
+
+fn repairs(ui: &mut Ui, state: &mut State) {
+    if let Some(error) = &state.document.repair_error {
+        ui.colored_label(theme::ERROR, format!("No repair is made: {error}"));
+    }
+    state.work.settings.repairs.mend_weights.retain(|joint| {
+        let line = ui.horizontal(|ui| {
+            let stays = !fields::remove_button(ui, &format!("the repair of {joint}"));
+            ui.weak(printable(format!("The weights of {joint} are mended.")));
+            stays
+        });
+        line.inner
+    });
 }
 
 fn problems(ui: &mut Ui, state: &mut State, violations: bool) {
@@ -86,6 +112,19 @@ fn findings(ui: &mut Ui, state: &mut State, all: &[Finding]) {
 fn finding(ui: &mut Ui, state: &mut State, finding: &Finding) {
     if message(ui, finding.message(), true) {
         state.reveal_finding(finding);
+    }
+    let verb = if finding.kind() == "torn-vertices" {
+        "Rebind them"
+    } else {
+        "Remove those weights"
+    };
+    if let Some(node) = finding.node().filter(|_| finding.can_be_mended())
+        && ui
+            .add_enabled(!state.is_updating(), Button::new(verb).selected(true))
+            .clicked()
+    {
+        let joint = state.model.skeleton().name(node).to_owned();
+        state.work.settings.repairs.mend_weights.push(joint);
     }
     if state
         .fix_for(finding)

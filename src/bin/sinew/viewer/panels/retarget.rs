@@ -5,10 +5,13 @@ use sinew::import::printable;
 use sinew::retarget::Anatomy;
 use sinew::retarget::Humanoid;
 
-use super::theme;
+use super::{fields, theme};
+use crate::inputs::corrections::bone_map_of;
+use crate::viewer::mapping::BoneSlot;
 use crate::viewer::purpose::Purpose;
 use crate::viewer::rig::node_label;
-use crate::viewer::state::{BoneSlot, Saving, State};
+use crate::viewer::saving::Saving;
+use crate::viewer::state::State;
 
 const COLUMN: f32 = 98.0;
 const FINGERS: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Little"];
@@ -32,6 +35,7 @@ impl BoneTable {
             .auto_shrink(false)
             .show(ui, |ui| {
                 rigs.iter().for_each(|&rig| troubles(ui, state, rig));
+                offset(ui, state);
                 self.table(ui, state, &rigs);
             });
     }
@@ -169,12 +173,60 @@ fn sources(ui: &mut Ui, state: &mut State) {
         return;
     }
     ui.horizontal(|ui| {
-        let options = &mut state.work.retargeting;
+        let options = &mut state.work.settings;
         ui.checkbox(&mut options.join_hands, "Join the hands")
             .on_hover_text("Bring the hands together where the source's meet");
         ui.checkbox(&mut options.exact_limbs, "Exact limbs")
             .on_hover_text("Point the limbs as the source does, even if feet slide");
     });
+}
+
+/// The turn that retargeting adds to the selected joint.
+fn offset(ui: &mut Ui, state: &mut State) {
+    let Some(joint) = state.joint.filter(|_| state.mapping.source.is_some()) else {
+        state
+            .mapping
+            .source
+            .inspect(|_| _ = ui.weak("Select a joint of the character to give it an offset."));
+        return;
+    };
+    let humanoid = state.document.humanoid();
+    let bone = Humanoid::bone_names()
+        .find(|bone| humanoid.is_some_and(|own| own.node(bone) == Some(joint)));
+    let name = bone
+        .unwrap_or(state.model.skeleton().name(joint))
+        .to_owned();
+    // Only a bone map can have given it one, and with that its anatomy is known already.
+    let has_map = state.document.rigs[0].bone_map.is_some();
+    let map = has_map.then(|| bone_map_of(&state.document.reading.cast.character));
+    let mapped = map
+        .and_then(|own| own.offsets.get(&name).copied())
+        .unwrap_or_default();
+    let all = &mut state.work.settings.corrections;
+    let corrections = all.entry(None).or_default();
+    let mut angles: [f32; 3] = corrections.offsets.get(&name).copied().unwrap_or(mapped);
+    ui.weak(printable(format!(
+        "Turn {name} by so many degrees about the character's"
+    )));
+    ui.horizontal(|ui| {
+        let mut is_changed = false;
+        for (axis, angle) in ["left", "up", "front"].into_iter().zip(&mut angles) {
+            ui.weak(axis);
+            is_changed |= fields::number(
+                ui,
+                &format!("Offset about {axis}"),
+                angle,
+                -180.0..=180.0,
+                0.3,
+            );
+        }
+        if is_changed && angles == mapped {
+            corrections.offsets.remove(&name);
+        } else if is_changed {
+            corrections.offsets.insert(&name, angles);
+        }
+    });
+    all.retain(|_, own| !own.is_empty());
 }
 
 fn troubles(ui: &mut Ui, state: &State, rig: usize) {

@@ -60,6 +60,12 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &s
     *value != before
 }
 
+/// A button that stays down until it is clicked again.
+pub fn latch(ui: &mut Ui, is_down: &mut bool, label: &str, hint: &str) {
+    let button = ui.add(egui::Button::new(label).selected(*is_down));
+    *is_down ^= button.on_hover_text(hint).clicked();
+}
+
 /// A search box. Gives the test for a name.
 pub fn search(ui: &mut Ui, text: &mut String, hint: &str) -> impl Fn(&str) -> bool + use<> {
     let field = ui.add(

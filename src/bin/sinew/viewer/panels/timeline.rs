@@ -2,7 +2,10 @@
 
 use egui::{Align2, Color32, DragValue, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
+use sinew::locomotion::Cuts;
+
 use super::curves::Curves;
+use super::ruler::Ruler;
 use super::theme;
 use crate::viewer::playhead::Looping;
 use crate::viewer::state::{Base, State};
@@ -24,27 +27,27 @@ const KEY: Icon = &[
     &[[0.0, 0.0], [4.0, -4.0], [8.0, 0.0], [4.0, 4.0]],
 ];
 
-/// `lane` goes above the scrubber.
+/// `lane` goes above the scrubber, on which `cuts` are marked. Its height does not depend on what is selected.
 pub fn show(
     ui: &mut Ui,
     state: &mut State,
     curves: &mut Curves,
-    lane: impl FnOnce(&mut Ui, &mut State),
+    cuts: Option<&Cuts>,
+    lane: impl FnOnce(&mut Ui, &mut State, Ruler),
 ) {
     let keys = state.motion.keys_of(state.joint);
     ui.add_enabled_ui(state.base == Base::Animated, |ui| {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             transport(ui, state, &keys);
             ui.separator();
             playback(ui, state);
-            if state.joint.is_some() {
-                ui.separator();
-                curves.chooser(ui);
-            }
+            ui.separator();
+            curves.chooser(ui, state);
         });
-        lane(ui, state);
-        scrubber(ui, state, &keys);
-        curves.show(ui, state);
+        let ruler = Ruler::new(ui, state);
+        lane(ui, state, ruler);
+        scrubber(ui, state, ruler, &keys, cuts);
+        curves.show(ui, state, ruler);
     });
 }
 
@@ -152,7 +155,7 @@ fn playback(ui: &mut Ui, state: &mut State) {
     }
 }
 
-fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
+fn scrubber(ui: &mut Ui, state: &mut State, ruler: Ruler, keys: &[f32], cuts: Option<&Cuts>) {
     let duration = state.duration();
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 34.0), Sense::CLICK | Sense::DRAG);
@@ -161,12 +164,12 @@ fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
     });
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 3.0, theme::WELL);
-    let track = rect.x_range().shrink(6.0);
+    let Ruler { track, seconds } = ruler;
     if duration <= 0.0 || track.span() <= 0.0 {
         return;
     }
     if let Some(pointer) = response.interact_pointer_pos() {
-        let time = egui::remap_clamp(pointer.x, track, 0.0..=duration);
+        let time = ruler.time(pointer.x);
         let is_free = ui.input(|input| input.modifiers.shift) || time == duration;
         state.playhead.hold(if is_free {
             time
@@ -174,7 +177,7 @@ fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
             state.motion.frames.snap(time).min(duration)
         });
     }
-    let x = |time: f32| egui::lerp(track, time / duration);
+    let x = |time: f32| ruler.x(time);
     let shade = |[start, end]: [f32; 2], color: Color32| {
         painter.rect_filled(
             Rect::from_x_y_ranges(x(start)..=x(end), rect.y_range()),
@@ -192,7 +195,30 @@ fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
         shade(span, theme::COMPONENTS[1]);
     }
 
-    let least = duration * 70.0 / track.span();
+    let edit = state
+        .clip
+        .map(|clip| state.document.shown_edit(clip))
+        .unwrap_or_default();
+    for stretch in cuts.iter().flat_map(|own| &own.stretches) {
+        let [start, end] =
+            [stretch.seconds.start, stretch.seconds.end].map(|time| x(edit.edited_time(time)));
+        let color = [theme::FAINT, theme::COMPONENTS[1], theme::KEY][stretch.pace as usize];
+        painter.hline(
+            start..=end - 1.0,
+            rect.bottom() - 2.0,
+            Stroke::new(3.0, color),
+        );
+    }
+    if seconds.span() < duration {
+        let shown = [seconds.min, seconds.max].map(|time| egui::lerp(track, time / duration));
+        painter.hline(
+            shown[0]..=shown[1].max(shown[0] + 4.0),
+            rect.top() + 1.0,
+            Stroke::new(2.0, theme::FAINT),
+        );
+    }
+
+    let least = seconds.span() * 70.0 / track.span();
     let power = 10_f32.powf(least.log10().floor());
     let step = [1.0, 2.0, 5.0]
         .map(|factor| factor * power)
@@ -201,8 +227,8 @@ fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
         .unwrap_or(10.0 * power);
     let decimals = (-step.log10().floor()).clamp(0.0, 6.0) as usize;
     for time in (0..200_u8)
-        .map(|tick| f32::from(tick) * step)
-        .take_while(|time| *time <= duration)
+        .map(|tick| (f32::from(tick) + (seconds.min / step).floor()) * step)
+        .take_while(|time| *time <= seconds.max)
     {
         painter.vline(
             x(time),
@@ -223,8 +249,12 @@ fn scrubber(ui: &mut Ui, state: &mut State, keys: &[f32]) {
     } else {
         theme::FAINT
     };
-    let mut marks: Vec<f32> = keys.iter().map(|&key| x(key)).collect();
-    marks.dedup_by(|next, last| *next - *last < 3.0);
+    let mut marks: Vec<f32> = keys
+        .iter()
+        .map(|&key| x(key))
+        .filter(|&mark| rect.x_range().contains(mark))
+        .collect();
+    marks.dedup_by(|next, last| *next - *last < 5.0);
     for mark in marks {
         let corners = [
             vec2(0.0, -3.5),

@@ -2,10 +2,13 @@
 
 use egui::emath::GuiRounding;
 use egui::{Align2, Color32, Event, FontId, PointerButton, Pos2, Rect, Stroke, Ui, pos2, vec2};
-use sinew::glam::Vec2;
+use sinew::glam::{Affine3A, Vec2, Vec3};
 use sinew::rigging::TwoBone;
 
+use super::gizmo::{Gizmo, Part};
 use super::{labels, theme};
+use crate::viewer::graph::Picking;
+use crate::viewer::rigging::RigPart;
 use crate::viewer::state::State;
 
 /// The ring about the selected joint that rotates it, in points.
@@ -20,6 +23,7 @@ enum Gesture {
     Pan,
     Rotate,
     Reach,
+    Gizmo(Part),
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +31,8 @@ struct Drag {
     gesture: Gesture,
     pointer: Vec2,
     has_moved: bool,
+    /// Where it began, and the gizmo as it was then.
+    start: (Vec2, Option<Gizmo>),
 }
 
 #[derive(Default)]
@@ -53,6 +59,8 @@ impl Viewport {
             |at: Pos2| rect.contains(at) && context.layer_id_at(at).is_none_or(|top| top == layer);
         let local = |at: Pos2| Vec2::new(at.x - rect.left(), at.y - rect.top());
 
+        // Each move of the gizmo builds the rig anew, so only a frame's last counts.
+        let mut placed = None;
         // Event by event, since a whole drag can fall within one slow frame.
         for event in ui.input(|input| input.events.clone()) {
             match event {
@@ -71,6 +79,7 @@ impl Viewport {
                         gesture,
                         pointer: local(pos),
                         has_moved: false,
+                        start: (local(pos), Gizmo::of(state)),
                     });
                 }
                 Event::PointerButton {
@@ -90,15 +99,29 @@ impl Viewport {
                 Event::PointerMoved(pos) => self
                     .drag
                     .iter_mut()
-                    .for_each(|drag| drag.move_to(state, local(pos))),
+                    .for_each(|drag| placed = drag.move_to(state, local(pos))),
                 _ => {}
             }
+        }
+        placed
+            .into_iter()
+            .for_each(|frame| state.move_handle(frame));
+        let fingers = context
+            .multi_touch()
+            .filter(|touch| is_over(touch.start_pos));
+        if let Some(touch) = fingers {
+            self.drag = None;
+            state.orbit.zoom(touch.zoom_delta);
+            state.orbit.pan(
+                Vec2::new(touch.translation_delta.x, touch.translation_delta.y)
+                    / state.viewport_size.y,
+            );
         }
         let hover = context
             .pointer_hover_pos()
             .filter(|&at| is_over(at))
             .map(local);
-        if hover.is_some() {
+        if hover.is_some() && fingers.is_none() {
             state.orbit.zoom(
                 ui.input(|input| {
                     input.zoom_delta() * (input.smooth_scroll_delta().y / 350.0).exp()
@@ -119,7 +142,10 @@ impl Viewport {
                 .drag
                 .map(|drag| drag.gesture)
                 .or(hover.map(|at| gesture_at(state, at)));
-            if matches!(gesture, Some(Gesture::Rotate | Gesture::Reach)) {
+            if matches!(
+                gesture,
+                Some(Gesture::Rotate | Gesture::Reach | Gesture::Gizmo(_))
+            ) {
                 context.set_cursor_icon(egui::CursorIcon::Grab);
             }
             if let Some(center) = selected_at(state) {
@@ -135,13 +161,25 @@ impl Viewport {
                 );
             }
             labels::show(&painter, rect, state, hover);
+            if let Some(gizmo) = Gizmo::of(state) {
+                let lit = if let Some(Gesture::Gizmo(part)) = gesture {
+                    Some(part)
+                } else {
+                    None
+                };
+                gizmo.paint(&painter, rect.min, state, lit);
+            }
         }
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             painter.rect_filled(rect, 0.0, Color32::from_black_alpha(150));
             painter.text(
                 rect.center(),
                 Align2::CENTER_CENTER,
-                "Drop a character to open it, or an animation to add its clips",
+                if state.rigging.is_shown && state.rigging.socket().is_some() {
+                    "Drop a model to put it on the socket"
+                } else {
+                    "Drop a character to open it, or an animation to add its clips"
+                },
                 FontId::proportional(18.0),
                 Color32::WHITE,
             );
@@ -150,16 +188,18 @@ impl Viewport {
 }
 
 fn selected_at(state: &State) -> Option<Vec2> {
-    state.project(
-        state.position(
-            state
-                .joint
-                .filter(|_| state.crowd.is_none() && state.mapping.choosing.is_none())?,
-        ),
-    )
+    state.project(state.position(state.joint.filter(|_| {
+        state.crowd.is_none()
+            && state.mapping.choosing.is_none()
+            && state.picking == Picking::Nothing
+            && !state.rigging.is_shown
+    })?))
 }
 
 fn gesture_at(state: &State, at: Vec2) -> Gesture {
+    if let Some(part) = Gizmo::of(state).and_then(|gizmo| gizmo.part_at(state, at)) {
+        return Gesture::Gizmo(part);
+    }
     let ends_a_limb = || {
         state
             .joint
@@ -173,15 +213,18 @@ fn gesture_at(state: &State, at: Vec2) -> Gesture {
 }
 
 impl Drag {
-    fn move_to(&mut self, state: &mut State, to: Vec2) {
+    /// Gives where the gizmo goes, if it holds that.
+    fn move_to(&mut self, state: &mut State, to: Vec2) -> Option<Affine3A> {
         self.has_moved |= self.pointer.distance(to) > CLICK_SLOP;
-        if !self.has_moved {
-            return;
-        }
+        self.has_moved.then_some(())?;
         let from = std::mem::replace(&mut self.pointer, to);
         let step = (to - from) / state.viewport_size.y;
         let towards_camera = state.orbit.direction();
         match (self.gesture, state.joint.zip(selected_at(state))) {
+            (Gesture::Gizmo(part), _) => {
+                state.playhead.playing = false;
+                return Some(self.start.1?.dragged(state, part, [self.start.0, to]));
+            }
             (Gesture::Orbit, _) => state.orbit.turn(step),
             (Gesture::Pan, _) => state.orbit.pan(step),
             (Gesture::Rotate, Some((joint, center))) => {
@@ -217,6 +260,7 @@ impl Drag {
             }
             (_, None) => {}
         }
+        None
     }
 }
 
@@ -231,12 +275,43 @@ fn pick(state: &mut State, at: Vec2, picks_vertices: bool) {
             .into_iter()
             .for_each(|(node, _)| state.correct(Some(Some(node))));
     }
-    match (state.joint_at(at), state.vertex_at(at)) {
-        (Some(joint), _) => state.joint = Some(joint),
-        (None, Some(vertex)) if picks_vertices => state.vertex = Some(vertex),
-        (None, Some(vertex)) => {
-            state.joint = state.influences(vertex).first().map(|&(node, _)| node)
-        }
-        (None, None) => (state.joint, state.vertex) = (None, None),
+    if let Some(part) = collider_at(state, at) {
+        return state.rigging.selected = Some(part);
     }
+    match (state.node_at(at), state.vertex_at(at)) {
+        (_, Some(vertex)) if picks_vertices && state.joint_at(at).is_none() => {
+            state.vertex = Some(vertex)
+        }
+        (Some(node), _) => state.take_pick(node),
+        (None, _) => (state.joint, state.vertex) = (None, None),
+    }
+}
+
+/// An end of one of the selected spring's.
+fn collider_at(state: &State, at: Vec2) -> Option<RigPart> {
+    let spring = state
+        .rigging
+        .spring()
+        .filter(|_| state.rigging.is_shown && state.picking == Picking::Nothing)?;
+    let colliders = &state
+        .work
+        .graph
+        .rig
+        .as_ref()?
+        .springs
+        .get(spring)?
+        .colliders;
+    colliders.iter().enumerate().find_map(|(index, collider)| {
+        let (frame, ends) = state.collider_ends(collider)?;
+        let is_near = |&end: &Vec3| {
+            state
+                .project(frame.transform_point3(end))
+                .is_some_and(|own| own.distance(at) < 2.0 * CLICK_SLOP)
+        };
+        Some(RigPart::Collider(
+            spring,
+            index,
+            ends.iter().position(is_near)? == 1,
+        ))
+    })
 }

@@ -9,20 +9,8 @@ use sinew::import::printable;
 
 use super::State;
 use crate::inputs::matching::Matching;
-use crate::viewer::driving::{Driver, Stick};
+use crate::viewer::driving::{Driver, Driving, Stick};
 use crate::viewer::job::Job;
-
-/// What the Drive tab has, while it is open.
-pub struct Driving {
-    /// Or why there is none.
-    pub driver: Result<Driver, String>,
-    /// None while it plays the open graph.
-    pub is_matching: Option<bool>,
-    /// Makes the definition for matching, and gives it with its source.
-    pub job: Option<Job<(CharacterDef, &'static str)>>,
-    /// It plays again afterwards.
-    clip: Option<usize>,
-}
 
 impl State {
     /// Starts or ends the driving, and takes over a graph that was reloaded.
@@ -35,10 +23,7 @@ impl State {
             }
             return;
         }
-        let player = self.graph.as_ref().and_then(|graph| graph.player.as_ref());
-        let graph = player
-            .map(|player| player.shown.definition.clone())
-            .filter(|definition| definition.is_steered());
+        let graph = (self.definition().cloned()).filter(|definition| definition.is_steered());
         if let Some((driver, graph)) = self.driver_mut().zip(graph.as_ref())
             && driver.character.definition() != graph
             && driver.character.redefine(graph, 0.2).is_err()

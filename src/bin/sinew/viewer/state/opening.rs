@@ -5,17 +5,23 @@ use std::sync::Arc;
 
 use sinew::Pose;
 
-use super::{Leaving, Mapping, Saved, State};
+use super::State;
 use crate::host::output::counted;
+use crate::inputs::repairs::Assignment;
 use crate::inputs::subject::file_name;
+use crate::sources::GraphText;
 use crate::stage::framing;
 use crate::viewer::arrival::{Arrival, Change, Open};
 use crate::viewer::chooser::Answer;
 use crate::viewer::comparison::{Comparison, GhostSource, Version};
-use crate::viewer::document::{Document, Remark};
+use crate::viewer::document::Document;
 use crate::viewer::files::Outcome;
+use crate::viewer::lighting::Backdrop;
+use crate::viewer::mapping::Mapping;
 use crate::viewer::mixing::Mix;
 use crate::viewer::purpose::Purpose;
+use crate::viewer::revision::Remark;
+use crate::viewer::saving::{Leaving, OpenFile, Saved};
 use crate::viewer::work::{History, Work};
 
 impl State {
@@ -26,7 +32,54 @@ impl State {
                 dialog.path = path.to_string_lossy().into_owned()
             }
             (Purpose::Save, ..) => {}
-            _ => self.files.load(paths, purpose),
+            (_, _, Some(first)) => {
+                let purpose = self.narrowed(purpose, &paths);
+                let path = paths
+                    .iter()
+                    .find(|path| purpose.suits(path))
+                    .unwrap_or(first)
+                    .clone();
+                match purpose {
+                    Purpose::Prop => self
+                        .files
+                        .load_prop(path, self.rigging.socket().map(str::to_owned)),
+                    Purpose::Texture => self.take_texture(path),
+                    _ => self.files.load(paths, purpose),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// One file that is dropped is for the socket or the texture that is selected, if it suits that.
+    fn narrowed(&self, purpose: Purpose, paths: &[PathBuf]) -> Purpose {
+        let waiting = [
+            (
+                Purpose::Prop,
+                self.rigging.is_shown && self.rigging.socket().is_some(),
+            ),
+            (Purpose::Texture, self.texture_slot.is_some()),
+        ];
+        let suited = waiting.into_iter().find(|&(own, waits)| {
+            let files = Vec::from_iter(
+                paths
+                    .iter()
+                    .filter(|path| own.suits(path) || Purpose::Open.suits(path)),
+            );
+            waits && matches!(files[..], [only] if own.suits(only))
+        });
+        suited
+            .filter(|_| purpose == Purpose::Dropped)
+            .map_or(purpose, |(own, _)| own)
+    }
+
+    fn take_texture(&mut self, image: PathBuf) {
+        if let Some((material, role)) = self.texture_slot.take() {
+            self.files.load_texture(Assignment {
+                material,
+                role,
+                image,
+            });
         }
     }
 
@@ -35,7 +88,9 @@ impl State {
     }
 
     pub fn poll_files(&mut self) {
-        self.poll_graph();
+        self.poll_file();
+        self.poll_revision();
+        self.load_missing_props();
         self.leave_if_saved();
         // Files that came after a character wait for it to open.
         if matches!(self.leaving, Some(Leaving::Open(..)))
@@ -44,8 +99,8 @@ impl State {
         {
             return;
         }
-        let wanted = &self.work.retargeting;
-        if self.is_retargeting()
+        let wanted = &self.work.settings;
+        if *wanted != self.document.settings
             && self.files.is_idle()
             && self.mapping.tried.as_ref() != Some(wanted)
         {
@@ -54,9 +109,11 @@ impl State {
         }
         let open = || Open {
             reading: self.document.reading.clone(),
-            retargeting: self.work.retargeting.clone(),
-            graph: self.graph.as_ref().and_then(|graph| graph.path.clone()),
-            character: self.document.character.clone(),
+            settings: self.work.settings.clone(),
+            edits: self.work.clips.clone(),
+            graph: self.file.as_ref().map(|file| file.text.path.clone()),
+            has_graph: self.graph.is_some(),
+            character: self.document.exported(),
         };
         match self.files.poll(open) {
             Some(Ok(outcome)) => self.take_outcome(outcome),
@@ -82,6 +139,31 @@ impl State {
                 } else if self.model.clips().len() < had {
                     self.frame();
                 }
+            }
+            Outcome::Reread(document) => {
+                let text = self.take_all_of(document);
+                self.file = text.map(|text| OpenFile::new(text, false, self.files.context()));
+                self.saved.contents = self.contents();
+                self.tell_of_reload();
+            }
+            Outcome::Restored(document) => {
+                self.take_all_of(document);
+                self.keep_draft();
+                self.drafts
+                    .iter_mut()
+                    .for_each(|drafts| drafts.discard_found());
+                self.notify("Restored the unsaved work", false);
+            }
+            Outcome::Prop(path, model, socket) => {
+                self.rigging
+                    .props
+                    .insert(path.clone(), Some(Arc::new(model)));
+                self.work.props.extend(socket.map(|socket| (socket, path)));
+            }
+            Outcome::Texture(new) => {
+                let textures = &mut self.work.settings.repairs.textures;
+                textures.retain(|own| (&own.material, own.role) != (&new.material, new.role));
+                textures.push(new);
             }
             Outcome::Compared(version) => {
                 (self.comparison.file, self.comparison.ghost_source) =
@@ -124,16 +206,18 @@ impl State {
         }: Arrival,
     ) {
         match change {
-            Change::Opened(document) => self.leave(Leaving::Open(Box::new(document), graph)),
+            Change::Opened(document) => {
+                self.leave(Leaving::Open(Box::new(document), graph.map(Box::new)))
+            }
             Change::Reloaded(document, added) => {
                 if added.is_empty() {
                     self.reload(document);
                 } else {
                     self.add_clips(document, &added);
                 }
-                self.take_graph(graph);
+                graph.into_iter().for_each(|text| self.offer_graph(text));
             }
-            Change::Nothing => self.take_graph(graph),
+            Change::Nothing => graph.into_iter().for_each(|text| self.offer_graph(text)),
         }
         if !unused.is_empty() {
             let names = Vec::from_iter(unused.iter().map(|path| file_name(path)));
@@ -144,18 +228,37 @@ impl State {
         }
     }
 
-    pub(super) fn open_document(&mut self, document: Document, graph: Option<PathBuf>) {
+    pub(super) fn open_document(&mut self, document: Document, graph: Option<GraphText>) {
         self.files.watch(&document);
         self.document = document;
         self.notice = None;
-        self.graph = None;
         self.adopt_document();
         self.introduce();
-        if !self.document.reading.input.borrowing.animations.is_empty() {
+        if self.file.is_none() && !self.document.reading.input.borrowing.animations.is_empty() {
             self.show_added_clips(self.document.character.import.model().clips().len(), 0);
         }
-        self.take_graph(graph);
+        match graph {
+            Some(text) => self.take_graph(text),
+            None => self.show_any_graph(),
+        }
+        self.look_for_draft();
         self.tell_of_missing_textures();
+    }
+
+    /// A document's work in place of what is open, as one step that can be undone. Gives its text.
+    fn take_all_of(&mut self, mut document: Document) -> Option<GraphText> {
+        let (text, props) = document.opened_from.take()?;
+        let [old, new] =
+            [&self.document, &document].map(|own| &own.reading.input.borrowing.animations);
+        let added = new.iter().filter(|path| !old.contains(path));
+        self.history
+            .rewrite(|work| work.settings.removed.extend(added.clone().cloned()));
+        (self.work.clips, self.work.settings) =
+            (document.revision.edits.clone(), document.settings.clone());
+        (self.work.graph, self.work.props) = (text.graph.clone(), props);
+        self.files.watch(&document);
+        self.replace_document(document);
+        Some(text)
     }
 
     /// A page cannot look for them.
@@ -187,6 +290,7 @@ impl State {
             .iter()
             .find_map(|rig| rig.retarget_error.clone());
         let refused = document
+            .revision
             .remarks
             .iter()
             .find_map(|(&clip, remark)| match remark {
@@ -196,12 +300,10 @@ impl State {
                 )),
                 Remark::Warning(_) => None,
             });
-        match retarget_error.or(refused).or(self.orphaned_edits_message()) {
+        let of_graph = self.graph_fault.as_ref().map(ToString::to_string);
+        let trouble = retarget_error.or(document.repair_error.clone()).or(refused);
+        match trouble.or(self.orphaned_edits_message()).or(of_graph) {
             Some(trouble) => self.notify(&format!("Reloaded, but {trouble}"), true),
-            None if self
-                .graph
-                .as_ref()
-                .is_some_and(|file| file.player.is_none()) => {}
             None => self.notify("Reloaded", false),
         }
     }
@@ -213,9 +315,9 @@ impl State {
         let known = &self.document.reading.input.borrowing.animations;
         let new = added.iter().filter(|path| !known.contains(path));
         self.history
-            .rewrite(|work| work.retargeting.removed.extend(new.clone().cloned()));
+            .rewrite(|work| work.settings.removed.extend(new.clone().cloned()));
         self.work
-            .retargeting
+            .settings
             .removed
             .retain(|path| !added.contains(path));
         self.files.watch(&document);
@@ -270,6 +372,8 @@ impl State {
         self.mapping
             .choosing
             .take_if(|slot| slot.rig >= self.document.rigs.len());
+        (self.revising, self.checking) = (None, None);
+        self.lighting.suited = Backdrop::for_model(&self.model);
         self.mix = Mix::default();
         self.hidden = Vec::new();
         self.show.bones |= self.model.parts().is_empty();
@@ -277,12 +381,35 @@ impl State {
 
     /// Shows a new character from its start.
     pub(super) fn introduce(&mut self) {
+        let (text, props) = self.document.opened_from.take().unzip();
+        let held = self.document.character.held_graph().transpose();
+        let held = held
+            .map_err(|error| self.report(&error.into()))
+            .ok()
+            .flatten();
+        let own = text.as_ref().map(|text| text.graph.clone());
         self.work = Work {
-            retargeting: self.document.retargeting.clone(),
+            clips: self.document.revision.edits.clone(),
+            settings: self.document.settings.clone(),
+            graph: own.or(held).unwrap_or_default(),
+            props: props.unwrap_or_default(),
             ..Work::default()
         };
         self.history = History::new(self.work.clone());
-        self.saved = Saved::default();
+        self.file = text.map(|text| OpenFile::new(text, false, self.files.context()));
+        (self.saved, self.conflict, self.graph) = (Saved::default(), None, None);
+        self.saved.contents = self.contents();
+        if self.file.is_none() {
+            self.saved
+                .contents
+                .sources
+                .input
+                .borrowing
+                .animations
+                .clear();
+        }
+        (self.rigging, self.picking) = Default::default();
+        self.rebuild_graph();
         self.comparison = Comparison::default();
         self.mapping = Mapping::default();
         self.play_clip(self.clip);
@@ -294,17 +421,11 @@ impl State {
     }
 
     /// Keeps the work, the time and the camera, and whatever is found again by name.
-    fn replace_document(&mut self, mut document: Document) {
-        document.revise(&self.work.clips);
+    fn replace_document(&mut self, document: Document) {
         self.mapping.tried = None;
         let old = self.model.clone();
         let new = document.character.model.clone();
-        let same_clip = |clip: usize| {
-            document
-                .keys
-                .iter()
-                .position(|key| Some(key) == self.document.keys.get(clip))
-        };
+        let same_clip = |clip: usize| document.find(self.document.revision.keys.get(clip)?);
         let same_node = |node| {
             find_again(node, new.skeleton().node_count(), |index| {
                 new.skeleton().name(index) == old.skeleton().name(node)
@@ -325,7 +446,8 @@ impl State {
         carry_over(&mut self.work);
         self.history.rewrite(carry_over);
         let crowd = self.crowd.as_ref().map(|crowd| crowd.count);
-        let shows_graph = self.graph.is_some() && self.clip.is_none();
+        let has_graph = self.graph.is_some() || self.graph_fault.is_some();
+        let shows_graph = has_graph && self.clip.is_none();
 
         self.document = document;
         self.adopt_document();
@@ -338,6 +460,9 @@ impl State {
             self.follow_clip_to_its_source();
         }
         self.rebuild_graph();
+        // The last graph that built may be for another skeleton.
+        self.graph.take_if(|_| self.graph_fault.is_some());
+        self.show_work();
         self.crowd = crowd
             .and_then(|count| crate::stage::crowd::Formation::new(&new, count, self.clip).ok());
         self.measure_again();

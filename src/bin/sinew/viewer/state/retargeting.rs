@@ -6,31 +6,10 @@ use sinew::{Bounds, Pose};
 use super::{Base, State};
 use crate::inputs::input::posed;
 use crate::stage::overlay::Ghost;
+use crate::viewer::mapping::BoneSlot;
 use crate::viewer::rig::MappedRig;
-use crate::viewer::work::Retargeting;
 
 const SOURCE: Vec4 = Vec4::new(0.55, 0.6, 0.7, 0.8);
-
-/// One bone of one of the document's rigs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BoneSlot {
-    pub rig: usize,
-    pub bone: &'static str,
-}
-
-#[derive(Default)]
-pub struct Mapping {
-    /// Whether the Retarget tab is open.
-    pub is_shown: bool,
-    /// The index of the source among the document's rigs.
-    pub source: Option<usize>,
-    /// What the next click on a joint sets.
-    pub choosing: Option<BoneSlot>,
-    /// The bone that is marked on both rigs.
-    pub pointed_at: Option<&'static str>,
-    /// What is being retargeted with, or failed and is not to be tried again.
-    pub(super) tried: Option<Retargeting>,
-}
 
 impl State {
     pub fn show_mapping(&mut self, is_shown: bool) {
@@ -43,7 +22,7 @@ impl State {
     }
 
     fn rig_of(&self, clip: usize) -> Option<usize> {
-        let file = &self.document.keys[clip].file;
+        let file = &self.document.revision.keys[clip].file;
         self.document
             .rigs
             .iter()
@@ -66,7 +45,7 @@ impl State {
     /// Plays its first clip, if it has any that fit.
     pub fn choose_source(&mut self, rig: usize) {
         if let Some(clip) =
-            (0..self.document.keys.len()).find(|&clip| self.rig_of(clip) == Some(rig))
+            (0..self.document.revision.keys.len()).find(|&clip| self.rig_of(clip) == Some(rig))
         {
             self.play_clip(Some(clip));
         }
@@ -78,8 +57,8 @@ impl State {
     pub fn remove_source(&mut self, rig: usize) {
         let key = self.document.rigs[rig].key.clone();
         self.work.clips.retain(|clip, _| clip.file != key);
-        self.work.retargeting.corrections.remove(&key);
-        self.work.retargeting.removed.extend(key);
+        self.work.settings.corrections.remove(&key);
+        self.work.settings.removed.extend(key);
         self.show_work();
     }
 
@@ -91,10 +70,11 @@ impl State {
         let playing = self
             .clip
             .filter(|&clip| self.rig_of(clip) == Some(index) && self.base == Base::Animated);
-        let (own, time) = match playing.and_then(|clip| self.document.original.origin(clip)) {
-            Some((_, own)) => (own, self.original_time()),
-            None => (0, 0.0),
-        };
+        let (own, time) =
+            match playing.and_then(|clip| self.document.files.origin(self.document.source(clip))) {
+                Some((_, own)) => (own, self.original_time()),
+                None => (0, 0.0),
+            };
         let clip = source.model.clips().get(own);
         let pose = posed(&source.model, clip, time);
         let scale = character.stature() / source.stature();
@@ -128,7 +108,7 @@ impl State {
     pub fn correction(&self, slot: BoneSlot) -> Option<Option<usize>> {
         let rig = &self.document.rigs[slot.rig];
         self.work
-            .retargeting
+            .settings
             .corrections
             .get(&rig.key)?
             .node(slot.bone, rig.model.skeleton())
@@ -140,11 +120,11 @@ impl State {
             return;
         };
         let rig = &self.document.rigs[slot.rig];
-        let all = &mut self.work.retargeting.corrections;
+        let all = &mut self.work.settings.corrections;
         let corrections = all.entry(rig.key.clone()).or_default();
         match node {
             Some(node) => corrections.set(slot.bone, node, rig.model.skeleton()),
-            None => corrections.forget(slot.bone),
+            None => _ = corrections.bones.remove(slot.bone),
         }
         all.retain(|_, corrections| !corrections.is_empty());
         self.files.wake();

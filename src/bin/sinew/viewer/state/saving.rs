@@ -1,6 +1,5 @@
-//! Exporting, saving bone maps and pictures, and not leaving unsaved work behind.
+//! Exporting, saving bone maps, and not leaving unsaved work behind.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -8,53 +7,14 @@ use sinew::import::printable;
 
 use super::State;
 use crate::commands::convert::{Container, Recipe};
-use crate::commands::render::{self, Look, Take, Viewpoint};
 use crate::host;
-use crate::inputs::face::Face;
+use crate::inputs::corrections::RigKey;
+use crate::inputs::input::is_json;
 use crate::inputs::subject::file_name;
-use crate::stage::scene::Drawing;
-use crate::viewer::document::Document;
+use crate::sources::edit_flags;
 use crate::viewer::files::Outcome;
-use crate::viewer::work::{Corrections, ExportContents, Retargeting, RigKey, command};
-
-const GIF_LONGER_SIDE: f32 = 640.0;
-
-/// The work that is in files.
-#[derive(Default)]
-pub struct Saved {
-    /// What the viewer started with, and what it last exported.
-    pub opened: ExportContents,
-    pub exported: Option<ExportContents>,
-    pub export_path: Option<PathBuf>,
-    bone_maps: BTreeMap<RigKey, (PathBuf, Corrections)>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct ExportOptions {
-    /// For a cooked file.
-    pub compress: bool,
-    /// For glTF.
-    pub rebuild: bool,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Saving {
-    Export(ExportOptions),
-    BoneMap(RigKey),
-}
-
-#[derive(Clone)]
-pub struct SaveDialog {
-    pub saving: Saving,
-    pub path: String,
-    pub error: Option<String>,
-}
-
-pub enum Leaving {
-    Quit,
-    /// With the graph that came with it.
-    Open(Box<Document>, Option<PathBuf>),
-}
+use crate::viewer::saving::{ExportOptions, Leaving, SaveDialog, Saving};
+use crate::viewer::work::{ExportContents, ImportSettings, command};
 
 impl State {
     /// The corrected rigs whose maps are in no file.
@@ -70,7 +30,7 @@ impl State {
                     .get(key)
                     .map(|(_, corrections)| corrections);
                 self.work
-                    .retargeting
+                    .settings
                     .corrections
                     .get(key)
                     .is_some_and(|own| Some(own) != saved)
@@ -78,12 +38,13 @@ impl State {
     }
 
     pub fn export_contents(&self) -> ExportContents {
-        let Retargeting {
+        let ImportSettings {
             removed,
             join_hands,
             exact_limbs,
+            repairs,
             ..
-        } = &self.work.retargeting;
+        } = &self.work.settings;
         let fitting = self
             .document
             .rigs
@@ -95,21 +56,34 @@ impl State {
             edits: self.work.clips.clone(),
             join_hands: *join_hands && !sources.is_empty(),
             exact_limbs: *exact_limbs && !sources.is_empty(),
+            repairs: repairs.clone(),
             sources,
         }
     }
 
-    /// What would have to be saved for nothing to be lost.
+    /// The ways to keep what would be lost: the document, or else all of the others.
     pub fn unsaved_work(&self) -> Vec<Saving> {
+        let (now, saved) = (self.contents(), &self.saved.contents);
+        if now == *saved {
+            return Vec::new();
+        }
+        let needs_document = self.file.as_ref().is_some_and(|file| file.is_document())
+            || (&now.graph, &now.sources.props) != (&saved.graph, &saved.sources.props);
         let contents = self.export_contents();
         let is_in_files = contents == ExportContents::default()
             || contents == self.saved.opened
             || Some(&contents) == self.saved.exported.as_ref();
         let export = (!is_in_files).then_some(Saving::Export(ExportOptions::default()));
-        export
-            .into_iter()
-            .chain(self.unsaved_bone_maps().cloned().map(Saving::BoneMap))
-            .collect()
+        let mut others = Vec::from_iter(
+            export
+                .into_iter()
+                .chain(self.unsaved_bone_maps().cloned().map(Saving::BoneMap)),
+        );
+        if needs_document || !others.is_empty() {
+            others.retain(|_| !needs_document);
+            others.insert(0, Saving::Document);
+        }
+        others
     }
 
     pub fn leave(&mut self, leaving: Leaving) {
@@ -127,9 +101,12 @@ impl State {
     }
 
     pub fn leave_anyway(&mut self) {
+        self.drafts.iter_mut().for_each(|drafts| drafts.clear());
         match self.leaving.take() {
             Some(Leaving::Quit) => self.quitting = true,
-            Some(Leaving::Open(document, graph)) => self.open_document(*document, graph),
+            Some(Leaving::Open(document, graph)) => {
+                self.open_document(*document, graph.map(|own| *own))
+            }
             None => {}
         }
     }
@@ -140,7 +117,7 @@ impl State {
     }
 
     /// The rig's file, or the character's, with `ending` in place of its extension.
-    fn named_after(&self, key: &RigKey, ending: &str) -> PathBuf {
+    pub(super) fn named_after(&self, key: &RigKey, ending: &str) -> PathBuf {
         let file = key.as_ref().or(self.document.reading.input.file.as_ref());
         let file = file.map_or(Path::new("mannequin"), PathBuf::as_path);
         file.with_file_name(format!(
@@ -167,14 +144,20 @@ impl State {
     }
 
     fn export_path(&self) -> PathBuf {
-        self.saved
-            .export_path
-            .clone()
-            .unwrap_or_else(|| self.named_after(&None, "-edited.glb"))
+        let of_document = self.file.as_ref().filter(|file| file.is_document());
+        let ending = if self.has_own_graph() {
+            "-edited.sinew"
+        } else {
+            "-edited.glb"
+        };
+        (self.saved.export_path.clone())
+            .or(of_document.map(|file| file.text.output()))
+            .unwrap_or_else(|| self.named_after(&None, ending))
     }
 
     pub fn ask_to_save(&mut self, saving: Saving) {
         let path = match &saving {
+            Saving::Document => self.document_path(),
             Saving::Export(_) => self.export_path(),
             Saving::BoneMap(key) => self.bone_map_path(key),
         };
@@ -186,50 +169,84 @@ impl State {
         self.files.wake();
     }
 
-    fn export_flags(&self, options: ExportOptions) -> Vec<String> {
-        let mut flags = command::clip_flags(&self.document, &self.work.clips);
-        flags.extend(options.compress.then(|| "--compress".to_owned()));
-        flags.extend(options.rebuild.then(|| "--rebuild".to_owned()));
-        flags
+    /// Whether the graph is another than the character's file holds.
+    pub fn has_own_graph(&self) -> bool {
+        let held = self.document.character.held_graph().and_then(Result::ok);
+        held.map_or(!crate::sources::is_blank(&self.work.graph), |held| {
+            held != self.work.graph
+        })
+    }
+
+    fn clip_flags(&self) -> Vec<String> {
+        edit_flags(
+            &self.document.files,
+            &self.document.stem(),
+            &self.work.clips,
+        )
     }
 
     /// The command that writes what an export would.
     pub fn convert_line(&self, path: &Path, options: ExportOptions) -> String {
         let bone_map = |key: &RigKey| {
-            if self.work.retargeting.corrections.contains_key(key) {
+            if self.work.settings.corrections.contains_key(key) {
                 Some(self.bone_map_path(key))
             } else {
                 self.given_bone_map(key)
             }
         };
-        command::line(&self.document, bone_map, &self.export_flags(options), path)
+        if let Some(file) = self.file.as_ref().filter(|file| file.is_document()) {
+            return command::document_line(&file.text.path, &options.flags(), path);
+        }
+        let mut flags = [self.clip_flags(), options.flags()].concat();
+        if self.has_own_graph() && Container::of(path).is_ok_and(|own| own == Container::Cooked) {
+            flags.extend([
+                "--graph".to_owned(),
+                self.document_path().display().to_string(),
+            ]);
+        }
+        command::line(&self.document, bone_map, &flags, path)
     }
 
     /// What would do the unsaved edits again, for a window that closes without asking.
     pub fn line_for_unsaved_edits(&self) -> Option<String> {
-        let has_edits = matches!(self.unsaved_work().first(), Some(Saving::Export(_)));
+        let has_edits = (self.unsaved_work().iter()).any(|own| matches!(own, Saving::Export(_)));
         has_edits.then(|| self.convert_line(&self.export_path(), Default::default()))
     }
 
-    /// Whether the clips have yet to follow a change to a bone map.
-    pub fn is_retargeting(&self) -> bool {
-        self.work.retargeting != self.document.retargeting
+    /// Whether the clips have yet to follow a change.
+    pub fn is_updating(&self) -> bool {
+        self.work.settings != self.document.settings || self.revising.is_some()
     }
 
     pub fn save(&mut self, saving: &Saving, path: PathBuf) -> Result<()> {
         match saving {
+            Saving::Document => self.save_document(path),
             Saving::Export(options) => self.export(path, *options),
             Saving::BoneMap(key) => self.save_bone_map(key, path),
         }
     }
 
     fn export(&mut self, path: PathBuf, options: ExportOptions) -> Result<()> {
-        let character = self.document.original.clone();
+        let character = self.document.files.clone();
         let stem = self.document.stem();
         let container = Container::of(&path)?;
-        let recipe = Recipe::from_flags(&self.export_flags(options))?;
+        let entry = self.file.as_ref().filter(|file| file.is_document());
+        let compress = entry.and_then(|file| file.text.sources.as_ref()?.compress);
+        let mut recipe =
+            Recipe::from_flags(&options.flags())?.for_document(&self.clip_flags(), compress)?;
+        recipe.own_graph = self.has_own_graph().then(|| self.work.graph.clone());
+        if let Some(error) = &self.document.repair_error {
+            bail!("{error}");
+        }
+        if let Some(fault) = self
+            .graph_fault
+            .as_ref()
+            .filter(|_| container == Container::Cooked)
+        {
+            bail!("the graph does not build: {fault}");
+        }
         host::check_destination(&path, &character.files)?;
-        for clip in 0..self.document.keys.len() {
+        for clip in 0..self.document.revision.keys.len() {
             if let Some(obstacle) = self.obstacle(clip) {
                 bail!("{}: {obstacle}", self.document.original.clip_label(clip));
             }
@@ -251,10 +268,7 @@ impl State {
     }
 
     fn save_bone_map(&mut self, key: &RigKey, path: PathBuf) -> Result<()> {
-        let is_json = path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        ensure!(is_json, "the name must end in .json");
+        ensure!(is_json(&path), "the name must end in .json");
         let rig = self
             .document
             .rigs
@@ -266,11 +280,11 @@ impl State {
             .as_ref()
             .map_or_else(|| rig.humanoid(), Err)
             .map_err(|why| anyhow!("{why}"))?;
-        let graph = Vec::from_iter(self.graph.iter().flat_map(|graph| graph.files.clone()));
+        let graph = Vec::from_iter(self.file.iter().flat_map(|file| file.text.files.clone()));
         host::write_whole(&path, &graph, (humanoid.to_json() + "\n").as_bytes())?;
         let corrections = self
             .document
-            .retargeting
+            .settings
             .corrections
             .get(key)
             .cloned()
@@ -280,60 +294,5 @@ impl State {
             .bone_maps
             .insert(key.clone(), (path, corrections));
         Ok(())
-    }
-
-    pub fn save_png(&mut self, image: image::RgbaImage) {
-        let inputs = self.document.character.files.clone();
-        self.files.save_picture("png", move |path, _| {
-            render::write_png(&image, &inputs, path)
-        });
-    }
-
-    /// Saves the current clip, or the range that plays, as the camera now sees it.
-    pub fn save_gif(&mut self) {
-        let mut character = self.document.character.clone();
-        character.model = self.model.clone();
-        let take = self.gif_take();
-        self.files.save_picture("gif", move |path, progress| {
-            render::write_gif(&character, &take, path, progress)
-        });
-    }
-
-    pub fn gif_take(&self) -> Take {
-        let look = Look {
-            drawing: Drawing {
-                crowd: self.crowd.as_ref().map(|crowd| crowd.count),
-                ..Default::default()
-            },
-            viewpoint: Viewpoint::Fixed(
-                self.orbit
-                    .camera(self.viewport_size.x / self.viewport_size.y),
-            ),
-            skeleton: self.show.bones,
-            weights: self.joint.filter(|_| self.show.weights),
-            wireframe: self.show.wireframe,
-            transparent: false,
-            grid: self.show.floor && self.motion.travel.is_some(),
-            follow: self.follow || self.root_motion == super::RootMotion::InPlace,
-            hidden: self.hidden.clone(),
-            face: Face {
-                look_at: self
-                    .meets_gaze
-                    .then(|| self.camera().position)
-                    .filter(|_| self.avatar.has_gaze()),
-                ..self.work.pose.face.clone()
-            },
-        };
-        let [start, end] = self
-            .playhead
-            .span(self.current_clip().map_or(0.0, sinew::Clip::duration));
-        let size = self.viewport_size * GIF_LONGER_SIDE / self.viewport_size.max_element();
-        Take {
-            clip: self.clip,
-            look,
-            size: size.to_array().map(|side| (side as u32).max(1)),
-            seconds: Some(start..end),
-            ..Default::default()
-        }
     }
 }

@@ -6,23 +6,31 @@ use sinew::import::Subject;
 use sinew::inspect::Finding;
 use sinew::mesh::SkinnedVertices;
 
-use super::State;
+use super::{State, Vertex};
 use crate::stage::overlay::moving_nodes;
+use crate::viewer::graph::Picking;
 
 /// How near the pointer must be to a joint, in points.
 const PICKING_RADIUS: f32 = 10.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Vertex {
-    pub part: usize,
-    pub index: usize,
-}
-
 impl State {
+    pub fn shows_bones(&self) -> bool {
+        self.show.bones || self.picking != Picking::Nothing
+    }
+
+    /// A mask or a spring has no use for a rig's controls, which would be in the pointer's way.
+    pub fn drawn_joints(&self) -> &[usize] {
+        if self.picking == Picking::Nothing || self.show.bones {
+            &self.document.joints
+        } else {
+            &self.document.deforming_joints
+        }
+    }
+
     /// The nearest joint that is drawn at a place in the viewport.
     pub fn joint_at(&self, at: Vec2) -> Option<usize> {
-        let drawn = if self.show.bones {
-            &self.document.joints[..]
+        let drawn = if self.shows_bones() {
+            self.drawn_joints()
         } else {
             self.joint.as_slice()
         };
@@ -31,6 +39,12 @@ impl State {
             .iter()
             .map(|&node| (node, pose.transform(node).translation.into()));
         self.nearest_to(at, placed).map(|(node, _)| node)
+    }
+
+    /// What a click at a place means: the joint there, or else the one that moves the mesh there most.
+    pub fn node_at(&self, at: Vec2) -> Option<usize> {
+        let of_mesh = || Some(self.influences(self.vertex_at(at)?).first()?.0);
+        self.joint_at(at).or_else(of_mesh)
     }
 
     /// Of nodes with their positions, the nearest that is within the pointer's reach.

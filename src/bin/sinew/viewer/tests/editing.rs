@@ -3,8 +3,8 @@
 use sinew::{Channel, Clip, Model};
 
 use super::*;
-use crate::viewer::state::Leaving;
-use crate::viewer::work::{ClipEdit, Cue, TravelEdit};
+use crate::sources::{ClipEdit, Cue, TravelEdit};
+use crate::viewer::saving::Leaving;
 
 impl Viewer {
     fn clip(&self) -> &Clip {
@@ -23,15 +23,6 @@ impl Viewer {
             egui::lerp(lane.x_range().shrink(6.0), share),
             lane.top() + 10.0 + 18.0 * row,
         )
-    }
-
-    /// Over several frames, as a hand does.
-    fn drag_slowly(&mut self, from: Pos2, to: Pos2) {
-        self.0.hover_at(from);
-        self.0.drag_at(from);
-        (1..=4).for_each(|step| self.0.hover_at(from.lerp(to, step as f32 / 4.0)));
-        self.0.drop_at(to);
-        self.0.run_steps(3);
     }
 
     fn kinds(&self) -> Vec<&'static str> {
@@ -191,6 +182,9 @@ fn the_command_writes_the_same_bytes_as_the_export_whatever_the_names() {
             resample: (clip == 6).then_some(24.0),
             looping: (clip > 6).then_some(odd),
             cues: Some(cues),
+            smooth: (clip == 3).then_some(0.05),
+            straighten: clip == 5,
+            ..ClipEdit::default()
         };
         state.set_edit(clip, edit);
     }

@@ -143,7 +143,7 @@ fn ghosts_show_another_clip_the_unedited_one_another_file_and_nearby_frames() {
 #[test]
 fn the_joint_tree_folds_and_opens_for_a_selection() {
     let mut viewer = Viewer::playing("Walk");
-    viewer.click(&["Joints", "Fold spine"]);
+    viewer.click(&["More", "Joints", "Fold spine"]);
     assert!(!viewer.shows("chest") && viewer.shows("thigh.L"));
     viewer.0.state_mut().joint = viewer.state().model.skeleton().find("neck").ok();
     viewer.0.run_steps(3);
@@ -188,7 +188,7 @@ fn searching_narrows_the_morphs() {
         "head.gltf",
         FACE.as_bytes(),
     )));
-    viewer.click(&["Skin"]);
+    viewer.click(&["More", "Skin"]);
     assert!(viewer.shows("Blink") && viewer.shows("Smile"));
     viewer.write("Search morphs", " smi");
     assert!(!viewer.shows("Blink") && viewer.shows("Smile"));

@@ -1,53 +1,11 @@
 //! The `sinew convert` line that does what was done in the viewer.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use sinew::import::printable;
 
-use super::{ClipEdits, RigKey};
-use crate::inputs::choosing::numbered;
+use crate::inputs::corrections::RigKey;
 use crate::viewer::document::Document;
-
-/// The flags that choose and edit clips. Edits to clips that the files no longer have are left out.
-pub fn clip_flags(document: &Document, edits: &ClipEdits) -> Vec<String> {
-    let clips = numbered(&document.original, &document.stem(), &mut Vec::new());
-    let new_names = edits.values().map(|edit| edit.name.as_str());
-    let mut bearers = HashMap::<&str, usize>::new();
-    for name in clips.iter().map(|own| own.clip.name()).chain(new_names) {
-        *bearers.entry(name).or_default() += 1;
-    }
-    let mut flags = Vec::new();
-    for (own, key) in clips.iter().zip(&document.keys) {
-        let Some(edit) = edits.get(key) else { continue };
-        let pattern = |name: &str| {
-            if bearers[name] == 1 && is_plain(name) {
-                name.to_owned()
-            } else {
-                format!("#{}", own.index)
-            }
-        };
-        let mut clip = pattern(own.clip.name());
-        if edit.is_dropped {
-            flags.extend(["--drop".to_owned(), clip]);
-            continue;
-        }
-        if !edit.name.is_empty() {
-            flags.extend(["--rename".to_owned(), format!("{clip}={}", edit.name)]);
-            clip = pattern(&edit.name);
-        }
-        flags.extend(edit.flags(&clip, &own.clip));
-    }
-    flags
-}
-
-/// Whether a name, as a pattern, stands for itself.
-fn is_plain(name: &str) -> bool {
-    !name.is_empty()
-        && !name.starts_with(['#', '-'])
-        && !name.contains(['*', '='])
-        && printable(name) == name
-}
 
 /// Quoted for a POSIX shell. `bone_map` gives each rig's file, if it has one.
 pub fn line(
@@ -57,7 +15,7 @@ pub fn line(
     output: &Path,
 ) -> String {
     let input = &document.reading.input;
-    let retargeting = &document.retargeting;
+    let settings = &document.settings;
     let mut words = vec!["sinew".to_owned(), "convert".to_owned()];
     words.extend(input.file.as_deref().map(word));
     let mut option = |flag: &str, value: Option<String>| {
@@ -77,6 +35,9 @@ pub fn line(
         .and_then(|up| clap::ValueEnum::to_possible_value(&up));
     option("--bvh-up", up.map(|up| up.get_name().to_owned()));
     option("--textures", input.borrowing.textures.as_deref().map(word));
+    for own in &settings.repairs.textures {
+        option("--texture", Some(own.argument()));
+    }
     option("--bone-map", bone_map(&None).as_deref().map(word));
     for rig in document
         .rigs
@@ -93,8 +54,8 @@ pub fn line(
     }
     let borrows = !document.original.origins.is_empty();
     let switches = [
-        ("--join-hands", borrows && retargeting.join_hands),
-        ("--exact-limbs", borrows && retargeting.exact_limbs),
+        ("--join-hands", borrows && settings.join_hands),
+        ("--exact-limbs", borrows && settings.exact_limbs),
         ("--mirror", input.borrowing.mirror),
     ];
     words.extend(
@@ -103,6 +64,18 @@ pub fn line(
             .filter(|(_, is_on)| *is_on)
             .map(|(flag, _)| flag.to_owned()),
     );
+    let joints = settings.repairs.mend_weights.iter();
+    words.extend(joints.map(|joint| format!("--mend-weights={joint}")));
+    finished(words, flags, output)
+}
+
+/// The line that builds a saved document.
+pub fn document_line(document: &Path, flags: &[String], output: &Path) -> String {
+    let words = vec!["sinew".to_owned(), "convert".to_owned(), word(document)];
+    finished(words, flags, output)
+}
+
+fn finished(mut words: Vec<String>, flags: &[String], output: &Path) -> String {
     words.extend_from_slice(flags);
     words.extend(["-o".to_owned(), word(output)]);
     let words = Vec::from_iter(words.iter().map(printable));

@@ -3,10 +3,8 @@
 use sinew::inspect::Finding;
 use sinew::{Clip, Pose};
 
-use super::{ClipEdit, TravelEdit};
+use crate::sources::{ClipEdit, JITTER_SECONDS, SEAM_SECONDS, TravelEdit};
 use crate::stage::frames::Frames;
-
-const SEAM_SECONDS: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 pub enum Fix {
@@ -16,6 +14,7 @@ pub enum Fix {
     CloseLoop,
     LockFeet,
     StayInPlace,
+    Smooth,
 }
 
 impl Fix {
@@ -28,6 +27,7 @@ impl Fix {
             "open-loop" if edit.close_loop.is_none() => Some(Self::CloseLoop),
             "foot-slide" if is_humanoid && !edit.lock_feet => Some(Self::LockFeet),
             "drift" if edit.travel_edit != TravelEdit::InPlace => Some(Self::StayInPlace),
+            "jitter" if edit.smooth.is_none() => Some(Self::Smooth),
             _ => None,
         }
     }
@@ -40,6 +40,7 @@ impl Fix {
             Self::CloseLoop => "Close the loop",
             Self::LockFeet => "Lock the feet",
             Self::StayInPlace => "Keep it in place",
+            Self::Smooth => "Smooth it",
         }
     }
 
@@ -62,6 +63,7 @@ impl Fix {
             Self::CloseLoop => {
                 return edit.close_loop = Some(SEAM_SECONDS.min(clip.duration() / 2.0));
             }
+            Self::Smooth => return edit.smooth = Some(JITTER_SECONDS),
             Self::LockFeet => return edit.lock_feet = true,
             Self::StayInPlace => return edit.travel_edit = TravelEdit::InPlace,
         };

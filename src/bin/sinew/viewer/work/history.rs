@@ -35,6 +35,11 @@ impl<T: Clone + PartialEq> History<T> {
         others.chain([&mut self.present]).for_each(change);
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn steps(&self) -> impl Iterator<Item = &T> {
+        self.past.iter().chain([&self.present]).chain(&self.future)
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

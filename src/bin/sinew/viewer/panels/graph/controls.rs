@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use egui::{Button, DragValue, Grid, ScrollArea, Slider, SliderClamping, Ui};
+use egui::{Button, DragValue, Grid, Slider, SliderClamping, Ui};
 use sinew::animator::trace::{LayerOutline, Outline, ParameterOutline, Reading, StateOutline};
 use sinew::import::printable;
 
-use super::{event_log, space};
+use super::{event_log, parameter_form, space};
+use crate::host::output::counted;
 use crate::viewer::panels::theme;
 use crate::viewer::state::State;
 
-const MOST_WARNINGS: usize = 5;
+const MOST_WARNINGS: usize = 20;
 
 #[derive(Default)]
 pub struct Controls {
@@ -19,41 +20,82 @@ pub struct Controls {
     layers: HashMap<String, String>,
 }
 
+/// What is wrong with the file or the graph.
+pub fn troubles(ui: &mut Ui, state: &State) {
+    if let Some(error) = state.file.as_ref().and_then(|file| file.error.as_ref()) {
+        ui.colored_label(theme::ERROR, error);
+    }
+    if let Some(fault) = &state.graph_fault {
+        ui.colored_label(theme::ERROR, printable(fault.to_string()));
+        if state.graph.is_some() {
+            ui.weak("The last graph that built plays on.");
+        }
+    }
+}
+
+/// They are folded away, since a graph that is half made always has some.
+fn warnings(ui: &mut Ui, all: &[sinew::Error]) {
+    if all.is_empty() {
+        return;
+    }
+    let title = egui::RichText::new(counted(all.len(), "warning")).color(theme::KEY);
+    egui::CollapsingHeader::new(title)
+        .id_salt("warnings")
+        .show(ui, |ui| {
+            for warning in all.iter().take(MOST_WARNINGS) {
+                let text = match warning {
+                    sinew::Error::Invalid { message, .. } => message.clone(),
+                    other => other.to_string(),
+                };
+                ui.colored_label(theme::KEY, printable(text))
+                    .on_hover_text(printable(warning.to_string()));
+            }
+            if all.len() > MOST_WARNINGS {
+                ui.weak("`sinew check` lists the other warnings.");
+            }
+        });
+}
+
+/// A slider that steers a character with gaits straight ahead.
+pub fn pace(ui: &mut Ui, state: &mut State) {
+    let anatomy = state.document.rigs[0].anatomy().ok();
+    let anatomy = anatomy.map(|own| (own.forward(), own.leg_length()));
+    if let Some((player, (forward, leg))) = state.player_mut().zip(anatomy)
+        && player.latest.definition.is_steered()
+    {
+        let mut speed = player.velocity.length();
+        let slider = Slider::new(&mut speed, 0.0..=7.0 * leg)
+            .max_decimals(2)
+            .suffix(" m/s");
+        if ui
+            .add(slider.text("Pace"))
+            .on_hover_text("The Drive tab steers it with the keys")
+            .changed()
+        {
+            player.velocity = forward * speed;
+        }
+    }
+}
+
 impl Controls {
     pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
-        ScrollArea::vertical()
-            .auto_shrink(false)
-            .show(ui, |ui| self.page(ui, state));
-    }
-
-    fn page(&mut self, ui: &mut Ui, state: &mut State) {
-        if let Some(error) = state.graph.as_ref().and_then(|file| file.error.as_ref()) {
-            ui.colored_label(theme::ERROR, error);
-            ui.weak(if cfg!(target_family = "wasm") {
-                "Mend the file, and drop it again."
-            } else {
-                "Mend the file and save it."
-            });
-        }
         if state.clip.is_some() && ui.button("Play the graph").clicked() {
             state.show_graph();
         }
+        egui::CollapsingHeader::new("Edit the parameters")
+            .show(ui, |ui| parameter_form::show(ui, state));
         let Some(player) = state.player() else { return };
         let graph = player.shown.clone();
         let trace = player.animator().trace();
-        for warning in graph.warnings.iter().take(MOST_WARNINGS) {
-            ui.colored_label(theme::KEY, printable(warning.to_string()));
-        }
-        if graph.warnings.len() > MOST_WARNINGS {
-            ui.weak("`sinew check` lists the other warnings.");
-        }
+        warnings(ui, &graph.warnings);
         ui.horizontal(|ui| {
             ui.checkbox(&mut state.springs_on, "IK and springs");
             ui.checkbox(&mut state.meets_gaze, "Look at the camera")
-                .on_hover_text("The head turns if the file's \"rig\" has \"look_at\".");
+                .on_hover_text("The head turns if the Rig tab has look-at on.");
         });
         let parameters = || graph.outline.parameters.iter().zip(&trace.parameters);
         ui.spacing_mut().slider_width = 170.0;
+        pace(ui, state);
         Grid::new("parameters")
             .num_columns(2)
             .max_col_width(240.0)

@@ -67,7 +67,7 @@ pub fn log(ui: &mut Ui, state: &mut State) {
 
 pub fn words(happening: &LogEntry) -> String {
     match happening {
-        LogEntry::Reload => "the file was reloaded".to_owned(),
+        LogEntry::Reload => "the graph was changed".to_owned(),
         LogEntry::Change(change) => match &change.from {
             Some(from) => format!("{from} to {}: {}", change.to, change.reason),
             None => format!("to {}: {}", change.to, change.reason),

@@ -10,6 +10,8 @@ use crate::math::Transform;
 use crate::pose::Pose;
 use crate::skeleton::NodeRef;
 
+const NOISE: f32 = 1e-3;
+
 impl Clip {
     /// The clip without the level travel of `node`, which stays over where it starts. Whatever is
     /// keyed beside it, such as feet that hang from the root, is held back with it.
@@ -72,7 +74,7 @@ impl Clip {
         let moves = |&above: &usize| {
             movers
                 .iter()
-                .any(|channel| channel.node == above && channel.times.len() > 1)
+                .any(|channel| channel.node == above && channel.changes())
         };
         let top = self
             .skeleton()
@@ -177,6 +179,15 @@ impl Clip {
 }
 
 impl Channel {
+    /// By more than the noise that baking leaves on a root which stands still.
+    fn changes(&self) -> bool {
+        let first = self
+            .values
+            .iter()
+            .take(self.values.len() / self.times.len().max(1));
+        (self.values.iter().zip(first.cycle())).any(|(own, first)| (own - first).abs() > NOISE)
+    }
+
     /// A node's translations and rotations, without values yet.
     pub(crate) fn placing(node: usize, times: &Arc<[f32]>) -> [Self; 2] {
         [Property::Translation, Property::Rotation]

@@ -64,7 +64,12 @@ fn a_take_is_split_by_pace_and_its_best_loops_are_an_idle_and_gaits() {
         );
     }
     let clips = Vec::from_iter(best.iter().map(|found| cut(&take, found)));
-    assert_eq!(propose_gaits(&*HUMANOID, &clips).len(), 3);
+    let model = MANNEQUIN.clone().without_clips().with_clips(clips).unwrap();
+    CharacterDef::builder(model.clone())
+        .gaits(["Idle", "Walk", "Run"])
+        .build()
+        .unwrap();
+    assert_eq!(propose_gaits(&*HUMANOID, model.clips()).len(), 3);
 }
 
 #[test]

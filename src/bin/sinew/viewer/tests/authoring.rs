@@ -134,15 +134,18 @@ fn an_action_plays_on_a_layer_whose_mask_was_clicked() {
         json!(["chest", {"subtree": "forearm.L", "weight": 0}])
     );
 
-    viewer.click(&[
-        "Edit the actions",
-        "Clip Slash",
-        "On the layer",
-        "layer",
-        "Slash",
-    ]);
+    viewer.click(&["Edit the actions", "Clip Slash"]);
+    viewer
+        .0
+        .get_by_role_and_label(egui::Role::ComboBox, "On the layer")
+        .click();
+    viewer.0.run_steps(3);
+    viewer.click(&["layer", "Slash"]);
     viewer.play(0.5);
-    assert!(viewer.shows("window hit opened"));
+    assert_eq!(
+        viewer.player().animator().layer("layer").unwrap().action(),
+        Some("Slash")
+    );
 }
 
 #[test]

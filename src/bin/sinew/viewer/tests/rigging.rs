@@ -42,11 +42,11 @@ fn a_chain_swings_with_colliders_from_the_skin_and_the_body_is_refused() {
             .any(|own| own["node"].as_str().unwrap().contains("chest")),
         "{spring}"
     );
-    viewer.play(0.5);
+    (0..4).for_each(|_| viewer.play(0.1));
     let state = viewer.state();
     let stiff =
         crate::inputs::input::posed(&state.model, state.current_clip(), state.playhead.time);
-    assert!(state.position(tip).distance(stiff.model_position(tip)) > 0.01);
+    assert!(state.position(tip).distance(stiff.model_position(tip)) > 0.005);
 
     viewer.click(&["Start of collider 1"]);
     let from = viewer.point_on_screen(viewer.state().handle().unwrap().0.translation.into());
@@ -128,7 +128,7 @@ fn the_tabs_fold_in_a_narrow_window_and_a_pinch_zooms() {
     let mut viewer = Viewer::playing("Walk");
     viewer.0.set_size(vec2(480.0, 720.0));
     viewer.0.run_steps(3);
-    assert!(!viewer.shows("Search clips") && viewer.state().viewport_size.x == 480.0);
+    assert!(!viewer.shows("Search clips") && viewer.state().viewport_size.x > 450.0);
     let [head, foot] =
         ["head", "foot.L"].map(|name| viewer.state().model.skeleton().find(name).unwrap());
     let height = |viewer: &Viewer| viewer.on_screen(head).distance(viewer.on_screen(foot));

@@ -34,6 +34,7 @@ fn the_best_loops_are_cut_as_the_flag_cuts_them_and_become_the_gaits() {
     while !viewer.shows("Play Run loop 1") && start.elapsed() < Duration::from_secs(60) {
         viewer.0.step();
     }
+    viewer.0.run_steps(2);
     viewer.click(&["Cut the best of each, and leave the take out"]);
     viewer.wait_until(settled);
     let out = folder.path().join("out.sinew");
@@ -49,15 +50,11 @@ fn the_best_loops_are_cut_as_the_flag_cuts_them_and_become_the_gaits() {
         ])
         .unwrap(),
     );
-    let by_flag = sinew::import::load(out).unwrap().into_model();
-    let channels = |clips: &[sinew::Clip]| {
-        Vec::from_iter(
-            clips
-                .iter()
-                .map(|clip| (clip.name().to_owned(), clip.channels())),
-        )
-    };
-    assert!(channels(by_flag.clips()) == channels(&viewer.state().document.exported_clips()));
+    viewer.command(Key::E);
+    viewer.save_as(&folder.path().join("exported.sinew"), "Export");
+    assert!(
+        std::fs::read(out).unwrap() == std::fs::read(folder.path().join("exported.sinew")).unwrap()
+    );
 
     viewer.click(&["Graph", "Propose locomotion"]);
     assert_eq!(

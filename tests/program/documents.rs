@@ -62,6 +62,10 @@ fn a_document_is_built_from_any_folder_however_it_was_saved_and_a_game_plays_it(
     hero.update(0.2, |_| None);
     assert_eq!(hero.animator().state(), "stroll");
     assert!(hero.socket("grip").is_ok());
+    assert_eq!(
+        folder.json("info --json built.sinew")["names"]["actions"],
+        serde_json::json!(["greet"])
+    );
 }
 
 #[test]

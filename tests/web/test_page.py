@@ -19,7 +19,8 @@ MANNEQUIN, SHARED = ROOT / "assets/mannequin.glb", ROOT.parent / "shared"
 SITE, PROGRAM, DETERMINISM = (Path(os.environ[name]) for name in ["SITE", "PROGRAM", "DETERMINISM"])
 ENTER, ESCAPE = "\ue007", "\ue00c"
 WALK_IN_THE_LIST, TIMELINE_Y = (1000, 129), 686
-MORE_TABS, MOTION_TAB, CROWD_SLIDER = (1200, 47), (1200, 100), [(956, 380), (975, 380)]
+MORE_TABS, MOTION_TAB, CROWD_SLIDER = (1178, 47), (1185, 200), [(940, 380), (959, 380)]
+GRAPH_TAB, PROPOSE_LOCOMOTION, RESTORE_IT = (1029, 47), (995, 124), (185, 14)
 KEEP_DEVICES = """
 const request = GPUAdapter.prototype.requestDevice;
 window.devices = [];
@@ -197,6 +198,32 @@ class Page(unittest.TestCase):
             graph.write_text(version)
             self.browser.drop(graph)
             self.assertGreaterEqual(self.browser.frame_with(lambda frame: notice in (frame["notice"] or ""))["graph_seconds"], played)
+
+    def test_a_document_is_made_restored_saved_and_opened_again(self) -> None:
+        (folder := self.folder / "art").mkdir()
+        hero = Path(shutil.copy(MANNEQUIN, folder / "hero.glb"))
+        self.start()
+        self.browser.drop(hero)
+        self.opened("hero")
+        self.browser.click(*GRAPH_TAB)
+        self.browser.click(*PROPOSE_LOCOMOTION)
+        self.browser.frame_with(lambda frame: frame["graph_seconds"] is not None)
+
+        self.start()
+        self.browser.drop(hero)
+        self.opened("hero")
+        self.browser.click(*RESTORE_IT)
+        self.browser.frame_with(lambda frame: "Restored" in (frame["notice"] or ""))
+        self.browser.press("s", control=True)
+        self.browser.press(ENTER)
+        document = Path(shutil.move(self.browser.download("hero.graph.json"), folder))
+        self.assertIn("gaits", document.read_text())
+        self.assertIn("hero.sinew", sinew("convert", document))
+
+        self.start()
+        self.browser.drop(folder / "hero.glb", document)
+        self.browser.frame_with(lambda frame: frame["graph_seconds"] is not None and self.browser.driver.title.startswith("hero:"))
+        self.assertEqual(self.browser.errors(), [])
 
     def test_the_browser_keeps_its_own_keys(self) -> None:
         self.start()

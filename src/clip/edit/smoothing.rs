@@ -76,7 +76,7 @@ fn blurred(keys: &[Vec4], kernel: &[f32]) -> Vec<Vec4> {
         let sides = kernel.iter().enumerate().skip(1);
         let change = sides
             .map(|(by, &weight)| (before(key, by) + after(key, by) - 2.0 * keys[key]) * weight);
-        keys[key] + change.sum::<Vec4>() * f32::from(key % last.max(1) != 0)
+        keys[key] + change.sum::<Vec4>() * f32::from(key != 0 && key != last)
     };
     (0..=last).map(blur).collect()
 }

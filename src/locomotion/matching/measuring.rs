@@ -102,7 +102,7 @@ impl Measurer<'_> {
         for run in sound.into_iter().filter(is_long) {
             let own = &samples[run.clone()];
             let passage = self.passage(own.to_vec(), seconds, drift(&self.body, own, seconds));
-            for kept in passage.grounded.iter().cloned().filter(is_long) {
+            for kept in passage.grounded.iter().filter(|run| is_long(run)).cloned() {
                 let start = (run.start + kept.start) as f32 * seconds;
                 let lead = passage.drift * (kept.start as f32 * seconds);
                 let (mut segment, postures) = passage.segment(take, start, kept, leg);

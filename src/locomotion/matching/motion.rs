@@ -61,8 +61,9 @@ impl Matching {
             clip.check_rig(skeleton, format_args!("the take {name:?}"))?;
             clip.require_not_additive()?;
             let pose = clip.pose_at(0.0);
-            for part in 0..3 {
-                let words = pose.locals.moved_from(clip.skeleton().rest_locals(), part);
+            let parts =
+                [0, 1, 2].map(|part| pose.locals.moved_from(clip.skeleton().rest_locals(), part));
+            for (part, words) in parts.into_iter().enumerate() {
                 let nodes = words
                     .enumerate()
                     .flat_map(|(word, bits)| lanes_in(bits).map(move |bit| 64 * word + bit));

@@ -72,10 +72,10 @@ impl Line {
 
     #[inline]
     fn turn(&mut self, joint: usize, turn: Quat, turns: &mut [Quat; 3]) {
-        for bone in joint..self.bones {
+        for (bone, own) in turns.iter_mut().enumerate().take(self.bones).skip(joint) {
             self.points[bone + 1] =
                 self.points[joint] + turn * (self.points[bone + 1] - self.points[joint]);
-            turns[bone] = turn * turns[bone];
+            *own = turn * *own;
         }
     }
 }

@@ -195,9 +195,11 @@ impl Layout {
             HashMap::<_, _>::from_iter(strand_bones.iter().map(|own| (bones[own[0]].node, own)));
         for tie in &ties {
             let chain = |joint: usize| {
-                let name = (joint < skeleton.node_count())
-                    .then(|| skeleton.name(joint))
-                    .unwrap_or_default();
+                let name = if joint < skeleton.node_count() {
+                    skeleton.name(joint)
+                } else {
+                    ""
+                };
                 firsts.get(&joint).ok_or_else(|| {
                     Error::invalid(
                         "the tie",

@@ -14,6 +14,7 @@ use crate::host::output;
 use crate::host::progress::Progress;
 use crate::inputs::added_clips::Borrowing;
 use crate::inputs::input;
+use crate::inputs::input::document_hint;
 use crate::inputs::subject::Subject;
 
 /// The kinds of the warnings that `--animations` and `--graph` bring.
@@ -179,7 +180,7 @@ impl Report {
             .load(path)
             .map_err(|error| Refusal {
                 place: error.place().map(str::to_owned),
-                message: error.message().to_owned(),
+                message: format!("{}{}", error.message(), document_hint(path)),
             });
         let examined = loaded.and_then(|import| {
             let added = arguments

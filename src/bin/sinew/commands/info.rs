@@ -1,5 +1,6 @@
 //! `sinew info`: what a file holds.
 
+use std::collections::BTreeMap;
 use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
@@ -49,6 +50,8 @@ struct Info<'a> {
     spring_joints: usize,
     /// Whether it holds a graph file.
     graph: bool,
+    /// What a game can name in that: its states, parameters, actions, sockets and limbs.
+    names: BTreeMap<&'static str, Vec<String>>,
     matching: Option<MatchingInfo<'a>>,
     /// A VRM avatar's name, authors and licence.
     meta: Vec<MetaInfo>,
@@ -237,6 +240,7 @@ impl<'a> Info<'a> {
             constraints: avatar.constraints().nodes().len(),
             spring_joints: avatar.springs().joints().len(),
             graph: character.held_graph().is_some(),
+            names: names_in_graph(character).unwrap_or_default(),
             matching: character.import.asset().database().map(MatchingInfo::new),
             meta: avatar
                 .meta()
@@ -294,7 +298,12 @@ impl fmt::Display for Info<'_> {
                 if self.graph { "held in the file" } else { "" }.to_owned(),
             ),
         ];
-        for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
+        let names = (self.names.iter()).map(|(&kind, names)| (kind, names.join(", ")));
+        for (label, value) in rows
+            .into_iter()
+            .chain(names)
+            .filter(|(_, value)| !value.is_empty())
+        {
             writeln!(f, "{label:<11}{}", printable(value))?;
         }
         if !self.meta.is_empty() {
@@ -412,4 +421,27 @@ impl fmt::Display for ClipInfo<'_> {
         }
         Ok(())
     }
+}
+
+fn names_in_graph(character: &Subject) -> Option<BTreeMap<&'static str, Vec<String>>> {
+    let file = character.held_graph()?.ok()?;
+    let definition = sinew::CharacterDef::builder(character.import.clone())
+        .file(&file)
+        .build()
+        .ok()?;
+    let outline = definition.graph().outline();
+    let states = outline.layers.iter().flat_map(|layer| &layer.states);
+    Some(BTreeMap::from([
+        ("states", states.map(|own| own.name.clone()).collect()),
+        (
+            "parameters",
+            outline.parameters.into_iter().map(|own| own.name).collect(),
+        ),
+        (
+            "actions",
+            outline.actions.into_iter().map(|own| own.name).collect(),
+        ),
+        ("sockets", definition.sockets().map(str::to_owned).collect()),
+        ("limbs", definition.limbs().map(str::to_owned).collect()),
+    ]))
 }

@@ -69,14 +69,8 @@ impl Input {
             loader = loader.with_scene(scene);
         }
         Ok(match &self.file {
-            Some(file) => host::load(&loader, file).with_context(|| {
-                let hint = " (only the viewer and `sinew convert` take a document)";
-                format!(
-                    "{}{}",
-                    file.display(),
-                    if is_json(file) { hint } else { "" }
-                )
-            })?,
+            Some(file) => host::load(&loader, file)
+                .with_context(|| format!("{}{}", file.display(), document_hint(file)))?,
             None if self.scene.is_some_and(|scene| scene > 0) => {
                 bail!("the mannequin has only scene 0")
             }
@@ -102,6 +96,15 @@ impl Input {
             || "mannequin".to_owned(),
             |stem| stem.to_string_lossy().into_owned(),
         )
+    }
+}
+
+/// For the message about a file that was not read as a character.
+pub fn document_hint(path: &Path) -> &'static str {
+    if is_json(path) {
+        " (only the viewer and `sinew convert` take a document)"
+    } else {
+        ""
     }
 }
 

@@ -1,6 +1,6 @@
 //! Unsaved work, kept aside after each step so that it outlives a crash.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use web_time::{SystemTime, UNIX_EPOCH};
 use super::saving::Contents;
 use crate::host::DraftStore;
 
-/// A draft's name tells its document, and when its viewer started.
+/// A draft's name tells its document, when its viewer started, and the version of the file that it was made from.
 pub struct Drafts {
     store: DraftStore,
     started: u128,
@@ -19,12 +19,17 @@ pub struct Drafts {
     pub found: Option<(String, String)>,
 }
 
+fn fingerprint(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
+}
+
 fn prefix(document: &Path) -> String {
-    let mut hasher = DefaultHasher::new();
-    std::path::absolute(document)
-        .unwrap_or(document.to_owned())
-        .hash(&mut hasher);
-    format!("{:016x}-", hasher.finish())
+    let path = std::path::absolute(document).unwrap_or(document.to_owned());
+    format!("{:016x}-", fingerprint(path))
+}
+
+fn suffix(file: &[u8]) -> String {
+    format!("-{:016x}.json", fingerprint(file))
 }
 
 impl Drafts {
@@ -48,6 +53,13 @@ impl Drafts {
         self.found = latest.and_then(|name| Some((name.clone(), self.store.read(&name)?)));
     }
 
+    /// Whether the draft that was found was made from a file with these bytes.
+    pub fn found_is_from(&self, file: &[u8]) -> bool {
+        self.found
+            .as_ref()
+            .is_some_and(|(name, _)| name.ends_with(&suffix(file)))
+    }
+
     pub fn discard_found(&mut self) {
         self.found
             .take()
@@ -60,8 +72,13 @@ impl Drafts {
     }
 
     /// One that fails is not tried again.
-    pub fn keep(&mut self, document: &Path, contents: Contents, text: &str) -> Result<()> {
-        let name = format!("{}{}.json", prefix(document), self.started);
+    pub fn keep(
+        &mut self,
+        (document, file): (&Path, &[u8]),
+        contents: Contents,
+        text: &str,
+    ) -> Result<()> {
+        let name = format!("{}{}{}", prefix(document), self.started, suffix(file));
         let outcome = self.store.write(&name, text);
         let earlier = self.kept.replace((name.clone(), contents));
         earlier

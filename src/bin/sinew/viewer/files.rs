@@ -23,7 +23,7 @@ use crate::inputs::subject::file_name;
 use crate::sources::GraphText;
 
 pub enum Outcome {
-    Arrived(Arrival),
+    Arrived(Box<Arrival>),
     Reloaded(Document),
     Retargeted(Document),
     /// The document's file has changed.
@@ -107,7 +107,9 @@ impl Files {
             if purpose == Purpose::Compare {
                 Version::read(&first, &open.reading.input).map(Outcome::Compared)
             } else {
-                arrival::take(paths, purpose, open, progress).map(Outcome::Arrived)
+                arrival::take(paths, purpose, open, progress)
+                    .map(Box::new)
+                    .map(Outcome::Arrived)
             }
         });
     }

@@ -70,7 +70,9 @@ fn conflict(ui: &mut Ui, state: &mut State, text: &GraphText, is_taken: &mut boo
     } else {
         format!("{name} would replace this graph")
     });
-    ui.label("There are unsaved edits here. If you take the file, Undo brings them back.");
+    ui.label(
+        "There are unsaved edits here. Undo brings back the graph and the edits that you give up.",
+    );
     ui.add_space(8.0);
     let buttons = ui.horizontal(|ui| {
         let keeps = ui
@@ -197,6 +199,12 @@ fn export_options(ui: &mut Ui, state: &State, path: &mut String, options: &mut E
                 });
         });
     orphans(ui, state);
+    if state.graph_fault.is_some() && is_cooked {
+        ui.colored_label(
+            theme::ERROR,
+            "The graph has a mistake, which its tab shows.",
+        );
+    }
     let is_document = state.file.as_ref().is_some_and(|own| own.is_document());
     if state.has_own_graph() && !is_cooked {
         ui.colored_label(

@@ -37,13 +37,11 @@ fn measures(painter: &Painter, viewport: Rect, state: &State) {
     let write = |point: Vec3, anchor: Align2, text: &str, color: Color32| {
         if let Some(at) = state.project(point) {
             let margin = -10.0 * anchor.to_sign();
-            painter.text(
-                viewport.min + vec2(at.x, at.y) + margin,
-                anchor,
-                text,
-                font.clone(),
-                ink(color),
-            );
+            let text = painter.layout_no_wrap(text.to_owned(), font.clone(), ink(color));
+            let place = anchor.anchor_size(viewport.min + vec2(at.x, at.y) + margin, text.size());
+            if viewport.contains_rect(place) {
+                painter.galley(place.min, text, color);
+            }
         }
     };
     let [_, top] = floor.rule_ends(state.stand(), state.rightwards());

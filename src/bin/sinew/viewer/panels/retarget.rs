@@ -206,7 +206,7 @@ fn offset(ui: &mut Ui, state: &mut State) {
     let corrections = all.entry(None).or_default();
     let mut angles: [f32; 3] = corrections.offsets.get(&name).copied().unwrap_or(mapped);
     ui.weak(printable(format!(
-        "Turn {name} by so many degrees about the character's"
+        "The offset of {name}, in degrees about each axis:"
     )));
     ui.horizontal(|ui| {
         let mut is_changed = false;

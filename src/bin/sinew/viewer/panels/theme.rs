@@ -21,6 +21,10 @@ pub const ROW_HEIGHT: f32 = 20.0;
 
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // Or a field would keep the keys, and Ctrl+Z, through a drag elsewhere.
+    context.options_mut(|options| {
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
+    });
     context.global_style_mut(|style| {
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(6.0, 2.0);

@@ -12,6 +12,7 @@ use crate::sources::{GraphText, Sources};
 use crate::viewer::drafts::Drafts;
 use crate::viewer::files::Outcome;
 use crate::viewer::saving::{Contents, OpenFile, Saving};
+use crate::viewer::work::Work;
 
 impl State {
     pub fn contents(&self) -> Contents {
@@ -56,6 +57,59 @@ impl State {
         graph.sources = Some(entry)
             .filter(|own| *own != none || earlier.is_some() || self.own_file().is_none());
         graph
+    }
+
+    /// The work that a new version of the open file has, and whether that is all of it, as it is unless it reads other files.
+    fn work_in(&self, text: &GraphText) -> (Work, bool) {
+        let mut work = Work {
+            graph: text.graph.clone(),
+            ..self.work.clone()
+        };
+        let sources = text
+            .sources
+            .as_ref()
+            .map(|own| Sources::from_entry(own, &text.path));
+        let Some(Ok(Sources {
+            input,
+            bone_maps,
+            edits,
+            props,
+        })) = sources
+        else {
+            return (work, false);
+        };
+        (work.clips, work.props) = (edits, props);
+        let own = self.contents().sources;
+        (work, (input, bone_maps) == (own.input, own.bone_maps))
+    }
+
+    /// A new version of the open document, as one step that can be undone.
+    pub(super) fn take_document(&mut self, text: GraphText) {
+        let (work, true) = self.work_in(&text) else {
+            return self.files.load_document(text, Outcome::Reread);
+        };
+        self.work = work;
+        self.file = Some(OpenFile::new(text, false, self.files.context()));
+        self.saved.contents = self.contents();
+        self.show_work();
+        self.tell_of_graph();
+    }
+
+    /// The work stays, and saving it will replace the file's new version, which is one step back in the history.
+    pub fn keep_own_work(&mut self, text: GraphText) {
+        let (theirs, _) = self.work_in(&text);
+        if let Some(file) = self
+            .file
+            .as_mut()
+            .filter(|file| file.text.path == text.path)
+        {
+            (file.text.bytes, file.text.sources) = (text.bytes, text.sources);
+            self.history.commit(&self.work);
+            self.history.commit(&theirs);
+            let saved = &mut self.saved.contents;
+            (saved.graph, saved.sources.edits, saved.sources.props) =
+                (theirs.graph, theirs.clips, theirs.props);
+        }
     }
 
     /// What Ctrl+S does. It asks where to, unless a file is open.
@@ -114,7 +168,18 @@ impl State {
         saved.files.extend(included.cloned());
         self.file = Some(OpenFile::new(saved, false, self.files.context()));
         self.saved.contents = self.contents();
-        self.notify(&format!("Saved {}", path.display()), false);
+        let fault = self
+            .graph_fault
+            .as_ref()
+            .map(|fault| format!(", but the graph does not build: {fault}"));
+        self.notify(
+            &format!(
+                "Saved {}{}",
+                path.display(),
+                fault.as_deref().unwrap_or_default()
+            ),
+            fault.is_some(),
+        );
         Ok(())
     }
 
@@ -138,11 +203,30 @@ impl State {
         if self.quitting || self.unsaved_work().is_empty() {
             drafts.clear();
         } else if !drafts.has(&contents) {
-            let kept = drafts.keep(&path, contents, &self.as_file(&path).to_json());
+            let kept = drafts.keep(
+                (&path, self.own_file().map_or(&[], |text| &text.bytes)),
+                contents,
+                &self.as_file(&path).to_json(),
+            );
             _ = kept
                 .map_err(|error| self.report(&error.context("the work would not outlive a crash")));
         }
         self.drafts = Some(drafts);
+    }
+
+    /// If the file has changed since the draft was made, it asks which of them is to stay.
+    pub(super) fn finish_restoring(&mut self) {
+        let is_newer = |text: &&GraphText| {
+            self.drafts
+                .as_ref()
+                .is_some_and(|own| !own.found_is_from(&text.bytes))
+        };
+        self.conflict = self.own_file().filter(is_newer).cloned();
+        self.keep_draft();
+        self.drafts
+            .iter_mut()
+            .for_each(|drafts| drafts.discard_found());
+        self.notify("Restored the unsaved work", false);
     }
 
     pub fn restore_draft(&mut self) {

@@ -35,13 +35,20 @@ impl State {
         } else {
             &edit.name
         };
-        let is_renamed = edit.name != self.edit_of(clip).name && edit != ClipEdit::default();
-        // The graph goes on meaning this clip, unless either name is another's too.
-        if is_renamed
-            && !names.contains(new)
-            && names.iter().filter(|name| *name == own).count() == 1
-        {
-            editing::rename_clip(&mut self.work.graph, own, new);
+        let is_removed = key.copy > 0 && edit == ClipEdit::default();
+        let is_own = names.iter().filter(|name| *name == own).count() == 1;
+        // The graph goes on meaning this clip, so it cannot have a name that another has.
+        if edit.name != self.edit_of(clip).name && new != own && is_own && !is_removed {
+            let mut graph = self.work.graph.clone();
+            editing::rename_clip(&mut graph, own, new);
+            let is_taken = self.document.kept_clips().any(|other| names[other] == *new);
+            if graph != self.work.graph && is_taken {
+                return self.notify(
+                    &format!("Not renamed, since another clip is named {new:?}"),
+                    true,
+                );
+            }
+            self.work.graph = graph;
         }
         if edit == ClipEdit::default() {
             self.work.clips.remove(key);

@@ -7,7 +7,6 @@ use sinew::{Animator, CharacterDef};
 
 use super::{Base, State};
 use crate::sources::{GraphText, is_blank};
-use crate::viewer::files::Outcome;
 use crate::viewer::graph::{GraphPlayer, LoadedGraph, editing};
 use crate::viewer::saving::OpenFile;
 
@@ -101,7 +100,7 @@ impl State {
             .as_ref()
             .filter(|file| file.text.path == text.path);
         if open.is_some_and(|file| !file.is_foreign) && text.sources.is_some() {
-            return self.files.load_document(text, Outcome::Reread);
+            return self.take_document(text);
         }
         let (is_new, is_foreign) = (open.is_none(), text.sources.is_some());
         self.saved.contents.graph = text.graph.clone();
@@ -119,19 +118,7 @@ impl State {
         }
     }
 
-    /// The work stays, and saving it will replace the file's new version.
-    pub fn keep_own_work(&mut self, text: GraphText) {
-        if let Some(file) = self
-            .file
-            .as_mut()
-            .filter(|file| file.text.path == text.path)
-        {
-            file.text.bytes = text.bytes;
-            self.saved.contents.graph = text.graph;
-        }
-    }
-
-    fn tell_of_graph(&mut self) {
+    pub(super) fn tell_of_graph(&mut self) {
         match &self.graph_fault {
             Some(fault) => self.notify(&format!("The graph does not build: {fault}"), true),
             None if self.player().is_some_and(|player| !player.is_live()) => self.notify(

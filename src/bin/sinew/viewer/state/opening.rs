@@ -124,7 +124,7 @@ impl State {
 
     fn take_outcome(&mut self, outcome: Outcome) {
         match outcome {
-            Outcome::Arrived(arrival) => self.take_arrival(arrival),
+            Outcome::Arrived(arrival) => self.take_arrival(*arrival),
             Outcome::Reloaded(document) => self.reload(document),
             Outcome::Retargeted(document) => {
                 let had = self.model.clips().len();
@@ -148,11 +148,7 @@ impl State {
             }
             Outcome::Restored(document) => {
                 self.take_all_of(document);
-                self.keep_draft();
-                self.drafts
-                    .iter_mut()
-                    .for_each(|drafts| drafts.discard_found());
-                self.notify("Restored the unsaved work", false);
+                self.finish_restoring();
             }
             Outcome::Prop(path, model, socket) => {
                 self.rigging

@@ -18,6 +18,16 @@ fn by_hand(folder: &Path) -> PathBuf {
     file(folder, "hero.graph.json", BY_HAND.as_bytes())
 }
 
+fn with_drafts(document: &Path) -> Viewer {
+    let mut viewer = Viewer::open(Input::of_file(document.to_owned()));
+    viewer
+        .0
+        .state_mut()
+        .keep_drafts(Some(DraftStore(document.with_file_name("drafts"))));
+    viewer.0.run_steps(2);
+    viewer
+}
+
 fn text_of(path: &Path) -> String {
     std::fs::read_to_string(path).unwrap()
 }
@@ -102,27 +112,30 @@ fn a_change_on_the_disk_is_taken_unless_there_are_edits_and_then_it_asks() {
     viewer.click(&["Keep my edits"]);
     viewer.command(Key::S);
     assert!(text_of(&path).contains("Wave"));
+    viewer.command(Key::Z);
+    assert_eq!(motion(viewer.state()), "Thrust");
+
+    // A version that reads other files.
+    viewer.command(Key::S);
+    clip_file(folder.path(), "Greet");
+    let wider = BY_HAND.replace("Idle", "Greet").replace(
+        r#"{"character"#,
+        r#"{"animations": ["Greet.glb"], "character"#,
+    );
+    std::fs::write(&path, wider).unwrap();
+    viewer.wait_until(|state| motion(state) == "Greet" && state.graph_fault.is_none());
 }
 
 #[test]
 fn work_outlives_a_crash_and_leaves_no_draft_once_it_is_saved() {
     let folder = tempfile::tempdir().unwrap();
     let (path, drafts) = (by_hand(folder.path()), folder.path().join("drafts"));
-    let start = || {
-        let mut viewer = Viewer::open(Input::of_file(path.clone()));
-        viewer
-            .0
-            .state_mut()
-            .keep_drafts(Some(DraftStore(drafts.clone())));
-        viewer.0.run_steps(2);
-        viewer
-    };
-    let mut viewer = start();
+    let mut viewer = with_drafts(&path);
     viewer.click(&["Walk", "Edit", "One time", "Rig", "Socket on left palm"]);
     let work = viewer.state().contents();
     drop(viewer);
 
-    let mut viewer = start();
+    let mut viewer = with_drafts(&path);
     assert!(viewer.state().contents() != work && text_of(&path) == BY_HAND);
     viewer.click(&["Restore it"]);
     viewer.wait_until(|state| state.contents() == work);
@@ -130,6 +143,42 @@ fn work_outlives_a_crash_and_leaves_no_draft_once_it_is_saved() {
     viewer.command(Key::S);
     assert!(text_of(&path).contains("leftPalm") && text_of(&path).contains("Written by hand."));
     assert_eq!(drafts.read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_draft_that_is_older_than_its_file_asks_before_it_takes_the_files_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = by_hand(folder.path());
+    with_drafts(&path).click(&["Rig", "Socket on left palm"]);
+    std::fs::write(&path, BY_HAND.replace("Idle", "Run")).unwrap();
+    let mut viewer = with_drafts(&path);
+    viewer.click(&["Restore it"]);
+    viewer.wait_until(|state| state.conflict.is_some());
+    viewer.click(&["Take the file"]);
+    assert!(
+        viewer.graph()["layers"][0]["motion"] == "Run" && viewer.state().unsaved_work().is_empty()
+    );
+}
+
+#[test]
+fn the_graph_follows_a_clip_through_every_renaming() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::open(Input::of_file(by_hand(folder.path())));
+    viewer.click(&["Idle", "Edit"]);
+    for (typed, meant) in [
+        ("Run", "Idle"),
+        ("Rest", "Rest"),
+        ("Walk", "Rest"),
+        ("Stand", "Stand"),
+    ] {
+        viewer.enter("New name", typed);
+        assert!(
+            viewer.graph()["layers"][0]["motion"] == meant && viewer.state().graph_fault.is_none(),
+            "{typed}"
+        );
+    }
+    viewer.click(&["Revert the clip"]);
+    assert!(viewer.state().unsaved_work().is_empty());
 }
 
 #[test]

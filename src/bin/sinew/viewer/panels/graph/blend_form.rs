@@ -32,7 +32,12 @@ pub fn show(ui: &mut Ui, own: &mut MotionSettings) {
             .map(motions::point_of)
             .map_or(Pos2::ZERO, |[x, y]| pos2(x, -y))
     };
-    let points = Vec::from_iter(all.iter().map(point_of).chain([Pos2::ZERO]));
+    let least = if is_plane {
+        [pos2(-1.0, -1.0), pos2(1.0, 1.0)]
+    } else {
+        [Pos2::ZERO, pos2(1.0, 0.0)]
+    };
+    let points = Vec::from_iter(all.iter().map(point_of).chain(least));
     let around = Rect::from_points(&points);
     // It stands still while a point is held.
     let is_held = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());

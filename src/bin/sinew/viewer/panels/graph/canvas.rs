@@ -132,13 +132,20 @@ impl Canvas {
                 to_screen.inverse() * at,
             )
         });
-        let added = diagram
-            .added
-            .take()
-            .map(|own| (own, free_place(&places, to_screen.inverse() * rect)));
+        let view = to_screen.inverse() * rect;
+        let added = (diagram.added.take())
+            .map(|own| (own, free_place(places.values(), view.center(), view)));
         if let Some(((name, motion), at)) = dropped.or(added) {
             *diagram.selection =
                 Selection::State(diagram.board.add_state(&name, motion, snapped(at)));
+            if diagram.board.has_transitions() && !places.contains_key(ANY) {
+                let corner = free_place(places.values().chain([&at]), view.min + 0.7 * BOX, view);
+                diagram
+                    .board
+                    .machine_mut()
+                    .positions
+                    .insert(ANY, snapped(corner));
+            }
         }
         if diagram.board.states().is_empty() {
             painter.text(
@@ -159,7 +166,7 @@ impl Canvas {
         request
     }
 
-    /// Of the boxes' middles. Those without a saved position are laid out below the others, and "any state" alone above them.
+    /// Of the boxes' middles. Those without a saved position are laid out, below the others.
     fn places(&mut self, board: &Board, arrows: &BTreeSet<[String; 2]>) -> Places {
         let has_any = board.has_transitions()
             && (board.states().len() > 1 || arrows.iter().any(|own| own[0] == ANY));
@@ -205,8 +212,6 @@ impl Canvas {
         let taken = Rect::from_points(&Vec::from_iter(places.values().copied()));
         let corner = if places.is_empty() {
             Pos2::ZERO
-        } else if self.laid_out.0 == [ANY] {
-            taken.left_top() - vec2(0.0, CELL.y)
         } else {
             taken.left_bottom() + vec2(0.0, CELL.y)
         };
@@ -273,22 +278,21 @@ fn snapped(place: Pos2) -> [f32; 2] {
     [place.x, place.y].map(|own| (own / GRID).round() * GRID + 0.0)
 }
 
-/// The free place that is nearest to the middle of what is in view.
-fn free_place(places: &Places, view: Rect) -> Pos2 {
+/// The free place in view that is nearest to `wanted`.
+fn free_place<'a>(taken: impl Iterator<Item = &'a Pos2> + Clone, wanted: Pos2, view: Rect) -> Pos2 {
     let around =
         (-8..=8_i8).flat_map(|row| (-8..=8_i8).map(move |column| vec2(column.into(), row.into())));
-    let free = around
-        .map(|cell| view.center() + cell * CELL)
-        .filter(|&own| {
-            places
-                .values()
-                .all(|&other| ((own - other).abs() / CELL).max_elem() > 0.8)
-        });
-    let cost = |own: &Pos2| {
-        own.distance(view.center()) + 1e4 * f32::from(!view.shrink2(BOX / 2.0).contains(*own))
+    let is_free = |own: &Pos2| {
+        taken
+            .clone()
+            .all(|&other| ((*own - other).abs() / CELL).max_elem() > 0.8)
     };
+    let cost = |own: &Pos2| {
+        own.distance(wanted) + 1e4 * f32::from(!view.shrink2(BOX / 2.0).contains(*own))
+    };
+    let free = around.map(|cell| wanted + cell * CELL).filter(is_free);
     free.min_by(|a, b| cost(a).total_cmp(&cost(b)))
-        .unwrap_or(view.center())
+        .unwrap_or(wanted)
 }
 
 /// The knob that a transition is drawn from. Gives where that was let go.

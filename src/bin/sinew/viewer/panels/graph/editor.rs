@@ -236,7 +236,7 @@ impl Editor {
                     let is_possible =
                         board.has_transitions() || ![Kind::Nothing, Kind::Machine].contains(&kind);
                     if is_possible && ui.button(kind.label()).clicked() {
-                        let first = &names.clips[..names.clips.len().min(1)].to_vec();
+                        let first = &names.plainest_clip();
                         let float = |name: &str| {
                             names.find_or_add(name, sinew::documents::ParameterType::Float)
                         };

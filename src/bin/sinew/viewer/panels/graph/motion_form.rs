@@ -53,7 +53,9 @@ fn kind(ui: &mut Ui, own: &mut MotionSettings, own_use: Use, names: &mut Names) 
     });
     if kind != before {
         let mut clips = motions::clips_of(&motions::short(own.clone()));
-        clips.extend(names.clips.first().filter(|_| clips.is_empty()).cloned());
+        if clips.is_empty() {
+            clips = names.plainest_clip();
+        }
         let of_type = if kind == Kind::Select {
             ParameterType::Int
         } else {
@@ -181,8 +183,8 @@ fn settings(ui: &mut Ui, own: &mut MotionSettings, own_use: Use, names: &mut Nam
             ui,
             "On the layer",
             &mut own.layer,
-            &names.layers,
-            "The first",
+            names.layers.get(1..).unwrap_or_default(),
+            names.layers.first().map_or("The first", String::as_str),
         );
         fields::setting(ui, "Blend in", &mut own.blend_in, 0.1, 0.0..=10.0, "s");
         fields::setting(ui, "Blend out", &mut own.blend_out, 0.2, 0.0..=10.0, "s");

@@ -84,6 +84,20 @@ impl Names {
         }
     }
 
+    /// What a new motion starts with: an idle, or else the first clip.
+    pub fn plainest_clip(&self) -> Vec<String> {
+        let idles = self
+            .clips
+            .iter()
+            .filter(|name| name.to_lowercase().contains("idle"));
+        Vec::from_iter(
+            idles
+                .min_by_key(|name| name.len())
+                .or(self.clips.first())
+                .cloned(),
+        )
+    }
+
     pub fn of_type(&self, wanted: ParameterType) -> Vec<String> {
         let own = self.parameters.iter().filter(|own| own.1 == wanted);
         own.map(|own| own.0.clone()).collect()

@@ -264,6 +264,27 @@ fn a_small_sphere_does_not_pass_through_the_middle_of_a_bone() {
     }
 }
 
+#[test]
+fn a_cape_that_hangs_from_deep_in_a_collider_swings_as_if_that_were_not_there() {
+    let skeleton = sinew::Skeleton::new([
+        sinew::Node::new("chest", None, Transform::IDENTITY),
+        sinew::Node::new("cape", Some(0), Transform::from_translation(Vec3::Y * 0.24)),
+    ])
+    .unwrap();
+    let chest = Collider::capsule(0, [-0.12, 0.12].map(|x| Vec3::new(x, 0.22, -0.04)), 0.21);
+    let swung = |colliders: &[Collider]| {
+        let chain =
+            SpringChain::new([1], SpringOptions::default()).with_tip(Vec3::new(0.0, -1.0, -0.36));
+        let springs = Springs::new(&skeleton, [chain.with_colliders(colliders.to_vec())]).unwrap();
+        Vec::from_iter(
+            danced((springs, Pose::new(&skeleton)), 60)
+                .iter()
+                .map(|pose| pose.local(1).rotation),
+        )
+    };
+    assert_eq!(swung(&[chest]), swung(&[]));
+}
+
 /// Eight strands around the hips, and a leg that kicks between two of them. Gives how often the leg was outside the hem.
 fn kicks_through_a_skirt(is_tied: bool) -> usize {
     let mut nodes = vec![sinew::Node::new(

@@ -23,6 +23,8 @@ pub(super) const BONE_POINTS: usize = 6;
 
 /// A bone stays this share as far from a collider as its tail does, so that one that starts on the surface need not be a tangent.
 const GRAZING: f32 = 0.97;
+/// A bone that starts within this share of a capsule's radius cannot graze it, and would be flung round its core. Only its tail collides.
+const BURIED: f32 = 0.75;
 
 /// A copy's points are those of each bone, two for each shape, and the four columns of each centre's frame. They lie along the world's
 /// axes, from the placement's origin, so no scale or mirror matters and they are as exact anywhere.
@@ -328,8 +330,12 @@ impl<'a> Resting<'a> {
             return 0.0;
         };
         let [from, to] = ends.map(|end| self.pose.transform(node).transform_point3(end));
-        let distances = (0..=16_u8)
-            .map(|step| Segment::new(from, to).distance(start.lerp(end, f32::from(step) / 16.0)));
+        let core = Segment::new(from, to);
+        if core.distance(start) < BURIED * own {
+            return 0.0;
+        }
+        let distances =
+            (0..=16_u8).map(|step| core.distance(start.lerp(end, f32::from(step) / 16.0)));
         GRAZING * distances.fold(own + radius, f32::min)
     }
 }

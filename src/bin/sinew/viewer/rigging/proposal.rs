@@ -146,7 +146,10 @@ pub fn colliders_for(document: &Document, spring: &SpringEntry) -> Vec<ColliderE
             point.distance(start.lerp(end, share.clamp(0.0, 1.0)))
         };
         let gap = along.iter().map(distance).fold(f32::MAX, f32::min);
-        let radius = body.radius.min(gap - spring.radius.unwrap_or(0.02));
+        // What carries the chain fills the gap, so that a cape lies where it was modelled.
+        let carries = skeleton.ancestors(joints[0]).any(|own| own == body.node);
+        let radius = (body.radius * if carries { 2.0 } else { 1.0 })
+            .min(gap - spring.radius.unwrap_or(0.02));
         let is_swung = skeleton.subtree(joints[0]).any(|own| own == body.node);
         let is_arm = body.name.ends_with("LowerArm") || body.name.ends_with("Hand");
         if !is_swung

@@ -136,7 +136,8 @@ impl State {
 
     /// Where the gizmo is, and whether it turns too.
     pub fn handle(&self) -> Option<(Affine3A, bool)> {
-        let is_ready = self.rigging.is_shown && self.graph_fault.is_none();
+        let is_ready =
+            self.rigging.is_shown && self.graph_fault.is_none() && self.picking == Picking::Nothing;
         let handle = match self.rigging.selected.as_ref().filter(|_| is_ready)? {
             RigPart::Socket(name) => (self.definition()?.socket(name, &self.pose).ok()?, true),
             &RigPart::Collider(spring, index, is_end) => {

@@ -170,11 +170,12 @@ fn settings(ui: &mut Ui, own: &mut MotionSettings, own_use: Use, names: &mut Nam
             let modes = [
                 (None, usual),
                 (Some(RepeatMode::Loop), "In a loop"),
-                (Some(RepeatMode::Once), "One time"),
                 (Some(RepeatMode::PingPong), "To and fro"),
+                (Some(RepeatMode::Once), "One time"),
             ];
+            let offered = 3 + usize::from(own_use != Use::Action || own.repeat == modes[3].0);
             fields::row(ui, "Repeats", |ui| {
-                fields::among(ui, "Repeats", &mut own.repeat, &modes)
+                fields::among(ui, "Repeats", &mut own.repeat, &modes[..offered])
             });
         }
     }

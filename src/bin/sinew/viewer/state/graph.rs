@@ -79,7 +79,8 @@ impl State {
 
     /// Only what the file includes can have changed.
     fn take_includes(&mut self, text: GraphText) {
-        let had_error = self.file.as_ref().is_some_and(|file| file.error.is_some());
+        let had_error = self.file.as_ref().is_some_and(|file| file.error.is_some())
+            || self.notice.as_ref().is_some_and(|notice| notice.is_error);
         let is_foreign = self.file.as_ref().is_some_and(|file| file.is_foreign);
         let included = text.graph.included.clone();
         self.file = Some(OpenFile::new(text, is_foreign, self.files.context()));

@@ -186,11 +186,13 @@ fn a_graph_plays_on_when_it_is_dropped_again_or_a_bad_one_is() {
     let mut viewer = Viewer::with_graph(Input::default(), good.clone());
     viewer.tick_moving();
     viewer.play(1.0);
-    for path in [good, bad] {
-        viewer.drop_files(&[&path]);
+    for path in [&good, &bad] {
+        viewer.drop_files(&[path]);
         assert_eq!(viewer.player().animator().state(), "move");
     }
     assert!(viewer.notice().contains("Wlak"));
+    viewer.drop_files(&[&good]);
+    assert_eq!(viewer.notice(), "Reloaded the graph");
 }
 
 #[test]

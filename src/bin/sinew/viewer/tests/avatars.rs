@@ -40,3 +40,42 @@ fn the_face_follows_the_clip_a_slider_and_the_camera() {
     viewer.click(&["Look at the camera"]);
     assert_ne!(gaze(&viewer), before);
 }
+
+#[test]
+fn an_expression_that_changes_nothing_is_marked_and_a_dropped_image_fills_a_slot() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bytes = sinew::export::to_vrm(sinew::import::load(DOLL).unwrap().asset())
+        .unwrap()
+        .bytes;
+    // Under a key that means nothing, the expressions bind no morphs.
+    while let Some(at) = bytes
+        .windows(16)
+        .position(|text| text == b"morphTargetBinds")
+    {
+        bytes[at] = b'M';
+    }
+    let mut viewer = Viewer::open(Input::of_file(file(folder.path(), "doll.vrm", &bytes)));
+    viewer.click(&["More", "Face"]);
+    assert!(viewer.shows("blink (empty)") && !viewer.shows("happy (empty)"));
+
+    let model = viewer.state().model.clone();
+    let part = model
+        .parts()
+        .iter()
+        .position(|part| !part.mesh.data().uvs[0].is_empty())
+        .unwrap();
+    let slot = format!(
+        "Select the color of {}",
+        crate::inputs::repairs::material_name(&model, part)
+    );
+    viewer.click(&["More", "Materials", &slot]);
+    image::RgbaImage::new(3, 5)
+        .save(folder.path().join("new.png"))
+        .unwrap();
+    viewer.drop_files(&[&folder.path().join("new.png")]);
+    let material = &viewer.state().model.parts()[part].mesh.data().material;
+    assert_eq!(
+        material.base_color_texture.as_ref().unwrap().image.size(),
+        [3, 5]
+    );
+}

@@ -156,3 +156,27 @@ fn a_long_file_name_does_not_widen_the_tab() {
     assert_eq!(viewer.0.get_by_label("Clips").rect().left(), tab.left());
     assert!(viewer.0.get_by_label("Add clips…").rect().right() < 1280.0);
 }
+
+#[test]
+fn a_bones_offset_turns_it_in_the_added_clips_and_is_in_the_document() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = borrowing(folder.path());
+    let head = viewer.select("head");
+    viewer.click(&["More", "Retarget"]);
+    let before = viewer.state().pose.model_rotation(head);
+    viewer.enter("Offset about left", "20");
+    viewer.wait_until(settled);
+    let turn = viewer
+        .state()
+        .pose
+        .model_rotation(head)
+        .angle_between(before);
+    assert!((turn.to_degrees() - 20.0).abs() < 0.5, "{turn}");
+    viewer.command(Key::S);
+    viewer.save_as(&folder.path().join("hero.json"), "Save");
+    let saved = std::fs::read_to_string(folder.path().join("hero.json")).unwrap();
+    assert!(
+        saved.contains(r#""offsets": {"head": [20, 0, 0]}"#),
+        "{saved}"
+    );
+}

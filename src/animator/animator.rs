@@ -423,6 +423,16 @@ impl Animator {
         }
     }
 
+    /// The playback of the layer that the calls below are for.
+    pub fn first_layer(&self) -> LayerRef<'_> {
+        self.layer_at(0)
+    }
+
+    /// As [`first_layer`](Self::first_layer), to change it.
+    pub fn first_layer_mut(&mut self) -> LayerMut<'_> {
+        self.layer_mut_at(0)
+    }
+
     /// [`LayerMut::play`] on the first layer.
     pub fn play(&mut self, state: &str) -> Result<(), Error> {
         self.layer_mut_at(0).play(state)

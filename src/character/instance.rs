@@ -30,6 +30,7 @@ pub struct Character {
     pub(super) solvers: Option<Box<Solvers>>,
     /// All that it has advanced by.
     pub(super) seconds: f64,
+    pub(super) root_motion: RootMotion,
     pub(super) animator: Animator,
     pub(super) live_pose: LivePose,
     pub(super) controls: Controls,
@@ -45,6 +46,7 @@ impl Character {
             definition: definition.clone(),
             controls,
             seconds: 0.0,
+            root_motion: RootMotion::default(),
             solvers: None,
             live_pose: LivePose::default(),
         }
@@ -85,7 +87,13 @@ impl Character {
         if dt > 0.0 && dt.is_finite() {
             self.seconds += f64::from(dt);
         }
+        self.root_motion = motion;
         motion
+    }
+
+    /// What its last [`advance`](Self::advance) gave, also where a set called that. Like the events, it is not saved.
+    pub fn root_motion(&self) -> RootMotion {
+        self.root_motion
     }
 
     /// Makes the [pose](Self::pose): the animator's, and then feet, look-at, limbs, face, constraints and springs. `ground`
@@ -419,6 +427,22 @@ impl Character {
             .get(part)
             .is_hidden
             .unwrap_or_else(by_pose)
+    }
+
+    /// Whether its placement or its pose mirrors a part, so that a renderer of your own must take clockwise triangles as its front.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    pub fn is_mirrored(&self, part: usize) -> bool {
+        let model = self.definition.model();
+        let (skin, joint) = (
+            model.whole_skin(),
+            model.palette_range(part).start + model.parts()[part].mesh.leading_joint(),
+        );
+        let matrix = self.placement()
+            * self.pose().model_transform(skin.joints()[joint])
+            * skin.offset(joint);
+        matrix.matrix3.determinant() < 0.0
     }
 
     /// A part's [tint](Self::set_tint).

@@ -4,6 +4,7 @@ use super::definition::CharacterDef;
 use super::instance::Character;
 use super::live_pose::LivePose;
 use super::solvers::Solvers;
+use crate::animator::RootMotion;
 use crate::error::Error;
 use crate::snapshot::{self, RecordFormat};
 
@@ -80,6 +81,7 @@ impl Character {
             let is_posed = reader.flag()?;
             if keeps {
                 self.seconds = seconds;
+                self.root_motion = RootMotion::default();
                 self.animator.set_drive(
                     self.controls
                         .travel

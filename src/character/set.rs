@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::math::{Matrix3x4, Ray, Transform};
 use crate::pose::Pose;
 use crate::rigging::GroundHit;
+use crate::rigging::feet::{BatchCaster, Caster};
 use crate::snapshot::{self, Reader, RecordFormat};
 
 const FORMAT: RecordFormat = RecordFormat {
@@ -143,7 +144,18 @@ impl Characters {
         viewer: impl Into<Viewer>,
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
     ) {
-        self.run(Some(dt), &viewer.into(), &ground, None);
+        self.run(Some(dt), &viewer.into(), || &ground, None);
+    }
+
+    /// As [`update`](Self::update), for a game that is dear to call, such as one in another language. `ground` answers a list of rays
+    /// in a list of hits, which start as `None`. Later rays depend on those answers, so it is called many times.
+    pub fn update_in_batches(
+        &mut self,
+        dt: f32,
+        viewer: impl Into<Viewer>,
+        ground: impl Fn(&[Ray], &mut [Option<GroundHit>]) + Sync,
+    ) {
+        self.run(Some(dt), &viewer.into(), || BatchCaster(&ground), None);
     }
 
     /// [Advances](Character::advance) each character, wherever it is. With the feature `parallel`, this and the calls below
@@ -158,9 +170,12 @@ impl Characters {
 
     /// [Stands](Character::stand) each character that is steered on the ground.
     pub fn stand(&mut self, ground: impl Fn(Ray) -> Option<GroundHit> + Sync) {
-        self.share_out(false, &|_, slots| {
-            each(slots, |_, _| (), |_, character| character.stand(&ground))
-        });
+        self.stand_on(|| &ground);
+    }
+
+    /// As [`stand`](Self::stand), with rays [in batches](Self::update_in_batches).
+    pub fn stand_in_batches(&mut self, ground: impl Fn(&[Ray], &mut [Option<GroundHit>]) + Sync) {
+        self.stand_on(|| BatchCaster(&ground));
     }
 
     /// [Evaluates](Character::evaluate) each character, in the [detail](super::CharacterBuilder::detail) that its distance from
@@ -173,7 +188,16 @@ impl Characters {
         viewer: impl Into<Viewer>,
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
     ) {
-        self.run(None, &viewer.into(), &ground, None);
+        self.run(None, &viewer.into(), || &ground, None);
+    }
+
+    /// As [`evaluate`](Self::evaluate), with rays [in batches](Self::update_in_batches).
+    pub fn evaluate_in_batches(
+        &mut self,
+        viewer: impl Into<Viewer>,
+        ground: impl Fn(&[Ray], &mut [Option<GroundHit>]) + Sync,
+    ) {
+        self.run(None, &viewer.into(), || BatchCaster(&ground), None);
     }
 
     /// As [`evaluate`](Self::evaluate), and calls `edit` at each [`EditPoint`] of each character that is in view.
@@ -183,7 +207,7 @@ impl Characters {
         ground: impl Fn(Ray) -> Option<GroundHit> + Sync,
         edit: impl Fn(CharacterId, EditPoint, &mut Pose) + Sync,
     ) {
-        self.run(None, &viewer.into(), &ground, Some(&edit));
+        self.run(None, &viewer.into(), || &ground, Some(&edit));
     }
 
     /// The palettes of each character of a definition, one after another in the order of [`iter`](Self::iter): for a renderer that does not
@@ -200,12 +224,20 @@ impl Characters {
         self.palettes[index].write(&self.slots)
     }
 
+    /// Each thread makes its own caster.
+    fn stand_on<C: Caster>(&mut self, caster: impl Fn() -> C + Sync) {
+        self.share_out(false, &|_, slots| {
+            let ground = &mut caster();
+            each(slots, |_, _| (), |_, character| character.stand_on(ground))
+        });
+    }
+
     /// Evaluates each character, after it has advanced by `dt` and stood, if there is one.
-    fn run(
+    fn run<C: Caster>(
         &mut self,
         dt: Option<f32>,
         viewer: &Viewer,
-        ground: &(impl Fn(Ray) -> Option<GroundHit> + Sync),
+        caster: impl Fn() -> C + Sync,
         edit: Option<&SharedEdit<'_>>,
     ) {
         let is_slow = edit.is_some()
@@ -217,7 +249,7 @@ impl Characters {
             let mut edit = edit
                 .map(|edit| move |id: u64, point, pose: &mut Pose| edit(id.into(), point, pose));
             let game = Game {
-                ground: &mut |ray| ground(ray),
+                ground: &mut caster(),
                 edit: edit.as_mut().map(|edit| edit as &mut Edit<'_>),
             };
             run_share(first, slots, dt, viewer, game);
@@ -373,7 +405,7 @@ fn run_share(first: usize, slots: &mut [Slot], dt: Option<f32>, viewer: &Viewer,
         id.slot += first as u32;
         if let Some(dt) = dt {
             character.advance(dt);
-            character.stand(&mut *roster.game.ground);
+            character.stand_on(roster.game.ground);
         }
         match distance_to_pose_at(character, viewer, roster.game.edit.is_some()) {
             Some(distance) => roster.add(character.plan(id.into(), distance)),

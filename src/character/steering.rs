@@ -9,6 +9,7 @@ use crate::animator::RootMotion;
 use crate::locomotion::MatchTrace;
 use crate::math::{Ray, Transform};
 use crate::rigging::GroundHit;
+use crate::rigging::feet::Cast;
 use crate::rigging::kernels::geometry::inverse;
 
 impl Character {
@@ -17,6 +18,11 @@ impl Character {
     /// [follows](Self::follow) a capsule has that one's height, unless the ground is higher.
     #[inline]
     pub fn stand(&mut self, mut ground: impl FnMut(Ray) -> Option<GroundHit>) {
+        self.stand_on(&mut ground);
+    }
+
+    #[inline]
+    pub(super) fn stand_on(&mut self, ground: &mut Cast<'_>) {
         let Controls {
             travel,
             placement,
@@ -26,7 +32,7 @@ impl Character {
         if let Some(travel) = travel
             && let Some(locomotion) = self.animator.locomotion()
         {
-            travel.stand(locomotion, placement, *foot_weight >= 0.5, &mut ground);
+            travel.stand(locomotion, placement, *foot_weight >= 0.5, ground);
         }
     }
 

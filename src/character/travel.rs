@@ -5,11 +5,9 @@ use glam::{DAffine3, DVec3, Vec3};
 use super::placement::Placement;
 use crate::animator::{Animator, RootMotion};
 use crate::locomotion::{Locomotion, SteeringOptions, Walker, Wish};
-use crate::math::Ray;
 use crate::math::easing::{closed_share, wrapped};
 use crate::math::level::heading_of;
-use crate::rigging::GroundHit;
-use crate::rigging::feet::{Ground, Plan, Sounding};
+use crate::rigging::feet::{Cast, Ground, Plan, Sounding};
 use crate::rigging::kernels::geometry::inverse;
 use crate::snapshot::{Fields, Plain};
 
@@ -178,7 +176,7 @@ impl Travel {
         locomotion: &Locomotion,
         placement: &mut Placement,
         is_moved: bool,
-        cast: &mut dyn FnMut(Ray) -> Option<GroundHit>,
+        cast: &mut Cast<'_>,
     ) {
         let (to_world, leg) = (placement.to_world(), locomotion.body().leg_length);
         let Some(to_model) = inverse(to_world) else {

@@ -78,11 +78,9 @@ impl Terrain {
         let mut steepness = 0.0;
         ground.slope = self.slope;
         if let Some(here) = here {
-            let [behind, ahead] = [-0.55, 0.55].map(|share| {
-                ground
-                    .at(along * share * leg)
-                    .map_or(here.height, |spot| spot.height)
-            });
+            let [behind, ahead] = ground
+                .at_each([-0.55, 0.55].map(|share| along * share * leg))
+                .map(|spot| spot.map_or(here.height, |spot| spot.height));
             let speed = velocity.length();
             let far = (LOOK_AHEAD[0] * speed).max(LOOK_AHEAD[1] * leg);
             let beyond = if speed > 0.5 * leg {

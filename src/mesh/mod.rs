@@ -43,6 +43,7 @@ struct Shared {
     morph_bounds: Vec<Bounds>,
     /// The least weight that any vertex gives its heaviest joint.
     least_lead: f32,
+    leading_joint: OnceLock<usize>,
     /// Made when the mesh is first skinned on the CPU, which most never are.
     groups: OnceLock<kernel::Groups>,
 }
@@ -82,6 +83,7 @@ impl Mesh {
                 .fold(1.0, f32::min),
             morph_bounds,
             groups: OnceLock::new(),
+            leading_joint: OnceLock::new(),
             data,
         })))
     }
@@ -99,6 +101,17 @@ impl Mesh {
     /// If `palette` lacks a joint that the mesh uses.
     pub fn bounds(&self, palette: &[Matrix3x4], morph_weights: &[f32]) -> Bounds {
         self.widened(self.linear_bounds(palette, morph_weights))
+    }
+
+    /// The joint that is the heaviest influence on the most vertices. The mesh counts as mirrored if that one is.
+    pub(crate) fn leading_joint(&self) -> usize {
+        *self.0.leading_joint.get_or_init(|| {
+            let mut votes = vec![0_usize; self.palette_length()];
+            for influences in self.data().influences.first().into_iter().flatten() {
+                votes[influences.joints[0] as usize] += 1;
+            }
+            self.joints().max_by_key(|&joint| votes[joint]).unwrap_or(0)
+        })
     }
 
     /// Turns a box that holds where each joint alone would put each vertex into one that holds the

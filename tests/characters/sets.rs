@@ -391,3 +391,45 @@ fn ik_comes_back_from_the_gpu_in_a_paused_game_at_once_after_a_cut_and_smoothly_
             .is_err()
     );
 }
+
+#[test]
+fn rays_in_batches_give_the_same_frames_and_a_set_keeps_root_motion() {
+    let builder = || CharacterDef::builder(crate::tailor::MANNEQUIN.clone());
+    let definitions = [builder().gaits(["Idle", "Walk"]), playing("Walk").feet()]
+        .map(|builder| builder.build().unwrap());
+    let mut one_by_one = Characters::new();
+    for number in 0..12 {
+        let place = hills::ground(Vec3::X * number as f32);
+        let id = one_by_one.spawn(&definitions[number % 2], Transform::from_translation(place));
+        one_by_one[id].steer(Vec3::Z, None);
+    }
+    let mut batched = one_by_one.clone();
+    let most = std::sync::atomic::AtomicUsize::new(0);
+    let ground = |rays: &[Ray], hits: &mut [Option<rigging::GroundHit>]| {
+        assert!(rays.len() == hits.len() && hits.iter().all(Option::is_none));
+        most.fetch_max(rays.len(), std::sync::atomic::Ordering::Relaxed);
+        hits.iter_mut()
+            .zip(rays)
+            .for_each(|(hit, &ray)| *hit = hills::cast(ray));
+    };
+    for frame in 0..60 {
+        let mut alone = batched.iter().next().unwrap().1.clone();
+        one_by_one.update(DT, Vec3::ZERO, hills::cast);
+        if frame % 2 == 0 {
+            batched.update_in_batches(DT, Vec3::ZERO, ground);
+        } else {
+            batched.advance(DT);
+            batched.stand_in_batches(ground);
+            batched.evaluate_in_batches(Vec3::ZERO, ground);
+        }
+        assert_eq!(
+            batched.iter().next().unwrap().1.root_motion(),
+            alone.advance(DT)
+        );
+    }
+    assert!(batched.iter().next().unwrap().1.root_motion().translation.z > 0.5 * DT);
+    let [mut own, mut right] = [Vec::new(), Vec::new()];
+    batched.save(&mut own);
+    one_by_one.save(&mut right);
+    assert!(own == right && most.into_inner() >= 6);
+}

@@ -118,7 +118,7 @@ impl Uploaded {
         buffer::check_size("the model's palette", palette_bytes as u64, limit)?;
 
         // Parts share a mesh's buffers if their joints lie alike in the palette.
-        let mut shared: HashMap<(*const MeshData, Vec<u32>), (Geometry, usize)> = HashMap::new();
+        let mut shared: HashMap<(*const MeshData, Vec<u32>), Geometry> = HashMap::new();
         let mut parts = Vec::with_capacity(model.parts().len());
         for (index, part) in model.parts().iter().enumerate() {
             if part.mesh.data().positions.is_empty() {
@@ -135,13 +135,14 @@ impl Uploaded {
             let places = Vec::from_iter(part.mesh.joints().filter_map(|joint| run[joint]));
             let first_place = places.iter().copied().min().unwrap_or(0);
             let relative = places.iter().map(|place| place - first_place).collect();
-            let (geometry, leading) = match shared.entry((part.mesh.data(), relative)) {
-                Entry::Occupied(known) => known.get().clone(),
+            let geometry = match shared.entry((part.mesh.data(), relative)) {
+                Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
                     let geometry = Geometry::new(device, &part.mesh, &new.key().1, index)?;
-                    new.insert((geometry, leading_joint(&part.mesh))).clone()
+                    new.insert(geometry)
                 }
-            };
+            }
+            .clone();
             let record = PartRecord {
                 palette: first_place,
                 ..PartRecord::default()
@@ -154,7 +155,7 @@ impl Uploaded {
                     wgpu::BufferUsages::UNIFORM,
                     &[record],
                 ),
-                leading_place: places[leading] as usize,
+                leading_place: run[part.mesh.leading_joint()].unwrap_or(0) as usize,
                 places,
                 first_place,
             }));
@@ -169,16 +170,4 @@ impl Uploaded {
             parts,
         })
     }
-}
-
-/// Which of the joints that the mesh uses is the heaviest influence on the most vertices.
-fn leading_joint(mesh: &Mesh) -> usize {
-    let mut votes: HashMap<usize, usize> = HashMap::new();
-    for influences in mesh.data().influences.first().into_iter().flatten() {
-        *votes.entry(influences.joints[0] as usize).or_default() += 1;
-    }
-    let joints = mesh.joints().enumerate();
-    joints
-        .max_by_key(|(_, joint)| votes.get(joint))
-        .map_or(0, |(index, _)| index)
 }

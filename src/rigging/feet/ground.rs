@@ -22,8 +22,42 @@ impl GroundHit {
     }
 }
 
-/// Casts a ray in the game's world.
-pub(crate) type Cast<'a> = dyn FnMut(Ray) -> Option<GroundHit> + 'a;
+/// Casts rays in the game's world.
+pub(crate) trait Caster {
+    fn cast(&mut self, ray: Ray) -> Option<GroundHit>;
+
+    /// There is a hit for each ray, which starts as `None`.
+    fn cast_all(&mut self, rays: &[Ray], hits: &mut [Option<GroundHit>]);
+}
+
+pub(crate) type Cast<'a> = dyn Caster + 'a;
+
+impl<F: FnMut(Ray) -> Option<GroundHit>> Caster for F {
+    fn cast(&mut self, ray: Ray) -> Option<GroundHit> {
+        self(ray)
+    }
+
+    fn cast_all(&mut self, rays: &[Ray], hits: &mut [Option<GroundHit>]) {
+        for (&ray, hit) in rays.iter().zip(hits) {
+            *hit = self(ray);
+        }
+    }
+}
+
+/// A game that answers a list of rays at once.
+pub(crate) struct BatchCaster<F>(pub F);
+
+impl<F: FnMut(&[Ray], &mut [Option<GroundHit>])> Caster for BatchCaster<F> {
+    fn cast(&mut self, ray: Ray) -> Option<GroundHit> {
+        let mut hits = [None];
+        self.0(&[ray], &mut hits);
+        hits[0]
+    }
+
+    fn cast_all(&mut self, rays: &[Ray], hits: &mut [Option<GroundHit>]) {
+        self.0(rays, hits);
+    }
+}
 
 /// A face whose normal points up less than this is the side of a step, and no slope to follow.
 pub(super) const LEAST_UPRIGHT: f32 = 0.2;
@@ -51,7 +85,7 @@ pub(crate) struct Sounding {
 
 /// The game's ground, as one character sees it.
 pub(crate) struct Ground<'a> {
-    cast: &'a mut dyn FnMut(Ray) -> Option<GroundHit>,
+    cast: &'a mut Cast<'a>,
     sounding: &'a Sounding,
     /// That of the floor, which a far step follows.
     pub slope: Vec3,
@@ -84,7 +118,7 @@ impl Sounding {
 
 impl<'a> Ground<'a> {
     #[inline]
-    pub fn new(cast: &'a mut dyn FnMut(Ray) -> Option<GroundHit>, sounding: &'a Sounding) -> Self {
+    pub fn new(cast: &'a mut Cast<'a>, sounding: &'a Sounding) -> Self {
         Self {
             cast,
             sounding,
@@ -96,26 +130,56 @@ impl<'a> Ground<'a> {
     /// Above or below a point, if it is within reach.
     #[inline(never)]
     pub fn at(&mut self, point: Vec3) -> Option<Spot> {
+        let hit = self.cast.cast(self.ray_at(point))?;
+        self.spot(point, hit)
+    }
+
+    /// As [`at`](Self::at), with one question to the game.
+    #[inline(never)]
+    pub fn at_each<const N: usize>(&mut self, points: [Vec3; N]) -> [Option<Spot>; N] {
+        let (rays, mut hits) = (points.map(|point| self.ray_at(point)), [None; N]);
+        self.cast.cast_all(&rays, &mut hits);
+        std::array::from_fn(|index| self.spot(points[index], hits[index]?))
+    }
+
+    /// The height at which the ground is expected.
+    #[inline(always)]
+    fn floor_at(&self, point: Vec3) -> f32 {
+        self.slope.x * point.x + self.slope.z * point.z + self.rise
+    }
+
+    #[inline(always)]
+    fn ray_at(&self, point: Vec3) -> Ray {
+        let Sounding {
+            axes,
+            origin,
+            ray,
+            reach,
+            ..
+        } = self.sounding;
+        let start = (axes.x_axis * point.x + axes.z_axis * point.z + origin[1])
+            + axes.y_axis * (self.floor_at(point) + reach);
+        Ray {
+            origin: (origin[0] + start).into(),
+            ..*ray
+        }
+    }
+
+    #[inline(always)]
+    fn spot(&self, point: Vec3, hit: GroundHit) -> Option<Spot> {
         let Sounding {
             axes,
             origin,
             height_axis,
-            ray,
             reach,
+            ..
         } = self.sounding;
-        let floor = self.slope.x * point.x + self.slope.z * point.z + self.rise;
-        let start = (axes.x_axis * point.x + axes.z_axis * point.z + origin[1])
-            + axes.y_axis * (floor + reach);
-        let hit = (self.cast)(Ray {
-            origin: (origin[0] + start).into(),
-            ..*ray
-        })?;
         let height = height_axis.dot(hit.point - origin[0] - origin[1]);
         let normal = axes.transpose() * hit.normal;
         let slope = normal / -normal.y;
         // Its y is -1, so its length is the secant of the normal's tilt.
         let is_slope = slope.length_squared() < (LEAST_UPRIGHT * LEAST_UPRIGHT).recip();
-        ((height - floor).abs() <= *reach).then_some(Spot {
+        ((height - self.floor_at(point)).abs() <= *reach).then_some(Spot {
             height,
             slope: if is_slope {
                 Vec3::new(slope.x, 0.0, slope.z)
@@ -143,8 +207,8 @@ impl<'a> Ground<'a> {
         points: [Vec3; N],
     ) -> Option<(Spot, [f32; N])> {
         let (mut heights, mut sum, mut count) = ([f32::NEG_INFINITY; N], Vec3::ZERO, 0.0_f32);
-        for (height, point) in heights.iter_mut().zip(points) {
-            if let Some(spot) = self.at(point) {
+        for (height, spot) in heights.iter_mut().zip(self.at_each(points)) {
+            if let Some(spot) = spot {
                 (*height, sum, count) = (spot.height, sum + spot.slope, count + 1.0);
             }
         }

@@ -23,7 +23,7 @@ mod stages;
 mod version_1;
 
 pub use ground::GroundHit;
-pub(crate) use ground::{Cast, Ground, Sounding};
+pub(crate) use ground::{BatchCaster, Cast, Caster, Ground, Sounding};
 pub use lock::FootLock;
 pub use options::{FootLockOptions, FootOptions};
 pub use placement::FootPlacement;

@@ -1,14 +1,20 @@
 //! The ground under a foot that is not stepping, for a register of characters.
 
+use std::slice;
+
+use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3A};
 
-use super::ground::{Cast, LEAST_UPRIGHT, Sounding};
+use super::ground::{Cast, GroundHit, LEAST_UPRIGHT, Sounding};
 use crate::anatomy::sole::Sole;
 use crate::math::Ray;
 use crate::simd::*;
 
 /// A moving foot rises to the ground that it will be over in so many seconds.
 const LOOK_AHEAD: f32 = 0.1;
+/// A foot is probed at its heel, at its tip, and ahead.
+const PLACES: usize = 3;
+const MOST_RAYS: usize = PLACES * MOST_LANES;
 
 /// One foot, as its probe needs it and leaves it.
 #[derive(Clone, Copy, Default)]
@@ -94,10 +100,15 @@ impl<'a, S: Simd> Soundings<'a, S> {
                 );
                 let moving = chosen & speed.simd_gt(0.1 * sole.leg_length).to_bitmask();
 
-                let [at_heel, at_tip] = [
-                    self.at(simd, cast, &(base + heel), chosen),
-                    self.at(simd, cast, &(base + tip), chosen),
-                ];
+                let [at_heel, at_tip, at_next] = self.at(
+                    simd,
+                    cast,
+                    [
+                        (base + heel, chosen),
+                        (base + tip, chosen),
+                        (base + ahead, moving),
+                    ],
+                );
                 let slope = (at_heel.slope + at_tip.slope)
                     * (at_heel.are_found & at_tip.are_found)
                         .select(splat(simd, 0.5), splat(simd, 1.0));
@@ -105,10 +116,7 @@ impl<'a, S: Simd> Soundings<'a, S> {
                     (at_heel.height - slope.dot(heel)).at_least(at_tip.height - slope.dot(tip));
                 let mut wanted = height;
                 if moving != 0 {
-                    wanted = (self.at(simd, cast, &(base + ahead), moving).height
-                        - slope.dot(ahead)
-                        - lift)
-                        .at_least(height);
+                    wanted = (at_next.height - slope.dot(ahead) - lift).at_least(height);
                 }
                 // Without ground, it goes back to a level floor.
                 let are_found = at_heel.are_found | at_tip.are_found;
@@ -128,38 +136,61 @@ impl<'a, S: Simd> Soundings<'a, S> {
         );
     }
 
-    /// As [`Ground::at`](super::Ground::at). Where there is none, the height is minus infinity and the slope is zero.
-    #[inline(never)]
-    fn at(&self, simd: S, cast: &mut Cast<'_>, point: &WideVec3<S>, chosen: u64) -> Spots<S> {
-        let (floor, starts) = simd.vectorize(
-            #[inline(always)]
-            || {
-                let floor = self.slope.x.madd(point.x, self.slope.z * point.z);
-                (
-                    floor,
-                    self.origin[0]
-                        + (self.origin[1] + self.axes.transform(point.with_y(floor + self.reach))),
-                )
-            },
-        );
-        let mut hits = [[Vec3A::NAN; 2]; MOST_LANES];
-        for lane in lanes_in(chosen) {
-            if let Some(hit) = cast(Ray {
-                origin: starts.lane(lane),
-                ..self.each[lane].ray
-            }) {
-                hits[lane] = [hit.point, hit.normal];
+    /// As [`Ground::at_each`](super::Ground::at_each), for each place in its chosen lanes.
+    #[inline(always)]
+    fn at(
+        &self,
+        simd: S,
+        cast: &mut Cast<'_>,
+        places: [(WideVec3<S>, u64); PLACES],
+    ) -> [Spots<S>; PLACES] {
+        let mut floors = [splat(simd, 0.0); PLACES];
+        let mut rays = ArrayVec::<Ray, MOST_RAYS>::new();
+        for ((point, chosen), floor) in places.iter().zip(&mut floors) {
+            *floor = self.slope.x.madd(point.x, self.slope.z * point.z);
+            let starts = self.origin[0]
+                + (self.origin[1] + self.axes.transform(point.with_y(*floor + self.reach)));
+            for lane in lanes_in(*chosen) {
+                rays.push(Ray {
+                    origin: starts.lane(lane),
+                    ..self.each[lane].ray
+                });
             }
+        }
+        let mut hits = ArrayVec::<_, MOST_RAYS>::from_iter(rays.iter().map(|_| None));
+        cast.cast_all(&rays, &mut hits);
+        let mut hits = hits.iter();
+        std::array::from_fn(|place| self.spots(simd, &floors[place], places[place].1, &mut hits))
+    }
+
+    /// Takes one of `answers` for each chosen lane. Where there is no ground, the height is minus infinity and the slope is zero.
+    #[inline(never)]
+    fn spots(
+        &self,
+        simd: S,
+        &floor: &Floats<S>,
+        chosen: u64,
+        answers: &mut slice::Iter<'_, Option<GroundHit>>,
+    ) -> Spots<S> {
+        const MISS: GroundHit = GroundHit {
+            point: Vec3A::NAN,
+            normal: Vec3A::NAN,
+        };
+        let mut hits = [&MISS; MOST_LANES];
+        for (lane, answer) in lanes_in(chosen).zip(answers) {
+            hits[lane] = answer.as_ref().unwrap_or(&MISS);
         }
         simd.vectorize(
             #[inline(always)]
             || {
                 let height = self.height_axis.dot(
-                    gather_vectors(simd, |lane| &hits[lane][0]) - self.origin[0] - self.origin[1],
+                    gather_vectors(simd, |lane| &hits[lane].point)
+                        - self.origin[0]
+                        - self.origin[1],
                 );
                 let normal = self
                     .axes
-                    .transform_transposed(gather_vectors(simd, |lane| &hits[lane][1]));
+                    .transform_transposed(gather_vectors(simd, |lane| &hits[lane].normal));
                 let (slope, are_found) = (
                     normal * -normal.y.reciprocal(),
                     (height - floor).abs().simd_le(self.reach),

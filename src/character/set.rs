@@ -148,12 +148,12 @@ impl Characters {
     }
 
     /// As [`update`](Self::update), for a game that is dear to call, such as one in another language. `ground` answers a list of rays
-    /// in a list of hits, which start as `None`. Later rays depend on those answers, so it is called many times.
+    /// in a list of hits, which start as [misses](GroundHit::MISS). Later rays depend on those answers, so it is called many times.
     pub fn update_in_batches(
         &mut self,
         dt: f32,
         viewer: impl Into<Viewer>,
-        ground: impl Fn(&[Ray], &mut [Option<GroundHit>]) + Sync,
+        ground: impl Fn(&[Ray], &mut [GroundHit]) + Sync,
     ) {
         self.run(Some(dt), &viewer.into(), || BatchCaster(&ground), None);
     }
@@ -174,7 +174,7 @@ impl Characters {
     }
 
     /// As [`stand`](Self::stand), with rays [in batches](Self::update_in_batches).
-    pub fn stand_in_batches(&mut self, ground: impl Fn(&[Ray], &mut [Option<GroundHit>]) + Sync) {
+    pub fn stand_in_batches(&mut self, ground: impl Fn(&[Ray], &mut [GroundHit]) + Sync) {
         self.stand_on(|| BatchCaster(&ground));
     }
 
@@ -195,7 +195,7 @@ impl Characters {
     pub fn evaluate_in_batches(
         &mut self,
         viewer: impl Into<Viewer>,
-        ground: impl Fn(&[Ray], &mut [Option<GroundHit>]) + Sync,
+        ground: impl Fn(&[Ray], &mut [GroundHit]) + Sync,
     ) {
         self.run(None, &viewer.into(), || BatchCaster(&ground), None);
     }

@@ -3,6 +3,8 @@ use glam::{Affine3A, Vec3};
 /// A half line, or the first part of one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+// The C API shows it as it lies.
+#[repr(C)]
 pub struct Ray {
     /// Where it starts.
     pub origin: Vec3,

@@ -403,18 +403,19 @@ fn rays_in_batches_give_the_same_frames_and_a_set_keeps_root_motion() {
         let id = one_by_one.spawn(&definitions[number % 2], Transform::from_translation(place));
         one_by_one[id].steer(Vec3::Z, None);
     }
+    let patchy = |ray: Ray| hills::cast(ray).filter(|_| ray.origin.x < 9.0);
     let mut batched = one_by_one.clone();
     let most = std::sync::atomic::AtomicUsize::new(0);
-    let ground = |rays: &[Ray], hits: &mut [Option<rigging::GroundHit>]| {
-        assert!(rays.len() == hits.len() && hits.iter().all(Option::is_none));
+    let ground = |rays: &[Ray], hits: &mut [rigging::GroundHit]| {
+        assert_eq!(rays.len(), hits.len());
         most.fetch_max(rays.len(), std::sync::atomic::Ordering::Relaxed);
         hits.iter_mut()
             .zip(rays)
-            .for_each(|(hit, &ray)| *hit = hills::cast(ray));
+            .for_each(|(hit, &ray)| *hit = patchy(ray).unwrap_or(*hit));
     };
     for frame in 0..60 {
         let mut alone = batched.iter().next().unwrap().1.clone();
-        one_by_one.update(DT, Vec3::ZERO, hills::cast);
+        one_by_one.update(DT, Vec3::ZERO, patchy);
         if frame % 2 == 0 {
             batched.update_in_batches(DT, Vec3::ZERO, ground);
         } else {

@@ -113,14 +113,8 @@ unsafe extern "C" fn cast(
     count: usize,
 ) {
     for index in 0..count {
-        let point = on_the_ground(unsafe { (*rays.add(index)).origin }.into());
-        unsafe {
-            *hits.add(index) = SinewHit {
-                point: point.into(),
-                normal: NORMAL.into(),
-                is_hit: true,
-            }
-        };
+        let (ray, hit) = unsafe { (&*rays.add(index), &mut *hits.add(index)) };
+        (hit.point, hit.normal) = (on_the_ground(ray.origin.into()).into(), NORMAL.into());
     }
 }
 

@@ -9,7 +9,7 @@ static inline SinewHit hills_at(float x, float z) {
     const float height = 0.45f, pitch = 0.55f;
     SinewVec3 point = {x, height * sinf(pitch * x) * sinf(pitch * z), z};
     SinewVec3 normal = {-height * pitch * cosf(pitch * x) * sinf(pitch * z), 1, -height * pitch * sinf(pitch * x) * cosf(pitch * z)};
-    return (SinewHit){point, normal, true};
+    return (SinewHit){.point = point, .normal = normal};
 }
 
 #endif

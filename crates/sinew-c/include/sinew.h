@@ -41,9 +41,6 @@
 
 #define SINEW_VERSION "0.1.0"
 
-// The most rays that the ground is asked at once.
-#define SINEW_MOST_RAYS 48
-
 // What a call returns. After anything but `SINEW_OK`, `sinew_last_error` says why, and nothing has changed.
 typedef enum SinewStatus {
     // It worked.
@@ -377,13 +374,15 @@ typedef struct SinewRay {
     float length;
 } SinewRay;
 
-// The answer to a ray, in the world.
+// The answer to a ray, in the world. Set its `point` and its `normal`, or leave it as it is if the ray meets nothing. A foot then
+// stays as its clip has it.
 typedef struct SinewHit {
     struct SinewVec3 point;
+    // These let Sinew read the answers where they lie.
+    float padding_0;
     // Of any length.
     struct SinewVec3 normal;
-    // It starts false. Where a ray meets nothing, a foot stays as its clip has it.
-    bool is_hit;
+    float padding_1;
 } SinewHit;
 
 // The game's ground.

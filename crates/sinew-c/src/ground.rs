@@ -1,17 +1,14 @@
 //! Asking the game for the ground.
 
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
 
-use arrayvec::ArrayVec;
 use sinew::Ray;
 use sinew::rigging::GroundHit;
 
 use crate::arguments::required;
 use crate::math::SinewVec3;
 use crate::status::Result;
-
-/// The most rays that the ground is asked at once.
-pub const SINEW_MOST_RAYS: usize = 48;
 
 /// A ray in the world, which points down a character's own y axis.
 #[derive(Clone, Copy, Debug)]
@@ -25,17 +22,23 @@ pub struct SinewRay {
     pub length: f32,
 }
 
-/// The answer to a ray, in the world.
-#[derive(Clone, Copy, Debug, Default)]
+/// The answer to a ray, in the world. Set its `point` and its `normal`, or leave it as it is if the ray meets nothing. A foot then
+/// stays as its clip has it.
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 #[expect(missing_docs)]
 pub struct SinewHit {
     pub point: SinewVec3,
+    /// These let Sinew read the answers where they lie.
+    padding_0: MaybeUninit<f32>,
     /// Of any length.
     pub normal: SinewVec3,
-    /// It starts false. Where a ray meets nothing, a foot stays as its clip has it.
-    pub is_hit: bool,
+    padding_1: MaybeUninit<f32>,
 }
+
+const _: () = assert!(
+    size_of::<SinewRay>() == size_of::<Ray>() && size_of::<SinewHit>() == size_of::<GroundHit>()
+);
 
 /// The game's ground.
 #[derive(Clone, Copy, Debug)]
@@ -62,40 +65,21 @@ unsafe impl Sync for SinewGround {}
 /// Without a ground, no ray meets anything.
 pub(crate) fn caster(
     ground: Option<&SinewGround>,
-) -> Result<impl Fn(&[Ray], &mut [Option<GroundHit>]) + Sync> {
+) -> Result<impl Fn(&[Ray], &mut [GroundHit]) + Sync> {
     let game = ground
         .map(|ground| required(ground.cast, "ground.cast").map(|cast| (cast, ground)))
         .transpose()?;
-    Ok(move |rays: &[Ray], hits: &mut [Option<GroundHit>]| {
-        let Some((cast, ground)) = game else { return };
-        for (rays, hits) in rays
-            .chunks(SINEW_MOST_RAYS)
-            .zip(hits.chunks_mut(SINEW_MOST_RAYS))
-        {
-            let mut questions = ArrayVec::<SinewRay, SINEW_MOST_RAYS>::new();
-            let mut answers = ArrayVec::<SinewHit, SINEW_MOST_RAYS>::new();
-            for ray in rays {
-                questions.push(SinewRay {
-                    origin: ray.origin.into(),
-                    direction: ray.direction.into(),
-                    length: ray.length,
-                });
-                answers.push(SinewHit::default());
-            }
-            // SAFETY: both lists have that many.
+    Ok(move |rays: &[Ray], hits: &mut [GroundHit]| {
+        if let Some((cast, ground)) = game {
+            // SAFETY: both are `repr(C)`, with the fields of their twins here, and there is a hit for each ray.
             unsafe {
                 cast(
                     ground.user,
-                    questions.as_ptr(),
-                    answers.as_mut_ptr(),
+                    rays.as_ptr().cast(),
+                    hits.as_mut_ptr().cast(),
                     rays.len(),
                 )
             };
-            for (hit, answer) in hits.iter_mut().zip(&answers) {
-                *hit = answer
-                    .is_hit
-                    .then(|| GroundHit::new(answer.point.into(), answer.normal.into()));
-            }
         }
     })
 }

@@ -91,7 +91,7 @@ impl<T> Table<T> {
         self.hold(handle, RwLock::try_write)
     }
 
-    #[inline]
+    #[inline(always)]
     fn hold<'a, Guard: Deref<Target = Option<T>>>(
         &'a self,
         (index, generation): Handle,

@@ -127,24 +127,28 @@ impl SinewTransform {
 }
 
 impl From<SinewVec3> for Vec3 {
+    #[inline]
     fn from(vector: SinewVec3) -> Self {
         bytemuck::cast(vector)
     }
 }
 
 impl From<Vec3> for SinewVec3 {
+    #[inline]
     fn from(vector: Vec3) -> Self {
         bytemuck::cast(vector)
     }
 }
 
 impl From<Vec4> for SinewVec4 {
+    #[inline]
     fn from(vector: Vec4) -> Self {
         bytemuck::cast(vector)
     }
 }
 
 impl From<Transform> for SinewTransform {
+    #[inline]
     fn from(transform: Transform) -> Self {
         Self {
             translation: transform.translation.into(),
@@ -155,6 +159,7 @@ impl From<Transform> for SinewTransform {
 }
 
 impl From<Affine3A> for SinewMatrix {
+    #[inline]
     fn from(affine: Affine3A) -> Self {
         bytemuck::cast(Matrix3x4::from(affine))
     }

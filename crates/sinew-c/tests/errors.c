@@ -96,7 +96,7 @@ static void reenter(void* user, const SinewRay* rays, SinewHit* hits, size_t cou
     SinewCharacter* character = user;
     each_character_call_gives(SINEW_ERROR_BUSY, *character);
     each_set_call_gives(SINEW_ERROR_BUSY, character->set);
-    hits[count - 1] = (SinewHit){NOT_FINITE, rays[0].direction, true};
+    hits[count - 1] = (SinewHit){.point = rays[0].origin, .normal = NOT_FINITE};
     bytes[0] = 1;
 }
 

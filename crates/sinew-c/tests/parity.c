@@ -19,14 +19,14 @@ static void note_bytes(const void* bytes, size_t size, int line) {
 #define NOTE_TEXT(text) NOTE_LIST((text) ? (text) : "(null)", strlen((text) ? (text) : "(null)"))
 
 static void cast(void* user, const SinewRay* rays, SinewHit* hits, size_t count) {
-    CHECK(user == &most_rays && count > 0 && count <= SINEW_MOST_RAYS);
+    CHECK(user == &most_rays && count > 0);
     most_rays = count > most_rays ? count : most_rays;
     for (size_t i = 0; i < count; i++) {
         SinewVec3 point = rays[i].origin;
-        CHECK(!hits[i].is_hit && rays[i].direction.y < -0.99f && rays[i].length > 0);
+        CHECK(rays[i].direction.y < -0.99f && rays[i].length > 0);
         point.y = 0.125f * point.z + (point.z > 1 ? 0.125f : 0);
         if (point.x < 16 || point.x > 18) {
-            hits[i] = (SinewHit){point, {0, 1, -0.125f}, true};
+            hits[i] = (SinewHit){.point = point, .normal = {0, 1, -0.125f}};
         }
     }
 }

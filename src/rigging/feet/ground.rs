@@ -6,12 +6,20 @@ use crate::math::Ray;
 
 /// Where a [`Ray`] met the ground, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// The C API shows it as it lies.
+#[repr(C)]
 pub struct GroundHit {
     pub(super) point: Vec3A,
     pub(super) normal: Vec3A,
 }
 
 impl GroundHit {
+    /// Stands for a ray that met nothing, in a [batch](crate::Characters::update_in_batches).
+    pub const MISS: Self = Self {
+        point: Vec3A::NAN,
+        normal: Vec3A::NAN,
+    };
+
     /// A point, and the ground's normal there, of any length.
     #[inline]
     pub fn new(point: Vec3, normal: Vec3) -> Self {
@@ -22,12 +30,12 @@ impl GroundHit {
     }
 }
 
-/// Casts rays in the game's world.
+/// Casts rays in the game's world. A miss is out of every reach, so it counts as `None`.
 pub(crate) trait Caster {
     fn cast(&mut self, ray: Ray) -> Option<GroundHit>;
 
-    /// There is a hit for each ray, which starts as `None`.
-    fn cast_all(&mut self, rays: &[Ray], hits: &mut [Option<GroundHit>]);
+    /// There is a hit for each ray, which starts as a miss.
+    fn cast_all(&mut self, rays: &[Ray], hits: &mut [GroundHit]);
 }
 
 pub(crate) type Cast<'a> = dyn Caster + 'a;
@@ -37,9 +45,9 @@ impl<F: FnMut(Ray) -> Option<GroundHit>> Caster for F {
         self(ray)
     }
 
-    fn cast_all(&mut self, rays: &[Ray], hits: &mut [Option<GroundHit>]) {
+    fn cast_all(&mut self, rays: &[Ray], hits: &mut [GroundHit]) {
         for (&ray, hit) in rays.iter().zip(hits) {
-            *hit = self(ray);
+            *hit = self(ray).unwrap_or(GroundHit::MISS);
         }
     }
 }
@@ -47,14 +55,14 @@ impl<F: FnMut(Ray) -> Option<GroundHit>> Caster for F {
 /// A game that answers a list of rays at once.
 pub(crate) struct BatchCaster<F>(pub F);
 
-impl<F: FnMut(&[Ray], &mut [Option<GroundHit>])> Caster for BatchCaster<F> {
+impl<F: FnMut(&[Ray], &mut [GroundHit])> Caster for BatchCaster<F> {
     fn cast(&mut self, ray: Ray) -> Option<GroundHit> {
-        let mut hits = [None];
+        let mut hits = [GroundHit::MISS];
         self.0(&[ray], &mut hits);
-        hits[0]
+        Some(hits[0])
     }
 
-    fn cast_all(&mut self, rays: &[Ray], hits: &mut [Option<GroundHit>]) {
+    fn cast_all(&mut self, rays: &[Ray], hits: &mut [GroundHit]) {
         self.0(rays, hits);
     }
 }
@@ -137,9 +145,9 @@ impl<'a> Ground<'a> {
     /// As [`at`](Self::at), with one question to the game.
     #[inline(never)]
     pub fn at_each<const N: usize>(&mut self, points: [Vec3; N]) -> [Option<Spot>; N] {
-        let (rays, mut hits) = (points.map(|point| self.ray_at(point)), [None; N]);
+        let (rays, mut hits) = (points.map(|point| self.ray_at(point)), [GroundHit::MISS; N]);
         self.cast.cast_all(&rays, &mut hits);
-        std::array::from_fn(|index| self.spot(points[index], hits[index]?))
+        std::array::from_fn(|index| self.spot(points[index], hits[index]))
     }
 
     /// The height at which the ground is expected.

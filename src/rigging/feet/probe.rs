@@ -146,6 +146,7 @@ impl<'a, S: Simd> Soundings<'a, S> {
     ) -> [Spots<S>; PLACES] {
         let mut floors = [splat(simd, 0.0); PLACES];
         let mut rays = ArrayVec::<Ray, MOST_RAYS>::new();
+        let mut hits = ArrayVec::<GroundHit, MOST_RAYS>::new();
         for ((point, chosen), floor) in places.iter().zip(&mut floors) {
             *floor = self.slope.x.madd(point.x, self.slope.z * point.z);
             let starts = self.origin[0]
@@ -155,9 +156,9 @@ impl<'a, S: Simd> Soundings<'a, S> {
                     origin: starts.lane(lane),
                     ..self.each[lane].ray
                 });
+                hits.push(GroundHit::MISS);
             }
         }
-        let mut hits = ArrayVec::<_, MOST_RAYS>::from_iter(rays.iter().map(|_| None));
         cast.cast_all(&rays, &mut hits);
         let mut hits = hits.iter();
         std::array::from_fn(|place| self.spots(simd, &floors[place], places[place].1, &mut hits))
@@ -170,15 +171,11 @@ impl<'a, S: Simd> Soundings<'a, S> {
         simd: S,
         &floor: &Floats<S>,
         chosen: u64,
-        answers: &mut slice::Iter<'_, Option<GroundHit>>,
+        answers: &mut slice::Iter<'_, GroundHit>,
     ) -> Spots<S> {
-        const MISS: GroundHit = GroundHit {
-            point: Vec3A::NAN,
-            normal: Vec3A::NAN,
-        };
-        let mut hits = [&MISS; MOST_LANES];
+        let mut hits = [&GroundHit::MISS; MOST_LANES];
         for (lane, answer) in lanes_in(chosen).zip(answers) {
-            hits[lane] = answer.as_ref().unwrap_or(&MISS);
+            hits[lane] = answer;
         }
         simd.vectorize(
             #[inline(always)]

@@ -13,7 +13,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn main() -> Result {
     let mut paths = std::env::args_os().skip(1).map(PathBuf::from);
     let folder = paths.next().ok_or("give a folder")?;
-    let graph = GraphFile::from_json(include_str!("../hero.graph.json"))?;
+    let graph = GraphFile::load(folder.join("hero.graph.json"))?;
     let hero = Asset::from(import::mannequin()).with_graph_file(Some(&graph));
     for (name, asset) in [
         ("hero.sinew", hero),

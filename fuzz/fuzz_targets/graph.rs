@@ -1,8 +1,10 @@
-//! Builds, plays and reloads whatever it is given as a graph file. `docs/netcode.md` says how to run it.
+//! Builds, plays and reloads whatever it is given as a graph file or a bone map. `docs/netcode.md` says how to run it.
 #![no_main]
 
 #[path = "../../tests/netcode/abuse.rs"]
 mod abuse;
+#[path = "../../tests/characters/cast.rs"]
+mod cast;
 #[path = "../../tests/netcode/fight.rs"]
 mod fight;
 
@@ -14,6 +16,7 @@ static FIGHTER: LazyLock<fight::Fighter> = LazyLock::new(|| abuse::veteran(1));
 
 fuzz_target!(|file: &[u8]| {
     abuse::play_anything(&FIGHTER, file);
+    cast::define_anything(file);
 });
 
 // Changed bytes seldom leave JSON well formed, so most mutations swap whole words.

@@ -22,6 +22,7 @@ mod window {
 
 mod animals;
 mod animation;
+mod cast;
 mod course;
 mod definitions;
 mod doll;
@@ -38,5 +39,6 @@ mod matching;
 mod outfits;
 mod ragdolls;
 mod reaching;
+mod records;
 mod sets;
 mod tailor;

@@ -1,7 +1,7 @@
 //! What the fuzz target and the seeded mutation tests both do to a file of any format.
 
 use sinew::import::{Import, Limits, Loader};
-use sinew::{Animator, Graph, Pose, cooked, export};
+use sinew::{Animator, Character, CharacterDef, Graph, Pose, cooked, export};
 
 /// Gives a cooked file the right length and hash, without which nothing gets past its header.
 pub fn sealed(mut file: Vec<u8>) -> Vec<u8> {
@@ -50,4 +50,10 @@ fn play(import: &Import) {
         .update(&mut pose, sinew::Transform::IDENTITY, 0.05);
     assert_eq!(model.skinned_vertices(&pose).count(), model.parts().len());
     drop(import.humanoid());
+    // Only this reads a cooked file's graph and searches its database.
+    if let Ok(definition) = CharacterDef::builder(import.asset().clone()).build() {
+        let mut character = Character::new(&definition, sinew::Transform::IDENTITY);
+        character.steer(sinew::glam::Vec3::Z, None);
+        (0..4).for_each(|_| character.update(0.2, |_| None));
+    }
 }

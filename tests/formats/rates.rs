@@ -80,3 +80,25 @@ fn both_written_formats_keep_a_rate_that_the_keys_do_not_tell() {
         }
     }
 }
+
+#[test]
+fn each_version_of_a_clips_extras_is_read_whole() {
+    let [first, second] = [
+        include_str!("stored/v1.extras.gltf"),
+        include_str!("stored/v2.extras.gltf"),
+    ]
+    .map(|file| {
+        let import = load(file).unwrap();
+        let clip = import.model().clips()[0].clone();
+        assert!(import.warnings().is_empty() && clip.is_looping() == Some(false));
+        assert!(clip.events().eq([(0.25, "step")]) && clip.windows().eq([(0.5..0.75, "hit")]));
+        clip
+    });
+    assert!(first.curves().len() == 0 && second.frame_rate() == Some(24.0));
+    assert!(
+        second
+            .curves()
+            .map(|(name, curve)| (name, curve.at(0.25)))
+            .eq([("planted", 0.75)])
+    );
+}

@@ -12,7 +12,7 @@ use crate::documents::{BoneEntry, BoneMap, NodeEntry, StanceEntry, StanceName};
 use crate::error::{Error, Origin, find_name};
 use crate::model::Model;
 use crate::pose::Pose;
-use crate::skeleton::{NodeRef, Skeleton};
+use crate::skeleton::NodeRef;
 
 impl Humanoid {
     /// Takes the bones and the stance that a bone map gives, and detects the rest.
@@ -63,7 +63,7 @@ impl Humanoid {
     /// from [`with_stance`](Self::with_stance) is not in it.
     pub fn to_json(&self) -> String {
         let skeleton = self.rig.skeleton();
-        let entry = |node: usize| BoneEntry::Node(entry_of(skeleton, node));
+        let entry = |node: usize| BoneEntry::Node(NodeEntry::of(skeleton, node));
         let mut map = BoneMap {
             doubts: Some(self.doubts().iter().map(ToString::to_string).collect()),
             stance: self
@@ -118,7 +118,11 @@ impl Creature {
     /// The bone map that names all of its chains.
     pub fn to_json(&self) -> String {
         let entries = |chain: &[usize]| {
-            Vec::from_iter(chain.iter().map(|&node| entry_of(self.skeleton(), node)))
+            Vec::from_iter(
+                chain
+                    .iter()
+                    .map(|&node| NodeEntry::of(self.skeleton(), node)),
+            )
         };
         let mut map = BoneMap {
             spine: Some(entries(self.spine())),
@@ -129,19 +133,6 @@ impl Creature {
         };
         map.offsets.entries.clone_from(&self.offsets.entries);
         map.to_json()
-    }
-}
-
-/// By its name, if that tells it from the others.
-fn entry_of(skeleton: &Skeleton, node: usize) -> NodeEntry {
-    let name = skeleton.name(node);
-    let namesakes = skeleton
-        .depth_first()
-        .filter(|&other| skeleton.name(other) == name);
-    if (1..=256).contains(&name.len()) && namesakes.count() == 1 {
-        NodeEntry::Name(name.to_owned())
-    } else {
-        NodeEntry::Index(node as u32)
     }
 }
 

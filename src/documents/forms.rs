@@ -7,8 +7,9 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Serialize};
 
+use super::tree::LONGEST_NAME;
 use crate::error::Origin;
-use crate::skeleton::NodeRef;
+use crate::skeleton::{NodeRef, Skeleton};
 
 const NOTE: &str = "note";
 
@@ -144,6 +145,24 @@ union! {
         text => Name(String),
         /// Its index.
         number => Index(u32),
+    }
+}
+
+impl NodeEntry {
+    /// The node's name, or its index if the name is empty, too long for a file, or also another node's.
+    ///
+    /// # Panics
+    /// If there is no such node.
+    pub fn of(skeleton: &Skeleton, node: usize) -> Self {
+        let name = skeleton.name(node);
+        let namesakes = skeleton
+            .depth_first()
+            .filter(|&other| skeleton.name(other) == name);
+        if (1..=LONGEST_NAME).contains(&name.len()) && namesakes.count() == 1 {
+            Self::Name(name.to_owned())
+        } else {
+            Self::Index(node as u32)
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use super::fault::{Fault, unknown};
 
 /// Just short of where `serde_json` stops, with a message that names no number.
 const DEEPEST: u32 = 126;
-const LONGEST_NAME: usize = 256;
+pub(super) const LONGEST_NAME: usize = 256;
 const MOST_ENTRIES: usize = 256;
 /// What is under these keys may have so many entries, and text of any length.
 const LONG_KEYS: [&str; 18] = [

@@ -16,19 +16,6 @@ pub struct Corrections {
     pub offsets: Named<[f32; 3]>,
 }
 
-/// A node's name, or its index if that would not find it.
-pub fn node_entry(skeleton: &Skeleton, node: usize) -> NodeEntry {
-    let name = skeleton.name(node);
-    let namesakes = skeleton
-        .depth_first()
-        .filter(|&other| skeleton.name(other) == name);
-    if (1..=256).contains(&name.len()) && namesakes.count() == 1 {
-        NodeEntry::Name(name.to_owned())
-    } else {
-        NodeEntry::Index(node as u32)
-    }
-}
-
 pub fn find_node(skeleton: &Skeleton, entry: &NodeEntry) -> Option<usize> {
     match entry {
         NodeEntry::Name(name) => skeleton.find(name).ok(),
@@ -42,7 +29,7 @@ impl Corrections {
     /// Without a node, the rig has no such bone.
     pub fn set(&mut self, bone: &str, node: Option<usize>, skeleton: &Skeleton) {
         let entry = node.map_or(BoneEntry::Absent, |node| {
-            BoneEntry::Node(node_entry(skeleton, node))
+            BoneEntry::Node(NodeEntry::of(skeleton, node))
         });
         self.bones.insert(bone, entry);
     }

@@ -1,14 +1,13 @@
 //! A spring for the chain that was clicked, and colliders that fit the skin around it.
 
 use anyhow::{Result, ensure};
-use sinew::documents::{CapsuleEnd, ColliderEntry, OneOrMore, SpringEntry};
+use sinew::documents::{CapsuleEnd, ColliderEntry, NodeEntry, OneOrMore, SpringEntry};
 use sinew::glam::Vec3;
 use sinew::ragdoll::{Ragdoll, RagdollOptions};
 use sinew::retarget::{Anatomy, Humanoid};
 use sinew::{Model, Pose, Transform};
 
 use super::selection::joints_of;
-use crate::inputs::corrections::node_entry;
 use crate::stage::overlay::moving_nodes;
 use crate::viewer::document::Document;
 
@@ -71,7 +70,7 @@ pub fn spring_at(document: &Document, clicked: usize) -> Result<SpringEntry> {
     let mut spring = SpringEntry::new(OneOrMore::More(
         joints
             .iter()
-            .map(|&own| node_entry(skeleton, own))
+            .map(|&own| NodeEntry::of(skeleton, own))
             .collect(),
     ));
     // The defaults are for a person in metres.
@@ -164,7 +163,7 @@ pub fn colliders_for(document: &Document, spring: &SpringEntry) -> Vec<ColliderE
                         .transform_point3(own),
                 )
             });
-            let mut collider = ColliderEntry::new(node_entry(skeleton, body.node));
+            let mut collider = ColliderEntry::new(NodeEntry::of(skeleton, body.node));
             (collider.at, collider.radius) = (Some(at), Some(tidy(Vec3::splat(radius))[0]));
             collider.to = (to != at).then_some(CapsuleEnd::Point(to));
             found.push((gap - radius, collider));

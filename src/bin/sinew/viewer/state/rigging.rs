@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use sinew::documents::{CapsuleEnd, ColliderEntry, MaskPartEntry, RigEntry, ShortOr, SocketEntry};
+use sinew::documents::{
+    CapsuleEnd, ColliderEntry, MaskPartEntry, NodeEntry, RigEntry, ShortOr, SocketEntry,
+};
 use sinew::glam::{Affine3A, Quat, Vec3};
 use sinew::{Model, Transform};
 
 use super::State;
-use crate::inputs::corrections::node_entry;
 use crate::viewer::graph::{Picking, editing};
 use crate::viewer::rigging::{RigPart, joints_of, resolve, spring_at, tidy};
 
@@ -105,13 +106,13 @@ impl State {
         let old = layer.mask.take().unwrap_or_default();
         let mut parts = Vec::from_iter(old.as_slice().iter().filter(is_elsewhere).cloned());
         if weights[node] == 0.0 {
-            parts.push(ShortOr::Short(node_entry(skeleton, node)));
+            parts.push(ShortOr::Short(NodeEntry::of(skeleton, node)));
         } else if skeleton
             .parent(node)
             .is_some_and(|parent| weights[parent] > 0.0)
         {
             let mut hole = MaskPartEntry::new();
-            (hole.subtree, hole.weight) = (Some(node_entry(skeleton, node)), Some(0.0));
+            (hole.subtree, hole.weight) = (Some(NodeEntry::of(skeleton, node)), Some(0.0));
             parts.push(ShortOr::Full(hole));
         }
         layer.mask = (!parts.is_empty()).then(|| parts.into_iter().collect());

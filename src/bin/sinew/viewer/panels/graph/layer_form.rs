@@ -6,7 +6,6 @@ use sinew::import::printable;
 
 use super::names::Names;
 use crate::inputs::choosing::free_name;
-use crate::inputs::corrections::node_entry;
 use crate::viewer::graph::{Picking, editing};
 use crate::viewer::panels::{fields, theme};
 use crate::viewer::state::State;
@@ -157,7 +156,7 @@ fn root_motion(ui: &mut Ui, state: &State, file: &mut GraphFile) {
     let tops = hips.map_or(Vec::from_iter(tops), |hips| {
         skeleton.ancestors(hips).chain([hips]).collect()
     });
-    let mut entries = Vec::from_iter(tops.into_iter().map(|own| node_entry(skeleton, own)));
+    let mut entries = Vec::from_iter(tops.into_iter().map(|own| NodeEntry::of(skeleton, own)));
     entries.extend(node.clone().filter(|own| !entries.contains(own)));
     let labels = Vec::from_iter(entries.iter().map(node_words));
     let options = entries

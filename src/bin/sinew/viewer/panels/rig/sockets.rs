@@ -6,7 +6,6 @@ use sinew::glam::Vec3;
 use sinew::import::printable;
 
 use crate::inputs::choosing::free_name;
-use crate::inputs::corrections::node_entry;
 use crate::inputs::subject::file_name;
 use crate::viewer::graph::editing::{keys, replace};
 use crate::viewer::panels::graph::node_words;
@@ -23,7 +22,7 @@ pub fn node_buttons(ui: &mut Ui, state: &State, purpose: &str) -> Option<NodeEnt
     let selected = (state.joint).map(|joint| {
         (
             state.document.node_label(joint),
-            node_entry(state.model.skeleton(), joint),
+            NodeEntry::of(state.model.skeleton(), joint),
         )
     });
     let mut clicked = None;

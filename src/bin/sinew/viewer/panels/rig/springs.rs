@@ -1,10 +1,9 @@
 //! The list of springs, and the form for one with its colliders.
 
 use egui::{Slider, SliderClamping, Ui};
-use sinew::documents::{ColliderEntry, SpringEntry};
+use sinew::documents::{ColliderEntry, NodeEntry, SpringEntry};
 use sinew::glam::Vec3;
 
-use crate::inputs::corrections::node_entry;
 use crate::viewer::graph::Picking;
 use crate::viewer::panels::graph::node_words;
 use crate::viewer::panels::{fields, theme};
@@ -137,7 +136,7 @@ fn colliders(ui: &mut Ui, state: &mut State, index: usize, spring: &mut SpringEn
         }
         let sphere = ui.add_enabled(state.joint.is_some(), egui::Button::new("Add a sphere"));
         if let Some(joint) = state.joint.filter(|_| sphere.clicked()) {
-            let mut collider = ColliderEntry::new(node_entry(state.model.skeleton(), joint));
+            let mut collider = ColliderEntry::new(NodeEntry::of(state.model.skeleton(), joint));
             collider.radius = Some(tidy(Vec3::splat(0.05 * state.size))[0]);
             state.rigging.selected = Some(RigPart::Collider(index, spring.colliders.len(), false));
             spring.colliders.push(collider);

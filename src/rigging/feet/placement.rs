@@ -10,7 +10,7 @@ use crate::model::Model;
 use crate::pose::Pose;
 use crate::rigging::TwoBone;
 use crate::skeleton::{NodeRef, Skeleton};
-use crate::snapshot::{self, RecordFormat};
+use crate::snapshot::RecordFormat;
 
 const FORMAT: RecordFormat = RecordFormat {
     tag: *b"SNf",
@@ -37,8 +37,7 @@ impl FootPlacement {
         pelvis: impl Into<NodeRef>,
         legs: impl IntoIterator<Item = TwoBone>,
     ) -> Result<Self, Error> {
-        let pelvis = pelvis.into().resolve(skeleton, "pelvis")?;
-        FootSolver::new(skeleton, None, pelvis, legs.into_iter().collect(), |_| None).map(Self)
+        FootSolver::of_legs(skeleton, pelvis.into(), legs.into_iter().collect()).map(Self)
     }
 
     /// Takes each foot's heel and toes from a model's skin. Otherwise they are guessed from the joints.
@@ -89,9 +88,7 @@ impl FootPlacement {
 
     /// Appends what it remembers to `bytes`, for [`restore`](Self::restore).
     pub fn save(&self, bytes: &mut Vec<u8>) {
-        snapshot::write(&FORMAT, self.0.fingerprint(), bytes, |writer| {
-            self.0.write(writer)
-        });
+        self.0.save(&FORMAT, bytes);
     }
 
     /// Returns exactly to what was [saved](Self::save), without allocating.
@@ -99,15 +96,6 @@ impl FootPlacement {
     /// # Errors
     /// If the bytes are damaged, of a newer version, or for other legs. Nothing has then changed.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        snapshot::read(
-            &FORMAT,
-            self.0.fingerprint(),
-            bytes,
-            snapshot::BOTH_PASSES,
-            |reader, keeps| match reader.version {
-                1 => version_1::read_placement(&mut self.0, reader, keeps),
-                _ => self.0.read(reader, keeps),
-            },
-        )
+        self.0.restore(&FORMAT, bytes, version_1::read_placement)
     }
 }

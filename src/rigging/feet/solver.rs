@@ -15,8 +15,8 @@ use crate::pose::{Pose, unit_weight};
 use crate::rigging::TwoBone;
 use crate::rigging::ancestry::Ancestry;
 use crate::simd::prefetch_all;
-use crate::skeleton::Skeleton;
-use crate::snapshot::{Fields, Fingerprint, Plain, Reader, Writer};
+use crate::skeleton::{NodeRef, Skeleton};
+use crate::snapshot::{self, Fields, Fingerprint, Plain, Reader, RecordFormat, Writer};
 
 /// After so many seconds without moving, a character's feet settle.
 pub(super) const REST: f32 = 0.25;
@@ -150,6 +150,16 @@ impl FootSolver {
         })
     }
 
+    /// With soles that are guessed from the joints.
+    pub(super) fn of_legs(
+        skeleton: &Skeleton,
+        pelvis: NodeRef,
+        legs: Vec<TwoBone>,
+    ) -> Result<Self, Error> {
+        let pelvis = pelvis.resolve(skeleton, "pelvis")?;
+        Self::new(skeleton, None, pelvis, legs, |_| None)
+    }
+
     /// Takes each sole from the skin.
     pub fn fit_soles(&mut self, model: &Model) {
         let Legs { skeleton, legs, .. } = Arc::make_mut(&mut self.rig);
@@ -218,6 +228,32 @@ impl FootSolver {
             self.body = body;
         }
         Ok(())
+    }
+
+    /// Appends what it remembers, as a record of its own.
+    pub(super) fn save(&self, format: &RecordFormat, bytes: &mut Vec<u8>) {
+        snapshot::write(format, self.fingerprint(), bytes, |writer| {
+            self.write(writer)
+        });
+    }
+
+    /// Reads such a record. Nothing changes if that fails.
+    pub(super) fn restore(
+        &mut self,
+        format: &RecordFormat,
+        bytes: &[u8],
+        read_version_1: fn(&mut Self, &mut Reader<'_>, bool) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        snapshot::read(
+            format,
+            self.fingerprint(),
+            bytes,
+            snapshot::BOTH_PASSES,
+            |reader, keeps| match reader.version {
+                1 => read_version_1(self, reader, keeps),
+                _ => self.read(reader, keeps),
+            },
+        )
     }
 
     pub fn add_to(&self, hash: &mut Fingerprint) {

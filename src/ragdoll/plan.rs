@@ -8,9 +8,6 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::anatomy::{Humanoid, Standing};
 use crate::rigging::range::Range;
 
-/// The sine of a bend that says which way a knee or an elbow works.
-const CLEAR_BEND: f32 = 0.35;
-
 /// One body, in the space where the character stands facing +z.
 pub(super) struct Segment {
     pub name: &'static str,
@@ -186,17 +183,7 @@ impl Planner<'_> {
         let [root, mid, end] = nodes.map(|node| self.place(node));
         let along = (mid - root).normalize_or(straight * Vec3::X);
         let usual = Quat::from_rotation_arc(straight * Vec3::X, along) * straight * Vec3::Y;
-        let bend = (end - mid)
-            .normalize_or_zero()
-            .reject_from_normalized(along);
-        let upper = Range::axes(
-            along,
-            if bend.length() > CLEAR_BEND {
-                bend
-            } else {
-                usual
-            },
-        );
+        let upper = Range::upper_bone_axes(along, end - mid, usual);
         let lower = Range::axes(end - mid, (upper * Vec3::Z).cross(end - mid));
         // A hinge's axis must be the same on both sides, even if the limb stands a little askew.
         let hinge = Quat::from_rotation_arc(upper * Vec3::Z, lower * Vec3::Z) * upper;

@@ -8,6 +8,8 @@ use crate::math::easing::smoothstep;
 
 /// In radians. What is asked to turn further than this, and than its limit, gives up by half a turn, where it would change sides.
 const GIVING_UP: std::ops::Range<f32> = 2.4..3.1;
+/// The sine of a bend that says which way a knee or an elbow works.
+const CLEAR_BEND: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Range {
@@ -30,6 +32,20 @@ impl Range {
             .try_normalize()
             .unwrap_or_else(|| x.any_orthonormal_vector());
         Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z)).normalize()
+    }
+
+    /// The axes of a limb's upper bone, which lies along the unit vector `upper`. It flexes the way that the `lower` bone is bent,
+    /// or the `usual` way if the limb is too straight to tell.
+    pub fn upper_bone_axes(upper: Vec3, lower: Vec3, usual: Vec3) -> Quat {
+        let bend = lower.normalize_or_zero().reject_from_normalized(upper);
+        Self::axes(
+            upper,
+            if bend.length() > CLEAR_BEND {
+                bend
+            } else {
+                usual
+            },
+        )
     }
 
     /// In the spaces that have these orientations: the one that carries it, and its own.

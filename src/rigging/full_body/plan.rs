@@ -17,8 +17,6 @@ use crate::skeleton::Skeleton;
 const MOST_JOINTS: usize = 6;
 /// In radians, the most that a knee or an elbow bends.
 const FOLDED: f32 = 2.7;
-/// The sine of a bend that says which way a knee or an elbow works.
-const CLEAR_BEND: f32 = 0.35;
 
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
@@ -169,17 +167,8 @@ impl Plan {
                     (knee - top).normalize_or(straight),
                     Range::axes(straight, flexing),
                 );
-                let bend = (end - knee)
-                    .normalize_or_zero()
-                    .reject_from_normalized(along);
-                let upper = Range::axes(
-                    along,
-                    if bend.length() > CLEAR_BEND {
-                        bend
-                    } else {
-                        swing(straight, along) * flexing
-                    },
-                );
+                let usual = swing(straight, along) * flexing;
+                let upper = Range::upper_bone_axes(along, end - knee, usual);
                 let lower = if is_leg {
                     level
                 } else {

@@ -7,6 +7,7 @@ use super::compile::compile_action;
 use super::describe::{ActionOptions, Motion};
 use super::graph::EventId;
 use super::graph::compiled::CompiledGraph;
+use super::graph::state::State;
 use super::state::slot::{CompiledAction, Provenance};
 use crate::error::{Error, find_name};
 use crate::skeleton::Skeleton;
@@ -73,13 +74,7 @@ impl Action {
     /// If it has nothing of that name.
     pub fn event_id(&self, name: &str) -> Result<EventId, Error> {
         let states = self.compiled.variants().map(|variant| &variant.state);
-        let names = states.flat_map(|state| state.names.iter().chain([&state.name]));
-        find_name(
-            "event or window",
-            name,
-            names.map(|name| name.text.as_str()),
-        )?;
-        Ok(EventId::of(name))
+        State::find_event(states, name)
     }
 
     pub(super) fn fits(&self, graph: &CompiledGraph) -> bool {

@@ -117,16 +117,7 @@ impl Graph {
     /// # Errors
     /// If the graph has nothing of that name.
     pub fn event_id(&self, name: &str) -> Result<EventId, Error> {
-        let names = self
-            .0
-            .states()
-            .flat_map(|state| state.names.iter().chain([&state.name]));
-        find_name(
-            "event or window",
-            name,
-            names.map(|name| name.text.as_str()),
-        )?;
-        Ok(EventId::of(name))
+        State::find_event(self.0.states(), name)
     }
 
     pub(crate) fn window_id(&self, name: &str) -> Result<EventId, Error> {

@@ -12,6 +12,7 @@ use super::event_value::EventValue;
 use super::name::{EventId, Name};
 use super::parameter::Value;
 use super::repeat::Repeat;
+use crate::error::{Error, find_name};
 use crate::locomotion::Locomotion;
 use crate::locomotion::matching::Matching;
 
@@ -145,6 +146,20 @@ impl State {
 
     pub fn windows(&self) -> &[Name] {
         &self.names[..self.window_count]
+    }
+
+    /// The id of a name that one of these states has, or one of their events or windows.
+    pub fn find_event<'a>(
+        states: impl Iterator<Item = &'a Self> + Clone,
+        name: &str,
+    ) -> Result<EventId, Error> {
+        let names = states.flat_map(|state| state.names.iter().chain([&state.name]));
+        find_name(
+            "event or window",
+            name,
+            names.map(|name| name.text.as_str()),
+        )?;
+        Ok(EventId::of(name))
     }
 
     /// The set that holds just the window with this name; empty if the state has none.

@@ -4,12 +4,9 @@ use glam::Vec3;
 
 use super::bytes::{PLACE, Sink, Source};
 use crate::error::{Error, require};
-use crate::rigging::springs::Shape;
+use crate::rigging::springs::{MOST_COLLIDER_USES, Shape};
 use crate::rigging::{Collider, SpringChain, SpringOptions, Springs};
 use crate::skeleton::Skeleton;
-
-/// Counted again for each joint that uses them, since that is what a frame costs.
-const MOST_COLLIDER_USES: usize = 200_000;
 
 /// Without their planes.
 pub(super) fn write_springs(sink: &mut Sink, springs: &Springs) {

@@ -5,14 +5,12 @@ use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 use super::kernels::geometry;
 use super::kernels::geometry::{angle, arc, inverse};
 use super::limit::{JointLimit, Limit};
-use super::limited_chain::LimitedChain;
+use super::limited_chain::{CLOSE_ENOUGH, LimitedChain};
 use super::space::{self, relative};
 use crate::error::Error;
 use crate::pose::{Pose, unit_weight};
 use crate::skeleton::{NodeRef, Skeleton};
 
-/// A miss that counts as none, as a share of the chain's length.
-const CLOSE_ENOUGH: f64 = 1e-5;
 /// An uneven scale within the chain changes its bones' lengths as they turn, so it is solved again.
 const MOST_ROUNDS: usize = 8;
 /// The steps that a chain with limits takes for each of the options' iterations.

@@ -10,7 +10,7 @@ use super::space::{self, relative};
 use crate::pose::Pose;
 
 /// A miss that counts as none, as a share of the chain's length.
-const CLOSE_ENOUGH: f64 = 1e-5;
+pub(super) const CLOSE_ENOUGH: f64 = 1e-5;
 /// Another start must end this share of the length nearer, so that the chain does not flicker between two.
 const CLEARLY_NEARER: f64 = 2e-3;
 /// Where a descent from the pose gets stuck, the hinges start again this far through their ranges.

@@ -8,12 +8,10 @@ use crate::import::gltf::document::Document;
 use crate::import::gltf::extensions::{EXTENDED_COLLIDER, LEGACY_VRM, SPRING_BONE};
 use crate::import::gltf::json::Json;
 use crate::pose::{ModelPose, Pose};
+use crate::rigging::springs::MOST_COLLIDER_USES;
 use crate::rigging::{Collider, SpringChain, SpringOptions, Springs};
 use crate::skeleton::Skeleton;
 
-/// The most colliders, counted again for each group and joint that uses them. Groups multiply, so
-/// without this a small file could take any amount of memory and of each frame's time.
-const MOST_COLLIDER_USES: usize = 200_000;
 /// The length of the bone that VRM 0.x adds to each leaf.
 const TIP_LENGTH: f32 = 0.07;
 

@@ -12,10 +12,7 @@ use crate::anatomy::posture::Posture;
 use crate::clip::{Channel, Clip};
 use crate::pose::ModelPose;
 use crate::retarget::keys::Keys;
-use crate::retarget::transfer::{DOWN, LEAST_TRAVEL, Step, corrections};
-
-/// The height of the part of a sole that bears weight, in leg lengths.
-const SOLE: f32 = 0.015;
+use crate::retarget::transfer::{DOWN, LEAST_TRAVEL, SOLE, Step, corrections};
 
 #[derive(Debug)]
 pub(in crate::retarget) struct CreatureTransfer {

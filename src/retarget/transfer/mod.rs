@@ -24,6 +24,6 @@ mod travel;
 mod turns;
 mod twist;
 
-pub(super) use planting::{DOWN, Step, corrections};
+pub(super) use planting::{DOWN, SOLE, Step, corrections};
 pub(super) use run::Transfer;
 pub(super) use travel::LEAST_TRAVEL;

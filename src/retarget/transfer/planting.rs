@@ -17,7 +17,7 @@ pub(in crate::retarget) const DOWN: f32 = 0.03;
 /// The most that a foot is moved, in leg lengths, however long it is dragged.
 const MOST_CORRECTION: f32 = 0.3;
 /// The height of the part of a sole that bears weight, in leg lengths.
-const SOLE: f32 = 0.015;
+pub(in crate::retarget) const SOLE: f32 = 0.015;
 
 /// One foot in one frame.
 #[derive(Clone, Copy)]

@@ -28,6 +28,10 @@ use crate::simd::{InstructionSet, MOST_LANES};
 use crate::skeleton::{NodeRef, Skeleton};
 use crate::snapshot;
 
+/// The most colliders in a file, counted again for each joint that uses them, and for each of a VRM's groups. Without this a small
+/// file could take any amount of memory and of each frame's time.
+pub(crate) const MOST_COLLIDER_USES: usize = 200_000;
+
 /// One character's hair, tails and capes, which swing behind its movement. Clone it for another.
 ///
 /// It steps 60 times a second whatever the frame rate, moving the character smoothly between frames.

@@ -11,6 +11,7 @@ use sinew::gpu::{Attachments, Crowd, GpuCrowd, Instance, PassFormat, Playback, R
 use sinew::{Characters, Matrix3x4, Model, Pose, wgpu};
 
 use super::timestamps::Clock;
+use super::timing::WARM_UP_FRAMES;
 use super::townsfolk::Townsfolk;
 use super::work::FRAME_SECONDS;
 use crate::stage::crowd::{Formation, crowd_options};
@@ -18,7 +19,6 @@ use crate::stage::device::Gpu;
 use crate::stage::scene::IMAGE_FORMAT;
 
 const SIZE: [u32; 2] = [1920, 1080];
-const WARM_UP_FRAMES: usize = 3;
 /// Each path runs for this many seconds, within these numbers of frames.
 const SECONDS: f32 = 2.0;
 const FRAMES: std::ops::Range<usize> = 3..240;

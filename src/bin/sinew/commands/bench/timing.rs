@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-const WARM_UP_FRAMES: usize = 3;
+pub const WARM_UP_FRAMES: usize = 3;
 const MEASURED_FRAMES: std::ops::Range<usize> = 10..100_000;
 const MEASURED_TIME: Duration = Duration::from_secs(1);
 /// Frames of fewer characters than this are timed several at once, to outlast the clock's cost.

@@ -196,6 +196,12 @@ impl<'a> Cast<'a> {
         }))
     }
 
+    /// Of the model at rest.
+    fn height(&self) -> f32 {
+        let rest = Pose::new(self.model.skeleton());
+        self.model.exact_bounds(&rest).size().y
+    }
+
     /// Each goes round in a circle, at its own speed from a walk to a run.
     fn steered(&self) -> Result<Frame<'a>> {
         let builder = match &self.matched {
@@ -204,11 +210,7 @@ impl<'a> Cast<'a> {
                 .gaits(self.clips.iter().map(|clip| clip.name())),
         };
         let (definition, mut set) = self.spawn(builder)?;
-        let height = self
-            .model
-            .exact_bounds(&Pose::new(self.model.skeleton()))
-            .size()
-            .y;
+        let height = self.height();
         let speeds =
             Vec::from_iter((0..self.characters).map(|index| height * (0.4 + phase(index))));
         let mut direction = Vec3::Z;
@@ -234,11 +236,7 @@ impl<'a> Cast<'a> {
             builder.limb(end, end)
         });
         let (definition, mut set) = self.spawn(builder)?;
-        let height = self
-            .model
-            .exact_bounds(&Pose::new(self.model.skeleton()))
-            .size()
-            .y;
+        let height = self.height();
         let mut ways = Vec::from_iter(
             (0..self.characters)
                 .map(|index| Vec3::Y.rotate_x(std::f32::consts::TAU * phase(index))),

@@ -18,7 +18,7 @@ use sinew::locomotion::propose_gaits;
 use sinew::mesh::SkinnedVertices;
 use sinew::{Clip, InstructionSet, Model, ModelPose, Pose};
 use timing::{Timing, time, time_frames};
-use work::{Cast, Work, phase};
+use work::{Population, Workload, phase};
 
 use crate::host::output;
 use crate::inputs::compression::CompressibleInput;
@@ -152,7 +152,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
     let matched = (arguments.matching.is_wanted())
         .then(|| arguments.matching.reported_asset_of(&character, ""));
-    let cast = Cast {
+    let cast = Population {
         matched: matched.transpose()?,
         model,
         clips,
@@ -201,8 +201,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     } else {
         let others = load_others(&arguments.others)?;
         let casts = shared_out(cast, &others)?;
-        let matrices =
-            |cast: &Cast| Ok(cast.characters as usize * cast.palette_length(work_of(arguments))?);
+        let matrices = |cast: &Population| {
+            Ok(cast.characters as usize * cast.palette_length(work_of(arguments))?)
+        };
         palette_matrices =
             casts.iter().map(matrices).sum::<Result<usize>>()? / arguments.characters as usize;
         measure_frames(arguments, &casts)?
@@ -283,7 +284,7 @@ fn load_others<'a>(arguments: &'a [String]) -> Result<Vec<Other<'a>>> {
 }
 
 /// Shares the first rig's characters evenly among all.
-fn shared_out<'a>(first: Cast<'a>, others: &'a [Other]) -> Result<Vec<Cast<'a>>> {
+fn shared_out<'a>(first: Population<'a>, others: &'a [Other]) -> Result<Vec<Population<'a>>> {
     let characters = first.characters;
     let mut casts = vec![first];
     for Other {
@@ -292,7 +293,7 @@ fn shared_out<'a>(first: Cast<'a>, others: &'a [Other]) -> Result<Vec<Cast<'a>>>
         clip,
     } in others
     {
-        casts.push(Cast {
+        casts.push(Population {
             model: &character.model,
             clips: chosen_clips(character, clip.as_slice())
                 .with_context(|| format!("--with {argument}"))?,
@@ -307,35 +308,35 @@ fn shared_out<'a>(first: Cast<'a>, others: &'a [Other]) -> Result<Vec<Cast<'a>>>
     Ok(casts)
 }
 
-fn work_of(arguments: &Arguments) -> Work {
+fn work_of(arguments: &Arguments) -> Workload {
     let named = [
         (
             arguments.tiers,
-            arguments.budget.map_or(Work::Tiers, |budget| {
-                Work::Budget(Duration::from_micros(budget))
+            arguments.budget.map_or(Workload::Tiers, |budget| {
+                Workload::Budget(Duration::from_micros(budget))
             }),
         ),
-        (arguments.game, Work::Game),
-        (arguments.whole, Work::Whole),
+        (arguments.game, Workload::Game),
+        (arguments.whole, Workload::Whole),
         (
             arguments.locomotion || arguments.matching.is_wanted(),
-            Work::Locomotion,
+            Workload::Locomotion,
         ),
-        (arguments.springs, Work::Springs),
-        (arguments.reach, Work::Reaching),
-        (arguments.graph, Work::Graph),
-        (arguments.animator, Work::Animator),
-        (arguments.write, Work::Writing),
+        (arguments.springs, Workload::Springs),
+        (arguments.reach, Workload::Reaching),
+        (arguments.graph, Workload::Graph),
+        (arguments.animator, Workload::Animator),
+        (arguments.write, Workload::Writing),
     ];
     let work = named
         .into_iter()
         .find_map(|(is_named, work)| is_named.then_some(work));
-    work.unwrap_or(Work::Clips {
+    work.unwrap_or(Workload::Clips {
         seeks: arguments.seek,
     })
 }
 
-fn measure_frames(arguments: &Arguments, casts: &[Cast<'_>]) -> Result<Timing> {
+fn measure_frames(arguments: &Arguments, casts: &[Population<'_>]) -> Result<Timing> {
     let work = work_of(arguments);
     let mut frames = casts
         .iter()

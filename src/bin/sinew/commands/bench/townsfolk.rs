@@ -5,7 +5,7 @@ use sinew::detail::Tier;
 use sinew::documents::GraphFile;
 use sinew::{CharacterDef, Characters, Transform};
 
-use super::work::{Cast, phase, seek};
+use super::work::{Population, phase, seek};
 use crate::stage::crowd::Formation;
 
 const MANNEQUINS_GRAPH: &str = include_str!("../../../../../assets/mannequin.graph.json");
@@ -17,7 +17,7 @@ pub struct Townsfolk {
 
 impl Townsfolk {
     /// The mannequin plays its own graph, and any other rig that of `--graph`.
-    pub fn new(cast: &Cast<'_>, is_mannequin: bool) -> Result<Self> {
+    pub fn new(cast: &Population<'_>, is_mannequin: bool) -> Result<Self> {
         let builder = if is_mannequin {
             CharacterDef::builder(cast.model.clone()).file(&GraphFile::from_json(MANNEQUINS_GRAPH)?)
         } else {

@@ -25,7 +25,7 @@ const LOOK_LIMIT: f32 = 1.2;
 const MOST_PALETTE_BYTES: usize = 2_000_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Work {
+pub enum Workload {
     /// One clip, or a blend of two.
     Clips { seeks: bool },
     /// One clip through an animator and a batch, without a set.
@@ -53,7 +53,7 @@ pub enum Work {
 pub type Frame<'a> = Box<dyn FnMut() + Send + 'a>;
 
 /// The characters that share a model.
-pub struct Cast<'a> {
+pub struct Population<'a> {
     pub model: &'a Model,
     /// One or two, or any number of gaits.
     pub clips: Vec<&'a Clip>,
@@ -62,29 +62,29 @@ pub struct Cast<'a> {
     pub characters: u32,
 }
 
-impl<'a> Cast<'a> {
-    pub fn frame(&'a self, work: Work) -> Result<Frame<'a>> {
+impl<'a> Population<'a> {
+    pub fn frame(&'a self, work: Workload) -> Result<Frame<'a>> {
         match work {
-            Work::Clips { seeks: false } => {
+            Workload::Clips { seeks: false } => {
                 self.set(self.playing(CharacterDef::builder(self.model.clone())))
             }
-            Work::Clips { seeks: true } => self.seeking(),
-            Work::Animator => self.batched(),
-            Work::Graph => self.set(self.with_graph()?),
-            Work::Game => self.set(self.game()?),
-            Work::Tiers => self.set(self.game()?.detail(tiers())),
-            Work::Budget(budget) => self.within(budget),
-            Work::Whole => self.set(self.with_graph()?.feet().look_at(LOOK_LIMIT)),
-            Work::Locomotion => self.steered(),
-            Work::Springs => {
+            Workload::Clips { seeks: true } => self.seeking(),
+            Workload::Animator => self.batched(),
+            Workload::Graph => self.set(self.with_graph()?),
+            Workload::Game => self.set(self.game()?),
+            Workload::Tiers => self.set(self.game()?.detail(tiers())),
+            Workload::Budget(budget) => self.within(budget),
+            Workload::Whole => self.set(self.with_graph()?.feet().look_at(LOOK_LIMIT)),
+            Workload::Locomotion => self.steered(),
+            Workload::Springs => {
                 let body = Layer::new("body", self.clips[0].name());
                 self.set(
                     CharacterDef::builder(with_hair(self.model)?)
                         .graph(|graph| graph.layer(body).build()),
                 )
             }
-            Work::Reaching => self.reaching(),
-            Work::Writing => {
+            Workload::Reaching => self.reaching(),
+            Workload::Writing => {
                 self.check_count()?;
                 let mut palettes = vec![
                     Matrix3x4::IDENTITY;
@@ -98,9 +98,9 @@ impl<'a> Cast<'a> {
     }
 
     /// A set leaves out the joints that move no vertex.
-    pub fn palette_length(&self, work: Work) -> Result<usize> {
+    pub fn palette_length(&self, work: Workload) -> Result<usize> {
         Ok(match work {
-            Work::Animator | Work::Budget(_) => self.model.whole_skin().joints().len(),
+            Workload::Animator | Workload::Budget(_) => self.model.whole_skin().joints().len(),
             _ => self
                 .playing(CharacterDef::builder(self.model.clone()))
                 .build()?

@@ -5,7 +5,7 @@ use clap::Parser;
 use sinew::locomotion::propose_cuts;
 use sinew::retarget::Anatomy;
 
-use super::editing::{Editor, loop_in_words};
+use super::editing::{ClipEditor, loop_in_words};
 use super::flags::Editing;
 use crate::inputs::choosing::{Numbered, free_name, has_name, require_matches};
 use crate::inputs::input::finite;
@@ -80,7 +80,8 @@ impl Cutting {
             }
         }
         for take in takes {
-            let anatomy = Editor::new(&Editing::default(), character)?.anatomy("--cut-loops")?;
+            let anatomy =
+                ClipEditor::new(&Editing::default(), character)?.anatomy("--cut-loops")?;
             let is_humanoid = matches!(anatomy, Anatomy::Humanoid(_));
             let mut loops = propose_cuts(anatomy, &take.clip)
                 .context("--cut-loops")?
@@ -94,7 +95,7 @@ impl Cutting {
             for found in loops {
                 let flags = ClipEdit::of_loop(&found, is_humanoid)
                     .flags(&format!("#{}", take.index), &take.clip);
-                let clip = Editor::new(&Edits::try_parse_from(flags)?.editing, character)?
+                let clip = ClipEditor::new(&Edits::try_parse_from(flags)?.editing, character)?
                     .apply(&take, warnings)?;
                 add(&mut clips, clip, pace_name(found.pace));
                 let new = clips[clips.len() - 1].clip.name();

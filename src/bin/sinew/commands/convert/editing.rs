@@ -60,7 +60,7 @@ fn remaining_slide(model: &Model, humanoid: &Humanoid, clip: &Clip) -> Result<Op
     }))
 }
 
-pub struct Editor<'a> {
+pub struct ClipEditor<'a> {
     flags: &'a Editing,
     model: &'a Model,
     humanoid: Result<Humanoid, sinew::Error>,
@@ -69,7 +69,7 @@ pub struct Editor<'a> {
     anatomy: OnceLock<Result<Anatomy, sinew::Error>>,
 }
 
-impl<'a> Editor<'a> {
+impl<'a> ClipEditor<'a> {
     pub fn new(flags: &'a Editing, character: &'a Subject) -> Result<Self> {
         let travel_node = flags
             .travel_node

@@ -9,7 +9,7 @@ use sinew::import::{Format, Problem, Severity, printable};
 use sinew::{Asset, CharacterDef, Clip};
 
 use super::cutting::Cutting;
-use super::editing::Editor;
+use super::editing::ClipEditor;
 use super::flags::Editing;
 use crate::host;
 use crate::host::output::counted;
@@ -164,7 +164,7 @@ impl Recipe {
         clip: &Numbered,
         warnings: &mut Vec<String>,
     ) -> Result<Clip> {
-        Editor::new(&self.editing, character)?.apply(clip, warnings)
+        ClipEditor::new(&self.editing, character)?.apply(clip, warnings)
     }
 
     /// `stem` is the name of the character's file.
@@ -283,7 +283,7 @@ impl Recipe {
             return Ok(None);
         }
         let chosen = self.chosen(character, stem, &mut Vec::new())?;
-        let editor = Editor::new(&self.editing, character)?;
+        let editor = ClipEditor::new(&self.editing, character)?;
         let Some(node) = chosen
             .iter()
             .find_map(|clip| editor.rootless_traveller(clip))
@@ -333,7 +333,7 @@ impl Recipe {
     ) -> Result<Vec<Numbered>> {
         let chosen = self.chosen(character, stem, warnings)?;
         self.editing.require_matches(&chosen)?;
-        let editor = Editor::new(&self.editing, character)?;
+        let editor = ClipEditor::new(&self.editing, character)?;
         let bare = character.model.clone().without_clips();
         let read = character.import.model().clips();
         let stays_compressed =

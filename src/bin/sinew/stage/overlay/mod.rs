@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 pub use floor::Floor;
 pub use ghosts::{Ghost, GhostSkinner};
-use pipelines::{Kind, Pipelines};
+use pipelines::{OverlayKind, Pipelines};
 use sinew::glam::{Mat4, Vec2, Vec3, Vec4};
 use sinew::gpu::{Camera, Draw, PassFormat, Skinner};
 use sinew::mesh::{MeshData, SkinningMethod, Topology};
@@ -91,7 +91,7 @@ impl OverlayRenderer {
             .draws()
             .filter(|draw| draw.part().mesh.data().topology == Topology::Triangles)
         {
-            self.set_pipeline(pass, Kind::Ghost, &draw);
+            self.set_pipeline(pass, OverlayKind::Ghost, &draw);
             draw.record(pass, 0);
         }
     }
@@ -120,7 +120,7 @@ impl OverlayRenderer {
             || draws().filter(|draw| draw.part().mesh.data().topology == Topology::Triangles);
         if let Some(node) = overlay.weights {
             for draw in surfaces() {
-                self.set_pipeline(pass, Kind::Weights, &draw);
+                self.set_pipeline(pass, OverlayKind::Weights, &draw);
                 let joint = moving_nodes(model, draw.part())
                     .iter()
                     .position(|&joint| joint == node);
@@ -135,7 +135,7 @@ impl OverlayRenderer {
         }
         if overlay.wireframe {
             for draw in surfaces() {
-                self.set_pipeline(pass, Kind::Wireframe, &draw);
+                self.set_pipeline(pass, OverlayKind::Wireframe, &draw);
                 let most = limits.max_storage_buffer_binding_size as usize / size_of::<[u32; 2]>();
                 let edges = self
                     .edges
@@ -158,7 +158,7 @@ impl OverlayRenderer {
         if overlay.normals {
             self.bind(pass, &uniform, &self.no_edges);
             for draw in draws() {
-                self.set_pipeline(pass, Kind::Normals, &draw);
+                self.set_pipeline(pass, OverlayKind::Normals, &draw);
                 draw.record_unindexed(pass, 0, 0..2 * draw.part().mesh.data().normals.len() as u32);
             }
         }
@@ -167,7 +167,10 @@ impl OverlayRenderer {
             .triangles(camera, pixels / overlay.pixels_per_point.max(0.5));
         vertices.truncate(limits.max_buffer_size as usize / size_of::<[Vec4; 2]>());
         if !vertices.is_empty() {
-            pass.set_pipeline(self.pipelines.get(Kind::Strokes, SkinningMethod::Linear));
+            pass.set_pipeline(
+                self.pipelines
+                    .get(OverlayKind::Strokes, SkinningMethod::Linear),
+            );
             let strokes = buffer(
                 &self.device,
                 BufferUsages::VERTEX,
@@ -178,7 +181,12 @@ impl OverlayRenderer {
         }
     }
 
-    fn set_pipeline(&mut self, pass: &mut wgpu::RenderPass<'_>, kind: Kind, draw: &Draw<'_>) {
+    fn set_pipeline(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        kind: OverlayKind,
+        draw: &Draw<'_>,
+    ) {
         pass.set_pipeline(self.pipelines.get(kind, draw.part().mesh.data().skinning));
     }
 

@@ -8,7 +8,7 @@ use sinew::mesh::SkinningMethod;
 use sinew::wgpu::{self, PrimitiveTopology};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum OverlayKind {
     Weights,
     Wireframe,
     Normals,
@@ -22,7 +22,7 @@ pub struct Pipelines {
     /// Of the overlay's own group.
     pub layout: wgpu::BindGroupLayout,
     skinned_layout: wgpu::PipelineLayout,
-    compiled: HashMap<(Kind, SkinningMethod), wgpu::RenderPipeline>,
+    compiled: HashMap<(OverlayKind, SkinningMethod), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -64,7 +64,7 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&mut self, kind: Kind, method: SkinningMethod) -> &wgpu::RenderPipeline {
+    pub fn get(&mut self, kind: OverlayKind, method: SkinningMethod) -> &wgpu::RenderPipeline {
         if !self.compiled.contains_key(&(kind, method)) {
             self.compiled
                 .insert((kind, method), self.compile(kind, method));
@@ -72,15 +72,15 @@ impl Pipelines {
         &self.compiled[&(kind, method)]
     }
 
-    fn compile(&self, kind: Kind, method: SkinningMethod) -> wgpu::RenderPipeline {
+    fn compile(&self, kind: OverlayKind, method: SkinningMethod) -> wgpu::RenderPipeline {
         let device = &self.device;
         let target = self.pass_format;
         let (vertex, fragment, topology) = match kind {
-            Kind::Weights => ("weigh", "heat", PrimitiveTopology::TriangleList),
-            Kind::Wireframe => ("edge", "tint", PrimitiveTopology::LineList),
-            Kind::Normals => ("normal", "tint", PrimitiveTopology::LineList),
-            Kind::Ghost => ("ghost", "glow", PrimitiveTopology::TriangleList),
-            Kind::Strokes => ("stroke", "tint", PrimitiveTopology::TriangleList),
+            OverlayKind::Weights => ("weigh", "heat", PrimitiveTopology::TriangleList),
+            OverlayKind::Wireframe => ("edge", "tint", PrimitiveTopology::LineList),
+            OverlayKind::Normals => ("normal", "tint", PrimitiveTopology::LineList),
+            OverlayKind::Ghost => ("ghost", "glow", PrimitiveTopology::TriangleList),
+            OverlayKind::Strokes => ("stroke", "tint", PrimitiveTopology::TriangleList),
         };
         let source =
             Skinner::wgsl_for(0, method) + include_str!("../../../../../shaders/overlay.wgsl");
@@ -93,7 +93,7 @@ impl Pipelines {
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4],
         })];
-        let is_stroke = kind == Kind::Strokes;
+        let is_stroke = kind == OverlayKind::Strokes;
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(vertex),
             layout: (!is_stroke).then_some(&self.skinned_layout),
@@ -109,7 +109,7 @@ impl Pipelines {
             },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: target.depth_format,
-                depth_write_enabled: Some(kind == Kind::Weights),
+                depth_write_enabled: Some(kind == OverlayKind::Weights),
                 depth_compare: Some(target.depth_compare),
                 stencil: Default::default(),
                 bias: Default::default(),

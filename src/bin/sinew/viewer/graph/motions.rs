@@ -3,7 +3,7 @@
 use sinew::documents::{MatchingEntry, MotionEntry, MotionSettings, Named, Place};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum MotionKind {
     Nothing,
     Clip,
     Line,
@@ -17,21 +17,21 @@ pub enum Kind {
     Include,
 }
 
-pub const KINDS: [(Kind, &str); 11] = [
-    (Kind::Nothing, "Nothing"),
-    (Kind::Clip, "A clip"),
-    (Kind::Line, "A blend along a line"),
-    (Kind::Plane, "A blend in a plane"),
-    (Kind::BySpeed, "A blend by speed"),
-    (Kind::Gaits, "Gaits"),
-    (Kind::Random, "One at random"),
-    (Kind::Select, "One by number"),
-    (Kind::Machine, "A machine"),
-    (Kind::Matching, "Motion matching"),
-    (Kind::Include, "Another file"),
+pub const KINDS: [(MotionKind, &str); 11] = [
+    (MotionKind::Nothing, "Nothing"),
+    (MotionKind::Clip, "A clip"),
+    (MotionKind::Line, "A blend along a line"),
+    (MotionKind::Plane, "A blend in a plane"),
+    (MotionKind::BySpeed, "A blend by speed"),
+    (MotionKind::Gaits, "Gaits"),
+    (MotionKind::Random, "One at random"),
+    (MotionKind::Select, "One by number"),
+    (MotionKind::Machine, "A machine"),
+    (MotionKind::Matching, "Motion matching"),
+    (MotionKind::Include, "Another file"),
 ];
 
-impl Kind {
+impl MotionKind {
     pub fn of(own: &MotionSettings) -> Self {
         let has = [
             (Self::Clip, own.clip.is_some()),
@@ -76,8 +76,8 @@ pub fn short(own: MotionSettings) -> MotionEntry {
         .clone()
         .map(MotionEntry::Clip)
         .filter(|alone| full(alone) == own);
-    match Kind::of(&own) {
-        Kind::Nothing => MotionEntry::Nothing,
+    match MotionKind::of(&own) {
+        MotionKind::Nothing => MotionEntry::Nothing,
         _ => alone.unwrap_or(MotionEntry::Full(Box::new(own))),
     }
 }
@@ -114,7 +114,7 @@ pub fn clips_of(entry: &MotionEntry) -> Vec<String> {
 
 /// Adds a clip to a blend or a choice, at a free place. Gives whether it is one.
 pub fn add_clip(own: &mut MotionSettings, clip: &str) -> bool {
-    let kind = Kind::of(own);
+    let kind = MotionKind::of(own);
     let Some(motions) = inner_mut(own) else {
         return false;
     };
@@ -124,13 +124,13 @@ pub fn add_clip(own: &mut MotionSettings, clip: &str) -> bool {
         .flat_map(|ring| around.map(|way| way.map(|own: f32| own * f32::from(ring) + 0.0)));
     let mut new = full(&MotionEntry::Clip(clip.to_owned()));
     new.at = match kind {
-        Kind::Line => {
+        MotionKind::Line => {
             let places = taken.iter().map(|place| point_of(place)[0]);
             Some(Place::Along(
                 places.reduce(f32::max).map_or(0.0, |last| last + 1.0),
             ))
         }
-        Kind::Plane => rings.map(Place::Point).find(|place| !taken.contains(place)),
+        MotionKind::Plane => rings.map(Place::Point).find(|place| !taken.contains(place)),
         _ => None,
     };
     motions.push(short(new));
@@ -148,7 +148,7 @@ pub fn point_of(place: &Place) -> [f32; 2] {
 /// a name that would suit.
 pub fn converted(
     old: &MotionSettings,
-    kind: Kind,
+    kind: MotionKind,
     clips: &[String],
     mut parameter: impl FnMut(&str) -> String,
 ) -> MotionSettings {
@@ -157,16 +157,16 @@ pub fn converted(
     (own.layer, own.blend_in, own.blend_out) = (old.layer.clone(), old.blend_in, old.blend_out);
     (own.mirrored, own.inertial) = (old.mirrored, old.inertial);
     match kind {
-        Kind::Nothing | Kind::Include => {}
-        Kind::Clip => own.clip = clips.first().cloned(),
-        Kind::Line => own.blend_1d = Some(parameter("blend")),
-        Kind::Plane => own.blend_2d = Some(["x", "y"].map(&mut parameter)),
-        Kind::BySpeed => own.blend_by_speed = Some(parameter("speed")),
-        Kind::Select => own.select = Some(parameter("choice")),
-        Kind::Gaits => own.gaits = Some(Vec::new()),
-        Kind::Random => own.random = Some(Vec::new()),
-        Kind::Matching => own.matching = Some(MatchingEntry::new()),
-        Kind::Machine => {
+        MotionKind::Nothing | MotionKind::Include => {}
+        MotionKind::Clip => own.clip = clips.first().cloned(),
+        MotionKind::Line => own.blend_1d = Some(parameter("blend")),
+        MotionKind::Plane => own.blend_2d = Some(["x", "y"].map(&mut parameter)),
+        MotionKind::BySpeed => own.blend_by_speed = Some(parameter("speed")),
+        MotionKind::Select => own.select = Some(parameter("choice")),
+        MotionKind::Gaits => own.gaits = Some(Vec::new()),
+        MotionKind::Random => own.random = Some(Vec::new()),
+        MotionKind::Matching => own.matching = Some(MatchingEntry::new()),
+        MotionKind::Machine => {
             let states = clips
                 .iter()
                 .map(|clip| (state_name(clip), MotionEntry::Clip(clip.clone())));
@@ -176,7 +176,7 @@ pub fn converted(
     }
     own.motions = matches!(
         kind,
-        Kind::Line | Kind::Plane | Kind::BySpeed | Kind::Select
+        MotionKind::Line | MotionKind::Plane | MotionKind::BySpeed | MotionKind::Select
     )
     .then(Vec::new);
     clips.iter().for_each(|clip| _ = add_clip(&mut own, clip));

@@ -3,7 +3,7 @@
 use egui::{Slider, Ui};
 
 use super::theme;
-use crate::viewer::state::{RootMotion, State};
+use crate::viewer::state::{State, TravelMode};
 
 /// A larger crowd can be typed in on the command line.
 const LARGEST_CROWD: u32 = 100_000;
@@ -69,9 +69,9 @@ fn root_motion(ui: &mut Ui, state: &mut State) {
         travel.per_lap.length()
     ));
     let modes = [
-        (RootMotion::AsMade, "As made"),
-        (RootMotion::InPlace, "In place"),
-        (RootMotion::Travelling, "Travelling"),
+        (TravelMode::AsMade, "As made"),
+        (TravelMode::InPlace, "In place"),
+        (TravelMode::Travelling, "Travelling"),
     ];
     if theme::choice(ui, &mut state.root_motion, &modes)
         | ui.checkbox(&mut state.follow, "Camera follows").changed()

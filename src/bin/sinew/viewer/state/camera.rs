@@ -4,7 +4,7 @@ use sinew::Bounds;
 use sinew::glam::{Vec2, Vec3, Vec4Swizzles};
 use sinew::gpu::Camera;
 
-use super::{Base, RootMotion, State};
+use super::{Base, State, TravelMode};
 use crate::stage::framing::{self, Side};
 use crate::viewer::orbit::Orbit;
 
@@ -35,7 +35,7 @@ impl State {
     }
 
     pub(super) fn frame_character(&mut self) {
-        let stays_in_view = self.follow || self.root_motion == RootMotion::InPlace;
+        let stays_in_view = self.follow || self.root_motion == TravelMode::InPlace;
         let bounds = match &self.crowd {
             Some(crowd) => crowd.front(),
             None if stays_in_view

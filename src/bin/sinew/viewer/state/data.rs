@@ -42,7 +42,7 @@ pub enum Base {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RootMotion {
+pub enum TravelMode {
     AsMade,
     InPlace,
     /// Each loop starts where the last one ended.
@@ -148,7 +148,7 @@ pub struct State {
     pub comparison: Comparison,
     pub mapping: Mapping,
     pub base: Base,
-    pub root_motion: RootMotion,
+    pub root_motion: TravelMode,
     pub avatar: Avatar,
     /// Whether the eyes follow the camera.
     pub meets_gaze: bool,
@@ -227,7 +227,7 @@ impl State {
             comparison: Comparison::default(),
             mapping: Mapping::default(),
             base: Base::Animated,
-            root_motion: RootMotion::AsMade,
+            root_motion: TravelMode::AsMade,
             avatar: document.character.import.avatar(),
             meets_gaze: false,
             springs_on: true,

@@ -15,4 +15,4 @@ mod rigging;
 mod saving;
 mod selection;
 
-pub use data::{Base, RootMotion, State, Vertex};
+pub use data::{Base, State, TravelMode, Vertex};

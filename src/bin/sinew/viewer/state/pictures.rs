@@ -40,7 +40,7 @@ impl State {
             wireframe: self.show.wireframe,
             transparent: false,
             grid: self.show.floor && self.motion.travel.is_some(),
-            follow: self.follow || self.root_motion == super::RootMotion::InPlace,
+            follow: self.follow || self.root_motion == super::TravelMode::InPlace,
             hidden: self.hidden.clone(),
             face: Face {
                 look_at: self

@@ -3,7 +3,7 @@
 use sinew::glam::{Vec2, Vec3};
 use sinew::{Character, Pose, Transform};
 
-use super::{Base, RootMotion, State};
+use super::{Base, State, TravelMode};
 use crate::viewer::posing;
 
 impl State {
@@ -120,13 +120,13 @@ impl State {
     pub fn root_shift(&self, time: f32) -> Vec3 {
         let travel = self.motion.travel.filter(|_| self.base == Base::Animated);
         match (self.root_motion, travel.zip(self.current_clip())) {
-            (RootMotion::InPlace, Some((travel, clip))) => {
+            (TravelMode::InPlace, Some((travel, clip))) => {
                 let mut pose = Pose::new(self.model.skeleton());
                 self.mix
                     .sample(&self.model, clip, self.joint, time, &mut pose);
                 -travel.reached(&pose)
             }
-            (RootMotion::Travelling, Some((travel, _))) => travel.per_lap * self.playhead.laps,
+            (TravelMode::Travelling, Some((travel, _))) => travel.per_lap * self.playhead.laps,
             _ => Vec3::ZERO,
         }
     }

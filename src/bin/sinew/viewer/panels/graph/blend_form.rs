@@ -6,7 +6,7 @@ use sinew::documents::{MotionSettings, Place};
 use sinew::import::printable;
 
 use super::selection::DraggedClip;
-use crate::viewer::graph::motions::{self, Kind};
+use crate::viewer::graph::motions::{self, MotionKind};
 use crate::viewer::panels::theme;
 
 pub fn show(ui: &mut Ui, own: &mut MotionSettings) {
@@ -75,7 +75,12 @@ pub fn show(ui: &mut Ui, own: &mut MotionSettings) {
     for (index, inner) in all.iter_mut().enumerate() {
         let (at, name) = (
             to_screen * point_of(inner),
-            printable(inner.clip.as_deref().unwrap_or(Kind::of(inner).label())),
+            printable(
+                inner
+                    .clip
+                    .as_deref()
+                    .unwrap_or(MotionKind::of(inner).label()),
+            ),
         );
         let knob = ui.interact(
             Rect::from_center_size(at, Vec2::splat(18.0)),

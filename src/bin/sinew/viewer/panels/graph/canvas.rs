@@ -16,7 +16,7 @@ use super::arrows::{is_near, paint_arrow, path_between};
 use super::names::Names;
 use super::selection::{DraggedClip, Selection};
 use super::transition_form::in_words;
-use crate::viewer::graph::motions::{self, Kind};
+use crate::viewer::graph::motions::{self, MotionKind};
 use crate::viewer::graph::{ANY, Board, Scope, arranged, first_part};
 use crate::viewer::panels::theme;
 
@@ -421,7 +421,7 @@ impl Diagram<'_> {
             return None;
         };
         let (kind, is_current) = (
-            Kind::of(&motion),
+            MotionKind::of(&motion),
             self.activity.current.as_deref() == Some(name),
         );
         let label = printable(format!("State {name}"));
@@ -490,7 +490,7 @@ impl Diagram<'_> {
             *self.selection = Selection::State(name.to_owned());
         }
         let response = response.on_hover_text(fault.unwrap_or(label));
-        if response.double_clicked() && kind == Kind::Machine {
+        if response.double_clicked() && kind == MotionKind::Machine {
             return Some(Request::Enter(name.to_owned()));
         }
         response.clicked().then(|| Request::Play(name.to_owned()))

@@ -13,7 +13,7 @@ use super::names::Names;
 use super::selection::Selection;
 use super::shelf;
 use crate::inputs::choosing::free_name;
-use crate::viewer::graph::motions::{self, Kind};
+use crate::viewer::graph::motions::{self, MotionKind};
 use crate::viewer::graph::{Board, Picking, Root, Scope, editing};
 use crate::viewer::panels::theme;
 use crate::viewer::state::State;
@@ -226,15 +226,15 @@ impl Editor {
         ui.horizontal(|ui| {
             ui.menu_button("Add", |ui| {
                 let kinds = [
-                    (Kind::Nothing, "rest"),
-                    (Kind::Line, "blend"),
-                    (Kind::Plane, "blend"),
-                    (Kind::Random, "random"),
-                    (Kind::Machine, "machine"),
+                    (MotionKind::Nothing, "rest"),
+                    (MotionKind::Line, "blend"),
+                    (MotionKind::Plane, "blend"),
+                    (MotionKind::Random, "random"),
+                    (MotionKind::Machine, "machine"),
                 ];
                 for (kind, name) in kinds {
-                    let is_possible =
-                        board.has_transitions() || ![Kind::Nothing, Kind::Machine].contains(&kind);
+                    let is_possible = board.has_transitions()
+                        || ![MotionKind::Nothing, MotionKind::Machine].contains(&kind);
                     if is_possible && ui.button(kind.label()).clicked() {
                         let first = &names.plainest_clip();
                         let float = |name: &str| {
@@ -342,7 +342,7 @@ fn locomotion(state: &State) -> anyhow::Result<MotionEntry> {
     let mut machine = MotionSettings::new();
     let moving = motions::short(motions::converted(
         &machine,
-        Kind::Gaits,
+        MotionKind::Gaits,
         &clips,
         str::to_owned,
     ));

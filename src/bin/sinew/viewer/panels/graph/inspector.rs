@@ -7,7 +7,7 @@ use super::motion_form::{self, Use};
 use super::names::Names;
 use super::selection::Selection;
 use super::{layer_form, transition_form};
-use crate::viewer::graph::motions::{self, Kind};
+use crate::viewer::graph::motions::{self, MotionKind};
 use crate::viewer::graph::{Board, Root, Scope};
 use crate::viewer::panels::fields;
 use crate::viewer::state::State;
@@ -71,7 +71,7 @@ fn of_state(
     );
     let motion = board.state_mut(name)?;
     ui.push_id(name, |ui| motion_form::show(ui, motion, own_use, names));
-    let is_machine = Kind::of(&motions::full(motion)) == Kind::Machine;
+    let is_machine = MotionKind::of(&motions::full(motion)) == MotionKind::Machine;
     ui.horizontal(|ui| {
         let has_other_start = board
             .machine()

@@ -8,7 +8,7 @@ use sinew::import::printable;
 
 use super::blend_form;
 use super::names::Names;
-use crate::viewer::graph::motions::{self, KINDS, Kind};
+use crate::viewer::graph::motions::{self, KINDS, MotionKind};
 use crate::viewer::panels::fields;
 
 const NUMBERS: [ParameterType; 2] = [ParameterType::Float, ParameterType::Int];
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, entry: &mut MotionEntry, own_use: Use, names: &mut Name
     source(ui, &mut own, names);
     blend_form::show(ui, &mut own);
     inner_motions(ui, &mut own, names);
-    if ![Kind::Nothing, Kind::Machine].contains(&Kind::of(&own)) {
+    if ![MotionKind::Nothing, MotionKind::Machine].contains(&MotionKind::of(&own)) {
         settings(ui, &mut own, own_use, names);
     }
     if own != before {
@@ -39,12 +39,12 @@ pub fn show(ui: &mut Ui, entry: &mut MotionEntry, own_use: Use, names: &mut Name
 }
 
 fn kind(ui: &mut Ui, own: &mut MotionSettings, own_use: Use, names: &mut Names) {
-    let before = Kind::of(own);
-    let is_offered = |&(kind, _): &(Kind, &str)| match kind {
+    let before = MotionKind::of(own);
+    let is_offered = |&(kind, _): &(MotionKind, &str)| match kind {
         _ if kind == before => true,
-        Kind::Include => false,
-        Kind::Matching => own_use == Use::State && names.has_database,
-        Kind::Nothing | Kind::Machine | Kind::Gaits => own_use == Use::State,
+        MotionKind::Include => false,
+        MotionKind::Matching => own_use == Use::State && names.has_database,
+        MotionKind::Nothing | MotionKind::Machine | MotionKind::Gaits => own_use == Use::State,
         _ => true,
     };
     let (mut kind, options) = (before, Vec::from_iter(KINDS.into_iter().filter(is_offered)));
@@ -56,7 +56,7 @@ fn kind(ui: &mut Ui, own: &mut MotionSettings, own_use: Use, names: &mut Names) 
         if clips.is_empty() {
             clips = names.plainest_clip();
         }
-        let of_type = if kind == Kind::Select {
+        let of_type = if kind == MotionKind::Select {
             ParameterType::Int
         } else {
             ParameterType::Float
@@ -112,7 +112,7 @@ fn inner_motions(ui: &mut Ui, own: &mut MotionSettings, names: &mut Names) {
                 Some(clip) => {
                     fields::among_names(ui, &format!("Motion {}", index + 1), clip, &names.clips)
                 }
-                None => _ = ui.label(Kind::of(&before).label()),
+                None => _ = ui.label(MotionKind::of(&before).label()),
             }
             let places = match &mut inner.at {
                 Some(Place::Along(x)) => std::slice::from_mut(x),
@@ -152,7 +152,7 @@ fn inner_motions(ui: &mut Ui, own: &mut MotionSettings, names: &mut Names) {
 }
 
 fn settings(ui: &mut Ui, own: &mut MotionSettings, own_use: Use, names: &mut Names) {
-    if ![Kind::Gaits, Kind::Matching].contains(&Kind::of(own)) {
+    if ![MotionKind::Gaits, MotionKind::Matching].contains(&MotionKind::of(own)) {
         fields::setting(ui, "Its speed", &mut own.speed, 1.0, -20.0..=20.0, "×");
         if own_use != Use::Inner {
             fields::optional_name(

@@ -10,7 +10,7 @@ use super::builder::Graph;
 use super::describe::{ActionOptions, Layer, Motion};
 use super::evaluate::curves::curve_of_layers;
 use super::evaluate::inertia::capture_pose;
-use super::evaluate::run::evaluate;
+use super::evaluate::runner::evaluate;
 use super::event::Event;
 use super::graph::parameter::{Kind, Value, find_parameter};
 use super::graph::transition::Blend;

@@ -2,7 +2,7 @@
 
 use super::animator::Animator;
 use super::builder::Graph;
-use super::evaluate::run::tasks;
+use super::evaluate::runner::tasks;
 use crate::clip::Clip;
 use crate::pose::Mask;
 use crate::tasks::{Space, Tables, Task};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::bvh::UpAxis;
 use super::disk::{Disk, read_file};
 use super::error::{ErrorKind, ImportError};
-use super::fetch::{Fetcher, Origin};
+use super::fetcher::{Fetcher, Origin};
 use super::format::Format;
 use super::limits::{Allowance, Limits, allowance};
 use super::{Import, bvh, cooked, gltf};

@@ -22,7 +22,7 @@ mod error;
 mod fault;
 #[cfg(feature = "fbx")]
 mod fbx;
-mod fetch;
+mod fetcher;
 mod format;
 mod gltf;
 mod humanoid;

@@ -2,8 +2,8 @@
 //!
 #![doc = include_str!("../../docs/checking.md")]
 
-mod all;
 mod body;
+mod checks;
 mod curves;
 mod feet;
 mod finding;
@@ -18,7 +18,7 @@ mod stance;
 mod weights;
 mod winding;
 
-pub use all::{findings, foot_slides, visible_foot_slide};
+pub use checks::{findings, foot_slides, visible_foot_slide};
 pub use finding::{Finding, PartVertex};
 #[cfg(feature = "gltf")]
 pub(crate) use {

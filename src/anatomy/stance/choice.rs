@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::derived::derive;
+use super::derivation::derive;
 use super::upright::{ASKEW, Slouch, facing, left};
 use crate::anatomy::bones::{LEGS, SIDES};
 use crate::anatomy::figure::Figure;

@@ -3,7 +3,7 @@
 //! Its trunk is upright and its feet are flat on the floor. Its limbs may point anywhere.
 
 mod choice;
-mod derived;
+mod derivation;
 mod upright;
 
 pub(crate) use choice::{Stance, StanceSource};

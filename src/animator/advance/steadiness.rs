@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::playheads::note_marks;
 use super::transitions::is_leaving;
-use crate::animator::evaluate::run::plan_anew;
+use crate::animator::evaluate::runner::plan_anew;
 use crate::animator::evaluate::travel::{laid_over, shares_of_travel};
 use crate::animator::graph::Repeat;
 use crate::animator::graph::clock::advance_over_markers;

@@ -3,6 +3,6 @@
 pub(super) mod curves;
 pub(super) mod inertia;
 pub(super) mod plan;
-pub(super) mod run;
+pub(super) mod runner;
 pub(super) mod samples;
 pub(super) mod travel;

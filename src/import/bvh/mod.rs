@@ -2,9 +2,9 @@
 
 mod hierarchy;
 mod motion;
-mod read;
-mod up;
+mod reader;
+mod up_axis;
 mod words;
 
-pub(super) use read::{Settings, read};
-pub use up::UpAxis;
+pub(super) use reader::{Settings, read};
+pub use up_axis::UpAxis;

@@ -13,7 +13,7 @@ use super::packing::{alpha_mode, has_alpha, holds_normals, lie_alike, packed};
 use super::textures::Textures;
 use crate::import::error::{Result, quoted};
 use crate::import::fault;
-use crate::import::fetch::Fetcher;
+use crate::import::fetcher::Fetcher;
 use crate::import::limits::Limits;
 use crate::mesh::{AlphaMode, Material, Texture};
 

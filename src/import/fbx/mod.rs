@@ -8,12 +8,12 @@ mod meshes;
 mod morphs;
 mod nodes;
 mod packing;
-mod parse;
+mod parser;
 mod properties;
-mod read;
+mod reader;
 mod skins;
 mod takes;
 mod textures;
 mod visibility;
 
-pub(super) use read::read;
+pub(super) use reader::read;

@@ -9,7 +9,7 @@ use image::ImageFormat;
 use super::context::{Context, affine, place};
 use crate::import::error::{ErrorKind, ImportError, Result, quoted};
 use crate::import::fault;
-use crate::import::fetch::Fetcher;
+use crate::import::fetcher::Fetcher;
 use crate::import::images::{self, ImageAllowance};
 use crate::import::limits::Limits;
 use crate::mesh::{Image, Texture, Wrap, codec};

@@ -9,7 +9,7 @@ use super::codec::meshopt;
 use super::json::{Json, Table};
 use crate::import::error::{ErrorKind, Result};
 use crate::import::fault::{self, Fault};
-use crate::import::fetch::Fetcher;
+use crate::import::fetcher::Fetcher;
 use crate::import::problem::{Problems, Subject};
 
 pub(in crate::import) struct Document<'a, 'f> {

@@ -12,10 +12,10 @@ pub(super) mod json;
 pub(super) mod look;
 mod nodes;
 mod original;
-mod read;
+mod reader;
 mod scene;
 mod skins;
 mod survey;
 mod uri;
 
-pub(super) use read::{ask_for_files, read};
+pub(super) use reader::{ask_for_files, read};

@@ -10,7 +10,7 @@ use percent_encoding::{percent_decode, percent_decode_str};
 use super::json::Json;
 use crate::import::error::{ErrorKind, Result, quoted};
 use crate::import::fault;
-use crate::import::fetch::Fetcher;
+use crate::import::fetcher::Fetcher;
 use crate::import::format::refuse_lfs_pointer;
 use crate::import::problem::Problems;
 

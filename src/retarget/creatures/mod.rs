@@ -6,7 +6,7 @@
 mod carriage;
 mod pairing;
 mod paws;
-mod run;
+mod pipeline;
 mod skin;
 
-pub(super) use run::CreatureTransfer;
+pub(super) use pipeline::CreatureTransfer;

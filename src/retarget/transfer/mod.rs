@@ -18,12 +18,12 @@ mod contact;
 mod extras;
 mod hands;
 mod pair;
+mod pipeline;
 mod planting;
-mod run;
 mod travel;
 mod turns;
 mod twist;
 
+pub(super) use pipeline::Transfer;
 pub(super) use planting::{DOWN, SOLE, Step, corrections};
-pub(super) use run::Transfer;
 pub(super) use travel::LEAST_TRAVEL;

@@ -7,7 +7,7 @@ use sinew::import::printable;
 use sinew::locomotion::Database;
 use sinew::{Asset, Clip};
 
-use super::choosing::{Numbered, numbered, require_matches};
+use super::clip_choice::{Numbered, numbered, require_matches};
 use super::input::finite;
 use super::subject::Subject;
 use crate::host::output;

@@ -1,7 +1,7 @@
 //! The files that a command works on, and the options that shape them.
 
 pub mod added_clips;
-pub mod choosing;
+pub mod clip_choice;
 pub mod compression;
 pub mod corrections;
 pub mod course;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use sinew::import::printable;
 
 use super::clip_edit::{ClipEdits, ClipKey};
-use crate::inputs::choosing::numbered;
+use crate::inputs::clip_choice::numbered;
 use crate::inputs::subject::Subject;
 
 /// Edits to clips that the character does not have are left out.

@@ -13,7 +13,7 @@ use super::rig::{self, MappedRig};
 use super::work::ImportSettings;
 use crate::host::progress::Progress;
 use crate::inputs::added_clips::Cast;
-use crate::inputs::choosing::numbered;
+use crate::inputs::clip_choice::numbered;
 use crate::inputs::input::Input;
 use crate::inputs::subject::Subject;
 use crate::sources::{ClipEdit, ClipEdits, ClipKey, GraphText, Props, Sources};

@@ -7,7 +7,7 @@ use sinew::{Clip, Model};
 
 use crate::commands::convert::Recipe;
 use crate::host::progress::Progress;
-use crate::inputs::choosing::Numbered;
+use crate::inputs::clip_choice::Numbered;
 use crate::inputs::subject::Subject;
 use crate::sources::{ClipEdit, ClipEdits, ClipKey};
 

@@ -7,7 +7,7 @@ use sinew::retarget::Anatomy;
 
 use super::editing::{ClipEditor, loop_in_words};
 use super::flags::Editing;
-use crate::inputs::choosing::{Numbered, free_name, has_name, require_matches};
+use crate::inputs::clip_choice::{Numbered, free_name, has_name, require_matches};
 use crate::inputs::input::finite;
 use crate::inputs::subject::Subject;
 use crate::sources::{ClipEdit, pace_name};

@@ -10,7 +10,7 @@ use sinew::retarget::{Anatomy, Humanoid};
 use sinew::{Clip, Model, Pose, Property, inspect};
 
 use super::flags::{Editing, ForClip};
-use crate::inputs::choosing::Numbered;
+use crate::inputs::clip_choice::Numbered;
 use crate::inputs::subject::Subject;
 
 /// The clip's length for an end that was left out, or that is the length rounded as `info` prints it.

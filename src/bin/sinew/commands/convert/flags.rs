@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use crate::inputs::choosing::{Numbered, require_matches};
+use crate::inputs::clip_choice::{Numbered, require_matches};
 use crate::inputs::input::{finite, span};
 
 /// Times and values.

@@ -14,7 +14,7 @@ use super::flags::Editing;
 use crate::host;
 use crate::host::output::counted;
 use crate::host::progress::Progress;
-use crate::inputs::choosing::{Choosing, Numbered, numbered};
+use crate::inputs::clip_choice::{ClipChoice, Numbered, numbered};
 use crate::inputs::input::finite;
 use crate::inputs::matching::Matching;
 use crate::inputs::subject::Subject;
@@ -58,7 +58,7 @@ pub struct Recipe {
     #[command(flatten)]
     matching: Matching,
     #[command(flatten)]
-    choosing: Choosing,
+    clip_choice: ClipChoice,
     #[command(flatten)]
     cutting: Cutting,
     #[command(flatten)]
@@ -123,7 +123,7 @@ impl Recipe {
     /// With a document's edits, which `flags` make, and its compression.
     pub fn for_document(self, flags: &[String], compress: Option<f32>) -> Result<Self> {
         ensure!(
-            (&self.choosing, &self.cutting, &self.editing)
+            (&self.clip_choice, &self.cutting, &self.editing)
                 == (
                     &Default::default(),
                     &Default::default(),
@@ -137,11 +137,13 @@ impl Recipe {
             "$.sources.compress: it must be above 0"
         );
         let Self {
-            choosing, editing, ..
+            clip_choice,
+            editing,
+            ..
         } = Self::from_flags(flags)?;
         Ok(Self {
             compress: self.compress.or(compress),
-            choosing,
+            clip_choice,
             editing,
             ..self
         })
@@ -153,7 +155,9 @@ impl Recipe {
         stem: &str,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Numbered>> {
-        let chosen = self.choosing.apply(numbered(character, stem, warnings))?;
+        let chosen = self
+            .clip_choice
+            .apply(numbered(character, stem, warnings))?;
         self.cutting.apply(character, chosen, warnings)
     }
 

@@ -4,7 +4,7 @@ use sinew::documents::{GraphFile, MotionEntry, MotionSettings, Named, Transition
 
 use super::editing::{items, keys, layer_mut, layers, replace};
 use super::motions::{full, state_name};
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 
 /// It stands for any state.
 pub const ANY: &str = "*";

@@ -3,13 +3,13 @@
 mod board;
 pub mod editing;
 mod layout;
-mod loaded;
+mod loaded_graph;
 pub mod motions;
 mod picking;
 mod player;
 
 pub use board::{ANY, Board, Root, Scope, first_part};
 pub use layout::arranged;
-pub use loaded::LoadedGraph;
+pub use loaded_graph::LoadedGraph;
 pub use picking::Picking;
 pub use player::{GraphPlayer, LogEntry, RECORDED_SECONDS};

@@ -9,7 +9,7 @@ use sinew::glam::Vec3;
 use sinew::rigging::GroundHit;
 use sinew::{Animator, Character, Error, Ray, Transform};
 
-use super::loaded::LoadedGraph;
+use super::loaded_graph::LoadedGraph;
 
 pub const RECORDED_SECONDS: f64 = 30.0;
 /// How long the change of pose takes when the graph changes.

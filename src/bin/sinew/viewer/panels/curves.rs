@@ -11,7 +11,7 @@ use sinew::{Pose, Property};
 use super::joints::degrees;
 use super::ruler::Ruler;
 use super::{fields, theme};
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 use crate::viewer::state::State;
 
 const STEPS: u16 = 240;

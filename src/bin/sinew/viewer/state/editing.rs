@@ -7,7 +7,7 @@ use sinew::inspect::Finding;
 
 use super::State;
 use crate::host::progress::Progress;
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 use crate::sources::{ClipEdit, ClipEdits, ClipKey, Cue};
 use crate::viewer::graph::editing;
 use crate::viewer::job::Job;

@@ -12,7 +12,7 @@ use super::inspector;
 use super::names::Names;
 use super::selection::Selection;
 use super::shelf;
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 use crate::viewer::graph::motions::{self, MotionKind};
 use crate::viewer::graph::{Board, Picking, Root, Scope, editing};
 use crate::viewer::panels::theme;

@@ -5,7 +5,7 @@ use sinew::documents::{GraphFile, MaskPartEntry, NodeEntry, RootMotionEntry, Sho
 use sinew::import::printable;
 
 use super::names::Names;
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 use crate::viewer::graph::{Picking, editing};
 use crate::viewer::panels::{fields, theme};
 use crate::viewer::state::State;

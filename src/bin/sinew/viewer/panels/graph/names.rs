@@ -5,7 +5,7 @@ use sinew::animator::trace::Reading;
 use sinew::documents::{GraphFile, ParameterType, ShortOr};
 use sinew::import::printable;
 
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 use crate::viewer::graph::editing;
 use crate::viewer::panels::fields;
 use crate::viewer::state::State;

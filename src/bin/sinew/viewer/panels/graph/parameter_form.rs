@@ -4,7 +4,7 @@ use egui::Ui;
 use sinew::documents::{InitialValue, ParameterEntry, ParameterType, ShortOr};
 
 use super::names::{Names, TYPES};
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 use crate::viewer::graph::editing;
 use crate::viewer::panels::fields;
 use crate::viewer::state::State;

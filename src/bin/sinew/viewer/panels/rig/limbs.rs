@@ -5,7 +5,7 @@ use sinew::documents::{LimbEntry, NodeEntry, ShortOr};
 use sinew::import::printable;
 
 use super::sockets::node_buttons;
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 use crate::viewer::graph::editing::{keys, replace};
 use crate::viewer::panels::graph::{Names, node_words};
 use crate::viewer::panels::{fields, theme};

@@ -5,7 +5,7 @@ use sinew::documents::{NodeEntry, RigEntry, ShortOr, SocketEntry};
 use sinew::glam::Vec3;
 use sinew::import::printable;
 
-use crate::inputs::choosing::free_name;
+use crate::inputs::clip_choice::free_name;
 use crate::inputs::subject::file_name;
 use crate::viewer::graph::editing::{keys, replace};
 use crate::viewer::panels::graph::node_words;

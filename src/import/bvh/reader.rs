@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::hierarchy::{Joint, read_joints};
 use super::motion::{Motion, read_motion};
-use super::up::{self, UpAxis};
+use super::up_axis::{self, UpAxis};
 use super::words::Words;
 use crate::anatomy::Humanoid;
 use crate::asset::Asset;
@@ -62,9 +62,9 @@ pub(in crate::import) fn read(
     let motion = read_motion(words, &joints, limits, &mut problems)?;
     take_offsets_from_keys(&mut joints, &motion);
     let (up, person) = if scale.is_some() && up == Some(UpAxis::Y) {
-        (up::Upright::AS_IT_IS, None)
+        (up_axis::Upright::AS_IT_IS, None)
     } else {
-        up::find(&model(&joints, &motion, 1.0)?, up, &mut problems)?
+        up_axis::find(&model(&joints, &motion, 1.0)?, up, &mut problems)?
     };
     let scale = scale.unwrap_or_else(|| guess_scale(person.as_ref(), &mut problems));
     let model = up.apply(model(&joints, &motion, scale)?)?;

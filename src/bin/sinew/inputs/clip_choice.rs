@@ -9,7 +9,7 @@ use sinew::import::Format;
 use super::subject::Subject;
 
 #[derive(clap::Args, Default, PartialEq)]
-pub struct Choosing {
+pub struct ClipChoice {
     /// Write only these clips, by name, where * stands for anything, or as #INDEX; may be repeated
     #[arg(long, value_name = "CLIP")]
     keep: Vec<String>,
@@ -94,7 +94,7 @@ pub fn numbered(character: &Subject, stem: &str, warnings: &mut Vec<String>) -> 
         .collect()
 }
 
-impl Choosing {
+impl ClipChoice {
     pub fn apply(&self, mut clips: Vec<Numbered>) -> Result<Vec<Numbered>> {
         require_matches("--keep", &self.keep, &clips)?;
         require_matches("--drop", &self.drop, &clips)?;

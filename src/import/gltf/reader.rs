@@ -18,7 +18,7 @@ use crate::anatomy::Humanoid;
 use crate::asset::Asset;
 use crate::import::Import;
 use crate::import::error::Result;
-use crate::import::fetch::Fetcher;
+use crate::import::fetcher::Fetcher;
 use crate::import::format::Format;
 use crate::import::limits::Limits;
 use crate::import::problem::Problems;

@@ -3,11 +3,11 @@
 use super::context::{Context, place};
 use super::materials::Materials;
 use super::nodes::Nodes;
-use super::parse::parse;
+use super::parser::parse;
 use super::{meshes, properties, takes};
 use crate::asset::Asset;
 use crate::import::error::Result;
-use crate::import::fetch::Fetcher;
+use crate::import::fetcher::Fetcher;
 use crate::import::format::Format;
 use crate::import::limits::Limits;
 use crate::import::problem::WHOLE_FILE;

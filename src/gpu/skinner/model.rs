@@ -9,7 +9,7 @@ use super::geometry::Geometry;
 use super::records::{InstanceRecord, PartRecord};
 use crate::gpu::{GpuError, buffer};
 use crate::math::Matrix3x4;
-use crate::mesh::{Mesh, MeshData};
+use crate::mesh::MeshData;
 use crate::model::{Model, UsedJoints};
 use crate::pose::{ModelPose, Pose};
 

@@ -25,7 +25,7 @@ const LOOK_LIMIT: f32 = 1.2;
 const MOST_PALETTE_BYTES: usize = 2_000_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Work {
+pub enum Workload {
     /// One clip, or a blend of two.
     Clips { seeks: bool },
     /// One clip through an animator and a batch, without a set.
@@ -53,7 +53,7 @@ pub enum Work {
 pub type Frame<'a> = Box<dyn FnMut() + Send + 'a>;
 
 /// The characters that share a model.
-pub struct Cast<'a> {
+pub struct Population<'a> {
     pub model: &'a Model,
     /// One or two, or any number of gaits.
     pub clips: Vec<&'a Clip>,
@@ -62,29 +62,29 @@ pub struct Cast<'a> {
     pub characters: u32,
 }
 
-impl<'a> Cast<'a> {
-    pub fn frame(&'a self, work: Work) -> Result<Frame<'a>> {
+impl<'a> Population<'a> {
+    pub fn frame(&'a self, work: Workload) -> Result<Frame<'a>> {
         match work {
-            Work::Clips { seeks: false } => {
+            Workload::Clips { seeks: false } => {
                 self.set(self.playing(CharacterDef::builder(self.model.clone())))
             }
-            Work::Clips { seeks: true } => self.seeking(),
-            Work::Animator => self.batched(),
-            Work::Graph => self.set(self.with_graph()?),
-            Work::Game => self.set(self.game()?),
-            Work::Tiers => self.set(self.game()?.detail(tiers())),
-            Work::Budget(budget) => self.within(budget),
-            Work::Whole => self.set(self.with_graph()?.feet().look_at(LOOK_LIMIT)),
-            Work::Locomotion => self.steered(),
-            Work::Springs => {
+            Workload::Clips { seeks: true } => self.seeking(),
+            Workload::Animator => self.batched(),
+            Workload::Graph => self.set(self.with_graph()?),
+            Workload::Game => self.set(self.game()?),
+            Workload::Tiers => self.set(self.game()?.detail(tiers())),
+            Workload::Budget(budget) => self.within(budget),
+            Workload::Whole => self.set(self.with_graph()?.feet().look_at(LOOK_LIMIT)),
+            Workload::Locomotion => self.steered(),
+            Workload::Springs => {
                 let body = Layer::new("body", self.clips[0].name());
                 self.set(
                     CharacterDef::builder(with_hair(self.model)?)
                         .graph(|graph| graph.layer(body).build()),
                 )
             }
-            Work::Reaching => self.reaching(),
-            Work::Writing => {
+            Workload::Reaching => self.reaching(),
+            Workload::Writing => {
                 self.check_count()?;
                 let mut palettes = vec![
                     Matrix3x4::IDENTITY;
@@ -98,9 +98,9 @@ impl<'a> Cast<'a> {
     }
 
     /// A set leaves out the joints that move no vertex.
-    pub fn palette_length(&self, work: Work) -> Result<usize> {
+    pub fn palette_length(&self, work: Workload) -> Result<usize> {
         Ok(match work {
-            Work::Animator | Work::Budget(_) => self.model.whole_skin().joints().len(),
+            Workload::Animator | Workload::Budget(_) => self.model.whole_skin().joints().len(),
             _ => self
                 .playing(CharacterDef::builder(self.model.clone()))
                 .build()?
@@ -196,6 +196,12 @@ impl<'a> Cast<'a> {
         }))
     }
 
+    /// Of the model at rest.
+    fn height(&self) -> f32 {
+        let rest = Pose::new(self.model.skeleton());
+        self.model.exact_bounds(&rest).size().y
+    }
+
     /// Each goes round in a circle, at its own speed from a walk to a run.
     fn steered(&self) -> Result<Frame<'a>> {
         let builder = match &self.matched {
@@ -204,11 +210,7 @@ impl<'a> Cast<'a> {
                 .gaits(self.clips.iter().map(|clip| clip.name())),
         };
         let (definition, mut set) = self.spawn(builder)?;
-        let height = self
-            .model
-            .exact_bounds(&Pose::new(self.model.skeleton()))
-            .size()
-            .y;
+        let height = self.height();
         let speeds =
             Vec::from_iter((0..self.characters).map(|index| height * (0.4 + phase(index))));
         let mut direction = Vec3::Z;
@@ -234,11 +236,7 @@ impl<'a> Cast<'a> {
             builder.limb(end, end)
         });
         let (definition, mut set) = self.spawn(builder)?;
-        let height = self
-            .model
-            .exact_bounds(&Pose::new(self.model.skeleton()))
-            .size()
-            .y;
+        let height = self.height();
         let mut ways = Vec::from_iter(
             (0..self.characters)
                 .map(|index| Vec3::Y.rotate_x(std::f32::consts::TAU * phase(index))),

@@ -10,7 +10,7 @@ use sinew::retarget::{Anatomy, Humanoid};
 use sinew::{Clip, Model, Pose, Property, inspect};
 
 use super::flags::{Editing, ForClip};
-use crate::inputs::choosing::Numbered;
+use crate::inputs::clip_choice::Numbered;
 use crate::inputs::subject::Subject;
 
 /// The clip's length for an end that was left out, or that is the length rounded as `info` prints it.
@@ -60,7 +60,7 @@ fn remaining_slide(model: &Model, humanoid: &Humanoid, clip: &Clip) -> Result<Op
     }))
 }
 
-pub struct Editor<'a> {
+pub struct ClipEditor<'a> {
     flags: &'a Editing,
     model: &'a Model,
     humanoid: Result<Humanoid, sinew::Error>,
@@ -69,7 +69,7 @@ pub struct Editor<'a> {
     anatomy: OnceLock<Result<Anatomy, sinew::Error>>,
 }
 
-impl<'a> Editor<'a> {
+impl<'a> ClipEditor<'a> {
     pub fn new(flags: &'a Editing, character: &'a Subject) -> Result<Self> {
         let travel_node = flags
             .travel_node

@@ -148,10 +148,11 @@ impl Animator {
 
     /// What happened during the last [`advance`](Self::advance), in order.
     pub fn events(&self) -> impl ExactSizeIterator<Item = Event<'_>> {
-        self.playback
-            .events
-            .iter()
-            .map(|&record| Event::new(self.view(), record))
+        let earlier = self.playback.leftovers().map_or(&[][..], |own| &own.shown);
+        (0..earlier.len() + self.playback.events.len()).map(|index| match earlier.get(index) {
+            Some(leftover) => Event::of_leftover(leftover),
+            None => Event::new(self.view(), self.playback.events[index - earlier.len()]),
+        })
     }
 
     /// Makes room for inertial blends on every layer and for a new graph, about 120 bytes a node for
@@ -185,8 +186,8 @@ impl Animator {
     /// States, times, fades, parameters, actions and open windows carry over by name, and the change of
     /// pose is inertialized over `seconds`.
     ///
-    /// If the graph has other names or another skeleton, [`events`](Self::events) is emptied. Unless only events
-    /// and windows have other names, actions must then be taken from the new graph. It may be for the
+    /// If the graph has another skeleton, or other names than just those of events
+    /// and windows, actions must be taken from the new graph. It may be for the
     /// same character in another [outfit](crate::Asset::wearing).
     ///
     /// # Errors

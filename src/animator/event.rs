@@ -1,5 +1,7 @@
+use super::graph::name::Name;
 use super::graph::{EventId, EventValue};
 use super::handles::{Handle, LayerId, StateId};
+use super::state::leftovers::Leftover;
 use super::state::record::{EventKind, Record};
 use super::state::view::View;
 
@@ -31,6 +33,35 @@ pub struct Event<'a> {
 }
 
 impl<'a> Event<'a> {
+    pub(super) fn of_leftover(leftover: &'a Leftover) -> Self {
+        Self {
+            kind: leftover.kind,
+            name: &leftover.name.text,
+            value: leftover.value.as_ref(),
+            layer: &leftover.layer,
+            weight: leftover.weight,
+            time: leftover.time,
+            state: &leftover.state,
+            id: leftover.name.id,
+            layer_id: LayerId(leftover.layer_id),
+            state_id: leftover.state_id,
+        }
+    }
+
+    pub(super) fn to_leftover(self) -> Leftover {
+        Leftover {
+            kind: self.kind,
+            name: Name::new(self.name),
+            value: self.value.cloned(),
+            layer: self.layer.to_owned(),
+            layer_id: self.layer_id.0,
+            state: self.state.to_owned(),
+            state_id: self.state_id,
+            weight: self.weight,
+            time: self.time,
+        }
+    }
+
     pub(super) fn new(view: View<'a>, record: Record) -> Self {
         let Record {
             kind, weight, time, ..

@@ -24,7 +24,7 @@ pub struct StateId {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Handle {
-    key: u64,
+    pub key: u64,
     /// Where the key is in the graph that the handle came from.
     index: u32,
 }

@@ -75,8 +75,6 @@ proptest! {
             if later.events().all(|event| event.kind != EventKind::StateChanged) && gap(&before, &unswitched) < 0.01 {
                 prop_assert!(gap(&before, &later) < 0.02, "{}", gap(&before, &later));
             }
-            let layers: Vec<String> = graph.outline().layers.into_iter().map(|layer| layer.name).collect();
-            open.retain(|(layer, _)| layers.contains(layer));
             let spin = Action::new(graph, "spin", Motion::clip("TurnLeft").window(0.1..0.7, "lunge")).unwrap();
             for _ in 0..rng.usize(..12) {
                 random_call(&mut animator, graph, &spin, rng);
@@ -260,4 +258,50 @@ fn an_animator_that_once_served_a_smaller_skeleton_can_change_its_outfit() {
         animator.switch_graph(&graph(41), 0.0).unwrap();
     }
     assert_eq!(saved(&reused), saved(&source));
+}
+
+#[test]
+fn a_switch_keeps_unread_events_and_ends_what_a_removed_layer_had_open() {
+    let graph = |layer: &str| {
+        let slash = Motion::clip("Slash")
+            .window(0.1..0.8, "hit")
+            .on_layer(layer);
+        let layers = Graph::builder(&MODEL).layer(Layer::new("body", "Idle"));
+        layers
+            .layer(Layer::new(layer, Motion::none()))
+            .action("slash", slash)
+            .build()
+            .unwrap()
+    };
+    let told = |animator: &Animator| {
+        assert_eq!(animator.events().len(), animator.events().count());
+        let of_arms = animator.events().filter(|event| event.layer == "arms");
+        Vec::from_iter(of_arms.map(|event| (event.kind, event.name.to_owned())))
+    };
+    let mut animator = Animator::new(&graph("arms"));
+    animator.perform("slash").unwrap();
+    animator.advance(0.3);
+    let unread = told(&animator);
+    assert!(unread.contains(&(EventKind::WindowOpened, "hit".to_owned())));
+    for layer in ["hands", "claws"] {
+        animator.switch_graph(&graph(layer), 0.2).unwrap();
+        assert_eq!(told(&animator), unread);
+    }
+    let (mut restored, mut bytes) = (animator.clone(), Vec::new());
+    animator.save(&mut bytes);
+    restored.restore(&bytes).unwrap();
+    assert_eq!(restored.events().len(), 0);
+    for mut animator in [animator.clone(), restored, animator] {
+        animator.advance(0.01);
+        let endings = [
+            (EventKind::WindowClosed, "hit"),
+            (EventKind::ActionInterrupted, "slash"),
+        ];
+        assert_eq!(
+            told(&animator),
+            endings.map(|(kind, name)| (kind, name.to_owned()))
+        );
+        animator.advance(0.01);
+        assert_eq!(animator.events().len(), 0);
+    }
 }

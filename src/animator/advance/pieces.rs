@@ -39,7 +39,7 @@ pub(in crate::animator) fn advance(
     } else {
         0.0
     };
-    playback.events.clear();
+    playback.forget_events();
     if playback
         .steady()
         .is_some_and(|steady| seconds < steady.seconds_left)

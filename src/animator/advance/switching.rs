@@ -3,6 +3,7 @@
 use super::actions::free_cell;
 use super::starting::{begin, enter, hand_over};
 use crate::animator::compile::{Built, compile_action};
+use crate::animator::event::Event;
 use crate::animator::graph::Repeat;
 use crate::animator::graph::clock::Clock;
 use crate::animator::graph::compiled::CompiledGraph;
@@ -12,6 +13,7 @@ use crate::animator::graph::transition::{Blend, Start};
 use crate::animator::state::fade_stack::FadeStack;
 use crate::animator::state::history::{Cause, History};
 use crate::animator::state::inertia::Inertia;
+use crate::animator::state::leftovers::{Leftover, Leftovers};
 use crate::animator::state::playback::{LayerExtras, OpenWindows, Playback, Warp};
 use crate::animator::state::playhead::{Flags, NO_LEADER, NOTHING, Playhead};
 use crate::animator::state::slot::{CELLS, Cell, CompiledAction, Provenance, index_of_cell};
@@ -78,6 +80,7 @@ fn rearranged(old: View<'_>, new: &Built, carry: impl Fn(&Inertia) -> Inertia) -
     playback.speed = old.playback.speed;
     playback.set_seed(old.playback.seed());
     playback.set_drive(old.playback.drive().copied());
+    playback.set_leftovers(leftovers(old, graph));
     if playback.speed < 0.0 {
         playback
             .layers
@@ -122,6 +125,40 @@ fn rearranged(old: View<'_>, new: &Built, carry: impl Fn(&Inertia) -> Inertia) -
     let inertia = old.playback.inertia(old.graph.whole_pose());
     playback.copy_inertia(graph, graph.whole_pose(), inertia.map(carry).as_ref());
     playback
+}
+
+/// The events that have not been read, and the ends of what is open on the layers that `new` lacks.
+fn leftovers(old: View<'_>, new: &CompiledGraph) -> Leftovers {
+    let mut leftovers = old.playback.leftovers().cloned().unwrap_or_default();
+    let unread = old.playback.events.iter();
+    leftovers
+        .shown
+        .extend(unread.map(|&record| Event::new(old, record).to_leftover()));
+    for (index, layer) in old.graph.layers.iter().enumerate() {
+        let is_gone = new.layers.iter().all(|other| other.name != layer.name);
+        let Some(extras) = old.playback.extras(index).filter(|_| is_gone) else {
+            continue;
+        };
+        let ending = |state: u32, window: Option<usize>| {
+            let state = old.state(state);
+            let window = window.map(|bit| state.windows()[bit].text.as_str());
+            Leftover::ending(
+                &layer.name,
+                old.graph.keys.layers[index],
+                &state.name.text,
+                window,
+            )
+        };
+        let OpenWindows { state, bits } = extras.windows;
+        let open = (0..u32::BITS as usize).filter(|bit| bits >> bit & 1 == 1);
+        leftovers
+            .endings
+            .extend(open.map(|bit| ending(state, Some(bit))));
+        leftovers
+            .endings
+            .extend(extras.slot.reported.map(|action| ending(action, None)));
+    }
+    leftovers
 }
 
 fn carried_value(value: Value, parameter: &Parameter) -> Value {

@@ -11,6 +11,7 @@ use crate::animator::graph::transition::Blend;
 use crate::animator::graph::{Easing, Repeat};
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::history::History;
+use crate::animator::state::leftovers::{Leftover, Leftovers};
 use crate::animator::state::playback::{LayerExtras, OpenWindows, Playback, Warp};
 use crate::animator::state::playhead::{Flags, NO_LEADER, NOTHING, Playhead};
 use crate::animator::state::slot::{Cell, CompiledAction, index_of_cell};
@@ -80,7 +81,16 @@ pub(in crate::animator) fn restore<'a>(
         } else {
             None
         };
+        let mut leftovers = Leftovers::default();
+        while reader.version >= 2 && reader.flag()? {
+            let (layer, key, state) = (reader.text()?, reader.whole()?, reader.text()?);
+            let window = reader.optional(Reader::text)?;
+            leftovers
+                .endings
+                .push(Leftover::ending(layer, key, state, window));
+        }
         if keeps {
+            playback.set_leftovers(leftovers);
             playback.set_seed(seed.unwrap_or(0));
             playback.speed = speed;
             playback.events.clear();

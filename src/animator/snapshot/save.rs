@@ -7,6 +7,7 @@ use crate::animator::graph::{Easing, Repeat};
 use crate::animator::state::fade_stack::{CAPACITY, FadeStack};
 use crate::animator::state::playback::LayerExtras;
 use crate::animator::state::playhead::{Flags, NOTHING, Playhead};
+use crate::animator::state::record::EventKind;
 use crate::animator::state::slot::Cell;
 use crate::animator::state::view::View;
 use crate::snapshot::{self, Fingerprint, Writer};
@@ -38,6 +39,16 @@ pub(in crate::animator) fn save(view: View<'_>, bytes: &mut Vec<u8>) {
             Some(playback.seed()).filter(|&seed| seed != 0),
             Writer::whole,
         );
+        for ending in playback.leftovers().iter().flat_map(|own| &own.endings) {
+            writer.flag(true);
+            writer.text(&ending.layer);
+            writer.whole(ending.layer_id.key);
+            writer.text(&ending.state);
+            let window =
+                (ending.kind == EventKind::WindowClosed).then_some(ending.name.text.as_str());
+            writer.optional(window, Writer::text);
+        }
+        writer.flag(false);
     });
 }
 

@@ -3,6 +3,7 @@
 pub(super) mod fade_stack;
 pub(super) mod history;
 pub(super) mod inertia;
+pub(super) mod leftovers;
 pub(super) mod parameters;
 pub(super) mod playback;
 pub(super) mod playhead;

@@ -3,6 +3,7 @@
 use super::fade_stack::FadeStack;
 use super::history::History;
 use super::inertia::{Inertia, InertiaStage};
+use super::leftovers::Leftovers;
 use super::playhead::Playhead;
 use super::record::Record;
 use super::slot::Slot;
@@ -32,6 +33,8 @@ pub(in crate::animator) struct Playback {
     pub speed: f32,
     /// Kept here, so that a step that needs none does not fetch the extras' memory to find that out.
     has_layer_extras: bool,
+    /// Likewise.
+    has_leftovers: bool,
 }
 
 /// Each list has an entry for every layer, or is empty.
@@ -50,6 +53,7 @@ pub(in crate::animator) struct Extras {
     pub drive: Option<Box<Drive>>,
     /// Takes the changes to a layer that the graph lacks.
     pub discard: Option<Box<Playback>>,
+    leftovers: Option<Box<Leftovers>>,
 }
 
 pub(in crate::animator) struct LayerExtras {
@@ -103,6 +107,7 @@ impl Playback {
             calm: Calm::Touched,
             speed: 1.0,
             has_layer_extras: false,
+            has_leftovers: false,
         };
         playback.make_room_for(graph);
         playback
@@ -147,6 +152,43 @@ impl Playback {
         {
             self.inertia_mut(graph, layer);
         }
+    }
+
+    #[inline]
+    pub fn leftovers(&self) -> Option<&Leftovers> {
+        self.extras
+            .as_ref()
+            .filter(|_| self.has_leftovers)?
+            .leftovers
+            .as_deref()
+    }
+
+    pub fn set_leftovers(&mut self, leftovers: Leftovers) {
+        self.has_leftovers = !leftovers.shown.is_empty() || !leftovers.endings.is_empty();
+        if self.has_leftovers {
+            self.extras.get_or_insert_default().leftovers = Some(Box::new(leftovers));
+        }
+    }
+
+    /// As a step begins.
+    #[inline(always)]
+    pub fn forget_events(&mut self) {
+        self.events.clear();
+        if self.has_leftovers {
+            self.show_endings();
+        }
+    }
+
+    #[cold]
+    fn show_endings(&mut self) {
+        let leftovers = self
+            .extras
+            .as_mut()
+            .and_then(|extras| extras.leftovers.take());
+        self.set_leftovers(Leftovers {
+            shown: leftovers.unwrap_or_default().endings,
+            endings: Vec::new(),
+        });
     }
 
     /// For any change but a step.
@@ -328,6 +370,7 @@ impl Playback {
         self.parameters.clone_from(&source.parameters);
         self.speed = source.speed;
         self.set_seed(source.seed());
+        self.set_leftovers(source.leftovers().cloned().unwrap_or_default());
         self.set_drive(source.drive().copied());
         for layer in 0..graph.layers.len() {
             self.set_extras(graph, layer, source.extras(layer));

@@ -230,3 +230,24 @@ fn a_file_without_a_canonical_path_loads_unless_it_must_be_confined() {
     assert_eq!(Loader::new().load(&path).unwrap().files(), [path.as_path()]);
     assert!(Loader::new().confined_to("/").load(&path).is_err());
 }
+
+#[test]
+fn a_buffer_cannot_carry_off_a_private_file() {
+    let folder = Folder::new();
+    for name in ["key", "game/model/data"] {
+        std::fs::copy(folder.path("outside.bin"), folder.path(name)).unwrap();
+    }
+    assert!(folder.load(&Loader::new(), "data").is_ok());
+    for uri in [
+        "../../key",
+        "..%2F..%5Ckey",
+        "../../key?.bin",
+        "../../outside.bin?/../key",
+    ] {
+        let error = folder.load(&Loader::new(), uri).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Forbidden && error.message().contains("no .bin file"),
+            "{uri}"
+        );
+    }
+}

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::codec::meshopt;
 use super::json::{Json, Table};
+use super::uri::refuse_foreign_buffer;
 use crate::import::error::{ErrorKind, Result};
 use crate::import::fault::{self, Fault};
 use crate::import::fetcher::Fetcher;
@@ -152,7 +153,10 @@ impl<'a, 'f> Document<'a, 'f> {
     fn buffer_bytes(&self, index: usize) -> Result<&[u8]> {
         let buffer = self.buffers.at(index);
         let bytes = match (buffer.get("uri").present(), self.binary_chunk) {
-            (Some(uri), _) => cached(&self.fetched_buffers[index], || self.fetch(uri))?,
+            (Some(uri), _) => cached(&self.fetched_buffers[index], || {
+                refuse_foreign_buffer(uri)?;
+                self.fetch(uri)
+            })?,
             (None, Some(chunk)) if index == 0 => chunk,
             _ => return Err(buffer.invalid("the buffer has neither a URI nor a binary chunk")),
         };

@@ -69,6 +69,35 @@ impl Fetcher<'_> {
     }
 }
 
+/// Any bytes will do for a buffer, and converting copies them, so a model could carry a private file off. One in another folder
+/// must therefore have an extension that glTF gives to buffers.
+pub(super) fn refuse_foreign_buffer(uri: Json) -> Result<()> {
+    let text = uri
+        .text()
+        .filter(|text| text.len() <= LONGEST_URI)
+        .unwrap_or_default();
+    let decoded = |text| {
+        percent_decode_str(text)
+            .decode_utf8_lossy()
+            .to_ascii_lowercase()
+    };
+    let (bare, query) = text.split_once(['?', '#']).unwrap_or((text, ""));
+    let path = decoded(text);
+    // A query may be read as more of the path.
+    let is_buffer = !decoded(query).contains(['/', '\\'])
+        && [".bin", ".glbin", ".glbuf"]
+            .iter()
+            .any(|extension| decoded(bare).ends_with(extension));
+    if is_buffer || path.split(['/', '\\']).all(|name| name != "..") {
+        return Ok(());
+    }
+    let message = format_args!(
+        "{} is in another folder and is no .bin file; put it beside the model",
+        quoted(text)
+    );
+    Err(uri.error(ErrorKind::Forbidden, message))
+}
+
 /// Decodes what follows `data:`, whatever its media type, padding, line breaks or alphabet.
 fn decode_data(uri: &str) -> Option<Vec<u8>> {
     const BASE64: GeneralPurpose = GeneralPurpose::new(

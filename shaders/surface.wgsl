@@ -131,7 +131,8 @@ fn mapped_normal(in: Fragment, normal: vec3f) -> vec3f {
     let along_u = (dpdx(in.position) * dpdy(uv).y - dpdy(in.position) * dpdx(uv).y) * side;
     let along_v = (dpdy(in.position) * dpdx(uv).x - dpdx(in.position) * dpdy(uv).x) * side;
     let derived = vec4f(along_u, -sign(dot(cross(normal, along_u), along_v)));
-    let given = select(derived, in.tangent, in.tangent.w != 0.0);
+    // So do they in a triangle whose corners disagree on their side, as where mirrored halves of a texture share vertices.
+    let given = select(derived, in.tangent, abs(in.tangent.w) > 0.999);
 
     let tangent = sinew_private_unit(given.xyz - normal * dot(normal, given.xyz), vec3f(0.0));
     let tilt = texel(NORMAL, normal_texture, normal_sampler, in.uvs).xyz * 2.0 - 1.0;

@@ -89,12 +89,16 @@ impl Asset {
             bind_expressions(Arc::make_mut(vrm), body, &worn, &followers);
             vrm.check(&skeleton)?;
         }
-        let mut credits = Vec::from_iter(
-            [self]
-                .into_iter()
-                .chain(worn.iter().map(|piece| &*piece.asset))
-                .map(|asset| asset.copyright.as_str()),
-        );
+        let mut credits = vec![self.copyright.as_str()];
+        for piece in &worn {
+            credits.push(&piece.asset.copyright);
+            // Only the body's VRM description is kept.
+            let meta = piece.asset.vrm.iter().flat_map(|vrm| &vrm.meta);
+            let authors = meta.filter(|(key, _)| {
+                matches!(key.as_str(), "author" | "authors" | "copyrightInformation")
+            });
+            credits.extend(authors.map(|(_, credit)| credit.as_str()));
+        }
         let mut seen = HashSet::from([""]);
         credits.retain(|credit| seen.insert(credit));
         dressed.copyright = credits.join("; ");
@@ -104,7 +108,17 @@ impl Asset {
                 .properties
                 .first()
                 .map(|_| "user properties".to_owned());
-            piece.asset.unread().into_iter().chain(properties)
+            let licence = piece
+                .asset
+                .vrm
+                .as_ref()
+                .map(|_| "the VRM licence".to_owned());
+            piece
+                .asset
+                .unread()
+                .into_iter()
+                .chain(properties)
+                .chain(licence)
         });
         dressed
             .unread

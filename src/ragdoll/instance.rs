@@ -8,7 +8,7 @@ use super::proposal::{body, skins, weigh};
 use super::{creature_plan, plan};
 use crate::anatomy::{Creature, Humanoid, Standing, owners};
 use crate::error::{Error, find_name, require};
-use crate::math::Transform;
+use crate::math::{Bounds, Transform};
 use crate::pose::{ModelPose, Pose, unit_weight};
 use crate::rigging::JointLimit;
 use crate::skeleton::Skeleton;
@@ -75,6 +75,8 @@ struct Layout {
     /// From each body's space, in model units, to its node's.
     offsets: Vec<Affine3A>,
     seams: Vec<Seam>,
+    /// In the world, how far the first body must jump in one call to count as teleported.
+    teleport_distance: f32,
     fingerprint: u64,
 }
 
@@ -178,6 +180,11 @@ impl Ragdoll {
             Vec::from_iter(segments.iter().zip(skins).map(|(segment, skin)| {
                 body(segment, segments, &skin, options.mass, options.scale)
             }));
+        let ends = segments.iter().zip(&bodies).flat_map(|(segment, body)| {
+            body.ends
+                .map(|end| segment.frame().transform_point3(end / options.scale))
+        });
+        let size = ends.collect::<Bounds>().size().length() * options.scale;
         let mut fingerprint = skeleton.fingerprint();
         for body in &bodies {
             fingerprint.index(body.node);
@@ -192,6 +199,7 @@ impl Ragdoll {
                 seams: seams.collect(),
                 bodies,
                 offsets,
+                teleport_distance: 2.0 * size,
                 fingerprint: fingerprint.finish(),
             }),
         })
@@ -211,10 +219,14 @@ impl Ragdoll {
     }
 
     /// Takes each body's [target](Self::targets) from a pose, `dt` seconds after the last call. Velocities
-    /// are zero in the first call, and stay as they were if `dt` is not above 0.
+    /// are zero in the first call and after a jump of twice its size, and stay as they were if `dt` is not above 0.
     pub fn track(&mut self, pose: &Pose, placement: impl Into<Affine3A>, dt: f32) {
         let placement = placement.into();
         self.model_pose.update(pose);
+        let hips = Vec3::from((placement * self.posed(0)).translation);
+        if hips.distance(self.targets[0].transform.translation) > self.layout.teleport_distance {
+            self.reset();
+        }
         let mut has_all = true;
         for index in 0..self.targets.len() {
             let transform = Transform {

@@ -318,3 +318,24 @@ fn avatars_of_other_names_builds_and_versions_share_their_bones() {
         assert_near!(worn, own, 1e-5);
     }
 }
+
+#[test]
+fn a_worn_avatar_is_credited_and_its_licence_is_named_as_left_out() {
+    let mut piece = crate::doll::Doll::current();
+    piece.vrm()["meta"]["authors"] = serde_json::json!(["the hat's maker"]);
+    let dressed = crate::doll::Doll::current()
+        .load()
+        .asset()
+        .wearing([piece.load().asset()])
+        .unwrap();
+    let written = export::to_glb(&dressed).unwrap();
+    assert!(String::from_utf8_lossy(&written.bytes).contains("the hat's maker"));
+    assert!(
+        written
+            .warnings
+            .iter()
+            .any(|warning| warning.contains("the VRM licence (in what it wears)")),
+        "{:?}",
+        written.warnings
+    );
+}

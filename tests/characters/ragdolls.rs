@@ -370,3 +370,20 @@ fn no_velocity_is_measured_across_a_placement_that_is_not_finite() {
     }
     assert_eq!(ragdoll.targets()[0].velocity, Vec3::ZERO);
 }
+
+#[test]
+fn a_teleport_gives_no_velocity_and_a_sprint_does() {
+    let model = import::mannequin().into_model();
+    for scale in [0.1, 1.0, 10.0] {
+        let (mut ragdoll, pose) = (ragdoll(&model, scale), Pose::new(model.skeleton()));
+        let speeds = [0.0, 1.0, 30.0, 31.0].map(|x| {
+            ragdoll.track(
+                &pose,
+                Transform::new(Vec3::X * x * scale, Quat::IDENTITY, Vec3::splat(scale)),
+                0.1,
+            );
+            (ragdoll.targets()[3].velocity.length() / scale).round()
+        });
+        assert_eq!(speeds, [0.0, 10.0, 0.0, 10.0]);
+    }
+}

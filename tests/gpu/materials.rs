@@ -101,6 +101,23 @@ fn a_normal_texture_tilts_the_surface_with_or_without_tangents() {
 }
 
 #[test]
+fn a_triangle_beside_a_mirrored_seam_keeps_its_own_side() {
+    let mut rig = Rig::new();
+    rig.renderer.studio_mut().exposure = 0.5;
+    let mut mapped = square(1.0, |material| {
+        material.normal_texture = Some(strip(&[[204, 128, 230, 255]]))
+    });
+    let right = rig.shoot(mapped.clone());
+    // The left corners are shared with the mirrored half, and have its tangents.
+    let side = |corner: &Vec3| Vec4::new(1.0, 0.0, 0.0, 1.0) * corner.x.signum();
+    mapped.tangents = mapped.positions.iter().map(side).collect();
+    let picture = rig.shoot(mapped);
+    for x in [-0.4, 0.0, 0.4] {
+        assert_color(picture.at(x, 0.1), right.at(x, 0.1));
+    }
+}
+
+#[test]
 fn absent_normals_shade_flat_and_back_faces_only_when_double_sided() {
     let mut rig = Rig::new();
     let lit = rig.shoot(square(1.0, |_| {})).middle();

@@ -322,7 +322,7 @@ impl<'a> Samples<'a> {
         let spans = contacts_at(ground_over(&contacts_at(guess)));
         let [left, right] = &spans;
         if left.is_empty() || right.is_empty() {
-            return Err("its feet move, but are not found to step on the ground".to_owned());
+            return Err("its feet move, but are not found to step on the ground; a gait needs a step of each foot, which `convert --best-loop` can cut".to_owned());
         }
         let velocity = -ground_over(&spans);
         if velocity.length() < 0.1 * leg {

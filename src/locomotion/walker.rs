@@ -28,8 +28,9 @@ const LEAN: [f32; 2] = [0.03, 0.2];
 const MATCHED_LEAN: f32 = 0.4;
 /// In seconds, what counts as half of a matched stance. It is long, since captured legs are straight, and must crouch more on a slope.
 const HALF_STANCE: f32 = 0.5;
-/// In leg lengths, how much further a take's leg reaches as it lands on the level.
-const SLACK: f32 = 0.04;
+/// In leg lengths, how much further a gait's leg and a take's reach as they land on the level. The clip lowers the hips and
+/// straightens the knee by itself, so a pelvis that made ready for those too would bob three times as much.
+const SLACK: [f32; 2] = [0.15, 0.04];
 
 /// It is in model space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -337,7 +338,9 @@ impl Walker {
     /// For the feet of a pose in which the states that are steered have this weight. An animal's have none.
     pub fn plan(&self, locomotion: &Locomotion, mut weight: f32) -> Option<Plan> {
         let velocity = self.steering.velocity.value;
-        let mut slack = 0.0;
+        let level = 1.0 - smoothstep(0.1, 0.45, self.terrain.slope.length());
+        let is_matched = matches!(locomotion, Locomotion::Matching(_));
+        let slack = SLACK[usize::from(is_matched)] * locomotion.body().leg_length * level;
         let ((feet, half_stance), author) = match locomotion {
             Locomotion::Animal(_) => return None,
             Locomotion::Gaits(gaits) => {
@@ -347,7 +350,6 @@ impl Walker {
             }
             Locomotion::Matching(matching) => {
                 let (leg, slope) = (matching.body.leg_length, self.terrain.slope);
-                slack = SLACK * leg * (1.0 - smoothstep(0.1, 0.45, slope.length()));
                 let feet = (self.matcher.unwrap_or_default()).plan(matching, &self.feet, slope);
                 (
                     (feet, (velocity * HALF_STANCE).clamp_length_max(0.75 * leg)),

@@ -579,7 +579,8 @@ enum SinewStatus sinew_set_update(struct SinewSet set, float dt, struct SinewVie
 // Plays on for `dt` seconds: takes transitions, sends events, and moves each character by its root motion and its steering.
 enum SinewStatus sinew_set_advance(struct SinewSet set, float dt);
 
-// Keeps each steered character on the ground. A server stops after this. `ground` may be null.
+// Keeps each steered character on the ground, if that is within 0.7 leg lengths above or below it.
+// A server stops after this. `ground` may be null.
 enum SinewStatus sinew_set_stand(struct SinewSet set, const struct SinewGround *ground);
 
 // Poses each character: its clips, and then feet, look-at, limbs, face, constraints and springs. `ground` may be null.

@@ -326,7 +326,8 @@ pub extern "C" fn sinew_set_advance(set: SinewSet, dt: f32) -> SinewStatus {
     })
 }
 
-/// Keeps each steered character on the ground. A server stops after this. `ground` may be null.
+/// Keeps each steered character on the ground, if that is within 0.7 leg lengths above or below it.
+/// A server stops after this. `ground` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_set_stand(
     set: SinewSet,

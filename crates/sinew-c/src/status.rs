@@ -80,7 +80,13 @@ impl From<sinew::Error> for Failure {
 #[cfg(feature = "gltf")]
 impl From<sinew::import::ImportError> for Failure {
     fn from(error: sinew::import::ImportError) -> Self {
-        Self::new(SinewStatus::SinewErrorData, error)
+        let is_left_out = matches!(error.kind(), sinew::import::ErrorKind::MissingFeature(_));
+        let remedy = if is_left_out {
+            "; CMake takes features in SINEW_FEATURES"
+        } else {
+            ""
+        };
+        Self::new(SinewStatus::SinewErrorData, format_args!("{error}{remedy}"))
     }
 }
 

@@ -189,7 +189,7 @@ static void bad_files_are_refused(void) {
     FAILS(sinew_load_file("hero.sinew", NULL, NULL), ARGUMENT, "`definition` is null");
     FAILS(sinew_load_file("hero.sinew", &options, &definition), SIZE, "sinew_default_load_options()");
     FAILS(sinew_load_memory(NULL, 0, NULL, &definition), DATA, "empty");
-    FAILS(sinew_load_memory("Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0", 27, NULL, &definition), DATA, "fbx");
+    FAILS(sinew_load_memory("Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0", 27, NULL, &definition), DATA, "SINEW_FEATURES");
 
     options = sinew_default_load_options();
     options.graph_text = "{\"sinew_graph\": 2, \"layers\": [{\"name\": \"body\", \"motion\": \"Wlak\"}]}";

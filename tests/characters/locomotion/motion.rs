@@ -460,3 +460,40 @@ fn a_run_up_stairs_keeps_its_toes_out_of_the_risers() {
         assert!(figures.sunk < 0.02, "{speed}");
     }
 }
+
+#[test]
+fn on_the_level_the_hips_keep_the_heights_of_the_clip() {
+    let hips = MANNEQUIN.skeleton().find("hips").unwrap();
+    let span = |heights: &[f32]| {
+        heights
+            .iter()
+            .fold([f32::MAX, f32::MIN], |[low, high], &y| {
+                [low.min(y), high.max(y)]
+            })
+    };
+    let (walk, mut pose) = (
+        MANNEQUIN.clip("Walk").unwrap(),
+        Pose::new(MANNEQUIN.skeleton()),
+    );
+    let own = Vec::from_iter((0..64).map(|frame| {
+        walk.sample(frame as f32 * DT, &mut pose);
+        pose.model_position(hips).y
+    }));
+    let definition = CharacterDef::builder(MANNEQUIN.clone())
+        .gaits(["Idle", "Walk"])
+        .build()
+        .unwrap();
+    let (mut character, mut steered) =
+        (Character::new(&definition, Transform::IDENTITY), Vec::new());
+    drive(
+        &mut character,
+        FLAT,
+        &[(6.0, [0.0, 1.25], None)],
+        |character| {
+            steered.push(character.pose().model_position(hips).y);
+        },
+    );
+    for (steered, own) in span(&steered[180..]).into_iter().zip(span(&own)) {
+        assert!((steered - own).abs() < 0.015, "{steered} and {own}");
+    }
+}

@@ -16,7 +16,7 @@ pub struct ClipChoice {
     /// Leave these clips out; may be repeated
     #[arg(long, value_name = "CLIP")]
     drop: Vec<String>,
-    /// Rename a clip; the edits below use the new name; may be repeated
+    /// Rename a clip; the edits below use the new name, and --keep and --drop the old; may be repeated
     #[arg(long, value_name = "OLD=NEW")]
     rename: Vec<String>,
     /// Add a copy of a clip, also of one that is left out; may be repeated

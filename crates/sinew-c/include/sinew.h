@@ -42,7 +42,7 @@
 #define SINEW_VERSION "0.1.0"
 
 // What a call returns. After anything but `SINEW_OK`, `sinew_last_error` says why, and nothing has changed.
-typedef enum SinewStatus {
+typedef enum {
     // It worked.
     SINEW_OK = 0,
     // A pointer is null, a text is not UTF-8, or a number is out of range or not finite.
@@ -62,7 +62,7 @@ typedef enum SinewStatus {
 } SinewStatus;
 
 // What a part's indices draw.
-typedef enum SinewTopology {
+typedef enum {
     SINEW_TOPOLOGY_POINTS,
     SINEW_TOPOLOGY_LINES,
     // They are anticlockwise from the front, unless `SinewPartLook.is_mirrored`.
@@ -70,7 +70,7 @@ typedef enum SinewTopology {
 } SinewTopology;
 
 // How the matrices of a vertex's joints are blended. The shader functions take these numbers.
-typedef enum SinewSkinning {
+typedef enum {
     SINEW_SKINNING_LINEAR = 0,
     SINEW_SKINNING_DUAL_QUATERNION = 1,
     // Scale stretches about the mesh's origin, and not about each vertex.
@@ -78,14 +78,14 @@ typedef enum SinewSkinning {
 } SinewSkinning;
 
 // What lies beyond an image's edge.
-typedef enum SinewWrap {
+typedef enum {
     SINEW_WRAP_REPEAT,
     SINEW_WRAP_MIRROR,
     SINEW_WRAP_CLAMP,
 } SinewWrap;
 
 // How an image is read between its pixels.
-typedef enum SinewFilter {
+typedef enum {
     // Only for mipmaps: none is used.
     SINEW_FILTER_NONE,
     SINEW_FILTER_NEAREST,
@@ -93,7 +93,7 @@ typedef enum SinewFilter {
 } SinewFilter;
 
 // What a material's alpha means.
-typedef enum SinewAlphaMode {
+typedef enum {
     // It is ignored.
     SINEW_ALPHA_MODE_OPAQUE,
     // The surface is absent where alpha is below the cutoff.
@@ -103,7 +103,7 @@ typedef enum SinewAlphaMode {
 } SinewAlphaMode;
 
 // What an event tells of.
-typedef enum SinewEventKind {
+typedef enum {
     // Playback crossed a clip's or a graph's event, or a steered character's foot landed: "leftFoot" or "rightFoot".
     SINEW_EVENT_KIND_CUSTOM,
     // A state that plays once reached its end.
@@ -123,14 +123,14 @@ typedef enum SinewEventKind {
 } SinewEventKind;
 
 // A point, a direction, or linear red, green and blue.
-typedef struct SinewVec3 {
+typedef struct {
     float x;
     float y;
     float z;
 } SinewVec3;
 
 // A quaternion, a tangent with its bitangent's side in w, or a linear colour with alpha.
-typedef struct SinewVec4 {
+typedef struct {
     float x;
     float y;
     float z;
@@ -138,15 +138,15 @@ typedef struct SinewVec4 {
 } SinewVec4;
 
 // A scale, then a rotation, then a translation. Start from `sinew_identity()`, since one of zeros is refused.
-typedef struct SinewTransform {
-    struct SinewVec3 translation;
+typedef struct {
+    SinewVec3 translation;
     // A quaternion.
-    struct SinewVec4 rotation;
-    struct SinewVec3 scale;
+    SinewVec4 rotation;
+    SinewVec3 scale;
 } SinewTransform;
 
 // Start from `sinew_default_load_options()`.
-typedef struct SinewLoadOptions {
+typedef struct {
     // The size of this struct, by which Sinew tells that it was started so.
     size_t size;
     // The path of a graph file, which gives the states, and the feet, look-at, limbs, sockets, springs and levels of detail.
@@ -159,19 +159,19 @@ typedef struct SinewLoadOptions {
 } SinewLoadOptions;
 
 // Names a model, a graph and a rig set-up, which any number of characters share. It never changes.
-typedef struct SinewDefinition {
+typedef struct {
     uint32_t index;
     uint32_t generation;
 } SinewDefinition;
 
 // Texture coordinates.
-typedef struct SinewVec2 {
+typedef struct {
     float x;
     float y;
 } SinewVec2;
 
 // Four of the joints that move a vertex.
-typedef struct SinewInfluences {
+typedef struct {
     // Indices into a palette. One without weight is 0.
     uint32_t joints[4];
     // Those of all of a vertex's sets sum to 1.
@@ -179,50 +179,50 @@ typedef struct SinewInfluences {
 } SinewInfluences;
 
 // What a morph target adds to one vertex at a weight of 1.
-typedef struct SinewMorphDelta {
+typedef struct {
     uint32_t vertex;
-    struct SinewVec3 position;
-    struct SinewVec3 normal;
-    struct SinewVec3 tangent;
+    SinewVec3 position;
+    SinewVec3 normal;
+    SinewVec3 tangent;
 } SinewMorphDelta;
 
 // A blend shape.
-typedef struct SinewMorphTarget {
+typedef struct {
     const char *name;
     // The vertices that it moves, in rising order.
-    const struct SinewMorphDelta *deltas;
+    const SinewMorphDelta *deltas;
     size_t delta_count;
 } SinewMorphTarget;
 
 // A mesh with one material. Each list but the indices has an entry for each vertex, or is null if the mesh lacks it.
-typedef struct SinewPart {
+typedef struct {
     // Indices into the model's lists. The node has the part's name.
     size_t node;
     size_t material;
-    enum SinewTopology topology;
+    SinewTopology topology;
     const uint32_t *indices;
     size_t index_count;
     size_t vertex_count;
-    const struct SinewVec3 *positions;
+    const SinewVec3 *positions;
     // Without them, shade triangles flat.
-    const struct SinewVec3 *normals;
-    const struct SinewVec4 *tangents;
+    const SinewVec3 *normals;
+    const SinewVec4 *tangents;
     // (0, 0) is the first pixel of an image.
-    const struct SinewVec2 *uvs[2];
+    const SinewVec2 *uvs[2];
     // They multiply the material's base colour.
-    const struct SinewVec4 *colors;
+    const SinewVec4 *colors;
     // Every vertex's first set, then every vertex's second, and so on. A rigid part has one too, so that one shader draws all.
-    const struct SinewInfluences *influences;
+    const SinewInfluences *influences;
     // At least 1. The first set has the heaviest joints.
     size_t influence_set_count;
-    enum SinewSkinning skinning;
+    SinewSkinning skinning;
     // Each delta times its target's weight is added to a vertex before it is skinned.
-    const struct SinewMorphTarget *morph_targets;
+    const SinewMorphTarget *morph_targets;
     size_t morph_target_count;
 } SinewPart;
 
 // An image, and how it is laid over a mesh.
-typedef struct SinewTexture {
+typedef struct {
     // An index into the model's images.
     size_t image;
     // Which of a part's `uvs` it takes.
@@ -230,73 +230,73 @@ typedef struct SinewTexture {
     // With t for this, u becomes `t[0] * u + t[2] * v + t[4]`, and v becomes `t[1] * u + t[3] * v + t[5]`.
     float transform[6];
     // Along u, and along v.
-    enum SinewWrap wrap[2];
-    enum SinewFilter mag_filter;
-    enum SinewFilter min_filter;
-    enum SinewFilter mipmap_filter;
+    SinewWrap wrap[2];
+    SinewFilter mag_filter;
+    SinewFilter min_filter;
+    SinewFilter mipmap_filter;
 } SinewTexture;
 
 // The values of `VRMC_materials_mtoon`, whose specification has the shading.
-typedef struct SinewMToon {
-    struct SinewVec3 shade_color;
-    const struct SinewTexture *shade_texture;
+typedef struct {
+    SinewVec3 shade_color;
+    const SinewTexture *shade_texture;
     float shading_shift;
-    const struct SinewTexture *shading_shift_texture;
+    const SinewTexture *shading_shift_texture;
     float shading_shift_scale;
     float toony;
     // The specification's `giEqualizationFactor`.
     float ambient_evenness;
-    struct SinewVec3 matcap_color;
-    const struct SinewTexture *matcap_texture;
-    struct SinewVec3 rim_color;
+    SinewVec3 matcap_color;
+    const SinewTexture *matcap_texture;
+    SinewVec3 rim_color;
     float rim_power;
     float rim_lift;
-    const struct SinewTexture *rim_texture;
+    const SinewTexture *rim_texture;
     float rim_lighting;
     // 0 for no outline.
     float outline_width;
     // Whether the width is a share of the screen's height, and not a length in the world.
     bool outline_on_screen;
-    const struct SinewTexture *outline_width_texture;
-    struct SinewVec3 outline_color;
+    const SinewTexture *outline_width_texture;
+    SinewVec3 outline_color;
     float outline_lighting;
-    struct SinewVec2 uv_scroll;
+    SinewVec2 uv_scroll;
     float uv_spin;
-    const struct SinewTexture *uv_animation_texture;
+    const SinewTexture *uv_animation_texture;
     bool writes_depth;
     int32_t render_queue_offset;
 } SinewMToon;
 
 // glTF's metallic-roughness material. Each factor is multiplied by its texture, unless that is null.
-typedef struct SinewMaterial {
+typedef struct {
     const char *name;
-    struct SinewVec4 base_color;
+    SinewVec4 base_color;
     // In sRGB, with alpha.
-    const struct SinewTexture *base_color_texture;
+    const SinewTexture *base_color_texture;
     float metallic;
     float roughness;
     // Roughness is in green, and metalness in blue.
-    const struct SinewTexture *metallic_roughness_texture;
+    const SinewTexture *metallic_roughness_texture;
     // In tangent space.
-    const struct SinewTexture *normal_texture;
+    const SinewTexture *normal_texture;
     float normal_scale;
     // In red.
-    const struct SinewTexture *occlusion_texture;
+    const SinewTexture *occlusion_texture;
     float occlusion_strength;
-    struct SinewVec3 emissive;
+    SinewVec3 emissive;
     // In sRGB.
-    const struct SinewTexture *emissive_texture;
-    enum SinewAlphaMode alpha_mode;
+    const SinewTexture *emissive_texture;
+    SinewAlphaMode alpha_mode;
     float alpha_cutoff;
     bool is_double_sided;
     // Whether the base colour is shown without lighting.
     bool is_unlit;
     // Null unless it is a VRM avatar's toon material. A renderer without toon shading goes by `is_unlit`.
-    const struct SinewMToon *mtoon;
+    const SinewMToon *mtoon;
 } SinewMaterial;
 
 // Decoded pixels.
-typedef struct SinewImage {
+typedef struct {
     uint32_t width;
     uint32_t height;
     // Four bytes each, row by row from the top. Alpha is not premultiplied.
@@ -304,33 +304,33 @@ typedef struct SinewImage {
 } SinewImage;
 
 // A place in the skeleton's tree.
-typedef struct SinewNode {
+typedef struct {
     // It may be empty, and may repeat.
     const char *name;
     // An index, or -1 for a root.
     int32_t parent;
     // Relative to the parent.
-    struct SinewTransform rest;
+    SinewTransform rest;
 } SinewNode;
 
 // An animation.
-typedef struct SinewClip {
+typedef struct {
     const char *name;
     float seconds;
 } SinewClip;
 
 // All that a game draws of a definition, and its names. A list that is empty is null.
-typedef struct SinewModel {
-    const struct SinewPart *parts;
+typedef struct {
+    const SinewPart *parts;
     size_t part_count;
-    const struct SinewMaterial *materials;
+    const SinewMaterial *materials;
     size_t material_count;
-    const struct SinewImage *images;
+    const SinewImage *images;
     size_t image_count;
-    const struct SinewNode *nodes;
+    const SinewNode *nodes;
     size_t node_count;
     // Without a graph file, each of these is a state.
-    const struct SinewClip *clips;
+    const SinewClip *clips;
     size_t clip_count;
     // What was repaired or ignored in its file, and what may be a mistake in its graph.
     const char *const *warnings;
@@ -338,67 +338,67 @@ typedef struct SinewModel {
     // The matrices in one character's palette: one for each joint that moves a vertex, of any part.
     size_t joint_count;
     // The corners of the box around it at rest, in model space. Both are zero if it shows nothing.
-    struct SinewVec3 bounds[2];
+    SinewVec3 bounds[2];
 } SinewModel;
 
 // Names any number of characters, of any definitions, which are updated, saved and restored together.
-typedef struct SinewSet {
+typedef struct {
     uint32_t index;
     uint32_t generation;
 } SinewSet;
 
 // Names a character until it is removed. A restored set has the handles that it had when it was saved.
-typedef struct SinewCharacter {
+typedef struct {
     // The set that it is in.
-    struct SinewSet set;
+    SinewSet set;
     // The same calls give the same numbers on every machine, so peers may send this one. Its low 32 bits are a small index,
     // which no two of a set's living characters share.
     uint64_t id;
 } SinewCharacter;
 
 // Where a set is seen from, which decides each character's level of detail.
-typedef struct SinewViewer {
+typedef struct {
     // In the world.
-    struct SinewVec3 position;
+    SinewVec3 position;
     // Null to see all round. Or 16 numbers by columns: the projection times the view, without the view's translation. Characters
     // that are well out of that view are not posed until they are asked for, and then have no IK and no springs.
     const float *clip_from_relative;
 } SinewViewer;
 
 // A ray in the world, which points down a character's own y axis.
-typedef struct SinewRay {
-    struct SinewVec3 origin;
+typedef struct {
+    SinewVec3 origin;
     // Of unit length.
-    struct SinewVec3 direction;
+    SinewVec3 direction;
     // What lies further away than this is not met.
     float length;
 } SinewRay;
 
 // The answer to a ray, in the world. Set its `point` and its `normal`, or leave it as it is if the ray meets nothing. A foot then
 // stays as its clip has it.
-typedef struct SinewHit {
-    struct SinewVec3 point;
+typedef struct {
+    SinewVec3 point;
     // These let Sinew read the answers where they lie.
     float padding_0;
     // Of any length.
-    struct SinewVec3 normal;
+    SinewVec3 normal;
     float padding_1;
 } SinewHit;
 
 // The game's ground.
-typedef struct SinewGround {
+typedef struct {
     // Answers each of `count` rays in the hit of the same index, and should leave out the characters' own colliders. Later rays
     // depend on those answers, so a frame calls it many times. The two lists last only for the call. It must return, with no
     // exception and no `longjmp`, and the set is busy meanwhile.
-    void (*cast)(void *user, const struct SinewRay *rays, struct SinewHit *hits, size_t count);
+    void (*cast)(void *user, const SinewRay *rays, SinewHit *hits, size_t count);
     // It is passed to `cast`.
     void *user;
 } SinewGround;
 
 // Its texts last until the set is freed.
-typedef struct SinewEvent {
-    struct SinewCharacter character;
-    enum SinewEventKind kind;
+typedef struct {
+    SinewCharacter character;
+    SinewEventKind kind;
     // Of the event or the window, or else of the state or the action.
     const char *name;
     // The state or the action that sent it, and the layer of that.
@@ -414,7 +414,7 @@ typedef struct SinewEvent {
 } SinewEvent;
 
 // One layer's playback. Its texts last until the set is freed.
-typedef struct SinewLayer {
+typedef struct {
     // During a transition, it is the one being entered.
     const char *state;
     // The seconds into the state.
@@ -432,36 +432,36 @@ typedef struct SinewLayer {
 } SinewLayer;
 
 // An affine matrix. It is a `mat3x4` in GLSL and a `row_major float3x4` in HLSL.
-typedef struct SinewMatrix {
+typedef struct {
     // The last of each row is the translation.
     float rows[3][4];
 } SinewMatrix;
 
 // A point that is exact at any distance from the origin.
-typedef struct SinewPosition {
+typedef struct {
     double x;
     double y;
     double z;
 } SinewPosition;
 
 // Where a character is, and how it moves.
-typedef struct SinewMotion {
+typedef struct {
     // From model space to the world.
-    struct SinewTransform placement;
+    SinewTransform placement;
     // The same, for a shader.
-    struct SinewMatrix matrix;
+    SinewMatrix matrix;
     // The placement's translation in full.
-    struct SinewPosition position;
+    SinewPosition position;
     // The velocity over the ground that steering has come to, in the world.
-    struct SinewVec3 velocity;
+    SinewVec3 velocity;
     // The last step's root motion and steering, in model space as it was before that step. The placement has it already.
-    struct SinewVec3 root_translation;
+    SinewVec3 root_translation;
     // The last step's turn about y.
     float root_turn;
 } SinewMotion;
 
 // What two characters play together. Start from `sinew_default_paired_action()`, and give it the names.
-typedef struct SinewPairedAction {
+typedef struct {
     // Each one's declared action. The second is timed to last as long as the first.
     const char *actions[2];
     // The first action's window in which they touch.
@@ -475,39 +475,39 @@ typedef struct SinewPairedAction {
 } SinewPairedAction;
 
 // The palettes of a set's characters of one definition. A palette leads from the parts' vertices to model space.
-typedef struct SinewPalettes {
+typedef struct {
     // The first character's `joint_count` matrices, then the second's, and so on.
-    const struct SinewMatrix *matrices;
+    const SinewMatrix *matrices;
     size_t joint_count;
-    const struct SinewCharacter *characters;
+    const SinewCharacter *characters;
     size_t character_count;
 } SinewPalettes;
 
 // How one character shows a part in this frame.
-typedef struct SinewPartLook {
+typedef struct {
     // By its clips, or by `sinew_character_set_hidden`.
     bool is_hidden;
     // Whether its placement or its joints turn its triangles clockwise.
     bool is_mirrored;
     // It multiplies the base colour, and a toon material's shade.
-    struct SinewVec3 tint;
+    SinewVec3 tint;
     // These stand in for its material's, which an avatar's expressions change.
-    struct SinewVec4 base_color;
-    struct SinewVec3 emissive;
-    struct SinewVec3 shade_color;
-    struct SinewVec3 matcap_color;
-    struct SinewVec3 rim_color;
-    struct SinewVec3 outline_color;
+    SinewVec4 base_color;
+    SinewVec3 emissive;
+    SinewVec3 shade_color;
+    SinewVec3 matcap_color;
+    SinewVec3 rim_color;
+    SinewVec3 outline_color;
     // This stands in for the `transform` of its base colour's texture.
     float uv_transform[6];
 } SinewPartLook;
 
 // The game's buffers for a part's vertices, in model space.
-typedef struct SinewVertices {
-    struct SinewVec3 *positions;
+typedef struct {
+    SinewVec3 *positions;
     // These two may be null. They are left as they are if the part lacks them.
-    struct SinewVec3 *normals;
-    struct SinewVec4 *tangents;
+    SinewVec3 *normals;
+    SinewVec4 *tangents;
     // The vertices that each has room for.
     size_t capacity;
 } SinewVertices;
@@ -523,230 +523,219 @@ const char *sinew_version(void);
 const char *sinew_last_error(void);
 
 // The transform that changes nothing.
-struct SinewTransform sinew_identity(void);
+SinewTransform sinew_identity(void);
 
 // What a null `options` stands for.
-struct SinewLoadOptions sinew_default_load_options(void);
+SinewLoadOptions sinew_default_load_options(void);
 
 // Loads a cooked file, or one of any format that the library was built for, with the files that it names.
 // `options` may be null.
-enum SinewStatus sinew_load_file(const char *path, const struct SinewLoadOptions *options, struct SinewDefinition *definition);
+SinewStatus sinew_load_file(const char *path, const SinewLoadOptions *options, SinewDefinition *definition);
 
 // As `sinew_load_file`, from `size` bytes that hold all of the model's data. It reads no file that they name.
-enum SinewStatus sinew_load_memory(const void *bytes,
-                                   size_t size,
-                                   const struct SinewLoadOptions *options,
-                                   struct SinewDefinition *definition);
+SinewStatus sinew_load_memory(const void *bytes, size_t size, const SinewLoadOptions *options, SinewDefinition *definition);
 
 // Ends the handle and its `SinewModel`. Its characters live on, since a set keeps what it has been given until it is freed.
 // A zeroed handle is let pass.
-enum SinewStatus sinew_definition_free(struct SinewDefinition definition);
+SinewStatus sinew_definition_free(SinewDefinition definition);
 
 // A hash of all that affects how its characters move. Peers compare it, to tell that their files differ.
-enum SinewStatus sinew_definition_hash(struct SinewDefinition definition, uint64_t *hash);
+SinewStatus sinew_definition_hash(SinewDefinition definition, uint64_t *hash);
 
 // Gives its model, which lasts with all that it points to until the definition is freed. The first call decodes the images.
-enum SinewStatus sinew_definition_model(struct SinewDefinition definition, const struct SinewModel **model);
+SinewStatus sinew_definition_model(SinewDefinition definition, const SinewModel **model);
 
 // Makes an empty set.
-enum SinewStatus sinew_set_create(struct SinewSet *set);
+SinewStatus sinew_set_create(SinewSet *set);
 
 // Ends a set, its characters, and all that it has pointed to. A zeroed handle is let pass.
-enum SinewStatus sinew_set_free(struct SinewSet set);
+SinewStatus sinew_set_free(SinewSet set);
 
 // Adds a character at the start of its graph. `placement` leads from its model space to the world.
-enum SinewStatus sinew_set_spawn(struct SinewSet set,
-                                 struct SinewDefinition definition,
-                                 struct SinewTransform placement,
-                                 struct SinewCharacter *character);
+SinewStatus sinew_set_spawn(SinewSet set, SinewDefinition definition, SinewTransform placement, SinewCharacter *character);
 
 // Takes a character out of its set, and ends it.
-enum SinewStatus sinew_character_remove(struct SinewCharacter character);
+SinewStatus sinew_character_remove(SinewCharacter character);
 
 // Has a character go on with another definition of its skeleton, such as one with a weapon's clips or a reloaded graph. Playback
 // carries over by name, and the pose blends over `seconds`.
-enum SinewStatus sinew_character_redefine(struct SinewCharacter character, struct SinewDefinition definition, float seconds);
+SinewStatus sinew_character_redefine(SinewCharacter character, SinewDefinition definition, float seconds);
 
 // Gives the handle of a character's definition, which is stale if that has been freed.
-enum SinewStatus sinew_character_get_definition(struct SinewCharacter character, struct SinewDefinition *definition);
+SinewStatus sinew_character_get_definition(SinewCharacter character, SinewDefinition *definition);
 
 // Lists a set's characters in a counted buffer.
-enum SinewStatus sinew_set_get_characters(struct SinewSet set, struct SinewCharacter *characters, size_t capacity, size_t *count);
+SinewStatus sinew_set_get_characters(SinewSet set, SinewCharacter *characters, size_t capacity, size_t *count);
 
 // A whole frame of `dt` seconds. It does what the next three do in turn, and is a little quicker. `ground` may be null.
-enum SinewStatus sinew_set_update(struct SinewSet set, float dt, struct SinewViewer viewer, const struct SinewGround *ground);
+SinewStatus sinew_set_update(SinewSet set, float dt, SinewViewer viewer, const SinewGround *ground);
 
 // Plays on for `dt` seconds: takes transitions, sends events, and moves each character by its root motion and its steering.
-enum SinewStatus sinew_set_advance(struct SinewSet set, float dt);
+SinewStatus sinew_set_advance(SinewSet set, float dt);
 
 // Keeps each steered character on the ground, if that is within 0.7 leg lengths above or below it.
 // A server stops after this. `ground` may be null.
-enum SinewStatus sinew_set_stand(struct SinewSet set, const struct SinewGround *ground);
+SinewStatus sinew_set_stand(SinewSet set, const SinewGround *ground);
 
 // Poses each character: its clips, and then feet, look-at, limbs, face, constraints and springs. `ground` may be null.
-enum SinewStatus sinew_set_evaluate(struct SinewSet set, struct SinewViewer viewer, const struct SinewGround *ground);
+SinewStatus sinew_set_evaluate(SinewSet set, SinewViewer viewer, const SinewGround *ground);
 
 // Gives the events of the last step, by character and then in their order. They last until the next call of this on the set.
-enum SinewStatus sinew_set_events(struct SinewSet set, const struct SinewEvent **events, size_t *count);
+SinewStatus sinew_set_events(SinewSet set, const SinewEvent **events, size_t *count);
 
 // Sets a float parameter, or the target of one that is damped.
-enum SinewStatus sinew_character_set_float(struct SinewCharacter character, const char *parameter, float value);
+SinewStatus sinew_character_set_float(SinewCharacter character, const char *parameter, float value);
 
 // Sets an int parameter.
-enum SinewStatus sinew_character_set_int(struct SinewCharacter character, const char *parameter, int32_t value);
+SinewStatus sinew_character_set_int(SinewCharacter character, const char *parameter, int32_t value);
 
 // Sets a bool parameter.
-enum SinewStatus sinew_character_set_bool(struct SinewCharacter character, const char *parameter, bool value);
+SinewStatus sinew_character_set_bool(SinewCharacter character, const char *parameter, bool value);
 
 // Sets a trigger, which stays set until a transition uses it or it expires. False clears it.
-enum SinewStatus sinew_character_set_trigger(struct SinewCharacter character, const char *parameter, bool value);
+SinewStatus sinew_character_set_trigger(SinewCharacter character, const char *parameter, bool value);
 
 // Gives the value of the clips' curves of a name, blended as the pose is, or that of a parameter of any type.
-enum SinewStatus sinew_character_get_value(struct SinewCharacter character, const char *name, float *value);
+SinewStatus sinew_character_get_value(SinewCharacter character, const char *name, float *value);
 
 // Cuts to the start of a state. Here and below, a null `layer` is the first.
-enum SinewStatus sinew_character_play(struct SinewCharacter character, const char *layer, const char *state);
+SinewStatus sinew_character_play(SinewCharacter character, const char *layer, const char *state);
 
 // Fades to a state, unless that is playing already and has not finished.
-enum SinewStatus sinew_character_cross_fade(struct SinewCharacter character, const char *layer, const char *state, float seconds);
+SinewStatus sinew_character_cross_fade(SinewCharacter character, const char *layer, const char *state, float seconds);
 
 // Jumps to so many seconds into the layer's state, without root motion.
-enum SinewStatus sinew_character_seek(struct SinewCharacter character, const char *layer, float seconds);
+SinewStatus sinew_character_seek(SinewCharacter character, const char *layer, float seconds);
 
 // Sets how much of a layer shows, which is held between 0 and 1.
-enum SinewStatus sinew_character_set_layer_weight(struct SinewCharacter character, const char *layer, float weight);
+SinewStatus sinew_character_set_layer_weight(SinewCharacter character, const char *layer, float weight);
 
 // Scales all of its playback, fades included. Below 0, states play backwards.
-enum SinewStatus sinew_character_set_speed(struct SinewCharacter character, float speed);
+SinewStatus sinew_character_set_speed(SinewCharacter character, float speed);
 
 // Plays an action that its graph declares, on that action's layer and with its blends.
-enum SinewStatus sinew_character_perform(struct SinewCharacter character, const char *action);
+SinewStatus sinew_character_perform(SinewCharacter character, const char *action);
 
 // Interrupts the layer's action, if there is one, and fades it out.
-enum SinewStatus sinew_character_cancel_action(struct SinewCharacter character, const char *layer, float seconds);
+SinewStatus sinew_character_cancel_action(SinewCharacter character, const char *layer, float seconds);
 
 // Gives what a layer is playing.
-enum SinewStatus sinew_character_get_layer(struct SinewCharacter character, const char *layer, struct SinewLayer *playback);
+SinewStatus sinew_character_get_layer(SinewCharacter character, const char *layer, SinewLayer *playback);
 
 // Gives whether a window is open in the layer's action or, without one, in its state. One that the last step passed over whole
 // counts, so that no frame rate misses it.
-enum SinewStatus sinew_character_get_window(struct SinewCharacter character, const char *layer, const char *window, bool *is_open);
+SinewStatus sinew_character_get_window(SinewCharacter character, const char *layer, const char *window, bool *is_open);
 
 // Gives its placement and its root motion.
-enum SinewStatus sinew_character_get_motion(struct SinewCharacter character, struct SinewMotion *motion);
+SinewStatus sinew_character_get_motion(SinewCharacter character, SinewMotion *motion);
 
 // Moves it as a game does in each frame, before it is evaluated: its planted feet stay, and its springs swing. A coordinate that
 // is given back unchanged keeps its full precision.
-enum SinewStatus sinew_character_set_placement(struct SinewCharacter character, struct SinewTransform placement);
+SinewStatus sinew_character_set_placement(SinewCharacter character, SinewTransform placement);
 
 // As `sinew_character_set_placement`, for the position alone.
-enum SinewStatus sinew_character_set_position(struct SinewCharacter character, struct SinewPosition position);
+SinewStatus sinew_character_set_position(SinewCharacter character, SinewPosition position);
 
 // Puts it elsewhere, and starts its feet, springs and look afresh there.
-enum SinewStatus sinew_character_teleport(struct SinewCharacter character, struct SinewTransform placement);
+SinewStatus sinew_character_teleport(SinewCharacter character, SinewTransform placement);
 
 // Has it make for a velocity over the ground and a facing, both in the world, until it is told otherwise. With a null `facing`,
 // it faces where it goes. Its graph must have gaits or motion matching.
-enum SinewStatus sinew_character_steer(struct SinewCharacter character, struct SinewVec3 velocity, const struct SinewVec3 *facing);
+SinewStatus sinew_character_steer(SinewCharacter character, SinewVec3 velocity, const SinewVec3 *facing);
 
 // As `sinew_character_steer`, where the game's own capsule leads. Call it before each step, with where the capsule's bottom is at
 // the end of that step.
-enum SinewStatus sinew_character_follow(struct SinewCharacter character,
-                                        struct SinewPosition position,
-                                        struct SinewVec3 velocity,
-                                        const struct SinewVec3 *facing);
+SinewStatus sinew_character_follow(SinewCharacter character, SinewPosition position, SinewVec3 velocity, const SinewVec3 *facing);
 
 // Moves it with a cart, a lift or a turntable that it stands on. `motion` is that ground's transform now, times the inverse of
 // what it was at the last call.
-enum SinewStatus sinew_character_carry(struct SinewCharacter character, struct SinewTransform motion);
+SinewStatus sinew_character_carry(SinewCharacter character, SinewTransform motion);
 
 // Sets how much its feet follow the ground and are held, from 0 to 1. Under a half, its height is the game's, as in a jump.
-enum SinewStatus sinew_character_set_foot_weight(struct SinewCharacter character, float weight);
+SinewStatus sinew_character_set_foot_weight(SinewCharacter character, float weight);
 
 // Has it look at a point in the world until it is given another, or null. The head turns if its rig has `look_at`, and an
 // avatar's eyes always do.
-enum SinewStatus sinew_character_look_at(struct SinewCharacter character, const struct SinewVec3 *target);
+SinewStatus sinew_character_look_at(SinewCharacter character, const SinewVec3 *target);
 
 // Puts the end of one of its rig's `limbs` on a point in the world, by a weight from 0 to 1, until it is given another or a
 // weight of 0. With a null `rotation`, a hand turns with its forearm.
-enum SinewStatus sinew_character_reach(struct SinewCharacter character,
-                                       const char *limb,
-                                       struct SinewVec3 position,
-                                       const struct SinewVec4 *rotation,
-                                       float weight);
+SinewStatus sinew_character_reach(SinewCharacter character,
+                                  const char *limb,
+                                  SinewVec3 position,
+                                  const SinewVec4 *rotation,
+                                  float weight);
 
 // Stretches the root motion of whatever plays with this window, so that the character stands at `target` and faces its +z as the
 // window closes. With a `limb`, it is that limb's end that is there. It holds until it is given a null `target`.
-enum SinewStatus sinew_character_set_warp_target(struct SinewCharacter character,
-                                                 const char *window,
-                                                 const char *limb,
-                                                 const struct SinewTransform *target);
+SinewStatus sinew_character_set_warp_target(SinewCharacter character,
+                                            const char *window,
+                                            const char *limb,
+                                            const SinewTransform *target);
 
 // Face to face and halfway, with null names.
-struct SinewPairedAction sinew_default_paired_action(void);
+SinewPairedAction sinew_default_paired_action(void);
 
 // Plays an action on each of two characters of one set, in step, and lines them up whatever their sizes.
-enum SinewStatus sinew_character_pair(struct SinewCharacter first,
-                                      struct SinewCharacter second,
-                                      const struct SinewPairedAction *action);
+SinewStatus sinew_character_pair(SinewCharacter first, SinewCharacter second, const SinewPairedAction *action);
 
 // Holds an avatar's expression at a weight from 0 to 1, on top of what its clips give.
-enum SinewStatus sinew_character_set_expression(struct SinewCharacter character, const char *name, float weight);
+SinewStatus sinew_character_set_expression(SinewCharacter character, const char *name, float weight);
 
 // Works out the palettes of all of a set's characters of one definition, several at a time. They last until the next call of this
 // with the same set and definition.
-enum SinewStatus sinew_set_palettes(struct SinewSet set, struct SinewDefinition definition, struct SinewPalettes *palettes);
+SinewStatus sinew_set_palettes(SinewSet set, SinewDefinition definition, SinewPalettes *palettes);
 
 // Writes one character's palette, which has the model's `joint_count` matrices. For many, `sinew_set_palettes` is several times
 // as fast. The two may round differently.
-enum SinewStatus sinew_character_get_palette(struct SinewCharacter character, struct SinewMatrix *palette, size_t capacity);
+SinewStatus sinew_character_get_palette(SinewCharacter character, SinewMatrix *palette, size_t capacity);
 
 // Gives one of its rig's `sockets` in the world: where to draw a prop.
-enum SinewStatus sinew_character_get_socket(struct SinewCharacter character, const char *name, struct SinewMatrix *matrix);
+SinewStatus sinew_character_get_socket(SinewCharacter character, const char *name, SinewMatrix *matrix);
 
 // Gives one of its model's nodes in the world.
-enum SinewStatus sinew_character_get_node(struct SinewCharacter character, size_t node, struct SinewMatrix *matrix);
+SinewStatus sinew_character_get_node(SinewCharacter character, size_t node, SinewMatrix *matrix);
 
 // Writes the weight of each of a part's morph targets.
-enum SinewStatus sinew_character_get_morph_weights(struct SinewCharacter character, size_t part, float *weights, size_t capacity);
+SinewStatus sinew_character_get_morph_weights(SinewCharacter character, size_t part, float *weights, size_t capacity);
 
 // Gives how it shows a part now.
-enum SinewStatus sinew_character_get_part_look(struct SinewCharacter character, size_t part, struct SinewPartLook *look);
+SinewStatus sinew_character_get_part_look(SinewCharacter character, size_t part, SinewPartLook *look);
 
 // Hides or shows the parts on the nodes of a name and below them, or else those whose material has it. A null `is_hidden` leaves
 // them to its clips again.
-enum SinewStatus sinew_character_set_hidden(struct SinewCharacter character, const char *name, const bool *is_hidden);
+SinewStatus sinew_character_set_hidden(SinewCharacter character, const char *name, const bool *is_hidden);
 
 // Sets the tint of the parts of a name, which are found in the same way. Each component is held from 0 to just under 4.
-enum SinewStatus sinew_character_set_tint(struct SinewCharacter character, const char *name, struct SinewVec3 tint);
+SinewStatus sinew_character_set_tint(SinewCharacter character, const char *name, SinewVec3 tint);
 
 // Morphs and skins a part, from one character's palette. `morph_weights` has one for each of the part's targets, or is null with a
 // count of 0 for no morphing.
-enum SinewStatus sinew_definition_skin(struct SinewDefinition definition,
-                                       size_t part,
-                                       const struct SinewMatrix *palette,
-                                       size_t joint_count,
-                                       const float *morph_weights,
-                                       size_t morph_weight_count,
-                                       const struct SinewVertices *vertices);
+SinewStatus sinew_definition_skin(SinewDefinition definition,
+                                  size_t part,
+                                  const SinewMatrix *palette,
+                                  size_t joint_count,
+                                  const float *morph_weights,
+                                  size_t morph_weight_count,
+                                  const SinewVertices *vertices);
 
 // Saves all of a set's state in a counted buffer: who is in it, and each one's playback, goals, solvers and pose. The size
 // changes from frame to frame.
-enum SinewStatus sinew_set_save(struct SinewSet set, void *bytes, size_t capacity, size_t *size);
+SinewStatus sinew_set_save(SinewSet set, void *bytes, size_t capacity, size_t *size);
 
 // Returns exactly to what was saved: characters that have come since go, and those that have gone come back. Given the same
 // calls, the same frames then follow bit for bit.
-enum SinewStatus sinew_set_restore(struct SinewSet set, const void *bytes, size_t size);
+SinewStatus sinew_set_restore(SinewSet set, const void *bytes, size_t size);
 
 // Makes a definition known to a set, as spawning does too. Saved state names each by the order in which the set came to know it,
 // so a set that restores another's must first be given the same ones in the same order.
-enum SinewStatus sinew_set_define(struct SinewSet set, struct SinewDefinition definition);
+SinewStatus sinew_set_define(SinewSet set, SinewDefinition definition);
 
 // Saves one character's state in a counted buffer.
-enum SinewStatus sinew_character_save(struct SinewCharacter character, void *bytes, size_t capacity, size_t *size);
+SinewStatus sinew_character_save(SinewCharacter character, void *bytes, size_t capacity, size_t *size);
 
 // Returns exactly to what a character of the same definition saved.
-enum SinewStatus sinew_character_restore(struct SinewCharacter character, const void *bytes, size_t size);
+SinewStatus sinew_character_restore(SinewCharacter character, const void *bytes, size_t size);
 
 #ifdef __cplusplus
 }  // extern "C"

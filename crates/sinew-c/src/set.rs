@@ -257,11 +257,11 @@ pub extern "C" fn sinew_character_get_definition(
     definition: Option<&mut MaybeUninit<SinewDefinition>>,
 ) -> SinewStatus {
     guard(|| {
-        let definition = required(definition, "definition")?;
+        let definition = required(definition, "definition")?.write(SinewDefinition::default());
         character.set.read(|set| {
             let own = character.within(set)?.definition();
             let roster = set.rosters.iter().find(|roster| roster.definition == *own);
-            definition.write(roster.expect("each way into a set has a handle").handle);
+            *definition = roster.expect("each way into a set has a handle").handle;
             Ok(())
         })
     })
@@ -276,20 +276,14 @@ pub unsafe extern "C" fn sinew_set_get_characters(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> SinewStatus {
     guard(|| {
+        let count = required(count, "count")?;
+        count.write(0);
         let all = set.read(|own| {
             Ok(Vec::from_iter(
                 own.characters.iter().map(|(id, _)| set.character(id)),
             ))
         })?;
-        unsafe {
-            copy_out(
-                &all,
-                characters,
-                capacity,
-                required(count, "count")?,
-                "characters",
-            )
-        }
+        unsafe { copy_out(&all, characters, capacity, count, "characters") }
     })
 }
 

@@ -12,7 +12,7 @@ static size_t size;
 static void each_character_call_gives(SinewStatus status, SinewCharacter c) {
     SinewTransform place = sinew_identity();
     SinewPairedAction paired = {{"greet", "greet"}, "touch", {"right", "right"}, 3, 0.5f};
-    SinewDefinition definition;
+    SinewDefinition definition = hero;
     SinewMatrix matrices[64];
     SinewMotion motion;
     SinewLayer layer;
@@ -43,14 +43,16 @@ static void each_character_call_gives(SinewStatus status, SinewCharacter c) {
     for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
         CHECK(all[i] == status);
     }
+    CHECK(definition.generation == 0);
 }
 
 static void each_set_call_gives(SinewStatus status, SinewSet set) {
     SinewCharacter character;
     SinewPalettes palettes;
     const SinewEvent* events;
+    size_t count = 9;
     SinewStatus all[] = {
-        sinew_set_spawn(set, hero, sinew_identity(), &character), sinew_set_get_characters(set, NULL, 0, &size),
+        sinew_set_spawn(set, hero, sinew_identity(), &character), sinew_set_get_characters(set, NULL, 0, &count),
         sinew_set_update(set, DT, ALL_ROUND, NULL), sinew_set_advance(set, DT), sinew_set_stand(set, NULL),
         sinew_set_evaluate(set, ALL_ROUND, NULL), sinew_set_events(set, &events, &size),
         sinew_set_palettes(set, hero, &palettes), sinew_set_save(set, NULL, 0, &size), sinew_set_restore(set, bytes, 1),
@@ -59,7 +61,7 @@ static void each_set_call_gives(SinewStatus status, SinewSet set) {
     for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
         CHECK(all[i] == status);
     }
-    CHECK(!events && size == 0 && !palettes.matrices && character.set.generation == 0);
+    CHECK(!events && count == 0 && size == 0 && !palettes.matrices && character.set.generation == 0);
 }
 
 static void stale_handles_name_nothing(void) {

@@ -170,19 +170,13 @@ impl CharacterDef {
 impl Definition {
     /// Of what decides the fields of a saved character. Its animator and its springs check their own.
     pub(super) fn shape(&self) -> u64 {
+        let feet = (self.feet.as_ref()).map_or(0, |feet| feet.solver.fingerprint());
+        let solvers = self.rest.skeleton().fingerprint().whole(feet).finish();
         Fingerprint::new()
-            .whole(self.shape_of_solvers())
+            .whole(solvers)
             .index(self.expressions.len())
             .index(self.limbs.all.len())
             .finish()
-    }
-
-    pub(super) fn shape_of_solvers(&self) -> u64 {
-        let feet = self
-            .feet
-            .as_ref()
-            .map_or(0, |feet| feet.solver.fingerprint());
-        self.rest.skeleton().fingerprint().whole(feet).finish()
     }
 }
 

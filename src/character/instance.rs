@@ -291,7 +291,7 @@ impl Character {
     }
 
     #[inline]
-    fn inputs(&self) -> Inputs<'_> {
+    pub(super) fn inputs(&self) -> Inputs<'_> {
         Inputs {
             definition: &self.definition.0,
             animator: &self.animator,

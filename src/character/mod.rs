@@ -21,6 +21,7 @@ mod parts;
 mod placement;
 mod prefetch;
 mod reaching;
+mod redefinition;
 mod rehearsal;
 #[cfg(feature = "json")]
 mod rig_file;

@@ -1,8 +1,6 @@
-//! A character as bytes, and back: into the same definition, or into another.
+//! A character as bytes, and back.
 
-use super::definition::CharacterDef;
 use super::instance::Character;
-use super::live_pose::LivePose;
 use super::solvers::Solvers;
 use crate::animator::RootMotion;
 use crate::error::Error;
@@ -16,36 +14,6 @@ const FORMAT: RecordFormat = RecordFormat {
 };
 
 impl Character {
-    /// Goes on with another definition, such as one with a weapon's clips, another outfit or a reloaded graph. Playback
-    /// carries over as in [`Animator::switch_graph`](crate::Animator::switch_graph), and expressions, limbs and parts by name. Feet and springs go on if their
-    /// joints are the same, and otherwise start afresh.
-    ///
-    /// # Errors
-    /// If the definition is for another character. Nothing has then changed.
-    pub fn redefine(&mut self, definition: &CharacterDef, seconds: f32) -> Result<(), Error> {
-        self.animator.switch_graph(definition.graph(), seconds)?;
-        let old = std::mem::replace(&mut self.definition, definition.clone());
-        self.controls.carry_over(&old.0, &definition.0);
-        self.live_pose = LivePose::default();
-        let Some(before) = self.solvers.take() else {
-            return Ok(());
-        };
-        let mut bytes = Vec::new();
-        snapshot::write(&FORMAT, old.0.shape_of_solvers(), &mut bytes, |writer| {
-            before.write(writer)
-        });
-        let mut solvers = Solvers::new(&definition.0, 0);
-        let carried = snapshot::read(
-            &FORMAT,
-            definition.0.shape_of_solvers(),
-            &bytes,
-            snapshot::BOTH_PASSES,
-            |reader, keeps| solvers.read(reader, &definition.0, keeps),
-        );
-        self.solvers = carried.is_ok().then(|| Box::new(solvers));
-        Ok(())
-    }
-
     /// Appends all of its state to `bytes`, for [`restore`](Self::restore). Characters that are in the same state give
     /// the same bytes.
     pub fn save(&self, bytes: &mut Vec<u8>) {

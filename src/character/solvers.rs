@@ -31,7 +31,7 @@ pub(super) struct Solvers {
     /// Whether it was left out of the last frame, so that all here is out of date.
     pub is_resting: bool,
     /// When the pose was made.
-    clock: Clock,
+    pub clock: Clock,
     pub look: Look,
     pub feet: Option<FootSolver>,
     /// From here on, most characters have no use for it.

@@ -166,6 +166,21 @@ impl Pacer {
         }
     }
 
+    /// The state of a character that comes from another pacer. With another skeleton, its next frame is a turn.
+    pub(crate) fn adopt(&self, old: PacedPose) -> PacedPose {
+        let stage = old.stage.min(self.stages.len() - 1);
+        if self.skeleton.is_same(&old.skeleton) && old.progress.is_some() {
+            return PacedPose { stage, ..old };
+        }
+        PacedPose {
+            stagger: old.stagger,
+            last_frame: old.last_frame,
+            last_turn: old.last_turn,
+            stage,
+            ..self.spawn(0)
+        }
+    }
+
     /// Starts a frame, `dt` seconds after the last. A `dt` that is negative or not finite counts as 0.
     pub fn advance(&mut self, dt: f32) {
         self.clock.frame += 1;

@@ -9,6 +9,8 @@ use crate::expressions::morphs;
 use crate::support::counting::assert_steady;
 use crate::support::rigs::sampled;
 use crate::tailor::{MANNEQUIN, nodes, reexported, suit_with_tail};
+use crate::window::braid::braid;
+use crate::window::hills;
 
 fn body() -> Asset {
     Asset::new(MANNEQUIN.clone())
@@ -89,6 +91,55 @@ fn a_piece_swings_as_it_does_alone_and_two_with_one_name_stay_apart() {
         .wearing([&suit_with_tail("head")])
         .unwrap();
     assert_eq!(unlike.springs().joints().len(), 4);
+}
+
+#[test]
+fn feet_look_and_the_springs_that_stay_go_on_through_a_change_of_outfit() {
+    let (tail, plait) = (suit_with_tail("hips"), braid(MANNEQUIN.skeleton()).unwrap());
+    let dressed = |pieces: &[&Asset]| {
+        CharacterDef::builder(body().wearing(pieces.iter().copied()).unwrap())
+            .gaits(["Idle", "Walk", "Run"])
+            .look_at(1.2)
+            .build()
+            .unwrap()
+    };
+    let step = |character: &mut Character| {
+        character.steer(Vec3::new(1.0, 0.0, 2.0), None);
+        character.update(1.0 / 50.0, hills::cast);
+    };
+    let at = |character: &Character, joint: &str| {
+        let pose = character.pose();
+        pose.model_position(pose.skeleton().find(joint).unwrap())
+    };
+    let outfits = [dressed(&[&plait]), dressed(&[&tail, &plait])];
+    for [from, to] in [[0, 1], [1, 0]] {
+        let mut unchanged = Character::new(&outfits[from], Transform::IDENTITY);
+        (0..40).for_each(|_| step(&mut unchanged));
+        unchanged.look_at(Vec3::new(-9.0, 1.0, 9.0));
+        (0..3).for_each(|_| step(&mut unchanged));
+
+        let mut changed = unchanged.clone();
+        changed.redefine(&outfits[to], 0.0).unwrap();
+        for _ in 0..30 {
+            for joint in ["hips", "foot.L", "foot.R", "head", "braid 0", "braid 9"] {
+                assert_near!(at(&changed, joint), at(&unchanged, joint), 1e-4);
+            }
+            step(&mut changed);
+            step(&mut unchanged);
+        }
+    }
+
+    // Another piece that only has the same names starts at rest.
+    let mut hero = Character::new(&dressed(&[&tail]), Transform::IDENTITY);
+    (0..40).for_each(|_| step(&mut hero));
+    hero.redefine(&dressed(&[&suit_with_tail("head")]), 0.0)
+        .unwrap();
+    hero.update(0.0, hills::cast);
+    let skeleton = hero.pose().skeleton();
+    for joint in ["tail0", "tail1"].map(|name| skeleton.find(name).unwrap()) {
+        let rotation = hero.pose().local(joint).rotation;
+        assert!(rotation.abs_diff_eq(skeleton.rest(joint).rotation, 1e-4));
+    }
 }
 
 #[test]

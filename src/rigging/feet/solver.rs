@@ -196,6 +196,16 @@ impl FootSolver {
         self.feet.fill(Foot::default());
     }
 
+    /// Takes what `old` remembers, if it has the same legs. `old_nodes` has each node's index there.
+    pub fn carry_over(&mut self, old: &Self, old_nodes: &[Option<usize>]) {
+        let ankle = |leg: &Leg| leg.sole.ankle;
+        let ankles = self.rig.legs.iter().map(|leg| old_nodes[ankle(leg)]);
+        if ankles.eq(old.rig.legs.iter().map(ankle).map(Some)) {
+            self.feet.clone_from(&old.feet);
+            self.body = old.body;
+        }
+    }
+
     /// The ground has moved so in the world, and the feet go with it.
     pub fn carry(&mut self, motion: DAffine3) {
         self.body.to_world = self

@@ -83,7 +83,7 @@ pub(super) struct CarriedShape {
     pub carry: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Tail {
     Node(usize),
     Tip(Vec3),
@@ -245,6 +245,26 @@ impl Layout {
             centers,
             ancestry,
         })
+    }
+
+    /// For each bone, its index in `old` if it has the same head and tail there, and the same bones above it. `old_nodes` has
+    /// each node's index there.
+    pub fn bones_in(&self, old: &Self, old_nodes: &[Option<usize>]) -> Vec<Option<usize>> {
+        let by_node = HashMap::<_, _>::from_iter(old.bones.iter().map(|bone| bone.node).zip(0..));
+        let mut found: Vec<Option<usize>> = Vec::new();
+        for bone in &self.bones {
+            let tail = match bone.tail {
+                Tail::Node(node) => old_nodes[node].map(Tail::Node),
+                tip @ Tail::Tip(_) => Some(tip),
+            };
+            let above = bone.above.map(|above| found[above]);
+            let index = old_nodes[bone.node].and_then(|node| by_node.get(&node).copied());
+            found.push(index.filter(|&index: &usize| {
+                let before = &old.bones[index];
+                tail == Some(before.tail) && above == before.above.map(Some)
+            }));
+        }
+        found
     }
 
     #[inline(always)]

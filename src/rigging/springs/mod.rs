@@ -175,6 +175,25 @@ impl Springs {
         self.state.placement = None;
     }
 
+    /// Starts at rest in the `pose` of the last frame, and then takes the swing of each bone that `old` has too. `old_nodes` has
+    /// each node's index there.
+    pub(crate) fn carry_over(&mut self, old: &Self, old_nodes: &[Option<usize>], pose: &Pose) {
+        let Some(placement) = old.state.placement else {
+            return;
+        };
+        self.reset();
+        state::update(
+            &self.layout,
+            self.teleport_distance,
+            InstructionSet::active(),
+            &mut [&mut self.state],
+            &mut [&mut pose.clone()],
+            &[Frame { placement, dt: 0.0 }],
+        );
+        self.state
+            .copy_bones(&old.state, &self.layout.bones_in(&old.layout, old_nodes));
+    }
+
     /// Appends the place and the speed of every bone to `bytes`, for [`restore`](Self::restore).
     pub fn save(&self, bytes: &mut Vec<u8>) {
         snapshot::write(&FORMAT, self.layout.fingerprint, bytes, |writer| {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DAffine3};
 
-use super::layout::{Layout, STEP};
+use super::layout::{BONE_POINTS, Layout, STEP};
 use super::simulation::{Motion, Simulation};
 use crate::pose::Pose;
 use crate::rigging::kernels::geometry::inverse;
@@ -18,6 +18,18 @@ pub(super) struct State {
     /// The last frame's placement, unless the springs have been reset since.
     pub placement: Option<DAffine3>,
     pub since_step: f64,
+}
+
+impl State {
+    /// Takes the points of each bone that has an index in `old`, and the time since they were stepped.
+    pub fn copy_bones(&mut self, old: &Self, old_bones: &[Option<usize>]) {
+        self.since_step = old.since_step;
+        for (points, &bone) in self.points.chunks_mut(BONE_POINTS).zip(old_bones) {
+            if let Some(bone) = bone {
+                points.copy_from_slice(&old.points[BONE_POINTS * bone..][..BONE_POINTS]);
+            }
+        }
+    }
 }
 
 /// What one character's frame is made from.

@@ -265,7 +265,7 @@ impl Walker {
             .enumerate()
             .filter(|(_, foot)| foot.flight.is_none())
         {
-            wanted *= 1.0 + (3.0 * stride.trailing(index, foot.place) / leg).clamp(0.0, 0.6);
+            wanted *= 1.0 + (3.0 * stride.trailing(index, foot) / leg).clamp(0.0, 0.6);
         }
         self.frequency = if self.drive.vigour == 0.0 {
             wanted

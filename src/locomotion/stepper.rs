@@ -17,8 +17,10 @@ const LATEST_LIFT: f32 = 0.15;
 const FURTHEST: f32 = 0.5;
 const APART: f32 = 0.14;
 pub(super) const LEAST_LIFT: f32 = 0.05;
-/// A foot lifts before its time if it trails by this share of a leg.
-const OVERSTRIDE: f32 = 0.1;
+/// A foot lifts before its time if it trails by this share of a leg; or by the second, if a walk would then have no foot down.
+const OVERSTRIDE: [f32; 2] = [0.1, 0.4];
+/// In leg lengths, how much less a foot may trail once the body has turned away from it, since its heel then rises sideways.
+const TURNED_AWAY: f32 = 0.2;
 /// The spring by which a step follows a new foothold, and in leg lengths the most that it is pulled by.
 const CHANGE_OF_MIND: f32 = 20.0;
 const FURTHEST_CHANGE: f32 = 0.8;
@@ -84,21 +86,18 @@ impl Stride<'_> {
         )
     }
 
-    /// How far a planted foot is behind where a steady gait would lift it.
-    pub fn trailing(&self, foot: usize, place: Vec3) -> f32 {
-        let Steering {
-            position,
-            velocity,
-            heading,
-            ..
-        } = *self.steering;
-        let under = position
-            + turned(
-                self.blend.stances[foot].0,
-                direction_of(heading.value + self.hip_turn),
-            );
-        (under + self.uphill - place).dot(velocity.value.normalize_or_zero())
-            - 0.5 * self.longest_stance
+    /// How far a planted foot is behind where a steady gait would lift it. It is measured at the ball, which the foot pivots on.
+    pub fn trailing(&self, foot: usize, planted: &Stepper) -> f32 {
+        let (steering, body) = (self.steering, &self.gaits.body);
+        let (stance, toe_out) = self.blend.stances[foot];
+        let hips = steering.heading.value + self.hip_turn;
+        let under = steering.position + turned(stance, direction_of(hips)) + self.uphill;
+        let ball =
+            |base: Vec3, heading: f32| base + direction_of(heading) * body.soles[foot].reaches[1];
+        let behind = ball(under, hips + toe_out) - ball(planted.place, planted.heading);
+        let twist = wrapped(hips + toe_out - planted.heading).abs();
+        behind.dot(steering.velocity.value.normalize_or_zero()) - 0.5 * self.longest_stance
+            + TURNED_AWAY * body.leg_length * smoothstep(0.3, 1.5, twist)
     }
 
     /// For a foot at this phase of its own, which lands at 1.
@@ -170,9 +169,11 @@ impl Stepper {
         seconds: f32,
     ) -> Option<f32> {
         let duty = stride.duty;
+        let would_hop = duty > 0.5 && other.flight.is_some();
         let is_late = self.flight.is_none()
             && from > 0.5 * duty
-            && stride.trailing(foot, self.place) > OVERSTRIDE * stride.gaits.body.leg_length;
+            && stride.trailing(foot, self)
+                > OVERSTRIDE[usize::from(would_hop)] * stride.gaits.body.leg_length;
         match self.flight {
             Some(flight) if to >= 1.0 => {
                 self.land(flight);

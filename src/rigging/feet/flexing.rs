@@ -12,6 +12,10 @@ const LANDING: f32 = 0.2;
 const PUSHING: [f32; 2] = [0.2, 0.7];
 /// In leg lengths a second, between which a walk becomes a run.
 const RUNNING: [f32; 2] = [1.7, 2.8];
+/// The share of a swing over which a leg flexes: from standing, where it is straight and its knee would dart forwards, and on the move.
+const ONSET: [f32; 2] = [0.55, 0.25];
+/// In leg lengths a second, from which a body is on the move.
+const MOVING: f32 = 0.6;
 /// The seconds of a whole change: at the quickest, and for a leg that has landed.
 const QUICKEST: f32 = 0.06;
 const SETTLING: f32 = 1.0;
@@ -22,7 +26,9 @@ impl Foot {
     pub(super) fn flex(&mut self, plan: Option<&FootPlan>, moment: &Moment, leg_length: f32) {
         let wanted = match plan.map(|plan| plan.swing) {
             Some(Some(swing)) => {
-                let rising = smoothstep(0.0, 0.25, swing.time).max(self.flexing);
+                let moving = smoothstep(0.0, MOVING, moment.speed / leg_length);
+                let rising =
+                    smoothstep(0.0, ONSET[0].lerp(ONSET[1], moving), swing.time).max(self.flexing);
                 rising.min(1.0_f32.lerp(LANDING, smoothstep(0.45, 0.85, swing.time)))
             }
             Some(None) => {

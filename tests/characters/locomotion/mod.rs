@@ -2,6 +2,7 @@
 
 mod clips;
 mod motion;
+mod steps;
 mod world;
 
 use sinew::animator::{EventKind, Layer, Machine, Motion, RootMotionSource};

@@ -64,12 +64,15 @@ fn a_read_only_file_stays() {
     ] {
         let path = folder.path(name);
         fs::write(&path, "approved").unwrap();
-        let mut permissions = path.metadata().unwrap().permissions();
+        let writable = path.metadata().unwrap().permissions();
+        let mut permissions = writable.clone();
         permissions.set_readonly(true);
         fs::set_permissions(&path, permissions).unwrap();
         let error = folder.fail(&format!("{command} hero.glb -o {output}"));
         assert!(error.contains("read-only"), "{error}");
         assert_eq!(fs::read(&path).unwrap(), b"approved");
+        // Windows removes no read-only file.
+        fs::set_permissions(&path, writable).unwrap();
         fs::remove_file(path).unwrap();
     }
     assert_eq!(folder.names(), ["hero.glb"]);
